@@ -1,0 +1,115 @@
+import { type BlockItem, blockOfKind, kindOf } from "./file";
+import type { Scalar } from "./node";
+import {
+  type Category,
+  type Definition,
+  type Entry,
+  isSlot,
+  type ListName,
+  type Piece,
+  type ProjectData,
+  type Registry,
+  type Slot,
+} from "./registry";
+
+/** The project's list that each type of slot picks from, and what to call one of its entries. */
+export const LISTS: Partial<Record<string, { list: ListName; noun: string }>> = {
+  VARIABLE: { list: "variables", noun: "variable" },
+  OBJECT: { list: "prefabs", noun: "prefab" },
+  SFX: { list: "sounds", noun: "sound" },
+  MUSIC: { list: "music", noun: "piece of music" },
+  SCENE: { list: "scenes", noun: "scene" },
+  ASSET: { list: "assets", noun: "asset" },
+  ENTITY: { list: "objects", noun: "named object" },
+};
+
+const ENTITIES: Entry[] = [
+  { id: "self", name: "me" },
+  { id: "it", name: "it" },
+  { id: "creator", name: "my creator" },
+];
+
+export interface BlockType extends Definition {
+  kind: string;
+  category: Category;
+}
+
+/** What the project offers: its blocks, and the choices in their slots. */
+export class Catalog {
+  readonly blocks: BlockType[];
+  private byKind: Map<string, BlockType>;
+
+  constructor(
+    readonly registry: Registry,
+    private data: ProjectData,
+  ) {
+    this.blocks = registry.categories.flatMap((category) =>
+      category.blocks.map((block) => ({ ...block, category, kind: `${category.id}.${block.id}` })),
+    );
+    this.byKind = new Map(this.blocks.map((block) => [block.kind, block]));
+  }
+
+  type(kind: string | undefined): BlockType | undefined {
+    return this.byKind.get(kind ?? "");
+  }
+
+  slot(kind: string | undefined, id: string): Slot | undefined {
+    return this.type(kind)
+      ?.content.filter(isSlot)
+      .find((slot) => String(slot.id) === id);
+  }
+
+  /** A block's face, from left to right. Inputs that its definition does not know, or has lost, are shown too. */
+  pieces(kind: string, inputs: readonly string[]): Piece[] {
+    const type = this.type(kind);
+    const name: Piece[] = type?.show_name === false ? [] : [{ type: "TEXT", text: type?.name ?? kind }];
+    const extra = inputs.filter((id) => !this.slot(kind, id));
+    return [
+      ...name,
+      ...(type?.content ?? []),
+      ...extra.map((id) => ({ type: "ANY", id: Number(id), label: `input ${id}`, sets: false }) as Slot),
+    ];
+  }
+
+  /** What a dropdown offers; nothing for a slot that is not one. */
+  choices(slot: Slot): Entry[] | undefined {
+    if (slot.type === "ENUM") return slot.options ?? [];
+    const list = LISTS[slot.type]?.list;
+    if (!list) return undefined;
+    const entries: (Entry & { kind?: string })[] = this.data[list] ?? [];
+    if (slot.type === "ENTITY") return [...ENTITIES, ...entries];
+    return slot.type === "ASSET" && slot.kind ? entries.filter((entry) => entry.kind === slot.kind) : entries;
+  }
+
+  /** What an empty slot stands for. A slot that picks from the project's lists stands for nothing. */
+  fallback(slot: Slot): Scalar | BlockItem | undefined {
+    const byType: Partial<Record<string, Scalar>> = {
+      NUMBER: 0,
+      ANY: 0,
+      STRING: "",
+      CODE: "",
+      BOOLEAN: false,
+      ENTITY: "self",
+      ENUM: slot.options?.[0]?.id,
+    };
+    return slot.default ?? byType[slot.type];
+  }
+
+  /** A block as it comes out of the sidebar, with its default blocks in place and its dropdowns filled. */
+  template(kind: string): BlockItem {
+    return this.complete(blockOfKind(kind), []);
+  }
+
+  private complete(block: BlockItem, around: string[]): BlockItem {
+    const kind = kindOf(block);
+    const inputs = { ...block.inputs };
+    // A default block could lead back to the block that it is the default of.
+    if (around.includes(kind)) return block;
+    for (const slot of this.type(kind)?.content.filter(isSlot) ?? []) {
+      const input = inputs[slot.id] ?? this.fallback(slot) ?? this.choices(slot)?.[0]?.id;
+      if (input !== undefined)
+        inputs[slot.id] = typeof input === "object" ? this.complete(input, [...around, kind]) : input;
+    }
+    return { ...block, inputs };
+  }
+}

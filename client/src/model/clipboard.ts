@@ -1,0 +1,49 @@
+import { FLAG_FIELDS, type Item, ROWS, TEXT_FIELDS } from "./file";
+import { isInput } from "./node";
+import { MAX_DEPTH } from "./tree";
+
+/** Copied blocks and sentences travel as the text of a script file, so a file's text can be pasted too. */
+export const toClipboard = (items: readonly Item[]): string => JSON.stringify({ format: 1, loose: items });
+
+/** The items in some pasted text, or none if it is anything else. */
+export function fromClipboard(text: string): Item[] {
+  try {
+    const { sentences = [], loose = [] } = JSON.parse(text);
+    const items = sentences.length > 0 ? sentences : loose;
+    return isList(items, isBlock, 1) || isList(items, isSentence, 1) ? items : [];
+  } catch {
+    return [];
+  }
+}
+
+type Check = (value: unknown, depth: number) => boolean;
+
+const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+const isList = (value: unknown, check: Check, depth: number): boolean =>
+  value === undefined || (Array.isArray(value) && value.every((item) => depth <= MAX_DEPTH && check(item, depth)));
+
+const isName = (value: unknown): boolean => typeof value === "string" && /^[\w.-]{1,64}$/.test(value);
+
+const isScalar = (value: unknown): boolean =>
+  typeof value === "string" || typeof value === "boolean" || Number.isFinite(value);
+
+const isBlock: Check = (value, depth) => {
+  if (!isRecord(value) || !isName(value.category) || !isName(value.id)) return false;
+  const { inputs = {} } = value;
+  return (
+    isRecord(inputs) &&
+    Object.entries(inputs).every(
+      ([slot, input]) => isInput(slot) && (isScalar(input) || isList([input], isBlock, depth + 1)),
+    )
+  );
+};
+
+const isSentence: Check = (value, depth) =>
+  isRecord(value) &&
+  !("category" in value) &&
+  TEXT_FIELDS.every((field) => typeof (value[field] ?? "") === "string") &&
+  FLAG_FIELDS.every((field) => typeof (value[field] ?? false) === "boolean") &&
+  ROWS.every((row) => isList(value[row], isBlock, depth + 1)) &&
+  isList(value.sentences, isSentence, depth + 1);

@@ -1,0 +1,86 @@
+import { isInput, type Node, type Scalar } from "./node";
+import type { Tree } from "./tree";
+
+/** The shapes of a script file, which also serve for the clipboard and for blocks that do not exist yet. */
+export interface BlockItem {
+  uid?: string;
+  category: string;
+  id: string;
+  inputs?: Record<string, Scalar | BlockItem>;
+}
+
+export interface SentenceItem {
+  uid?: string;
+  name?: string;
+  note?: string;
+  page?: string;
+  disabled?: boolean;
+  otherwise?: boolean;
+  when?: BlockItem[];
+  then?: BlockItem[];
+  sentences?: SentenceItem[];
+}
+
+export type Item = BlockItem | SentenceItem;
+
+export interface ScriptFile {
+  format: 1;
+  sentences: SentenceItem[];
+  loose?: Item[];
+}
+
+export const ROWS = ["when", "then"] as const;
+export type Row = (typeof ROWS)[number];
+
+export const TEXT_FIELDS = ["name", "note", "page"] as const;
+export const FLAG_FIELDS = ["disabled", "otherwise"] as const;
+
+export const isBlockItem = (item: Item): item is BlockItem => "category" in item;
+
+export const kindOf = (block: BlockItem): string => `${block.category}.${block.id}`;
+
+export function blockOfKind(kind: string): BlockItem {
+  const [category = "", ...id] = kind.split(".");
+  return { category, id: id.join(".") };
+}
+
+export function toBlock(node: Node): BlockItem {
+  const block: BlockItem = { uid: node.id, ...blockOfKind(node.kind ?? "") };
+  for (const slot of node.inputs()) {
+    const inner = node.inner(slot);
+    block.inputs ??= {};
+    block.inputs[slot] = inner ? toBlock(inner) : (node.values.get(slot) as Scalar);
+  }
+  return block;
+}
+
+function toSentence(node: Node): SentenceItem {
+  const sentence: SentenceItem = { uid: node.id };
+  for (const field of TEXT_FIELDS) if (node.text(field)) sentence[field] = node.text(field);
+  for (const field of FLAG_FIELDS) if (node.flag(field)) sentence[field] = true;
+  for (const row of ROWS) sentence[row] = node.children(row).map(toBlock);
+  if (node.children("sub").length > 0) sentence.sentences = node.children("sub").map(toSentence);
+  return sentence;
+}
+
+export const toItem = (node: Node): Item => (node.isSentence ? toSentence(node) : toBlock(node));
+
+export function toFile(tree: Tree): ScriptFile {
+  const file: ScriptFile = { format: 1, sentences: tree.root.children().map(toSentence) };
+  if (tree.tray.members.size > 0) file.loose = tree.tray.children().map(toItem);
+  return file;
+}
+
+/** What an item holds, slot by slot. */
+export function contents(item: Item): [slot: string, items: Item[]][] {
+  if (!isBlockItem(item)) {
+    return [...ROWS.map((row): [string, Item[]] => [row, item[row] ?? []]), ["sub", item.sentences ?? []]];
+  }
+  return Object.entries(item.inputs ?? {}).flatMap(([slot, input]) =>
+    isInput(slot) && typeof input === "object" ? [[slot, [input]]] : [],
+  );
+}
+
+/** How many levels some items take up. */
+export const height = (items: readonly Item[]): number =>
+  items.reduce((most, item) => Math.max(most, 1 + height(contents(item).flatMap(([, inside]) => inside))), 0);

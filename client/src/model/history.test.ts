@@ -1,0 +1,142 @@
+import { beforeEach, describe, expect, test } from "vitest";
+import { takeBack } from "./losses";
+import { meet, Person } from "./testing/world";
+
+// Of two concurrent writes, the higher client id wins.
+let me, other, sentence, say;
+
+beforeEach(() => {
+  [me, other] = [new Person(1), new Person(2)];
+  sentence = other.addSentence();
+  say = other.add("test.say", sentence, "then");
+  meet(me, other);
+});
+
+describe("undo", () => {
+  test("takes back my gesture and not another's, and redo repeats it", async () => {
+    const mine = me.add("test.say", sentence, "then");
+    other.set(say, "1", "theirs");
+    meet(me, other);
+    await me.history.revert("undo");
+    expect([me.where(mine), me.value(say, "1")]).toEqual(["gone", "theirs"]);
+    await me.history.revert("redo");
+    expect(me.where(mine)).toBe(`${sentence}|then`);
+  });
+
+  test("skips a value that someone has changed since", async () => {
+    me.set(say, "1", "mine");
+    meet(me, other);
+    other.set(say, "1", "theirs");
+    meet(me, other);
+    expect(await me.history.revert("undo")).toMatchObject({ skipped: true });
+    expect(me.value(say, "1")).toBe("theirs");
+  });
+
+  test("of a write that won a conflict restores the value before it", async () => {
+    me.set(say, "1", "mine");
+    other.set(say, "1", "theirs");
+    meet(me, other);
+    await other.history.revert("undo");
+    expect(other.value(say, "1")).toBe("");
+  });
+
+  test("takes the keystrokes of one run together", async () => {
+    for (const text of ["h", "hi", "hi!"]) me.set(say, "1", text, "run");
+    await me.history.revert("undo");
+    expect([me.value(say, "1"), me.history.next("undo")]).toEqual(["", undefined]);
+  });
+
+  test("keeps in the tray what others put inside the thing it removes", async () => {
+    const mine = me.addSentence({ when: [{ category: "test", id: "told" }] });
+    meet(me, other);
+    const theirs = other.add("test.say", mine, "then");
+    meet(me, other);
+    await me.history.revert("undo");
+    expect(me.file.loose.map((item) => item.uid)).toEqual([theirs]);
+    expect(me.where(mine)).toBe("gone");
+  });
+
+  test("of a move puts the block in the tray if its old place is deleted or taken", async () => {
+    const inner = other.add("test.get", say, "1");
+    const second = other.addSentence();
+    meet(me, other);
+    me.move(inner, second, "when");
+    me.move(say, second, "then");
+    meet(me, other);
+    const replacement = other.add("test.get", say, "1");
+    other.move(sentence, "trash");
+    meet(me, other);
+    await me.history.revert("undo");
+    await me.history.revert("undo");
+    expect([say, inner, replacement].map((id) => me.where(id))).toEqual(["loose", "loose", `${say}|1`]);
+  });
+
+  test("keeps an outside step that failed, to try again", async () => {
+    me.history.push({ label: "rename", undo: () => Promise.reject(new Error("offline")), redo: async () => {} });
+    await expect(me.history.revert("undo")).rejects.toThrow("offline");
+    expect(me.history.next("undo")).toBe("rename");
+  });
+});
+
+describe("a loss", () => {
+  const takeItBack = (person) => person.history.perform("take back", (gesture) => takeBack(gesture, person.losses[0]));
+
+  test("of a value is told to the loser alone", () => {
+    me.set(say, "1", "mine");
+    other.set(say, "1", "theirs");
+    meet(me, other);
+    expect([me.losses.map((loss) => loss.value), other.losses]).toEqual([["mine"], []]);
+    takeItBack(me);
+    meet(me, other);
+    expect([other.value(say, "1"), other.losses]).toEqual(["mine", []]);
+  });
+
+  test("is not a change made by someone who had seen mine", () => {
+    me.set(say, "1", "mine");
+    meet(me, other);
+    other.set(say, "1", "t");
+    other.set(say, "1", "theirs");
+    meet(me, other);
+    expect(me.losses).toEqual([]);
+  });
+
+  test("of a block to a deletion is offered back", () => {
+    const mine = me.add("test.say", sentence, "then");
+    other.move(sentence, "trash");
+    meet(me, other);
+    expect(me.losses.map((loss) => loss.type)).toEqual(["deleted"]);
+    takeItBack(me);
+    expect(me.where(mine)).toBe(`${sentence}|then`);
+  });
+
+  test("is not the deletion of what I never touched", () => {
+    other.move(sentence, "trash");
+    meet(me, other);
+    expect(me.losses).toEqual([]);
+  });
+
+  test("of a move is offered back", () => {
+    const second = me.addSentence();
+    me.move(say, second, "then");
+    other.move(say, "loose");
+    meet(me, other);
+    takeItBack(me);
+    expect(me.where(say)).toBe(`${second}|then`);
+  });
+
+  test("of a contested slot is offered back, and the other block stays in the tray", () => {
+    const blocks = new Map([me, other].map((person) => [person, person.add("test.get", say, "1")]));
+    meet(me, other);
+    const [loser, winner] = me.losses.length > 0 ? [me, other] : [other, me];
+    expect([loser.losses.length, winner.losses.length]).toEqual([1, 0]);
+    takeItBack(loser);
+    expect([loser.where(blocks.get(loser)), loser.where(blocks.get(winner))]).toEqual([`${say}|1`, "loose"]);
+  });
+});
+
+test("freeing a contested slot leaves the loser in the tray", () => {
+  const blocks = [me, other].map((person) => person.add("test.get", say, "1"));
+  meet(me, other);
+  me.move(me.tree.find(say).inner("1").id, "trash");
+  expect(blocks.map((id) => me.where(id)).sort()).toEqual(["gone", "loose"]);
+});

@@ -1,0 +1,139 @@
+import type { Catalog } from "./catalog";
+import {
+  contents,
+  FLAG_FIELDS,
+  height,
+  type Item,
+  isBlockItem,
+  kindOf,
+  ROWS,
+  type Row,
+  TEXT_FIELDS,
+  toItem,
+} from "./file";
+import { type Gesture, TRASHED } from "./gesture";
+import { isInput, type Node, type Scalar, SENTENCE } from "./node";
+import { keysAt } from "./order";
+import { fitsRow, fitsSlot } from "./placement";
+import { MAX_DEPTH, type Tree } from "./tree";
+
+/** What is being put somewhere: all blocks or all sentences. With `nodes` they move, and without they are new. */
+export interface Cargo {
+  items: readonly Item[];
+  nodes?: readonly Node[];
+}
+
+/** A place: a slot of a parent (which may be the root, the tray or the trash), before a child or else at the end. */
+export interface Target {
+  parent: string;
+  slot: string;
+  before?: string;
+}
+
+export const END_OF_SCRIPT: Target = { parent: "root", slot: "sub" };
+export const TO_TRAY: Target = { parent: "loose", slot: "" };
+export const TO_TRASH: Target = { parent: "trash", slot: "" };
+
+const JUST_ONCE = "logic.on_start";
+const ALL_THE_TIME = "logic.on_update";
+const TIMINGS = [JUST_ONCE, ALL_THE_TIME, "logic.on_end"];
+
+export const cargoOf = (nodes: readonly Node[]): Cargo => ({ items: nodes.map(toItem), nodes });
+
+export const siblingsOf = (node: Node): readonly Node[] =>
+  node.parent?.children(node.parent.kind === undefined ? undefined : node.slot) ?? [];
+
+/** The place just after a node; for an inner block, after the outer block around it. */
+export function after(node: Node): Target {
+  const outer = node.lineage().find((around) => !around.parent?.isBlock) ?? node;
+  const siblings = siblingsOf(outer);
+  const parent = outer.parent?.id ?? "loose";
+  return { parent, slot: parent === "loose" ? "" : outer.slot, before: siblings[siblings.indexOf(outer) + 1]?.id };
+}
+
+/** The row that some blocks would best start a new sentence in. */
+function homeRow(catalog: Catalog, items: readonly Item[]): Row | undefined {
+  const types = items.map((item) => (isBlockItem(item) ? catalog.type(kindOf(item)) : undefined));
+  const rows = types[0]?.argument ? ROWS : ROWS.toReversed();
+  return rows.find((row) => types.every((type) => !type || fitsRow(type, row)));
+}
+
+/** Whether the cargo may go to a place. A block that the registry does not know may go wherever a block can. */
+export function accepts(tree: Tree, catalog: Catalog, { items, nodes }: Cargo, target: Target): boolean {
+  const parent = tree.node(target.parent);
+  if (items.length === 0 || nodes?.some((node) => !node.visible)) return false;
+  if (parent === tree.trash) return nodes !== undefined;
+  if (parent === tree.tray) return true;
+  if (!parent.visible || parent.lineage().some((around) => nodes?.includes(around))) return false;
+  const blocks = items.filter(isBlockItem);
+  const startsSentence = blocks.length > 0 && target.slot === "sub";
+  if (parent.depth + height(items) + Number(startsSentence) > MAX_DEPTH) return false;
+  if (blocks.length === 0) return target.slot === "sub";
+  if (startsSentence) return parent === tree.root && !target.before && homeRow(catalog, items) !== undefined;
+  const types = blocks.flatMap((block) => catalog.type(kindOf(block)) ?? []);
+  if (!isInput(target.slot)) return types.every((type) => fitsRow(type, target.slot as Row));
+  const slot = catalog.slot(parent.kind, target.slot);
+  return blocks.length === 1 && slot !== undefined && types.every((type) => fitsSlot(type, slot));
+}
+
+/**
+ * Puts cargo in a place that accepts it, and gives its nodes. Dragging, tapping, typing and pasting all end here.
+ * A sentence that lands at the top level joins `page`, if one is being shown.
+ */
+export function place(
+  gesture: Gesture,
+  catalog: Catalog,
+  cargo: Cargo,
+  target: Target,
+  page?: string,
+): readonly Node[] {
+  const { tree } = gesture;
+  const parent = tree.node(target.parent);
+  const row = target.slot === "sub" && cargo.items.some(isBlockItem) && homeRow(catalog, cargo.items);
+  if (row) {
+    const [sentence] = place(gesture, catalog, { items: [{}] }, target, page) as [Node];
+    return place(gesture, catalog, cargo, { parent: sentence.id, slot: row });
+  }
+  const nodes = cargo.nodes ?? cargo.items.map((item) => build(gesture, item));
+  if (parent === tree.trash) {
+    for (const node of nodes) gesture.writePlace(node, TRASHED);
+    return [];
+  }
+  const newcomers = nodes.filter((node) => node.parent !== parent || node.slot !== target.slot);
+  if (isInput(target.slot)) gesture.toTray(parent.children(target.slot).filter((node) => !nodes.includes(node)));
+  gesture.insert(nodes, parent, target.slot, tree.find(target.before));
+  if (parent === tree.root && page) for (const node of nodes) gesture.setValue(node, "page", page);
+  const oneShot = target.slot === "then" && newcomers.find((node) => catalog.type(node.kind)?.once);
+  if (oneShot) bringTiming(gesture, catalog, oneShot, parent);
+  return nodes;
+}
+
+/** A one-shot action would repeat on every tick under a WHEN without an event, so "just once" comes with it. */
+function bringTiming(gesture: Gesture, catalog: Catalog, action: Node, sentence: Node): void {
+  const isTiming = (node: Node): boolean => TIMINGS.includes(node.kind ?? "");
+  const hasEvent = (around: Node): boolean => around.children("when").some((node) => catalog.type(node.kind)?.event);
+  const row = sentence.children("then");
+  const index = row.indexOf(action);
+  if (!catalog.type(JUST_ONCE) || sentence.lineage().some(hasEvent) || row.slice(0, index).some(isTiming)) return;
+  gesture.insert([gesture.create(JUST_ONCE, [])], sentence, "then", action);
+  // The lasting actions after it keep the timing that they had.
+  const next = row.slice(index).find((node) => !catalog.type(node.kind)?.once);
+  if (next && !isTiming(next) && catalog.type(ALL_THE_TIME)) {
+    gesture.insert([gesture.create(ALL_THE_TIME, [])], sentence, "then", next);
+  }
+}
+
+function build(gesture: Gesture, item: Item, at?: string): Node {
+  const fields: [string, unknown][] = isBlockItem(item)
+    ? Object.entries(item.inputs ?? {})
+    : [...TEXT_FIELDS, ...FLAG_FIELDS].map((field) => [field, item[field]]);
+  const values = fields.filter(
+    (field): field is [string, Scalar] => !["object", "undefined"].includes(typeof field[1]),
+  );
+  const node = gesture.create(isBlockItem(item) ? kindOf(item) : SENTENCE, values, at);
+  for (const [slot, inside] of contents(item)) {
+    const { keys } = keysAt([], 0, inside.length);
+    for (const [index, child] of inside.entries()) build(gesture, child, `${node.id}|${slot}|${keys[index]}`);
+  }
+  return node;
+}

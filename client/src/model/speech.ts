@@ -1,0 +1,102 @@
+import type { Catalog } from "./catalog";
+import { type BlockItem, type Item, isBlockItem, kindOf, type SentenceItem, toItem } from "./file";
+import { isInput, type Node, type Scalar } from "./node";
+import { siblingsOf, type Target } from "./placing";
+import { isSlot, type Slot } from "./registry";
+import type { Tree } from "./tree";
+
+/** Screen readers skip or mangle these signs. */
+const SIGNS = new Map(
+  Object.entries({
+    "<": "is less than",
+    ">": "is greater than",
+    "≤": "is at most",
+    "≥": "is at least",
+    "=": "equals",
+    "≠": "does not equal",
+    "+": "plus",
+    "-": "minus",
+    "−": "minus",
+    "×": "times",
+    "÷": "divided by",
+  }),
+);
+
+const LONGEST_VALUE = 80;
+
+export function sayInput(catalog: Catalog, slot: Slot, input: Scalar | BlockItem | undefined): string {
+  const value = input ?? catalog.fallback(slot);
+  if (typeof value === "object") return sayBlock(catalog, value);
+  if (value === undefined || value === "") return `empty ${slot.label}`;
+  const choices = catalog.choices(slot);
+  if (choices) return choices.find((choice) => choice.id === value)?.name ?? `missing ${value}`;
+  return String(value).slice(0, LONGEST_VALUE);
+}
+
+function sayBlock(catalog: Catalog, block: BlockItem): string {
+  const kind = kindOf(block);
+  const words = catalog
+    .pieces(kind, Object.keys(block.inputs ?? {}))
+    .map((piece) =>
+      isSlot(piece) ? sayInput(catalog, piece, block.inputs?.[piece.id]) : (SIGNS.get(piece.text) ?? piece.text),
+    );
+  return (catalog.type(kind) ? words : ["Unknown block", ...words]).join(" ");
+}
+
+/** The word between two neighbours in WHEN: several events mean "or", and conditions mean "and". */
+export const joiner = (catalog: Catalog, left?: string, right?: string): string =>
+  catalog.type(left)?.event && catalog.type(right)?.event ? "or" : "and";
+
+function saySentence(catalog: Catalog, sentence: SentenceItem): string {
+  const { when = [], then = [] } = sentence;
+  const say = (block: BlockItem): string =>
+    sayBlock(catalog, block).replace(/^\p{Lu}(?=\p{Ll})/u, (first) => first.toLowerCase());
+  const isEvent = (block: BlockItem): boolean => catalog.type(kindOf(block))?.event === true;
+  const events = when.filter(isEvent).map(say).join(" or ");
+  const conditions = [events, ...when.filter((block) => !isEvent(block)).map(say)].filter(Boolean).join(" and ");
+  return [
+    sentence.name && `${sentence.name}.`,
+    sentence.disabled && "Turned off.",
+    sentence.otherwise && "Otherwise.",
+    conditions ? `When ${conditions},` : "Always,",
+    `then ${then.map(say).join(", ") || "nothing yet"}`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+/** A block or a sentence in words: "When told take_damage, then ...". */
+export const say = (catalog: Catalog, item: Item): string =>
+  isBlockItem(item) ? sayBlock(catalog, item) : saySentence(catalog, item);
+
+/** A short name for what a person is handling. */
+export function nameOf(catalog: Catalog, items: readonly Item[]): string {
+  const [first] = items;
+  const noun = first && isBlockItem(first) ? "block" : "sentence";
+  if (items.length !== 1) return `${items.length} ${noun}s`;
+  return first && isBlockItem(first) ? `“${catalog.type(kindOf(first))?.name ?? kindOf(first)}”` : "the sentence";
+}
+
+/** A sentence's number, such as 3.1. */
+export const numberOf = (sentence: Node): string =>
+  sentence
+    .lineage()
+    .map((node) => siblingsOf(node).indexOf(node) + 1)
+    .reverse()
+    .join(".");
+
+export function sayTarget(tree: Tree, catalog: Catalog, target: Target): string {
+  const parent = tree.node(target.parent);
+  const before = tree.find(target.before);
+  if (parent === tree.tray) return "with the loose blocks";
+  if (parent === tree.trash) return "in the bin";
+  if (isInput(target.slot)) {
+    return `in the ${catalog.slot(parent.kind, target.slot)?.label} slot of ${say(catalog, toItem(parent))}`;
+  }
+  if (target.slot === "sub") {
+    if (before) return `above sentence ${numberOf(before)}`;
+    return parent === tree.root ? "at the end of the script" : `inside sentence ${numberOf(parent)}`;
+  }
+  const row = `${target.slot.toUpperCase()} of sentence ${numberOf(parent)}`;
+  return before ? `in ${row}, before ${say(catalog, toItem(before))}` : `at the end of ${row}`;
+}

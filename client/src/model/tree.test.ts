@@ -1,0 +1,172 @@
+import { afterEach, expect, test, vi } from "vitest";
+import * as Y from "yjs";
+import { contents, toFile } from "./file";
+import { takeBack } from "./losses";
+import { accepts, cargoOf, END_OF_SCRIPT, TO_TRASH, TO_TRAY } from "./placing";
+import { Script } from "./script";
+import { catalog, meet, Person, seeded } from "./testing/world";
+import { MAX_DEPTH } from "./tree";
+
+afterEach(() => vi.restoreAllMocks());
+
+const pick = (choices) => choices[Math.floor(Math.random() * choices.length)];
+const idsOf = (person) => [...person.script.maps.kinds.keys()];
+const shown = (person) => idsOf(person).flatMap((id) => person.tree.find(id) ?? []);
+const mapsOf = ({ maps }) => ({
+  kinds: maps.kinds.toJSON(),
+  places: maps.places.toJSON(),
+  values: maps.values.toJSON(),
+});
+
+function load(maps) {
+  const doc = new Y.Doc();
+  for (const [name, entries] of Object.entries(maps)) {
+    for (const [key, value] of Object.entries(entries)) doc.getMap(name).set(key, value);
+  }
+  return new Script(doc);
+}
+
+function somewhere(person, cargo) {
+  const targets = shown(person).flatMap((node) =>
+    (node.isSentence ? ["when", "then", "sub"] : ["1", "3"]).map((slot) => ({
+      parent: node.id,
+      slot,
+      before: pick([...node.children(slot), undefined])?.id,
+    })),
+  );
+  const target = pick([...targets, END_OF_SCRIPT, TO_TRAY].filter((at) => accepts(person.tree, catalog, cargo, at)));
+  person.put(cargo, target);
+}
+
+const withNode = (act) => (person) => {
+  const node = pick(shown(person));
+  if (node) act(person, node);
+};
+
+const move = withNode((person, node) => somewhere(person, cargoOf([node])));
+const addBlock = (person) =>
+  somewhere(person, { items: [catalog.template(pick(["test.say", "test.get", "test.get", "test.less"]))] });
+
+/** What a program that is not our editor might write. */
+function scribble(person) {
+  const { kinds, places, values } = person.script.maps;
+  const id = pick([...idsOf(person), "x", "y"]);
+  const parent = pick([...idsOf(person), "root", "loose", "trash", "x", "y", ""]);
+  const slot = pick(["sub", "when", "then", "1", "1", "0", "01", "10000", ""]);
+  pick([
+    () => kinds.set(pick(["x", "y"]), pick(["sentence", "test.get", "gone.a.b"])),
+    () => places.set(id, `${parent}|${slot}|${pick(["", "a0", "0", "zz"])}`),
+    () => places.set(id, `${parent}|${slot}|a0`),
+    () =>
+      places.set(
+        id,
+        pick(["", "trash", "trash|?", parent, `${parent}|${slot}`, `${parent}|${slot}|a-`, `${parent}|${slot}|a|b`]),
+      ),
+    () => places.delete(id),
+    () =>
+      values.set(
+        `${id}|${pick(["name", "page", "disabled", "otherwise", "2", "0", "other"])}`,
+        pick(["", "é", true, false, 2.5]),
+      ),
+  ])();
+}
+
+const ACTIONS = [
+  (person) => somewhere(person, { items: [{}] }),
+  addBlock,
+  addBlock,
+  move,
+  move,
+  move,
+  withNode((person, node) => person.put(cargoOf([node]), TO_TRASH)),
+  withNode((person, node) => person.set(node.id, node.isSentence ? "note" : "1", pick(["a", "b", 7]))),
+  (person) => person.history.revert("undo"),
+  (person) => person.history.revert("redo"),
+  (person) =>
+    person.losses.length > 0 &&
+    person.history.perform("take back", (gesture) => takeBack(gesture, person.losses.pop())),
+  scribble,
+];
+
+const uidsIn = (items) =>
+  items.flatMap((item) => [item.uid, ...uidsIn(contents(item).flatMap(([, inside]) => inside))]);
+
+function expectEveryNodeOnce(script) {
+  const { sentences, loose = [] } = toFile(script.tree);
+  const hidden = script.tree.trash.family().filter((node) => node.kind !== undefined);
+  const found = [...uidsIn([...sentences, ...loose]), ...hidden.map((node) => node.id)];
+  expect(found.sort()).toEqual([...script.maps.kinds.keys()].sort());
+  for (const node of hidden) expect(script.maps.places.get(node.lineage().at(-1).id)).toMatch(/^trash(\||$)/);
+}
+
+/** Four people edit, now and then hearing one another, and at last all meet. */
+function play(seed, steps) {
+  vi.spyOn(Math, "random").mockImplementation(seeded(seed));
+  const people = [1, 2, 3, 4].map((id) => new Person(id));
+  for (let step = 0; step < steps; step++) {
+    const person = pick(people);
+    pick(step < 6 ? ACTIONS.slice(0, 2) : ACTIONS)(person);
+    if (step < 6) meet(...people);
+    else if (Math.random() < 0.25) person.hear(pick(people));
+    expect(JSON.stringify(person.file), `seed ${seed}`).toBe(JSON.stringify(toFile(load(mapsOf(person.script)).tree)));
+  }
+  meet(...people);
+  for (const person of people) expect(person.file, `seed ${seed}`).toEqual(toFile(load(mapsOf(people[0].script)).tree));
+  expectEveryNodeOnce(people[0].script);
+  return people[0].script;
+}
+
+/** A chain of nodes, each inside the one before, whose first stands at `top`. */
+function chain(length, kind, slot, top) {
+  const ids = Array.from({ length }, (_, index) => `n${index}`);
+  return {
+    kinds: Object.fromEntries(ids.map((id) => [id, kind])),
+    places: Object.fromEntries(ids.map((id, index) => [id, index === 0 ? top : `${ids[index - 1]}|${slot}|a`])),
+    values: {},
+  };
+}
+
+const isOnCycle = (node) => {
+  const seen = new Set();
+  for (let at = node.claimed; at && !seen.has(at); at = at.claimed) seen.add(at);
+  return seen.has(node);
+};
+
+test("random histories converge, with every node once, and the server's vectors are current", async () => {
+  const scripts = Array.from({ length: 200 }, (_, seed) => play(seed, 40));
+  const withStray = (test) => scripts.filter((script) => [...script.tree.tray.members].some(test)).slice(0, 10);
+  const groups = [withStray(isOnCycle), withStray((node) => node.outbid), withStray((node) => !node.claimed)];
+  for (const group of groups) expect(group).toHaveLength(10);
+
+  const deep = [
+    chain(MAX_DEPTH + 2, "sentence", "sub", "root|sub|a"),
+    chain(MAX_DEPTH + 2, "test.get", "1", "trash||"),
+    chain(MAX_DEPTH + 2, "test.get", "1", `n${MAX_DEPTH + 1}|1|a`),
+  ].map(load);
+  const vectors = [...new Set([...groups.flat(), ...deep])].map((script) =>
+    JSON.stringify({ ...mapsOf(script), script: toFile(script.tree) }),
+  );
+  await expect(`[\n${vectors.join(",\n")}\n]\n`).toMatchFileSnapshot("../../../tests/vectors/tree.json");
+}, 60_000);
+
+test("what is too deep goes to the tray, and comes back when its top is lifted", () => {
+  const script = load(chain(MAX_DEPTH + 1, "sentence", "sub", "root|sub|a"));
+  expect(script.tree.tray.children().map((node) => node.id)).toEqual([`n${MAX_DEPTH}`]);
+  script.maps.places.set("n1", "root|sub|b");
+  expect(script.tree.tray.children()).toEqual([]);
+  expect(script.tree.find(`n${MAX_DEPTH}`).depth).toBe(MAX_DEPTH);
+});
+
+test("a chain of 20,000 nodes is read without recursion", () => {
+  expectEveryNodeOnce(load(chain(20_000, "test.get", "1", "n19999|1|a")));
+});
+
+test("an edit tells only of the nodes that it touches and those around them", () => {
+  const person = new Person(1);
+  const [first, second] = [person.addSentence(), person.addSentence()];
+  const [say, other] = [person.add("test.say", first, "then"), person.add("test.say", first, "then")];
+  const told = [];
+  for (const key of [first, second, say, other, ":outline"]) person.script.signals.subscribe(key, () => told.push(key));
+  person.set(say, "1", "hello");
+  expect(told).toEqual([say, first]);
+});

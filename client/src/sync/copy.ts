@@ -1,0 +1,111 @@
+import { clearDocument, IndexeddbPersistence } from "y-indexeddb";
+import * as Y from "yjs";
+import { randomText } from "../model/order";
+import { UserStorage } from "./storage";
+
+const KEY = "copy:";
+const REMEMBERED_VISITS = 50;
+
+interface Ledger {
+  /** The IndexedDB database that holds the copy. */
+  database: string;
+  /** The Yjs client ids of the visits on which this person edited. */
+  clients: number[];
+  /** For each visit whose work the server has not confirmed, how far its clock ran. */
+  unsent: Record<number, number>;
+  /** The databases of copies that the server refused. */
+  refused: string[];
+}
+
+/** One person's copy of one script on this computer. Their other tabs share it, so the ledger is always read anew. */
+export class LocalCopy {
+  private storage: UserStorage;
+
+  constructor(
+    readonly userId: string,
+    readonly scriptId: string,
+  ) {
+    this.storage = new UserStorage(userId);
+  }
+
+  static all(userId: string): LocalCopy[] {
+    return new UserStorage(userId).keys(KEY).map((scriptId) => new LocalCopy(userId, scriptId));
+  }
+
+  get ledger(): Ledger {
+    return this.storage.read<Ledger>(KEY + this.scriptId) ?? { ...this.blank(), refused: [] };
+  }
+
+  get unsentClients(): number[] {
+    return Object.keys(this.ledger.unsent).map(Number);
+  }
+
+  /** Fills `doc` from the copy and keeps the copy current. Gives nothing if the browser will not store it. */
+  attach(doc: Y.Doc): Promise<IndexeddbPersistence | undefined> {
+    const { ledger } = this;
+    this.update(ledger);
+    return openDatabase(ledger.database, doc);
+  }
+
+  noteEdit(doc: Y.Doc): void {
+    const { clients, unsent } = this.ledger;
+    this.update({
+      clients: [...new Set([...clients, doc.clientID])].slice(-REMEMBERED_VISITS),
+      unsent: { ...unsent, [doc.clientID]: Y.getState(doc.store, doc.clientID) },
+    });
+  }
+
+  /** The server has confirmed all that `doc` holds, which may be less than another tab has written since. */
+  noteSaved(doc: Y.Doc): void {
+    const waiting = Object.entries(this.ledger.unsent);
+    const unsent = waiting.filter(([client, clock]) => clock > Y.getState(doc.store, Number(client)));
+    if (unsent.length < waiting.length) this.update({ unsent: Object.fromEntries(unsent) });
+  }
+
+  /** Starts an empty copy. The old one is kept for download if it holds unsent work. */
+  setAside(): void {
+    const { database, refused } = this.ledger;
+    const keep = this.unsentClients.length > 0;
+    this.update({ ...this.blank(), refused: keep ? [...refused, database] : refused });
+    if (!keep) void clearDocument(database);
+  }
+
+  /** The newest refused copy. */
+  async readRefused(): Promise<Y.Doc> {
+    const doc = new Y.Doc();
+    const database = this.ledger.refused.at(-1);
+    if (database) await (await openDatabase(database, doc))?.destroy();
+    return doc;
+  }
+
+  dropRefused(): void {
+    const { refused } = this.ledger;
+    const database = refused.pop();
+    this.update({ refused });
+    if (database) void clearDocument(database);
+  }
+
+  async erase(): Promise<void> {
+    const { database, refused } = this.ledger;
+    await Promise.allSettled([database, ...refused].map(clearDocument));
+  }
+
+  private blank(): Omit<Ledger, "refused"> {
+    return { database: `${this.storage.prefix}${this.scriptId}:${randomText(6)}`, clients: [], unsent: {} };
+  }
+
+  private update(change: Partial<Ledger>): void {
+    this.storage.write(KEY + this.scriptId, { ...this.ledger, ...change });
+  }
+}
+
+async function openDatabase(name: string, doc: Y.Doc): Promise<IndexeddbPersistence | undefined> {
+  const persistence = new IndexeddbPersistence(name, doc);
+  try {
+    // `whenSynced` never settles if the database cannot be opened.
+    await persistence._db;
+    return await persistence.whenSynced;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,37 @@
+/** What this browser keeps for one person. Every key names them, so nothing of theirs reaches the next person. */
+export class UserStorage {
+  readonly prefix: string;
+
+  constructor(userId: string) {
+    this.prefix = `prose:${userId}:`;
+  }
+
+  read<T>(key: string): T | undefined {
+    return attempt(() => JSON.parse(localStorage.getItem(this.prefix + key) ?? "null")) ?? undefined;
+  }
+
+  write(key: string, value: unknown): void {
+    attempt(() => localStorage.setItem(this.prefix + key, JSON.stringify(value)));
+  }
+
+  /** The keys that start with `start`, without it. */
+  keys(start = ""): string[] {
+    const keys = attempt(() => Object.keys(localStorage)) ?? [];
+    return keys
+      .filter((key) => key.startsWith(this.prefix + start))
+      .map((key) => key.slice((this.prefix + start).length));
+  }
+
+  clear(): void {
+    for (const key of this.keys()) localStorage.removeItem(this.prefix + key);
+  }
+}
+
+/** Storage may be full or forbidden, and the editor works on without it. */
+function attempt<T>(use: () => T): T | undefined {
+  try {
+    return use();
+  } catch {
+    return undefined;
+  }
+}

@@ -1,1 +1,36 @@
-//! The Prose language.
+//! The Prose language: block registry, block trees, syntax, compiler and diagnostics. It does no I/O.
+//!
+//! ```text
+//! Flat ──▶ Script ──compile──▶ syntax::File ──print──▶ text
+//!            ▲                   │      ▲
+//!            └────decompile──────┘      └──parse── .prose, .stuck
+//! ```
+
+mod align;
+pub mod builtin;
+mod check;
+mod compile;
+mod diagnostic;
+mod file;
+pub mod flat;
+mod json;
+pub mod limits;
+mod project;
+pub mod registry;
+pub mod script;
+pub mod script_name;
+mod stuck;
+mod suggest;
+pub mod syntax;
+mod value;
+
+pub use check::load;
+pub use compile::{COMPILER_VERSION, Compiled, Mapping, compile};
+pub use diagnostic::{Diagnostic, Fix, Severity, Span};
+pub use file::{FileError, decode, line_and_column};
+pub use flat::{Edit, Flat};
+pub use project::{Asset, Entry, ProjectData};
+pub use registry::{Category, Registry, SlotType};
+pub use script::{Block, Input, Loose, Script, Sentence, is_uid};
+pub use stuck::parse_stuck;
+pub use value::Value;

@@ -1,0 +1,109 @@
+//! The calls that belong to the language. Every other call goes to a script's own function, or to the game.
+
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
+
+use crate::SlotType::{self, Any, Boolean, Entity, Number, Object, String as Text};
+
+/// The names that stand for objects.
+pub const OBJECTS: [&str; 4] = ["self", "it", "creator", "world"];
+
+#[derive(Debug, Clone, Copy)]
+pub struct Builtin {
+    pub name: &'static str,
+    pub parameters: &'static [SlotType],
+    /// How many of the parameters must be given.
+    pub required: usize,
+    /// Whether the last parameter may be given any number of times.
+    pub repeats: bool,
+    pub returns: SlotType,
+    pub event: bool,
+    pub binds_it: bool,
+    /// The parameter that holds a name: its index, the kind of name, and whether the call sets it.
+    pub(crate) names: Option<(usize, &'static str, bool)>,
+}
+
+const fn call(name: &'static str, parameters: &'static [SlotType], returns: SlotType) -> Builtin {
+    let required = parameters.len();
+    Builtin { name, parameters, required, repeats: false, returns, event: false, binds_it: false, names: None }
+}
+
+impl Builtin {
+    const fn event(self) -> Self {
+        Self { event: true, ..self }
+    }
+
+    const fn binds_it(self) -> Self {
+        Self { binds_it: true, ..self }
+    }
+
+    const fn last_is_optional(self) -> Self {
+        Self { required: self.required - 1, ..self }
+    }
+
+    const fn last_repeats(self) -> Self {
+        Self { repeats: true, ..self.last_is_optional() }
+    }
+
+    const fn sets(self, index: usize, kind: &'static str) -> Self {
+        Self { names: Some((index, kind, true)), ..self }
+    }
+
+    const fn uses(self, index: usize, kind: &'static str) -> Self {
+        Self { names: Some((index, kind, false)), ..self }
+    }
+
+    pub fn accepts(&self, count: usize) -> bool {
+        count >= self.required && (self.repeats || count <= self.parameters.len())
+    }
+}
+
+pub const BUILTINS: &[Builtin] = &[
+    call("started", &[], Boolean).event(),
+    call("told", &[Text], Boolean).event().binds_it().uses(0, "message"),
+    call("every", &[Number], Boolean).event(),
+    call("called", &[Text, Text], Boolean).event().last_repeats().sets(0, "function"),
+    call("tell", &[Entity, Text, Any], Any).last_is_optional().sets(1, "message"),
+    call("tell_every", &[Object, Text, Any], Any).last_is_optional().sets(1, "message"),
+    call("tell_all", &[Text, Any], Any).last_is_optional().sets(0, "message"),
+    call("message_value", &[], Any),
+    call("wbget", &[Entity, Text], Any).uses(1, "key"),
+    call("wbset", &[Entity, Text, Any], Any).sets(1, "key"),
+    call("wbadd", &[Entity, Text, Number], Any).sets(1, "key"),
+    call("call", &[Text, Any], Any).last_repeats().uses(0, "function"),
+    call("input", &[Text], Any).uses(0, "parameter"),
+    call("wait", &[Number], Any),
+    call("set_page", &[Text], Any).sets(0, "page"),
+    call("page", &[], Text),
+    call("time", &[], Number),
+    call("delta_time", &[], Number),
+    call("spawn", &[Object], Entity).binds_it(),
+    call("remove", &[Entity], Any),
+    call("exists", &[Entity], Boolean),
+    call("is_a", &[Entity, Object], Boolean),
+    call("count_of", &[Object], Number),
+    call("object", &[Text], Entity),
+    call("random", &[Number, Number], Number),
+    call("chance", &[Number], Boolean),
+    call("round", &[Number], Number),
+    call("floor", &[Number], Number),
+    call("ceil", &[Number], Number),
+    call("abs", &[Number], Number),
+    call("sqrt", &[Number], Number),
+    call("sin", &[Number], Number),
+    call("cos", &[Number], Number),
+    call("pow", &[Number, Number], Number),
+    call("min", &[Number, Number], Number),
+    call("max", &[Number, Number], Number),
+    call("join", &[Text, Text], Text),
+    call("length", &[Text], Number),
+    call("contains", &[Text, Text], Boolean),
+    call("fail", &[Text], Any).last_is_optional(),
+];
+
+pub fn builtin(name: &str) -> Option<&'static Builtin> {
+    static BY_NAME: LazyLock<HashMap<&str, &Builtin>> =
+        LazyLock::new(|| BUILTINS.iter().map(|builtin| (builtin.name, builtin)).collect());
+    BY_NAME.get(name).copied()
+}

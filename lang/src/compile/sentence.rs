@@ -1,0 +1,146 @@
+//! Builds the syntax of sentences and their rows.
+
+use super::Lowering;
+use crate::limits::MAX_EXPRESSION_DEPTH;
+use crate::registry::{Section, Target};
+use crate::syntax::{self, BinaryOp, Expr, ExprKind, Item, Origin, Stmt, StmtKind};
+use crate::{Block, Diagnostic, Sentence};
+
+impl<'a> Lowering<'a> {
+    pub fn items(&mut self, sentences: &'a [Sentence]) -> Vec<Item> {
+        let mut items = Vec::with_capacity(sentences.len());
+        for (number, sentence, otherwise) in enabled(sentences) {
+            match self.file_code(sentence) {
+                Some(code) => items.extend(code),
+                None => {
+                    let built = self.sentence(sentence, format!("Sentence{number}"), otherwise, Origin::default());
+                    items.push(Item::Sentence(Box::new(built)));
+                }
+            }
+        }
+        items
+    }
+
+    fn sentence(&mut self, sentence: &'a Sentence, position: String, otherwise: bool, parent: Origin) -> syntax::Sentence {
+        let origin = self.sites.add(parent, sentence.uid.as_deref(), None);
+        let (events, when) = self.when(&sentence.when, origin);
+        let then = self.then(&sentence.then, origin);
+        let sentences = enabled(&sentence.sentences)
+            .map(|(number, inner, otherwise)| self.sentence(inner, format!("{position}_{number}"), otherwise, origin))
+            .collect();
+        syntax::Sentence {
+            name: sentence.name.clone().unwrap_or(position),
+            note: comments(sentence.note.as_deref()).collect(),
+            page: sentence.page.clone(),
+            otherwise,
+            events,
+            when: Some(when),
+            then: Some(then),
+            sentences,
+            origin,
+            ..Default::default()
+        }
+    }
+
+    /// The events, and the body of `when`.
+    pub fn when(&mut self, row: &'a [Block], sentence: Origin) -> (Vec<Expr>, Vec<Stmt>) {
+        let (mut events, mut body, mut condition) = (Vec::new(), Vec::new(), None::<Expr>);
+        for block in row {
+            let definition = self.registry.definition(block);
+            let target = Target::Row(Section::Condition);
+            if definition.is_some_and(|definition| !definition.is_expression()) {
+                self.statements(block, target, sentence, &mut body);
+                continue;
+            }
+            let expr = self.expression(block, target, sentence);
+            if definition.is_some_and(|definition| definition.event) {
+                events.push(expr);
+                continue;
+            }
+            condition = Some(match condition {
+                None => expr,
+                Some(left) if usize::from(left.height.max(expr.height)) < MAX_EXPRESSION_DEPTH => {
+                    Expr::binary(BinaryOp::And, left, expr, sentence.into())
+                }
+                Some(left) => {
+                    let error = Diagnostic::error("too-deep", "This WHEN has too many conditions.");
+                    self.report.add(expr.at(), error.advise("Move some of them into a sub-sentence."));
+                    left
+                }
+            });
+        }
+        if condition.is_some() || !body.iter().any(Stmt::has_return) {
+            let always = || Expr::new(ExprKind::Literal(true.into()), sentence.into());
+            body.push(Stmt::new(StmtKind::Return(Some(condition.unwrap_or_else(always))), sentence.into()));
+        }
+        settle_comments(&mut body);
+        (events, body)
+    }
+
+    pub fn then(&mut self, row: &'a [Block], sentence: Origin) -> Vec<Stmt> {
+        let mut body = Vec::with_capacity(row.len());
+        row.iter().for_each(|block| self.statements(block, Target::Row(Section::Action), sentence, &mut body));
+        body
+    }
+
+    /// What a sentence stands for when all it holds is code for the top level of the file.
+    pub fn file_code(&mut self, sentence: &'a Sentence) -> Option<Vec<Item>> {
+        let ([], [block], []) = (&sentence.when[..], &sentence.then[..], &sentence.sentences[..]) else { return None };
+        let slot = self.registry.definition(block)?.code_slot().filter(|slot| slot.is_file_code())?;
+        let whole = self.sites.add(Origin::default(), sentence.uid.as_deref(), None);
+        let owner = self.sites.add(whole, block.uid.as_deref(), None);
+        let origin = self.sites.add(owner, block.uid.as_deref(), Some(slot));
+        let note = |text| Item::Statement(Stmt::new(StmtKind::Comment { text, trailing: false }, whole.into()));
+        let mut items: Vec<_> = comments(sentence.note.as_deref()).map(note).collect();
+        for mut item in self.code(block, slot, origin, syntax::parse).items {
+            match &mut item {
+                Item::Statement(statement) => super::slot::adopt_statement(statement, origin),
+                Item::Function(function) => {
+                    function.origin = origin;
+                    function.body.iter_mut().for_each(|statement| super::slot::adopt_statement(statement, origin));
+                }
+                Item::Sentence(_) => {
+                    let error = Diagnostic::error("misplaced", "A code block cannot hold a whole sentence.");
+                    self.report.add(origin, error.advise("Type the sentence into the Prose pane instead."));
+                    continue;
+                }
+            }
+            items.push(item);
+        }
+        match items.first_mut() {
+            Some(Item::Statement(Stmt { gap, .. }) | Item::Function(syntax::Function { gap, .. })) => *gap = true,
+            Some(Item::Sentence(_)) | None => {}
+        }
+        Some(items)
+    }
+}
+
+/// The sentences that are compiled, each with its number and whether it is an `otherwise`.
+///
+/// A disabled sentence never fires. When it heads a chain of `otherwise` sentences, the next one takes its place
+/// rather than joining the chain above.
+fn enabled(sentences: &[Sentence]) -> impl Iterator<Item = (usize, &Sentence, bool)> {
+    let mut headless = false;
+    sentences.iter().enumerate().filter_map(move |(at, sentence)| {
+        let otherwise = sentence.otherwise && !headless;
+        headless = sentence.disabled && !otherwise;
+        (!sentence.disabled).then_some((at + 1, sentence, otherwise))
+    })
+}
+
+/// A note as comments. Whatever any reader might take for a line break starts a new one, so a note is never code.
+fn comments(note: Option<&str>) -> impl Iterator<Item = String> {
+    let lines = note.unwrap_or("").trim().lines();
+    lines.flat_map(|line| line.split(['\r', '\u{85}', '\u{2028}', '\u{2029}'])).map(|line| {
+        format!("// {}", line.replace(|c: char| c.is_control() && c != '\t', " ")).trim_end().to_owned()
+    })
+}
+
+/// Moves the comments after the final `return` of a `when` above it, where blocks can hold them.
+pub(crate) fn settle_comments(body: &mut [Stmt]) {
+    if let Some(last) = body.iter().rposition(|statement| !statement.is_comment())
+        && matches!(body[last].kind, StmtKind::Return(_))
+    {
+        body[last..].rotate_left(1);
+    }
+}

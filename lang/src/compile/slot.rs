@@ -1,0 +1,127 @@
+//! Builds the syntax of what fills a slot. Typed values become literals, and only a CODE slot is ever parsed.
+
+use super::Lowering;
+use super::block::{weight, zero};
+use crate::file::line_and_column;
+use crate::registry::{Slot, SlotType, Target};
+use crate::suggest::{did_you_mean, quoted};
+use crate::syntax::{Expr, ExprKind, Origin, Parsed, Stmt, parse_expression};
+use crate::{Block, Diagnostic, Input, Value};
+
+/// The values of an ENTITY slot that are not named objects.
+pub(crate) const ROLES: [&str; 3] = ["self", "it", "creator"];
+
+impl<'a> Lowering<'a> {
+    pub fn slot(&mut self, block: &'a Block, slot: &'a Slot, owner: Origin) -> Expr {
+        let origin = self.sites.add(owner, block.uid.as_deref(), Some(slot));
+        if slot.ty == SlotType::Code {
+            let mut expr = self.code(block, slot, origin, parse_expression).unwrap_or_else(|| zero(origin));
+            adopt(&mut expr, origin);
+            return expr;
+        }
+        let expr = match content(block, slot) {
+            Some(Input::Block(inner)) => return self.expression(inner, Target::Slot(slot.ty), origin),
+            Some(Input::Value(value)) => self.literal(value, slot, origin),
+            None => self.literal(&slot.blank().unwrap_or_else(|| "".into()), slot, origin),
+        };
+        self.spend(origin, weight(&expr));
+        expr
+    }
+
+    /// Parses a CODE slot. Its nodes keep their spans within the slot's text.
+    pub(super) fn code<T>(&mut self, block: &Block, slot: &Slot, origin: Origin, parse: fn(&str) -> Parsed<T>) -> T {
+        let code = match content(block, slot) {
+            Some(Input::Value(value)) => value.to_string(),
+            Some(Input::Block(_)) => {
+                self.report.add(origin, Diagnostic::error("misplaced", "This slot takes typed code, not a block."));
+                String::new()
+            }
+            None => String::new(),
+        };
+        let code = if self.spend(origin, code.len()) { code } else { String::new() };
+        let Parsed { tree, diagnostics } = parse(&code);
+        for error in diagnostics {
+            let (line, _) = line_and_column(&code, error.span.unwrap_or_default().start as usize);
+            self.report.add(origin, Diagnostic { message: format!("Line {line}: {}", error.message), ..error });
+        }
+        tree
+    }
+
+    fn literal(&mut self, value: &Value, slot: &'a Slot, origin: Origin) -> Expr {
+        let node = |kind| Expr::new(kind, origin.into());
+        let text = |text: String| node(ExprKind::Literal(text.into()));
+        let (code, hint) = match (slot.ty, value) {
+            (SlotType::Any, _) | (SlotType::String, Value::Text(_)) | (SlotType::Boolean, Value::Bool(_)) => {
+                return node(ExprKind::Literal(value.clone()));
+            }
+            (SlotType::String | SlotType::Code, _) => return text(value.to_string()),
+            (SlotType::Boolean, _) => ("not-true-or-false", None),
+            (SlotType::Number, _) => match value.to_number() {
+                Some(number) => return node(ExprKind::Literal(number.into())),
+                None => ("not-a-number", Some("Write a number with digits and a dot, like 3 or -0.5.".into())),
+            },
+            (SlotType::Enum, _) => {
+                let id = value.to_string();
+                match slot.options.iter().find(|choice| choice.id == id).map(|choice| choice.expr.clone()) {
+                    Some(Some(mut expr)) => {
+                        adopt(&mut expr, origin);
+                        return expr;
+                    }
+                    Some(None) => return text(id),
+                    None => ("unknown-choice", did_you_mean(&id, slot.options.iter().map(|choice| choice.id.as_str()))),
+                }
+            }
+            (SlotType::Entity, Value::Text(role)) if ROLES.contains(&role.as_str()) => {
+                return node(ExprKind::Name(role.clone()));
+            }
+            (ty, _) => {
+                let id = value.to_string();
+                self.check_listed(&id, slot, origin);
+                let id = text(id);
+                return if ty == SlotType::Entity { node(ExprKind::Call("object".into(), vec![id])) } else { id };
+            }
+        };
+        let wanted = if slot.ty == SlotType::Enum { "one of the choices" } else { slot.ty.noun() };
+        let message = format!("{} is not {wanted}.", quoted(&value.to_string()));
+        self.report.add(origin, Diagnostic::error(code, message).with_hint(hint));
+        node(ExprKind::Literal(value.clone()))
+    }
+
+    fn check_listed(&mut self, id: &str, slot: &'a Slot, origin: Origin) {
+        let noun = slot.ty.noun();
+        if id.is_empty() {
+            return self.report.add(origin, Diagnostic::error("empty-slot", format!("Choose {noun} for this slot.")));
+        }
+        let Some(data) = self.data else { return };
+        let same_list = |(other, _): &(&Slot, _)| other.ty == slot.ty && other.kind == slot.kind;
+        let list = self.offered.iter().position(same_list).unwrap_or_else(|| {
+            self.offered.push((slot, data.ids(slot).collect()));
+            self.offered.len() - 1
+        });
+        if !self.offered[list].1.contains(id) {
+            let message = format!("This project does not have {noun} called {}.", quoted(id));
+            // A game can do without a sound or a picture, but not without what its rules are about.
+            let diagnostic = match slot.ty {
+                SlotType::Sfx | SlotType::Music | SlotType::Asset => Diagnostic::hint("missing-asset", message),
+                _ => Diagnostic::error("missing-entry", message),
+            };
+            self.report.add(origin, diagnostic.advise("Add it to the project, or choose another."));
+        }
+    }
+}
+
+/// What a slot holds, or else its default. Blank text is a value only where text is wanted.
+fn content<'a>(block: &'a Block, slot: &'a Slot) -> Option<&'a Input> {
+    let takes_text = matches!(slot.ty, SlotType::String | SlotType::Any | SlotType::Code);
+    let is_blank = |input: &Input| input.as_value().and_then(Value::as_text).is_some_and(|text| text.trim().is_empty());
+    block.input(slot.id).filter(|input| takes_text || !is_blank(input)).or(slot.default.as_ref())
+}
+
+fn adopt(expr: &mut Expr, origin: Origin) {
+    expr.origin = origin;
+    expr.operands_mut().iter_mut().for_each(|operand| adopt(operand, origin));
+}
+
+pub(super) fn adopt_statement(statement: &mut Stmt, origin: Origin) {
+    statement.rewrite(origin, &mut |expr| adopt(expr, origin));
+}

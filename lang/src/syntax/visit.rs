@@ -1,0 +1,145 @@
+//! Walking the syntax tree.
+
+use super::*;
+use crate::Value;
+
+/// Something inside a statement.
+#[derive(Clone, Copy)]
+pub(crate) enum Part<'a> {
+    Expr(&'a Expr),
+    Stmt(&'a Stmt),
+}
+
+impl Expr {
+    /// Visits this expression and all inside it, outermost first.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
+        visit(self);
+        self.operands().iter().for_each(|operand| operand.walk(visit));
+    }
+
+    pub(crate) fn operands_mut(&mut self) -> &mut [Expr] {
+        match &mut self.kind {
+            ExprKind::Call(_, arguments) => arguments,
+            ExprKind::Unary(_, operand) => std::slice::from_mut(operand),
+            ExprKind::Binary(_, operands) => &mut operands[..],
+            _ => &mut [],
+        }
+    }
+
+    /// Whether two nodes are the same, leaving aside what their operands are.
+    pub(crate) fn same_head(&self, other: &Self) -> bool {
+        use ExprKind::*;
+        match (&self.kind, &other.kind) {
+            (Literal(Value::Number(a)), Literal(Value::Number(b))) => a.to_bits() == b.to_bits(),
+            (Literal(a), Literal(b)) => a == b,
+            (Name(a), Name(b)) | (Constant(a), Constant(b)) => a == b,
+            (Call(a, these), Call(b, those)) => a == b && these.len() == those.len(),
+            (Unary(a, _), Unary(b, _)) => a == b,
+            (Binary(a, _), Binary(b, _)) => a == b,
+            _ => false,
+        }
+    }
+
+    /// Whether two expressions print the same.
+    pub(crate) fn same(&self, other: &Self) -> bool {
+        self.same_head(other) && self.operands().iter().zip(other.operands()).all(|(a, b)| a.same(b))
+    }
+}
+
+impl Stmt {
+    /// The expressions and statements directly inside this one, in the order of the text.
+    pub(crate) fn parts<'a>(&'a self, visit: &mut dyn FnMut(Part<'a>)) {
+        let body = |body: &'a Body| body.statements.iter().map(Part::Stmt);
+        match &self.kind {
+            StmtKind::Expr(value)
+            | StmtKind::Var { value, .. }
+            | StmtKind::Assign { value, .. }
+            | StmtKind::Return(Some(value)) => visit(Part::Expr(value)),
+            StmtKind::If { branches, otherwise } => {
+                for (condition, branch) in branches {
+                    visit(Part::Expr(condition));
+                    body(branch).for_each(&mut *visit);
+                }
+                otherwise.iter().flat_map(body).for_each(visit);
+            }
+            StmtKind::While { condition, body: inner } => {
+                visit(Part::Expr(condition));
+                body(inner).for_each(visit);
+            }
+            StmtKind::For(header) => {
+                let (start, step) = (header.start.iter().map(Part::Stmt), header.step.iter().map(Part::Stmt));
+                let condition = header.condition.iter().map(Part::Expr);
+                start.chain(condition).chain(step).chain(body(&header.body)).for_each(visit);
+            }
+            _ => {}
+        }
+    }
+
+    /// Visits this statement, the statements inside it, and their outermost expressions.
+    pub(crate) fn walk<'a>(&'a self, visit: &mut dyn FnMut(Part<'a>)) {
+        visit(Part::Stmt(self));
+        self.parts(&mut |part| match part {
+            Part::Stmt(inner) => inner.walk(visit),
+            Part::Expr(_) => visit(part),
+        });
+    }
+
+    /// Visits every expression inside this statement.
+    pub fn walk_expressions<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
+        self.walk(&mut |part| {
+            if let Part::Expr(expr) = part {
+                expr.walk(visit);
+            }
+        });
+    }
+
+    pub(crate) fn has_return(&self) -> bool {
+        let mut found = false;
+        self.walk(&mut |part| found |= matches!(part, Part::Stmt(Stmt { kind: StmtKind::Return(_), .. })));
+        found
+    }
+
+    /// Gives this statement and those inside it an origin, and lets `change` rewrite their outermost expressions.
+    pub(crate) fn rewrite(&mut self, origin: Origin, change: &mut dyn FnMut(&mut Expr)) {
+        self.origin = origin;
+        let body = |body: &mut Body, change: &mut dyn FnMut(&mut Expr)| {
+            body.statements.iter_mut().for_each(|inner| inner.rewrite(origin, change));
+        };
+        match &mut self.kind {
+            StmtKind::Expr(value)
+            | StmtKind::Var { value, .. }
+            | StmtKind::Assign { value, .. }
+            | StmtKind::Return(Some(value)) => change(value),
+            StmtKind::If { branches, otherwise } => {
+                for (condition, branch) in branches {
+                    change(condition);
+                    body(branch, change);
+                }
+                otherwise.iter_mut().for_each(|otherwise| body(otherwise, change));
+            }
+            StmtKind::While { condition, body: inner } => {
+                change(condition);
+                body(inner, change);
+            }
+            StmtKind::For(header) => {
+                header.start.iter_mut().chain(&mut header.step).for_each(|inner| inner.rewrite(origin, change));
+                header.condition.iter_mut().for_each(&mut *change);
+                body(&mut header.body, change);
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Sentence {
+    /// Visits this sentence and those under it, from the top.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Sentence)) {
+        visit(self);
+        self.sentences.iter().for_each(|sentence| sentence.walk(visit));
+    }
+
+    /// The statements of `when`, and then those of `then`.
+    pub fn statements(&self) -> impl Iterator<Item = &Stmt> {
+        self.when.iter().chain(&self.then).flatten()
+    }
+}

@@ -18,7 +18,8 @@ pub(crate) fn align<K: Eq + Hash>(
     likeness: impl Fn(usize, usize) -> usize,
 ) -> Vec<Option<usize>> {
     let head = old.iter().zip(new).take_while(|(old, new)| old == new).count();
-    let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(|(old, new)| old == new).count();
+    let tail =
+        old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(|(old, new)| old == new).count();
     let (old_end, new_end) = (old.len() - tail, new.len() - tail);
     let mut waiting: HashMap<&K, VecDeque<usize>> = HashMap::new();
     (head..old_end).for_each(|at| waiting.entry(&old[at]).or_default().push_back(at));
@@ -35,7 +36,8 @@ pub(crate) fn align<K: Eq + Hash>(
         let news: Vec<_> = (start..end).filter(|&at| pairs[at].is_none()).collect();
         let mut candidates = Vec::new();
         for (rank, &new) in news.iter().enumerate() {
-            for (other, &old) in olds.iter().enumerate().take(rank + WINDOW).skip(rank.saturating_sub(WINDOW)) {
+            for (other, &old) in olds.iter().enumerate().take(rank + WINDOW).skip(rank.saturating_sub(WINDOW))
+            {
                 candidates.push((std::cmp::Reverse(likeness(old, new)), rank.abs_diff(other), old, new));
             }
         }

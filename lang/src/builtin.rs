@@ -26,7 +26,16 @@ pub struct Builtin {
 
 const fn call(name: &'static str, parameters: &'static [SlotType], returns: SlotType) -> Builtin {
     let required = parameters.len();
-    Builtin { name, parameters, required, repeats: false, returns, event: false, binds_it: false, names: None }
+    Builtin {
+        name,
+        parameters,
+        required,
+        repeats: false,
+        returns,
+        event: false,
+        binds_it: false,
+        names: None,
+    }
 }
 
 impl Builtin {

@@ -66,7 +66,8 @@ fn explain(text: &str, error: &ParseError) -> FileError {
     let said = error.kind().to_string();
     let names: Vec<&str> = said.split('`').skip(1).step_by(2).collect();
     let choices = |name: &str, known: &[&str]| {
-        did_you_mean(name, known.iter().copied()).or_else(|| Some(format!("Use one of: {}.", known.join(", "))))
+        did_you_mean(name, known.iter().copied())
+            .or_else(|| Some(format!("Use one of: {}.", known.join(", "))))
     };
     let (message, hint) = match (said.split(" `").next().unwrap_or(""), &names[..]) {
         ("unknown field", [name, known @ ..]) => {
@@ -115,7 +116,9 @@ impl TryFrom<u32> for Format {
     type Error = String;
 
     fn try_from(format: u32) -> Result<Self, String> {
-        (format == 1).then_some(Self).ok_or(format!("This version of Prose reads format 1, not format {format}"))
+        (format == 1)
+            .then_some(Self)
+            .ok_or(format!("This version of Prose reads format 1, not format {format}"))
     }
 }
 

@@ -6,6 +6,8 @@
 //!            └────decompile──────┘      └──parse── .prose, .stuck
 //! ```
 
+#![allow(dead_code, unused_imports)]
+
 mod align;
 pub mod builtin;
 mod check;

@@ -31,7 +31,12 @@ pub fn check(name: &str) -> Result<(), String> {
 /// Two names with the same key would be one file on a disk that ignores letter case or how accents are encoded.
 pub fn key(name: &str) -> String {
     // Going by way of upper case makes ß and ss, or σ and ς, the same.
-    name.nfkd().flat_map(char::to_lowercase).flat_map(char::to_uppercase).flat_map(char::to_lowercase).nfc().collect()
+    name.nfkd()
+        .flat_map(char::to_lowercase)
+        .flat_map(char::to_uppercase)
+        .flat_map(char::to_lowercase)
+        .nfc()
+        .collect()
 }
 
 fn is_forbidden(c: char) -> bool {

@@ -25,7 +25,10 @@ pub fn parse_stuck(text: &str) -> Parsed {
             }
             match rule(parser) {
                 Ok(kind) => {
-                    statements.push(Stmt { gap: first.breaks > 1, ..Stmt::new(kind, parser.since(first.span).into()) });
+                    statements.push(Stmt {
+                        gap: first.breaks > 1,
+                        ..Stmt::new(kind, parser.since(first.span).into())
+                    });
                 }
                 Err(Stop) => parser.recover(start),
             }
@@ -45,7 +48,10 @@ fn rule(parser: &mut Parser) -> Step<StmtKind> {
     parser.semicolon()?;
     let at = parser.since(start).into();
     let fail = Stmt::new(StmtKind::Expr(Expr::new(ExprKind::Call("fail".into(), Vec::new()), at)), at);
-    Ok(StmtKind::If { branches: vec![(condition, Body { statements: vec![fail], braces: false })], otherwise: None })
+    Ok(StmtKind::If {
+        branches: vec![(condition, Body { statements: vec![fail], braces: false })],
+        otherwise: None,
+    })
 }
 
 fn test(parser: &mut Parser) -> Step<Expr> {
@@ -72,7 +78,8 @@ fn path(parser: &mut Parser) -> Step<Expr> {
     parser.expect_mark(b']')?;
     if !pawns.same(&exit) {
         let own = parser.source(pawns.span);
-        let error = Diagnostic::error("syntax", "Pawns only leave by an exit of their own colour.").at(exit.span);
+        let error =
+            Diagnostic::error("syntax", "Pawns only leave by an exit of their own colour.").at(exit.span);
         return Err(parser.error(error.advise(&format!("Write {own} -> [{own}]."))));
     }
     let at = parser.since(pawns.span).into();
@@ -94,7 +101,10 @@ fn colour(parser: &mut Parser) -> Step<Expr> {
     }
     let span = parser.bump();
     let word = parser.source(span);
-    match COLOURS.iter().find(|(letter, name)| word.eq_ignore_ascii_case(letter) || word.eq_ignore_ascii_case(name)) {
+    match COLOURS
+        .iter()
+        .find(|(letter, name)| word.eq_ignore_ascii_case(letter) || word.eq_ignore_ascii_case(name))
+    {
         Some((_, name)) => Ok(Expr::new(ExprKind::Constant(format!("Pawns.{name}")), span.into())),
         None => {
             let error = Diagnostic::error("syntax", format!("{} is not a colour.", quoted(word))).at(span);

@@ -29,7 +29,8 @@ impl<'a> Rules<'a> {
     }
 
     pub fn event(&mut self, event: &'a Expr, sentence: &Sentence, is_top: bool) {
-        let is_event = |name| builtin(name).map_or(!self.functions.contains_key(name), |builtin| builtin.event);
+        let is_event =
+            |name| builtin(name).map_or(!self.functions.contains_key(name), |builtin| builtin.event);
         let Some((name, arguments)) = event.as_call().filter(|(name, _)| is_event(name)) else {
             let error = Diagnostic::error("misplaced", "This is not an event.");
             return self.report.add(event.at(), error.advise("A condition goes after “return” in “when:”."));
@@ -39,7 +40,10 @@ impl<'a> Rules<'a> {
         }
         if let ("called", [_, inputs @ ..]) = (name, arguments) {
             if !is_top || !std::ptr::eq(event, &sentence.events[0]) {
-                self.misplaced(event.at(), "A function needs a top-level sentence of its own, with no other event.");
+                self.misplaced(
+                    event.at(),
+                    "A function needs a top-level sentence of its own, with no other event.",
+                );
             }
             let mut seen = foldhash::HashSet::default();
             for input in inputs {
@@ -63,11 +67,16 @@ impl<'a> Rules<'a> {
         };
         if !builtin.accepts(arguments.len()) {
             let wanted = arguments.len().clamp(builtin.required, builtin.parameters.len());
-            return self.report.add(call.at(), miscounted(name, wanted, arguments.len()).advise(&usage(builtin)));
+            return self
+                .report
+                .add(call.at(), miscounted(name, wanted, arguments.len()).advise(&usage(builtin)));
         }
         match name {
             "wait" if self.context != Context::Then || !is_statement => {
-                self.misplaced(call.at(), "Waiting only works as an action in THEN, and not inside a function.");
+                self.misplaced(
+                    call.at(),
+                    "Waiting only works as an action in THEN, and not inside a function.",
+                );
             }
             "called" => drop(self.fixed_name(&arguments[0])),
             "call" => self.call_by_name(call, &arguments[0], arguments.len() - 1),
@@ -81,7 +90,10 @@ impl<'a> Rules<'a> {
         if let Some(&wanted) = self.called.get(name) {
             self.count(call, name, wanted, given);
         } else if self.report.has_room() {
-            let error = Diagnostic::error("unknown-function", format!("This script has no function called {}.", quoted(name)));
+            let error = Diagnostic::error(
+                "unknown-function",
+                format!("This script has no function called {}.", quoted(name)),
+            );
             self.report.add(first.at(), error.with_hint(did_you_mean(name, self.called.keys().copied())));
         }
     }
@@ -93,7 +105,10 @@ impl<'a> Rules<'a> {
         };
         let names = || inputs.iter().filter_map(Expr::as_text);
         if self.report.has_room() && !names().any(|input| input == name) {
-            let error = Diagnostic::error("unknown-name", format!("This function has no input called {}.", quoted(name)));
+            let error = Diagnostic::error(
+                "unknown-name",
+                format!("This function has no input called {}.", quoted(name)),
+            );
             self.report.add(first.at(), error.with_hint(did_you_mean(name, names())));
         }
     }

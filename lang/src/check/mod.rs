@@ -44,9 +44,11 @@ impl Report {
     }
 
     pub fn finish(self, place: impl Fn(At, Diagnostic) -> Diagnostic) -> Vec<Diagnostic> {
-        let mut all: Vec<_> = self.errors.into_iter().chain(self.hints).map(|(at, found)| place(at, found)).collect();
+        let mut all: Vec<_> =
+            self.errors.into_iter().chain(self.hints).map(|(at, found)| place(at, found)).collect();
         all.sort_by_key(|diagnostic| (diagnostic.severity, diagnostic.span.map(|span| span.start)));
-        all.dedup();
+        // A block in the wrong place breaks the rules of both blocks and text, and one message is enough.
+        all.dedup_by(|a, b| a == b || a.code == "misplaced" && (&a.code, a.span) == (&b.code, b.span));
         all
     }
 }

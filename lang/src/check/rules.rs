@@ -57,7 +57,10 @@ pub(super) fn check(file: &File, report: &mut Report) {
         match item {
             Item::Statement(statement) if is_check => rules.statement(statement, false),
             Item::Statement(statement) if !statement.is_comment() => {
-                let error = Diagnostic::error("outside-sentence", "This stands outside every sentence, so it would never run.");
+                let error = Diagnostic::error(
+                    "outside-sentence",
+                    "This stands outside every sentence, so it would never run.",
+                );
                 rules.report.add(statement.at(), error.advise("Move it into the “then:” of a sentence."));
             }
             _ => {}
@@ -147,7 +150,10 @@ impl<'a> Rules<'a> {
                 self.misplaced(at, &format!("“{}” must stand directly in a THEN.", timing.keyword()));
             }
             StmtKind::Timing(Timing::End) if self.under_event => {
-                let error = Diagnostic::error("end-under-event", "An event happens in an instant, so it never stops.");
+                let error = Diagnostic::error(
+                    "end-under-event",
+                    "An event happens in an instant, so it never stops.",
+                );
                 self.report.add(at, error.advise("Use a condition that lasts, such as a key being held."));
             }
             _ => {}
@@ -165,7 +171,10 @@ impl<'a> Rules<'a> {
             ExprKind::Name(name) if !OBJECTS.contains(&name.as_str()) => self.variable(name, expr.at()),
             ExprKind::Call(name, arguments) => {
                 if builtin(name).is_some_and(|builtin| builtin.event) {
-                    self.misplaced(expr.at(), &format!("“{name}” is an event, so it belongs on the “events:” line."));
+                    self.misplaced(
+                        expr.at(),
+                        &format!("“{name}” is an event, so it belongs on the “events:” line."),
+                    );
                 }
                 self.call(expr, name, arguments, is_statement);
             }
@@ -190,7 +199,8 @@ impl<'a> Rules<'a> {
         let shadowed = self.visible.insert(name, self.declared.len());
         self.declared.push((name, shadowed));
         if OBJECTS.contains(&name) || shadowed.is_some_and(|earlier| earlier >= self.scope_start) {
-            let error = Diagnostic::error("name-taken", format!("The name {} is already taken.", quoted(name)));
+            let error =
+                Diagnostic::error("name-taken", format!("The name {} is already taken.", quoted(name)));
             self.report.add(at, error.advise("Choose another name."));
         }
     }
@@ -198,9 +208,12 @@ impl<'a> Rules<'a> {
     fn variable(&mut self, name: &str, at: At) {
         if !self.visible.contains_key(name) && self.report.has_room() {
             let nearby = self.declared.iter().rev().take(100).map(|(name, _)| *name);
-            let hint = did_you_mean(name, nearby.chain(OBJECTS).chain(["true", "false"]))
-                .unwrap_or_else(|| format!("Make it first with: var {name} = 0; Text needs quotes: \"{name}\"."));
-            let error = Diagnostic::error("unknown-name", format!("There is no variable called {}.", quoted(name)));
+            let hint =
+                did_you_mean(name, nearby.chain(OBJECTS).chain(["true", "false"])).unwrap_or_else(|| {
+                    format!("Make it first with: var {name} = 0; Text needs quotes: \"{name}\".")
+                });
+            let error =
+                Diagnostic::error("unknown-name", format!("There is no variable called {}.", quoted(name)));
             self.report.add(at, error.advise(&hint));
         }
     }

@@ -33,7 +33,13 @@ impl<'a> Lowering<'a> {
         self.instantiate(template, &mut filled)
     }
 
-    pub(super) fn statements(&mut self, block: &'a Block, target: Target, parent: Origin, body: &mut Vec<Stmt>) {
+    pub(super) fn statements(
+        &mut self,
+        block: &'a Block,
+        target: Target,
+        parent: Origin,
+        body: &mut Vec<Stmt>,
+    ) {
         let start = body.len();
         let origin = self.sites.add(parent, block.uid.as_deref(), None);
         let Some(definition) = self.admit(block, target, origin) else {
@@ -70,8 +76,11 @@ impl<'a> Lowering<'a> {
     fn admit(&mut self, block: &'a Block, target: Target, origin: Origin) -> Option<&'a BlockDefinition> {
         let Some(definition) = self.registry.definition(block) else {
             if self.report.has_room() {
-                let kinds: Vec<_> =
-                    self.registry.blocks().map(|(category, block)| format!("{}.{}", category.id, block.id)).collect();
+                let kinds: Vec<_> = self
+                    .registry
+                    .blocks()
+                    .map(|(category, block)| format!("{}.{}", category.id, block.id))
+                    .collect();
                 let hint = did_you_mean(&block.kind(), kinds.iter().map(String::as_str))
                     .or(Some("Put its definition back, or remove the block.".into()));
                 let message = format!("This project has no block called {}.", quoted(&block.kind()));
@@ -89,8 +98,10 @@ impl<'a> Lowering<'a> {
                 }
                 Input::Block(inner) => ("a block".into(), inner.uid.as_deref().map(Edit::trash)),
             };
-            let message = format!("{} holds {held} in slot {id}, but has no such slot.", quoted(&definition.name));
-            let error = Diagnostic::error("unknown-slot", message).advise("The block's definition may have changed.");
+            let message =
+                format!("{} holds {held} in slot {id}, but has no such slot.", quoted(&definition.name));
+            let error =
+                Diagnostic::error("unknown-slot", message).advise("The block's definition may have changed.");
             self.report.add(origin, Diagnostic { slot: Some(*id), ..error.with_edit("Remove it", removal) });
         }
         // Only defaults can nest deeper than a script does, and they may do so for ever.
@@ -118,13 +129,15 @@ impl<'a> Lowering<'a> {
         self.spend(origin, NODE_BYTES);
         let kind = match &template.kind {
             ExprKind::Slot(id) => return self.take(filled, *id).unwrap_or_else(|| zero(origin)),
-            ExprKind::Call(name, arguments) => {
-                ExprKind::Call(name.clone(), arguments.iter().map(|each| self.instantiate(each, filled)).collect())
-            }
+            ExprKind::Call(name, arguments) => ExprKind::Call(
+                name.clone(),
+                arguments.iter().map(|each| self.instantiate(each, filled)).collect(),
+            ),
             ExprKind::Unary(op, operand) => ExprKind::Unary(*op, Box::new(self.instantiate(operand, filled))),
-            ExprKind::Binary(op, operands) => {
-                ExprKind::Binary(*op, Box::new(operands.each_ref().map(|each| self.instantiate(each, filled))))
-            }
+            ExprKind::Binary(op, operands) => ExprKind::Binary(
+                *op,
+                Box::new(operands.each_ref().map(|each| self.instantiate(each, filled))),
+            ),
             leaf => leaf.clone(),
         };
         let expr = Expr::new(kind, origin.into());

@@ -70,7 +70,8 @@ pub fn compile(script: &Script, registry: &Registry, data: Option<&ProjectData>)
 }
 
 fn too_large() -> Diagnostic {
-    Diagnostic::error("too-large", "This script makes too much Prose.").advise("Split it into several scripts.")
+    Diagnostic::error("too-large", "This script makes too much Prose.")
+        .advise("Split it into several scripts.")
 }
 
 /// A sentence, a block or a slot that syntax was made from.
@@ -120,7 +121,8 @@ pub(crate) struct Lowering<'a> {
 
 impl<'a> Lowering<'a> {
     pub fn new(registry: &'a Registry, data: Option<&'a ProjectData>) -> Self {
-        let (sites, report, budget) = (Sites(vec![Site::default()]), Report::default(), MAX_FILE_BYTES as isize);
+        let (sites, report, budget) =
+            (Sites(vec![Site::default()]), Report::default(), MAX_FILE_BYTES as isize);
         Self { registry, data, offered: Vec::new(), sites, report, budget, depth: 0 }
     }
 

@@ -13,7 +13,8 @@ impl<'a> Lowering<'a> {
             match self.file_code(sentence) {
                 Some(code) => items.extend(code),
                 None => {
-                    let built = self.sentence(sentence, format!("Sentence{number}"), otherwise, Origin::default());
+                    let built =
+                        self.sentence(sentence, format!("Sentence{number}"), otherwise, Origin::default());
                     items.push(Item::Sentence(Box::new(built)));
                 }
             }
@@ -21,12 +22,20 @@ impl<'a> Lowering<'a> {
         items
     }
 
-    fn sentence(&mut self, sentence: &'a Sentence, position: String, otherwise: bool, parent: Origin) -> syntax::Sentence {
+    fn sentence(
+        &mut self,
+        sentence: &'a Sentence,
+        position: String,
+        otherwise: bool,
+        parent: Origin,
+    ) -> syntax::Sentence {
         let origin = self.sites.add(parent, sentence.uid.as_deref(), None);
         let (events, when) = self.when(&sentence.when, origin);
         let then = self.then(&sentence.then, origin);
         let sentences = enabled(&sentence.sentences)
-            .map(|(number, inner, otherwise)| self.sentence(inner, format!("{position}_{number}"), otherwise, origin))
+            .map(|(number, inner, otherwise)| {
+                self.sentence(inner, format!("{position}_{number}"), otherwise, origin)
+            })
             .collect();
         syntax::Sentence {
             name: sentence.name.clone().unwrap_or(position),
@@ -79,25 +88,32 @@ impl<'a> Lowering<'a> {
 
     pub fn then(&mut self, row: &'a [Block], sentence: Origin) -> Vec<Stmt> {
         let mut body = Vec::with_capacity(row.len());
-        row.iter().for_each(|block| self.statements(block, Target::Row(Section::Action), sentence, &mut body));
+        row.iter()
+            .for_each(|block| self.statements(block, Target::Row(Section::Action), sentence, &mut body));
         body
     }
 
     /// What a sentence stands for when all it holds is code for the top level of the file.
     pub fn file_code(&mut self, sentence: &'a Sentence) -> Option<Vec<Item>> {
-        let ([], [block], []) = (&sentence.when[..], &sentence.then[..], &sentence.sentences[..]) else { return None };
+        let ([], [block], []) = (&sentence.when[..], &sentence.then[..], &sentence.sentences[..]) else {
+            return None;
+        };
         let slot = self.registry.definition(block)?.code_slot().filter(|slot| slot.is_file_code())?;
         let whole = self.sites.add(Origin::default(), sentence.uid.as_deref(), None);
         let owner = self.sites.add(whole, block.uid.as_deref(), None);
         let origin = self.sites.add(owner, block.uid.as_deref(), Some(slot));
-        let note = |text| Item::Statement(Stmt::new(StmtKind::Comment { text, trailing: false }, whole.into()));
+        let note =
+            |text| Item::Statement(Stmt::new(StmtKind::Comment { text, trailing: false }, whole.into()));
         let mut items: Vec<_> = comments(sentence.note.as_deref()).map(note).collect();
         for mut item in self.code(block, slot, origin, syntax::parse).items {
             match &mut item {
                 Item::Statement(statement) => super::slot::adopt_statement(statement, origin),
                 Item::Function(function) => {
                     function.origin = origin;
-                    function.body.iter_mut().for_each(|statement| super::slot::adopt_statement(statement, origin));
+                    function
+                        .body
+                        .iter_mut()
+                        .for_each(|statement| super::slot::adopt_statement(statement, origin));
                 }
                 Item::Sentence(_) => {
                     let error = Diagnostic::error("misplaced", "A code block cannot hold a whole sentence.");
@@ -108,7 +124,9 @@ impl<'a> Lowering<'a> {
             items.push(item);
         }
         match items.first_mut() {
-            Some(Item::Statement(Stmt { gap, .. }) | Item::Function(syntax::Function { gap, .. })) => *gap = true,
+            Some(Item::Statement(Stmt { gap, .. }) | Item::Function(syntax::Function { gap, .. })) => {
+                *gap = true
+            }
             Some(Item::Sentence(_)) | None => {}
         }
         Some(items)

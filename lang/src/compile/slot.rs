@@ -29,11 +29,18 @@ impl<'a> Lowering<'a> {
     }
 
     /// Parses a CODE slot. Its nodes keep their spans within the slot's text.
-    pub(super) fn code<T>(&mut self, block: &Block, slot: &Slot, origin: Origin, parse: fn(&str) -> Parsed<T>) -> T {
+    pub(super) fn code<T>(
+        &mut self,
+        block: &Block,
+        slot: &Slot,
+        origin: Origin,
+        parse: fn(&str) -> Parsed<T>,
+    ) -> T {
         let code = match content(block, slot) {
             Some(Input::Value(value)) => value.to_string(),
             Some(Input::Block(_)) => {
-                self.report.add(origin, Diagnostic::error("misplaced", "This slot takes typed code, not a block."));
+                self.report
+                    .add(origin, Diagnostic::error("misplaced", "This slot takes typed code, not a block."));
                 String::new()
             }
             None => String::new(),
@@ -42,7 +49,8 @@ impl<'a> Lowering<'a> {
         let Parsed { tree, diagnostics } = parse(&code);
         for error in diagnostics {
             let (line, _) = line_and_column(&code, error.span.unwrap_or_default().start as usize);
-            self.report.add(origin, Diagnostic { message: format!("Line {line}: {}", error.message), ..error });
+            self.report
+                .add(origin, Diagnostic { message: format!("Line {line}: {}", error.message), ..error });
         }
         tree
     }
@@ -58,7 +66,9 @@ impl<'a> Lowering<'a> {
             (SlotType::Boolean, _) => ("not-true-or-false", None),
             (SlotType::Number, _) => match value.to_number() {
                 Some(number) => return node(ExprKind::Literal(number.into())),
-                None => ("not-a-number", Some("Write a number with digits and a dot, like 3 or -0.5.".into())),
+                None => {
+                    ("not-a-number", Some("Write a number with digits and a dot, like 3 or -0.5.".into()))
+                }
             },
             (SlotType::Enum, _) => {
                 let id = value.to_string();
@@ -68,7 +78,10 @@ impl<'a> Lowering<'a> {
                         return expr;
                     }
                     Some(None) => return text(id),
-                    None => ("unknown-choice", did_you_mean(&id, slot.options.iter().map(|choice| choice.id.as_str()))),
+                    None => (
+                        "unknown-choice",
+                        did_you_mean(&id, slot.options.iter().map(|choice| choice.id.as_str())),
+                    ),
                 }
             }
             (SlotType::Entity, Value::Text(role)) if ROLES.contains(&role.as_str()) => {
@@ -78,7 +91,11 @@ impl<'a> Lowering<'a> {
                 let id = value.to_string();
                 self.check_listed(&id, slot, origin);
                 let id = text(id);
-                return if ty == SlotType::Entity { node(ExprKind::Call("object".into(), vec![id])) } else { id };
+                return if ty == SlotType::Entity {
+                    node(ExprKind::Call("object".into(), vec![id]))
+                } else {
+                    id
+                };
             }
         };
         let wanted = if slot.ty == SlotType::Enum { "one of the choices" } else { slot.ty.noun() };
@@ -90,7 +107,9 @@ impl<'a> Lowering<'a> {
     fn check_listed(&mut self, id: &str, slot: &'a Slot, origin: Origin) {
         let noun = slot.ty.noun();
         if id.is_empty() {
-            return self.report.add(origin, Diagnostic::error("empty-slot", format!("Choose {noun} for this slot.")));
+            return self
+                .report
+                .add(origin, Diagnostic::error("empty-slot", format!("Choose {noun} for this slot.")));
         }
         let Some(data) = self.data else { return };
         let same_list = |(other, _): &(&Slot, _)| other.ty == slot.ty && other.kind == slot.kind;
@@ -102,7 +121,9 @@ impl<'a> Lowering<'a> {
             let message = format!("This project does not have {noun} called {}.", quoted(id));
             // A game can do without a sound or a picture, but not without what its rules are about.
             let diagnostic = match slot.ty {
-                SlotType::Sfx | SlotType::Music | SlotType::Asset => Diagnostic::hint("missing-asset", message),
+                SlotType::Sfx | SlotType::Music | SlotType::Asset => {
+                    Diagnostic::hint("missing-asset", message)
+                }
                 _ => Diagnostic::error("missing-entry", message),
             };
             self.report.add(origin, diagnostic.advise("Add it to the project, or choose another."));
@@ -113,7 +134,8 @@ impl<'a> Lowering<'a> {
 /// What a slot holds, or else its default. Blank text is a value only where text is wanted.
 fn content<'a>(block: &'a Block, slot: &'a Slot) -> Option<&'a Input> {
     let takes_text = matches!(slot.ty, SlotType::String | SlotType::Any | SlotType::Code);
-    let is_blank = |input: &Input| input.as_value().and_then(Value::as_text).is_some_and(|text| text.trim().is_empty());
+    let is_blank =
+        |input: &Input| input.as_value().and_then(Value::as_text).is_some_and(|text| text.trim().is_empty());
     block.input(slot.id).filter(|input| takes_text || !is_blank(input)).or(slot.default.as_ref())
 }
 

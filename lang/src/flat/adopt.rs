@@ -40,7 +40,9 @@ impl<'a> Outline<'a> {
                 block.inputs.iter().for_each(|(slot, input)| (slot, input.as_value()).hash(&mut digest));
             }
         }
-        children.iter().for_each(|&(position, child)| (position, self.nodes[child].content).hash(&mut digest));
+        children
+            .iter()
+            .for_each(|&(position, child)| (position, self.nodes[child].content).hash(&mut digest));
         self.nodes[at] = Entry { node, content: digest.finish(), children };
         at
     }
@@ -144,7 +146,8 @@ impl<'a> Matcher<'a> {
         match (self.old.nodes[old].node, self.new.nodes[new].node) {
             (Node::Sentence(_), Node::Sentence(_)) => 1 + children(),
             (Node::Block(old), Node::Block(new)) if old.same_kind(new) => {
-                1 + children() + new.inputs.iter().filter(|(slot, input)| old.input(*slot) == Some(input)).count()
+                1 + children()
+                    + new.inputs.iter().filter(|(slot, input)| old.input(*slot) == Some(input)).count()
             }
             _ => 0,
         }

@@ -65,10 +65,13 @@ struct Merge<'a> {
 pub(super) fn merge(now: &Tree, base: &Script, mut script: Script, seed: u64) -> Vec<Edit> {
     let mut random = Random(seed);
     adopt(base, &mut script, || {
-        std::iter::repeat_with(|| random.text(10)).find(|id| !now.index.contains_key(id.as_str())).unwrap_or_default()
+        std::iter::repeat_with(|| random.text(10))
+            .find(|id| !now.index.contains_key(id.as_str()))
+            .unwrap_or_default()
     });
     let (base, goal) = (Layout::new(base), Layout::new(&script));
-    let mut merge = Merge { now, base, goal, placed: HashSet::default(), evicted: Vec::new(), edits: Vec::new(), random };
+    let mut merge =
+        Merge { now, base, goal, placed: HashSet::default(), evicted: Vec::new(), edits: Vec::new(), random };
     merge.find_moves();
     merge.goal.ids().collect::<Vec<_>>().into_iter().for_each(|id| merge.write_content(id));
     merge.remove();
@@ -102,12 +105,18 @@ impl<'a> Merge<'a> {
         if was.is_none() && current.is_none_or(|current| current.kind != kind) {
             self.edits.push(Edit::SetKind { id: id.into(), kind });
         }
-        let stored = current.map_or(&[][..], |current| &current.values);
+        let stored = self.now.values(id);
         let mut fields: Vec<String> = match node {
             Node::Sentence(_) => Sentence::FIELDS.map(String::from).into(),
             Node::Block(block) => {
                 let stored = stored.iter().filter_map(|(field, _)| slot_number(field));
-                block.inputs.iter().map(|(slot, _)| *slot).chain(stored).map(|slot| slot.to_string()).collect()
+                block
+                    .inputs
+                    .iter()
+                    .map(|(slot, _)| *slot)
+                    .chain(stored)
+                    .map(|slot| slot.to_string())
+                    .collect()
             }
         };
         fields.sort_unstable();
@@ -151,7 +160,9 @@ impl<'a> Merge<'a> {
     fn residents(&self, (parent, position): List) -> Vec<&'a TreeNode<'a>> {
         let children = match parent {
             None => &self.now.top[..],
-            Some(id) if self.base.nodes.contains_key(id) => self.current(id).map_or(&[][..], |node| &node.children),
+            Some(id) if self.base.nodes.contains_key(id) => {
+                self.current(id).map_or(&[][..], |node| &node.children)
+            }
             Some(_) => &[],
         };
         let nodes = children.iter().map(|&at| &self.now.nodes[at]);
@@ -198,7 +209,8 @@ impl<'a> Merge<'a> {
         for node in residents.iter().filter(|node| node.stray) {
             writes.entry(node.id).or_insert_with(|| node.order.into());
         }
-        let place = |(id, key): (&str, String)| Edit::SetPlace { id: id.into(), place: place_text(list, &key) };
+        let place =
+            |(id, key): (&str, String)| Edit::SetPlace { id: id.into(), place: place_text(list, &key) };
         self.edits.extend(writes.into_iter().map(place));
     }
 }

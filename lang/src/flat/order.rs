@@ -72,7 +72,8 @@ fn split(key: &str) -> (&str, &str) {
 }
 
 fn spread(low: Option<&str>, high: Option<&str>, count: usize, keys: &mut Vec<String>) {
-    let walk = |first: String, up| std::iter::successors(Some(first), move |key| Some(step(key, up))).take(count);
+    let walk =
+        |first: String, up| std::iter::successors(Some(first), move |key| Some(step(key, up))).take(count);
     match (low, high) {
         _ if count == 0 => {}
         (None, None) => keys.extend(walk("a0".into(), true)),
@@ -83,7 +84,8 @@ fn spread(low: Option<&str>, high: Option<&str>, count: usize, keys: &mut Vec<St
         }
         (Some(low), Some(high)) => {
             let ((whole, fraction), (high_whole, high_fraction)) = (split(low), split(high));
-            let middle = whole.to_owned() + &halfway(fraction, (whole == high_whole).then_some(high_fraction));
+            let middle =
+                whole.to_owned() + &halfway(fraction, (whole == high_whole).then_some(high_fraction));
             spread(Some(low), Some(&middle), count / 2, keys);
             keys.push(middle.clone());
             spread(Some(&middle), Some(high), (count - 1) / 2, keys);

@@ -13,6 +13,8 @@ pub(super) struct Tree<'a> {
     pub index: HashMap<&'a str, usize>,
     /// The top-level sentences, and then the tray.
     pub top: Vec<usize>,
+    /// The values of ids that are not nodes. They would show if such a node were made.
+    orphans: HashMap<&'a str, Values<'a>>,
 }
 
 pub(super) struct TreeNode<'a> {
@@ -24,8 +26,11 @@ pub(super) struct TreeNode<'a> {
     pub stray: bool,
     /// By position, and then in order.
     pub children: Vec<usize>,
-    pub values: Vec<(&'a str, &'a Value)>,
+    values: Values<'a>,
 }
+
+/// A node's stored values, by field.
+type Values<'a> = Vec<(&'a str, &'a Value)>;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Link {
@@ -69,13 +74,13 @@ impl<'a> Tree<'a> {
         };
         let nodes: Vec<_> = flat.kinds.iter().map(node).collect();
         let index = nodes.iter().enumerate().map(|(at, node)| (node.id, at)).collect();
-        let mut tree = Self { nodes, index, top: Vec::new() };
+        let mut tree = Self { nodes, index, top: Vec::new(), orphans: HashMap::new() };
         flat.places.iter().for_each(|(id, place)| tree.link(id, place));
         for (key, value) in &flat.values {
-            if let Some((id, field)) = key.split_once('|')
-                && let Some(&at) = tree.index.get(id)
-            {
-                tree.nodes[at].values.push((field, value));
+            let Some((id, field)) = key.split_once('|') else { continue };
+            match tree.index.get(id) {
+                Some(&at) => tree.nodes[at].values.push((field, value)),
+                None => tree.orphans.entry(id).or_default().push((field, value)),
             }
         }
         // Both are judged on the links as written, so that neither outcome depends on the other.
@@ -86,12 +91,19 @@ impl<'a> Tree<'a> {
         tree
     }
 
+    pub fn values(&self, id: &str) -> &[(&'a str, &'a Value)] {
+        let own = self.index.get(id).map(|&at| &self.nodes[at].values);
+        own.or(self.orphans.get(id)).map_or(&[], Vec::as_slice)
+    }
+
     fn link(&mut self, id: &str, place: &'a str) {
         let Some(&at) = self.index.get(id) else { return };
         let mut parts = place.split('|');
         let (link, order) = match (parts.next(), parts.next(), parts.next(), parts.next()) {
             (Some("trash"), ..) => (Some(Link::Trash), ""),
-            (Some(parent), Some(slot), Some(order), None) if order.bytes().all(|b| b.is_ascii_alphanumeric()) => {
+            (Some(parent), Some(slot), Some(order), None)
+                if order.bytes().all(|b| b.is_ascii_alphanumeric()) =>
+            {
                 (self.standing_link(&self.nodes[at], parent, slot), order)
             }
             _ => return,
@@ -144,7 +156,11 @@ impl<'a> Tree<'a> {
             if let Link::Under(parent, Position::Slot(slot)) = node.link {
                 let holder = holders.entry((parent, slot)).or_insert(at);
                 if *holder != at {
-                    losers.push(if self.rank(at) < self.rank(*holder) { std::mem::replace(holder, at) } else { at });
+                    losers.push(if self.rank(at) < self.rank(*holder) {
+                        std::mem::replace(holder, at)
+                    } else {
+                        at
+                    });
                 }
             }
         }

@@ -24,7 +24,8 @@ pub(crate) struct NameArgument {
 }
 
 pub(super) fn gather<'a>(blocks: impl Iterator<Item = &'a BlockDefinition>) -> HashMap<String, Callable> {
-    let mut calls: HashMap<_, _> = BUILTINS.iter().map(|builtin| (builtin.name.to_owned(), builtin.into())).collect();
+    let mut calls: HashMap<_, _> =
+        BUILTINS.iter().map(|builtin| (builtin.name.to_owned(), builtin.into())).collect();
     for block in blocks {
         for statement in &block.template {
             statement.walk_expressions(&mut |expr| {

@@ -109,14 +109,17 @@ impl Category {
             .and_then(|()| script_name::check(&id))
             .map_err(|message| json::error_at(text, &["category", "id"], message))?;
         let color = color.unwrap_or(Color { text: [255, 255, 255], bg: [71, 85, 105] });
-        let mut category = Self { id, name, description, color, blocks: Vec::new(), by_id: HashMap::default() };
+        let mut category =
+            Self { id, name, description, color, blocks: Vec::new(), by_id: HashMap::default() };
         for (id, mut file) in blocks {
-            let refuse = |path: &[&str], message| json::error_at(text, &[&["blocks", &id], path].concat(), message);
+            let refuse =
+                |path: &[&str], message| json::error_at(text, &[&["blocks", &id], path].concat(), message);
             check_id(&id).map_err(|message| refuse(&[], message))?;
             let mut content = Vec::new();
             for (at, piece) in std::mem::take(&mut file.content).into_iter().enumerate() {
                 let piece = piece.finish(&content);
-                content.push(piece.map_err(|(field, why)| refuse(&["content", &at.to_string(), field], why))?);
+                content
+                    .push(piece.map_err(|(field, why)| refuse(&["content", &at.to_string(), field], why))?);
             }
             let block = file.finish(id.clone(), content).map_err(|(field, why)| refuse(&[field], why))?;
             category.by_id.insert(id, category.blocks.len());
@@ -142,7 +145,9 @@ fn require<M: Into<String>>(holds: bool, field: &'static str, why: impl FnOnce()
 }
 
 fn prose<T>(field: &'static str, text: &str, parse: fn(&str) -> Parsed<T>) -> Result<T, Fault> {
-    require(text.len() <= MAX_TEXT_BYTES, field, || format!("This is longer than {} KiB.", MAX_TEXT_BYTES >> 10))?;
+    require(text.len() <= MAX_TEXT_BYTES, field, || {
+        format!("This is longer than {} KiB.", MAX_TEXT_BYTES >> 10)
+    })?;
     let Parsed { tree, diagnostics } = parse(text);
     match diagnostics.first() {
         Some(error) => Err((field, format!("The output {} is not Prose. {}", quoted(text), error.message))),
@@ -152,8 +157,11 @@ fn prose<T>(field: &'static str, text: &str, parse: fn(&str) -> Parsed<T>) -> Re
 
 impl BlockFile {
     fn finish(self, id: String, content: Vec<Piece>) -> Result<BlockDefinition, Fault> {
-        let Self { name, description, argument, event, once, returns, provides, placement_restrictions, .. } = self;
-        let (template, show_name) = (prose("output", &self.output, parse_template)?, self.show_name.unwrap_or(true));
+        let Self {
+            name, description, argument, event, once, returns, provides, placement_restrictions, ..
+        } = self;
+        let (template, show_name) =
+            (prose("output", &self.output, parse_template)?, self.show_name.unwrap_or(true));
         let output = self.output;
         #[rustfmt::skip]
         let mut block = BlockDefinition {
@@ -161,14 +169,19 @@ impl BlockFile {
             content, output, template,
         };
         require(!block.template.is_empty(), "output", || "A block's output cannot be empty.")?;
-        require(block.expression().is_some() || !(argument || event), "output", || {
-            "The output of an argument or an event must be one expression."
-        })?;
+        require(
+            block.expression().is_some() || !(argument || event),
+            "output",
+            || "The output of an argument or an event must be one expression.",
+        )?;
         let PlacementRestrictions { section, position } = placement_restrictions;
-        let is_nowhere = position == Some(Depth::Inner) && (event || !argument) || event && section == Some(Section::Action);
-        require(!is_nowhere, "placement_restrictions", || {
-            "This block could stand nowhere. Only an argument can be INNER, and an event stands in WHEN."
-        })?;
+        let is_nowhere = position == Some(Depth::Inner) && (event || !argument)
+            || event && section == Some(Section::Action);
+        require(
+            !is_nowhere,
+            "placement_restrictions",
+            || "This block could stand nowhere. Only an argument can be INNER, and an event stands in WHEN.",
+        )?;
 
         let (mut used, mut names) = (Vec::new(), Vec::new());
         for statement in &block.template {
@@ -178,13 +191,17 @@ impl BlockFile {
             });
         }
         if let Some(id) = used.iter().find(|&&id| block.slot(id).is_none()) {
-            return Err(("output", format!("The output uses ${id}, but this block has no slot with the id {id}.")));
+            return Err((
+                "output",
+                format!("The output uses ${id}, but this block has no slot with the id {id}."),
+            ));
         }
         for piece in &mut block.content {
             let Piece::Slot(slot) = piece else { continue };
             slot.uses = used.iter().filter(|&&id| id == slot.id).count();
             if let (SlotType::String, None) = (slot.ty, &slot.holds)
-                && let Some(&(_, kind, sets)) = names.iter().filter(|name| name.0 == slot.id).max_by_key(|name| name.2)
+                && let Some(&(_, kind, sets)) =
+                    names.iter().filter(|name| name.0 == slot.id).max_by_key(|name| name.2)
             {
                 (slot.holds, slot.sets) = (Some(kind.into()), sets);
             }
@@ -205,16 +222,22 @@ impl PieceFile {
     fn finish(self, before: &[Piece]) -> Result<Piece, Fault> {
         let Self { ty, text, id, label, default, mut options, kind, holds, sets } = self;
         let Some(ty) = ty else {
-            return Ok(Piece::Label(Label::Text { text: text.ok_or(("", "A TEXT piece needs a “text”.".into()))? }));
+            return Ok(Piece::Label(Label::Text {
+                text: text.ok_or(("", "A TEXT piece needs a “text”.".into()))?,
+            }));
         };
         require(before.len() < 100, "", || "A block can have at most 100 pieces.")?;
         let id = id.unwrap_or(0);
-        require((1..=MAX_SLOT).contains(&id), "id", || format!("A slot needs an “id” from 1 to {MAX_SLOT}."))?;
+        require((1..=MAX_SLOT).contains(&id), "id", || {
+            format!("A slot needs an “id” from 1 to {MAX_SLOT}.")
+        })?;
         let is_taken = before.iter().any(|piece| matches!(piece, Piece::Slot(slot) if slot.id == id));
         require(!is_taken, "id", || format!("This block already has a slot with the id {id}."))?;
-        require(options.is_empty() != (ty == SlotType::Enum), "options", || {
-            "An ENUM slot needs “options”, and no other slot has them."
-        })?;
+        require(
+            options.is_empty() != (ty == SlotType::Enum),
+            "options",
+            || "An ENUM slot needs “options”, and no other slot has them.",
+        )?;
         let mut ids = foldhash::HashSet::default();
         for choice in &mut options {
             let is_new = ids.insert(choice.id.clone());
@@ -233,7 +256,9 @@ impl PieceFile {
             (Some(value), SlotType::Enum) => ids.contains(&value.to_string()),
             (Some(value), _) => value.as_text().is_some(),
         };
-        require(default_fits, "default", || format!("This slot's default must be {} that it offers.", ty.noun()))?;
+        require(default_fits, "default", || {
+            format!("This slot's default must be {} that it offers.", ty.noun())
+        })?;
         Ok(Piece::Slot(Slot { ty, id, label, default, options, kind, holds, sets, uses: 0 }))
     }
 }

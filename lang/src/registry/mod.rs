@@ -56,7 +56,9 @@ impl Registry {
     }
 
     pub fn blocks(&self) -> impl Iterator<Item = (&Category, &BlockDefinition)> {
-        self.categories.iter().flat_map(|category| category.blocks.iter().map(move |block| (&**category, block)))
+        self.categories
+            .iter()
+            .flat_map(|category| category.blocks.iter().map(move |block| (&**category, block)))
     }
 
     /// What the language and the blocks say about a call.

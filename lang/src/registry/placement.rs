@@ -55,7 +55,9 @@ impl BlockDefinition {
         match target {
             Target::Row(_) if position == Some(Depth::Inner) => Err(Misfit::OnlyInSlots),
             Target::Row(Section::Action) if self.event => Err(Misfit::OnlyIn(Section::Condition)),
-            Target::Row(row) => section.filter(|only| *only != row).map_or(Ok(()), |only| Err(Misfit::OnlyIn(only))),
+            Target::Row(row) => {
+                section.filter(|only| *only != row).map_or(Ok(()), |only| Err(Misfit::OnlyIn(only)))
+            }
             Target::Slot(_) if self.event || !self.argument || position == Some(Depth::Outer) => {
                 Err(Misfit::OnlyInRows)
             }
@@ -68,6 +70,7 @@ impl BlockDefinition {
 impl SlotType {
     /// Whether a slot of this type takes a block that returns `value`.
     pub fn takes(self, value: Self) -> bool {
-        self != Self::Code && (matches!(self, Self::Any | Self::String) || value == Self::Any || value == self)
+        self != Self::Code
+            && (matches!(self, Self::Any | Self::String) || value == Self::Any || value == self)
     }
 }

@@ -29,8 +29,20 @@ enum Expect {
 }
 
 /// The fields of blocks, then the one that is shared, then those of sentences.
-const FIELDS: &[&str] =
-    &["category", "id", "inputs", "uid", "name", "note", "page", "disabled", "otherwise", "when", "then", "sentences"];
+const FIELDS: &[&str] = &[
+    "category",
+    "id",
+    "inputs",
+    "uid",
+    "name",
+    "note",
+    "page",
+    "disabled",
+    "otherwise",
+    "when",
+    "then",
+    "sentences",
+];
 const BLOCK_FIELDS: &[&str] = FIELDS.split_at(4).0;
 const SENTENCE_FIELDS: &[&str] = FIELDS.split_at(3).1;
 

@@ -40,8 +40,10 @@ impl<'a> Node<'a> {
             Self::Sentence(sentence) => (&sentence.when, &sentence.then, &sentence.sentences, &[]),
             Self::Block(block) => (&[], &[], &[], &block.inputs),
         };
-        let row = |position, blocks: &'a [Block]| blocks.iter().map(move |block| (position, Node::Block(block)));
-        let inner = |(slot, input): &'a (u16, Input)| Some((Position::Slot(*slot), Node::Block(input.as_block()?)));
+        let row =
+            |position, blocks: &'a [Block]| blocks.iter().map(move |block| (position, Node::Block(block)));
+        let inner =
+            |(slot, input): &'a (u16, Input)| Some((Position::Slot(*slot), Node::Block(input.as_block()?)));
         row(Position::When, when)
             .chain(row(Position::Then, then))
             .chain(sentences.iter().map(|sentence| (Position::Sub, Node::Sentence(sentence))))

@@ -95,8 +95,11 @@ impl Parser<'_> {
             }
             Kind::Slot if self.allows_slots => {
                 self.bump();
-                let refusal = || Diagnostic::error("syntax", format!("Slots go from $1 to ${MAX_SLOT}.")).at(span);
-                return slot_number(&self.source(span)[1..]).map(ExprKind::Slot).ok_or_else(|| self.error(refusal()));
+                let refusal =
+                    || Diagnostic::error("syntax", format!("Slots go from $1 to ${MAX_SLOT}.")).at(span);
+                return slot_number(&self.source(span)[1..])
+                    .map(ExprKind::Slot)
+                    .ok_or_else(|| self.error(refusal()));
             }
             _ => return Err(self.expected("a value")),
         }))
@@ -124,7 +127,8 @@ impl Parser<'_> {
             return Ok(source[1..source.len() - 1].into());
         }
         serde_json::from_str(&source.replace('\t', "\\t")).map_err(|_| {
-            let error = Diagnostic::error("syntax", "This text has a backslash that Prose cannot read.").at(span);
+            let error =
+                Diagnostic::error("syntax", "This text has a backslash that Prose cannot read.").at(span);
             self.error(error.advise(r#"Write \\ for a backslash, \" for a quote and \n for a new line."#))
         })
     }

@@ -96,8 +96,10 @@ impl Parser<'_> {
         let span = self.token().span;
         let word = self.source(span);
         let Some(index) = SECTIONS.iter().position(|section| *section == word) else {
-            let error = Diagnostic::error("syntax", format!("A sentence has no part called {}.", quoted(word)));
-            let hint = did_you_mean(word, SECTIONS).unwrap_or("Actions go between the braces of “then:”.".into());
+            let error =
+                Diagnostic::error("syntax", format!("A sentence has no part called {}.", quoted(word)));
+            let hint =
+                did_you_mean(word, SECTIONS).unwrap_or("Actions go between the braces of “then:”.".into());
             return Err(self.error(error.at(span).advise(&hint)));
         };
         if std::mem::replace(&mut seen[index], true) {
@@ -107,7 +109,10 @@ impl Parser<'_> {
         // A comment belongs to the next block, unless it ends a line above the first one.
         while sentence.when.is_none()
             && sentence.then.is_none()
-            && self.comments.front().is_some_and(|comment| comment.breaks == 0 || !matches!(word, "when" | "then"))
+            && self
+                .comments
+                .front()
+                .is_some_and(|comment| comment.breaks == 0 || !matches!(word, "when" | "then"))
             && let Some((_, text)) = self.comment_before(span.start)
         {
             sentence.note.push(text);

@@ -9,9 +9,9 @@ mod statement;
 mod tree;
 mod visit;
 
+pub(crate) use lexer::Kind;
 pub use lexer::is_identifier;
 pub use parser::{Parsed, parse};
-pub(crate) use lexer::Kind;
 pub(crate) use parser::{Parser, Step, Stop, parse_expression, parse_statements, parse_template};
 pub use print::print;
 pub(crate) use print::{print_expression, print_items, print_mapped, print_statements, quote};

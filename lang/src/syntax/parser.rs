@@ -149,7 +149,9 @@ impl<'a> Parser<'a> {
         let found = self.source(span);
         let error = |message: String| Diagnostic::error("syntax", message).at(span);
         self.error(match kind {
-            Kind::UnclosedText => error("This text never ends.".into()).advise("Add a \" before the end of the line."),
+            Kind::UnclosedText => {
+                error("This text never ends.".into()).advise("Add a \" before the end of the line.")
+            }
             Kind::UnclosedComment => error("This comment never ends.".into())
                 .at(Span { end: span.start + 2, ..span })
                 .advise("Add */ where it should end."),
@@ -181,7 +183,9 @@ impl<'a> Parser<'a> {
             let starts_statement = breaks > 0 && !matches!(kind, Kind::Mark(_) | Kind::Op(_) | Kind::Else);
             match kind {
                 Kind::End => return,
-                _ if depth == 0 && self.next > start && (starts_statement || kind == Kind::Mark(b'}')) => return,
+                _ if depth == 0 && self.next > start && (starts_statement || kind == Kind::Mark(b'}')) => {
+                    return;
+                }
                 Kind::Mark(b'{') => depth += 1,
                 Kind::Mark(b'}') if depth > 0 => depth -= 1,
                 _ => {}
@@ -204,7 +208,9 @@ impl<'a> Parser<'a> {
 /// Advice for habits from other languages and from word processors.
 fn advice(found: &str) -> Option<String> {
     let advice = match found {
-        "'" | "“" | "”" | "‘" | "’" | "`" => "Text stands between straight double quotes: \"like this\".",
+        "'" | "“" | "”" | "‘" | "’" | "`" => {
+            "Text stands between straight double quotes: \"like this\"."
+        }
         "=" => "To compare two values, write ==.",
         "&" => "Write “and”, or &&.",
         "|" => "Write “or”, or ||.",

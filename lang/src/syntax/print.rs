@@ -75,7 +75,9 @@ impl Printer {
             let gap = match (at.checked_sub(1).map(|before| &items[before]), item) {
                 (None, _) => false,
                 (Some(Item::Statement(_)), Item::Statement(statement)) => statement.gap,
-                (Some(Item::Statement(above)), Item::Function(function)) => function.gap || !above.is_comment(),
+                (Some(Item::Statement(above)), Item::Function(function)) => {
+                    function.gap || !above.is_comment()
+                }
                 _ => true,
             };
             if gap {
@@ -94,7 +96,11 @@ impl Printer {
         self.line("");
         let start = self.out.len();
         self.put("sentence ");
-        if is_identifier(&sentence.name) { self.put(&sentence.name) } else { self.quote(&sentence.name) }
+        if is_identifier(&sentence.name) {
+            self.put(&sentence.name)
+        } else {
+            self.quote(&sentence.name)
+        }
         self.put(":");
         self.line("{");
         self.indent += 1;
@@ -258,11 +264,15 @@ impl Printer {
                 self.put(")");
             }
             // Without the parentheses it would read back as one negative number.
-            ExprKind::Unary(UnaryOp::Negate, operand) if matches!(operand.as_literal(), Some(Value::Number(_))) => {
+            ExprKind::Unary(UnaryOp::Negate, operand)
+                if matches!(operand.as_literal(), Some(Value::Number(_))) =>
+            {
                 self.ending_in(&["-("], operand);
                 self.put(")");
             }
-            ExprKind::Unary(op, operand) => self.ending_in(&[if *op == UnaryOp::Not { "not " } else { "-" }], operand),
+            ExprKind::Unary(op, operand) => {
+                self.ending_in(&[if *op == UnaryOp::Not { "not " } else { "-" }], operand)
+            }
             ExprKind::Binary(op, operands) => {
                 self.expr(&operands[0]);
                 self.ending_in(&[" ", op.symbol(), " "], &operands[1]);

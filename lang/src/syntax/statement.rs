@@ -121,9 +121,12 @@ impl Parser<'_> {
                 self.next += 2;
                 Ok(StmtKind::Assign { name: name.into(), op, value: self.expression()? })
             }
-            [Kind::Name, Kind::Op(op @ (BinaryOp::Add | BinaryOp::Subtract)), again, Kind::Mark(b';' | b')')]
-                if again == Kind::Op(op) =>
-            {
+            [
+                Kind::Name,
+                Kind::Op(op @ (BinaryOp::Add | BinaryOp::Subtract)),
+                again,
+                Kind::Mark(b';' | b')'),
+            ] if again == Kind::Op(op) => {
                 self.next += 3;
                 let one = Expr::new(ExprKind::Literal(1.0.into()), self.since(first).into());
                 Ok(StmtKind::Assign { name: name.into(), op: Some(op), value: one })
@@ -196,7 +199,9 @@ impl Parser<'_> {
             let mut statements = Vec::new();
             self.statement(&mut statements);
             // Braces around anything but one simple statement leave no doubt which `if` an `else` belongs to.
-            let is_simple = |kind: &StmtKind| !matches!(kind, StmtKind::If { .. } | StmtKind::While { .. } | StmtKind::For(_));
+            let is_simple = |kind: &StmtKind| {
+                !matches!(kind, StmtKind::If { .. } | StmtKind::While { .. } | StmtKind::For(_))
+            };
             let braces = !matches!(&statements[..], [only] if is_simple(&only.kind) && !only.is_comment());
             Ok(Body { statements, braces })
         };

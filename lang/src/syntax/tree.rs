@@ -68,19 +68,35 @@ pub struct Stmt {
 #[derive(Debug, Clone)]
 pub enum StmtKind {
     Expr(Expr),
-    Var { name: String, value: Expr },
+    Var {
+        name: String,
+        value: Expr,
+    },
     /// `name = value`, or with an `op`, such as `name += value`.
-    Assign { name: String, op: Option<BinaryOp>, value: Expr },
+    Assign {
+        name: String,
+        op: Option<BinaryOp>,
+        value: Expr,
+    },
     /// An `if` and each `else if` is one branch.
-    If { branches: Vec<(Expr, Body)>, otherwise: Option<Body> },
-    While { condition: Expr, body: Body },
+    If {
+        branches: Vec<(Expr, Body)>,
+        otherwise: Option<Body>,
+    },
+    While {
+        condition: Expr,
+        body: Body,
+    },
     For(Box<For>),
     Return(Option<Expr>),
     Break,
     Continue,
     Timing(Timing),
     /// `text` includes the `//` or `/* */`. A `trailing` one shares its line with the statement before.
-    Comment { text: String, trailing: bool },
+    Comment {
+        text: String,
+        trailing: bool,
+    },
 }
 
 #[derive(Debug, Clone)]
@@ -161,11 +177,15 @@ impl File {
 
     /// The top-level sentences.
     pub fn sentences(&self) -> impl Iterator<Item = &Sentence> {
-        self.items.iter().filter_map(|item| if let Item::Sentence(sentence) = item { Some(&**sentence) } else { None })
+        self.items
+            .iter()
+            .filter_map(|item| if let Item::Sentence(sentence) = item { Some(&**sentence) } else { None })
     }
 
     pub fn functions(&self) -> impl Iterator<Item = &Function> {
-        self.items.iter().filter_map(|item| if let Item::Function(function) = item { Some(function) } else { None })
+        self.items
+            .iter()
+            .filter_map(|item| if let Item::Function(function) = item { Some(function) } else { None })
     }
 }
 

@@ -122,7 +122,11 @@ impl Stmt {
                 body(inner, change);
             }
             StmtKind::For(header) => {
-                header.start.iter_mut().chain(&mut header.step).for_each(|inner| inner.rewrite(origin, change));
+                header
+                    .start
+                    .iter_mut()
+                    .chain(&mut header.step)
+                    .for_each(|inner| inner.rewrite(origin, change));
                 header.condition.iter_mut().for_each(&mut *change);
                 body(&mut header.body, change);
             }

@@ -1,0 +1,5 @@
+mod compile;
+mod flat;
+mod generate;
+mod support;
+mod vectors;

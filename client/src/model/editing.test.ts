@@ -3,7 +3,7 @@ import { fromClipboard, toClipboard } from "./clipboard";
 import { toItem } from "./file";
 import { readTyped } from "./numbers";
 import { keysAt } from "./order";
-import { accepts, cargoOf } from "./placing";
+import { cargoOf, welcome } from "./placing";
 import { say } from "./speech";
 import { catalog, Person, seeded } from "./testing/world";
 
@@ -66,7 +66,7 @@ test("a block dropped on a filled slot sends the old one to the tray, and never 
   const less = person.add("test.less", "root", "sub");
   const [first, second] = [person.add("test.get", less, "1"), person.add("test.get", less, "1")];
   expect([person.where(first), person.where(second)]).toEqual(["loose", `${less}|1`]);
-  expect(accepts(person.tree, catalog, cargoOf([person.tree.find(less)]), { parent: second, slot: "1" })).toBe(false);
+  expect(welcome(person.tree, catalog, cargoOf([person.tree.find(less)]))({ parent: second, slot: "1" })).toBe(false);
 });
 
 test("a pasted sentence is whole, with unknown blocks, under new ids", () => {

@@ -54,13 +54,18 @@ export function toBlock(node: Node): BlockItem {
   return block;
 }
 
-function toSentence(node: Node): SentenceItem {
+/** A sentence without its sub-sentences. */
+export function toBareSentence(node: Node): SentenceItem {
   const sentence: SentenceItem = { uid: node.id };
   for (const field of TEXT_FIELDS) if (node.text(field)) sentence[field] = node.text(field);
   for (const field of FLAG_FIELDS) if (node.flag(field)) sentence[field] = true;
   for (const row of ROWS) sentence[row] = node.children(row).map(toBlock);
-  if (node.children("sub").length > 0) sentence.sentences = node.children("sub").map(toSentence);
   return sentence;
+}
+
+function toSentence(node: Node): SentenceItem {
+  const sentences = node.children("sub").map(toSentence);
+  return sentences.length > 0 ? { ...toBareSentence(node), sentences } : toBareSentence(node);
 }
 
 export const toItem = (node: Node): Item => (node.isSentence ? toSentence(node) : toBlock(node));

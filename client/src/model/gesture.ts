@@ -47,12 +47,18 @@ export class Gesture {
   /** Makes a node out of sight. Only putting it somewhere is undone, as the maps never forget a node. */
   create(kind: string, values: [string, Scalar][], place = TRASHED): Node {
     const id = randomText(10);
-    this.maps.kinds.set(id, kind);
     this.maps.places.set(id, place);
+    this.writeKind(id, kind);
     for (const [field, value] of values) this.maps.values.set(`${id}|${field}`, value);
-    this.tree.readNodes([id]);
     this.tree.readValues(values.map(([field]) => `${id}|${field}`));
     return this.tree.node(id);
+  }
+
+  /** A node never changes its kind, so this is for new nodes only, and there is nothing in it to undo. */
+  writeKind(id: string, kind: string): void {
+    this.maps.kinds.set(id, kind);
+    if (!this.maps.places.has(id)) this.maps.places.set(id, TRASHED);
+    this.tree.readNodes([id]);
   }
 
   setValue(node: Node, field: string, value: Scalar | undefined): void {

@@ -2,7 +2,8 @@ import type { Scalar } from "./node";
 
 export type DecimalMark = "." | ",";
 
-export const decimalMarkOf = (locale: string): DecimalMark => ((0.5).toLocaleString(locale).includes(",") ? "," : ".");
+/** The one that this person's language uses. */
+export const DECIMAL_MARK: DecimalMark = (0.5).toLocaleString().includes(",") ? "," : ".";
 
 /** The number that some typing spells, with a decimal point or a decimal comma. */
 export function readNumber(text: string, mark: DecimalMark): number | undefined {

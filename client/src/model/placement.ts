@@ -9,6 +9,7 @@ export function fitsRow(block: Definition, row: Row): boolean {
 }
 
 export function fitsSlot(block: Definition, slot: Slot): boolean {
-  if (!block.argument || block.event || block.placement_restrictions.position === "OUTER") return false;
+  if (slot.type === "CODE" || !block.argument || block.event || block.placement_restrictions.position === "OUTER")
+    return false;
   return block.returns === "ANY" || slot.type === "ANY" || slot.type === "STRING" || block.returns === slot.type;
 }

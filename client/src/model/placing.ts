@@ -34,6 +34,13 @@ export const END_OF_SCRIPT: Target = { parent: "root", slot: "sub" };
 export const TO_TRAY: Target = { parent: "loose", slot: "" };
 export const TO_TRASH: Target = { parent: "trash", slot: "" };
 
+export const targetKey = ({ parent, slot, before = "" }: Target): string => `${parent}|${slot}|${before}`;
+
+export function targetOf(key: string): Target {
+  const [parent = "", slot = "", before] = key.split("|");
+  return { parent, slot, before: before || undefined };
+}
+
 const JUST_ONCE = "logic.on_start";
 const ALL_THE_TIME = "logic.on_update";
 const TIMINGS = [JUST_ONCE, ALL_THE_TIME, "logic.on_end"];
@@ -51,6 +58,14 @@ export function after(node: Node): Target {
   return { parent, slot: parent === "loose" ? "" : outer.slot, before: siblings[siblings.indexOf(outer) + 1]?.id };
 }
 
+/** Whether putting the cargo there would leave it where it is. */
+export function staysPut({ nodes = [] }: Cargo, target: Target): boolean {
+  const [node] = nodes;
+  if (!node || nodes.length > 1 || node.parent?.id !== target.parent) return false;
+  if (target.parent === "loose") return true;
+  return node.slot === target.slot && (isInput(node.slot) || [node.id, after(node).before].includes(target.before));
+}
+
 /** The row that some blocks would best start a new sentence in. */
 function homeRow(catalog: Catalog, items: readonly Item[]): Row | undefined {
   const types = items.map((item) => (isBlockItem(item) ? catalog.type(kindOf(item)) : undefined));
@@ -58,26 +73,30 @@ function homeRow(catalog: Catalog, items: readonly Item[]): Row | undefined {
   return rows.find((row) => types.every((type) => !type || fitsRow(type, row)));
 }
 
-/** Whether the cargo may go to a place. A block that the registry does not know may go wherever a block can. */
-export function accepts(tree: Tree, catalog: Catalog, { items, nodes }: Cargo, target: Target): boolean {
-  const parent = tree.node(target.parent);
-  if (items.length === 0 || nodes?.some((node) => !node.visible)) return false;
-  if (parent === tree.trash) return nodes !== undefined;
-  if (parent === tree.tray) return true;
-  if (!parent.visible || parent.lineage().some((around) => nodes?.includes(around))) return false;
+/** The test of whether the cargo may go to a place. A block that the registry does not know goes where any block can. */
+export function welcome(tree: Tree, catalog: Catalog, { items, nodes }: Cargo): (target: Target) => boolean {
+  if (items.length === 0 || nodes?.some((node) => !node.visible)) return () => false;
+  const moving = new Set(nodes);
+  const levels = height(items);
   const blocks = items.filter(isBlockItem);
-  const startsSentence = blocks.length > 0 && target.slot === "sub";
-  if (parent.depth + height(items) + Number(startsSentence) > MAX_DEPTH) return false;
-  if (blocks.length === 0) return target.slot === "sub";
-  if (startsSentence) return parent === tree.root && !target.before && homeRow(catalog, items) !== undefined;
-  const types = blocks.flatMap((block) => catalog.type(kindOf(block)) ?? []);
-  if (!isInput(target.slot)) return types.every((type) => fitsRow(type, target.slot as Row));
-  const slot = catalog.slot(parent.kind, target.slot);
-  return blocks.length === 1 && slot !== undefined && types.every((type) => fitsSlot(type, slot));
+  const types = [...new Set(blocks.flatMap((block) => catalog.type(kindOf(block)) ?? []))];
+  return (target) => {
+    const parent = tree.node(target.parent);
+    if (parent === tree.trash) return nodes !== undefined;
+    if (parent === tree.tray) return true;
+    if (!parent.visible || parent.lineage().some((around) => moving.has(around))) return false;
+    const startsSentence = blocks.length > 0 && target.slot === "sub";
+    if (parent.depth + levels + Number(startsSentence) > MAX_DEPTH) return false;
+    if (blocks.length === 0) return target.slot === "sub";
+    if (startsSentence) return parent === tree.root && !target.before && homeRow(catalog, items) !== undefined;
+    if (!isInput(target.slot)) return types.every((type) => fitsRow(type, target.slot as Row));
+    const slot = catalog.slot(parent.kind, target.slot);
+    return blocks.length === 1 && slot !== undefined && types.every((type) => fitsSlot(type, slot));
+  };
 }
 
 /**
- * Puts cargo in a place that accepts it, and gives its nodes. Dragging, tapping, typing and pasting all end here.
+ * Puts cargo in a place where it is welcome, and gives its nodes. Dragging, tapping, typing and pasting all end here.
  * A sentence that lands at the top level joins `page`, if one is being shown.
  */
 export function place(

@@ -1,4 +1,4 @@
-import type { Catalog } from "./catalog";
+import type { BlockType, Catalog } from "./catalog";
 import { type BlockItem, type Item, isBlockItem, kindOf, type SentenceItem, toItem } from "./file";
 import { isInput, type Node, type Scalar } from "./node";
 import { siblingsOf, type Target } from "./placing";
@@ -22,6 +22,10 @@ const SIGNS = new Map(
   }),
 );
 
+const TYPED_SIGNS = new Map(
+  Object.entries({ "*": "times", "/": "divided", "-": "minus", "<=": "≤", ">=": "≥", "==": "=", "!=": "≠" }),
+);
+
 const LONGEST_VALUE = 80;
 
 export function sayInput(catalog: Catalog, slot: Slot, input: Scalar | BlockItem | undefined): string {
@@ -42,10 +46,6 @@ function sayBlock(catalog: Catalog, block: BlockItem): string {
     );
   return (catalog.type(kind) ? words : ["Unknown block", ...words]).join(" ");
 }
-
-/** The word between two neighbours in WHEN: several events mean "or", and conditions mean "and". */
-export const joiner = (catalog: Catalog, left?: string, right?: string): string =>
-  catalog.type(left)?.event && catalog.type(right)?.event ? "or" : "and";
 
 function saySentence(catalog: Catalog, sentence: SentenceItem): string {
   const { when = [], then = [] } = sentence;
@@ -99,4 +99,23 @@ export function sayTarget(tree: Tree, catalog: Catalog, target: Target): string 
   }
   const row = `${target.slot.toUpperCase()} of sentence ${numberOf(parent)}`;
   return before ? `in ${row}, before ${say(catalog, toItem(before))}` : `at the end of ${row}`;
+}
+
+/** The blocks that answer to some typing, best first: by name, then by the words on them, then by description. */
+export function search(catalog: Catalog, query: string): BlockType[] {
+  const typed = query.trim().toLowerCase();
+  const words = typed.split(/\s+/).map((word) => TYPED_SIGNS.get(word) ?? word);
+  const rank = (type: BlockType): number => {
+    const name = type.name.toLowerCase();
+    const labels = type.content.flatMap((piece) => (isSlot(piece) ? [] : [piece.text, SIGNS.get(piece.text)]));
+    const face = [name, ...labels].join(" ").toLowerCase();
+    const about = `${face} ${type.kind} ${type.category.name} ${type.description}`.toLowerCase();
+    const has = (text: string): boolean => words.every((word) => text.includes(word));
+    return [name === typed, name.startsWith(typed), has(face), has(about)].indexOf(true);
+  };
+  return catalog.blocks
+    .map((type) => ({ type, rank: rank(type) }))
+    .filter(({ rank }) => rank >= 0)
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ type }) => type);
 }

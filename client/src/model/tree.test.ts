@@ -2,7 +2,7 @@ import { afterEach, expect, test, vi } from "vitest";
 import * as Y from "yjs";
 import { contents, toFile } from "./file";
 import { takeBack } from "./losses";
-import { accepts, cargoOf, END_OF_SCRIPT, TO_TRASH, TO_TRAY } from "./placing";
+import { cargoOf, END_OF_SCRIPT, TO_TRASH, TO_TRAY, welcome } from "./placing";
 import { Script } from "./script";
 import { catalog, meet, Person, seeded } from "./testing/world";
 import { MAX_DEPTH } from "./tree";
@@ -34,7 +34,7 @@ function somewhere(person, cargo) {
       before: pick([...node.children(slot), undefined])?.id,
     })),
   );
-  const target = pick([...targets, END_OF_SCRIPT, TO_TRAY].filter((at) => accepts(person.tree, catalog, cargo, at)));
+  const target = pick([...targets, END_OF_SCRIPT, TO_TRAY].filter(welcome(person.tree, catalog, cargo)));
   person.put(cargo, target);
 }
 

@@ -139,6 +139,8 @@ export class Connection {
       this.loaded = true;
       this.heard();
       this.askIfSaved();
+      // Presence only counts when its clock is new, so after a break everyone would be missing for 15 s.
+      provider.awareness.setLocalState(provider.awareness.getLocalState());
     });
     provider.on("connection-close", (event) => {
       this.unreachable = true;
@@ -146,7 +148,11 @@ export class Connection {
         this.closure = { cause: CAUSES[event.code] ?? "refused", reason: event.reason };
       }
       // The provider is still in the middle of closing.
-      queueMicrotask(() => this.changed());
+      queueMicrotask(() => {
+        const clocks = provider.awareness.meta;
+        for (const client of clocks.keys()) if (client !== doc.clientID) clocks.delete(client);
+        this.changed();
+      });
     });
     addEventListener("offline", this.redial);
     addEventListener("beforeunload", this.warnOfLoss);

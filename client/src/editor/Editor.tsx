@@ -1,0 +1,91 @@
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { Catalog } from "../model/catalog";
+import { Connection } from "../sync/connection";
+import { LocalCopy } from "../sync/copy";
+import { ScopeContext, useWatch } from "./context";
+import { attachInput } from "./input";
+import type { EditorProps } from "./props";
+import { type Host, Session } from "./state/session";
+import { STATUS } from "./state/topics";
+import { Completions } from "./view/Completions";
+import { Ghost } from "./view/Ghost";
+import { Header } from "./view/Header";
+import { Announcer } from "./view/Notices";
+import { Popups } from "./view/Popups";
+import { Sidebar } from "./view/Sidebar";
+import { Workspace } from "./view/Workspace";
+import "./style/layout.css";
+import "./style/sidebar.css";
+import "./style/canvas.css";
+import "./style/carrying.css";
+import "./style/overlays.css";
+
+/** The whole page of one script. */
+export function Editor(props: EditorProps) {
+  const { registry, project, user, scriptId } = props;
+  const catalog = useMemo(() => new Catalog(registry, project.data), [registry, project.data]);
+  const readOnly = project.role !== "owner" && project.role !== "editor";
+  const host = useRef<Host>({ ...props, catalog, readOnly });
+  host.current = { ...props, catalog, readOnly };
+
+  const [session, setSession] = useState<Session>();
+  const [attempt, setAttempt] = useState(0);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each attempt opens the script anew
+  useLayoutEffect(() => {
+    const opened = new Session(new Connection(new LocalCopy(user.id, scriptId)), host);
+    setSession(opened);
+    return () => opened.close();
+  }, [user.id, scriptId, attempt]);
+
+  const scope = useMemo(() => session && { session, catalog, readOnly }, [session, catalog, readOnly]);
+  return (
+    scope && (
+      <ScopeContext value={scope}>
+        <Frame {...props} session={scope.session} reopen={() => setAttempt(attempt + 1)} />
+      </ScopeContext>
+    )
+  );
+}
+
+type FrameProps = EditorProps & { session: Session; reopen(): void };
+
+function Frame({ session, reopen, problems, revealUid, actions, panel }: FrameProps) {
+  const root = useRef<HTMLDivElement>(null);
+  const ghost = useRef<HTMLDivElement>(null);
+  const [panelOpen, setPanelOpen] = useState(() => innerWidth >= 1100);
+
+  useEffect(() => attachInput(session, root.current as HTMLElement, ghost.current as HTMLElement), [session]);
+  useEffect(() => session.setProblems(problems), [session, problems]);
+
+  return (
+    <div className="editor" ref={root}>
+      <Header
+        actions={actions}
+        panelOpen={panel ? panelOpen : undefined}
+        togglePanel={() => setPanelOpen(!panelOpen)}
+      />
+      <Sidebar />
+      <Workspace key={session.connection.doc.clientID} reopen={reopen} />
+      {panel && (
+        <aside className="editor-panel" aria-label="About this script" hidden={!panelOpen} data-region>
+          {panel}
+        </aside>
+      )}
+      <Popups />
+      <Completions />
+      <Ghost ref={ghost} />
+      <Announcer />
+      <Arrival uid={revealUid} />
+    </div>
+  );
+}
+
+/** Shows the node that a link pointed to, once the script is there. */
+function Arrival({ uid }: { uid?: string }) {
+  const { session } = useWatch(STATUS);
+  const found = session.tree.find(uid)?.id;
+  useEffect(() => {
+    if (found) session.reveal(found, { focus: true });
+  }, [session, found]);
+  return null;
+}

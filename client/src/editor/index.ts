@@ -1,0 +1,3 @@
+export { Editor } from "./Editor";
+export { type EditorHandle, useEditor } from "./handle";
+export type { EditorProps } from "./props";

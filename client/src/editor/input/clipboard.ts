@@ -1,0 +1,54 @@
+import { fromClipboard, toClipboard } from "../../model/clipboard";
+import { isBlockItem, toItem } from "../../model/file";
+import { isInput } from "../../model/node";
+import { after, END_OF_SCRIPT, type Target, targetOf } from "../../model/placing";
+import { nameOf } from "../../model/speech";
+import { UserStorage } from "../../sync/storage";
+import { stopOf } from "../state/focus";
+import type { Session } from "../state/session";
+import { pickUp } from "./carrying";
+
+/** A page on plain HTTP may not read the system's clipboard from a button, so the user's tabs share one of their own. */
+const KEY = "clipboard";
+
+export function copy(session: Session): void {
+  const items = session.selected.map(toItem);
+  const text = toClipboard(items);
+  new UserStorage(session.host.user.id).write(KEY, text);
+  const write = (event: ClipboardEvent): void => {
+    event.clipboardData?.setData("text/plain", text);
+    event.preventDefault();
+  };
+  document.addEventListener("copy", write);
+  document.execCommand("copy");
+  document.removeEventListener("copy", write);
+  session.notices.announce(`Copied ${nameOf(session.catalog, items)}.`);
+}
+
+/** The places that the focus and the selection point to, best first. */
+export function placesAtHand(session: Session): Target[] {
+  const stop = stopOf(document.activeElement);
+  const focused = stop?.includes("|") ? [targetOf(stop)] : [];
+  const around = (session.selected.at(-1) ?? session.focus.nodeAt(stop))?.lineage() ?? [];
+  const sentence = around.find((node) => node.isSentence);
+  const rows = sentence?.children("when").length === 0 ? ["when", "then"] : ["then", "when"];
+  return [
+    ...focused.filter(({ slot }) => isInput(slot) || ["when", "then", "sub"].includes(slot)),
+    ...around
+      .filter((node) => node.isBlock)
+      .slice(0, 1)
+      .map(after),
+    ...(sentence ? [...rows.map((slot) => ({ parent: sentence.id, slot })), after(sentence)] : []),
+  ];
+}
+
+/** Pastes at the focus if the clipboard fits there, and otherwise asks where. */
+export function paste(session: Session, systemText = ""): void {
+  let items = fromClipboard(systemText);
+  if (items.length === 0) items = fromClipboard(new UserStorage(session.host.user.id).read<string>(KEY) ?? "");
+  const places = [...placesAtHand(session), ...(items.some(isBlockItem) ? [] : [END_OF_SCRIPT])];
+  const target = places.find(session.welcomes({ items }));
+  if (target) session.put({ items }, target);
+  else if (items.length > 0) pickUp(session, { items });
+  else session.notices.tell("There is nothing to paste. Copy a block or a sentence first.");
+}

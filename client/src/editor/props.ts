@@ -1,0 +1,34 @@
+import type { ReactNode } from "react";
+import type { Diagnostic } from "../model/problems";
+import type { Entry, ListName, ProjectData, Registry } from "../model/registry";
+
+export interface Person {
+  id: string;
+  username: string;
+  name: string;
+}
+
+export interface EditorProps {
+  user: Person;
+  project: { id: string; name: string; role: string; data: ProjectData; scripts: { id: string; name: string }[] };
+  registry: Registry;
+  /** May change while the editor stays mounted, which lets it follow someone into another script. */
+  scriptId: string;
+  /** A block or sentence to select and show once the script is there. */
+  revealUid?: string;
+  /** This script's errors and hints. */
+  problems: readonly Diagnostic[];
+  /** The names that the project uses, by what slots hold: `{ key: ["lives"], message: ["die"] }`. */
+  names: Partial<Record<string, readonly string[]>>;
+  /** Who is in the project, and in which script. */
+  people: readonly (Person & { script?: string | null })[];
+  onBack(): void;
+  onOpenScript(scriptId: string): void;
+  /** The session has ended, or is now someone else's. */
+  onSignedOut(): void;
+  onAddEntry(list: ListName, name: string, kind?: string): Promise<Entry>;
+  /** More buttons for the header. */
+  actions?: ReactNode;
+  /** The right-hand panel. It and `actions` may call `useEditor`. */
+  panel?: ReactNode;
+}

@@ -1,0 +1,155 @@
+import { LISTS } from "../../model/catalog";
+import type { BlockItem } from "../../model/file";
+import type { Node } from "../../model/node";
+import { END_OF_SCRIPT, type Target } from "../../model/placing";
+import { isSlot, type Slot } from "../../model/registry";
+import { search } from "../../model/speech";
+import type { Session } from "./session";
+
+export interface Option {
+  label: string;
+  /** Shown in place of the label. */
+  block?: BlockItem;
+  detail?: string;
+  keys?: string;
+  current?: boolean;
+  run(): void;
+}
+
+/** A list to choose from. It hangs on a stop's key, not on its element, so it stays open when its block is moved. */
+export interface Popup {
+  anchor: string;
+  label: string;
+  /** If given, the list has a text box. */
+  search?: { placeholder: string; initial?: string };
+  /** What to say when there are no options. */
+  empty?: string;
+  options(query: string): Option[];
+}
+
+const matches = (name: string, query: string): boolean => name.toLowerCase().includes(query.trim().toLowerCase());
+
+const isNew = (query: string, names: readonly string[]): boolean =>
+  query.trim() !== "" && !names.some((name) => name.toLowerCase() === query.trim().toLowerCase());
+
+/** Offers the blocks that fit a place. */
+export function openInsert(session: Session, anchor: string, target: Target, initial = ""): void {
+  if (!session.canEdit) return;
+  const add = (block: BlockItem, kind: string): void => {
+    const [node] = session.put({ items: [block] }, target);
+    const slot = session.catalog.type(kind)?.content.find(isSlot);
+    if (node && slot) session.focus.go(`${node.id}|${slot.id}`);
+  };
+  session.open({
+    anchor,
+    label: "Blocks that fit here",
+    search: { placeholder: "Type to find a block", initial },
+    empty: "No block like that fits here. Try another word, or another place.",
+    options: (query) =>
+      search(session.catalog, query).flatMap(({ kind, name, description }) => {
+        const block = session.catalog.template(kind);
+        const fits = session.welcomes({ items: [block] })(target);
+        return fits ? [{ label: name, block, detail: description, run: () => add(block, kind) }] : [];
+      }),
+  });
+}
+
+/** Offers a dropdown's entries, and to add one if it picks from one of the project's lists. */
+export function openChoices(session: Session, node: Node, slot: Slot): void {
+  if (!session.canEdit) return;
+  const field = String(slot.id);
+  const source = slot.type === "ENTITY" ? undefined : LISTS[slot.type];
+  const choose = ({ id, name }: { id: string; name: string }): void => {
+    session.edit(`choose ${name}`, (gesture) => gesture.setValue(node, field, id));
+    session.notices.announce(`Chose ${name}.`);
+  };
+  session.open({
+    anchor: `${node.id}|${field}`,
+    label: slot.label,
+    search: source && { placeholder: `Find or add a ${source.noun}` },
+    empty: source && `This project has no ${source.noun} yet. Type a name to add one.`,
+    options(query) {
+      const entries = session.catalog.choices(slot) ?? [];
+      const chosen = node.values.get(field) ?? session.catalog.fallback(slot);
+      const options: Option[] = entries
+        .filter((entry) => matches(entry.name, query))
+        .map((entry) => ({ label: entry.name, current: entry.id === chosen, run: () => choose(entry) }));
+      if (
+        !source ||
+        !isNew(
+          query,
+          entries.map((entry) => entry.name),
+        )
+      )
+        return options;
+      const add = (): Promise<void> =>
+        session.host
+          .onAddEntry(source.list, query.trim(), slot.kind ?? undefined)
+          .then(choose, (error) => session.notices.fail(`Could not add the ${source.noun}.`, error));
+      return [...options, { label: `Add “${query.trim()}”`, run: add }];
+    },
+  });
+}
+
+/** Asks for a page: one of the script's, a new one, or none. */
+function openPages(session: Session, anchor: string, existing: Option[], use: (page: string) => void): void {
+  session.open({
+    anchor,
+    label: "Page",
+    search: { placeholder: "Name of the page" },
+    empty: "Type a name. A page's sentences only run while the object is on that page.",
+    options(query) {
+      const options = existing.filter((option) => matches(option.label, query));
+      if (!isNew(query, session.viewport.pages)) return options;
+      return [...options, { label: `Call it “${query.trim()}”`, run: () => use(query.trim()) }];
+    },
+  });
+}
+
+export function openMoveToPage(session: Session, sentences: readonly Node[]): void {
+  const [first] = sentences;
+  if (!first) return;
+  const move = (page: string | undefined): void => {
+    session.edit("change page", (gesture) => {
+      for (const sentence of sentences) gesture.setValue(sentence, "page", page);
+    });
+    session.notices.announce(page ? `Now on page ${page}.` : "Now on every page.");
+    session.focus.go(first.id);
+  };
+  const existing = [undefined, ...session.viewport.pages].map((page) => ({
+    label: page ?? "Every page",
+    current: page === first.text("page"),
+    run: () => move(page),
+  }));
+  openPages(session, first.id, existing, move);
+}
+
+export const NEW_PAGE = "root|new-page";
+export const RENAME_PAGE = "root|rename-page";
+
+export function openNewPage(session: Session): void {
+  openPages(session, NEW_PAGE, [], (page) => {
+    session.viewport.showPage(undefined);
+    if (session.put({ items: [{ page }] }, END_OF_SCRIPT).length > 0) session.viewport.showPage(page);
+  });
+}
+
+/** Renames the page being shown, on its sentences and in the blocks that go to it. */
+export function openRenamePage(session: Session): void {
+  const { viewport, tree } = session;
+  const old = viewport.page;
+  openPages(session, RENAME_PAGE, [], (page) => {
+    session.edit("rename the page", (gesture) => {
+      for (const node of [...tree.root.family(), ...tree.tray.family()]) {
+        for (const [field, value] of node.values) {
+          const holdsPage = node.isSentence
+            ? field === "page"
+            : session.catalog.slot(node.kind, field)?.holds === "page";
+          if (holdsPage && value === old) gesture.setValue(node, field, page);
+        }
+      }
+    });
+    viewport.showPage(page);
+    session.notices.announce(`The page is now called ${page}.`);
+  });
+}

@@ -1,0 +1,201 @@
+import type { Catalog } from "../../model/catalog";
+import { toItem } from "../../model/file";
+import type { Gesture } from "../../model/gesture";
+import { History } from "../../model/history";
+import { isInput, type Node } from "../../model/node";
+import { outermost } from "../../model/outline";
+import { type Cargo, place, staysPut, type Target, TO_TRASH, welcome } from "../../model/placing";
+import { applyEdits, type Diagnostic, type Fix } from "../../model/problems";
+import { Script } from "../../model/script";
+import { Signals } from "../../model/signals";
+import { nameOf, say, sayTarget } from "../../model/speech";
+import type { Tree } from "../../model/tree";
+import type { Connection } from "../../sync/connection";
+import type { EditorProps } from "../props";
+import { Focus } from "./focus";
+import type { Popup } from "./menus";
+import { Notices } from "./notices";
+import { Presence } from "./presence";
+import { CARRY, POPUP, SELECTION, STATUS } from "./topics";
+import { Typing } from "./typing";
+import { Viewport } from "./viewport";
+
+/** The editor's newest props, and what follows from them. */
+export type Host = EditorProps & { catalog: Catalog; readOnly: boolean };
+
+export interface Carried extends Cargo {
+  /** Held under a pointer, rather than picked up by a tap or a key. */
+  dragged: boolean;
+}
+
+/** One visit to a script: everything that the editor knows besides the script itself. */
+export class Session {
+  readonly signals = new Signals();
+  readonly script: Script;
+  readonly tree: Tree;
+  readonly history: History;
+  readonly viewport: Viewport;
+  readonly focus: Focus;
+  readonly typing = new Typing(this);
+  readonly notices = new Notices(this);
+  readonly presence: Presence;
+
+  selection: ReadonlySet<Node> = new Set();
+  /** Taps add to the selection, as clicks do with Ctrl. */
+  selectingMore = false;
+  carried?: Carried;
+  popup?: Popup;
+  private problems = new Map<string, Diagnostic[]>();
+
+  constructor(
+    readonly connection: Connection,
+    private latest: { current: Host },
+  ) {
+    this.script = new Script(connection.doc, connection.mine, this.signals);
+    this.tree = this.script.tree;
+    this.history = new History(this.script);
+    this.viewport = new Viewport(this);
+    this.focus = new Focus(this);
+    this.presence = new Presence(this);
+    this.script.onLoss = (loss) => this.notices.lost(loss);
+    connection.doc.on("afterTransaction", () => this.dropWhatIsGone());
+    connection.subscribe(() => this.signals.emit([STATUS]));
+  }
+
+  get host(): Host {
+    return this.latest.current;
+  }
+
+  get catalog(): Catalog {
+    return this.host.catalog;
+  }
+
+  get canEdit(): boolean {
+    return !this.host.readOnly && this.connection.loaded && !this.connection.closure;
+  }
+
+  /** The selection in reading order, without what is inside other selected nodes. */
+  get selected(): Node[] {
+    return outermost([...this.selection]);
+  }
+
+  edit(label: string, make: (gesture: Gesture) => void, run?: unknown): void {
+    if (this.canEdit) this.history.perform(label, make, run);
+  }
+
+  select(nodes: readonly Node[]): void {
+    const before = this.selection;
+    this.selection = new Set(nodes);
+    if (nodes.length === 0) this.selectingMore = false;
+    this.signals.emit([...[...before, ...nodes].map((node) => node.id), SELECTION]);
+  }
+
+  reveal(uid: string, { focus = false, slot }: { focus?: boolean; slot?: number | null } = {}): void {
+    const node = this.tree.find(uid);
+    if (!node) return;
+    this.select([node]);
+    if (focus) this.focus.go(slot ? `${uid}|${slot}` : uid);
+    else this.focus.show(node);
+  }
+
+  /** Adds a node to the selection or takes it out. Blocks and sentences are never selected together. */
+  toggle(node: Node): void {
+    const others = [...this.selection].filter((other) => other !== node && other.isSentence === node.isSentence);
+    this.select(this.selection.has(node) ? others : [...others, node]);
+    this.notices.announce(`${this.selection.size} selected.`);
+  }
+
+  carry(carried: Carried | undefined): void {
+    const nodes = [...(this.carried?.nodes ?? []), ...(carried?.nodes ?? [])];
+    this.carried = carried;
+    this.signals.emit([...nodes.map((node) => node.id), CARRY]);
+  }
+
+  welcomes(cargo: Cargo): (target: Target) => boolean {
+    return welcome(this.tree, this.catalog, cargo);
+  }
+
+  /** Puts cargo somewhere as one gesture, says so, and moves on to it. Gives the nodes that are now there. */
+  put(cargo: Cargo, target: Target): readonly Node[] {
+    if (!this.canEdit || !this.welcomes(cargo)(target)) return [];
+    const { tree, catalog } = this;
+    const name = nameOf(catalog, cargo.items);
+    let nodes = cargo.nodes ?? [];
+    if (target.parent === TO_TRASH.parent) {
+      this.focus.leave(nodes);
+      this.edit(`delete ${name}`, (gesture) => place(gesture, catalog, cargo, target));
+      this.notices.announce(`Deleted ${name}. Undo brings it back.`);
+      return [];
+    }
+    const where = sayTarget(tree, catalog, target);
+    const displaced = isInput(target.slot) ? tree.node(target.parent).inner(target.slot) : undefined;
+    if (!staysPut(cargo, target)) {
+      this.edit(`${cargo.nodes ? "move" : "add"} ${name}`, (gesture) => {
+        nodes = place(gesture, catalog, cargo, target, this.viewport.page);
+      });
+    }
+    const sentence = nodes[0]?.lineage().find((node) => node.isSentence);
+    const aside = displaced?.parent === tree.tray ? " The block that was there is with the loose blocks." : "";
+    this.notices.announce(`Put ${name} ${where}.${aside} ${sentence ? say(catalog, toItem(sentence)) : ""}`);
+    this.select(nodes);
+    if (nodes[0]) this.focus.go(nodes[0].id);
+    return nodes;
+  }
+
+  async revert(direction: "undo" | "redo"): Promise<void> {
+    if (!this.canEdit) return;
+    this.typing.end();
+    this.carry(undefined);
+    try {
+      const step = await this.history.revert(direction);
+      if (!step) this.notices.announce(`Nothing to ${direction}.`);
+      else if (step.skipped) this.notices.tell(`Someone has changed that since, so “${direction}” left it alone.`);
+      else this.notices.announce(`${direction === "undo" ? "Undid" : "Redid"}: ${step.label}.`);
+      if (step?.node) this.focus.show(step.node);
+    } catch (error) {
+      this.notices.fail(`Could not ${direction}.`, error);
+    }
+  }
+
+  applyFix(fix: Fix): void {
+    this.edit(fix.label, (gesture) => applyEdits(gesture, fix.edits));
+    this.notices.announce(`Done: ${fix.label}.`);
+  }
+
+  open(popup: Popup | undefined): void {
+    const anchors = [this.popup, popup].flatMap((shown) => shown?.anchor.split("|")[0] ?? []);
+    this.popup = popup;
+    this.signals.emit([...anchors, POPUP]);
+  }
+
+  setProblems(problems: readonly Diagnostic[]): void {
+    const before = this.problems;
+    this.problems = new Map();
+    for (const problem of problems) {
+      if (problem.uid) this.problems.set(problem.uid, [...(this.problems.get(problem.uid) ?? []), problem]);
+    }
+    const nodes = [...before.keys(), ...this.problems.keys()].flatMap((id) => this.tree.find(id)?.lineage() ?? []);
+    this.signals.emit(new Set(nodes.map((node) => node.id)));
+  }
+
+  /** A node's errors and hints. What is half typed is not held against it. */
+  problemsOn(node: Node): Diagnostic[] {
+    return this.typing.draft?.node === node ? [] : (this.problems.get(node.id) ?? []);
+  }
+
+  close(): void {
+    this.presence.close();
+    this.connection.release();
+  }
+
+  private dropWhatIsGone(): void {
+    const remaining = [...this.selection].filter((node) => node.visible);
+    if (remaining.length < this.selection.size) this.select(remaining);
+    if (this.typing.draft?.node.visible === false) this.typing.end();
+    if (this.popup && !this.tree.node(this.popup.anchor.split("|")[0] ?? "").visible) this.open(undefined);
+    if (this.carried?.nodes?.some((node) => !node.visible)) {
+      this.carry(undefined);
+      this.notices.tell("Someone deleted what you were moving.");
+    }
+  }
+}

@@ -1,0 +1,12 @@
+/** What views subscribe to besides single nodes and the model's own topics. */
+export const SELECTION = ":selection";
+export const CARRY = ":carry";
+export const POPUP = ":popup";
+export const DRAFT = ":draft";
+export const NOTICES = ":notices";
+export const PEERS = ":peers";
+export const STATUS = ":status";
+/** The sentences in and near the view are other ones now. */
+export const WINDOW = ":window";
+/** Things on the canvas may have moved. */
+export const LAYOUT = ":layout";

@@ -1,0 +1,27 @@
+const PATHS = {
+  back: "M19 12H5m6-6-6 6 6 6",
+  check: "m5 13 4 4L19 7",
+  close: "M6 6l12 12M18 6 6 18",
+  copy: "M9 9h11v11H9zM5 15H4V4h11v1",
+  fold: "m9 6 6 6-6 6",
+  keys: "M3 6h18v12H3zM7 10h.01M12 10h.01M17 10h.01M8 14h8",
+  more: "M4.5 12h1M11.5 12h1M18.5 12h1",
+  move: "M12 3v18M3 12h18M9 6l3-3 3 3M9 18l3 3 3-3M6 9l-3 3 3 3M18 9l3 3-3 3",
+  offline: "M4 4l16 16M7 18a4 4 0 0 1-.6-8M10 6a6 6 0 0 1 7.8 4.2A4 4 0 0 1 21 15M7 18h10",
+  panel: "M3 5h18v14H3zM15 5v14",
+  plus: "M12 5v14M5 12h14",
+  redo: "m15 5 5 5-5 5M20 10H9a5 5 0 0 0 0 10h3",
+  trash: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
+  undo: "m9 5-5 5 5 5M4 10h11a5 5 0 0 1 0 10h-3",
+  wait: "M12 7v5l3 2M21 12a9 9 0 1 1-18 0 9 9 0 0 1 18 0",
+};
+
+export type IconName = keyof typeof PATHS;
+
+export function Icon({ name }: { name: IconName }) {
+  return (
+    <svg className={`icon icon-${name}`} viewBox="0 0 24 24" aria-hidden="true">
+      <path d={PATHS[name]} />
+    </svg>
+  );
+}

@@ -1,0 +1,42 @@
+import { showKeys } from "../input/commands";
+
+const KEYS = [
+  ["← → ↑ ↓", "Move between sentences, blocks, slots and gaps"],
+  ["Any letter", "Find a block that fits here"],
+  ["Ctrl+Enter", "In a slot: find a block that fits the slot"],
+  ["Space", "Pick up. Then the arrow keys choose a place, and Enter puts it there"],
+  ["Enter", "Everything that you can do with this block or sentence"],
+  ["Escape", "Cancel"],
+  ["Shift+arrows", "Select several"],
+  ["Ctrl+C, X, V, D", "Copy, cut, paste, duplicate"],
+  ["Delete", "Delete"],
+  ["Ctrl+Z, Ctrl+Y", "Undo and redo your own changes"],
+  ["Ctrl+arrows", "Move a block along; move, indent or outdent a sentence"],
+  ["Ctrl+K", "Search the blocks"],
+  ["F6", "Go to the next part of the page"],
+] as const;
+
+const showModal = (dialog: HTMLDialogElement | null): void => dialog?.showModal();
+
+export function KeyGuide({ onClose }: { onClose(): void }) {
+  return (
+    <dialog className="key-guide" aria-label="Keys" ref={showModal} onClose={onClose}>
+      <form method="dialog">
+        <h2>Keys</h2>
+        <button type="submit" className="button">
+          Close
+        </button>
+      </form>
+      <dl>
+        {KEYS.map(([keys, meaning]) => (
+          <div key={keys}>
+            <dt>
+              <kbd>{showKeys(keys)}</kbd>
+            </dt>
+            <dd>{meaning}</dd>
+          </div>
+        ))}
+      </dl>
+    </dialog>
+  );
+}

@@ -1,0 +1,216 @@
+import { type CSSProperties, memo, useCallback } from "react";
+import { ROWS, type Row, toBareSentence } from "../../model/file";
+import type { Node } from "../../model/node";
+import { cargoOf, type Target, TO_TRASH, targetKey } from "../../model/placing";
+import { say } from "../../model/speech";
+import { useScope, useWatch } from "../context";
+import { openMenu } from "../input/commands";
+import { openInsert } from "../state/menus";
+import { Block } from "./Block";
+import { Field } from "./Field";
+import { Icon } from "./Icon";
+import { PeerCargo, peerRing, stateClass } from "./marks";
+
+/** Deeper sentences are told apart by their numbers alone, to leave room for their blocks. */
+const MOST_INDENTS = 6;
+
+export const Sentence = memo(function Sentence({ node, number }: { node: Node; number: string }) {
+  const { session, catalog, readOnly } = useWatch(node.id);
+  const { viewport } = session;
+  const mount = useCallback((element: HTMLDivElement) => viewport.mount(node, element), [viewport, node]);
+  const folded = viewport.folded.has(node.id);
+  const words = say(catalog, toBareSentence(node));
+  const inside = node.children("sub").length;
+  const above = targetKey({ parent: node.parent?.id ?? "", slot: "sub", before: node.id });
+  const looks = `${node.depth > 1 ? " nested" : ""}${folded ? " folded" : ""}${node.flag("disabled") ? " off" : ""}`;
+  return (
+    <div
+      ref={mount}
+      className={`sentence${looks}${stateClass(session, node)}`}
+      style={{ "--indent": Math.min(node.depth - 1, MOST_INDENTS) } as CSSProperties}
+      data-uid={node.id}
+      data-stop={node.id}
+      role="group"
+      aria-roledescription="sentence"
+      aria-label={`Sentence ${number}. ${words}`}
+      tabIndex={0}
+    >
+      <span className="above" data-target={above} tabIndex={-1}>
+        {session.presence.over(above) && <PeerCargo over={above} />}
+      </span>
+      <div className="gutter">
+        <span className="handle" title={readOnly ? undefined : "Drag to move this sentence"}>
+          {number.split(".").slice(-2).join(".")}
+        </span>
+        {!readOnly && !folded && (
+          <button
+            type="button"
+            className="tool"
+            aria-label={`Delete sentence ${number}`}
+            title="Delete this sentence"
+            onClick={() => session.put(cargoOf([node]), TO_TRASH)}
+          >
+            <Icon name="trash" />
+          </button>
+        )}
+      </div>
+      <div className="card">
+        {folded ? (
+          <p className="summary">
+            <span>{words}</span>
+            {inside > 0 && <span className="tag">{inside} inside</span>}
+          </p>
+        ) : (
+          <>
+            <Heading node={node} />
+            {ROWS.map((row) => (
+              <BlockRow key={row} node={node} row={row} />
+            ))}
+          </>
+        )}
+        <Problems node={node} folded={folded} />
+        <div className="tools">
+          <button
+            type="button"
+            className="tool"
+            aria-label={`${folded ? "Expand" : "Collapse"} sentence ${number}`}
+            title={folded ? "Expand" : "Collapse"}
+            onClick={() => viewport.fold([node], !folded)}
+          >
+            <Icon name="fold" />
+          </button>
+          <button
+            type="button"
+            className="tool"
+            data-anchor={`${node.id}|menu`}
+            aria-label={`More for sentence ${number}`}
+            aria-haspopup="listbox"
+            title="Name it, turn it off, and more"
+            onClick={() => openMenu(session, node, `${node.id}|menu`)}
+          >
+            <Icon name="more" />
+          </button>
+        </div>
+        <span className="within" data-target={targetKey({ parent: node.id, slot: "sub" })} tabIndex={-1}>
+          Put inside {number}
+        </span>
+        {peerRing(session, node)}
+      </div>
+    </div>
+  );
+});
+
+function Heading({ node }: { node: Node }) {
+  const { session } = useScope();
+  const field = (name: "name" | "note", placeholder: string) =>
+    (node.text(name) ?? session.typing.textAt(node, name)) !== undefined && (
+      <span className={name}>
+        <Field
+          node={node}
+          field={name}
+          type="STRING"
+          label={`Sentence ${name}`}
+          text={node.text(name) ?? ""}
+          placeholder={placeholder}
+          multiline={name === "note"}
+        />
+      </span>
+    );
+  return (
+    <div className="heading">
+      {node.flag("otherwise") && (
+        <span className="tag otherwise" title="Only tried when the sentence above did not happen">
+          Otherwise
+        </span>
+      )}
+      {field("name", "Name this sentence")}
+      {node.text("page") && <span className="tag">Page: {node.text("page")}</span>}
+      {node.flag("disabled") && <span className="tag">Turned off</span>}
+      {field("note", "What is this sentence for?")}
+    </div>
+  );
+}
+
+const EMPTY_ROW = { when: "always, unless you add an event or a condition", then: "drag an action here, or press +" };
+
+function BlockRow({ node, row }: { node: Node; row: Row }) {
+  const { catalog, readOnly } = useScope();
+  const blocks = node.children(row);
+  const isEvent = (block: Node): boolean => catalog.type(block.kind)?.event === true;
+  const firstEvent = blocks.find(isEvent);
+  // Several events mean "or", and conditions mean "and".
+  const joiner = (block: Node): string => (isEvent(block) && block !== firstEvent ? "or" : "and");
+  return (
+    <div className="row" data-row={row}>
+      <span className="row-name">{row.toUpperCase()}</span>
+      <div className="strip">
+        {blocks.map((block, index) => (
+          <div className="step" key={block.id}>
+            <Gap
+              target={{ parent: node.id, slot: row, before: block.id }}
+              word={row === "when" && index > 0 ? joiner(block) : undefined}
+            />
+            <Block node={block} />
+          </div>
+        ))}
+        {!readOnly && <Gap target={{ parent: node.id, slot: row }} />}
+        {blocks.length === 0 && (
+          <span className="empty-row">{readOnly ? { when: "always", then: "nothing" }[row] : EMPTY_ROW[row]}</span>
+        )}
+      </div>
+    </div>
+  );
+}
+
+function Gap({ target, word }: { target: Target; word?: string }) {
+  const { session, readOnly } = useScope();
+  const key = targetKey(target);
+  const content = (
+    <>
+      {word}
+      {session.presence.over(key) && <PeerCargo over={key} />}
+    </>
+  );
+  const className = `gap${word ? " word" : ""}${target.before ? "" : " end"}`;
+  if (readOnly) return <span className={className}>{content}</span>;
+  return (
+    <button
+      type="button"
+      className={className}
+      data-stop={key}
+      data-target={key}
+      tabIndex={target.before ? -1 : 0}
+      aria-label={
+        target.before ? `${word ? `${word}: ` : ""}Add a block here` : `Add a block to ${target.slot.toUpperCase()}`
+      }
+      onClick={() => openInsert(session, key, target)}
+    >
+      {content}
+    </button>
+  );
+}
+
+function Problems({ node, folded }: { node: Node; folded: boolean }) {
+  const { session, readOnly } = useScope();
+  const nodes = folded
+    ? node.family()
+    : [node, ...ROWS.flatMap((row) => node.children(row).flatMap((block) => block.family()))];
+  return nodes.flatMap((about) =>
+    session.problemsOn(about).map(({ severity, code, message, hint, slot, fix }) => (
+      <p className={`problem ${severity}`} key={`${about.id} ${code} ${slot} ${message}`}>
+        <b>{severity === "error" ? "Error:" : "Hint:"}</b> {message} {hint}{" "}
+        {fix && fix.edits.length > 0 && !readOnly && (
+          <button
+            type="button"
+            onClick={() => {
+              session.focus.go(node.id);
+              session.applyFix(fix);
+            }}
+          >
+            {fix.label}
+          </button>
+        )}
+      </p>
+    )),
+  );
+}

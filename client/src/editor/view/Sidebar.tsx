@@ -1,0 +1,118 @@
+import { type KeyboardEvent, memo, useState } from "react";
+import type { BlockType } from "../../model/catalog";
+import { isBlockItem, kindOf } from "../../model/file";
+import { TO_TRASH, targetKey } from "../../model/placing";
+import { say, search } from "../../model/speech";
+import { useScope, useWatch } from "../context";
+import { CARRY } from "../state/topics";
+import { colorsOf } from "./colors";
+import { Icon } from "./Icon";
+import { Preview } from "./Preview";
+
+export const Sidebar = memo(function Sidebar() {
+  const { catalog, session } = useScope();
+  const { categories } = catalog.registry;
+  const [query, setQuery] = useState("");
+  const [open, setOpen] = useState(() => new Set([categories[0]?.id]));
+  const [pointedAt, setPointedAt] = useState<string>();
+  const found = query.trim() === "" ? undefined : search(catalog, query);
+
+  const toggle = (id: string): void =>
+    setOpen(new Set(open.has(id) ? [...open].filter((other) => other !== id) : [...open, id]));
+  const templates = (types: BlockType[]) => (
+    <ul>
+      {types.map((type) => (
+        <Template key={type.kind} type={type} onPoint={setPointedAt} />
+      ))}
+    </ul>
+  );
+  const onKeyDown = (event: KeyboardEvent<HTMLElement>): void => {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (!step || session.carried) return;
+    const stops = [...event.currentTarget.querySelectorAll<HTMLElement>("input, button")];
+    stops[stops.indexOf(event.target as HTMLElement) + step]?.focus();
+    event.preventDefault();
+  };
+
+  return (
+    <aside className="sidebar" aria-label="Blocks" data-region data-target={targetKey(TO_TRASH)} onKeyDown={onKeyDown}>
+      <input
+        className="input"
+        type="search"
+        aria-label="Search blocks"
+        placeholder="Search blocks"
+        value={query}
+        onChange={(event) => setQuery(event.target.value)}
+      />
+      <div className="palette">
+        {found && templates(found)}
+        {!found &&
+          categories.map((category) => (
+            <div key={category.id}>
+              <button
+                type="button"
+                className="category"
+                style={colorsOf(category)}
+                title={category.description}
+                aria-expanded={open.has(category.id)}
+                onClick={() => toggle(category.id)}
+              >
+                {category.name} <Icon name="fold" />
+              </button>
+              {open.has(category.id) && templates(catalog.blocks.filter((type) => type.category === category))}
+            </div>
+          ))}
+        <p role="status" className={found?.length === 0 ? "nothing" : "visually-hidden"}>
+          {found && (found.length > 0 ? `${found.length} found.` : "No block has those words. Try a shorter one.")}
+        </p>
+        {categories.length === 0 && (
+          <p className="nothing">This project has no blocks. Add some on the project’s page.</p>
+        )}
+      </div>
+      <Help kind={pointedAt} />
+      <p className="bin">
+        <Icon name="trash" /> Drop here to delete
+      </p>
+    </aside>
+  );
+});
+
+const Template = memo(function Template({ type, onPoint }: { type: BlockType; onPoint(kind?: string): void }) {
+  const { catalog, session } = useScope();
+  const block = catalog.template(type.kind);
+  return (
+    <li>
+      <button
+        type="button"
+        className="template"
+        data-template={type.kind}
+        aria-label={`${type.show_name ? "" : `${type.name}: `}${say(catalog, block)}`}
+        aria-description={type.description}
+        onPointerEnter={() => !session.carried && onPoint(type.kind)}
+        onPointerLeave={(event) => event.pointerType === "mouse" && onPoint(undefined)}
+        onFocus={() => onPoint(type.kind)}
+      >
+        <Preview catalog={catalog} block={block} />
+      </button>
+    </li>
+  );
+});
+
+/** Explains the block that is being pointed at, or else the one that was picked up. */
+function Help({ kind }: { kind?: string }) {
+  const { catalog, session, readOnly } = useWatch(CARRY);
+  const held = session.carried?.items[0];
+  const type = catalog.type(held && isBlockItem(held) ? kindOf(held) : kind);
+  const advice = readOnly ? "" : " Drag it into a sentence, or tap it and then tap a place.";
+  return (
+    <p className="help">
+      {type ? (
+        <span>
+          <b>{type.name}.</b> {type.description}
+        </span>
+      ) : (
+        <span>Point at a block to learn what it does.{advice}</span>
+      )}
+    </p>
+  );
+}

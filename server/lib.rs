@@ -1,1 +1,20 @@
-//! The Prose Studio service.
+//! Prose Studio's service and command line. `docs/architecture.md` maps the folders.
+
+mod accounts;
+mod api;
+mod app;
+pub mod cli;
+mod error;
+mod http;
+mod ids;
+pub mod limits;
+mod live;
+mod projects;
+mod scripts;
+mod server;
+mod standard;
+mod store;
+mod sync;
+
+pub use server::{Config, Server};
+pub use store::Location;

@@ -1,0 +1,93 @@
+-- Times are milliseconds since 1970. A `*_key` column is the folded form that names are compared in.
+
+CREATE TABLE users (
+    id TEXT PRIMARY KEY,
+    username TEXT NOT NULL,
+    username_key TEXT NOT NULL UNIQUE,
+    name TEXT NOT NULL,
+    password_hash TEXT NOT NULL,
+    admin BIGINT NOT NULL,
+    created_at BIGINT NOT NULL
+);
+
+CREATE TABLE projects (
+    id TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    data TEXT NOT NULL,
+    -- Counts changes to what scripts are compiled against.
+    revision BIGINT NOT NULL,
+    created_at BIGINT NOT NULL,
+    deleted_at BIGINT
+);
+
+-- Sessions, personal tokens, build tokens and invitations. Only a hash of the secret is kept.
+CREATE TABLE tokens (
+    id TEXT PRIMARY KEY,
+    hash TEXT NOT NULL UNIQUE,
+    kind TEXT NOT NULL,
+    user_id TEXT REFERENCES users (id),
+    project_id TEXT REFERENCES projects (id),
+    name TEXT NOT NULL,
+    created_at BIGINT NOT NULL,
+    expires_at BIGINT
+);
+CREATE INDEX tokens_by_user ON tokens (user_id);
+CREATE INDEX tokens_by_project ON tokens (project_id);
+
+CREATE TABLE members (
+    project_id TEXT NOT NULL REFERENCES projects (id),
+    user_id TEXT NOT NULL REFERENCES users (id),
+    role TEXT NOT NULL,
+    PRIMARY KEY (project_id, user_id)
+);
+CREATE INDEX members_by_user ON members (user_id);
+
+-- Most projects have the same registry files, so each text is stored once.
+CREATE TABLE block_sources (
+    hash TEXT PRIMARY KEY,
+    source BYTEA NOT NULL
+);
+
+CREATE TABLE block_files (
+    project_id TEXT NOT NULL REFERENCES projects (id),
+    category TEXT NOT NULL,
+    position BIGINT NOT NULL,
+    hash TEXT NOT NULL REFERENCES block_sources (hash),
+    -- The standard file that this one started as, to tell when a newer one is on offer.
+    origin TEXT,
+    PRIMARY KEY (project_id, category)
+);
+
+CREATE TABLE scripts (
+    id TEXT PRIMARY KEY,
+    project_id TEXT NOT NULL REFERENCES projects (id),
+    name TEXT NOT NULL,
+    -- NULL while the script is deleted, which frees its name.
+    name_key TEXT,
+    position BIGINT NOT NULL,
+    deleted_at BIGINT,
+    UNIQUE (project_id, name_key)
+);
+
+-- A row holds the Yjs updates that take a script from the row before it to `position`.
+CREATE TABLE script_log (
+    script_id TEXT NOT NULL REFERENCES scripts (id),
+    position BIGINT NOT NULL,
+    updates BYTEA NOT NULL,
+    PRIMARY KEY (script_id, position)
+);
+
+-- The big columns come last, so that reading the small ones does not page through them.
+CREATE TABLE compiles (
+    script_id TEXT PRIMARY KEY REFERENCES scripts (id),
+    position BIGINT NOT NULL,
+    revision BIGINT NOT NULL,
+    compiler TEXT NOT NULL,
+    errors BIGINT NOT NULL,
+    tree_tag TEXT NOT NULL,
+    prose_tag TEXT,
+    diagnostics TEXT NOT NULL,
+    -- The newest compile without errors, which may be older than `tree`.
+    prose BYTEA,
+    tree BYTEA NOT NULL
+);

@@ -1,0 +1,92 @@
+//! Turns a request's cookie or token into who is calling.
+
+use axum::extract::FromRequestParts;
+use axum::http::HeaderMap;
+use axum::http::header::AUTHORIZATION;
+use axum::http::request::Parts;
+use axum_extra::extract::CookieJar;
+use axum_extra::headers::authorization::Bearer;
+use axum_extra::headers::{Authorization, HeaderMapExt};
+use sqlx::{FromRow, Row};
+
+use super::User;
+use crate::app::App;
+use crate::error::{Error, Result};
+use crate::ids::{ProjectId, TokenId, hash};
+use crate::store::now;
+
+pub const SESSION_COOKIE: &str = "prose_session";
+
+pub enum Caller {
+    User(Login),
+    /// A game build, which may only fetch this project's compiled output.
+    Build { project: ProjectId },
+}
+
+/// A user, with the session or personal token that they came with.
+#[derive(Clone)]
+pub struct Login {
+    pub user: User,
+    pub token: TokenId,
+}
+
+pub struct Admin;
+
+impl Caller {
+    pub fn into_login(self) -> Result<Login> {
+        match self {
+            Self::User(login) => Ok(login),
+            Self::Build { .. } => Err(Error::BuildToken),
+        }
+    }
+}
+
+fn secret(headers: &HeaderMap) -> Option<String> {
+    match headers.contains_key(AUTHORIZATION) {
+        true => headers.typed_get::<Authorization<Bearer>>().map(|bearer| bearer.token().to_owned()),
+        false => CookieJar::from_headers(headers).get(SESSION_COOKIE).map(|cookie| cookie.value().to_owned()),
+    }
+}
+
+impl FromRequestParts<App> for Caller {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
+        let secret = secret(&parts.headers).ok_or(Error::Unauthorized("Log in first, or send a token."))?;
+        let row = sqlx::query(
+            "SELECT t.id AS token_id, t.project_id, u.id, u.username, u.name, u.admin
+             FROM tokens t LEFT JOIN users u ON u.id = t.user_id
+             WHERE t.hash = $1 AND t.kind IN ('session', 'personal', 'build')
+               AND (t.expires_at IS NULL OR t.expires_at > $2)",
+        )
+        .bind(hash(secret))
+        .bind(now())
+        .fetch_optional(&app.store.read)
+        .await?
+        .ok_or(Error::Unauthorized("This login or token is not valid any more. Log in again."))?;
+        let token = row.try_get("token_id")?;
+        Ok(match row.try_get("project_id")? {
+            Some(project) => Self::Build { project },
+            None => Self::User(Login { user: User::from_row(&row)?, token }),
+        })
+    }
+}
+
+impl FromRequestParts<App> for Login {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
+        Caller::from_request_parts(parts, app).await?.into_login()
+    }
+}
+
+impl FromRequestParts<App> for Admin {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
+        match Login::from_request_parts(parts, app).await?.user.admin {
+            true => Ok(Self),
+            false => Err(Error::Forbidden("Only an admin can do this.".to_owned())),
+        }
+    }
+}

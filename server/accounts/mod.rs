@@ -1,0 +1,21 @@
+//! Who is calling: users, their passwords, sessions, tokens and invitations.
+
+mod caller;
+mod invites;
+mod passwords;
+mod personal;
+mod sessions;
+mod throttle;
+pub mod tokens;
+pub mod users;
+
+pub use caller::{Admin, Caller, Login, SESSION_COOKIE};
+pub use invites::setup_path;
+pub use throttle::Throttle;
+pub use users::{Person, User};
+
+use crate::api::Routes;
+
+pub fn routes() -> Routes {
+    sessions::routes().merge(invites::routes()).merge(personal::routes())
+}

@@ -1,0 +1,46 @@
+//! Personal tokens, with which programs act as their user.
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use utoipa_axum::routes;
+
+use super::Login;
+use super::tokens::{self, Grant, NewToken, Token};
+use crate::api::Routes;
+use crate::app::App;
+use crate::error::{Error, Result};
+use crate::http::{Input, Name, Path, clean_name};
+use crate::ids::TokenId;
+
+pub fn routes() -> Routes {
+    Routes::new().routes(routes!(list_personal_tokens, create_personal_token)).routes(routes!(revoke_personal_token))
+}
+
+/// The caller's personal tokens.
+#[utoipa::path(get, path = "/tokens", responses((status = 200, body = Vec<Token>)))]
+async fn list_personal_tokens(State(app): State<App>, login: Login) -> Result<Json<Vec<Token>>> {
+    Ok(Json(Grant::Personal(&login.user.person.id).list(&app.store.read).await?))
+}
+
+/// Creates a personal token.
+#[utoipa::path(post, path = "/tokens", request_body = Name, responses((status = 201, body = NewToken)))]
+async fn create_personal_token(
+    State(app): State<App>,
+    login: Login,
+    Input(Name { name }): Input<Name>,
+) -> Result<(StatusCode, Json<NewToken>)> {
+    let token = Grant::Personal(&login.user.person.id).issue(&app.store.write, clean_name(&name)?).await?;
+    Ok((StatusCode::CREATED, Json(token)))
+}
+
+/// Revokes a personal token.
+#[utoipa::path(delete, path = "/tokens/{token}", responses((status = 204)))]
+async fn revoke_personal_token(State(app): State<App>, login: Login, Path(id): Path<TokenId>) -> Result<StatusCode> {
+    let own = Grant::Personal(&login.user.person.id).list(&app.store.read).await?;
+    if !own.iter().any(|token| token.id == id) {
+        return Err(Error::NotFound("such token".to_owned()));
+    }
+    tokens::revoke(&app, &id).await?;
+    Ok(StatusCode::NO_CONTENT)
+}

@@ -1,0 +1,114 @@
+//! Logging in and out, and changing a password.
+
+use std::net::SocketAddr;
+use std::time::Instant;
+
+use axum::Json;
+use axum::extract::{ConnectInfo, State};
+use axum::http::StatusCode;
+use axum_extra::extract::CookieJar;
+use axum_extra::extract::cookie::{Cookie, SameSite};
+use serde::Deserialize;
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use super::throttle::Guesser;
+use super::tokens::{self, Grant};
+use super::users::Account;
+use super::{Login, SESSION_COOKIE, User, passwords};
+use crate::api::Routes;
+use crate::app::App;
+use crate::error::{Error, Result};
+use crate::http::Input;
+use crate::store::now;
+
+pub fn routes() -> Routes {
+    Routes::new().routes(routes!(get_session, log_in, log_out)).routes(routes!(change_password))
+}
+
+#[derive(Deserialize, ToSchema)]
+struct Credentials {
+    username: String,
+    password: String,
+}
+
+#[derive(Deserialize, ToSchema)]
+struct PasswordChange {
+    current: String,
+    new: String,
+}
+
+/// Who is logged in.
+#[utoipa::path(get, path = "/session", responses((status = 200, body = User)))]
+async fn get_session(login: Login) -> Json<User> {
+    Json(login.user)
+}
+
+/// Logs in, and sets the session cookie.
+#[utoipa::path(post, path = "/session", request_body = Credentials, security(), responses((status = 200, body = User)))]
+async fn log_in(
+    State(app): State<App>,
+    ConnectInfo(address): ConnectInfo<SocketAddr>,
+    Input(credentials): Input<Credentials>,
+) -> Result<(CookieJar, Json<User>)> {
+    let user = authenticate(&app, address, &credentials.username, &credentials.password).await?;
+    let user = user.ok_or(Error::Unauthorized("The username or the password is wrong."))?;
+    Ok((start(&app, &user).await?, Json(user)))
+}
+
+/// Logs out, and closes the session's sockets.
+#[utoipa::path(delete, path = "/session", responses((status = 204)))]
+async fn log_out(State(app): State<App>, login: Login, cookies: CookieJar) -> Result<(StatusCode, CookieJar)> {
+    tokens::revoke(&app, &login.token).await?;
+    Ok((StatusCode::NO_CONTENT, cookies.remove(Cookie::build(SESSION_COOKIE).path("/"))))
+}
+
+/// Changes the caller's password, and ends their other sessions.
+#[utoipa::path(put, path = "/password", request_body = PasswordChange, responses((status = 204)))]
+async fn change_password(
+    State(app): State<App>,
+    ConnectInfo(address): ConnectInfo<SocketAddr>,
+    login: Login,
+    Input(change): Input<PasswordChange>,
+) -> Result<StatusCode> {
+    let person = &login.user.person;
+    if authenticate(&app, address, &person.username, &change.current).await?.is_none() {
+        return Err(Error::Invalid("The current password is wrong.".to_owned()));
+    }
+    sqlx::query("UPDATE users SET password_hash = $1 WHERE id = $2")
+        .bind(passwords::hash(&change.new).await?)
+        .bind(&person.id)
+        .execute(&app.store.write)
+        .await?;
+    for session in Grant::Session(&person.id).list(&app.store.read).await? {
+        if session.id != login.token {
+            tokens::revoke(&app, &session.id).await?;
+        }
+    }
+    Ok(StatusCode::NO_CONTENT)
+}
+
+async fn authenticate(app: &App, address: SocketAddr, username: &str, password: &str) -> Result<Option<User>> {
+    let account = Account::find(&app.store, username).await?;
+    let guesser = Guesser::new(address.ip(), username);
+    // Checked after the wait, so that guesses sent all at once are still counted one by one.
+    let turn = passwords::wait_for_turn().await;
+    app.throttle.check(&guesser, Instant::now())?;
+    let is_right = turn.verify(password, account.as_ref().map(|account| account.password_hash.as_str()));
+    app.throttle.record(guesser, is_right, Instant::now());
+    Ok(account.filter(|_| is_right).map(|account| account.user))
+}
+
+/// The cookie has no expiry date, so closing the browser of a shared computer logs the user out.
+pub async fn start(app: &App, user: &User) -> Result<CookieJar> {
+    let mut transaction = app.store.begin().await?;
+    sqlx::query("DELETE FROM tokens WHERE user_id = $1 AND expires_at < $2")
+        .bind(&user.person.id)
+        .bind(now())
+        .execute(&mut *transaction)
+        .await?;
+    let session = Grant::Session(&user.person.id).issue(&mut *transaction, "").await?;
+    transaction.commit().await?;
+    let cookie = Cookie::build((SESSION_COOKIE, session.token)).path("/").http_only(true).same_site(SameSite::Lax);
+    Ok(CookieJar::new().add(cookie))
+}

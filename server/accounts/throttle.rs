@@ -1,0 +1,82 @@
+//! Slows down password guessing.
+//!
+//! Only wrong passwords count, and only against one username from one address. So a school behind one
+//! address is never locked out, and nobody elsewhere can lock a user out by guessing.
+
+use std::collections::HashMap;
+use std::net::{IpAddr, Ipv6Addr};
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+
+use super::users::username_key;
+use crate::error::{Error, Result};
+use crate::ids::hash;
+
+const FREE_TRIES: u32 = 10;
+const WAIT: Duration = Duration::from_secs(30);
+const MEMORY: Duration = Duration::from_secs(15 * 60);
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Guesser(IpAddr, String);
+
+impl Guesser {
+    pub fn new(address: IpAddr, username: &str) -> Self {
+        let network = match address.to_canonical() {
+            // One IPv6 customer has a whole /64.
+            IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+            address => address,
+        };
+        // Hashed, so that a long username takes no more room than a short one.
+        Self(network, hash(username_key(username)))
+    }
+}
+
+#[derive(Default)]
+pub struct Throttle(Mutex<HashMap<Guesser, Failures>>);
+
+struct Failures {
+    count: u32,
+    last: Instant,
+}
+
+impl Throttle {
+    pub fn check(&self, guesser: &Guesser, now: Instant) -> Result<()> {
+        match self.0.lock().get(guesser) {
+            Some(failures) if failures.count >= FREE_TRIES && now < failures.last + WAIT => {
+                Err(Error::TooManyTries { seconds: (failures.last + WAIT - now).as_secs() + 1 })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn record(&self, guesser: Guesser, was_right: bool, now: Instant) {
+        let mut all = self.0.lock();
+        all.retain(|_, failures| now < failures.last + MEMORY);
+        let count = all.remove(&guesser).map_or(0, |failures| failures.count);
+        if !was_right {
+            all.insert(guesser, Failures { count: count + 1, last: now });
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_guesser_gets_one_more_try_after_each_wait() {
+        let (throttle, start) = (Throttle::default(), Instant::now());
+        let from = |address: &str| Guesser::new(address.parse().unwrap(), "player1");
+        for _ in 0..FREE_TRIES {
+            throttle.check(&from("2001:db8::1"), start).unwrap();
+            throttle.record(from("2001:db8::1"), false, start);
+        }
+        assert!(throttle.check(&from("2001:db8::2"), start).is_err());
+        assert!(throttle.check(&from("2001:db8:1::1"), start).is_ok());
+
+        assert!(throttle.check(&from("2001:db8::1"), start + WAIT).is_ok());
+        throttle.record(from("2001:db8::1"), false, start + WAIT);
+        assert!(throttle.check(&from("2001:db8::1"), start + WAIT).is_err());
+    }
+}

@@ -1,0 +1,104 @@
+//! Secrets that stand for a user, a project's builds, or an invitation.
+
+use std::time::Duration;
+
+use serde::Serialize;
+use sqlx::{AnyExecutor, FromRow};
+use utoipa::ToSchema;
+
+use crate::app::App;
+use crate::error::Result;
+use crate::live::Close;
+use crate::ids::{ProjectId, TokenId, UserId, hash, random_text};
+use crate::store::now;
+
+const DAY: Duration = Duration::from_secs(24 * 60 * 60);
+
+#[derive(Clone, Copy)]
+pub enum Grant<'a> {
+    Session(&'a UserId),
+    Personal(&'a UserId),
+    Build(&'a ProjectId),
+    Invite,
+    /// Creates the first admin.
+    Setup,
+}
+
+#[derive(Serialize, FromRow, ToSchema)]
+pub struct Token {
+    pub id: TokenId,
+    pub name: String,
+    pub created_at: i64,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct NewToken {
+    #[serde(flatten)]
+    pub details: Token,
+    /// Shown only this once.
+    pub token: String,
+}
+
+impl<'a> Grant<'a> {
+    fn columns(self) -> (&'static str, Option<&'a UserId>, Option<&'a ProjectId>) {
+        match self {
+            Self::Session(user) => ("session", Some(user), None),
+            Self::Personal(user) => ("personal", Some(user), None),
+            Self::Build(project) => ("build", None, Some(project)),
+            Self::Invite => ("invite", None, None),
+            Self::Setup => ("setup", None, None),
+        }
+    }
+
+    fn lifetime(self) -> Option<Duration> {
+        match self {
+            Self::Session(_) => Some(30 * DAY),
+            Self::Invite | Self::Setup => Some(7 * DAY),
+            Self::Personal(_) | Self::Build(_) => None,
+        }
+    }
+
+    pub async fn issue(self, database: impl AnyExecutor<'_>, name: &str) -> Result<NewToken> {
+        let (kind, user, project) = self.columns();
+        let details = Token { id: TokenId::random(), name: name.to_owned(), created_at: now() };
+        let token = format!("prose_{}", random_text(40));
+        sqlx::query(
+            "INSERT INTO tokens (id, hash, kind, user_id, project_id, name, created_at, expires_at)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
+        )
+        .bind(&details.id)
+        .bind(hash(&token))
+        .bind(kind)
+        .bind(user)
+        .bind(project)
+        .bind(name)
+        .bind(details.created_at)
+        .bind(self.lifetime().map(|lifetime| details.created_at + lifetime.as_millis() as i64))
+        .execute(database)
+        .await?;
+        Ok(NewToken { details, token })
+    }
+
+    /// The tokens that grant this to a user or a project, oldest first.
+    pub async fn list(self, database: impl AnyExecutor<'_>) -> Result<Vec<Token>> {
+        let (kind, user, project) = self.columns();
+        let query = sqlx::query_as(
+            "SELECT id, name, created_at FROM tokens
+             WHERE kind = $1 AND (user_id = $2 OR project_id = $3) ORDER BY created_at, id",
+        );
+        Ok(query.bind(kind).bind(user).bind(project).fetch_all(database).await?)
+    }
+
+    /// Whether `secret` grants this. If so, it never will again.
+    pub async fn spend(self, database: impl AnyExecutor<'_>, secret: &str) -> Result<bool> {
+        let query = sqlx::query("DELETE FROM tokens WHERE hash = $1 AND kind = $2 AND expires_at > $3");
+        Ok(query.bind(hash(secret)).bind(self.columns().0).bind(now()).execute(database).await?.rows_affected() == 1)
+    }
+}
+
+/// Ends a token, and the sockets that were opened with it.
+pub async fn revoke(app: &App, token: &TokenId) -> Result<()> {
+    sqlx::query("DELETE FROM tokens WHERE id = $1").bind(token).execute(&app.store.write).await?;
+    app.connections.close_all(|connection| connection.token == *token, Close::LoggedOut);
+    Ok(())
+}

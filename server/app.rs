@@ -1,0 +1,24 @@
+//! What every request shares.
+
+use std::sync::Arc;
+
+use crate::accounts::Throttle;
+use crate::live::Connections;
+use crate::scripts::Compiler;
+use crate::store::Store;
+use crate::sync::Rooms;
+
+pub type App = Arc<Services>;
+
+pub struct Services {
+    pub store: Store,
+    pub rooms: Rooms,
+    pub connections: Connections,
+    pub compiler: Compiler,
+    pub throttle: Throttle,
+}
+
+/// Runs work that may take long on a big script, without holding up other people's sockets.
+pub fn heavy<T>(work: impl FnOnce() -> T) -> T {
+    tokio::task::block_in_place(work)
+}

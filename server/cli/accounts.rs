@@ -1,0 +1,78 @@
+//! `prose user` and `prose token`, which go straight to the database and so work while the server runs.
+
+use std::io::{IsTerminal, stdin};
+
+use anyhow::ensure;
+use clap::Subcommand;
+
+use super::StoreArgs;
+use crate::accounts::tokens::Grant;
+use crate::accounts::users::{self, Account};
+use crate::http::clean_name;
+use crate::store::Store;
+
+#[derive(Subcommand)]
+pub(super) enum UserCommand {
+    /// Create an account, with the password from a prompt or from stdin
+    Add {
+        #[arg(value_name = "NAME")]
+        username: String,
+        /// Let this user invite others
+        #[arg(long)]
+        admin: bool,
+        /// The name that other people see; the username by default
+        #[arg(long, value_name = "TEXT")]
+        display_name: Option<String>,
+        #[command(flatten)]
+        store: StoreArgs,
+    },
+}
+
+#[derive(Subcommand)]
+pub(super) enum TokenCommand {
+    /// Print a new personal token
+    Create {
+        /// The user that the token acts as
+        #[arg(long, env = "PROSE_USER", value_name = "NAME")]
+        user: String,
+        /// What the token is for, as the user's list of tokens shows it
+        #[arg(long, default_value = "Command line", value_name = "TEXT")]
+        name: String,
+        #[command(flatten)]
+        store: StoreArgs,
+    },
+}
+
+impl UserCommand {
+    pub async fn run(self) -> anyhow::Result<()> {
+        let Self::Add { username, admin, display_name, store } = self;
+        let account = Account::new(&username, display_name.as_deref(), &read_password()?, admin).await?;
+        let store = Store::open(&store.location()).await?;
+        let user = account.insert(&mut *store.write.acquire().await?).await?;
+        store.close().await;
+        eprintln!("Added {}.", user.person.username);
+        Ok(())
+    }
+}
+
+impl TokenCommand {
+    pub async fn run(self) -> anyhow::Result<()> {
+        let Self::Create { user, name, store } = self;
+        let store = Store::open(&store.location()).await?;
+        let person = users::named(&store, &user).await?;
+        let issued = Grant::Personal(&person.id).issue(&store.write, clean_name(&name)?).await?;
+        store.close().await;
+        println!("{}", issued.token);
+        Ok(())
+    }
+}
+
+fn read_password() -> anyhow::Result<String> {
+    if !stdin().is_terminal() {
+        let line = stdin().lines().next().transpose()?.unwrap_or_default();
+        return Ok(prose_lang::decode(line.as_bytes())?);
+    }
+    let password = rpassword::prompt_password("Password: ")?;
+    ensure!(password == rpassword::prompt_password("Password again: ")?, "the two passwords differ");
+    Ok(password)
+}

@@ -1,0 +1,80 @@
+//! The `prose` command.
+
+mod accounts;
+mod serve;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::store::Location;
+
+/// Prose Studio: write Prose scripts together, block by block.
+#[derive(Parser)]
+#[command(name = "prose", version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    serve: serve::Args,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the service (what a bare `prose` does)
+    Serve(serve::Args),
+    /// Manage accounts
+    #[command(subcommand)]
+    User(accounts::UserCommand),
+    /// Manage personal tokens
+    #[command(subcommand)]
+    Token(accounts::TokenCommand),
+    /// Print the OpenAPI document of the HTTP API
+    Openapi,
+    /// Print a completion script for your shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(clap::Args)]
+struct StoreArgs {
+    /// The folder that holds the SQLite database
+    #[arg(long, env = "PROSE_DATA", default_value = "data", value_name = "DIR")]
+    data: PathBuf,
+    /// A postgres:// or sqlite: URL to use instead
+    #[arg(long, env = "PROSE_DATABASE", hide_env_values = true, value_name = "URL", value_parser = Location::from_url)]
+    database: Option<Location>,
+}
+
+impl StoreArgs {
+    fn location(self) -> Location {
+        self.database.unwrap_or_else(|| Location::in_folder(&self.data))
+    }
+}
+
+/// Exits with 0 when all is well, 1 when the input has errors or the work failed, and 2 on wrong usage.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let outcome = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
+        Command::Serve(args) => block_on(serve::run(args)),
+        Command::User(command) => block_on(command.run()),
+        Command::Token(command) => block_on(command.run()),
+        Command::Openapi => {
+            println!("{}", crate::api::document());
+            Ok(ExitCode::SUCCESS)
+        }
+        Command::Completions { shell } => {
+            clap_complete::generate(shell, &mut Cli::command(), "prose", &mut std::io::stdout());
+            Ok(ExitCode::SUCCESS)
+        }
+    };
+    outcome.unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
+}
+
+/// Only the commands that need a runtime start one, so that the others start fast.
+fn block_on(work: impl Future<Output = anyhow::Result<()>>) -> anyhow::Result<ExitCode> {
+    tokio::runtime::Runtime::new()?.block_on(work).map(|()| ExitCode::SUCCESS)
+}

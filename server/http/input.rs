@@ -1,0 +1,90 @@
+//! Reading what a caller sent, with every refusal as problem JSON.
+
+use axum::body::to_bytes;
+use axum::extract::rejection::{PathRejection, QueryRejection};
+use axum::extract::{FromRequest, FromRequestParts, Request};
+use axum_extra::headers::{ContentLength, HeaderMapExt};
+use bytes::Bytes;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use utoipa::ToSchema;
+
+use crate::error::{Error, Result};
+use crate::limits::{MAX_JSON_BYTES, MAX_NAME_CHARS};
+
+#[derive(FromRequestParts)]
+#[from_request(via(axum::extract::Path), rejection(Error))]
+pub struct Path<T>(pub T);
+
+#[derive(FromRequestParts)]
+#[from_request(via(axum::extract::Query), rejection(Error))]
+pub struct Query<T>(pub T);
+
+impl From<PathRejection> for Error {
+    fn from(rejection: PathRejection) -> Self {
+        Self::Malformed(rejection.body_text())
+    }
+}
+
+impl From<QueryRejection> for Error {
+    fn from(rejection: QueryRejection) -> Self {
+        Self::Malformed(rejection.body_text())
+    }
+}
+
+/// A body of at most `LIMIT` bytes.
+pub struct File<const LIMIT: usize>(pub Bytes);
+
+impl<S: Sync, const LIMIT: usize> FromRequest<S> for File<LIMIT> {
+    type Rejection = Error;
+
+    async fn from_request(request: Request, _: &S) -> Result<Self> {
+        let too_large = || Error::OverLimit(format!("The request is over its limit of {} MiB.", LIMIT >> 20));
+        if request.headers().typed_get().is_some_and(|ContentLength(length)| length > LIMIT as u64) {
+            return Err(too_large());
+        }
+        to_bytes(request.into_body(), LIMIT).await.map(Self).map_err(|_| too_large())
+    }
+}
+
+impl<const LIMIT: usize> File<LIMIT> {
+    pub fn text(&self, name: &str) -> Result<String> {
+        prose_lang::decode(&self.0).map_err(Error::in_file(name))
+    }
+}
+
+/// A JSON body, whatever its `Content-Type` says.
+pub struct Input<T, const LIMIT: usize = MAX_JSON_BYTES>(pub T);
+
+impl<S: Sync, T: DeserializeOwned, const LIMIT: usize> FromRequest<S> for Input<T, LIMIT> {
+    type Rejection = Error;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self> {
+        let text = File::<LIMIT>::from_request(request, state).await?.text("The request")?;
+        let json = if text.trim().is_empty() { "{}" } else { &text };
+        serde_json::from_str(json).map(Self).map_err(|error| match error.is_data() {
+            true => Error::Invalid(format!("The request does not fit: {error}.")),
+            false => Error::Malformed(format!("The request is not JSON: {error}.")),
+        })
+    }
+}
+
+#[derive(Deserialize, ToSchema)]
+pub struct Name {
+    pub name: String,
+}
+
+/// A name as people see it, without the spaces around it.
+pub fn clean_name(name: &str) -> Result<&str> {
+    let name = name.trim();
+    let fault = if name.is_empty() {
+        "Type a name first.".to_owned()
+    } else if name.chars().count() > MAX_NAME_CHARS {
+        format!("A name can have {MAX_NAME_CHARS} characters at most.")
+    } else if name.chars().any(char::is_control) {
+        "A name cannot hold line breaks or other control characters.".to_owned()
+    } else {
+        return Ok(name);
+    };
+    Err(Error::Invalid(fault))
+}

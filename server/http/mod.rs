@@ -1,0 +1,13 @@
+//! HTTP habits that every subject shares.
+
+mod etag;
+mod input;
+mod origin;
+pub mod page;
+
+pub use etag::Conditions;
+pub use input::{File, Input, Name, Path, Query, clean_name};
+pub use origin::refuse_other_sites;
+
+pub const JSON: &str = "application/json";
+pub const TEXT: &str = "text/plain; charset=utf-8";

@@ -1,0 +1,26 @@
+//! The service's limits; those of a script itself are in `prose_lang::limits`.
+
+const MIB: usize = 1024 * 1024;
+
+pub const MAX_SCRIPTS: usize = 2_000;
+pub const MAX_CATEGORIES: usize = 100;
+/// In each of a project's dropdown lists.
+pub const MAX_LIST_ENTRIES: usize = 5_000;
+pub const MAX_PEOPLE_IN_SCRIPT: usize = 500;
+/// For the names of people, projects, tokens and dropdown entries.
+pub const MAX_NAME_CHARS: usize = 100;
+pub const MAX_USERNAME_CHARS: usize = 40;
+pub const MIN_PASSWORD_CHARS: usize = 8;
+
+/// A request body that is not a file.
+pub const MAX_JSON_BYTES: usize = MIB;
+pub const MAX_REGISTRY_FILE_BYTES: usize = MIB;
+/// A script as a file, as a shared document with its trash, and as one socket message.
+pub const MAX_SCRIPT_BYTES: usize = 64 * MIB;
+pub const MAX_PRESENCE_BYTES: usize = 4 * 1024;
+pub const MAX_SAVE_MARK_BYTES: usize = 64 * 1024;
+/// What one socket may have waiting: updates whose predecessors have not come, and "Saved" questions.
+pub const MAX_WAITING_MESSAGES: usize = 4_096;
+pub const MAX_WAITING_BYTES: usize = 8 * MIB;
+/// How far a socket's reader may fall behind.
+pub const MAX_UNSENT_BYTES: usize = 8 * MIB;

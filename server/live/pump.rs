@@ -1,0 +1,105 @@
+//! Moves messages between a WebSocket and the rest of the server.
+
+use std::error::Error;
+use std::time::Duration;
+
+use axum::extract::ws::rejection::WebSocketUpgradeRejection;
+use axum::extract::{FromRequestParts, WebSocketUpgrade};
+use axum::extract::ws::{Message, WebSocket};
+use bytes::Bytes;
+use futures_util::stream::{SplitSink, SplitStream};
+use futures_util::{SinkExt, StreamExt};
+use tokio::time::{Instant, interval_at, timeout};
+
+use super::{Close, Outbox};
+
+const PING_INTERVAL: Duration = Duration::from_secs(25);
+/// Long enough for a big script on a slow network.
+const STALL_TIME: Duration = Duration::from_secs(120);
+const GOODBYE_TIME: Duration = Duration::from_secs(5);
+
+pub trait Receiver {
+    fn receive(&self, message: Bytes) -> impl Future<Output = Result<(), Close>> + Send;
+}
+
+#[derive(FromRequestParts)]
+#[from_request(rejection(crate::error::Error))]
+pub struct Upgrade(WebSocketUpgrade);
+
+impl From<WebSocketUpgradeRejection> for crate::error::Error {
+    fn from(rejection: WebSocketUpgradeRejection) -> Self {
+        Self::Malformed(format!("This address is a WebSocket. {rejection}."))
+    }
+}
+
+impl Upgrade {
+    pub fn accepting(self, max_bytes: usize) -> WebSocketUpgrade {
+        // The whole read buffer is zeroed for each read, and nearly all messages are tiny.
+        self.0.read_buffer_size(2048).max_message_size(max_bytes).max_frame_size(max_bytes)
+    }
+}
+
+/// For sockets that take no messages.
+pub struct Deaf;
+
+impl Receiver for Deaf {
+    async fn receive(&self, _: Bytes) -> Result<(), Close> {
+        Err(Close::Malformed("This socket only sends."))
+    }
+}
+
+pub async fn refuse(socket: WebSocket, close: Close) {
+    let outbox = Outbox::default();
+    outbox.close(close);
+    pump(socket, &outbox, &Deaf).await;
+}
+
+/// Runs until either side closes, or the other side goes silent or stops reading.
+pub async fn pump(socket: WebSocket, outbox: &Outbox, receiver: &impl Receiver) {
+    let (mut sink, mut stream) = socket.split();
+    let mut reading = std::pin::pin!(read(&mut stream, outbox, receiver));
+    let mut writing = std::pin::pin!(write(&mut sink, outbox));
+    tokio::select! {
+        () = &mut reading => if outbox.is_closed() {
+            let _ = timeout(GOODBYE_TIME, writing).await;
+        },
+        // Hanging up on unread data resets the connection, and the client would never see why.
+        _ = &mut writing => drop(timeout(GOODBYE_TIME, reading).await),
+    }
+}
+
+async fn read(stream: &mut SplitStream<WebSocket>, outbox: &Outbox, receiver: &impl Receiver) {
+    while let Ok(Some(message)) = timeout(STALL_TIME, stream.next()).await {
+        let outcome = match message {
+            Ok(_) if outbox.is_closed() => Ok(()),
+            Ok(Message::Binary(message)) => receiver.receive(message).await,
+            Ok(Message::Text(_)) => Err(Close::Malformed("This socket takes binary messages.")),
+            Ok(_) => Ok(()),
+            Err(error) => {
+                if let Some(tungstenite::Error::Capacity(_)) = error.source().and_then(|cause| cause.downcast_ref()) {
+                    outbox.close(Close::OverLimit("The message is too big."));
+                }
+                return;
+            }
+        };
+        if let Err(close) = outcome {
+            outbox.close(close);
+        }
+    }
+}
+
+async fn write(sink: &mut SplitSink<WebSocket, Message>, outbox: &Outbox) -> Option<()> {
+    let mut pings = interval_at(Instant::now() + PING_INTERVAL, PING_INTERVAL);
+    loop {
+        let messages = tokio::select! {
+            messages = outbox.take() => messages,
+            _ = pings.tick() => vec![Message::Ping(Bytes::new())],
+        };
+        let is_last = matches!(messages.last(), Some(Message::Close(_)));
+        let mut messages = futures_util::stream::iter(messages).map(Ok);
+        timeout(STALL_TIME, sink.send_all(&mut messages)).await.ok()?.ok()?;
+        if is_last {
+            return Some(());
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! What a project's dropdowns offer: variables, prefabs, sounds, music and the rest.
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use prose_lang::limits::MAX_ID_LENGTH;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use super::{Editor, inputs_changed, revise};
+use crate::api::Routes;
+use crate::app::App;
+use crate::error::{Error, Result};
+use crate::http::{Input, Path, clean_name};
+use crate::ids::ProjectId;
+use crate::limits::MAX_LIST_ENTRIES;
+use crate::live::Change;
+
+pub fn routes() -> Routes {
+    Routes::new().routes(routes!(add_list_entry)).routes(routes!(put_list_entry, delete_list_entry))
+}
+
+/// Ids that an ENTITY slot reads as words of the language.
+const RESERVED_IDS: [&str; 4] = ["self", "it", "creator", "world"];
+
+#[derive(Deserialize, ToSchema)]
+struct EntryForm {
+    name: String,
+    /// Only in `assets`, which needs it.
+    kind: Option<String>,
+}
+
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
+struct ListEntry {
+    id: String,
+    name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    kind: Option<String>,
+}
+
+/// Adds an entry to `variables`, `prefabs`, `sounds`, `music`, `objects`, `scenes` or `assets`. Its id is
+/// made from its name, and stays when the name changes.
+#[utoipa::path(
+    post, path = "/projects/{project}/lists/{list}",
+    request_body = EntryForm, responses((status = 201, body = ListEntry)),
+)]
+async fn add_list_entry(
+    State(app): State<App>,
+    _: Editor,
+    Path((project, list)): Path<(ProjectId, String)>,
+    Input(form): Input<EntryForm>,
+) -> Result<(StatusCode, Json<ListEntry>)> {
+    let entry = change(&app, &project, &list, |entries| put(entries, &list, fresh_id(entries, &form.name), &form)).await?;
+    Ok((StatusCode::CREATED, Json(entry)))
+}
+
+/// Renames an entry, or adds one with this id, which mends the scripts that still use it.
+#[utoipa::path(
+    put, path = "/projects/{project}/lists/{list}/{entry}",
+    request_body = EntryForm, responses((status = 200, body = ListEntry)),
+)]
+async fn put_list_entry(
+    State(app): State<App>,
+    _: Editor,
+    Path((project, list, id)): Path<(ProjectId, String, String)>,
+    Input(form): Input<EntryForm>,
+) -> Result<Json<ListEntry>> {
+    if clean_name(&id)? != id || RESERVED_IDS.contains(&id.as_str()) {
+        return Err(Error::Invalid(format!("“{id}” cannot be an id.")));
+    }
+    change(&app, &project, &list, |entries| put(entries, &list, id, &form)).await.map(Json)
+}
+
+/// Deletes an entry. Scripts that use it keep its id, as an error, until it comes back.
+#[utoipa::path(delete, path = "/projects/{project}/lists/{list}/{entry}", responses((status = 204)))]
+async fn delete_list_entry(
+    State(app): State<App>,
+    _: Editor,
+    Path((project, list, id)): Path<(ProjectId, String, String)>,
+) -> Result<StatusCode> {
+    change(&app, &project, &list, |entries| {
+        let index = entries.iter().position(|entry| entry.id == id);
+        entries.remove(index.ok_or_else(|| Error::NotFound(format!("“{id}” in {list}")))?);
+        Ok(StatusCode::NO_CONTENT)
+    })
+    .await
+}
+
+fn put(entries: &mut Vec<ListEntry>, list: &str, id: String, form: &EntryForm) -> Result<ListEntry> {
+    let name = clean_name(&form.name)?.to_owned();
+    let index = entries.iter().position(|entry| entry.id == id);
+    let kind = match (list, form.kind.as_ref().or(index.and_then(|index| entries[index].kind.as_ref()))) {
+        ("assets", Some(kind)) => Some(clean_name(kind)?.to_owned()),
+        ("assets", None) => return Err(Error::Invalid("An asset needs a kind, such as “animation”.".to_owned())),
+        _ => None,
+    };
+    if entries.iter().any(|other| other.id != id && other.kind == kind && other.name == name) {
+        return Err(Error::Conflict(format!("“{name}” is already in this list.")));
+    }
+    let entry = ListEntry { id, name, kind };
+    match index {
+        Some(index) => entries[index] = entry.clone(),
+        None if entries.len() < MAX_LIST_ENTRIES => entries.push(entry.clone()),
+        None => return Err(Error::OverLimit(format!("A list can have {MAX_LIST_ENTRIES} entries at most."))),
+    }
+    Ok(entry)
+}
+
+/// Readable, because games and the Prose text use it: "High score" becomes `high_score`.
+fn fresh_id(entries: &[ListEntry], name: &str) -> String {
+    let name = name.to_lowercase();
+    let words: Vec<&str> = name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let stem: String = if words.is_empty() { "entry".into() } else { words.join("_").chars().take(MAX_ID_LENGTH).collect() };
+    let is_free = |id: &String| !RESERVED_IDS.contains(&id.as_str()) && entries.iter().all(|entry| entry.id != *id);
+    let numbered = (2..).map(|number| format!("{stem}_{number}"));
+    std::iter::once(stem.clone()).chain(numbered).find(is_free).expect("the numbers never run out")
+}
+
+async fn change<T>(
+    app: &App,
+    project: &ProjectId,
+    list: &str,
+    edit: impl FnOnce(&mut Vec<ListEntry>) -> Result<T>,
+) -> Result<T> {
+    let mut transaction = app.store.begin().await?;
+    revise(&mut transaction, project).await?;
+    let query = sqlx::query_scalar("SELECT data FROM projects WHERE id = $1");
+    let data: String = query.bind(project).fetch_one(&mut *transaction).await?;
+    let mut lists: serde_json::Map<String, serde_json::Value> = serde_json::from_str(&data)?;
+    let stored = lists.get_mut(list).ok_or_else(|| Error::NotFound(format!("list “{list}”")))?;
+    let mut entries = serde_json::from_value(stored.take())?;
+    let result = edit(&mut entries)?;
+    *stored = serde_json::to_value(entries)?;
+    let query = sqlx::query("UPDATE projects SET data = $1 WHERE id = $2");
+    query.bind(serde_json::to_string(&lists)?).bind(project).execute(&mut *transaction).await?;
+    transaction.commit().await?;
+    inputs_changed(app, project, Change::Project);
+    Ok(result)
+}

@@ -1,0 +1,110 @@
+//! Sharing a project.
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use serde::{Deserialize, Serialize};
+use sqlx::{AnyConnection, FromRow};
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use super::{Owner, Role, Viewer, lock};
+use crate::accounts::{Person, users};
+use crate::api::Routes;
+use crate::app::App;
+use crate::error::{Error, Result};
+use crate::http::{Input, Path};
+use crate::ids::{ProjectId, UserId};
+use crate::live::Change;
+
+pub fn routes() -> Routes {
+    Routes::new().routes(routes!(list_members)).routes(routes!(put_member, remove_member))
+}
+
+#[derive(Serialize, FromRow, ToSchema)]
+struct Membership {
+    #[serde(flatten)]
+    #[sqlx(flatten)]
+    person: Person,
+    #[sqlx(try_from = "String")]
+    role: Role,
+}
+
+#[derive(Deserialize, ToSchema)]
+struct RoleChoice {
+    role: Role,
+}
+
+/// Who the project is shared with.
+#[utoipa::path(get, path = "/projects/{project}/members", responses((status = 200, body = Vec<Membership>)))]
+async fn list_members(State(app): State<App>, member: Viewer) -> Result<Json<Vec<Membership>>> {
+    let query = sqlx::query_as(
+        "SELECT u.id, u.username, u.name, m.role FROM members m JOIN users u ON u.id = m.user_id
+         WHERE m.project_id = $1 ORDER BY u.username_key",
+    );
+    Ok(Json(query.bind(&member.project).fetch_all(&app.store.read).await?))
+}
+
+/// Adds a member or changes their role. Their open sockets follow at once.
+#[utoipa::path(
+    put, path = "/projects/{project}/members/{username}",
+    request_body = RoleChoice, responses((status = 200, body = Membership)),
+)]
+async fn put_member(
+    State(app): State<App>,
+    Owner { project, .. }: Owner,
+    Path((_, username)): Path<(ProjectId, String)>,
+    Input(RoleChoice { role }): Input<RoleChoice>,
+) -> Result<Json<Membership>> {
+    let person = users::named(&app.store, &username).await?;
+    change(&app, &project, &person.id, Some(role)).await?;
+    Ok(Json(Membership { person, role }))
+}
+
+/// Removes a member. Anyone may remove themselves.
+#[utoipa::path(delete, path = "/projects/{project}/members/{username}", responses((status = 204)))]
+async fn remove_member(
+    State(app): State<App>,
+    member: Viewer,
+    Path((_, username)): Path<(ProjectId, String)>,
+) -> Result<StatusCode> {
+    if users::username_key(&username) != users::username_key(&member.login.user.person.username) {
+        member.require(Role::Owner)?;
+    }
+    change(&app, &member.project, &users::named(&app.store, &username).await?.id, None).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+async fn change(app: &App, project: &ProjectId, user: &UserId, role: Option<Role>) -> Result<()> {
+    let (app, project, user) = (app.clone(), project.clone(), user.clone());
+    // Its own task: a caller who hangs up must not leave the sockets with the old role.
+    let task = tokio::spawn(async move {
+        let mut transaction = app.store.begin().await?;
+        lock(&mut transaction, &project).await?;
+        set_role(&mut transaction, &project, &user, role).await?;
+        let owners = sqlx::query("SELECT 1 FROM members WHERE project_id = $1 AND role = 'owner' LIMIT 1");
+        if owners.bind(&project).fetch_optional(&mut *transaction).await?.is_none() {
+            return Err(Error::Conflict("A project needs an owner. Make someone else an owner first.".to_owned()));
+        }
+        transaction.commit().await?;
+        app.connections.set_role(&project, &user, role);
+        app.connections.changed(&project, Change::Members);
+        Ok(())
+    });
+    task.await.map_err(anyhow::Error::from)?
+}
+
+pub async fn set_role(
+    connection: &mut AnyConnection,
+    project: &ProjectId,
+    user: &UserId,
+    role: Option<Role>,
+) -> Result<()> {
+    let query = sqlx::query("DELETE FROM members WHERE project_id = $1 AND user_id = $2");
+    query.bind(project).bind(user).execute(&mut *connection).await?;
+    if let Some(role) = role {
+        let query = sqlx::query("INSERT INTO members (project_id, user_id, role) VALUES ($1, $2, $3)");
+        query.bind(project).bind(user).bind(role.as_str()).execute(connection).await?;
+    }
+    Ok(())
+}

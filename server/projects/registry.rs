@@ -1,0 +1,95 @@
+//! Storing a project's registry files.
+
+use std::sync::{Arc, LazyLock};
+
+use anyhow::Context;
+use prose_lang::Category;
+use quick_cache::sync::Cache;
+use sqlx::{AnyConnection, AnyExecutor, FromRow};
+
+use crate::error::{Error, Result};
+use crate::ids::{ProjectId, hash};
+use crate::limits::MAX_CATEGORIES;
+use crate::standard;
+use crate::store::Store;
+
+/// By the hash of their source, so projects share them and an entry is never out of date.
+static PARSED: LazyLock<Cache<String, Arc<Category>>> = LazyLock::new(|| Cache::new(1024));
+
+#[derive(FromRow)]
+pub struct BlockFile {
+    pub category: String,
+    pub hash: String,
+    pub origin: Option<String>,
+}
+
+/// In the order of the sidebar.
+pub async fn files(database: impl AnyExecutor<'_>, project: &ProjectId) -> Result<Vec<BlockFile>> {
+    let query = sqlx::query_as("SELECT category, hash, origin FROM block_files WHERE project_id = $1 ORDER BY position");
+    Ok(query.bind(project).fetch_all(database).await?)
+}
+
+pub async fn source(store: &Store, hash: &str) -> Result<String> {
+    let query = sqlx::query_scalar("SELECT source FROM block_sources WHERE hash = $1");
+    let source: Vec<u8> = query.bind(hash).fetch_one(&store.read).await?;
+    Ok(String::from_utf8(source).context("a stored registry file is not text")?)
+}
+
+pub async fn categories(store: &Store, project: &ProjectId) -> Result<Vec<Arc<Category>>> {
+    let mut categories = Vec::new();
+    for file in files(&store.read, project).await? {
+        let parse = async {
+            let category = Category::parse(&source(store, &file.hash).await?);
+            category.map(Arc::new).map_err(Error::in_file(&file.category))
+        };
+        categories.push(PARSED.get_or_insert_async(&file.hash, parse).await?);
+    }
+    Ok(categories)
+}
+
+pub async fn copy_standard(connection: &mut AnyConnection, project: &ProjectId) -> Result<()> {
+    for file in standard::FILES.iter() {
+        put(connection, project, &file.category.id, file.source).await?;
+    }
+    Ok(())
+}
+
+/// Adds or replaces a category, whose source has been checked.
+pub async fn put(connection: &mut AnyConnection, project: &ProjectId, category: &str, source: &str) -> Result<()> {
+    let hash = hash(source);
+    sqlx::query("INSERT INTO block_sources (hash, source) VALUES ($1, $2) ON CONFLICT DO NOTHING")
+        .bind(&hash)
+        .bind(source.as_bytes())
+        .execute(&mut *connection)
+        .await?;
+    sqlx::query(
+        "INSERT INTO block_files (project_id, category, position, hash, origin)
+         VALUES ($1, $2, (SELECT COALESCE(MAX(position), 0) + 1 FROM block_files WHERE project_id = $1), $3, $4)
+         ON CONFLICT (project_id, category)
+         DO UPDATE SET hash = excluded.hash, origin = COALESCE(excluded.origin, block_files.origin)",
+    )
+    .bind(project)
+    .bind(category)
+    .bind(&hash)
+    .bind(standard::file(category).is_some_and(|standard| standard.hash == hash).then_some(&hash))
+    .execute(connection)
+    .await?;
+    Ok(())
+}
+
+/// Refuses a new category that the project has no room for, or whose file would collide with another's.
+pub fn check_addition(files: &[BlockFile], category: &str) -> Result<()> {
+    if let Some(twin) = files.iter().find(|file| file.category.eq_ignore_ascii_case(category)) {
+        return Err(Error::Conflict(format!("The project already has a category “{}”.", twin.category)));
+    }
+    if files.len() >= MAX_CATEGORIES {
+        return Err(Error::OverLimit(format!("A project can have {MAX_CATEGORIES} categories at most.")));
+    }
+    Ok(())
+}
+
+pub async fn remove(connection: &mut AnyConnection, project: &ProjectId, category: &str) -> Result<()> {
+    let query = sqlx::query("DELETE FROM block_files WHERE project_id = $1 AND category = $2");
+    query.bind(project).bind(category).execute(connection).await?;
+    Ok(())
+}

@@ -1,0 +1,96 @@
+//! Decides when scripts are compiled: soon after they change, and at once when someone asks for them.
+
+use std::collections::{BTreeSet, HashMap};
+use std::num::NonZero;
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+use governor::{Quota, RateLimiter};
+use parking_lot::Mutex;
+use tokio::sync::Notify;
+use tokio::time::{Instant, sleep, timeout};
+
+use super::compiles;
+use crate::app::App;
+use crate::error::Result;
+use crate::ids::{ProjectId, ScriptId};
+
+/// A few edits in a row each compile at once. A steady stream of them compiles once in each interval.
+const BURST: NonZero<u32> = NonZero::new(10).unwrap();
+const INTERVAL: Duration = Duration::from_millis(200);
+const LINGER: Duration = Duration::from_secs(5);
+
+#[derive(Default)]
+pub struct Compiler {
+    turns: Mutex<HashMap<ProjectId, Weak<tokio::sync::Mutex<()>>>>,
+    /// A project is here while a task works for it.
+    backlogs: Mutex<HashMap<ProjectId, Backlog>>,
+}
+
+#[derive(Default)]
+struct Backlog {
+    /// `None` stands for all of the project's scripts.
+    scripts: BTreeSet<Option<ScriptId>>,
+    added: Arc<Notify>,
+}
+
+impl Compiler {
+    /// A project's compiles are made one at a time, so an older one never overwrites a newer one.
+    pub async fn turn(&self, project: &ProjectId) -> tokio::sync::OwnedMutexGuard<()> {
+        let lock = {
+            let mut turns = self.turns.lock();
+            turns.retain(|_, lock| lock.strong_count() > 0);
+            turns.get(project).and_then(Weak::upgrade).unwrap_or_else(|| {
+                let lock = Arc::default();
+                turns.insert(project.clone(), Arc::downgrade(&lock));
+                lock
+            })
+        };
+        lock.lock_owned().await
+    }
+}
+
+/// Compiles one script, or all of the project's, in the background.
+pub fn compile_soon(app: &App, project: &ProjectId, script: Option<&ScriptId>) {
+    let mut backlogs = app.compiler.backlogs.lock();
+    let backlog = backlogs.entry(project.clone()).or_insert_with(|| {
+        let backlog = Backlog::default();
+        tokio::spawn(work_through(app.clone(), project.clone(), backlog.added.clone()));
+        backlog
+    });
+    backlog.scripts.insert(script.cloned());
+    backlog.added.notify_one();
+}
+
+async fn work_through(app: App, project: ProjectId, added: Arc<Notify>) {
+    let pace = RateLimiter::direct(Quota::with_period(INTERVAL).expect("not zero").allow_burst(BURST));
+    loop {
+        let is_idle = timeout(LINGER, added.notified()).await.is_err();
+        pace.until_ready().await;
+        let scripts = {
+            let mut backlogs = app.compiler.backlogs.lock();
+            let scripts = backlogs.get_mut(&project).map(|backlog| std::mem::take(&mut backlog.scripts));
+            if is_idle && scripts.as_ref().is_none_or(BTreeSet::is_empty) {
+                backlogs.remove(&project);
+                return;
+            }
+            scripts.unwrap_or_default()
+        };
+        let started = Instant::now();
+        // A failure needs no retry here: the next read or edit finds the compile out of date.
+        if let Err(error) = compile_each(&app, &project, scripts).await {
+            tracing::warn!("cannot compile project {project}: {error:#}");
+        }
+        // Resting as long as it worked keeps one huge script from taking a whole core.
+        if started.elapsed() > INTERVAL / 4 {
+            sleep(started.elapsed().min(LINGER)).await;
+        }
+    }
+}
+
+async fn compile_each(app: &App, project: &ProjectId, scripts: BTreeSet<Option<ScriptId>>) -> Result<()> {
+    for script in scripts {
+        compiles::refresh(app, project, script.as_ref()).await?;
+    }
+    Ok(())
+}

@@ -1,0 +1,18 @@
+//! Scripts: their names and order, their files over HTTP, and compiling them on save.
+
+mod catalog;
+mod compiler;
+mod compiles;
+mod drafts;
+mod files;
+mod manage;
+
+pub use catalog::{ScriptEntry, create, list, list_with_deleted};
+pub use compiler::{Compiler, compile_soon};
+pub use compiles::tree;
+
+use crate::api::Routes;
+
+pub fn routes() -> Routes {
+    files::routes().merge(manage::routes()).merge(drafts::routes())
+}

@@ -1,0 +1,100 @@
+//! The running service, as a value that the command line and the tests start and stop.
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Context;
+use axum::serve::ListenerExt;
+use tokio::net::TcpListener;
+use tokio::task::JoinSet;
+use tokio::time::timeout;
+use tokio_util::sync::CancellationToken;
+
+use crate::app::{App, Services};
+use crate::live::Close;
+use crate::store::{Claim, Location, Store};
+use crate::sync::Rooms;
+use crate::{accounts, api, http, sync};
+
+#[derive(Clone)]
+pub struct Config {
+    pub listen: SocketAddr,
+    pub database: Location,
+    /// A built client to serve in place of the one in the binary.
+    pub client: Option<PathBuf>,
+    /// How long a script that nobody has open stays in memory.
+    pub room_idle_time: Duration,
+}
+
+impl Config {
+    pub fn new(listen: SocketAddr, database: Location) -> Self {
+        Self { listen, database, client: None, room_idle_time: Duration::from_secs(20) }
+    }
+}
+
+/// Dropping a server ends its tasks; `stop` first saves what is unsaved.
+pub struct Server {
+    pub address: SocketAddr,
+    /// The link that creates the first admin, while there is none.
+    pub setup_link: Option<String>,
+    app: App,
+    stopping: CancellationToken,
+    requests: JoinSet<std::io::Result<()>>,
+    background: JoinSet<()>,
+    _claim: Claim,
+}
+
+const STOP_PATIENCE: Duration = Duration::from_secs(5);
+
+impl Server {
+    pub async fn start(config: Config) -> anyhow::Result<Self> {
+        let listener =
+            TcpListener::bind(config.listen).await.with_context(|| format!("cannot listen on {}", config.listen))?;
+        let address = listener.local_addr()?;
+        let store = Store::open(&config.database).await?;
+        let claim = store.claim().await?;
+        let setup_link = accounts::setup_path(&store).await?.map(|path| format!("http://{address}{path}"));
+        let app = Arc::new(Services {
+            rooms: Rooms::new(store.clone()),
+            store,
+            connections: Default::default(),
+            compiler: Default::default(),
+            throttle: Default::default(),
+        });
+
+        let mut background = JoinSet::new();
+        background.spawn(sync::keep_committing(app.clone()));
+        background.spawn(sync::keep_evicting(app.clone(), config.room_idle_time));
+
+        let router = api::router(app.clone(), http::page::router(config.client.as_deref()));
+        // Edits are tiny and must not wait for more to fill a packet.
+        let listener = listener.tap_io(|socket| drop(socket.set_nodelay(true)));
+        let stopping = CancellationToken::new();
+        let serve = axum::serve(listener, router.into_make_service_with_connect_info::<SocketAddr>())
+            .with_graceful_shutdown(stopping.clone().cancelled_owned());
+        let mut requests = JoinSet::new();
+        requests.spawn(serve.into_future());
+        Ok(Self { address, setup_link, app, stopping, requests, background, _claim: claim })
+    }
+
+    /// The number of scripts whose documents are in memory.
+    pub fn open_rooms(&self) -> usize {
+        self.app.rooms.all().len()
+    }
+
+    pub async fn stop(mut self) {
+        self.stopping.cancel();
+        self.app.connections.close_all(|_| true, Close::TryAgain("The server is restarting."));
+        let _ = timeout(STOP_PATIENCE, self.requests.join_next()).await;
+        for room in self.app.rooms.all() {
+            if room.all_committed().await.is_err() {
+                tracing::warn!("stopping with unsaved edits; their editors still hold them");
+                break;
+            }
+        }
+        self.background.shutdown().await;
+        let _ = timeout(STOP_PATIENCE, self.app.store.close()).await;
+    }
+}

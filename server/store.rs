@@ -1,0 +1,145 @@
+//! The database. Everything that differs between SQLite and PostgreSQL is in this file; the queries
+//! live with their subjects and run on both.
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use anyhow::{Context, bail};
+use sqlx::any::{AnyConnectOptions, AnyPoolOptions};
+use sqlx::sqlite::SqliteConnectOptions;
+use sqlx::{AnyConnection, AnyPool, ConnectOptions, Executor};
+
+pub type Transaction = sqlx::Transaction<'static, sqlx::Any>;
+
+#[derive(Clone, Debug)]
+pub enum Location {
+    Sqlite(PathBuf),
+    Postgres(String),
+}
+
+impl Location {
+    pub fn in_folder(folder: &Path) -> Self {
+        Self::Sqlite(folder.join("prose.db"))
+    }
+
+    pub fn from_url(url: &str) -> Result<Self, String> {
+        match url.split_once(':') {
+            Some(("postgres" | "postgresql", _)) => Ok(Self::Postgres(url.to_owned())),
+            Some(("sqlite", _)) => url
+                .parse()
+                .map(|options: SqliteConnectOptions| Self::Sqlite(options.get_filename().to_owned()))
+                .map_err(|error| error.to_string()),
+            _ => Err("a database URL starts with postgres:// or sqlite:".to_owned()),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Store {
+    pub read: AnyPool,
+    /// On SQLite this is a single connection, so writers queue fairly instead of polling a lock.
+    /// Never use it while holding a transaction.
+    pub write: AnyPool,
+    location: Location,
+}
+
+/// Held by the one server that may serve a store: a second one would not see the first one's rooms.
+pub enum Claim {
+    File { _locked: File },
+    Connection { _locked: AnyConnection },
+}
+
+const SQLITE_SETTINGS: &str = "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL";
+const POSTGRES_SERVER_LOCK: i64 = i64::from_be_bytes(*b"\0\0\0prose");
+
+impl Store {
+    /// Connects, and creates or updates the tables.
+    pub async fn open(location: &Location) -> anyhow::Result<Self> {
+        sqlx::any::install_default_drivers();
+        let pool = || AnyPoolOptions::new().acquire_timeout(Duration::from_secs(15));
+        let (read, write, migrations) = match location {
+            Location::Sqlite(path) => {
+                create_private(path).with_context(|| format!("cannot create {}", path.display()))?;
+                let url = SqliteConnectOptions::new().filename(std::path::absolute(path)?).to_url_lossy();
+                let options = AnyConnectOptions::from_url(&url)?;
+                let connect = |connections: u32| {
+                    pool()
+                        .max_connections(connections)
+                        .test_before_acquire(false)
+                        .after_connect(|connection, _| {
+                            Box::pin(async { connection.execute(SQLITE_SETTINGS).await.map(drop) })
+                        })
+                        .connect_with(options.clone())
+                };
+                (connect(4).await?, connect(1).await?, sqlx::migrate!("migrations/sqlite"))
+            }
+            Location::Postgres(url) => {
+                let pool = pool().max_connections(16).connect(url).await.context("cannot reach PostgreSQL")?;
+                (pool.clone(), pool, sqlx::migrate!("migrations/postgres"))
+            }
+        };
+        migrations.run(&write).await.context("cannot prepare the database")?;
+        Ok(Self { read, write, location: location.clone() })
+    }
+
+    pub async fn begin(&self) -> sqlx::Result<Transaction> {
+        match self.location {
+            // A deferred transaction that reads and then writes fails at once if another process wrote.
+            Location::Sqlite(_) => self.write.begin_with("BEGIN IMMEDIATE").await,
+            Location::Postgres(_) => self.write.begin().await,
+        }
+    }
+
+    pub async fn claim(&self) -> anyhow::Result<Claim> {
+        match &self.location {
+            Location::Sqlite(path) => {
+                let file = File::create(path.with_extension("lock"))?;
+                match file.try_lock() {
+                    Ok(()) => return Ok(Claim::File { _locked: file }),
+                    Err(TryLockError::WouldBlock) => {}
+                    Err(TryLockError::Error(error)) => return Err(error.into()),
+                }
+            }
+            Location::Postgres(_) => {
+                let mut connection = self.write.acquire().await?.detach();
+                // PostgreSQL takes a moment to notice that a killed server's connection is gone.
+                connection.execute("SET lock_timeout = '2s'").await?;
+                let lock = sqlx::query("SELECT 1 FROM pg_advisory_lock($1)").bind(POSTGRES_SERVER_LOCK);
+                if lock.execute(&mut connection).await.is_ok() {
+                    return Ok(Claim::Connection { _locked: connection });
+                }
+            }
+        }
+        bail!("another Prose Studio server is already using this database")
+    }
+
+    pub async fn close(&self) {
+        self.read.close().await;
+        self.write.close().await;
+    }
+}
+
+/// SQLite gives its journal files the permissions of the database file.
+fn create_private(path: &Path) -> std::io::Result<()> {
+    // Closing any handle to the file would drop this process's SQLite locks on it.
+    if path.exists() {
+        return Ok(());
+    }
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder)?;
+    }
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.create(true).append(true).open(path).map(drop)
+}
+
+/// The time as the tables keep it.
+pub fn now() -> i64 {
+    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_millis() as i64)
+}
+
+pub fn is_duplicate(error: &sqlx::Error) -> bool {
+    error.as_database_error().is_some_and(|error| error.is_unique_violation())
+}

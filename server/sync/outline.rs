@@ -1,0 +1,212 @@
+//! Checks a Yjs update's shape before yrs sees it, and works out what the update depends on.
+//!
+//! yrs recurses into nested values while it decodes, so a small update can overflow the stack. It also
+//! applies half of an update that comes before its predecessors. Neither may happen to a script.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use prose_lang::limits::MAX_TEXT_BYTES;
+use yrs::block::{
+    BLOCK_ITEM_ANY_REF_NUMBER, BLOCK_ITEM_DELETED_REF_NUMBER, BLOCK_SKIP_REF_NUMBER, HAS_ORIGIN, HAS_PARENT_SUB,
+};
+use yrs::encoding::read::{Cursor, Read};
+use yrs::{ClientID, ID, StateVector};
+
+use crate::live::Close;
+
+pub const KINDS: &str = "kinds";
+pub const PLACES: &str = "places";
+pub const VALUES: &str = "values";
+
+const MAX_FIELD_BYTES: usize = 32;
+/// yrs subtracts clocks as `i32`.
+const MAX_CLOCK: u32 = i32::MAX as u32;
+const MAX_CLIENT: u64 = (1 << 53) - 1;
+
+const NOT_IN_THE_MAPS: Close = Close::Malformed("A script holds only the maps kinds, places and values.");
+const GARBLED: Close = Close::Malformed("The update is garbled.");
+
+/// A valid update, without its content.
+#[derive(Default)]
+pub struct Outline {
+    writers: Vec<Writer>,
+    /// For each client, the clock up to which the update deletes.
+    deletions: Vec<ID>,
+    /// How many keys it writes to `kinds` for the first time.
+    pub new_nodes: usize,
+}
+
+struct Writer {
+    client: ClientID,
+    writes: Vec<Write>,
+}
+
+struct Write {
+    start: u32,
+    end: u32,
+    overwrites: Option<ID>,
+}
+
+impl Outline {
+    pub fn read(update: &[u8]) -> Result<Self, Close> {
+        let mut outline = Self::default();
+        let cursor = &mut Cursor::new(update);
+        outline.read_writes(cursor)?;
+        outline.read_deletions(cursor)?;
+        if cursor.has_content() { Err(GARBLED) } else { Ok(outline) }
+    }
+
+    fn read_writes(&mut self, cursor: &mut Cursor) -> Result<(), Close> {
+        let mut seen = HashSet::new();
+        for _ in 0..cursor.read_var::<u32>()? {
+            let count: u32 = cursor.read_var()?;
+            let ID { client, mut clock } = read_id(cursor)?;
+            if !seen.insert(client) || count == 0 {
+                return Err(GARBLED);
+            }
+            let mut writes = Vec::new();
+            for _ in 0..count {
+                let info = cursor.read_u8()?;
+                if info == BLOCK_SKIP_REF_NUMBER {
+                    clock = advance(clock, cursor.read_var()?)?;
+                    continue;
+                }
+                let (overwrites, length) = self.read_write(cursor, info)?;
+                let end = advance(clock, length)?;
+                writes.push(Write { start: clock, end, overwrites });
+                clock = end;
+            }
+            self.writers.push(Writer { client, writes });
+        }
+        Ok(())
+    }
+
+    /// A map write names the write that it replaces, or else its map and key. It never has a right neighbour.
+    fn read_write(&mut self, cursor: &mut Cursor, info: u8) -> Result<(Option<ID>, u32), Close> {
+        let content = info & !(HAS_ORIGIN | HAS_PARENT_SUB);
+        if content != BLOCK_ITEM_ANY_REF_NUMBER && content != BLOCK_ITEM_DELETED_REF_NUMBER {
+            return Err(NOT_IN_THE_MAPS);
+        }
+        let overwrites = if info & HAS_ORIGIN != 0 {
+            Some(read_id(cursor)?)
+        } else if info & HAS_PARENT_SUB != 0 && cursor.read_var::<u32>()? == 1 {
+            let map = cursor.read_string()?;
+            let map = [KINDS, PLACES, VALUES].into_iter().find(|known| *known == map).ok_or(NOT_IN_THE_MAPS)?;
+            check_key(map, cursor.read_string()?)?;
+            self.new_nodes += usize::from(map == KINDS);
+            None
+        } else {
+            return Err(NOT_IN_THE_MAPS);
+        };
+        let length: u32 = cursor.read_var()?;
+        if content == BLOCK_ITEM_ANY_REF_NUMBER {
+            (0..length).try_for_each(|_| check_value(cursor))?;
+        }
+        Ok((overwrites, length))
+    }
+
+    fn read_deletions(&mut self, cursor: &mut Cursor) -> Result<(), Close> {
+        let mut seen = HashSet::new();
+        for _ in 0..cursor.read_var::<u32>()? {
+            let client = read_client(cursor)?;
+            let mut end = 0;
+            for _ in 0..cursor.read_var::<u32>()? {
+                let start = cursor.read_var()?;
+                if start < end {
+                    return Err(GARBLED);
+                }
+                end = advance(start, cursor.read_var()?)?;
+            }
+            if !seen.insert(client) {
+                return Err(GARBLED);
+            }
+            self.deletions.push(ID::new(client, end));
+        }
+        Ok(())
+    }
+
+    /// The clocks that the update's writers reach when it is applied on top of `known`, or `None` if it
+    /// needs something that neither `known` nor the update itself has.
+    pub fn reach(&self, known: &StateVector) -> Option<HashMap<ClientID, u32>> {
+        let mut reached: HashMap<ClientID, u32> = HashMap::new();
+        let clock = |reached: &HashMap<ClientID, u32>, client: ClientID| {
+            reached.get(&client).copied().unwrap_or_else(|| known.get(&client))
+        };
+        // Each entry is a writer and its next write. A parked one starts with the id that it waits for.
+        let mut ready: Vec<(usize, usize)> = (0..self.writers.len()).map(|writer| (writer, 0)).collect();
+        let mut parked: BTreeSet<(ClientID, u32, usize, usize)> = BTreeSet::new();
+        while let Some((writer, next)) = ready.pop() {
+            let Writer { client, writes } = &self.writers[writer];
+            for (index, write) in writes.iter().enumerate().skip(next) {
+                let own = clock(&reached, *client);
+                if write.end <= own {
+                    continue;
+                } else if write.start > own {
+                    return None;
+                } else if let Some(id) = write.overwrites.filter(|id| id.clock >= clock(&reached, id.client)) {
+                    parked.insert((id.client, id.clock, writer, index));
+                    break;
+                }
+                reached.insert(*client, write.end);
+            }
+            let satisfied = (*client, 0, 0, 0)..(*client, clock(&reached, *client), 0, 0);
+            ready.extend(parked.extract_if(satisfied, |_| true).map(|(.., writer, next)| (writer, next)));
+        }
+        let can_delete = self.deletions.iter().all(|end| end.clock <= clock(&reached, end.client));
+        (parked.is_empty() && can_delete).then_some(reached)
+    }
+}
+
+/// Read here because yrs reserves room for as many entries as the first bytes claim.
+pub fn read_state_vector(bytes: &[u8]) -> Result<StateVector, Close> {
+    let cursor = &mut Cursor::new(bytes);
+    (0..cursor.read_var::<u32>()?).map(|_| read_id(cursor).map(|id| (id.client, id.clock))).collect()
+}
+
+pub fn read_client(cursor: &mut Cursor) -> Result<ClientID, Close> {
+    Some(cursor.read_var()?).filter(|client| *client <= MAX_CLIENT).map(ClientID::new).ok_or(GARBLED)
+}
+
+fn read_id(cursor: &mut Cursor) -> Result<ID, Close> {
+    Ok(ID::new(read_client(cursor)?, cursor.read_var()?))
+}
+
+fn advance(clock: u32, length: u32) -> Result<u32, Close> {
+    clock.checked_add(length).filter(|end| length > 0 && *end <= MAX_CLOCK).ok_or(GARBLED)
+}
+
+fn check_key(map: &str, key: &str) -> Result<(), Close> {
+    let id = match map {
+        VALUES => key.split_once('|').filter(|(_, field)| field.len() <= MAX_FIELD_BYTES).map(|(id, _)| id),
+        _ => Some(key),
+    };
+    match id.is_some_and(prose_lang::is_uid) {
+        true => Ok(()),
+        false => Err(Close::Malformed("A key is not a node id, or in values not id|field.")),
+    }
+}
+
+/// The tags are lib0's.
+fn check_value(cursor: &mut Cursor) -> Result<(), Close> {
+    const TEXT: u8 = 119;
+    const TRUE: u8 = 120;
+    const FALSE: u8 = 121;
+    const FLOAT_64: u8 = 123;
+    const FLOAT_32: u8 = 124;
+    const INTEGER: u8 = 125;
+    let is_valid = match cursor.read_u8()? {
+        TEXT if cursor.read_string()?.len() > MAX_TEXT_BYTES => return Err(Close::OverLimit("A text is too long.")),
+        TEXT | TRUE | FALSE => true,
+        FLOAT_64 => cursor.read_f64()?.is_finite(),
+        FLOAT_32 => cursor.read_f32()?.is_finite(),
+        INTEGER => {
+            // Eight bytes hold more bits than JavaScript reads back, so the last one is short.
+            let start = cursor.next;
+            while cursor.read_u8()? >= 0x80 {}
+            let digits = &cursor.buf[start..cursor.next];
+            digits.len() < 8 || (digits.len() == 8 && digits[7] < 0x20)
+        }
+        _ => false,
+    };
+    if is_valid { Ok(()) } else { Err(Close::Malformed("A value is not a string, a finite number or a boolean.")) }
+}

@@ -1,0 +1,109 @@
+use prose_studio::Server;
+use sqlx::Executor;
+
+use crate::support::socket::Editor;
+use crate::support::{Team, eventually, saying};
+
+async fn number(team: &Team, query: &'static str) -> i64 {
+    sqlx::query_scalar(query).fetch_one(&mut team.studio.database().await).await.unwrap()
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn nothing_is_called_saved_while_writes_fail() {
+    let team = Team::start().await;
+    let script = team.put_script("a", saying("old")).await;
+    let mut editor = Editor::join(&team.owner, &script).await;
+    let mut other = Editor::join(&team.owner, &script).await;
+    let (break_writes, mend_writes) = match team.studio.is_sqlite() {
+        true => (
+            "CREATE TRIGGER disk_full BEFORE INSERT ON script_log BEGIN SELECT RAISE(ABORT, 'full'); END",
+            "DROP TRIGGER disk_full",
+        ),
+        false => (
+            "ALTER TABLE script_log ADD CONSTRAINT disk_full CHECK (false) NOT VALID",
+            "ALTER TABLE script_log DROP CONSTRAINT disk_full",
+        ),
+    };
+    team.studio.database().await.execute(break_writes).await.unwrap();
+
+    editor.set("values", "b1|1", "new").await;
+    editor.ask_if_saved().await;
+    other.step().await;
+    assert_eq!(other.get("values", "b1|1").unwrap(), "new");
+    assert!(team.prose("a").await.text().contains("old"));
+    editor.catch_up().await;
+    assert!(editor.echoes.is_empty());
+
+    team.studio.database().await.execute(mend_writes).await.unwrap();
+    editor.echo().await;
+    assert!(team.prose("a").await.text().contains("new"));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_log_is_compacted_and_an_old_copy_still_merges() {
+    let team = Team::start().await;
+    let script = team.put_script("a", saying("start")).await;
+    let offline = Editor::join(&team.owner, &script).await;
+    offline.write("values", "s1|name", "Offline");
+    let mut editor = Editor::join(&team.owner, &script).await;
+    for round in 0..1000 {
+        editor.set("values", "b1|1", format!("{round:01000}")).await;
+        if round % 50 == 49 {
+            editor.saved().await;
+        }
+    }
+    assert!(number(&team, "SELECT SUM(LENGTH(updates)) FROM script_log").await < 100_000);
+
+    let team = team.restart().await;
+    Editor::rejoin(&team.owner, &script, offline.doc).await.saved().await;
+    let prose = team.prose("a").await.text();
+    assert!(prose.contains("sentence Offline:") && prose.contains("0999\""));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_script_is_compiled_on_save_and_read_without_its_room() {
+    let team = Team::start().await;
+    let script = team.put_script("a", saying("old")).await;
+    let mut editor = Editor::join(&team.owner, &script).await;
+    editor.set("values", "b1|1", "new").await;
+    editor.saved().await;
+    drop(editor);
+    eventually("the compile", async || number(&team, "SELECT MAX(position) FROM compiles").await == 2).await;
+    eventually("the eviction", async || team.studio.server.open_rooms() == 0).await;
+
+    team.owner.post(&team.at("/lists/variables"), serde_json::json!({ "name": "score" })).await.expect(201);
+    assert!(team.prose("a").await.text().contains("new"));
+    assert_eq!(team.tree("a").await, saying("new"));
+    assert_eq!(team.studio.server.open_rooms(), 0);
+    assert_eq!(Editor::join(&team.owner, &script).await.get("values", "b1|1").unwrap(), "new");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_compile_by_another_compiler_is_made_again() {
+    let team = Team::start().await;
+    team.put_script("a", saying("hi")).await;
+    let expected = team.prose("a").await.text();
+    let outdate = sqlx::query("UPDATE compiles SET compiler = 'older', prose = $1").bind(b"old".to_vec());
+    outdate.execute(&mut team.studio.database().await).await.unwrap();
+    assert_eq!(team.prose("a").await.text(), expected);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn stopping_saves_edits_that_nobody_asked_about() {
+    let team = Team::start().await;
+    let script = team.put_script("a", saying("old")).await;
+    let mut editor = Editor::join(&team.owner, &script).await;
+    editor.set("values", "b1|1", "first").await;
+    editor.set("values", "b1|1", "last").await;
+    editor.catch_up().await;
+    let team = team.restart().await;
+    assert_eq!(editor.socket.close_code().await, 4503);
+    assert_eq!(team.tree("a").await, saying("last"));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_second_server_on_the_same_database_is_refused() {
+    let team = Team::start().await;
+    let error = Server::start(team.studio.config.clone()).await.err().unwrap();
+    assert!(error.to_string().contains("already using this database"));
+}

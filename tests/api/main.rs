@@ -1,0 +1,12 @@
+//! The service through its HTTP API and its sockets. `tests/run` runs these on SQLite, and again on the
+//! PostgreSQL that `PROSE_TEST_POSTGRES` names.
+
+mod accounts;
+mod blocks;
+mod durability;
+mod openapi;
+mod projects;
+mod scripts;
+mod support;
+mod sync;
+mod updates;

@@ -102,7 +102,8 @@ impl IntoResponse for Error {
         let mut extra_header = None;
         match self {
             Self::BadFile { file, error } => {
-                (problem.file, problem.line, problem.column) = (Some(file), Some(error.line), Some(error.column));
+                (problem.file, problem.line, problem.column) =
+                    (Some(file), Some(error.line), Some(error.column));
             }
             Self::HasErrors { diagnostics, .. } => problem.diagnostics = Some(diagnostics),
             Self::Unauthorized(_) => {
@@ -115,7 +116,8 @@ impl IntoResponse for Error {
             }
             _ => {}
         }
-        (status, extra_header, [(header::CONTENT_TYPE, "application/problem+json")], Json(problem)).into_response()
+        (status, extra_header, [(header::CONTENT_TYPE, "application/problem+json")], Json(problem))
+            .into_response()
     }
 }
 

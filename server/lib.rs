@@ -4,6 +4,7 @@ mod accounts;
 mod api;
 mod app;
 pub mod cli;
+mod delivery;
 mod error;
 mod http;
 mod ids;

@@ -50,8 +50,9 @@ const STOP_PATIENCE: Duration = Duration::from_secs(5);
 
 impl Server {
     pub async fn start(config: Config) -> anyhow::Result<Self> {
-        let listener =
-            TcpListener::bind(config.listen).await.with_context(|| format!("cannot listen on {}", config.listen))?;
+        let listener = TcpListener::bind(config.listen)
+            .await
+            .with_context(|| format!("cannot listen on {}", config.listen))?;
         let address = listener.local_addr()?;
         let store = Store::open(&config.database).await?;
         let claim = store.claim().await?;

@@ -50,7 +50,8 @@ pub enum Claim {
     Connection { _locked: AnyConnection },
 }
 
-const SQLITE_SETTINGS: &str = "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL";
+const SQLITE_SETTINGS: &str =
+    "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL";
 const POSTGRES_SERVER_LOCK: i64 = i64::from_be_bytes(*b"\0\0\0prose");
 
 impl Store {
@@ -75,7 +76,8 @@ impl Store {
                 (connect(4).await?, connect(1).await?, sqlx::migrate!("migrations/sqlite"))
             }
             Location::Postgres(url) => {
-                let pool = pool().max_connections(16).connect(url).await.context("cannot reach PostgreSQL")?;
+                let pool =
+                    pool().max_connections(16).connect(url).await.context("cannot reach PostgreSQL")?;
                 (pool.clone(), pool, sqlx::migrate!("migrations/postgres"))
             }
         };

@@ -20,7 +20,9 @@ pub const SESSION_COOKIE: &str = "prose_session";
 pub enum Caller {
     User(Login),
     /// A game build, which may only fetch this project's compiled output.
-    Build { project: ProjectId },
+    Build {
+        project: ProjectId,
+    },
 }
 
 /// A user, with the session or personal token that they came with.

@@ -89,7 +89,9 @@ async fn accept_invite(
 
     let mut transaction = app.store.begin().await?;
     let grant = if is_setup { Grant::Setup } else { Grant::Invite };
-    if !grant.spend(&mut *transaction, &form.token).await? || (is_setup && has_admin(&mut *transaction).await?) {
+    if !grant.spend(&mut *transaction, &form.token).await?
+        || (is_setup && has_admin(&mut *transaction).await?)
+    {
         return Err(spent());
     }
     let user = account.insert(&mut transaction).await?;

@@ -6,15 +6,17 @@ use axum::http::StatusCode;
 use utoipa_axum::routes;
 
 use super::Login;
-use super::tokens::{self, Grant, NewToken, Token};
+use super::tokens::{Grant, NewToken, Token};
 use crate::api::Routes;
 use crate::app::App;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::http::{Input, Name, Path, clean_name};
 use crate::ids::TokenId;
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(list_personal_tokens, create_personal_token)).routes(routes!(revoke_personal_token))
+    Routes::new()
+        .routes(routes!(list_personal_tokens, create_personal_token))
+        .routes(routes!(revoke_personal_token))
 }
 
 /// The caller's personal tokens.
@@ -36,11 +38,11 @@ async fn create_personal_token(
 
 /// Revokes a personal token.
 #[utoipa::path(delete, path = "/tokens/{token}", responses((status = 204)))]
-async fn revoke_personal_token(State(app): State<App>, login: Login, Path(id): Path<TokenId>) -> Result<StatusCode> {
-    let own = Grant::Personal(&login.user.person.id).list(&app.store.read).await?;
-    if !own.iter().any(|token| token.id == id) {
-        return Err(Error::NotFound("such token".to_owned()));
-    }
-    tokens::revoke(&app, &id).await?;
+async fn revoke_personal_token(
+    State(app): State<App>,
+    login: Login,
+    Path(id): Path<TokenId>,
+) -> Result<StatusCode> {
+    Grant::Personal(&login.user.person.id).revoke(&app, &id).await?;
     Ok(StatusCode::NO_CONTENT)
 }

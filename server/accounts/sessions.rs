@@ -58,7 +58,11 @@ async fn log_in(
 
 /// Logs out, and closes the session's sockets.
 #[utoipa::path(delete, path = "/session", responses((status = 204)))]
-async fn log_out(State(app): State<App>, login: Login, cookies: CookieJar) -> Result<(StatusCode, CookieJar)> {
+async fn log_out(
+    State(app): State<App>,
+    login: Login,
+    cookies: CookieJar,
+) -> Result<(StatusCode, CookieJar)> {
     tokens::revoke(&app, &login.token).await?;
     Ok((StatusCode::NO_CONTENT, cookies.remove(Cookie::build(SESSION_COOKIE).path("/"))))
 }
@@ -88,7 +92,12 @@ async fn change_password(
     Ok(StatusCode::NO_CONTENT)
 }
 
-async fn authenticate(app: &App, address: SocketAddr, username: &str, password: &str) -> Result<Option<User>> {
+async fn authenticate(
+    app: &App,
+    address: SocketAddr,
+    username: &str,
+    password: &str,
+) -> Result<Option<User>> {
     let account = Account::find(&app.store, username).await?;
     let guesser = Guesser::new(address.ip(), username);
     // Checked after the wait, so that guesses sent all at once are still counted one by one.
@@ -109,6 +118,7 @@ pub async fn start(app: &App, user: &User) -> Result<CookieJar> {
         .await?;
     let session = Grant::Session(&user.person.id).issue(&mut *transaction, "").await?;
     transaction.commit().await?;
-    let cookie = Cookie::build((SESSION_COOKIE, session.token)).path("/").http_only(true).same_site(SameSite::Lax);
+    let cookie =
+        Cookie::build((SESSION_COOKIE, session.token)).path("/").http_only(true).same_site(SameSite::Lax);
     Ok(CookieJar::new().add(cookie))
 }

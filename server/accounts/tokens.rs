@@ -7,9 +7,9 @@ use sqlx::{AnyExecutor, FromRow};
 use utoipa::ToSchema;
 
 use crate::app::App;
-use crate::error::Result;
-use crate::live::Close;
+use crate::error::{Error, Result};
 use crate::ids::{ProjectId, TokenId, UserId, hash, random_text};
+use crate::live::Close;
 use crate::store::now;
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
@@ -89,10 +89,25 @@ impl<'a> Grant<'a> {
         Ok(query.bind(kind).bind(user).bind(project).fetch_all(database).await?)
     }
 
+    /// Revokes `token` if it is one of those that grant this.
+    pub async fn revoke(self, app: &App, token: &TokenId) -> Result<()> {
+        match self.list(&app.store.read).await?.iter().any(|listed| listed.id == *token) {
+            true => revoke(app, token).await,
+            false => Err(Error::NotFound("such token".to_owned())),
+        }
+    }
+
     /// Whether `secret` grants this. If so, it never will again.
     pub async fn spend(self, database: impl AnyExecutor<'_>, secret: &str) -> Result<bool> {
         let query = sqlx::query("DELETE FROM tokens WHERE hash = $1 AND kind = $2 AND expires_at > $3");
-        Ok(query.bind(hash(secret)).bind(self.columns().0).bind(now()).execute(database).await?.rows_affected() == 1)
+        Ok(query
+            .bind(hash(secret))
+            .bind(self.columns().0)
+            .bind(now())
+            .execute(database)
+            .await?
+            .rows_affected()
+            == 1)
     }
 }
 

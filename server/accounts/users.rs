@@ -86,12 +86,16 @@ impl Account {
     }
 
     pub async fn find(store: &Store, username: &str) -> Result<Option<Self>> {
-        let query = sqlx::query_as("SELECT id, username, name, admin, password_hash FROM users WHERE username_key = $1");
+        let query = sqlx::query_as(
+            "SELECT id, username, name, admin, password_hash FROM users WHERE username_key = $1",
+        );
         Ok(query.bind(username_key(username)).fetch_optional(&store.read).await?)
     }
 }
 
 pub async fn named(store: &Store, username: &str) -> Result<Person> {
     let account = Account::find(store, username).await?;
-    account.map(|account| account.user.person).ok_or_else(|| Error::NotFound(format!("user called “{username}”")))
+    account
+        .map(|account| account.user.person)
+        .ok_or_else(|| Error::NotFound(format!("user called “{username}”")))
 }

@@ -23,7 +23,10 @@ pub struct Args {
 }
 
 fn address(text: &str) -> Result<SocketAddr, &'static str> {
-    text.to_socket_addrs().ok().and_then(|mut found| found.next()).ok_or("expected HOST:PORT, such as 127.0.0.1:7700")
+    text.to_socket_addrs()
+        .ok()
+        .and_then(|mut found| found.next())
+        .ok_or("expected HOST:PORT, such as 127.0.0.1:7700")
 }
 
 pub async fn run(args: Args) -> anyhow::Result<()> {
@@ -32,7 +35,9 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         .with_writer(std::io::stderr)
         .with_ansi(std::io::stderr().is_terminal())
         .init();
-    let server = Server::start(Config { client: args.client, ..Config::new(args.listen, args.store.location()) }).await?;
+    let server =
+        Server::start(Config { client: args.client, ..Config::new(args.listen, args.store.location()) })
+            .await?;
     eprintln!("Prose Studio is running at http://{}", server.address);
     if let Some(link) = &server.setup_link {
         eprintln!("Open this link to create the admin account. It works once:");

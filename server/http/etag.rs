@@ -49,7 +49,8 @@ impl Conditions {
 
     /// Refuses a write when the file, whose tag is `current`, is not as the caller expects it.
     pub fn check(&self, file: &str, current: Option<&str>) -> Result<()> {
-        let matches = |expected: &IfMatch| current.is_some_and(|tag| expected.precondition_passes(&Self::header(tag)));
+        let matches =
+            |expected: &IfMatch| current.is_some_and(|tag| expected.precondition_passes(&Self::header(tag)));
         match self.if_match.as_ref().is_none_or(matches) && !current.is_some_and(|tag| self.has(tag)) {
             true => Ok(()),
             false => Err(Error::Changed(file.to_owned())),

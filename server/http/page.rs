@@ -20,9 +20,8 @@ struct Client;
 /// `folder` replaces the built-in client, for working on the client without rebuilding the server.
 pub fn router(folder: Option<&Path>) -> Router {
     match folder {
-        Some(folder) => {
-            Router::new().fallback_service(ServeDir::new(folder).fallback(ServeFile::new(folder.join("index.html"))))
-        }
+        Some(folder) => Router::new()
+            .fallback_service(ServeDir::new(folder).fallback(ServeFile::new(folder.join("index.html")))),
         None => Router::new().fallback_service(get(file)),
     }
 }

@@ -4,8 +4,8 @@ use std::error::Error;
 use std::time::Duration;
 
 use axum::extract::ws::rejection::WebSocketUpgradeRejection;
-use axum::extract::{FromRequestParts, WebSocketUpgrade};
 use axum::extract::ws::{Message, WebSocket};
+use axum::extract::{FromRequestParts, WebSocketUpgrade};
 use bytes::Bytes;
 use futures_util::stream::{SplitSink, SplitStream};
 use futures_util::{SinkExt, StreamExt};
@@ -76,7 +76,9 @@ async fn read(stream: &mut SplitStream<WebSocket>, outbox: &Outbox, receiver: &i
             Ok(Message::Text(_)) => Err(Close::Malformed("This socket takes binary messages.")),
             Ok(_) => Ok(()),
             Err(error) => {
-                if let Some(tungstenite::Error::Capacity(_)) = error.source().and_then(|cause| cause.downcast_ref()) {
+                if let Some(tungstenite::Error::Capacity(_)) =
+                    error.source().and_then(|cause| cause.downcast_ref())
+                {
                     outbox.close(Close::OverLimit("The message is too big."));
                 }
                 return;

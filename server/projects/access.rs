@@ -32,7 +32,10 @@ impl TryFrom<String> for Role {
     type Error = anyhow::Error;
 
     fn try_from(name: String) -> anyhow::Result<Self> {
-        Self::ALL.into_iter().find(|role| role.as_str() == name).ok_or_else(|| anyhow::anyhow!("unknown role {name}"))
+        Self::ALL
+            .into_iter()
+            .find(|role| role.as_str() == name)
+            .ok_or_else(|| anyhow::anyhow!("unknown role {name}"))
     }
 }
 
@@ -89,7 +92,12 @@ impl Target {
             "SELECT 1 FROM projects WHERE id = $3 AND deleted_at IS NULL
              AND id = COALESCE($1, (SELECT project_id FROM scripts WHERE id = $2))",
         );
-        let found = query.bind(&self.project).bind(&self.script).bind(project).fetch_optional(&app.store.read).await?;
+        let found = query
+            .bind(&self.project)
+            .bind(&self.script)
+            .bind(project)
+            .fetch_optional(&app.store.read)
+            .await?;
         found.map(drop).ok_or_else(|| self.hidden())
     }
 }
@@ -99,7 +107,9 @@ impl<const LEAST: usize> Member<LEAST> {
         let (least_name, own_name) = (least.as_str(), self.role.as_str());
         match self.role >= least {
             true => Ok(()),
-            false => Err(Error::Forbidden(format!("This needs the {least_name} role, and yours is {own_name}."))),
+            false => {
+                Err(Error::Forbidden(format!("This needs the {least_name} role, and yours is {own_name}.")))
+            }
         }
     }
 }
@@ -126,7 +136,9 @@ impl FromRequestParts<App> for Fetcher {
         let caller = Caller::from_request_parts(parts, app).await?;
         let target = Target::read(parts, app).await?;
         match caller {
-            Caller::User(login) => Ok(Self { project: target.membership(app, login).await?.project, is_build: false }),
+            Caller::User(login) => {
+                Ok(Self { project: target.membership(app, login).await?.project, is_build: false })
+            }
             Caller::Build { project } => {
                 target.check_build(app, &project).await?;
                 Ok(Self { project, is_build: true })

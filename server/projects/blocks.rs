@@ -83,7 +83,10 @@ fn parse(category: &str, source: &str) -> Result<Arc<Category>> {
     let file = format!("{category}.json");
     let parsed = Category::parse(source).map_err(Error::in_file(&file))?;
     if parsed.id != category {
-        return Err(Error::Invalid(format!("{file}: the category's id is “{}”, not “{category}”.", parsed.id)));
+        return Err(Error::Invalid(format!(
+            "{file}: the category's id is “{}”, not “{category}”.",
+            parsed.id
+        )));
     }
     Ok(Arc::new(parsed))
 }
@@ -103,14 +106,18 @@ async fn list_block_files(State(app): State<App>, member: Viewer) -> Result<Json
         let status = match standard::file(&file.category) {
             None => Status::Own,
             Some(standard) if file.hash == standard.hash => Status::Standard,
-            Some(standard) if file.origin.as_ref().is_none_or(|origin| *origin == standard.hash) => Status::Changed,
+            Some(standard) if file.origin.as_ref().is_none_or(|origin| *origin == standard.hash) => {
+                Status::Changed
+            }
             Some(_) => Status::NewerOnOffer,
         };
         (&file.category, status)
     });
     let absent = standard::FILES.iter().map(|file| &file.category.id).filter(|id| find(&files, id).is_none());
     let entries = present.chain(absent.map(|id| (id, Status::Missing)));
-    Ok(Json(entries.map(|(category, status)| BlockFileEntry { category: category.clone(), status }).collect()))
+    Ok(Json(
+        entries.map(|(category, status)| BlockFileEntry { category: category.clone(), status }).collect(),
+    ))
 }
 
 /// One registry file as it was stored, comments included.
@@ -207,7 +214,9 @@ async fn preview_block_file(
         let mut errors = errors_with(&changed);
         if !errors.is_empty() {
             let old = errors_with(&now.registry);
-            errors.retain(|new| !old.iter().any(|old| (&old.code, &old.uid, old.slot) == (&new.code, &new.uid, new.slot)));
+            errors.retain(|new| {
+                !old.iter().any(|old| (&old.code, &old.uid, old.slot) == (&new.code, &new.uid, new.slot))
+            });
         }
         if !errors.is_empty() {
             breaks.push(Breakage { script: entry.id, name: entry.name, errors });
@@ -221,7 +230,11 @@ async fn preview_block_file(
     get, path = "/standard/blocks/{category}",
     responses((status = 200, body = String, content_type = "application/json")),
 )]
-async fn get_standard_block_file(_: Login, Path(category): Path<String>, conditions: Conditions) -> Result<Response> {
+async fn get_standard_block_file(
+    _: Login,
+    Path(category): Path<String>,
+    conditions: Conditions,
+) -> Result<Response> {
     let file = standard::file(&category).ok_or_else(|| missing(&category))?;
     Ok(conditions.respond(&file.hash, JSON, file.source))
 }

@@ -51,7 +51,9 @@ async fn add_list_entry(
     Path((project, list)): Path<(ProjectId, String)>,
     Input(form): Input<EntryForm>,
 ) -> Result<(StatusCode, Json<ListEntry>)> {
-    let entry = change(&app, &project, &list, |entries| put(entries, &list, fresh_id(entries, &form.name), &form)).await?;
+    let entry =
+        change(&app, &project, &list, |entries| put(entries, &list, fresh_id(entries, &form.name), &form))
+            .await?;
     Ok((StatusCode::CREATED, Json(entry)))
 }
 
@@ -92,7 +94,9 @@ fn put(entries: &mut Vec<ListEntry>, list: &str, id: String, form: &EntryForm) -
     let index = entries.iter().position(|entry| entry.id == id);
     let kind = match (list, form.kind.as_ref().or(index.and_then(|index| entries[index].kind.as_ref()))) {
         ("assets", Some(kind)) => Some(clean_name(kind)?.to_owned()),
-        ("assets", None) => return Err(Error::Invalid("An asset needs a kind, such as “animation”.".to_owned())),
+        ("assets", None) => {
+            return Err(Error::Invalid("An asset needs a kind, such as “animation”.".to_owned()));
+        }
         _ => None,
     };
     if entries.iter().any(|other| other.id != id && other.kind == kind && other.name == name) {
@@ -110,9 +114,12 @@ fn put(entries: &mut Vec<ListEntry>, list: &str, id: String, form: &EntryForm) -
 /// Readable, because games and the Prose text use it: "High score" becomes `high_score`.
 fn fresh_id(entries: &[ListEntry], name: &str) -> String {
     let name = name.to_lowercase();
-    let words: Vec<&str> = name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let stem: String = if words.is_empty() { "entry".into() } else { words.join("_").chars().take(MAX_ID_LENGTH).collect() };
-    let is_free = |id: &String| !RESERVED_IDS.contains(&id.as_str()) && entries.iter().all(|entry| entry.id != *id);
+    let words: Vec<&str> =
+        name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let stem: String =
+        if words.is_empty() { "entry".into() } else { words.join("_").chars().take(MAX_ID_LENGTH).collect() };
+    let is_free =
+        |id: &String| !RESERVED_IDS.contains(&id.as_str()) && entries.iter().all(|entry| entry.id != *id);
     let numbered = (2..).map(|number| format!("{stem}_{number}"));
     std::iter::once(stem.clone()).chain(numbered).find(is_free).expect("the numbers never run out")
 }

@@ -56,7 +56,8 @@ struct Project {
 async fn read(store: &Store, id: ProjectId, role: Role) -> Result<Json<Project>> {
     let query = sqlx::query_as("SELECT name, data FROM projects WHERE id = $1");
     let (name, data): (String, String) = query.bind(&id).fetch_one(&store.read).await?;
-    let (scripts, deleted_scripts) = scripts::list_with_deleted(store, &id).await?.into_iter().partition(|s| s.deleted_at.is_none());
+    let (scripts, deleted_scripts) =
+        scripts::list_with_deleted(store, &id).await?.into_iter().partition(|s| s.deleted_at.is_none());
     Ok(Json(Project { id, name, role, data: serde_json::from_str(&data)?, scripts, deleted_scripts }))
 }
 
@@ -83,7 +84,8 @@ async fn create_project(
 ) -> Result<(StatusCode, Json<Project>)> {
     let name = clean_name(&name)?;
     let mut transaction = app.store.begin().await?;
-    let project = super::create(&mut transaction, &login.user.person.id, name, &ProjectData::default()).await?;
+    let project =
+        super::create(&mut transaction, &login.user.person.id, name, &ProjectData::default()).await?;
     transaction.commit().await?;
     Ok((StatusCode::CREATED, read(&app.store, project, Role::Owner).await?))
 }
@@ -96,7 +98,11 @@ async fn get_project(State(app): State<App>, member: Viewer) -> Result<Json<Proj
 
 /// Renames a project.
 #[utoipa::path(patch, path = "/projects/{project}", request_body = Name, responses((status = 204)))]
-async fn rename_project(State(app): State<App>, owner: Owner, Input(Name { name }): Input<Name>) -> Result<StatusCode> {
+async fn rename_project(
+    State(app): State<App>,
+    owner: Owner,
+    Input(Name { name }): Input<Name>,
+) -> Result<StatusCode> {
     let query = sqlx::query("UPDATE projects SET name = $1 WHERE id = $2");
     query.bind(clean_name(&name)?).bind(&owner.project).execute(&app.store.write).await?;
     app.connections.changed(&owner.project, Change::Project);
@@ -114,14 +120,22 @@ async fn delete_project(State(app): State<App>, owner: Owner) -> Result<StatusCo
 
 /// Brings back a deleted project, with its members.
 #[utoipa::path(post, path = "/projects/{project}/restore", responses((status = 200, body = Project)))]
-async fn restore_project(State(app): State<App>, login: Login, Path(project): Path<ProjectId>) -> Result<Json<Project>> {
+async fn restore_project(
+    State(app): State<App>,
+    login: Login,
+    Path(project): Path<ProjectId>,
+) -> Result<Json<Project>> {
     let query = sqlx::query_scalar(
         "SELECT m.role FROM members m JOIN projects p ON p.id = m.project_id
          WHERE p.id = $1 AND m.user_id = $2 AND (p.deleted_at IS NULL OR m.role = 'owner')",
     );
-    let role: Option<String> = query.bind(&project).bind(&login.user.person.id).fetch_optional(&app.store.read).await?;
+    let role: Option<String> =
+        query.bind(&project).bind(&login.user.person.id).fetch_optional(&app.store.read).await?;
     let role = role.ok_or_else(|| Error::NotFound("such project".to_owned()))?.try_into()?;
     Viewer { login, project: project.clone(), role }.require(Role::Owner)?;
-    sqlx::query("UPDATE projects SET deleted_at = NULL WHERE id = $1").bind(&project).execute(&app.store.write).await?;
+    sqlx::query("UPDATE projects SET deleted_at = NULL WHERE id = $1")
+        .bind(&project)
+        .execute(&app.store.write)
+        .await?;
     read(&app.store, project, Role::Owner).await
 }

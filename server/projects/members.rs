@@ -84,7 +84,9 @@ async fn change(app: &App, project: &ProjectId, user: &UserId, role: Option<Role
         set_role(&mut transaction, &project, &user, role).await?;
         let owners = sqlx::query("SELECT 1 FROM members WHERE project_id = $1 AND role = 'owner' LIMIT 1");
         if owners.bind(&project).fetch_optional(&mut *transaction).await?.is_none() {
-            return Err(Error::Conflict("A project needs an owner. Make someone else an owner first.".to_owned()));
+            return Err(Error::Conflict(
+                "A project needs an owner. Make someone else an owner first.".to_owned(),
+            ));
         }
         transaction.commit().await?;
         app.connections.set_role(&project, &user, role);

@@ -44,7 +44,12 @@ impl Inputs {
 }
 
 /// A project with the standard blocks and no scripts.
-pub async fn create(connection: &mut AnyConnection, owner: &UserId, name: &str, data: &ProjectData) -> Result<ProjectId> {
+pub async fn create(
+    connection: &mut AnyConnection,
+    owner: &UserId,
+    name: &str,
+    data: &ProjectData,
+) -> Result<ProjectId> {
     let project = ProjectId::random();
     sqlx::query("INSERT INTO projects (id, name, data, revision, created_at) VALUES ($1, $2, $3, 0, $4)")
         .bind(&project)
@@ -60,13 +65,19 @@ pub async fn create(connection: &mut AnyConnection, owner: &UserId, name: &str, 
 
 /// Makes other transactions that lock this project wait, so that a check and its write belong together.
 pub async fn lock(connection: &mut AnyConnection, project: &ProjectId) -> Result<()> {
-    sqlx::query("UPDATE projects SET revision = revision WHERE id = $1").bind(project).execute(connection).await?;
+    sqlx::query("UPDATE projects SET revision = revision WHERE id = $1")
+        .bind(project)
+        .execute(connection)
+        .await?;
     Ok(())
 }
 
 /// Locks the project and outdates its compiles. `inputs_changed` follows the commit.
 pub async fn revise(connection: &mut AnyConnection, project: &ProjectId) -> Result<()> {
-    sqlx::query("UPDATE projects SET revision = revision + 1 WHERE id = $1").bind(project).execute(connection).await?;
+    sqlx::query("UPDATE projects SET revision = revision + 1 WHERE id = $1")
+        .bind(project)
+        .execute(connection)
+        .await?;
     Ok(())
 }
 

@@ -25,7 +25,9 @@ pub struct BlockFile {
 
 /// In the order of the sidebar.
 pub async fn files(database: impl AnyExecutor<'_>, project: &ProjectId) -> Result<Vec<BlockFile>> {
-    let query = sqlx::query_as("SELECT category, hash, origin FROM block_files WHERE project_id = $1 ORDER BY position");
+    let query = sqlx::query_as(
+        "SELECT category, hash, origin FROM block_files WHERE project_id = $1 ORDER BY position",
+    );
     Ok(query.bind(project).fetch_all(database).await?)
 }
 
@@ -55,7 +57,12 @@ pub async fn copy_standard(connection: &mut AnyConnection, project: &ProjectId) 
 }
 
 /// Adds or replaces a category, whose source has been checked.
-pub async fn put(connection: &mut AnyConnection, project: &ProjectId, category: &str, source: &str) -> Result<()> {
+pub async fn put(
+    connection: &mut AnyConnection,
+    project: &ProjectId,
+    category: &str,
+    source: &str,
+) -> Result<()> {
     let hash = hash(source);
     sqlx::query("INSERT INTO block_sources (hash, source) VALUES ($1, $2) ON CONFLICT DO NOTHING")
         .bind(&hash)

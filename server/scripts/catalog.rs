@@ -50,7 +50,12 @@ pub fn taken(name: &str) -> Error {
     Error::Conflict(format!("The project already has a script called “{name}”."))
 }
 
-pub async fn create(connection: &mut AnyConnection, project: &ProjectId, name: &str, tree: &Script) -> Result<ScriptId> {
+pub async fn create(
+    connection: &mut AnyConnection,
+    project: &ProjectId,
+    name: &str,
+    tree: &Script,
+) -> Result<ScriptId> {
     let script = ScriptId::random();
     projects::lock(connection, project).await?;
     sqlx::query(
@@ -68,9 +73,15 @@ pub async fn create(connection: &mut AnyConnection, project: &ProjectId, name: &
 }
 
 /// Also brings a deleted script back. The project must be locked.
-pub async fn give_name(connection: &mut AnyConnection, project: &ProjectId, script: &ScriptId, name: &str) -> Result<()> {
+pub async fn give_name(
+    connection: &mut AnyConnection,
+    project: &ProjectId,
+    script: &ScriptId,
+    name: &str,
+) -> Result<()> {
     script_name::check(name).map_err(Error::Invalid)?;
-    if let Some((_, name)) = find(&mut *connection, project, name).await?.filter(|(other, _)| other != script) {
+    if let Some((_, name)) = find(&mut *connection, project, name).await?.filter(|(other, _)| other != script)
+    {
         return Err(taken(&name));
     }
     sqlx::query("UPDATE scripts SET name = $1, name_key = $2, deleted_at = NULL WHERE id = $3")
@@ -105,7 +116,11 @@ pub async fn delete(database: impl AnyExecutor<'_>, script: &ScriptId) -> Result
     Ok(())
 }
 
-pub async fn set_order(connection: &mut AnyConnection, project: &ProjectId, order: &[ScriptId]) -> Result<()> {
+pub async fn set_order(
+    connection: &mut AnyConnection,
+    project: &ProjectId,
+    order: &[ScriptId],
+) -> Result<()> {
     for (position, script) in (1i64..).zip(order) {
         let query = sqlx::query("UPDATE scripts SET position = $1 WHERE id = $2 AND project_id = $3");
         query.bind(position).bind(script).bind(project).execute(&mut *connection).await?;

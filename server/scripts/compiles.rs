@@ -115,7 +115,8 @@ pub async fn tree(app: &App, project: &ProjectId, script: &ScriptId) -> Result<S
 
 pub async fn current(app: &App, project: &ProjectId, script: &ScriptId) -> Result<Summary> {
     refresh(app, project, Some(script)).await?;
-    let query = sqlx::query_as("SELECT errors, tree_tag, prose_tag, diagnostics FROM compiles WHERE script_id = $1");
+    let query =
+        sqlx::query_as("SELECT errors, tree_tag, prose_tag, diagnostics FROM compiles WHERE script_id = $1");
     Ok(query.bind(script).fetch_one(&app.store.read).await?)
 }
 
@@ -145,7 +146,13 @@ impl Compile {
         let tagged = |file: String| (hash(&file), file);
         let compiled = compile(tree, &inputs.registry, Some(&inputs.data));
         let good_prose = (!compiled.has_errors()).then(|| tagged(compiled.prose));
-        Self { position, revision: inputs.revision, diagnostics: compiled.diagnostics, tree: tagged(tree.to_json()), good_prose }
+        Self {
+            position,
+            revision: inputs.revision,
+            diagnostics: compiled.diagnostics,
+            tree: tagged(tree.to_json()),
+            good_prose,
+        }
     }
 
     async fn write(self, connection: &mut AnyConnection, script: &ScriptId) -> Result<()> {

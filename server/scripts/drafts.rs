@@ -21,7 +21,11 @@ pub fn routes() -> Routes {
 
 /// The compile of the script as it is now, errors and all. It is for people; games fetch `NAME.prose`.
 #[utoipa::path(get, path = "/scripts/{script}/draft", responses((status = 200, body = Compiled)))]
-async fn get_draft(State(app): State<App>, member: Viewer, Path(script): Path<ScriptId>) -> Result<Json<Compiled>> {
+async fn get_draft(
+    State(app): State<App>,
+    member: Viewer,
+    Path(script): Path<ScriptId>,
+) -> Result<Json<Compiled>> {
     let tree = compiles::tree(&app, &member.project, &script).await?;
     let inputs = Inputs::read(&app.store, &member.project).await?;
     Ok(Json(heavy(|| compile(&tree, &inputs.registry, Some(&inputs.data)))))
@@ -45,7 +49,11 @@ struct ScriptProblems {
 #[utoipa::path(
     get, path = "/projects/{project}/problems", params(Filter), responses((status = 200, body = Vec<ScriptProblems>)),
 )]
-async fn list_problems(State(app): State<App>, member: Viewer, Query(filter): Query<Filter>) -> Result<Json<Vec<ScriptProblems>>> {
+async fn list_problems(
+    State(app): State<App>,
+    member: Viewer,
+    Query(filter): Query<Filter>,
+) -> Result<Json<Vec<ScriptProblems>>> {
     let mut problems = Vec::new();
     for script in catalog::list(&app.store, &member.project).await? {
         if filter.script.as_ref().is_none_or(|only| *only == script.id) {

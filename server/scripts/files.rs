@@ -34,7 +34,8 @@ fn stem<'a>(file: &'a str, extension: &str) -> Option<&'a str> {
 }
 
 fn json_stem(file: &str) -> Result<&str> {
-    stem(file, "json").ok_or_else(|| Error::Invalid(format!("“{file}” is not a script file, whose name ends in .json.")))
+    stem(file, "json")
+        .ok_or_else(|| Error::Invalid(format!("“{file}” is not a script file, whose name ends in .json.")))
 }
 
 async fn existing(app: &App, project: &ProjectId, name: &str) -> Result<ScriptId> {
@@ -65,7 +66,11 @@ async fn get_script_file(
 async fn get_tree(app: &App, project: &ProjectId, name: &str, conditions: &Conditions) -> Result<Response> {
     let script = existing(app, project, name).await?;
     let tag = compiles::current(app, project, &script).await?.tree_tag;
-    let (tag, file) = if conditions.has(&tag) { (tag, Vec::new()) } else { compiles::tree_file(&app.store, &script).await? };
+    let (tag, file) = if conditions.has(&tag) {
+        (tag, Vec::new())
+    } else {
+        compiles::tree_file(&app.store, &script).await?
+    };
     Ok(conditions.respond(&tag, JSON, file))
 }
 
@@ -80,7 +85,8 @@ async fn get_prose(app: &App, project: &ProjectId, name: &str, conditions: &Cond
             return Err(Error::HasErrors { detail, diagnostics: summary.diagnostics()? });
         }
     };
-    Ok(((errors > 0).then_some([("prose-stale", "true")]), conditions.respond(&tag, TEXT, file)).into_response())
+    Ok(((errors > 0).then_some([("prose-stale", "true")]), conditions.respond(&tag, TEXT, file))
+        .into_response())
 }
 
 /// Creates a script from `NAME.json`. Replacing one needs `If-Match`, and reaches open editors as the

@@ -113,7 +113,11 @@ async fn duplicate_script(
 
 /// Deletes a script. It can be restored.
 #[utoipa::path(delete, path = "/scripts/{script}", responses((status = 204)))]
-async fn delete_script(State(app): State<App>, editor: Editor, Path(script): Path<ScriptId>) -> Result<StatusCode> {
+async fn delete_script(
+    State(app): State<App>,
+    editor: Editor,
+    Path(script): Path<ScriptId>,
+) -> Result<StatusCode> {
     delete(&app, &editor.project, &script).await
 }
 
@@ -135,7 +139,9 @@ async fn restore_script(
 ) -> Result<Json<NamedScript>> {
     let mut transaction = app.store.begin().await?;
     projects::lock(&mut transaction, &project).await?;
-    let query = sqlx::query_scalar("SELECT name FROM scripts WHERE id = $1 AND project_id = $2 AND deleted_at IS NOT NULL");
+    let query = sqlx::query_scalar(
+        "SELECT name FROM scripts WHERE id = $1 AND project_id = $2 AND deleted_at IS NOT NULL",
+    );
     let name: Option<String> = query.bind(&id).bind(&project).fetch_optional(&mut *transaction).await?;
     let name = name.ok_or_else(|| Error::NotFound("such deleted script".to_owned()))?;
     let name = catalog::free_name(&mut transaction, &project, &name).await?;

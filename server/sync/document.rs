@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use anyhow::Context;
 use prose_lang::flat::{Edit, Flat};
 use prose_lang::limits::{MAX_BLOCKS, MAX_SENTENCES};
-use prose_lang::{Node, Script, Value};
+use prose_lang::script::Node;
+use prose_lang::{Script, Value};
 use yrs::updates::decoder::Decode;
 use yrs::updates::encoder::Encode;
 use yrs::{Any, Doc, Map, MapRef, Out, ReadTxn, StateVector, Transact, Update};
@@ -103,7 +104,9 @@ impl Document {
         };
         // A kind or a place that is not text reads as missing.
         let texts = |map: &MapRef| -> HashMap<String, String> {
-            map.iter(&transaction).filter_map(|(key, value)| Some((key.to_owned(), value.cast().ok()?))).collect()
+            map.iter(&transaction)
+                .filter_map(|(key, value)| Some((key.to_owned(), value.cast().ok()?)))
+                .collect()
         };
         Flat { kinds: texts(&self.kinds), places: texts(&self.places), values: entries(&self.values) }
     }
@@ -143,7 +146,9 @@ impl Document {
         let mut trial = Self::load([Ok(self.snapshot().as_slice())]).map_err(|_| UNREADABLE)?;
         change(&mut trial)?;
         if trial.snapshot().len() > MAX_SCRIPT_BYTES {
-            return Err(Close::OverLimit("The script is too big. A duplicate of it starts without its trash."));
+            return Err(Close::OverLimit(
+                "The script is too big. A duplicate of it starts without its trash.",
+            ));
         }
         let (mut blocks, mut sentences) = (0, 0);
         trial.flat().read().walk(|node| match node {
@@ -159,7 +164,9 @@ impl Document {
 
     fn integrate(&mut self, update: &[u8]) -> Result<Option<Vec<u8>>, Close> {
         let mut transaction = self.doc.transact_mut();
-        transaction.apply_update(Update::decode_v1(update).map_err(|_| UNREADABLE)?).map_err(|_| UNREADABLE)?;
+        transaction
+            .apply_update(Update::decode_v1(update).map_err(|_| UNREADABLE)?)
+            .map_err(|_| UNREADABLE)?;
         let change = transaction.has_changes().then(|| transaction.encode_update_v1());
         self.size += change.as_ref().map_or(0, Vec::len);
         Ok(change)

@@ -47,7 +47,8 @@ impl Entry {
     }
 
     pub async fn read_all(store: &Store, script: &ScriptId) -> Result<Vec<Self>> {
-        let query = sqlx::query_as("SELECT position, updates FROM script_log WHERE script_id = $1 ORDER BY position");
+        let query =
+            sqlx::query_as("SELECT position, updates FROM script_log WHERE script_id = $1 ORDER BY position");
         Ok(query.bind(script).fetch_all(&store.read).await?)
     }
 

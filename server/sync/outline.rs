@@ -7,7 +7,8 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use prose_lang::limits::MAX_TEXT_BYTES;
 use yrs::block::{
-    BLOCK_ITEM_ANY_REF_NUMBER, BLOCK_ITEM_DELETED_REF_NUMBER, BLOCK_SKIP_REF_NUMBER, HAS_ORIGIN, HAS_PARENT_SUB,
+    BLOCK_ITEM_ANY_REF_NUMBER, BLOCK_ITEM_DELETED_REF_NUMBER, BLOCK_SKIP_REF_NUMBER, HAS_ORIGIN,
+    HAS_PARENT_SUB,
 };
 use yrs::encoding::read::{Cursor, Read};
 use yrs::{ClientID, ID, StateVector};
@@ -91,7 +92,8 @@ impl Outline {
             Some(read_id(cursor)?)
         } else if info & HAS_PARENT_SUB != 0 && cursor.read_var::<u32>()? == 1 {
             let map = cursor.read_string()?;
-            let map = [KINDS, PLACES, VALUES].into_iter().find(|known| *known == map).ok_or(NOT_IN_THE_MAPS)?;
+            let map =
+                [KINDS, PLACES, VALUES].into_iter().find(|known| *known == map).ok_or(NOT_IN_THE_MAPS)?;
             check_key(map, cursor.read_string()?)?;
             self.new_nodes += usize::from(map == KINDS);
             None
@@ -143,7 +145,8 @@ impl Outline {
                     continue;
                 } else if write.start > own {
                     return None;
-                } else if let Some(id) = write.overwrites.filter(|id| id.clock >= clock(&reached, id.client)) {
+                } else if let Some(id) = write.overwrites.filter(|id| id.clock >= clock(&reached, id.client))
+                {
                     parked.insert((id.client, id.clock, writer, index));
                     break;
                 }
@@ -195,7 +198,9 @@ fn check_value(cursor: &mut Cursor) -> Result<(), Close> {
     const FLOAT_32: u8 = 124;
     const INTEGER: u8 = 125;
     let is_valid = match cursor.read_u8()? {
-        TEXT if cursor.read_string()?.len() > MAX_TEXT_BYTES => return Err(Close::OverLimit("A text is too long.")),
+        TEXT if cursor.read_string()?.len() > MAX_TEXT_BYTES => {
+            return Err(Close::OverLimit("A text is too long."));
+        }
         TEXT | TRUE | FALSE => true,
         FLOAT_64 => cursor.read_f64()?.is_finite(),
         FLOAT_32 => cursor.read_f32()?.is_finite(),
@@ -208,5 +213,9 @@ fn check_value(cursor: &mut Cursor) -> Result<(), Close> {
         }
         _ => false,
     };
-    if is_valid { Ok(()) } else { Err(Close::Malformed("A value is not a string, a finite number or a boolean.")) }
+    if is_valid {
+        Ok(())
+    } else {
+        Err(Close::Malformed("A value is not a string, a finite number or a boolean."))
+    }
 }

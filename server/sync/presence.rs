@@ -24,13 +24,18 @@ pub struct Presence {
 impl Presence {
     /// The first state in the message that `is_own` accepts, with its `user` taken from the account.
     /// Stock clients send everybody's presence back, so the rest is passed over.
-    pub fn read(states: &[u8], person: &Person, is_own: impl Fn(ClientID) -> bool) -> Result<Option<Self>, Close> {
+    pub fn read(
+        states: &[u8],
+        person: &Person,
+        is_own: impl Fn(ClientID) -> bool,
+    ) -> Result<Option<Self>, Close> {
         let cursor = &mut Cursor::new(states);
         for _ in 0..cursor.read_var::<u32>()? {
             let (client, clock) = (read_client(cursor)?, cursor.read_var()?);
             let state = cursor.read_string()?;
             if is_own(client) && state.len() <= MAX_PRESENCE_BYTES {
-                let state = signed(state, person).map_err(|_| Close::Malformed("A presence is not a JSON object."))?;
+                let state = signed(state, person)
+                    .map_err(|_| Close::Malformed("A presence is not a JSON object."))?;
                 return Ok(Some(Self { client, clock, state }));
             }
         }

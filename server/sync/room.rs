@@ -36,8 +36,10 @@ impl Peer {
     }
 
     fn check_waiting(&self) -> Result<(), Close> {
-        let waiting = self.early.iter().map(|(update, _)| update).chain(self.marks.iter().map(|(mark, _)| mark));
-        let (count, bytes) = waiting.fold((0, 0), |(count, bytes), message| (count + 1, bytes + message.len()));
+        let waiting =
+            self.early.iter().map(|(update, _)| update).chain(self.marks.iter().map(|(mark, _)| mark));
+        let (count, bytes) =
+            waiting.fold((0, 0), |(count, bytes), message| (count + 1, bytes + message.len()));
         match count > MAX_WAITING_MESSAGES || bytes > MAX_WAITING_BYTES {
             true => Err(Close::TryAgain("Too much is waiting on this connection.")),
             false => Ok(()),
@@ -49,7 +51,9 @@ impl Peer {
             let unplaced = self.marks.iter_mut().rev().take_while(|(_, position)| position.is_none());
             unplaced.for_each(|(_, position)| *position = Some(log.position));
         }
-        while let Some((mark, _)) = self.marks.pop_front_if(|(_, at)| at.is_some_and(|at| at <= log.committed)) {
+        while let Some((mark, _)) =
+            self.marks.pop_front_if(|(_, at)| at.is_some_and(|at| at <= log.committed))
+        {
             self.send(Message::Binary(mark));
         }
     }
@@ -65,7 +69,12 @@ impl Room {
         if self.peers.len() >= MAX_PEOPLE_IN_SCRIPT {
             return Err(Close::OverLimit("Too many people are in this script."));
         }
-        let peer = Peer { connection: connection.clone(), presence: None, early: Vec::new(), marks: VecDeque::new() };
+        let peer = Peer {
+            connection: connection.clone(),
+            presence: None,
+            early: Vec::new(),
+            marks: VecDeque::new(),
+        };
         peer.send(protocol::request(&self.document.state_vector()));
         if self.peers.iter().any(|other| other.presence.is_some()) {
             peer.send(self.everyone());
@@ -75,7 +84,9 @@ impl Room {
     }
 
     pub fn leave(&mut self, connection: &Arc<Connection>) {
-        if let Some(presence) = self.index_of(connection).and_then(|index| self.peers.swap_remove(index).presence) {
+        if let Some(presence) =
+            self.index_of(connection).and_then(|index| self.peers.swap_remove(index).presence)
+        {
             self.broadcast(&Presence::message(&[&presence.leave()]), None);
         }
     }
@@ -118,7 +129,11 @@ impl Room {
 
     fn apply(&mut self, from: usize, update: &[u8], outline: &Outline) -> Result<Applied, Close> {
         if !self.peers[from].connection.may_edit() {
-            return if self.document.has(update, outline)? { Ok(Applied::Known) } else { Err(Close::NotAllowed) };
+            return if self.document.has(update, outline)? {
+                Ok(Applied::Known)
+            } else {
+                Err(Close::NotAllowed)
+            };
         }
         let applied = self.document.apply(update, outline)?;
         if let Applied::Changed(change) = &applied {
@@ -151,13 +166,19 @@ impl Room {
 
     fn receive_presence(&mut self, from: usize, states: &[u8]) -> Result<(), Close> {
         let sender = &self.peers[from];
-        let holder = |client| self.peers.iter().position(|peer| peer.presence.as_ref().is_some_and(|p| p.client == client));
+        let holder = |client| {
+            self.peers.iter().position(|peer| peer.presence.as_ref().is_some_and(|p| p.client == client))
+        };
         // A socket speaks for one client. It may take that over from its own user's dead socket.
         let is_own = |client| match &sender.presence {
             Some(own) => own.client == client,
-            None => holder(client).is_none_or(|old| self.peers[old].connection.person == sender.connection.person),
+            None => {
+                holder(client).is_none_or(|old| self.peers[old].connection.person == sender.connection.person)
+            }
         };
-        let Some(presence) = Presence::read(states, &sender.connection.person, is_own)? else { return Ok(()) };
+        let Some(presence) = Presence::read(states, &sender.connection.person, is_own)? else {
+            return Ok(());
+        };
         if sender.presence.is_none() && presence.is_gone() {
             return Ok(());
         }

@@ -59,7 +59,9 @@ impl Rooms {
     pub async fn open(&self, project: &ProjectId, script: &ScriptId) -> Result<Arc<OpenRoom>> {
         let cell = {
             let mut slots = self.slots.lock();
-            let slot = slots.entry(script.clone()).or_insert(Slot { room: Arc::default(), last_used: Instant::now() });
+            let slot = slots
+                .entry(script.clone())
+                .or_insert(Slot { room: Arc::default(), last_used: Instant::now() });
             slot.last_used = Instant::now();
             slot.room.clone()
         };
@@ -102,7 +104,8 @@ impl OpenRoom {
     pub async fn with<T>(self: &Arc<Self>, input_bytes: usize, work: impl FnOnce(&mut Room) -> T) -> T {
         let mut room = self.room.lock().await;
         let before = room.log().position;
-        let result = if room.size() + input_bytes > HEAVY_BYTES { heavy(|| work(&mut room)) } else { work(&mut room) };
+        let result =
+            if room.size() + input_bytes > HEAVY_BYTES { heavy(|| work(&mut room)) } else { work(&mut room) };
         if room.log().position != before {
             self.uncommitted.add(self.clone());
         }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use axum::extract::ws::WebSocket;
 use axum::extract::State;
+use axum::extract::ws::WebSocket;
 use axum::response::Response;
 use bytes::Bytes;
 use serde::Deserialize;
@@ -55,9 +55,11 @@ async fn sync_script(
             _ => Close::TryAgain("Your access could not be confirmed."),
         }),
     };
-    Ok(upgrade?.accepting(MAX_SCRIPT_BYTES).on_upgrade(async move |socket| match join(&app, member, script).await {
-        Ok(seat) => seat.serve(socket).await,
-        Err(close) => refuse(socket, close).await,
+    Ok(upgrade?.accepting(MAX_SCRIPT_BYTES).on_upgrade(async move |socket| {
+        match join(&app, member, script).await {
+            Ok(seat) => seat.serve(socket).await,
+            Err(close) => refuse(socket, close).await,
+        }
     }))
 }
 

@@ -26,7 +26,10 @@ async fn the_setup_link_makes_an_admin_and_a_starter_project_once() {
 
     let admin = anonymous.with_cookie_from(&welcome);
     assert_eq!(admin.get("/session").await.json()["admin"], true);
-    let prose = admin.get(&format!("/projects/{}/scripts/player.prose", welcome.text_at("/project"))).await.expect(200);
+    let prose = admin
+        .get(&format!("/projects/{}/scripts/player.prose", welcome.text_at("/project")))
+        .await
+        .expect(200);
     assert!(prose.text().starts_with("sentence ") || prose.text().starts_with("//"));
 }
 
@@ -38,10 +41,16 @@ async fn an_invitation_makes_one_ordinary_user() {
     let anonymous = team.studio.anonymous();
     anonymous.with_token(token).get("/session").await.expect(401);
 
-    anonymous.post("/users", json!({ "token": token, "username": "OWNER", "password": PASSWORD })).await.expect(409);
+    anonymous
+        .post("/users", json!({ "token": token, "username": "OWNER", "password": PASSWORD }))
+        .await
+        .expect(409);
     let guest = team.studio.accept(token, "guest").await;
     guest.post("/invites", json!({})).await.expect(403);
-    anonymous.post("/users", json!({ "token": token, "username": "again", "password": PASSWORD })).await.expect(403);
+    anonymous
+        .post("/users", json!({ "token": token, "username": "again", "password": PASSWORD }))
+        .await
+        .expect(403);
     assert!(team.restart().await.studio.server.setup_link.is_none());
 }
 
@@ -85,7 +94,9 @@ async fn logging_out_ends_the_session_and_its_sockets() {
 async fn a_new_password_ends_the_other_sessions() {
     let team = Team::start().await;
     let (here, elsewhere) = (browser(&team).await, browser(&team).await);
-    here.put("/password", json!({ "current": "not the password", "new": "a new password" })).await.expect(422);
+    here.put("/password", json!({ "current": "not the password", "new": "a new password" }))
+        .await
+        .expect(422);
     here.put("/password", json!({ "current": PASSWORD, "new": "a new password" })).await.expect(204);
     here.get("/session").await.expect(200);
     elsewhere.get("/session").await.expect(401);

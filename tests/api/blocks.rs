@@ -36,12 +36,18 @@ async fn a_projects_own_block_compiles_and_follows_its_definition() {
 async fn a_broken_file_is_refused_with_its_line_and_the_old_one_stays() {
     let team = team_with_magic().await;
     let path = team.at("/blocks/magic");
-    for (from, to, line) in [("$1 * 2", "$1 *", 8), ("$1", "$2", 8), ("NUMBER", "NUMBRE", 7), ("\"Zap\",", "\"Zap\"", 6)] {
+    for (from, to, line) in
+        [("$1 * 2", "$1 *", 8), ("$1", "$2", 8), ("NUMBER", "NUMBRE", 7), ("\"Zap\",", "\"Zap\"", 6)]
+    {
         let problem = team.owner.put_file(&path, MAGIC.replace(from, to)).await.expect(422).json();
         assert_eq!((&problem["file"], &problem["line"]), (&json!("magic.json"), &json!(line)), "{problem}");
     }
     team.owner.put_file(&team.at("/blocks/other"), MAGIC).await.expect(422);
-    team.owner.with_header("if-match", "\"old\"").put_file(&path, MAGIC.replace("Zaps", "Fizzes")).await.expect(412);
+    team.owner
+        .with_header("if-match", "\"old\"")
+        .put_file(&path, MAGIC.replace("Zaps", "Fizzes"))
+        .await
+        .expect(412);
     assert_eq!(team.owner.get(&path).await.text(), MAGIC);
 }
 
@@ -49,7 +55,10 @@ async fn a_broken_file_is_refused_with_its_line_and_the_old_one_stays() {
 async fn a_file_from_windows_reads_like_a_clean_one() {
     let team = team_with_magic().await;
     let clean = team.owner.get(&team.at("/registry")).await.text();
-    let utf16: Vec<u8> = format!("\u{feff}{}", MAGIC.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> = format!("\u{feff}{}", MAGIC.replace('\n', "\r\n"))
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     team.owner.put_file(&team.at("/blocks/magic"), utf16).await.expect(200);
     assert_eq!(team.owner.get(&team.at("/registry")).await.text(), clean);
 }
@@ -58,8 +67,12 @@ async fn a_file_from_windows_reads_like_a_clean_one() {
 async fn a_script_outlives_its_blocks_definition() {
     let team = team_with_magic().await;
     let (tree, good) = (team.tree("a").await, team.prose("a").await.text());
-    let preview = team.owner.send(reqwest::Method::POST, &team.at("/blocks/magic/preview"), "").await.expect(200);
-    assert_eq!((preview.text_at("/breaks/0/name"), preview.text_at("/breaks/0/errors/0/uid")), ("a".into(), "b1".into()));
+    let preview =
+        team.owner.send(reqwest::Method::POST, &team.at("/blocks/magic/preview"), "").await.expect(200);
+    assert_eq!(
+        (preview.text_at("/breaks/0/name"), preview.text_at("/breaks/0/errors/0/uid")),
+        ("a".into(), "b1".into())
+    );
 
     team.owner.delete(&team.at("/blocks/magic")).await.expect(204);
     assert_eq!(team.prose("a").await.header("prose-stale"), Some("true"));
@@ -82,7 +95,10 @@ async fn a_newer_standard_library_is_offered_and_not_forced() {
 
     // As if an earlier server had made the project.
     let mut database = team.studio.database().await;
-    sqlx::query("UPDATE block_files SET origin = 'older' WHERE category = 'events'").execute(&mut database).await.unwrap();
+    sqlx::query("UPDATE block_files SET origin = 'older' WHERE category = 'events'")
+        .execute(&mut database)
+        .await
+        .unwrap();
     assert_eq!(status().await, "newer_on_offer");
     assert_eq!(team.owner.get(&team.at("/blocks/events")).await.text(), own);
 

@@ -19,7 +19,8 @@ async fn every_route_turns_away_strangers_and_every_write_turns_away_viewers() {
                 continue;
             }
             let method: Method = method.to_uppercase().parse().unwrap();
-            let status = async |caller: &crate::support::Caller| caller.send(method.clone(), &path, "{}").await.status;
+            let status =
+                async |caller: &crate::support::Caller| caller.send(method.clone(), &path, "{}").await.status;
             assert_eq!(status(&team.studio.anonymous()).await, 401, "{method} {template}");
             if is_in_project {
                 assert_eq!(status(&outsider).await, 404, "{method} {template}");

@@ -17,7 +17,11 @@ async fn each_role_can_do_what_it_says() {
     ];
     for (caller, [read, write, share]) in callers {
         caller.get(&team.at("/scripts/a.prose")).await.expect(read);
-        caller.with_header("if-match", "*").put(&team.at("/scripts/a.json"), saying("yo")).await.expect(write);
+        caller
+            .with_header("if-match", "*")
+            .put(&team.at("/scripts/a.json"), saying("yo"))
+            .await
+            .expect(write);
         caller.put(&team.at("/members/viewer"), json!({ "role": "viewer" })).await.expect(share);
     }
 }
@@ -64,7 +68,8 @@ async fn a_deleted_project_is_hidden_until_its_owner_restores_it() {
 #[tokio::test(flavor = "multi_thread")]
 async fn a_dropdown_entry_keeps_its_id_and_can_come_back() {
     let team = Team::start().await;
-    let entry = team.owner.post(&team.at("/lists/sounds"), json!({ "name": " Big Ouch! " })).await.expect(201);
+    let entry =
+        team.owner.post(&team.at("/lists/sounds"), json!({ "name": " Big Ouch! " })).await.expect(201);
     assert_eq!(entry.json(), json!({ "id": "big_ouch", "name": "Big Ouch!" }));
     team.put_script("a", doing("audio.play_sound", json!({ "1": "big_ouch" }))).await;
     let good = team.prose("a").await.expect(200).text();
@@ -87,7 +92,8 @@ async fn a_dropdown_entry_keeps_its_id_and_can_come_back() {
 async fn entries_added_at_the_same_time_are_all_kept() {
     let team = Team::start().await;
     let path = team.at("/lists/variables");
-    let additions = (0..12).map(|n| team.owner.post(&path, json!({ "name": format!("score{}", "!".repeat(n)) })));
+    let additions =
+        (0..12).map(|n| team.owner.post(&path, json!({ "name": format!("score{}", "!".repeat(n)) })));
     futures_util::future::join_all(additions).await;
     let variables = team.owner.get(&team.project).await.json()["data"]["variables"].take();
     let ids: std::collections::HashSet<_> = variables.as_array().unwrap().iter().map(|v| &v["id"]).collect();

@@ -4,7 +4,10 @@ use crate::support::socket::Editor;
 use crate::support::{Team, doing, saying};
 
 fn broken() -> Value {
-    doing("wb.wbset", json!({ "1": "hp", "2": { "uid": "b2", "category": "math", "id": "add", "inputs": { "1": "ten" } } }))
+    doing(
+        "wb.wbset",
+        json!({ "1": "hp", "2": { "uid": "b2", "category": "math", "id": "add", "inputs": { "1": "ten" } } }),
+    )
 }
 
 async fn names(team: &Team) -> Vec<String> {
@@ -23,7 +26,10 @@ async fn a_game_fetches_the_compiled_text_with_an_etag() {
     let path = team.at("/scripts/greeter.prose");
     let game = team.owner.with_header("if-none-match", reply.header("etag").unwrap());
     assert!(game.get(&path).await.expect(304).body.is_empty());
-    assert_eq!(team.owner.with_header("accept-encoding", "gzip").get(&path).await.header("content-encoding"), Some("gzip"));
+    assert_eq!(
+        team.owner.with_header("accept-encoding", "gzip").get(&path).await.header("content-encoding"),
+        Some("gzip")
+    );
 
     team.put_script("greeter", saying("Bye")).await;
     assert!(game.get(&path).await.expect(200).text().contains("Bye"));
@@ -33,7 +39,10 @@ async fn a_game_fetches_the_compiled_text_with_an_etag() {
 async fn a_script_with_errors_is_kept_whole_and_never_replaces_the_last_good_text() {
     let team = Team::start().await;
     let stored = team.owner.put(&team.at("/scripts/a.json"), broken()).await.expect(201).json();
-    assert_eq!((&stored["diagnostics"][0]["uid"], &stored["diagnostics"][0]["slot"]), (&json!("b2"), &json!(1)));
+    assert_eq!(
+        (&stored["diagnostics"][0]["uid"], &stored["diagnostics"][0]["slot"]),
+        (&json!("b2"), &json!(1))
+    );
     assert_eq!(team.tree("a").await, broken());
     assert_eq!(team.prose("a").await.expect(409).text_at("/diagnostics/0/uid"), "b2");
 
@@ -44,7 +53,10 @@ async fn a_script_with_errors_is_kept_whole_and_never_replaces_the_last_good_tex
     let stale = team.prose("a").await.expect(200);
     assert_eq!((stale.text(), stale.header("prose-stale")), (good.text(), Some("true")));
     let cached = team.owner.with_header("if-none-match", good.header("etag").unwrap());
-    assert_eq!(cached.get(&team.at("/scripts/a.prose")).await.expect(304).header("prose-stale"), Some("true"));
+    assert_eq!(
+        cached.get(&team.at("/scripts/a.prose")).await.expect(304).header("prose-stale"),
+        Some("true")
+    );
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -57,7 +69,8 @@ async fn replacing_needs_the_current_etag() {
     team.owner.put(&path, saying("two")).await.expect(428);
 
     let informed = team.owner.with_header("if-match", created.header("etag").unwrap());
-    let (first, second) = tokio::join!(informed.put(&path, saying("two")), informed.put(&path, saying("three")));
+    let (first, second) =
+        tokio::join!(informed.put(&path, saying("two")), informed.put(&path, saying("three")));
     assert_eq!([first.status.min(second.status), first.status.max(second.status)], [200, 412]);
     informed.delete(&path).await.expect(412);
 }
@@ -66,7 +79,9 @@ async fn replacing_needs_the_current_etag() {
 async fn replacing_reaches_open_editors_as_the_smallest_edit() {
     let team = Team::start().await;
     let script = |last: u32| {
-        let says = (0..200).chain([last]).map(|n| json!({ "category": "text", "id": "say", "inputs": { "1": format!("line {n}") } }));
+        let says = (0..200)
+            .chain([last])
+            .map(|n| json!({ "category": "text", "id": "say", "inputs": { "1": format!("line {n}") } }));
         json!({ "format": 1, "sentences": [{ "then": says.collect::<Vec<_>>() }] })
     };
     let mut editor = Editor::join(&team.owner, &team.put_script("a", script(500)).await).await;
@@ -93,9 +108,12 @@ async fn a_file_that_is_not_a_script_is_refused_and_changes_nothing() {
 async fn the_deepest_script_and_the_longest_text_fit() {
     let team = Team::start().await;
     let nots = prose_lang::limits::MAX_DEPTH - 2;
-    let nested = r#"{"category":"logic","id":"not","inputs":{"1":"#.repeat(nots) + "true" + &"}}".repeat(nots);
+    let nested =
+        r#"{"category":"logic","id":"not","inputs":{"1":"#.repeat(nots) + "true" + &"}}".repeat(nots);
     let long = "é".repeat(32 * 1024);
-    let file = format!(r#"{{"format":1,"sentences":[{{"then":[{{"category":"wb","id":"wbset","inputs":{{"1":"{long}","2":{nested}}}}}]}}]}}"#);
+    let file = format!(
+        r#"{{"format":1,"sentences":[{{"then":[{{"category":"wb","id":"wbset","inputs":{{"1":"{long}","2":{nested}}}}}]}}]}}"#
+    );
     team.owner.put_file(&team.at("/scripts/a.json"), file).await.expect(201);
     let prose = team.prose("a").await.expect(200).text();
     assert!(prose.contains(&long) && prose.matches("not ").count() == nots);
@@ -123,7 +141,8 @@ async fn scripts_are_renamed_duplicated_ordered_deleted_and_restored() {
     editor.set("values", "b1|1", "renamed").await;
     editor.saved().await;
 
-    let copy = team.owner.post(&format!("/scripts/{first}/duplicate"), json!({})).await.expect(201).text_at("/id");
+    let copy =
+        team.owner.post(&format!("/scripts/{first}/duplicate"), json!({})).await.expect(201).text_at("/id");
     assert_eq!(team.tree("hero%202").await, saying("renamed"));
     team.owner.patch(&format!("/scripts/{copy}"), json!({ "name": "HERO" })).await.expect(409);
     team.owner.put(&team.at("/order"), json!([copy])).await.expect(409);
@@ -133,7 +152,8 @@ async fn scripts_are_renamed_duplicated_ordered_deleted_and_restored() {
     team.owner.delete(&format!("/scripts/{first}")).await.expect(204);
     assert_eq!(editor.socket.close_code().await, 4404);
     team.owner.post(&team.at("/scripts"), json!({ "name": "hero" })).await.expect(201);
-    let restored = team.owner.post(&team.at(&format!("/deleted/{first}/restore")), json!({})).await.expect(200);
+    let restored =
+        team.owner.post(&team.at(&format!("/deleted/{first}/restore")), json!({})).await.expect(200);
     assert_eq!(restored.text_at("/name"), "hero 3");
     assert_eq!(team.tree("hero%203").await, saying("renamed"));
 }

@@ -121,7 +121,8 @@ async fn presence_carries_the_accounts_name_and_cannot_speak_for_others() {
     while owner.presences.last() != Some(&(2, Value::Null)) {
         owner.step().await;
     }
-    let seen: Vec<_> = owner.presences.iter().map(|(client, state)| (*client, state["user"]["name"].as_str())).collect();
+    let seen: Vec<_> =
+        owner.presences.iter().map(|(client, state)| (*client, state["user"]["name"].as_str())).collect();
     assert_eq!(seen, [(1, Some("owner")), (2, Some("viewer")), (2, None)]);
 }
 

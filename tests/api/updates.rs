@@ -97,7 +97,9 @@ fn tangled_history(random: &mut StdRng) -> (Vec<Vec<u8>>, Doc) {
     let docs = [(); 3].map(|()| Doc::with_client_id(random.random_range(1..1 << 32)));
     let mut updates: Vec<Vec<u8>> = Vec::new();
     let learn = |doc: &Doc, updates: &[Vec<u8>]| {
-        updates.iter().for_each(|update| doc.transact_mut().apply_update(Update::decode_v1(update).unwrap()).unwrap());
+        updates
+            .iter()
+            .for_each(|update| doc.transact_mut().apply_update(Update::decode_v1(update).unwrap()).unwrap());
     };
     for step in 0..60 {
         let doc = &docs[random.random_range(0..3)];
@@ -105,7 +107,8 @@ fn tangled_history(random: &mut StdRng) -> (Vec<Vec<u8>>, Doc) {
             learn(doc, &updates);
         }
         let mut transaction = doc.transact_mut();
-        let (values, key) = (transaction.get_or_insert_map("values"), format!("n|{}", random.random_range(1..5)));
+        let (values, key) =
+            (transaction.get_or_insert_map("values"), format!("n|{}", random.random_range(1..5)));
         match random.random_bool(0.2) {
             true => drop(values.remove(&mut transaction, &key)),
             false => drop(values.insert(&mut transaction, key, format!("step {step}"))),

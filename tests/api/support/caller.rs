@@ -95,6 +95,10 @@ impl Reply {
 
     #[track_caller]
     pub fn text_at(&self, pointer: &str) -> String {
-        self.json().pointer(pointer).and_then(Value::as_str).unwrap_or_else(|| panic!("{}", self.text())).to_owned()
+        self.json()
+            .pointer(pointer)
+            .and_then(Value::as_str)
+            .unwrap_or_else(|| panic!("{}", self.text()))
+            .to_owned()
     }
 }

@@ -19,7 +19,7 @@ pub struct Studio {
     pub server: Server,
     pub config: Config,
     pub database_url: String,
-    pub folder: TempDir,
+    _folder: TempDir,
 }
 
 /// A server with an admin called `owner`, and a project of theirs.
@@ -45,7 +45,7 @@ impl Studio {
         };
         let mut config = Config::new(([127, 0, 0, 1], 0).into(), Location::from_url(&database_url).unwrap());
         config.room_idle_time = Duration::from_millis(200);
-        Self { server: Server::start(config.clone()).await.unwrap(), config, database_url, folder }
+        Self { server: Server::start(config.clone()).await.unwrap(), config, database_url, _folder: folder }
     }
 
     pub fn anonymous(&self) -> Caller {
@@ -59,7 +59,8 @@ impl Studio {
     /// Makes an account, and returns its user with a personal token.
     pub async fn accept(&self, invitation: &str, username: &str) -> Caller {
         let form = json!({ "token": invitation, "username": username, "password": PASSWORD });
-        let browser = self.anonymous().with_cookie_from(&self.anonymous().post("/users", form).await.expect(201));
+        let browser =
+            self.anonymous().with_cookie_from(&self.anonymous().post("/users", form).await.expect(201));
         let token = browser.post("/tokens", json!({ "name": "tests" })).await.expect(201).text_at("/token");
         self.anonymous().with_token(&token)
     }

@@ -83,7 +83,8 @@ impl Editor {
 
     pub async fn rejoin(caller: &Caller, script: &str, doc: Doc) -> Self {
         let socket = Socket::open(caller, &format!("/sync/{script}")).await.unwrap();
-        let mut editor = Self { socket, doc, presences: vec![], echoes: vec![], answers: true, requests_seen: 0 };
+        let mut editor =
+            Self { socket, doc, presences: vec![], echoes: vec![], answers: true, requests_seen: 0 };
         editor.catch_up().await;
         editor
     }
@@ -102,7 +103,8 @@ impl Editor {
         match message[..] {
             [0, 0, ..] => {
                 self.requests_seen += 1;
-                let missing = self.doc.transact().encode_diff_v1(&StateVector::decode_v1(&payload(2)).unwrap());
+                let missing =
+                    self.doc.transact().encode_diff_v1(&StateVector::decode_v1(&payload(2)).unwrap());
                 if self.answers {
                     self.socket.send(framed(&[0, 1], &missing)).await;
                 }
@@ -112,8 +114,10 @@ impl Editor {
                 let states = payload(1);
                 let mut cursor = Cursor::new(&states);
                 for _ in 0..cursor.read_var::<u32>().unwrap() {
-                    let (client, _clock): (u64, u32) = (cursor.read_var().unwrap(), cursor.read_var().unwrap());
-                    self.presences.push((client, serde_json::from_str(cursor.read_string().unwrap()).unwrap()));
+                    let (client, _clock): (u64, u32) =
+                        (cursor.read_var().unwrap(), cursor.read_var().unwrap());
+                    self.presences
+                        .push((client, serde_json::from_str(cursor.read_string().unwrap()).unwrap()));
                 }
             }
             _ => self.echoes.push(message.clone()),

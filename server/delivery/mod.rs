@@ -1,0 +1,9 @@
+//! Getting compiled scripts to games.
+
+mod tokens;
+
+use crate::api::Routes;
+
+pub fn routes() -> Routes {
+    tokens::routes()
+}

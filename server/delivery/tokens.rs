@@ -1,0 +1,46 @@
+//! Build tokens, which can only fetch one project's compiled output.
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use utoipa_axum::routes;
+
+use crate::accounts::tokens::{Grant, NewToken, Token};
+use crate::api::Routes;
+use crate::app::App;
+use crate::error::Result;
+use crate::http::{Input, Name, Path, clean_name};
+use crate::ids::{ProjectId, TokenId};
+use crate::projects::Editor;
+
+pub fn routes() -> Routes {
+    Routes::new().routes(routes!(list_build_tokens, create_build_token)).routes(routes!(revoke_build_token))
+}
+
+/// The project's build tokens.
+#[utoipa::path(get, path = "/projects/{project}/tokens", responses((status = 200, body = Vec<Token>)))]
+async fn list_build_tokens(State(app): State<App>, editor: Editor) -> Result<Json<Vec<Token>>> {
+    Ok(Json(Grant::Build(&editor.project).list(&app.store.read).await?))
+}
+
+/// Creates a build token.
+#[utoipa::path(post, path = "/projects/{project}/tokens", request_body = Name, responses((status = 201, body = NewToken)))]
+async fn create_build_token(
+    State(app): State<App>,
+    editor: Editor,
+    Input(Name { name }): Input<Name>,
+) -> Result<(StatusCode, Json<NewToken>)> {
+    let token = Grant::Build(&editor.project).issue(&app.store.write, clean_name(&name)?).await?;
+    Ok((StatusCode::CREATED, Json(token)))
+}
+
+/// Revokes a build token.
+#[utoipa::path(delete, path = "/projects/{project}/tokens/{token}", responses((status = 204)))]
+async fn revoke_build_token(
+    State(app): State<App>,
+    _: Editor,
+    Path((project, token)): Path<(ProjectId, TokenId)>,
+) -> Result<StatusCode> {
+    Grant::Build(&project).revoke(&app, &token).await?;
+    Ok(StatusCode::NO_CONTENT)
+}

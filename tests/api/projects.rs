@@ -69,19 +69,19 @@ async fn a_deleted_project_is_hidden_until_its_owner_restores_it() {
 async fn a_dropdown_entry_keeps_its_id_and_can_come_back() {
     let team = Team::start().await;
     let entry =
-        team.owner.post(&team.at("/lists/sounds"), json!({ "name": " Big Ouch! " })).await.expect(201);
-    assert_eq!(entry.json(), json!({ "id": "big_ouch", "name": "Big Ouch!" }));
-    team.put_script("a", doing("audio.play_sound", json!({ "1": "big_ouch" }))).await;
+        team.owner.post(&team.at("/lists/variables"), json!({ "name": " High Score! " })).await.expect(201);
+    assert_eq!(entry.json(), json!({ "id": "high_score", "name": "High Score!" }));
+    team.put_script("a", doing("wb.worldset", json!({ "1": "high_score" }))).await;
     let good = team.prose("a").await.expect(200).text();
 
-    let path = team.at("/lists/sounds/big_ouch");
-    team.owner.put(&path, json!({ "name": "Oof" })).await.expect(200);
+    let path = team.at("/lists/variables/high_score");
+    team.owner.put(&path, json!({ "name": "Best" })).await.expect(200);
     assert_eq!(team.prose("a").await.header("prose-stale"), None);
 
     team.owner.delete(&path).await.expect(204);
     let stale = team.prose("a").await;
     assert_eq!((stale.header("prose-stale"), stale.text()), (Some("true"), good.clone()));
-    assert_eq!(team.tree("a").await["sentences"][0]["then"][0]["inputs"]["1"], "big_ouch");
+    assert_eq!(team.tree("a").await["sentences"][0]["then"][0]["inputs"]["1"], "high_score");
 
     team.owner.put(&path, json!({ "name": "Back" })).await.expect(200);
     let mended = team.prose("a").await;

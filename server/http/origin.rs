@@ -14,7 +14,7 @@ pub async fn refuse_other_sites(request: Request, next: Next) -> Result<Response
     let acts = !request.method().is_safe() || headers.contains_key(UPGRADE);
     if let Some(origin) = headers.get(ORIGIN).filter(|_| acts && !headers.contains_key(AUTHORIZATION)) {
         let site = origin.to_str().ok().and_then(|origin| origin.split_once("://")).map(|(_, site)| site);
-        if !site.zip(headers.get(HOST)).is_some_and(|(site, host)| host == site) {
+        if site.zip(headers.get(HOST)).is_none_or(|(site, host)| host != site) {
             return Err(Error::Forbidden("This request came from another site's page.".to_owned()));
         }
     }

@@ -1,0 +1,55 @@
+import { QueryClient } from "@tanstack/react-query";
+import createFetchClient from "openapi-fetch";
+import createQueryClient from "openapi-react-query";
+import type { components, paths } from "./schema";
+
+export type Schemas = components["schemas"];
+
+/** A refused or failed request. Its message is written for people; the status is 0 when there was no answer. */
+export class ApiError extends Error {
+  constructor(readonly problem: Schemas["Problem"]) {
+    super(problem.detail);
+  }
+}
+
+export const statusOf = (error: unknown): number | undefined =>
+  error instanceof ApiError ? error.problem.status : undefined;
+
+const unreachable = (status: number): Schemas["Problem"] => ({
+  status,
+  title: "No answer",
+  detail: "The server did not answer. Check your connection, then try again.",
+});
+
+export const SESSION_KEY = ["session"];
+
+export const queryClient = new QueryClient({
+  defaultOptions: {
+    queries: {
+      // A server on this computer or the school's network answers while the browser believes it is offline.
+      networkMode: "always",
+      retry: (failures, error) => failures < 2 && statusOf(error) === 0,
+      staleTime: 5_000,
+    },
+    mutations: { networkMode: "always" },
+  },
+});
+
+/** Every call that does not succeed throws an `ApiError`. */
+export const api = createFetchClient<paths>({ baseUrl: "/api/v1" });
+
+api.use({
+  async onResponse({ response, schemaPath }) {
+    if (response.ok) return;
+    if (response.status === 401 && schemaPath !== "/session") queryClient.invalidateQueries({ queryKey: SESSION_KEY });
+    const isOurs = response.headers.get("Content-Type") === "application/problem+json";
+    throw new ApiError(isOurs ? await response.json() : unreachable(response.status));
+  },
+  onError: ({ request }) => (request.signal.aborted ? undefined : new ApiError(unreachable(0))),
+});
+
+/** Typed queries, whose keys are `[method, path, init]`. */
+export const $api = createQueryClient(api);
+
+/** The body of an answer, which is always there because failures throw. */
+export const bodyOf = async <T>(call: Promise<{ data?: T }>): Promise<T> => (await call).data as T;

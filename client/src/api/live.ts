@@ -1,0 +1,81 @@
+import type { Query } from "@tanstack/react-query";
+import { useEffect, useState } from "react";
+import { queryClient, type Schemas } from "./client";
+import type { paths } from "./schema";
+
+type Event = Schemas["Event"];
+type Path = keyof paths;
+type Filter = (path: Path, script?: string) => boolean;
+
+/** The least time between two rounds of fetching, so that a class typing at once costs no more than one person. */
+const PAUSE_MS = 150;
+const LONGEST_RETRY_MS = 5_000;
+
+/** What a script's compile changes. Queries that name another script are left alone. */
+const COMPILED: Path[] = ["/scripts/{script}/draft", "/projects/{project}/problems"];
+
+function outdatedBy(event: Exclude<Event, { type: "present" }>): Filter {
+  if (event.type === "compiled")
+    return (path, script = event.script) => COMPILED.includes(path) && script === event.script;
+  return (path) => event.what === "registry" || path !== "/projects/{project}/registry";
+}
+
+/** Fetches again what is outdated, one round at a time, and never settles for an answer that began too early. */
+class Refresher {
+  private filters: Filter[] = [];
+  private running = false;
+
+  async add(filter: Filter): Promise<void> {
+    this.filters.push(filter);
+    if (this.running) return;
+    this.running = true;
+    while (this.filters.length > 0) {
+      const filters = this.filters.splice(0);
+      const predicate = ({ queryKey }: Query): boolean => {
+        const [method, path, init] = queryKey as [string, Path, { params?: Record<string, { script?: string }> }?];
+        const script = init?.params?.path?.script ?? init?.params?.query?.script;
+        return method === "get" && filters.some((outdated) => outdated(path, script));
+      };
+      await queryClient.refetchQueries({ predicate, fetchStatus: "fetching" }, { cancelRefetch: false });
+      await queryClient.invalidateQueries({ predicate });
+      await new Promise((resume) => setTimeout(resume, PAUSE_MS));
+    }
+    this.running = false;
+  }
+}
+
+/** Keeps the project's queries current while the caller is mounted, and says who is in which script. */
+export function useLiveProject(project: string): Schemas["Visitor"][] {
+  const [people, setPeople] = useState<Schemas["Visitor"][]>([]);
+  useEffect(() => {
+    const refresher = new Refresher();
+    let socket: WebSocket;
+    let retry: ReturnType<typeof setTimeout>;
+    let failures = 0;
+    const connect = (): void => {
+      socket = new WebSocket(`${location.origin.replace("http", "ws")}/api/v1/projects/${project}/live`);
+      socket.onopen = () => {
+        failures = 0;
+        refresher.add(() => true);
+      };
+      socket.onmessage = ({ data }) => {
+        const event: Event = JSON.parse(data);
+        if (event.type === "present") setPeople(event.people);
+        else refresher.add(outdatedBy(event));
+      };
+      socket.onclose = () => {
+        setPeople([]);
+        // A refused socket gives no reason; the project's own answer says whether the login or the access has gone.
+        refresher.add((path) => path === "/projects/{project}");
+        retry = setTimeout(connect, Math.min(250 * 2 ** failures++, LONGEST_RETRY_MS) * (0.5 + Math.random() / 2));
+      };
+    };
+    connect();
+    return () => {
+      clearTimeout(retry);
+      socket.onclose = null;
+      socket.close();
+    };
+  }, [project]);
+  return people;
+}

@@ -1,0 +1,21 @@
+import { $api, type Schemas } from "./client";
+
+export type Project = Schemas["Project"];
+
+/** The parameters of a route under `/projects/{project}`. */
+export const inProject = (project: string) => ({ params: { path: { project } } });
+
+/** The project's socket says when these change. */
+export const LIVE = { staleTime: Number.POSITIVE_INFINITY };
+
+export const projectQuery = (project: string) =>
+  $api.queryOptions("get", "/projects/{project}", inProject(project), LIVE);
+
+export const registryQuery = (project: string) =>
+  $api.queryOptions("get", "/projects/{project}/registry", inProject(project), LIVE);
+
+/** Of one script, or else of all. */
+export const problemsQuery = (project: string, script?: string) =>
+  $api.queryOptions("get", "/projects/{project}/problems", { params: { path: { project }, query: { script } } }, LIVE);
+
+export const canEdit = ({ role }: Pick<Project, "role">): boolean => role === "owner" || role === "editor";

@@ -1,0 +1,33 @@
+import { queryOptions } from "@tanstack/react-query";
+import { createContext, use } from "react";
+import { api, bodyOf, queryClient, type Schemas, SESSION_KEY, statusOf } from "./client";
+
+export type User = Schemas["User"];
+
+/** Makes `user` the one who is logged in, and drops what was fetched for anyone else. */
+export function setUser(user: User | null): void {
+  const before = queryClient.getQueryData<User | null>(SESSION_KEY);
+  if (before !== undefined && before?.id !== user?.id) queryClient.removeQueries({ queryKey: ["get"] });
+  queryClient.setQueryData(SESSION_KEY, user);
+}
+
+export const sessionQuery = queryOptions({
+  queryKey: SESSION_KEY,
+  // Another tab may have logged someone else in.
+  refetchOnWindowFocus: "always",
+  async queryFn() {
+    const user = await bodyOf(api.GET("/session")).catch((error) => {
+      if (statusOf(error) !== 401) throw error;
+      return null;
+    });
+    setUser(user);
+    return user;
+  },
+});
+
+export const checkSession = (): Promise<void> => queryClient.invalidateQueries({ queryKey: SESSION_KEY });
+
+export const UserContext = createContext<User | null>(null);
+
+/** Who is logged in, on the pages that need a login. */
+export const useUser = (): User => use(UserContext) as User;

@@ -10,6 +10,7 @@
 
 mod align;
 pub mod builtin;
+pub mod bundle;
 mod check;
 mod compile;
 mod diagnostic;
@@ -26,6 +27,7 @@ mod suggest;
 pub mod syntax;
 mod value;
 
+pub use bundle::Bundle;
 pub use check::load;
 pub use compile::{COMPILER_VERSION, Compiled, Mapping, compile};
 pub use diagnostic::{Diagnostic, Fix, Severity, Span};

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::Span;
 use crate::limits::MAX_FILE_BYTES;
 
 /// Why a file was refused. Lines and columns count from 1, and columns count characters.
@@ -21,6 +22,20 @@ impl FileError {
     pub(crate) fn at(text: &str, offset: usize, message: impl Into<String>) -> Self {
         let (line, column) = line_and_column(text, offset);
         Self { line, column, message: message.into(), hint: None }
+    }
+
+    /// The word or the quoted text that it points at.
+    pub(crate) fn span(&self, text: &str) -> Span {
+        let line_start: usize = text.split_inclusive('\n').take(self.line - 1).map(str::len).sum();
+        let start =
+            line_start + text[line_start..].chars().take(self.column - 1).map(char::len_utf8).sum::<usize>();
+        let rest = text[start..].lines().next().unwrap_or("");
+        let length = match rest.strip_prefix('"').and_then(|inside| inside.find('"')) {
+            Some(inside) => inside + 2,
+            None => rest
+                .ceil_char_boundary(rest.find(|c: char| !c.is_alphanumeric()).unwrap_or(rest.len()).max(1)),
+        };
+        Span::new(start, start + length)
     }
 
     pub(crate) fn with_hint(self, hint: Option<String>) -> Self {

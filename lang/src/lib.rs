@@ -6,22 +6,23 @@
 //!            └────decompile──────┘      └──parse── .prose, .stuck
 //! ```
 
-#![allow(dead_code, unused_imports)]
-
 mod align;
 pub mod builtin;
 pub mod bundle;
 mod check;
 mod compile;
+mod decompile;
 mod diagnostic;
 mod file;
 pub mod flat;
 mod json;
 pub mod limits;
+mod names;
 mod project;
 pub mod registry;
 pub mod script;
 pub mod script_name;
+mod source;
 mod stuck;
 mod suggest;
 pub mod syntax;
@@ -30,11 +31,14 @@ mod value;
 pub use bundle::Bundle;
 pub use check::load;
 pub use compile::{COMPILER_VERSION, Compiled, Mapping, compile};
+pub use decompile::{apply_text, decompile};
 pub use diagnostic::{Diagnostic, Fix, Severity, Span};
 pub use file::{FileError, decode, line_and_column};
 pub use flat::{Edit, Flat};
-pub use project::{Asset, Entry, ProjectData};
+pub use names::{Facts, Found, Index, Name, Renamed};
+pub use project::*;
 pub use registry::{Category, Registry, SlotType};
 pub use script::{Block, Input, Loose, Script, Sentence, is_uid};
+pub use source::Source;
 pub use stuck::parse_stuck;
 pub use value::Value;

@@ -113,3 +113,28 @@ fn colour(parser: &mut Parser) -> Step<Expr> {
         }
     }
 }
+
+/// Rules without errors, one to a line and evenly spaced.
+pub(crate) fn format(text: &str) -> String {
+    let (mut tokens, comments) = lex(text);
+    tokens.pop();
+    tokens.extend(comments);
+    tokens.sort_by_key(|token| token.span.start);
+    let (mut out, mut before) = (String::new(), None);
+    for token in tokens {
+        out += match (before, token.kind, token.breaks) {
+            (None, ..) => "",
+            (Some(Kind::Mark(b';') | Kind::Comment), _, 2..) => "\n\n",
+            (Some(Kind::Comment), _, 1) | (Some(Kind::Mark(b';')), Kind::Comment, 1) => "\n",
+            (_, Kind::Comment, _) => " ",
+            (Some(Kind::Mark(b';')), ..) => "\n",
+            (Some(Kind::Mark(b'[') | Kind::Op(BinaryOp::Subtract)), ..) | (_, Kind::Mark(b';' | b']'), _) => {
+                ""
+            }
+            _ => " ",
+        };
+        out += text[token.span.range()].replace("\r\n", "\n").trim_end();
+        before = Some(token.kind);
+    }
+    if before.is_some() { out + "\n" } else { out }
+}

@@ -1,7 +1,7 @@
 //! "Did you mean".
 
 /// Longer names are not compared, since that takes quadratic time.
-const LONGEST: usize = 64;
+pub(crate) const LONGEST: usize = 64;
 
 /// The candidate that `name` most likely misspells.
 pub(crate) fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {

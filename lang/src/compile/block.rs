@@ -9,6 +9,9 @@ use crate::suggest::{did_you_mean, quoted};
 use crate::syntax::{Expr, ExprKind, Origin, Stmt, StmtKind, parse_statements};
 use crate::{Block, Diagnostic, Input};
 
+/// What a draft calls in place of a block that cannot be compiled.
+pub(crate) const MISSING_BLOCK: &str = "missing_block";
+
 /// What a node of syntax costs in memory, beside its text.
 const NODE_BYTES: usize = 48;
 
@@ -168,10 +171,9 @@ pub(super) fn weight(expr: &Expr) -> usize {
     NODE_BYTES + text + expr.operands().iter().map(weight).sum::<usize>()
 }
 
-/// What a draft shows for a block that cannot be compiled.
 fn missing(block: &Block, origin: Origin) -> Expr {
     let kind = Expr::new(ExprKind::Literal(block.kind().into()), origin.into());
-    Expr::new(ExprKind::Call("missing_block".into(), vec![kind]), origin.into())
+    Expr::new(ExprKind::Call(MISSING_BLOCK.into(), vec![kind]), origin.into())
 }
 
 pub(super) fn zero(origin: Origin) -> Expr {

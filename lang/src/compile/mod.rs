@@ -13,7 +13,9 @@ use crate::registry::Slot;
 use crate::syntax::{At, File, Origin, print_mapped};
 use crate::{Diagnostic, ProjectData, Registry, Script, Span};
 
-pub(crate) use sentence::settle_comments;
+pub(crate) use block::MISSING_BLOCK;
+pub(crate) use sentence::{enabled, settle_comments};
+pub(crate) use slot::{ROLES, missing_entry};
 
 /// Rises whenever the same script could compile to other text or other diagnostics.
 pub const COMPILER_VERSION: u32 = 1;

@@ -137,7 +137,7 @@ impl<'a> Lowering<'a> {
 ///
 /// A disabled sentence never fires. When it heads a chain of `otherwise` sentences, the next one takes its place
 /// rather than joining the chain above.
-fn enabled(sentences: &[Sentence]) -> impl Iterator<Item = (usize, &Sentence, bool)> {
+pub(crate) fn enabled(sentences: &[Sentence]) -> impl Iterator<Item = (usize, &Sentence, bool)> {
     let mut headless = false;
     sentences.iter().enumerate().filter_map(move |(at, sentence)| {
         let otherwise = sentence.otherwise && !headless;
@@ -148,7 +148,7 @@ fn enabled(sentences: &[Sentence]) -> impl Iterator<Item = (usize, &Sentence, bo
 
 /// A note as comments. Whatever any reader might take for a line break starts a new one, so a note is never code.
 fn comments(note: Option<&str>) -> impl Iterator<Item = String> {
-    let lines = note.unwrap_or("").trim().lines();
+    let lines = note.unwrap_or("").trim_matches(|c: char| c.is_whitespace() || c.is_control()).lines();
     lines.flat_map(|line| line.split(['\r', '\u{85}', '\u{2028}', '\u{2029}'])).map(|line| {
         format!("// {}", line.replace(|c: char| c.is_control() && c != '\t', " ")).trim_end().to_owned()
     })

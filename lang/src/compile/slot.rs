@@ -118,17 +118,19 @@ impl<'a> Lowering<'a> {
             self.offered.len() - 1
         });
         if !self.offered[list].1.contains(id) {
-            let message = format!("This project does not have {noun} called {}.", quoted(id));
-            // A game can do without a sound or a picture, but not without what its rules are about.
-            let diagnostic = match slot.ty {
-                SlotType::Sfx | SlotType::Music | SlotType::Asset => {
-                    Diagnostic::hint("missing-asset", message)
-                }
-                _ => Diagnostic::error("missing-entry", message),
-            };
-            self.report.add(origin, diagnostic.advise("Add it to the project, or choose another."));
+            self.report.add(origin, missing_entry(id, slot));
         }
     }
+}
+
+pub(crate) fn missing_entry(id: &str, slot: &Slot) -> Diagnostic {
+    let message = format!("This project does not have {} called {}.", slot.ty.noun(), quoted(id));
+    // A game can do without a sound or a picture, but not without what its rules are about.
+    let diagnostic = match slot.ty {
+        SlotType::Sfx | SlotType::Music | SlotType::Asset => Diagnostic::hint("missing-asset", message),
+        _ => Diagnostic::error("missing-entry", message),
+    };
+    diagnostic.advise("Add it to the project, or choose another.")
 }
 
 /// What a slot holds, or else its default. Blank text is a value only where text is wanted.

@@ -64,11 +64,7 @@ struct Merge<'a> {
 
 pub(super) fn merge(now: &Tree, base: &Script, mut script: Script, seed: u64) -> Vec<Edit> {
     let mut random = Random(seed);
-    adopt(base, &mut script, || {
-        std::iter::repeat_with(|| random.text(10))
-            .find(|id| !now.index.contains_key(id.as_str()))
-            .unwrap_or_default()
-    });
+    adopt(base, &mut script, || now.fresh_id(&mut random));
     let (base, goal) = (Layout::new(base), Layout::new(&script));
     let mut merge =
         Merge { now, base, goal, placed: HashSet::default(), evicted: Vec::new(), edits: Vec::new(), random };
@@ -82,10 +78,6 @@ pub(super) fn merge(now: &Tree, base: &Script, mut script: Script, seed: u64) ->
 }
 
 impl<'a> Merge<'a> {
-    fn current(&self, id: &str) -> Option<&'a TreeNode<'a>> {
-        self.now.index.get(id).map(|&at| &self.now.nodes[at])
-    }
-
     fn is_removed(&self, id: &str) -> bool {
         self.base.nodes.contains_key(id) && !self.goal.nodes.contains_key(id)
     }
@@ -99,7 +91,7 @@ impl<'a> Merge<'a> {
     }
 
     fn write_content(&mut self, id: &'a str) {
-        let (node, current) = (self.goal.nodes[id].node, self.current(id));
+        let (node, current) = (self.goal.nodes[id].node, self.now.get(id));
         let kind = node.kind();
         let was = self.base.nodes.get(id).map(|was| was.node).filter(|was| was.kind() == kind);
         if was.is_none() && current.is_none_or(|current| current.kind != kind) {
@@ -141,7 +133,7 @@ impl<'a> Merge<'a> {
     /// Trashes the topmost of what is gone, and rescues what others have put inside it.
     fn remove(&mut self) {
         for id in self.base.ids().filter(|id| self.is_removed(id)).collect::<Vec<_>>() {
-            let Some(current) = self.current(id) else { continue };
+            let Some(current) = self.now.get(id) else { continue };
             if !current.parent().is_some_and(|parent| self.is_removed(self.now.nodes[parent].id)) {
                 self.edits.push(Edit::trash(id));
             }
@@ -161,7 +153,7 @@ impl<'a> Merge<'a> {
         let children = match parent {
             None => &self.now.top[..],
             Some(id) if self.base.nodes.contains_key(id) => {
-                self.current(id).map_or(&[][..], |node| &node.children)
+                self.now.get(id).map_or(&[][..], |node| &node.children)
             }
             Some(_) => &[],
         };

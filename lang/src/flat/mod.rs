@@ -1,6 +1,7 @@
 //! A script as the three flat maps that people edit together.
 
 mod adopt;
+mod fix;
 mod merge;
 mod order;
 mod tree;

@@ -4,6 +4,7 @@
 use foldhash::{HashMap, HashMapExt};
 
 use super::Flat;
+use super::order::Random;
 use crate::limits::MAX_DEPTH;
 use crate::script::{Position, slot_number};
 use crate::{Block, Input, Loose, Script, Sentence, Value};
@@ -91,8 +92,21 @@ impl<'a> Tree<'a> {
         tree
     }
 
+    pub fn get(&self, id: &str) -> Option<&TreeNode<'a>> {
+        self.index.get(id).map(|&at| &self.nodes[at])
+    }
+
+    pub fn fresh_id(&self, random: &mut Random) -> String {
+        loop {
+            let id = random.text(10);
+            if self.get(&id).is_none() {
+                return id;
+            }
+        }
+    }
+
     pub fn values(&self, id: &str) -> &[(&'a str, &'a Value)] {
-        let own = self.index.get(id).map(|&at| &self.nodes[at].values);
+        let own = self.get(id).map(|node| &node.values);
         own.or(self.orphans.get(id)).map_or(&[], Vec::as_slice)
     }
 

@@ -1,5 +1,123 @@
-//! A project as a whole.
+//! A project as a whole, and the folder that it is kept in.
 
+mod check;
 mod data;
+mod folder;
+mod host;
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+pub use check::{Checked, check_file, check_folder};
 pub use data::{Asset, Entry, ProjectData};
+pub use folder::{PathError, is_project_file};
+pub use host::{Host, Offer};
+
+use crate::json::{self, Format};
+use crate::{Category, Registry, Script};
+
+/// A folder's files, by their paths within it, with `/` between the parts.
+pub type Files = BTreeMap<String, Vec<u8>>;
+
+#[derive(Debug, Clone, Default)]
+pub struct Project {
+    pub name: Option<String>,
+    pub data: ProjectData,
+    /// In the order of the sidebar.
+    pub categories: Vec<Written<Arc<Category>>>,
+    /// In the order in which they run.
+    pub scripts: Vec<BlockScript>,
+    /// Hand-written sources, by file name, such as `level.stuck`.
+    pub texts: BTreeMap<String, String>,
+    pub host: Option<Written<Host>>,
+}
+
+/// A file that people write, with its text, so that their comments and layout are kept.
+#[derive(Debug, Clone)]
+pub struct Written<T> {
+    pub text: String,
+    pub value: T,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct BlockScript {
+    pub name: String,
+    pub script: Script,
+    /// Its `.prose` file, if it has one.
+    pub prose: Option<String>,
+}
+
+/// project.json. Serde cannot both flatten a struct and name a misspelt field, so the lists are spelt out.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Manifest {
+    format: Format,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<String>,
+    scripts: Vec<String>,
+    categories: Option<Vec<String>>,
+    variables: Vec<Entry>,
+    prefabs: Vec<Entry>,
+    sounds: Vec<Entry>,
+    music: Vec<Entry>,
+    objects: Vec<Entry>,
+    scenes: Vec<Entry>,
+    assets: Vec<Asset>,
+}
+
+impl Project {
+    pub fn registry(&self) -> Registry {
+        Registry::new(self.categories.iter().map(|category| category.value.clone()).collect())
+    }
+
+    /// The project's folder. Equal projects give equal bytes.
+    ///
+    /// It is refused if a name could leave the folder or collide with another.
+    pub fn to_files(&self) -> Result<Files, Vec<PathError>> {
+        let ProjectData { variables, prefabs, sounds, music, objects, scenes, assets } = self.data.clone();
+        let scripts = self.scripts.iter().map(|script| script.name.clone()).collect();
+        let categories = Some(self.categories.iter().map(|category| category.value.id.clone()).collect());
+        let (format, name) = (Format, self.name.clone());
+        let manifest = Manifest {
+            format,
+            name,
+            scripts,
+            categories,
+            variables,
+            prefabs,
+            sounds,
+            music,
+            objects,
+            scenes,
+            assets,
+        };
+
+        let mut files = vec![("project.json".to_owned(), json::write(&manifest))];
+        files.extend(self.host.iter().map(|host| ("host.json".into(), host.text.clone())));
+        files.extend(
+            self.categories.iter().map(|it| (format!("blocks/{}.json", it.value.id), it.text.clone())),
+        );
+        for BlockScript { name, script, prose } in &self.scripts {
+            files.push((format!("scripts/{name}.json"), script.to_json()));
+            files.extend(prose.iter().map(|prose| (format!("scripts/{name}.prose"), prose.clone())));
+        }
+        files.extend(self.texts.iter().map(|(name, text)| (format!("text/{name}"), text.clone())));
+        let errors = folder::unsafe_paths(files.iter().map(|(path, _)| path.as_str()));
+        if errors.is_empty() {
+            Ok(files.into_iter().map(|(path, text)| (path, text.into())).collect())
+        } else {
+            Err(errors)
+        }
+    }
+
+    /// Reads a folder, or gives every file in it that cannot be read. Files that are not a project's are ignored.
+    ///
+    /// `standard` is the text of each standard category. A folder whose project.json does not list its `categories`
+    /// has those, with its own added to them or in their place.
+    pub fn from_files(files: &Files, standard: &[&str]) -> Result<Self, Vec<PathError>> {
+        let folder = folder::Folder::read(files, standard);
+        if folder.errors.is_empty() { Ok(folder.project) } else { Err(folder.errors) }
+    }
+}

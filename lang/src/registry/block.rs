@@ -123,6 +123,15 @@ impl BlockDefinition {
         self.slots().find(|slot| slot.id == id)
     }
 
+    /// The block as it reads, with `filling` for each slot.
+    pub fn words(&self, filling: impl Fn(&Slot) -> String) -> Vec<String> {
+        let pieces = self.content.iter().map(|piece| match piece {
+            Piece::Label(Label::Text { text }) => text.clone(),
+            Piece::Slot(slot) => filling(slot),
+        });
+        self.show_name.then(|| self.name.clone()).into_iter().chain(pieces).collect()
+    }
+
     /// The template, when it is one expression.
     pub(crate) fn expression(&self) -> Option<&Expr> {
         if let [Stmt { kind: StmtKind::Expr(expr), .. }] = &self.template[..] { Some(expr) } else { None }

@@ -11,7 +11,7 @@ use foldhash::HashMap;
 use serde::Serialize;
 
 pub use block::{BlockDefinition, Choice, Label, Piece, Slot, SlotType};
-pub(crate) use calls::{Callable, NameArgument};
+pub(crate) use calls::Callable;
 pub use category::{Category, Color};
 pub use placement::{Depth, Misfit, PlacementRestrictions, Section, Target};
 

@@ -1,5 +1,6 @@
 //! The block tree, which is also the shape of a script file.
 
+mod locate;
 mod read;
 mod walk;
 
@@ -10,6 +11,7 @@ use crate::json::{self, Format};
 use crate::limits::{MAX_SLOT, MAX_UID_LENGTH};
 use crate::{FileError, Value};
 
+pub(crate) use locate::Locator;
 pub use walk::{Node, Position};
 
 /// A script's block tree.

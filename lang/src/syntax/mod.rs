@@ -9,11 +9,11 @@ mod statement;
 mod tree;
 mod visit;
 
-pub(crate) use lexer::Kind;
 pub use lexer::is_identifier;
+pub(crate) use lexer::{Kind, lex};
 pub use parser::{Parsed, parse};
 pub(crate) use parser::{Parser, Step, Stop, parse_expression, parse_statements, parse_template};
 pub use print::print;
-pub(crate) use print::{print_expression, print_items, print_mapped, print_statements, quote};
+pub(crate) use print::{print_expression, print_items, print_mapped, print_statement, quote};
 pub use tree::*;
 pub(crate) use visit::Part;

@@ -24,8 +24,8 @@ pub(crate) fn print_items(items: &[Item]) -> String {
     Printer::alone(|printer| printer.items(items))
 }
 
-pub(crate) fn print_statements(statements: &[Stmt]) -> String {
-    Printer::alone(|printer| printer.statements(statements))
+pub(crate) fn print_statement(statement: &Stmt) -> String {
+    Printer::alone(|printer| printer.terminated(statement))
 }
 
 pub(crate) fn print_expression(expr: &Expr) -> String {

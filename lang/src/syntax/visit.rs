@@ -47,6 +47,34 @@ impl Expr {
 }
 
 impl Stmt {
+    /// Whether two statements are the same, leaving aside what their `parts` are.
+    pub(crate) fn same_head(&self, other: &Self) -> bool {
+        use StmtKind::*;
+        let shape = |body: &Body| (body.statements.len(), body.braces);
+        match (&self.kind, &other.kind) {
+            (Expr(_), Expr(_)) | (Break, Break) | (Continue, Continue) => true,
+            (Var { name: a, .. }, Var { name: b, .. }) => a == b,
+            (Assign { name: a, op, .. }, Assign { name: b, op: other, .. }) => (a, op) == (b, other),
+            (If { branches: a, otherwise }, If { branches: b, otherwise: other }) => {
+                a.iter().map(|(_, body)| shape(body)).eq(b.iter().map(|(_, body)| shape(body)))
+                    && otherwise.as_ref().map(shape) == other.as_ref().map(shape)
+            }
+            (While { body: a, .. }, While { body: b, .. }) => shape(a) == shape(b),
+            (For(a), For(b)) => {
+                let shape = |it: &super::For| {
+                    (it.start.is_some(), it.condition.is_some(), it.step.is_some(), shape(&it.body))
+                };
+                shape(a) == shape(b)
+            }
+            (Return(a), Return(b)) => a.is_some() == b.is_some(),
+            (Timing(a), Timing(b)) => a == b,
+            (Comment { text: a, trailing }, Comment { text: b, trailing: other }) => {
+                (a, trailing) == (b, other)
+            }
+            _ => false,
+        }
+    }
+
     /// The expressions and statements directly inside this one, in the order of the text.
     pub(crate) fn parts<'a>(&'a self, visit: &mut dyn FnMut(Part<'a>)) {
         let body = |body: &'a Body| body.statements.iter().map(Part::Stmt);
@@ -131,6 +159,24 @@ impl Stmt {
                 body(&mut header.body, change);
             }
             _ => {}
+        }
+    }
+}
+
+impl File {
+    /// Visits every expression in the file.
+    pub fn walk_expressions<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
+        for item in &self.items {
+            match item {
+                Item::Statement(statement) => statement.walk_expressions(visit),
+                Item::Function(function) => {
+                    function.body.iter().for_each(|inner| inner.walk_expressions(visit))
+                }
+                Item::Sentence(sentence) => sentence.walk(&mut |sentence| {
+                    sentence.events.iter().for_each(|event| event.walk(visit));
+                    sentence.statements().for_each(|statement| statement.walk_expressions(visit));
+                }),
+            }
         }
     }
 }

@@ -58,6 +58,39 @@ impl Random {
         Script { sentences, loose }
     }
 
+    /// Adds, removes, moves or changes one thing.
+    pub fn disturb(&mut self, sentences: &mut Vec<Sentence>, registry: &Registry) {
+        let (at, other) = (self.below(sentences.len() + 1), self.below(sentences.len().max(1)));
+        let is_plain = |sentence: &&mut Sentence| sentence.then.iter().all(|block| block.id != "code_file");
+        let Some(sentence) = sentences.get_mut(at).filter(is_plain) else {
+            return sentences.insert(other, self.sentence(registry, 1));
+        };
+        let (row, section) = match self.below(8) {
+            0 => return drop(sentences.remove(at)),
+            1 => return sentences.swap(at, other),
+            2 => return self.disturb(&mut sentence.sentences, registry),
+            3..=5 => (&mut sentence.when, Section::Condition),
+            _ => (&mut sentence.then, Section::Action),
+        };
+        let at = self.below(row.len() + 1);
+        match self.below(4) {
+            0 if at < row.len() => drop(row.remove(at)),
+            1 => row.reverse(),
+            2 if at < row.len() => {
+                let mut block = &mut row[at];
+                while let Some((_, Input::Block(_))) = block.inputs.first() {
+                    let Input::Block(inner) = &mut block.inputs[0].1 else { unreachable!() };
+                    block = inner;
+                }
+                let definition = registry.definition(block).unwrap();
+                for slot in definition.slots().take(1) {
+                    block.set_input(slot.id, Input::Value(self.value(definition, slot)));
+                }
+            }
+            _ => row.insert(at, self.block(registry, Target::Row(section), 2)),
+        }
+    }
+
     fn sentence(&mut self, registry: &Registry, depth: usize) -> Sentence {
         let mut label = |texts| {
             Some(self.pick(texts)).filter(|text: &&str| !text.is_empty() && self.one_in(4)).map(str::to_owned)

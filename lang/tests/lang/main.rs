@@ -1,5 +1,13 @@
+mod apply;
 mod compile;
+mod decompile;
+mod files;
 mod flat;
+mod folder;
+mod fuzz;
 mod generate;
+mod hints;
+mod names;
 mod support;
+mod syntax;
 mod vectors;

@@ -11,10 +11,14 @@ pub fn repository(path: &str) -> PathBuf {
     PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
 }
 
-pub static STANDARD: LazyLock<Registry> = LazyLock::new(|| {
+pub static STANDARD_FILES: LazyLock<[String; 9]> = LazyLock::new(|| {
     let ids = ["events", "objects", "wb", "functions", "math", "movement", "logic", "text", "audio"];
     let read = |id| std::fs::read_to_string(repository(&format!("res/Scripting/blocks/{id}.json"))).unwrap();
-    Registry::new(ids.map(|id| Arc::new(Category::parse(&read(id)).unwrap())).into())
+    ids.map(read)
+});
+
+pub static STANDARD: LazyLock<Registry> = LazyLock::new(|| {
+    Registry::new(STANDARD_FILES.iter().map(|text| Arc::new(Category::parse(text).unwrap())).collect())
 });
 
 /// The standard blocks, and a category `game` with these.
@@ -67,4 +71,14 @@ pub fn seeded(cases: u32) -> Config {
         failure_persistence: None,
         ..usual
     }
+}
+
+pub fn prose(script: &Script) -> String {
+    compile(script, &STANDARD, None).prose
+}
+
+/// A sentence as text.
+pub fn sentence(events: &str, when: &str, then: &str) -> String {
+    let events = if events.is_empty() { String::new() } else { format!("events: {events};") };
+    format!("sentence S: {{ {events} when: {{ return {when}; }} then: {{ {then} }} }}\n")
 }

@@ -1,0 +1,185 @@
+//! Hints about whole sentences: ones that do nothing, say the same twice, or do something far too often.
+
+use std::hash::{BuildHasher, Hash, Hasher};
+
+use foldhash::{HashMap, HashSet};
+
+use super::{Report, values};
+use crate::syntax::*;
+use crate::{Diagnostic, Registry};
+
+/// Actions after which a sentence is not tried again straight away.
+const BRAKES: [&str; 6] = ["wait", "remove", "set_page", "go_to_scene", "restart_scene", "end_game"];
+
+/// What a sentence has from the sentences that it stands under, and from its own WHEN.
+#[derive(Clone, Copy, Default)]
+struct Setting<'a> {
+    has_event: bool,
+    has_it: bool,
+    has_message: bool,
+    outer: Option<(&'a Sentence, &'a Setting<'a>)>,
+}
+
+struct Hints<'a> {
+    registry: &'a Registry,
+    report: &'a mut Report,
+}
+
+pub(super) fn check(file: &File, registry: &Registry, report: &mut Report) {
+    for item in &file.items {
+        match item {
+            Item::Function(function) => {
+                function.body.iter().for_each(|statement| values::check(statement, report))
+            }
+            Item::Statement(statement) => values::check(statement, report),
+            Item::Sentence(_) => {}
+        }
+    }
+    Hints { registry, report }.siblings(file.sentences(), Setting::default());
+}
+
+impl Hints<'_> {
+    fn siblings<'a>(&mut self, sentences: impl Iterator<Item = &'a Sentence>, setting: Setting) {
+        let (mut seen, mut sentences) = (HashMap::default(), sentences.peekable());
+        while let Some(sentence) = sentences.next() {
+            // A sentence that does nothing may still be there to keep an `otherwise` from firing.
+            let leads = sentences.peek().is_some_and(|next| next.otherwise);
+            let acts =
+                |statement: &Stmt| !matches!(statement.kind, StmtKind::Timing(_) | StmtKind::Comment { .. });
+            if sentence.sentences.is_empty() && !sentence.then.iter().flatten().any(acts) {
+                if !leads && sentence.note.is_empty() {
+                    let hint = Diagnostic::hint("empty-sentence", "This sentence does nothing yet.");
+                    self.report.add(sentence.at(), hint.advise("Put an action in its THEN."));
+                }
+            } else if !leads && !sentence.otherwise && self.report.has_room_for_hints() {
+                let first = *seen.entry(digest(sentence, seen.hasher())).or_insert(sentence);
+                if !std::ptr::eq(first, sentence) && is_twin(first, sentence) {
+                    let message =
+                        "This sentence is the same as one above it, so everything in it happens twice.";
+                    self.report.add(sentence.at(), Diagnostic::hint("duplicate-sentence", message));
+                }
+            }
+            self.sentence(sentence, setting);
+        }
+    }
+
+    fn sentence(&mut self, sentence: &Sentence, mut setting: Setting) {
+        setting.has_event |= !sentence.events.is_empty();
+        for event in &sentence.events {
+            self.follow(event, &mut setting);
+            values::check_expression(event, self.report);
+        }
+        for statement in sentence.statements() {
+            statement.walk(&mut |part| {
+                if let Part::Expr(expr) = part {
+                    self.follow(expr, &mut setting);
+                }
+            });
+            values::check(statement, self.report);
+        }
+        if let Some([.., Stmt { kind: StmtKind::Return(Some(condition)), .. }]) = sentence.when.as_deref() {
+            values::check_when(condition, self.report);
+        }
+        let inner = Setting { outer: Some((sentence, &setting)), ..setting };
+        if !setting.has_event {
+            self.every_tick(sentence, &inner);
+        }
+        if !sentence.sentences.is_empty() {
+            self.siblings(sentence.sentences.iter(), inner);
+        }
+    }
+
+    /// Follows an expression in the order in which it runs, to see whether `it` is anyone yet.
+    fn follow(&mut self, expr: &Expr, setting: &mut Setting) {
+        expr.operands().iter().for_each(|operand| self.follow(operand, setting));
+        match &expr.kind {
+            ExprKind::Name(name) if name == "it" && !setting.has_it => {
+                let hint = Diagnostic::hint("no-it", "“it” is nobody here.");
+                self.report.add(
+                    expr.at(),
+                    hint.advise("Bumping, seeing, creating or being told makes something “it”."),
+                );
+            }
+            ExprKind::Call(name, _) if name == "message_value" && !setting.has_message => {
+                self.report
+                    .add(expr.at(), Diagnostic::hint("no-message", "This sentence is not told any message."));
+            }
+            ExprKind::Call(name, _) if !(setting.has_it && setting.has_message) => {
+                // A function has whatever its caller has, and a call that we know nothing of may bind anything.
+                setting.has_message |= name == "told" || name == "called";
+                setting.has_it |=
+                    name == "called" || self.registry.callable(name).is_none_or(|known| known.binds_it);
+            }
+            _ => {}
+        }
+    }
+
+    fn every_tick(&mut self, sentence: &Sentence, setting: &Setting) {
+        let (mut timing, mut is_braked) = (Timing::Update, None);
+        for statement in sentence.then.iter().flatten() {
+            match &statement.kind {
+                StmtKind::Timing(next) => timing = *next,
+                StmtKind::Expr(Expr { kind: ExprKind::Call(name, _), .. })
+                    if timing == Timing::Update
+                        && self.registry.callable(name).is_some_and(|known| known.once)
+                        && !*is_braked.get_or_insert_with(|| brakes_itself(sentence, setting)) =>
+                {
+                    let hint =
+                        Diagnostic::hint("every-tick", "This happens on every tick, many times each second.");
+                    self.report.add(statement.at(), hint.advise("Put “Just once” (on_start) before it."));
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+/// Whether a sentence fires only now and then, or changes what its own WHEN looks at, as a cool-down does.
+fn brakes_itself(sentence: &Sentence, setting: &Setting) -> bool {
+    let (mut watched, mut brakes) = (HashSet::default(), false);
+    let chain =
+        || std::iter::successors(setting.outer, |(_, setting)| setting.outer).map(|(sentence, _)| sentence);
+    for statement in chain().flat_map(|sentence| sentence.when.iter().flatten()) {
+        statement.walk_expressions(&mut |expr| match expr.as_call() {
+            Some(("wbget", [_, subject]) | ("count_of", [subject])) => watched.extend(subject.as_text()),
+            Some(("chance" | "random", _)) => brakes = true,
+            _ => {}
+        });
+    }
+    let parent = chain().nth(1);
+    for statement in sentence.then.iter().chain(parent.and_then(|parent| parent.then.as_ref())).flatten() {
+        statement.walk_expressions(&mut |expr| match expr.as_call() {
+            Some(("wbset" | "wbadd", [_, subject, _]) | ("spawn", [subject])) => {
+                brakes |= subject.as_text().is_some_and(|subject| watched.contains(subject));
+            }
+            Some((name, _)) => brakes |= BRAKES.contains(&name),
+            None => {}
+        });
+    }
+    brakes
+}
+
+/// Equal for twins, and rarely for others.
+fn digest(sentence: &Sentence, hasher: &impl BuildHasher) -> u64 {
+    let mut digest = hasher.build_hasher();
+    (&sentence.page, sentence.sentences.len()).hash(&mut digest);
+    let mut add = |expr: &Expr| match &expr.kind {
+        ExprKind::Literal(value) => value.hash(&mut digest),
+        ExprKind::Name(name) | ExprKind::Constant(name) | ExprKind::Call(name, _) => name.hash(&mut digest),
+        ExprKind::Binary(op, _) => op.hash(&mut digest),
+        _ => digest.write_u8(0),
+    };
+    sentence.events.iter().for_each(|event| event.walk(&mut add));
+    sentence.statements().for_each(|statement| statement.walk_expressions(&mut add));
+    digest.finish()
+}
+
+fn is_twin(a: &Sentence, b: &Sentence) -> bool {
+    fn lines(sentence: &Sentence) -> impl Iterator<Item = String> {
+        let statements = sentence.statements().filter(|statement| !statement.is_comment());
+        sentence.events.iter().map(print_expression).chain(statements.map(print_statement))
+    }
+    (&a.page, a.otherwise, a.sentences.len()) == (&b.page, b.otherwise, b.sentences.len())
+        && lines(a).eq(lines(b))
+        && a.sentences.iter().zip(&b.sentences).all(|(a, b)| is_twin(a, b))
+}

@@ -1,0 +1,206 @@
+//! Applies edited text to a script that others may be changing.
+
+use foldhash::HashMap;
+
+use super::keep::Keeper;
+use super::row::Rows;
+use super::{Part, file_code, heading, parts, read, within_limits};
+use crate::align::{align, shared};
+use crate::compile::{MISSING_BLOCK, enabled};
+use crate::script::Node;
+use crate::syntax::{self, File, print_expression, print_items, print_statement};
+use crate::{Diagnostic, Edit, Flat, Registry, Script, Sentence};
+
+/// The smallest edit to `current` that makes the change from the text of `base` to `text`.
+///
+/// `base` is the script, with its uids, whose Prose the author started from. Whatever the text does not show or
+/// did not change stays as it is now: ids, disabled sentences, the tray, and other people's edits.
+pub fn apply_text(
+    base: &Script,
+    text: &str,
+    current: &Flat,
+    registry: &Registry,
+    seed: u64,
+) -> Result<Vec<Edit>, Vec<Diagnostic>> {
+    let edited = read(text)?;
+    let keeper = Keeper { registry, rows: Rows::new(registry) };
+    let shown = File { items: keeper.lowering().items(&base.sentences) };
+
+    let mut before: Vec<Before> = Vec::new();
+    let mut shown_parts = parts(&shown);
+    for (_, sentence, _) in enabled(&base.sentences) {
+        let code = keeper.lowering().file_code(sentence);
+        match (&code, before.last_mut()) {
+            // An empty code block shows nothing, like a disabled sentence.
+            (Some(items), _) if items.is_empty() => {}
+            (Some(_), Some(Before { part: Part::Code(_), sentences })) => sentences.push(sentence),
+            _ => before.extend(shown_parts.next().map(|part| Before { part, sentences: vec![sentence] })),
+        }
+    }
+    let sentences = keeper.sentences(&before, &parts(&edited).collect::<Vec<_>>(), 1);
+    let goal = within_limits(Script { sentences, loose: Vec::new() })?;
+    refuse_stand_ins(&goal)?;
+    let sentences =
+        before.iter().flat_map(|before| &before.sentences).map(|sentence| visible(sentence)).collect();
+    Ok(current.merge(&Script { sentences, loose: Vec::new() }, goal, seed))
+}
+
+/// A part of the text that the author started from, and the sentences that it came from.
+struct Before<'a> {
+    part: Part<'a>,
+    sentences: Vec<&'a Sentence>,
+}
+
+impl<'a> Keeper<'a> {
+    fn sentences(&self, before: &[Before], after: &[Part<'a>], depth: usize) -> Vec<Sentence> {
+        let old: Vec<_> = before.iter().map(|before| lines(before.part)).collect();
+        let new: Vec<_> = after.iter().copied().map(lines).collect();
+        let mut pairs = align(&old, &new, |at, other| match (name(before[at].part), name(after[other])) {
+            (Some(a), Some(b)) => 1 + usize::from(a == b) + 2 * shared(old[at].iter(), new[other].iter()),
+            _ => 0,
+        });
+        // A sentence that was both moved and changed still has its name.
+        let mut taken = vec![false; before.len()];
+        pairs.iter().flatten().for_each(|&at| taken[at] = true);
+        let mut left: HashMap<_, _> = (0..before.len())
+            .filter(|&at| !taken[at])
+            .filter_map(|at| Some((name(before[at].part)?, at)))
+            .collect();
+        for (pair, part) in pairs.iter_mut().zip(after) {
+            *pair = pair.or_else(|| left.remove(name(*part)?));
+        }
+
+        let mut sentences = Vec::new();
+        for (&part, pair) in after.iter().zip(pairs) {
+            match (pair.map(|at| &before[at]), part) {
+                (Some(Before { part: Part::Sentence(shown), sentences: base }), Part::Sentence(edited)) => {
+                    sentences.push(self.sentence(base[0], shown, edited, depth));
+                }
+                (_, Part::Sentence(edited)) => {
+                    sentences.push(self.sentence(
+                        &Sentence::default(),
+                        &syntax::Sentence::default(),
+                        edited,
+                        depth,
+                    ));
+                }
+                (Some(before), Part::Code(_)) => {
+                    sentences.extend(before.sentences.iter().copied().map(visible))
+                }
+                (None, Part::Code(items)) => sentences.extend(file_code(items)),
+            }
+        }
+        sentences
+    }
+
+    fn sentence(
+        &self,
+        base: &Sentence,
+        shown: &syntax::Sentence,
+        edited: &'a syntax::Sentence,
+        depth: usize,
+    ) -> Sentence {
+        fn pick<T>(unchanged: bool, old: &T, new: T) -> T
+        where
+            T: Clone,
+        {
+            if unchanged { old.clone() } else { new }
+        }
+        let new = heading(edited);
+        let inner = enabled(&base.sentences).zip(&shown.sentences);
+        let before: Vec<_> = inner
+            .map(|((_, base, _), shown)| Before { part: Part::Sentence(shown), sentences: vec![base] })
+            .collect();
+        let after: Vec<_> = edited.sentences.iter().map(Part::Sentence).collect();
+        let then = edited.then.as_deref().unwrap_or_default();
+        Sentence {
+            uid: base.uid.clone(),
+            name: pick(shown.name == edited.name, &base.name, new.name.filter(|name| !is_positional(name))),
+            note: pick(shown.note == edited.note, &base.note, new.note),
+            page: new.page,
+            disabled: false,
+            otherwise: pick(shown.otherwise == edited.otherwise, &base.otherwise, new.otherwise),
+            when: match when_lines(shown).eq(when_lines(edited)) {
+                true => base.when.clone(),
+                false => self.when(&base.when, edited, depth + 1),
+            },
+            then: match then_lines(shown).eq(then_lines(edited)) {
+                true => base.then.clone(),
+                false => self.then(&base.then, then, depth + 1),
+            },
+            sentences: self.sentences(&before, &after, depth + 1),
+        }
+    }
+}
+
+fn name(part: Part<'_>) -> Option<&str> {
+    if let Part::Sentence(sentence) = part { Some(&sentence.name) } else { None }
+}
+
+/// Nobody renumbers the sentences after inserting one, so `Sentence3_1` is no name wherever it stands.
+fn is_positional(name: &str) -> bool {
+    name.strip_prefix("Sentence")
+        .is_some_and(|path| path.split('_').all(|number| number.parse::<u32>().is_ok()))
+}
+
+fn when_lines(sentence: &syntax::Sentence) -> impl Iterator<Item = String> {
+    sentence.events.iter().map(print_expression).chain(sentence.when.iter().flatten().map(print_statement))
+}
+
+fn then_lines(sentence: &syntax::Sentence) -> impl Iterator<Item = String> {
+    sentence.then.iter().flatten().map(print_statement)
+}
+
+/// What a part says, to recognise it by.
+fn lines(part: Part) -> Vec<String> {
+    match part {
+        Part::Code(items) => vec![String::new(), print_items(items)],
+        Part::Sentence(sentence) => {
+            let name = Some(sentence.name.clone()).filter(|name| !is_positional(name));
+            when_lines(sentence)
+                .chain(then_lines(sentence))
+                .chain(sentence.page.clone())
+                .chain(name)
+                .collect()
+        }
+    }
+}
+
+/// A sentence without the sub-sentences that its text leaves out.
+fn visible(sentence: &Sentence) -> Sentence {
+    let Sentence { uid, name, note, page, disabled, otherwise, when, then, sentences } = sentence;
+    Sentence {
+        uid: uid.clone(),
+        name: name.clone(),
+        note: note.clone(),
+        page: page.clone(),
+        disabled: *disabled,
+        otherwise: *otherwise,
+        when: when.clone(),
+        then: then.clone(),
+        sentences: enabled(sentences).map(|(_, inner, _)| visible(inner)).collect(),
+    }
+}
+
+/// The text does not show what a block without a definition holds, so a copy made from it would lose that.
+fn refuse_stand_ins(goal: &Script) -> Result<(), Vec<Diagnostic>> {
+    let mut found = false;
+    goal.walk(|node| {
+        if let Node::Block(block) = node
+            && block.category == "functions"
+            && block.id.starts_with("code")
+        {
+            let mut texts = block.inputs.iter().filter_map(|(_, input)| input.as_value()?.as_text());
+            found |= texts.any(|text| text.contains(&format!("{MISSING_BLOCK}(\"")));
+        }
+    });
+    if !found {
+        return Ok(());
+    }
+    let message =
+        format!("“{MISSING_BLOCK}” stands for a block that has no definition, so it cannot move as text.");
+    Err(vec![
+        Diagnostic::error("unknown-block", message)
+            .advise("Leave it where it was, or drag the block instead."),
+    ])
+}

@@ -1,0 +1,240 @@
+//! Finds each name and each call to the game in a script, whether it is blocks or text.
+
+use serde::{Deserialize, Serialize};
+
+use crate::builtin::builtin;
+use crate::check::{type_of, wanted_types};
+use crate::compile::{Lowering, MISSING_BLOCK};
+use crate::script::Node;
+use crate::syntax::{self, At, Expr, File, Item, Origin, Part, Stmt};
+use crate::{Block, Diagnostic, Registry, Script, SlotType, Source, Span, parse_stuck};
+
+/// A block or one of its slots, a sentence, or a stretch of hand-written text.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) struct Place {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub uid: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub slot: Option<u16>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub span: Option<Span>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spelling: Option<Spelling>,
+}
+
+/// How a name is written down. One that is part of a block's template has none, and cannot be changed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) enum Spelling {
+    /// As the value of the slot.
+    Typed,
+    /// As a sentence's page.
+    Page,
+    /// As a literal in hand-written text, or in the text of a CODE slot.
+    Literal(Span),
+}
+
+pub(super) struct Mention<'a> {
+    pub kind: &'a str,
+    /// None when the script works the name out as it runs.
+    pub name: Option<&'a str>,
+    pub sets: bool,
+    /// For a write, whether it may be of a number. For a read, whether it must be.
+    pub numeric: bool,
+}
+
+pub(super) enum Seen<'a> {
+    Name(Mention<'a>),
+    GameCall { name: &'a str, count: usize, event: bool },
+}
+
+/// Told what was seen, whether that is compiled (not disabled or in the tray), and how to get its place.
+pub(super) type Listener<'a> = dyn FnMut(Seen, bool, &dyn Fn() -> Place) + 'a;
+
+struct Scanner<'a, 'b> {
+    registry: &'a Registry,
+    /// None for hand-written text.
+    lowering: Option<Lowering<'a>>,
+    own_functions: foldhash::HashSet<String>,
+    active: bool,
+    listener: &'b mut Listener<'b>,
+}
+
+pub(super) fn scan<'b>(source: Source, registry: &Registry, listener: &'b mut Listener<'b>) {
+    let mut scanner =
+        Scanner { registry, lowering: None, own_functions: Default::default(), active: true, listener };
+    match source {
+        Source::Blocks(script) => scanner.script(script),
+        Source::Prose(text) => scanner.file(&syntax::parse(text).tree),
+        Source::Stuck(text) => scanner.file(&parse_stuck(text).tree),
+    }
+}
+
+impl<'a> Scanner<'a, '_> {
+    fn script(&mut self, script: &'a Script) {
+        let mut lowering = Lowering::new(self.registry, None);
+        let code: Vec<_> = script.sentences.iter().map(|sentence| lowering.file_code(sentence)).collect();
+        self.lowering = Some(lowering);
+        code.iter().flatten().for_each(|items| self.learn_functions(items));
+        for (sentence, code) in script.sentences.iter().zip(code) {
+            self.active = !sentence.disabled;
+            match code {
+                Some(items) => self.file(&File { items }),
+                None => self.node(Node::Sentence(sentence), true),
+            }
+        }
+        script.children().skip(script.sentences.len()).for_each(|(_, loose)| self.node(loose, false));
+    }
+
+    fn node(&mut self, node: Node<'a>, active: bool) {
+        let sentence = match node {
+            Node::Block(block) => return self.block(block, active),
+            Node::Sentence(sentence) => sentence,
+        };
+        let active = active && !sentence.disabled;
+        if let Some(page) = &sentence.page {
+            let place =
+                || Place { uid: sentence.uid.clone(), spelling: Some(Spelling::Page), ..Place::default() };
+            (self.listener)(page_use(page), active, &place);
+        }
+        node.children().for_each(|(_, child)| self.node(child, active));
+    }
+
+    fn block(&mut self, block: &'a Block, active: bool) {
+        self.active = active;
+        let Some(lowering) = &mut self.lowering else { return };
+        let is_event = self.registry.definition(block).is_some_and(|definition| definition.event);
+        let statements = lowering.then(std::slice::from_ref(block), Origin::default());
+        statements.iter().for_each(|statement| self.statement(statement, is_event));
+        // A slot without a definition compiles to nothing, but the blocks in it may hold names.
+        let mut stranded = Vec::new();
+        self.find_stranded(block, &mut stranded);
+        stranded.into_iter().for_each(|inner| self.block(inner, false));
+    }
+
+    fn find_stranded(&self, block: &'a Block, stranded: &mut Vec<&'a Block>) {
+        for (slot, inner) in block.inputs.iter().filter_map(|(slot, input)| Some((*slot, input.as_block()?)))
+        {
+            match self.registry.definition(block).and_then(|definition| definition.slot(slot)) {
+                Some(_) => self.find_stranded(inner, stranded),
+                None => stranded.push(inner),
+            }
+        }
+    }
+
+    fn learn_functions(&mut self, items: &[Item]) {
+        for item in items {
+            if let Item::Function(function) = item {
+                self.own_functions.insert(function.name.clone());
+            }
+        }
+    }
+
+    fn file(&mut self, file: &File) {
+        self.learn_functions(&file.items);
+        for item in &file.items {
+            match item {
+                Item::Statement(statement) => self.statement(statement, false),
+                Item::Function(function) => {
+                    function.body.iter().for_each(|statement| self.statement(statement, false))
+                }
+                Item::Sentence(sentence) => sentence.walk(&mut |sentence| {
+                    if let Some(page) = &sentence.page {
+                        self.tell(page_use(page), sentence.page_span.into());
+                    }
+                    sentence.events.iter().for_each(|event| self.expression(event, true, false));
+                    sentence.statements().for_each(|statement| self.statement(statement, false));
+                }),
+            }
+        }
+    }
+
+    fn statement(&mut self, statement: &Stmt, is_event: bool) {
+        statement.walk(&mut |part| {
+            if let Part::Expr(expr) = part {
+                self.expression(expr, is_event, false);
+            }
+        });
+    }
+
+    fn expression(&mut self, expr: &Expr, event: bool, must_be_number: bool) {
+        let call = expr.as_call();
+        if let Some((name, arguments)) = call
+            && builtin(name).is_none()
+            && name != MISSING_BLOCK
+            && !self.own_functions.contains(name)
+        {
+            self.tell(Seen::GameCall { name, count: arguments.len(), event }, expr.at());
+        }
+        for (index, operand) in expr.operands().iter().enumerate() {
+            match call
+                .and_then(|(name, arguments)| self.role(name, arguments, index))
+                .or_else(|| self.slot_role(operand))
+            {
+                Some((kind, sets)) => {
+                    let value =
+                        call.filter(|(name, _)| *name == "wbset").and_then(|(_, arguments)| arguments.get(2));
+                    let may_be_number = value.and_then(type_of).is_none_or(|ty| ty == SlotType::Number);
+                    let numeric = if sets { may_be_number } else { must_be_number };
+                    self.tell(
+                        Seen::Name(Mention { kind, name: operand.as_text(), sets, numeric }),
+                        operand.at(),
+                    );
+                    self.expression(operand, false, false);
+                }
+                None if operand.operands().is_empty() && operand.as_call().is_none() => {}
+                None => {
+                    let is_number =
+                        |(wanted, ty): (&Expr, _)| std::ptr::eq(wanted, operand) && ty == SlotType::Number;
+                    self.expression(operand, false, wanted_types(expr).any(is_number));
+                }
+            }
+        }
+    }
+
+    /// The kind of name that an argument holds, and whether the call sets it.
+    fn role(&self, call: &str, arguments: &[Expr], index: usize) -> Option<(&'a str, bool)> {
+        if call == "called" && index > 0 {
+            return Some(("parameter", true));
+        }
+        let argument = self.registry.callable(call)?.names.iter().find(|argument| argument.index == index)?;
+        let is_shared = index > 0 && argument.kind == "key" && arguments[0].is_name("world");
+        Some((if is_shared { "variable" } else { &argument.kind }, argument.sets))
+    }
+
+    /// Likewise for text in a slot that says what it holds, wherever the template puts it.
+    fn slot_role(&self, expr: &Expr) -> Option<(&'a str, bool)> {
+        expr.as_text()?;
+        let slot = self.lowering.as_ref()?.sites.get(expr.origin).slot?;
+        Some((slot.holds.as_deref()?, slot.sets))
+    }
+
+    fn tell(&mut self, seen: Seen, at: At) {
+        let place = || {
+            let Some(Lowering { sites, .. }) = &self.lowering else {
+                return Place {
+                    span: Some(at.span),
+                    spelling: Some(Spelling::Literal(at.span)),
+                    ..Place::default()
+                };
+            };
+            let (site, (uid, slot)) = (sites.get(at.origin), sites.owner(at.origin));
+            let spelling = site.uid.and(site.slot).and_then(|slot| match slot.ty {
+                SlotType::Code => Some(Spelling::Literal(at.span)),
+                SlotType::Enum => None,
+                _ => Some(Spelling::Typed),
+            });
+            Place { uid: uid.map(str::to_owned), slot, span: None, spelling }
+        };
+        (self.listener)(seen, self.active, &place);
+    }
+}
+
+fn page_use(page: &str) -> Seen<'_> {
+    Seen::Name(Mention { kind: "page", name: Some(page), sets: false, numeric: false })
+}
+
+impl Place {
+    pub fn locate(&self, diagnostic: Diagnostic) -> Diagnostic {
+        Diagnostic { uid: self.uid.clone(), slot: self.slot, span: self.span, ..diagnostic }
+    }
+}

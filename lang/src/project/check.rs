@@ -1,0 +1,171 @@
+//! Checks files as a whole, and ties every diagnostic to a place in the file that its author edits.
+
+use foldhash::HashMap;
+
+use super::Files;
+use super::folder::{Folder, Role};
+use crate::script::Locator;
+use crate::{Category, decode, json, script_name};
+use crate::{Diagnostic, Facts, FileError, Host, Index, ProjectData, Registry, Script, Source, Span};
+
+/// A file and what is wrong with it. Spans are in `text`.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Checked {
+    pub path: String,
+    pub text: String,
+    pub diagnostics: Vec<Diagnostic>,
+    /// What it compiles to, if it is a script without errors.
+    pub prose: Option<String>,
+}
+
+impl Checked {
+    pub fn refused(path: &str, bytes: &[u8], error: FileError) -> Self {
+        let text = decode(bytes).unwrap_or_default();
+        let span = Some(error.span(&text)).filter(|_| !text.is_empty());
+        let message = match span {
+            None if (error.line, error.column) != (1, 1) => format!("Line {}: {}", error.line, error.message),
+            _ => error.message,
+        };
+        let diagnostic =
+            Diagnostic { span, ..Diagnostic::error("unreadable", message).with_hint(error.hint) };
+        Self { path: path.into(), text, diagnostics: vec![diagnostic], prose: None }
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+}
+
+/// Checks a lone file: a script, a registry file, Prose or stuck rules.
+pub fn check_file(path: &str, bytes: &[u8], registry: &Registry) -> Checked {
+    let check = || -> Result<Checked, FileError> {
+        let text = decode(bytes)?;
+        let script = match Source::of_file(path, &text) {
+            Some(_) => None,
+            None => match Script::parse(&text) {
+                Err(_)
+                    if json::outline(&text).is_some_and(|root| {
+                        root.as_object().is_some_and(|it| it.get("blocks").is_some())
+                    }) =>
+                {
+                    Category::parse(&text)?;
+                    return Ok(Checked { path: path.into(), text, diagnostics: Vec::new(), prose: None });
+                }
+                script => Some(script?),
+            },
+        };
+        let subject = Subject::new(path, text, script, registry, None);
+        let mut problems = Index::from_iter([&subject.facts]).problems(&subject.facts, registry, None);
+        // Some other script may tell the message or set the key, so only a likely slip is worth a hint.
+        problems.retain(|problem| problem.hint.is_some());
+        Ok(subject.finish(problems))
+    };
+    check().unwrap_or_else(|error| Checked::refused(path, bytes, error))
+}
+
+/// Checks every file of a project folder. `standard` is as for `Project::from_files`.
+pub fn check_folder(files: &Files, standard: &[&str]) -> Vec<Checked> {
+    let Folder { project, errors, entries, .. } = Folder::read(files, standard);
+    let bytes = |path: &str| files.get(path).map_or(&[][..], Vec::as_slice);
+    let mut checked: Vec<_> =
+        errors.iter().map(|it| Checked::refused(&it.path, bytes(&it.path), it.error.clone())).collect();
+    // Without its lists or its blocks, every script would seem wrong.
+    if errors
+        .iter()
+        .any(|it| !["scripts/", "text/"].iter().any(|folder| it.path.to_lowercase().starts_with(folder)))
+    {
+        return checked;
+    }
+    let registry = project.registry();
+    let host: Option<&Host> = project.host.as_ref().map(|host| &host.value);
+    let mut scripts: HashMap<_, _> = project.scripts.into_iter().map(|it| (it.name, it.script)).collect();
+    let (mut subjects, mut compiled) = (Vec::new(), HashMap::default());
+    for (path, role, name, text) in entries {
+        match role {
+            Role::Script | Role::Prose | Role::Stuck => {
+                let script = if role == Role::Script { scripts.remove(name) } else { None };
+                let key = (role == Role::Script).then(|| script_name::key(name));
+                subjects.push((key, Subject::new(path, text, script, &registry, Some(&project.data))));
+            }
+            Role::Compiled => drop(compiled.insert(script_name::key(name), (path, text))),
+            _ => checked.push(Checked { path: path.into(), text, diagnostics: Vec::new(), prose: None }),
+        }
+    }
+    let index: Index = subjects.iter().map(|(_, subject)| &subject.facts).collect();
+    for (key, subject) in subjects {
+        if let Some((path, text)) = key.and_then(|key| compiled.remove(&key)) {
+            let diagnostics = subject
+                .checked
+                .prose
+                .iter()
+                .filter_map(|fresh| stale(&text, fresh, &subject.checked.path))
+                .collect();
+            checked.push(Checked { path: path.into(), text, diagnostics, prose: None });
+        }
+        let problems = index.problems(&subject.facts, &registry, host);
+        checked.push(subject.finish(problems));
+    }
+    for (path, text) in compiled.into_values().filter(|_| errors.is_empty()) {
+        let error = Diagnostic::error("stale", "No script's .json stands beside this file.");
+        let diagnostics = vec![error.advise("Hand-written Prose belongs in text/. Otherwise, delete it.")];
+        checked.push(Checked { path: path.into(), text, diagnostics, prose: None });
+    }
+    checked.sort_by(|a, b| a.path.cmp(&b.path));
+    checked
+}
+
+fn stale(text: &str, fresh: &str, script: &str) -> Option<Diagnostic> {
+    let same =
+        text.split_inclusive('\n').zip(fresh.split_inclusive('\n')).take_while(|(old, new)| old == new);
+    let start: usize = same.map(|(line, _)| line.len()).sum();
+    let line = |text: &str| text[start..].lines().next().unwrap_or("").to_owned();
+    let advice = format!(
+        "The blocks give “{}” here. Write the file again with `prose compile`, or keep its changes with `prose decompile`.",
+        line(fresh).trim()
+    );
+    let error = Diagnostic::error("stale", format!("This is not what {script} compiles to."));
+    (text != fresh).then(|| error.at(Span::new(start, start + line(text).len())).advise(&advice))
+}
+
+/// A script of any kind, checked as far as it can be on its own.
+struct Subject {
+    checked: Checked,
+    facts: Facts,
+    locator: Option<Locator>,
+}
+
+impl Subject {
+    fn new(
+        path: &str,
+        text: String,
+        mut script: Option<Script>,
+        registry: &Registry,
+        data: Option<&ProjectData>,
+    ) -> Self {
+        let locator = script.as_mut().map(Locator::new);
+        let source = script
+            .as_ref()
+            .map(Source::Blocks)
+            .or(Source::of_file(path, &text))
+            .unwrap_or(Source::Prose(&text));
+        let (compiled, facts) = (source.compile(registry, data), Facts::new(source, registry));
+        let prose = Some(compiled.has_errors()).filter(|broken| !broken).map(|_| compiled.prose);
+        Self {
+            checked: Checked { path: path.into(), text, diagnostics: compiled.diagnostics, prose },
+            facts,
+            locator,
+        }
+    }
+
+    fn finish(self, problems: Vec<Diagnostic>) -> Checked {
+        let mut checked = self.checked;
+        checked.diagnostics.extend(problems);
+        if let Some(locator) = self.locator {
+            locator.place(&checked.text, &mut checked.diagnostics);
+        }
+        checked
+            .diagnostics
+            .sort_by_key(|diagnostic| (diagnostic.severity, diagnostic.span.map(|span| span.start)));
+        checked
+    }
+}

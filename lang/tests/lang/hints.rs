@@ -1,0 +1,108 @@
+//! Hints that need only the script itself.
+
+use prose_lang::*;
+use serde_json::{Value as Json, json};
+
+use crate::b;
+use crate::support::*;
+
+fn hints(text: &str) -> Vec<String> {
+    let compiled = Source::Prose(text).compile(&STANDARD, None);
+    assert!(!compiled.has_errors(), "{:?}", compiled.diagnostics);
+    compiled.diagnostics.into_iter().map(|hint| hint.code).collect()
+}
+
+/// The script after the fix of its first hint.
+fn fixed(sentences: Json) -> Script {
+    let mut flat = stored(&script(sentences));
+    let mut compiled = compile(&flat.read(), &STANDARD, None);
+    compiled.add_fixes(&flat);
+    flat.apply(compiled.diagnostics.remove(0).fix.unwrap().edits);
+    assert_eq!(compile(&flat.read(), &STANDARD, None).diagnostics, []);
+    without_uids(flat.read())
+}
+
+#[test]
+fn conditions_whose_answer_never_changes() {
+    let hp = r#"wbget(self, "hp")"#;
+    for (when, expected) in [
+        ("1 + 1 < 3".into(), &["always-true"][..]),
+        ("chance(5) and \"a\" == \"b\"".into(), &["always-false"]),
+        ("chance(5) or not false".into(), &["always-true"]),
+        (format!("{hp} < {hp}"), &["always-false"]),
+        (format!("{hp} < 1 and chance(5) and {hp} > 5"), &["always-false"]),
+        (format!("{hp} > 1 and {hp} < 2"), &[]),
+        (format!("{hp} >= 1 and {hp} <= 1"), &[]),
+        ("random(1, 6) == random(1, 6)".into(), &[]),
+        ("true".to_owned(), &[]),
+    ] {
+        assert_eq!(hints(&sentence("", &when, "hide(self);")), expected, "{when}");
+    }
+}
+
+#[test]
+fn one_shot_actions_on_every_tick() {
+    for (events, when, then, count) in [
+        ("", "key_held(\"a\")", "play_sound(\"x\"); spawn(\"y\");", 2),
+        ("", "true", "on_start; spawn(\"y\"); on_update; spawn(\"y\");", 1),
+        ("", "true", "on_end; spawn(\"y\");", 0),
+        ("clicked()", "true", "spawn(\"y\");", 0),
+        ("", "true", "spawn(\"y\"); wait(1);", 0),
+        ("", "count_of(\"y\") < 5", "spawn(\"y\");", 0),
+        ("", "touching(\"y\")", "play_sound(\"x\"); remove(it);", 0),
+        ("", "time() >= wbget(self, \"t\")", "spawn(\"y\"); wbset(self, \"t\", time() + 1);", 0),
+    ] {
+        assert_eq!(hints(&sentence(events, when, then)), vec!["every-tick"; count], "{when} {then}");
+    }
+}
+
+#[test]
+fn values_of_the_wrong_type_or_from_nowhere() {
+    for (events, then, expected) in [
+        ("started()", "say(self, \"Score: \" + 1);", &["type-mismatch"][..]),
+        ("started()", "say(self, time() == \"5\");", &["type-mismatch"]),
+        ("started()", "tell(\"door\", \"open\");", &["type-mismatch"]),
+        ("started()", "say(self, 1 / 0);", &["divide-by-zero"]),
+        ("started()", "var x = 1; x == 2;", &["unused-value"]),
+        ("started()", "remove(it);", &["no-it"]),
+        ("started()", "spawn(\"y\"); remove(it);", &[]),
+        ("bumped_any()", "say(it, message_value());", &["no-message"]),
+        ("told(\"x\")", "say(it, message_value());", &[]),
+    ] {
+        assert_eq!(hints(&sentence(events, "true", then)), expected, "{then}");
+    }
+}
+
+#[test]
+fn empty_and_duplicate_sentences() {
+    let (hide, idle) = (sentence("", "true", "hide(self);"), sentence("", "chance(5)", "on_start;"));
+    assert_eq!(hints(&format!("{hide}{idle}{hide}")), ["empty-sentence", "duplicate-sentence"]);
+    assert_eq!(
+        hints(&format!(
+            "{idle}{}",
+            hide.replace(": { ", ": { otherwise;")
+                .replace("otherwise;return", "return")
+                .replace("otherwise;hide", "hide")
+        )),
+        [""; 0]
+    );
+}
+
+#[test]
+fn a_fix_removes_its_hint_and_changes_nothing_else() {
+    let (sound, walk, held) = (b!("audio.play_sound", "x"), b!("movement.move"), b!("events.key_held"));
+    assert_eq!(
+        fixed(json!([{ "when": [held], "then": [walk, sound, sound, walk] }])),
+        script(
+            json!([{ "when": [held], "then": [walk, b!("logic.on_start"), sound, sound, b!("logic.on_update"), walk] }])
+        ),
+    );
+    let plain = json!({ "when": [held], "then": [walk] });
+    for sentences in [
+        json!([plain, plain]),
+        json!([plain, {}]),
+        json!([{ "when": [held, b!("logic.less", 1, 2)], "then": [walk] }]),
+    ] {
+        assert_eq!(fixed(sentences), script(json!([plain])));
+    }
+}

@@ -1,0 +1,160 @@
+//! Hints across a project, finding and renaming.
+
+use prose_lang::*;
+use serde_json::json;
+
+use crate::b;
+use crate::support::*;
+
+/// The problems of the first of some scripts.
+fn problems(sources: &[Source], host: Option<&Host>) -> Vec<Diagnostic> {
+    let facts: Vec<_> = sources.iter().map(|source| Facts::new(*source, &STANDARD)).collect();
+    facts.iter().collect::<Index>().problems(&facts[0], &STANDARD, host)
+}
+
+fn on_start(then: &str) -> String {
+    sentence("started()", "true", then)
+}
+
+#[test]
+fn a_misspelt_message_is_fixed_in_one_click() {
+    let mut flat = stored(&script(json!([{ "when": [b!("events.told", "dye")] }])));
+    let teller = on_start("tell_all(\"die\");");
+    let (listener, teller) = (flat.read(), Source::Prose(&teller));
+
+    let hint = problems(&[Source::Blocks(&listener), teller], None).remove(0);
+    assert_eq!(
+        format!("{} {}", hint.message, hint.hint.unwrap()),
+        "Nothing ever tells “dye”. Did you mean “die”?"
+    );
+    assert_eq!((&hint.uid, hint.slot), (&listener.sentences[0].when[0].uid, Some(1)));
+    let reverse = problems(&[teller, Source::Blocks(&listener)], None).remove(0);
+    assert_eq!(
+        (reverse.code.as_str(), reverse.fix.unwrap().replacement.as_deref()),
+        ("never-heard", Some("\"dye\""))
+    );
+
+    flat.apply(hint.fix.unwrap().edits);
+    assert_eq!(problems(&[Source::Blocks(&flat.read()), teller], None), []);
+}
+
+#[test]
+fn keys_that_are_never_set_or_never_numbers() {
+    let reader = on_start("say(self, wbget(it, \"Max HP\") + 1);");
+    for (writer, expected) in [
+        ("", &["never-set"][..]),
+        ("wbset(world, \"Max HP\", 1);", &["never-set"]),
+        ("wbset(self, \"Max HP\", \"full\");", &["type-mismatch"]),
+        ("wbadd(self, \"Max HP\", 1);", &[]),
+        ("wbset(self, join(\"Max \", \"HP\"), 1);", &[]),
+    ] {
+        assert_eq!(
+            codes(&problems(&[Source::Prose(&reader), Source::Prose(&on_start(writer))], None)),
+            expected,
+            "{writer}"
+        );
+    }
+    let near =
+        problems(&[Source::Prose(&reader), Source::Prose(&on_start("wbset(self, \"max_hp\", 1);"))], None);
+    assert_eq!(near[0].hint.as_deref(), Some("Did you mean “max_hp”?"));
+}
+
+#[test]
+fn the_index_follows_scripts_as_they_come_and_go() {
+    let reader = Facts::new(Source::Prose(&on_start("say(self, wbget(self, \"hp\"));")), &STANDARD);
+    let disabled = Facts::new(
+        Source::Blocks(&script(json!([{ "disabled": true, "then": [b!("wb.wbset", "hp")] }]))),
+        &STANDARD,
+    );
+    let scene: Facts =
+        serde_json::from_str(&serde_json::to_string(&Facts::given("key", ["hp", "speed"])).unwrap()).unwrap();
+    let mut index: Index = [&reader, &disabled, &scene].into_iter().collect();
+    assert_eq!((index.problems(&reader, &STANDARD, None).len(), index.names().len()), (0, 2));
+    index.remove(&scene);
+    assert_eq!((index.problems(&reader, &STANDARD, None).len(), index.names().len()), (1, 1));
+    assert!(disabled.mentions("key", "hp"));
+}
+
+#[test]
+fn calls_are_held_against_the_host() {
+    let file = r#"{ "functions": ["say", { "name": "count", "parameters": ["pawns"] }], "events": ["landed"], "messages": ["go"] }"#;
+    let host = Host::parse(file).unwrap();
+    let check = |events, then| {
+        let text = sentence(events, "true", then) + "function own() {}";
+        problems(&[Source::Prose(&text)], Some(&host))
+            .into_iter()
+            .map(|found| found.message)
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(check("landed(), told(\"go\")", "say(count(Pawns.Red), round(1)); own();"), [""; 0]);
+    assert_eq!(check("landed()", "count();"), ["“count” takes 1 value, but gets 0."]);
+    assert_eq!(
+        check("say()", "jump();"),
+        ["The game has no function called “jump”.", "The game has no event called “say”."]
+    );
+    let hidden = host.unsupported(&STANDARD);
+    assert!(
+        hidden.contains(&"movement.move".into())
+            && !hidden.contains(&"text.say".into())
+            && !hidden.contains(&"math.add".into())
+    );
+    assert_eq!(
+        codes(&problems(&[Source::Prose("wbsett(self, 1, 2); hasPathToExit();")], None)),
+        ["unknown-call"]
+    );
+}
+
+#[test]
+fn renaming_reaches_every_key_and_nothing_else() {
+    let registry = with_blocks(json!({
+        "drain": { "name": "Drain", "content": [{ "type": "STRING", "id": 1, "holds": "key" }], "output": "drain($1, $1)" },
+    }));
+    let file = |key: &str| {
+        let code = format!("drain({}); log(\"lives\") // lives", json!(key));
+        let file = json!({
+            "sentences": [
+                { "when": [b!("events.told", "lives")], "then": [b!("wb.wbset", key, "lives"), b!("text.say", "lives"), b!("wb.worldset", "lives")] },
+                { "disabled": true, "then": [b!("game.drain", key), b!("functions.code", code), b!("gone.block", b!("wb.wbget", key))] },
+            ],
+            "loose": [b!("wb.otherget", b!("text.text", key))],
+        });
+        Script::parse(&file.to_string()).unwrap()
+    };
+    let mut flat = stored(&file("lives"));
+    let before = flat.read();
+    let uses = Source::Blocks(&before).find_uses(&registry, "key", "lives");
+    assert_eq!((uses.len(), uses[0].excerpt.as_str(), uses[0].sets), (5, "Set lives to lives", true));
+    let Renamed::Edits(edits) = Source::Blocks(&before).rename(&registry, "key", "lives", "h\"p") else {
+        panic!()
+    };
+    flat.apply(edits);
+    assert_eq!(without_uids(flat.read()), file("h\"p"));
+    assert_eq!(Source::Blocks(&before).rename(&registry, "message", "other", "x"), Renamed::Unchanged);
+}
+
+#[test]
+fn renaming_in_text_keeps_the_authors_layout() {
+    let text = |name| {
+        format!(
+            "sentence  S:{{events:told(\"{name}\");\r\n then:{{ say(self,\"hit\"); tell( it , \"{name}\" ); }} }} // hit"
+        )
+    };
+    assert_eq!(
+        Source::Prose(&text("hit")).rename(&STANDARD, "message", "hit", "é"),
+        Renamed::Text(text("é"))
+    );
+}
+
+#[test]
+fn text_is_found_in_labels_values_notes_and_lines() {
+    let script = stored(&script(
+        json!([{ "note": "Open the DOOR", "then": [b!("events.tell", "door", "open"), b!("logic.wait")] }]),
+    ))
+    .read();
+    let excerpts = |source: Source, query| {
+        source.find_text(&STANDARD, query).into_iter().map(|it| it.excerpt).collect::<Vec<_>>()
+    };
+    assert_eq!(excerpts(Source::Blocks(&script), "Door"), ["Open the DOOR", "Tell door open"]);
+    assert_eq!(excerpts(Source::Blocks(&script), "wait 1"), ["Wait 1 seconds"]);
+    assert_eq!(excerpts(Source::Prose("a();\n\tDoor();\r\n"), "door"), ["Door();"]);
+}

@@ -48,7 +48,7 @@ impl Document {
 
     pub fn of(script: &Script) -> Result<Self, Close> {
         let mut document = Self::new();
-        document.edit(&Flat::default().edits_to(script, rand::random()))?;
+        document.edit(&Flat::first_edits(script))?;
         Ok(document)
     }
 

@@ -60,7 +60,7 @@ impl Frame {
         Self { head, leads: order.iter().enumerate().map(lead).collect() }
     }
 
-    pub fn fill<'a>(self, parts: impl IntoIterator<Item = &'a Part>) -> String {
+    pub(super) fn fill<'a>(self, parts: impl IntoIterator<Item = &'a Part>) -> String {
         let body = self.leads.iter().zip(parts).flat_map(|(lead, part)| [lead.as_str(), &part.json]);
         body.fold(self.head, |file, piece| file + piece) + Self::TAIL
     }

@@ -11,7 +11,7 @@ pub use frame::{Frame, Part};
 pub use needs::Needs;
 
 use crate::json::Format;
-use crate::{FileError, Mapping, ProjectData};
+use crate::{FileError, Flat, Mapping, Project, ProjectData, Script, Source};
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -38,6 +38,18 @@ pub struct BundledScript {
 }
 
 impl Bundle {
+    /// A project's bundle, or `None` if any of its scripts has errors. Equal projects give equal bytes.
+    pub fn write(project: &Project) -> Option<String> {
+        let registry = project.registry();
+        let part = |source: Source| Part::new(&source.compile(&registry, Some(&project.data)));
+        let blocks = project.scripts.iter().map(|it| part(Source::Blocks(&as_stored(&it.script))));
+        let written = project.texts.iter().map(|(file, text)| part(Source::of_file(file, text)?));
+        let parts: Vec<_> = blocks.chain(written).collect::<Option<_>>()?;
+        let scripts: Vec<_> = project.scripts.iter().map(|script| script.name.as_str()).collect();
+        let texts: Vec<_> = project.texts.keys().map(String::as_str).collect();
+        Some(Frame::new(&project.data, &scripts, &texts, parts.iter().map(|part| &part.needs)).fill(&parts))
+    }
+
     /// Members that this version does not know are ignored, and a newer `format` is refused.
     pub fn parse(bytes: &[u8]) -> Result<Self, FileError> {
         let bundle: Self = serde_json::from_slice(bytes).map_err(|error| {
@@ -57,4 +69,11 @@ impl Bundle {
     pub fn in_order(&self) -> impl Iterator<Item = (&str, &BundledScript)> {
         self.order.iter().filter_map(|name| Some((name.as_str(), self.scripts.get(name)?)))
     }
+}
+
+/// The script as a server would hold it, with a uid on every node.
+fn as_stored(script: &Script) -> Script {
+    let mut flat = Flat::default();
+    flat.apply(Flat::first_edits(script));
+    flat.read()
 }

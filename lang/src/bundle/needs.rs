@@ -1,12 +1,13 @@
 //! What scripts ask of the game, so that an older game can refuse them before it runs any.
 
 use std::collections::BTreeSet;
+use std::ptr::from_ref;
 
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::builtin::builtin;
-use crate::syntax::{Expr, ExprKind, File, Item};
+use crate::syntax::{ExprKind, File};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -22,28 +23,18 @@ pub struct Needs {
 impl Needs {
     pub fn of(file: &File) -> Self {
         let own: HashSet<_> = file.functions().map(|function| function.name.as_str()).collect();
+        let mut events = HashSet::default();
+        for sentence in file.sentences() {
+            sentence.walk(&mut |sentence| events.extend(sentence.events.iter().map(from_ref)));
+        }
         let mut needs = Self::default();
-        let mut note = |expr: &Expr, is_event: bool| match &expr.kind {
+        file.walk_expressions(&mut |expr| match &expr.kind {
             ExprKind::Call(name, _) if builtin(name).is_some() => {}
-            ExprKind::Call(name, _) if is_event => add(&mut needs.events, name),
+            ExprKind::Call(name, _) if events.contains(&from_ref(expr)) => add(&mut needs.events, name),
             ExprKind::Call(name, _) if !own.contains(name.as_str()) => add(&mut needs.functions, name),
             ExprKind::Constant(name) => add(&mut needs.constants, name),
             _ => {}
-        };
-        let mut statements = Vec::new();
-        for item in &file.items {
-            match item {
-                Item::Statement(statement) => statements.push(statement),
-                Item::Function(function) => statements.extend(&function.body),
-                Item::Sentence(sentence) => sentence.walk(&mut |sentence| {
-                    statements.extend(sentence.statements());
-                    for event in &sentence.events {
-                        event.walk(&mut |expr| note(expr, std::ptr::eq(expr, event)));
-                    }
-                }),
-            }
-        }
-        statements.iter().for_each(|statement| statement.walk_expressions(&mut |expr| note(expr, false)));
+        });
         needs
     }
 

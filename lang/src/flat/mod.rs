@@ -63,6 +63,12 @@ impl Flat {
         merge::merge(&tree, &tree.script(), script.clone(), seed)
     }
 
+    /// The edit that starts a new script. Its fresh uids are the same each time, so that a folder's bundle is the same
+    /// whether it is built offline or by a server.
+    pub fn first_edits(script: &Script) -> Vec<Edit> {
+        Self::default().edits_to(script, 0)
+    }
+
     /// The edit that makes the change from `base` to `script`, and keeps all that others have done since `base`.
     pub fn merge(&self, base: &Script, script: Script, seed: u64) -> Vec<Edit> {
         merge::merge(&tree::Tree::new(self), base, script, seed)

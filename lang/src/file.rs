@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Span;
 use crate::limits::MAX_FILE_BYTES;
+use crate::{Diagnostic, Span};
 
 /// Why a file was refused. Lines and columns count from 1, and columns count characters.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,18 +24,19 @@ impl FileError {
         Self { line, column, message: message.into(), hint: None }
     }
 
-    /// The word or the quoted text that it points at.
-    pub(crate) fn span(&self, text: &str) -> Span {
+    /// The same error, on the word or the quoted text that it points at in `text`.
+    pub fn to_diagnostic(self, text: &str) -> Diagnostic {
         let line_start: usize = text.split_inclusive('\n').take(self.line - 1).map(str::len).sum();
-        let start =
-            line_start + text[line_start..].chars().take(self.column - 1).map(char::len_utf8).sum::<usize>();
+        let before = text[line_start..].chars().take(self.column - 1);
+        let start = line_start + before.map(char::len_utf8).sum::<usize>();
         let rest = text[start..].lines().next().unwrap_or("");
         let length = match rest.strip_prefix('"').and_then(|inside| inside.find('"')) {
             Some(inside) => inside + 2,
             None => rest
                 .ceil_char_boundary(rest.find(|c: char| !c.is_alphanumeric()).unwrap_or(rest.len()).max(1)),
         };
-        Span::new(start, start + length)
+        let span = Some(Span::new(start, start + length)).filter(|_| !text.is_empty());
+        Diagnostic { span, ..Diagnostic::error("unreadable", self.message).with_hint(self.hint) }
     }
 
     pub(crate) fn with_hint(self, hint: Option<String>) -> Self {

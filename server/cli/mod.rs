@@ -1,6 +1,12 @@
 //! The `prose` command.
 
 mod accounts;
+mod check;
+mod compile;
+mod decompile;
+mod fmt;
+mod input;
+mod report;
 mod serve;
 
 use std::path::PathBuf;
@@ -30,6 +36,14 @@ enum Command {
     /// Manage personal tokens
     #[command(subcommand)]
     Token(accounts::TokenCommand),
+    /// Print the Prose that a script of blocks, or stuck rules, compile to
+    Compile(compile::Args),
+    /// Print the script of blocks that says the same as a Prose file
+    Decompile(decompile::Args),
+    /// Report the errors and hints of a file or a project folder
+    Check(check::Args),
+    /// Put a file, or a project folder's scripts, in the standard layout
+    Fmt(fmt::Args),
     /// Print the OpenAPI document of the HTTP API
     Openapi,
     /// Print a completion script for your shell
@@ -59,6 +73,10 @@ pub fn main() -> ExitCode {
         Command::Serve(args) => block_on(serve::run(args)),
         Command::User(command) => block_on(command.run()),
         Command::Token(command) => block_on(command.run()),
+        Command::Compile(args) => compile::run(args),
+        Command::Decompile(args) => decompile::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Fmt(args) => fmt::run(args),
         Command::Openapi => {
             println!("{}", crate::api::document());
             Ok(ExitCode::SUCCESS)

@@ -103,7 +103,12 @@ pub(crate) fn type_of(expr: &Expr) -> Option<SlotType> {
 
 /// Whether working it out may do something, or give another answer a moment later.
 fn has_effect(expr: &Expr) -> bool {
-    expr.as_call().is_some_and(|(name, _)| name != "wbget") || expr.operands().iter().any(has_effect)
+    let only_reads = |name| match name {
+        "wbget" | "input" | "message_value" => true,
+        "random" | "chance" | "spawn" => false,
+        _ => builtin(name).is_some_and(|builtin| builtin.returns != SlotType::Any),
+    };
+    expr.as_call().is_some_and(|(name, _)| !only_reads(name)) || expr.operands().iter().any(has_effect)
 }
 
 pub(super) fn check_when(mut condition: &Expr, report: &mut Report) {

@@ -19,16 +19,24 @@ pub struct Checked {
 }
 
 impl Checked {
+    fn new(path: &str, text: String, diagnostics: Vec<Diagnostic>) -> Self {
+        Self { path: path.into(), text, diagnostics, prose: None }
+    }
+
     pub fn refused(path: &str, bytes: &[u8], error: FileError) -> Self {
-        let text = decode(bytes).unwrap_or_default();
-        let span = Some(error.span(&text)).filter(|_| !text.is_empty());
-        let message = match span {
-            None if (error.line, error.column) != (1, 1) => format!("Line {}: {}", error.line, error.message),
-            _ => error.message,
-        };
-        let diagnostic =
-            Diagnostic { span, ..Diagnostic::error("unreadable", message).with_hint(error.hint) };
-        Self { path: path.into(), text, diagnostics: vec![diagnostic], prose: None }
+        let text = decode(bytes).unwrap_or_else(|_| String::from_utf8_lossy(bytes).into());
+        let diagnostic = error.to_diagnostic(&text);
+        Self::new(path, text, vec![diagnostic])
+    }
+
+    /// What `work` makes of a file's text, or else the file with its diagnostics.
+    pub fn read<T>(
+        path: &str,
+        bytes: &[u8],
+        work: impl FnOnce(&str) -> Result<T, Vec<Diagnostic>>,
+    ) -> Result<T, Self> {
+        let text = decode(bytes).map_err(|error| Self::refused(path, bytes, error))?;
+        work(&text).map_err(|diagnostics| Self::new(path, text, diagnostics))
     }
 
     pub fn has_errors(&self) -> bool {
@@ -49,7 +57,7 @@ pub fn check_file(path: &str, bytes: &[u8], registry: &Registry) -> Checked {
                     }) =>
                 {
                     Category::parse(&text)?;
-                    return Ok(Checked { path: path.into(), text, diagnostics: Vec::new(), prose: None });
+                    return Ok(Checked::new(path, text, Vec::new()));
                 }
                 script => Some(script?),
             },
@@ -88,7 +96,7 @@ pub fn check_folder(files: &Files, standard: &[&str]) -> Vec<Checked> {
                 subjects.push((key, Subject::new(path, text, script, &registry, Some(&project.data))));
             }
             Role::Compiled => drop(compiled.insert(script_name::key(name), (path, text))),
-            _ => checked.push(Checked { path: path.into(), text, diagnostics: Vec::new(), prose: None }),
+            _ => checked.push(Checked::new(path, text, Vec::new())),
         }
     }
     let index: Index = subjects.iter().map(|(_, subject)| &subject.facts).collect();
@@ -100,7 +108,7 @@ pub fn check_folder(files: &Files, standard: &[&str]) -> Vec<Checked> {
                 .iter()
                 .filter_map(|fresh| stale(&text, fresh, &subject.checked.path))
                 .collect();
-            checked.push(Checked { path: path.into(), text, diagnostics, prose: None });
+            checked.push(Checked::new(path, text, diagnostics));
         }
         let problems = index.problems(&subject.facts, &registry, host);
         checked.push(subject.finish(problems));
@@ -108,7 +116,7 @@ pub fn check_folder(files: &Files, standard: &[&str]) -> Vec<Checked> {
     for (path, text) in compiled.into_values().filter(|_| errors.is_empty()) {
         let error = Diagnostic::error("stale", "No script's .json stands beside this file.");
         let diagnostics = vec![error.advise("Hand-written Prose belongs in text/. Otherwise, delete it.")];
-        checked.push(Checked { path: path.into(), text, diagnostics, prose: None });
+        checked.push(Checked::new(path, text, diagnostics));
     }
     checked.sort_by(|a, b| a.path.cmp(&b.path));
     checked

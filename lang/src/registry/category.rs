@@ -257,7 +257,7 @@ impl PieceFile {
             (Some(value), _) => value.as_text().is_some(),
         };
         require(default_fits, "default", || {
-            format!("This slot's default must be {} that it offers.", ty.noun())
+            format!("This slot needs {}, and its default is not one that it can hold.", ty.noun())
         })?;
         Ok(Piece::Slot(Slot { ty, id, label, default, options, kind, holds, sets, uses: 0 }))
     }

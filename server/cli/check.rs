@@ -1,0 +1,70 @@
+//! `prose check`
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use prose_lang::{Checked, Diagnostic, check_file, check_folder, is_project_file, line_and_column};
+use serde::Serialize;
+
+use super::input::{self, BlocksArgs};
+use super::report;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// A project folder, or a script, registry, .prose or .stuck file
+    path: PathBuf,
+    /// Print the diagnostics as JSON, on stdout
+    #[arg(long, env = "PROSE_JSON")]
+    json: bool,
+    #[command(flatten)]
+    blocks: BlocksArgs,
+}
+
+#[derive(Serialize)]
+struct Summary<'a> {
+    files: usize,
+    errors: usize,
+    hints: usize,
+    diagnostics: Vec<Located<'a>>,
+}
+
+#[derive(Serialize)]
+struct Located<'a> {
+    file: &'a str,
+    line: Option<usize>,
+    column: Option<usize>,
+    #[serde(flatten)]
+    diagnostic: &'a Diagnostic,
+}
+
+pub(super) fn run(Args { path, json, blocks }: Args) -> anyhow::Result<ExitCode> {
+    let checked = if path.is_dir() {
+        let files = check_folder(&input::read_folder(&path, is_project_file)?, &input::standard_sources());
+        files.into_iter().map(|file| Checked { path: input::shown(&path.join(&file.path)), ..file }).collect()
+    } else {
+        vec![check_file(&input::shown(&path), &input::read(&path)?, &blocks.registry()?)]
+    };
+    let summary = summarise(&checked);
+    if json {
+        report::output(&(serde_json::to_string_pretty(&summary)? + "\n"))?;
+        return Ok(report::exit_code(&checked));
+    }
+    let code = report::show(&checked);
+    let count = |count, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+    let Summary { files, errors, hints, .. } = summary;
+    eprintln!("Checked {}: {}, {}.", count(files, "file"), count(errors, "error"), count(hints, "hint"));
+    Ok(code)
+}
+
+fn summarise(files: &[Checked]) -> Summary<'_> {
+    let mut diagnostics = Vec::new();
+    for file in files {
+        diagnostics.extend(file.diagnostics.iter().map(|diagnostic| {
+            let (line, column) =
+                diagnostic.span.map(|span| line_and_column(&file.text, span.start as usize)).unzip();
+            Located { file: &file.path, line, column, diagnostic }
+        }));
+    }
+    let errors = diagnostics.iter().filter(|located| located.diagnostic.is_error()).count();
+    Summary { files: files.len(), errors, hints: diagnostics.len() - errors, diagnostics }
+}

@@ -1,0 +1,5 @@
+//! The offline commands, run as a user runs them.
+
+mod language;
+mod messages;
+mod support;

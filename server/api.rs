@@ -15,7 +15,7 @@ use utoipa_axum::router::OpenApiRouter;
 
 use crate::app::App;
 use crate::error::{Error, Problem};
-use crate::{accounts, delivery, http, live, projects, scripts, sync};
+use crate::{accounts, analysis, delivery, http, live, projects, scripts, sync};
 
 pub type Routes = OpenApiRouter<App>;
 
@@ -33,6 +33,7 @@ fn routes() -> (Router<App>, String) {
         .merge(accounts::routes())
         .merge(projects::routes())
         .merge(scripts::routes())
+        .merge(analysis::routes())
         .merge(delivery::routes())
         .merge(sync::routes())
         .merge(live::routes())

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::accounts::Throttle;
+use crate::analysis::Surveys;
 use crate::live::Connections;
 use crate::scripts::Compiler;
 use crate::store::Store;
@@ -15,6 +16,7 @@ pub struct Services {
     pub rooms: Rooms,
     pub connections: Connections,
     pub compiler: Compiler,
+    pub surveys: Surveys,
     pub throttle: Throttle,
 }
 

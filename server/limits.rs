@@ -15,6 +15,7 @@ pub const MIN_PASSWORD_CHARS: usize = 8;
 /// A request body that is not a file.
 pub const MAX_JSON_BYTES: usize = MIB;
 pub const MAX_REGISTRY_FILE_BYTES: usize = MIB;
+pub const MAX_TEXT_FILE_BYTES: usize = 16 * MIB;
 /// A script as a file, as a shared document with its trash, and as one socket message.
 pub const MAX_SCRIPT_BYTES: usize = 64 * MIB;
 pub const MAX_PRESENCE_BYTES: usize = 4 * 1024;

@@ -62,6 +62,7 @@ impl Server {
             store,
             connections: Default::default(),
             compiler: Default::default(),
+            surveys: Default::default(),
             throttle: Default::default(),
         });
 

@@ -16,6 +16,11 @@ CREATE TABLE projects (
     data TEXT NOT NULL,
     -- Counts changes to what scripts are compiled against.
     revision BIGINT NOT NULL,
+    -- Counts changes to which scripts and hand-written files it has, and to those files.
+    layout BIGINT NOT NULL DEFAULT 0,
+    -- Counts its compiles, each of which is stamped with it.
+    edition BIGINT NOT NULL DEFAULT 0,
+    host TEXT,
     created_at BIGINT NOT NULL,
     deleted_at BIGINT
 );
@@ -69,6 +74,15 @@ CREATE TABLE scripts (
     UNIQUE (project_id, name_key)
 );
 
+CREATE TABLE text_files (
+    project_id TEXT NOT NULL REFERENCES projects (id),
+    name_key TEXT NOT NULL,
+    name TEXT NOT NULL,
+    tag TEXT NOT NULL,
+    source BYTEA NOT NULL,
+    PRIMARY KEY (project_id, name_key)
+);
+
 -- A row holds the Yjs updates that take a script from the row before it to `position`.
 CREATE TABLE script_log (
     script_id TEXT NOT NULL REFERENCES scripts (id),
@@ -80,6 +94,8 @@ CREATE TABLE script_log (
 -- The big columns come last, so that reading the small ones does not page through them.
 CREATE TABLE compiles (
     script_id TEXT PRIMARY KEY REFERENCES scripts (id),
+    project_id TEXT NOT NULL REFERENCES projects (id),
+    edition BIGINT NOT NULL,
     position BIGINT NOT NULL,
     revision BIGINT NOT NULL,
     compiler TEXT NOT NULL,
@@ -87,7 +103,9 @@ CREATE TABLE compiles (
     tree_tag TEXT NOT NULL,
     prose_tag TEXT,
     diagnostics TEXT NOT NULL,
+    facts TEXT NOT NULL,
     -- The newest compile without errors, which may be older than `tree`.
     prose BYTEA,
     tree BYTEA NOT NULL
 );
+CREATE INDEX compiles_by_edition ON compiles (project_id, edition);

@@ -6,7 +6,7 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
-use prose_lang::{Category, Diagnostic, Registry, compile};
+use prose_lang::{Category, Diagnostic, Registry, Source};
 use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
@@ -201,19 +201,20 @@ async fn preview_block_file(
     let category = (!source.is_empty()).then(|| parse(&id, &source)).transpose()?;
     let now = Inputs::read(&app.store, &project).await?;
     let others = registry::categories(&app.store, &project).await?.into_iter().filter(|other| other.id != id);
-    let changed = Registry::new(others.chain(category.clone()).collect());
+    let registry = Registry::new(others.chain(category.clone()).collect());
+    let changed = Inputs { registry, data: now.data.clone(), host: now.host.clone(), ..now };
 
     let mut breaks = Vec::new();
     for entry in scripts::list(&app.store, &project).await? {
         let script = scripts::tree(&app, &project, &entry.id).await?;
-        let errors_with = |registry: &Registry| {
-            let mut found = heavy(|| compile(&script, registry, Some(&now.data))).diagnostics;
+        let errors_with = |inputs: &Inputs| {
+            let mut found = heavy(|| inputs.compile(Source::Blocks(&script))).0.diagnostics;
             found.retain(Diagnostic::is_error);
             found
         };
         let mut errors = errors_with(&changed);
         if !errors.is_empty() {
-            let old = errors_with(&now.registry);
+            let old = errors_with(&now);
             errors.retain(|new| {
                 !old.iter().any(|old| (&old.code, &old.uid, old.slot) == (&new.code, &new.uid, new.slot))
             });

@@ -9,7 +9,7 @@ use sqlx::FromRow;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use super::{Owner, Role, Viewer};
+use super::{Inputs, Owner, Role, Viewer};
 use crate::accounts::Login;
 use crate::api::Routes;
 use crate::app::App;
@@ -51,14 +51,17 @@ struct Project {
     /// In the order in which they run.
     scripts: Vec<ScriptEntry>,
     deleted_scripts: Vec<ScriptEntry>,
+    /// The blocks, as `category.id`, that need something that `host.json` does not offer.
+    hidden_blocks: Vec<String>,
 }
 
 async fn read(store: &Store, id: ProjectId, role: Role) -> Result<Json<Project>> {
-    let query = sqlx::query_as("SELECT name, data FROM projects WHERE id = $1");
-    let (name, data): (String, String) = query.bind(&id).fetch_one(&store.read).await?;
+    let name = sqlx::query_scalar("SELECT name FROM projects WHERE id = $1").bind(&id).fetch_one(&store.read).await?;
+    let Inputs { data, registry, host, .. } = Inputs::read(store, &id).await?;
+    let hidden_blocks = host.map(|host| host.unsupported(&registry)).unwrap_or_default();
     let (scripts, deleted_scripts) =
         scripts::list_with_deleted(store, &id).await?.into_iter().partition(|s| s.deleted_at.is_none());
-    Ok(Json(Project { id, name, role, data: serde_json::from_str(&data)?, scripts, deleted_scripts }))
+    Ok(Json(Project { id, name, role, data, scripts, deleted_scripts, hidden_blocks }))
 }
 
 /// The caller's projects, newest first.

@@ -2,16 +2,19 @@
 
 mod access;
 mod blocks;
+pub mod host;
+mod inputs;
 mod lists;
 mod manage;
 mod members;
 pub mod registry;
 mod starter;
 
-use prose_lang::{ProjectData, Registry};
+use prose_lang::ProjectData;
 use sqlx::AnyConnection;
 
 pub use access::{Editor, Fetcher, Owner, Role, Viewer};
+pub use inputs::Inputs;
 pub use starter::create_starter;
 
 use crate::api::Routes;
@@ -20,27 +23,10 @@ use crate::error::Result;
 use crate::ids::{ProjectId, UserId};
 use crate::live::Change;
 use crate::scripts;
-use crate::store::{Store, now};
+use crate::store::now;
 
 pub fn routes() -> Routes {
-    manage::routes().merge(members::routes()).merge(blocks::routes()).merge(lists::routes())
-}
-
-/// What a project's scripts are compiled against.
-pub struct Inputs {
-    pub revision: i64,
-    pub data: ProjectData,
-    pub registry: Registry,
-}
-
-impl Inputs {
-    /// The revision is read first, so a change that lands meanwhile makes these inputs look old, never new.
-    pub async fn read(store: &Store, project: &ProjectId) -> Result<Self> {
-        let query = sqlx::query_as("SELECT revision, data FROM projects WHERE id = $1");
-        let (revision, data): (i64, String) = query.bind(project).fetch_one(&store.read).await?;
-        let registry = Registry::new(registry::categories(store, project).await?);
-        Ok(Self { revision, data: serde_json::from_str(&data)?, registry })
-    }
+    manage::routes().merge(members::routes()).merge(blocks::routes()).merge(lists::routes()).merge(host::routes())
 }
 
 /// A project with the standard blocks and no scripts.
@@ -64,8 +50,9 @@ pub async fn create(
 }
 
 /// Makes other transactions that lock this project wait, so that a check and its write belong together.
+/// It also tells those who keep a copy of the project's list of scripts and files to read it again.
 pub async fn lock(connection: &mut AnyConnection, project: &ProjectId) -> Result<()> {
-    sqlx::query("UPDATE projects SET revision = revision WHERE id = $1")
+    sqlx::query("UPDATE projects SET layout = layout + 1 WHERE id = $1")
         .bind(project)
         .execute(connection)
         .await?;

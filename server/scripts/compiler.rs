@@ -50,6 +50,22 @@ impl Compiler {
     }
 }
 
+/// Makes a change to several scripts such that no compile, and so no game, sees half of it. It runs to its
+/// end even if the caller hangs up. `change` waits for its edits to be committed, and must not compile.
+pub async fn change_together<T: Send + 'static>(
+    app: App,
+    project: ProjectId,
+    change: impl Future<Output = Result<T>> + Send + 'static,
+) -> Result<T> {
+    let task = tokio::spawn(async move {
+        let _turn = app.compiler.turn(&project).await;
+        let result = change.await?;
+        compiles::refresh_in_turn(&app, &project, None).await?;
+        Ok(result)
+    });
+    task.await.map_err(anyhow::Error::from)?
+}
+
 /// Compiles one script, or all of the project's, in the background.
 pub fn compile_soon(app: &App, project: &ProjectId, script: Option<&ScriptId>) {
     let mut backlogs = app.compiler.backlogs.lock();

@@ -1,7 +1,7 @@
 //! The stored compile of each script. It is current only for its log position, its project's revision
 //! and this compiler.
 
-use prose_lang::{COMPILER_VERSION, Diagnostic, Script, compile};
+use prose_lang::{COMPILER_VERSION, Diagnostic, Facts, Script, Source};
 use sqlx::{AnyConnection, FromRow};
 
 use crate::app::{App, heavy};
@@ -63,6 +63,10 @@ pub async fn refresh(app: &App, project: &ProjectId, script: Option<&ScriptId>) 
         return Ok(());
     }
     let _turn = app.compiler.turn(project).await;
+    refresh_in_turn(app, project, script).await
+}
+
+pub async fn refresh_in_turn(app: &App, project: &ProjectId, script: Option<&ScriptId>) -> Result<()> {
     let outdated = outdated(&app.store, project, script).await?;
     let inputs = Inputs::read(&app.store, project).await?;
     for batch in outdated.chunks(SCRIPTS_IN_A_TRANSACTION) {
@@ -72,8 +76,10 @@ pub async fn refresh(app: &App, project: &ProjectId, script: Option<&ScriptId>) 
             compiles.push(heavy(|| Compile::of(&tree, position, &inputs)));
         }
         let mut transaction = app.store.begin().await?;
+        let query = sqlx::query_scalar("UPDATE projects SET edition = edition + 1 WHERE id = $1 RETURNING edition");
+        let edition = query.bind(project).fetch_one(&mut *transaction).await?;
         for (script, compile) in batch.iter().zip(compiles) {
-            compile.write(&mut transaction, &script.id).await?;
+            compile.write(&mut transaction, project, &script.id, edition).await?;
         }
         transaction.commit().await?;
         for script in batch {
@@ -136,6 +142,7 @@ struct Compile {
     position: i64,
     revision: i64,
     diagnostics: Vec<Diagnostic>,
+    facts: Facts,
     /// Each file with its tag.
     tree: (String, String),
     good_prose: Option<(String, String)>,
@@ -144,26 +151,29 @@ struct Compile {
 impl Compile {
     fn of(tree: &Script, position: i64, inputs: &Inputs) -> Self {
         let tagged = |file: String| (hash(&file), file);
-        let compiled = compile(tree, &inputs.registry, Some(&inputs.data));
+        let (compiled, facts) = inputs.compile(Source::Blocks(tree));
         let good_prose = (!compiled.has_errors()).then(|| tagged(compiled.prose));
         Self {
             position,
             revision: inputs.revision,
             diagnostics: compiled.diagnostics,
+            facts,
             tree: tagged(tree.to_json()),
             good_prose,
         }
     }
 
-    async fn write(self, connection: &mut AnyConnection, script: &ScriptId) -> Result<()> {
+    async fn write(self, connection: &mut AnyConnection, project: &ProjectId, script: &ScriptId, edition: i64) -> Result<()> {
         let (prose_tag, prose) = self.good_prose.unzip();
         sqlx::query(
             "INSERT INTO compiles
-                 (script_id, position, revision, compiler, errors, diagnostics, tree_tag, tree, prose_tag, prose)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+                 (script_id, position, revision, compiler, errors, diagnostics, tree_tag, tree, prose_tag, prose,
+                  project_id, edition, facts)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
              ON CONFLICT (script_id) DO UPDATE SET
                  position = excluded.position, revision = excluded.revision, compiler = excluded.compiler,
                  errors = excluded.errors, diagnostics = excluded.diagnostics,
+                 edition = excluded.edition, facts = excluded.facts,
                  tree_tag = excluded.tree_tag, tree = excluded.tree,
                  prose_tag = COALESCE(excluded.prose_tag, compiles.prose_tag),
                  prose = COALESCE(excluded.prose, compiles.prose)",
@@ -178,6 +188,9 @@ impl Compile {
         .bind(self.tree.1.into_bytes())
         .bind(prose_tag)
         .bind(prose.map(String::into_bytes))
+        .bind(project)
+        .bind(edition)
+        .bind(serde_json::to_string(&self.facts)?)
         .execute(connection)
         .await?;
         Ok(())

@@ -1,67 +1,79 @@
-//! What the editor shows beside the blocks: the text as it would be now, and the problems.
+//! The editor's Prose pane: a script's text as it would be now, and edits made to that text.
 
 use axum::Json;
 use axum::extract::State;
-use prose_lang::{Compiled, Diagnostic, compile};
+use prose_lang::{Compiled, Edit, Script, Source, apply_text};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
-use super::{catalog, compiles};
+use super::compiles;
 use crate::api::Routes;
 use crate::app::{App, heavy};
-use crate::error::Result;
-use crate::http::{Path, Query};
+use crate::error::{Error, Result};
+use crate::http::{Input, Path, Query};
 use crate::ids::ScriptId;
-use crate::projects::{Inputs, Viewer};
+use crate::limits::MAX_SCRIPT_BYTES;
+use crate::projects::{Editor, Inputs, Viewer};
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(get_draft)).routes(routes!(list_problems))
-}
-
-/// The compile of the script as it is now, errors and all. It is for people; games fetch `NAME.prose`.
-#[utoipa::path(get, path = "/scripts/{script}/draft", responses((status = 200, body = Compiled)))]
-async fn get_draft(
-    State(app): State<App>,
-    member: Viewer,
-    Path(script): Path<ScriptId>,
-) -> Result<Json<Compiled>> {
-    let tree = compiles::tree(&app, &member.project, &script).await?;
-    let inputs = Inputs::read(&app.store, &member.project).await?;
-    Ok(Json(heavy(|| compile(&tree, &inputs.registry, Some(&inputs.data)))))
+    Routes::new().routes(routes!(get_draft)).routes(routes!(plan_text_edit))
 }
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-struct Filter {
-    /// Only this script's.
-    script: Option<ScriptId>,
+struct DraftOptions {
+    /// Also send the script file that the text was made from, which editing the text needs.
+    base: Option<bool>,
 }
 
 #[derive(Serialize, ToSchema)]
-struct ScriptProblems {
-    script: ScriptId,
-    name: String,
-    diagnostics: Vec<Diagnostic>,
+struct Draft {
+    #[serde(flatten)]
+    compiled: Compiled,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    base: Option<String>,
 }
 
-/// The errors and hints of each script that has any.
-#[utoipa::path(
-    get, path = "/projects/{project}/problems", params(Filter), responses((status = 200, body = Vec<ScriptProblems>)),
-)]
-async fn list_problems(
+#[derive(Deserialize, ToSchema)]
+struct EditedText {
+    /// From the draft that the author started with.
+    base: String,
+    text: String,
+}
+
+/// The compile of the script as it is now, errors and all. It is for people; games fetch `NAME.prose`.
+#[utoipa::path(get, path = "/scripts/{script}/draft", params(DraftOptions), responses((status = 200, body = Draft)))]
+async fn get_draft(
     State(app): State<App>,
     member: Viewer,
-    Query(filter): Query<Filter>,
-) -> Result<Json<Vec<ScriptProblems>>> {
-    let mut problems = Vec::new();
-    for script in catalog::list(&app.store, &member.project).await? {
-        if filter.script.as_ref().is_none_or(|only| *only == script.id) {
-            let diagnostics = compiles::current(&app, &member.project, &script.id).await?.diagnostics()?;
-            if !diagnostics.is_empty() {
-                problems.push(ScriptProblems { script: script.id, name: script.name, diagnostics });
-            }
-        }
-    }
-    Ok(Json(problems))
+    Path(script): Path<ScriptId>,
+    Query(options): Query<DraftOptions>,
+) -> Result<Json<Draft>> {
+    let tree = compiles::tree(&app, &member.project, &script).await?;
+    let inputs = Inputs::read(&app.store, &member.project).await?;
+    Ok(Json(heavy(move || Draft {
+        compiled: inputs.compile(Source::Blocks(&tree)).0,
+        base: (options.base == Some(true)).then(|| tree.to_json()),
+    })))
+}
+
+/// The smallest edit that makes the author's changes to the text, and keeps what others did meanwhile.
+/// Nothing is written: the editor makes the edit itself, so that it is one of the author's undo steps.
+/// Text that does not parse gets 409 with its diagnostics.
+#[utoipa::path(post, path = "/scripts/{script}/edits", request_body = EditedText, responses((status = 200, body = Vec<Edit>)))]
+async fn plan_text_edit(
+    State(app): State<App>,
+    Editor { project, .. }: Editor,
+    Path(script): Path<ScriptId>,
+    Input(edited): Input<EditedText, MAX_SCRIPT_BYTES>,
+) -> Result<Json<Vec<Edit>>> {
+    let registry = Inputs::read(&app.store, &project).await?.registry;
+    let (current, _) = app.rooms.open(&project, &script).await?.committed_state().await?;
+    heavy(move || {
+        let base = Script::parse(&edited.base).map_err(Error::in_file("base"))?;
+        apply_text(&base, &edited.text, &current, &registry, rand::random()).map(Json).map_err(|diagnostics| {
+            Error::HasErrors { detail: "The text has errors, so the blocks were left as they are.".to_owned(), diagnostics }
+        })
+    })
 }

@@ -116,6 +116,7 @@ async fn put_script_file(
                 Ok(flat.edits_to(&tree, rand::random()))
             })
             .await?;
+            room.all_committed().await?;
             (StatusCode::OK, script, name)
         }
         None => {

@@ -122,7 +122,10 @@ async fn delete_script(
 }
 
 pub async fn delete(app: &App, project: &ProjectId, script: &ScriptId) -> Result<StatusCode> {
-    catalog::delete(&app.store.write, script).await?;
+    let mut transaction = app.store.begin().await?;
+    projects::lock(&mut transaction, project).await?;
+    catalog::delete(&mut *transaction, script).await?;
+    transaction.commit().await?;
     app.connections.close_all(|connection| connection.script.as_ref() == Some(script), Close::Deleted);
     list_changed(app, project);
     Ok(StatusCode::NO_CONTENT)
@@ -151,7 +154,7 @@ async fn restore_script(
     Ok(Json(NamedScript { id, name }))
 }
 
-/// Follows every commit that adds, removes, renames or reorders scripts.
+/// Follows every commit that adds, removes, renames or reorders scripts, or changes a hand-written file.
 pub fn list_changed(app: &App, project: &ProjectId) {
     app.connections.changed(project, Change::Project);
     compile_soon(app, project, None);

@@ -6,13 +6,16 @@ mod compiles;
 mod drafts;
 mod files;
 mod manage;
+mod texts;
 
 pub use catalog::{ScriptEntry, create, list, list_with_deleted};
-pub use compiler::{Compiler, compile_soon};
-pub use compiles::tree;
+pub use compiler::{Compiler, change_together, compile_soon};
+pub use compiles::{refresh, tree};
+pub use manage::list_changed;
+pub use texts::TextFile;
 
 use crate::api::Routes;
 
 pub fn routes() -> Routes {
-    files::routes().merge(manage::routes()).merge(drafts::routes())
+    files::routes().merge(manage::routes()).merge(drafts::routes()).merge(texts::routes())
 }

@@ -10,5 +10,6 @@ mod rooms;
 mod socket;
 
 pub use log::seed;
+pub use outline::is_value_key;
 pub use rooms::{Rooms, keep_committing, keep_evicting};
 pub use socket::routes;

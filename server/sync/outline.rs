@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use prose_lang::is_uid;
 use prose_lang::limits::MAX_TEXT_BYTES;
 use yrs::block::{
     BLOCK_ITEM_ANY_REF_NUMBER, BLOCK_ITEM_DELETED_REF_NUMBER, BLOCK_SKIP_REF_NUMBER, HAS_ORIGIN,
@@ -178,12 +179,13 @@ fn advance(clock: u32, length: u32) -> Result<u32, Close> {
     clock.checked_add(length).filter(|end| length > 0 && *end <= MAX_CLOCK).ok_or(GARBLED)
 }
 
+pub fn is_value_key(key: &str) -> bool {
+    key.split_once('|').is_some_and(|(id, field)| is_uid(id) && field.len() <= MAX_FIELD_BYTES)
+}
+
 fn check_key(map: &str, key: &str) -> Result<(), Close> {
-    let id = match map {
-        VALUES => key.split_once('|').filter(|(_, field)| field.len() <= MAX_FIELD_BYTES).map(|(id, _)| id),
-        _ => Some(key),
-    };
-    match id.is_some_and(prose_lang::is_uid) {
+    let is_valid = if map == VALUES { is_value_key(key) } else { is_uid(key) };
+    match is_valid {
         true => Ok(()),
         false => Err(Close::Malformed("A key is not a node id, or in values not id|field.")),
     }

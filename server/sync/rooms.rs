@@ -119,10 +119,9 @@ impl OpenRoom {
         Ok((flat, position))
     }
 
-    /// Applies the edits that `plan` makes from the script as it is now, and waits until they are on disk.
+    /// Applies the edits that `plan` makes from the script as it is now. `all_committed` waits for the disk.
     pub async fn edit(self: &Arc<Self>, plan: impl FnOnce(&Flat) -> Result<Vec<Edit>>) -> Result<()> {
-        self.with(HEAVY_BYTES, |room| Ok::<_, Error>(room.edit(&plan(&room.flat())?)?)).await?;
-        self.all_committed().await
+        self.with(HEAVY_BYTES, |room| Ok::<_, Error>(room.edit(&plan(&room.flat())?)?)).await
     }
 
     pub async fn all_committed(&self) -> Result<()> {

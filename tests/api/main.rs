@@ -2,6 +2,7 @@
 //! PostgreSQL that `PROSE_TEST_POSTGRES` names.
 
 mod accounts;
+mod analysis;
 mod blocks;
 mod durability;
 mod openapi;
@@ -9,4 +10,5 @@ mod projects;
 mod scripts;
 mod support;
 mod sync;
+mod texts;
 mod updates;

@@ -1,0 +1,14 @@
+//! What takes a whole project to know: hints, the names in use, finding and renaming.
+
+mod find;
+mod problems;
+mod rename;
+mod survey;
+
+pub use survey::Surveys;
+
+use crate::api::Routes;
+
+pub fn routes() -> Routes {
+    problems::routes().merge(find::routes()).merge(rename::routes())
+}

@@ -1,0 +1,185 @@
+//! Renaming a key or a message in every script, as one step that can be taken back.
+
+use axum::Json;
+use axum::extract::State;
+use prose_lang::limits::MAX_TEXT_BYTES;
+use prose_lang::{Edit, Flat, Renamed, Source, Value};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use super::find::candidates;
+use crate::api::Routes;
+use crate::app::{App, heavy};
+use crate::error::{Error, Result};
+use crate::http::{Input, clean_name};
+use crate::ids::{ProjectId, ScriptId};
+use crate::limits::MAX_SCRIPT_BYTES;
+use crate::projects::{self, Editor, Inputs};
+use crate::scripts::{self, TextFile};
+use crate::sync::is_value_key;
+
+pub fn routes() -> Routes {
+    Routes::new().routes(routes!(rename)).routes(routes!(take_step))
+}
+
+#[derive(Deserialize, ToSchema)]
+struct Renaming {
+    /// Such as `key` or `message`.
+    kind: String,
+    from: String,
+    to: String,
+    /// Go ahead even if the project already uses `to`, which makes the two names one.
+    #[serde(default)]
+    #[schema(required = false)]
+    merge: bool,
+}
+
+/// Changes that each apply only where the old value is still there.
+#[derive(Default, Serialize, Deserialize, ToSchema)]
+struct Step {
+    scripts: Vec<ScriptStep>,
+    files: Vec<FileSwap>,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+struct ScriptStep {
+    script: ScriptId,
+    swaps: Vec<Swap>,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+struct Swap {
+    key: String,
+    old: Option<Value>,
+    new: Option<Value>,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+struct FileSwap {
+    file: String,
+    old_tag: String,
+    text: String,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Taken {
+    /// Send this to `/steps` to take the step back. The answer to that has the step that redoes it.
+    undo: Step,
+    /// How many values and files were left alone, because someone had changed them meanwhile.
+    skipped: usize,
+}
+
+/// Renames a name wherever it stands as one, in open scripts and closed ones. Plain text is left alone.
+#[utoipa::path(post, path = "/projects/{project}/rename", request_body = Renaming, responses((status = 200, body = Taken)))]
+async fn rename(State(app): State<App>, Editor { project, .. }: Editor, Input(renaming): Input<Renaming>) -> Result<Json<Taken>> {
+    let Renaming { kind, from, to, merge } = &renaming;
+    let to = clean_name(to)?;
+    let origins = candidates(&app, &project, |facts| facts.mentions(kind, from)).await?;
+    if origins.is_empty() {
+        return Err(Error::NotFound(format!("{kind} called “{from}” in this project")));
+    }
+    if !merge && !candidates(&app, &project, |facts| facts.mentions(kind, to)).await?.is_empty() {
+        return Err(Error::Conflict(format!("The project already has a {kind} called “{to}”.")));
+    }
+    let registry = Inputs::read(&app.store, &project).await?.registry;
+    let mut step = Step::default();
+    for origin in origins {
+        if let Some(script) = origin.script {
+            let (flat, _) = app.rooms.open(&project, &script).await?.committed_state().await?;
+            if let Renamed::Edits(edits) = heavy(|| Source::Blocks(&flat.read()).rename(&registry, kind, from, to)) {
+                step.scripts.push(ScriptStep { script, swaps: edits.into_iter().filter_map(|edit| Swap::of(edit, &flat)).collect() });
+            }
+        } else if let Some(file) = TextFile::find(&app.store.read, &project, &origin.name).await?
+            && let Renamed::Text(text) = heavy(|| file.source().rename(&registry, kind, from, to))
+        {
+            step.files.push(FileSwap { file: file.name, old_tag: file.tag, text });
+        }
+    }
+    step.take(app, project).await
+}
+
+/// Undoes or redoes a rename, skipping whatever someone else has changed since.
+#[utoipa::path(post, path = "/projects/{project}/steps", request_body = Step, responses((status = 200, body = Taken)))]
+async fn take_step(State(app): State<App>, editor: Editor, Input(step): Input<Step, MAX_SCRIPT_BYTES>) -> Result<Json<Taken>> {
+    step.take(app, editor.project).await
+}
+
+impl Swap {
+    fn of(edit: Edit, flat: &Flat) -> Option<Self> {
+        let Edit::SetValue { key, value } = edit else { return None };
+        Some(Self { old: flat.values.get(&key).cloned(), new: Some(value), key })
+    }
+
+    fn fits(&self) -> bool {
+        is_value_key(&self.key) && self.new.as_ref().and_then(Value::as_text).is_none_or(|text| text.len() <= MAX_TEXT_BYTES)
+    }
+
+    fn edit(&self) -> Edit {
+        match self.new.clone() {
+            Some(value) => Edit::SetValue { key: self.key.clone(), value },
+            None => Edit::RemoveValue { key: self.key.clone() },
+        }
+    }
+}
+
+impl Step {
+    fn len(&self) -> usize {
+        self.files.len() + self.scripts.iter().map(|script| script.swaps.len()).sum::<usize>()
+    }
+
+    async fn take(self, app: App, project: ProjectId) -> Result<Json<Taken>> {
+        if let Some(swap) = self.scripts.iter().flat_map(|script| &script.swaps).find(|swap| !swap.fits()) {
+            return Err(Error::Invalid(format!("The value for “{}” does not fit a script.", swap.key)));
+        }
+        let asked = self.len();
+        let undo = scripts::change_together(app.clone(), project.clone(), async move {
+            let files = swap_files(&app, &project, self.files).await?;
+            Ok(Step { files, scripts: swap_values(&app, &project, self.scripts).await? })
+        })
+        .await?;
+        Ok(Json(Taken { skipped: asked - undo.len(), undo }))
+    }
+}
+
+async fn swap_files(app: &App, project: &ProjectId, swaps: Vec<FileSwap>) -> Result<Vec<FileSwap>> {
+    let mut undo = Vec::new();
+    if swaps.is_empty() {
+        return Ok(undo);
+    }
+    let mut transaction = app.store.begin().await?;
+    projects::lock(&mut transaction, project).await?;
+    for swap in swaps {
+        let old = TextFile::find(&mut *transaction, project, &swap.file).await?;
+        if let Some(old) = old.filter(|old| old.tag == swap.old_tag) {
+            let new = TextFile::new(&old.name, &swap.text)?;
+            new.write(&mut transaction, project).await?;
+            undo.push(FileSwap { file: old.name, old_tag: new.tag, text: old.text });
+        }
+    }
+    transaction.commit().await?;
+    scripts::list_changed(app, project);
+    Ok(undo)
+}
+
+async fn swap_values(app: &App, project: &ProjectId, steps: Vec<ScriptStep>) -> Result<Vec<ScriptStep>> {
+    let own = scripts::list(&app.store, project).await?;
+    let (mut undo, mut rooms) = (Vec::new(), Vec::new());
+    for ScriptStep { script, mut swaps } in steps {
+        if own.iter().any(|entry| entry.id == script) {
+            let room = app.rooms.open(project, &script).await?;
+            room.edit(|flat| {
+                swaps.retain(|swap| flat.values.get(&swap.key) == swap.old.as_ref());
+                Ok(swaps.iter().map(Swap::edit).collect())
+            })
+            .await?;
+            let swaps = swaps.into_iter().map(|Swap { key, old, new }| Swap { key, old: new, new: old }).collect();
+            undo.push(ScriptStep { script, swaps });
+            rooms.push(room);
+        }
+    }
+    for room in rooms {
+        room.all_committed().await?;
+    }
+    Ok(undo)
+}

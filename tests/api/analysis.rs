@@ -1,0 +1,92 @@
+use serde_json::{Value, json};
+
+use crate::support::socket::Editor;
+use crate::support::{Team, doing, saying};
+
+const LISTENER: &str = "sentence Hear:\n{\n\tevents: told(\"die\");\n\tthen:\n\t{\n\t\twbset(self, \"lives\", 0);\n\t\tsay(self, \"lives\");\n\t}\n}\n";
+
+async fn problem_codes(team: &Team, script: &str) -> Vec<String> {
+    let problems = team.owner.get(&team.at(&format!("/problems?script={script}"))).await.expect(200).json();
+    let diagnostics = problems[0]["diagnostics"].as_array().cloned().unwrap_or_default();
+    diagnostics.iter().map(|problem| problem["code"].as_str().unwrap().to_owned()).collect()
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn hints_follow_edits_to_other_scripts_and_never_block() {
+    let team = Team::start().await;
+    let teller = team.put_script("teller", doing("events.tell", json!({ "1": "self", "2": "dye" }))).await;
+    assert_eq!(problem_codes(&team, &teller).await, ["never-heard"]);
+    assert_eq!(team.prose("teller").await.expect(200).header("prose-stale"), None);
+
+    team.owner.put_file(&team.at("/text/listener.prose"), LISTENER).await.expect(201);
+    let all = team.owner.get(&team.at("/problems")).await;
+    assert_eq!(all.json()[0]["diagnostics"][0]["fix"]["edits"], json!([{ "op": "set_value", "key": "b1|2", "value": "die" }]));
+    assert_eq!((all.json()[1]["script"].clone(), all.text_at("/1/name")), (Value::Null, "listener.prose".into()));
+
+    let mut editor = Editor::join(&team.owner, &teller).await;
+    editor.set("values", "b1|2", "die").await;
+    editor.saved().await;
+    assert_eq!(problem_codes(&team, &teller).await, [""; 0]);
+
+    team.owner.delete(&format!("/scripts/{teller}")).await.expect(204);
+    assert_eq!(team.owner.get(&team.at("/problems")).await.text_at("/0/diagnostics/0/code"), "never-told");
+}
+
+async fn team_with_lives() -> (Team, String) {
+    let team = Team::start().await;
+    let setter = team.put_script("setter", doing("wb.wbset", json!({ "1": "lives", "2": 3 }))).await;
+    team.put_script("changer", doing("wb.wbchange", json!({ "1": "lives" }))).await;
+    team.put_script("talker", saying("lives")).await;
+    team.owner.put_file(&team.at("/text/listener.prose"), LISTENER).await.expect(201);
+    (team, setter)
+}
+
+async fn found_in(team: &Team, query: &str) -> Vec<String> {
+    let found = team.owner.get(&team.at(&format!("/find?{query}"))).await.expect(200).json();
+    found["scripts"].as_array().unwrap().iter().map(|script| script["name"].as_str().unwrap().to_owned()).collect()
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn finding_uses_passes_over_plain_text() {
+    let (team, _) = team_with_lives().await;
+    assert_eq!(found_in(&team, "text=LIVE").await, ["setter", "changer", "talker", "listener.prose"]);
+    assert_eq!(found_in(&team, "text=lives&kind=key").await, ["setter", "changer", "listener.prose"]);
+    let names = team.owner.get(&team.at("/names")).await.json();
+    assert_eq!(names, json!([{ "kind": "key", "name": "lives" }, { "kind": "message", "name": "die" }]));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_rename_is_one_step_and_its_undo_keeps_what_others_changed() {
+    let (team, setter) = team_with_lives().await;
+    let mut open = Editor::join(&team.owner, &setter).await;
+    let renaming = json!({ "kind": "key", "from": "lives", "to": "he\"arts" });
+    let renamed = team.owner.post(&team.at("/rename"), renaming).await.expect(200).json();
+    open.catch_up().await;
+    assert_eq!(open.get("values", "b1|1").unwrap(), "he\"arts");
+    assert!(team.prose("changer").await.text().contains(r#"wbadd(self, "he\"arts", 1)"#));
+    assert_eq!(team.tree("talker").await, saying("lives"));
+    let listener = async || team.owner.get(&team.at("/text/listener.prose")).await.text();
+    assert_eq!(listener().await, LISTENER.replacen("lives", r#"he\"arts"#, 1));
+
+    open.set("values", "b1|1", "hp").await;
+    open.saved().await;
+    let undone = team.owner.post(&team.at("/steps"), renamed["undo"].clone()).await.expect(200).json();
+    assert_eq!((&undone["skipped"], listener().await), (&json!(1), LISTENER.to_owned()));
+    assert_eq!(found_in(&team, "text=lives&kind=key").await, ["changer", "listener.prose"]);
+    assert_eq!(found_in(&team, "text=hp&kind=key").await, ["setter"]);
+
+    team.owner.post(&team.at("/rename"), json!({ "kind": "key", "from": "lives", "to": "hp" })).await.expect(409);
+    team.owner.post(&team.at("/steps"), undone["undo"].clone()).await.expect(200);
+    assert_eq!(found_in(&team, "text=lives&kind=key").await, [""; 0]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_step_cannot_reach_another_project_or_leave_the_schema() {
+    let (team, setter) = team_with_lives().await;
+    let step = |key, old| json!({ "files": [], "scripts": [{ "script": setter, "swaps": [{ "key": key, "old": old, "new": "x" }] }] });
+    let outsider = team.outsider("outsider").await;
+    let own = outsider.get("/projects").await.text_at("/0/id");
+    assert_eq!(outsider.post(&format!("/projects/{own}/steps"), step("b1|1", Some("lives"))).await.json()["skipped"], 1);
+    team.owner.post(&team.at("/steps"), step("not a key", None)).await.expect(422);
+    assert!(team.prose("setter").await.text().contains("lives"));
+}

@@ -55,21 +55,37 @@ impl Search {
 }
 
 /// The scripts and files whose facts pass `test`, so that the others need not be read.
-pub async fn candidates(app: &App, project: &ProjectId, test: impl Fn(&Facts) -> bool) -> Result<Vec<Origin>> {
+pub async fn candidates(
+    app: &App,
+    project: &ProjectId,
+    test: impl Fn(&Facts) -> bool,
+) -> Result<Vec<Origin>> {
     let survey = Survey::of(app, project, None).await?;
-    Ok(survey.subjects.iter().filter(|subject| test(&subject.facts)).map(|subject| subject.origin.clone()).collect())
+    Ok(survey
+        .subjects
+        .iter()
+        .filter(|subject| test(&subject.facts))
+        .map(|subject| subject.origin.clone())
+        .collect())
 }
 
 /// Where words or a name occur, in blocks and in hand-written files.
 #[utoipa::path(get, path = "/projects/{project}/find", params(Search), responses((status = 200, body = Findings)))]
-async fn find(State(app): State<App>, Viewer { project, .. }: Viewer, Query(search): Query<Search>) -> Result<Json<Findings>> {
-    let may_match = |facts: &Facts| search.kind.as_ref().is_none_or(|kind| facts.mentions(kind, &search.text));
+async fn find(
+    State(app): State<App>,
+    Viewer { project, .. }: Viewer,
+    Query(search): Query<Search>,
+) -> Result<Json<Findings>> {
+    let may_match =
+        |facts: &Facts| search.kind.as_ref().is_none_or(|kind| facts.mentions(kind, &search.text));
     let origins = candidates(&app, &project, may_match).await?;
     let registry = Inputs::read(&app.store, &project).await?.registry;
     let (mut findings, mut room) = (Findings { scripts: Vec::new(), more: false }, MAX_PLACES);
     for origin in origins {
         let mut places = match &origin.script {
-            Some(script) => search.run(Source::Blocks(&scripts::tree(&app, &project, script).await?), &registry),
+            Some(script) => {
+                search.run(Source::Blocks(&scripts::tree(&app, &project, script).await?), &registry)
+            }
             None => {
                 let file = TextFile::find(&app.store.read, &project, &origin.name).await?;
                 file.map(|file| search.run(file.source(), &registry)).unwrap_or_default()

@@ -47,9 +47,10 @@ async fn list_problems(
         Some(script) => survey.subject(script).map_or(&[][..], std::slice::from_ref),
         None => &survey.subjects,
     };
-    let problems = subjects
-        .iter()
-        .map(|subject| ScriptProblems { origin: subject.origin.clone(), diagnostics: survey.problems(subject) });
+    let problems = subjects.iter().map(|subject| ScriptProblems {
+        origin: subject.origin.clone(),
+        diagnostics: survey.problems(subject),
+    });
     Ok(Json(problems.filter(|problems| !problems.diagnostics.is_empty()).collect()))
 }
 

@@ -72,7 +72,11 @@ struct Taken {
 
 /// Renames a name wherever it stands as one, in open scripts and closed ones. Plain text is left alone.
 #[utoipa::path(post, path = "/projects/{project}/rename", request_body = Renaming, responses((status = 200, body = Taken)))]
-async fn rename(State(app): State<App>, Editor { project, .. }: Editor, Input(renaming): Input<Renaming>) -> Result<Json<Taken>> {
+async fn rename(
+    State(app): State<App>,
+    Editor { project, .. }: Editor,
+    Input(renaming): Input<Renaming>,
+) -> Result<Json<Taken>> {
     let Renaming { kind, from, to, merge } = &renaming;
     let to = clean_name(to)?;
     let origins = candidates(&app, &project, |facts| facts.mentions(kind, from)).await?;
@@ -87,8 +91,13 @@ async fn rename(State(app): State<App>, Editor { project, .. }: Editor, Input(re
     for origin in origins {
         if let Some(script) = origin.script {
             let (flat, _) = app.rooms.open(&project, &script).await?.committed_state().await?;
-            if let Renamed::Edits(edits) = heavy(|| Source::Blocks(&flat.read()).rename(&registry, kind, from, to)) {
-                step.scripts.push(ScriptStep { script, swaps: edits.into_iter().filter_map(|edit| Swap::of(edit, &flat)).collect() });
+            if let Renamed::Edits(edits) =
+                heavy(|| Source::Blocks(&flat.read()).rename(&registry, kind, from, to))
+            {
+                step.scripts.push(ScriptStep {
+                    script,
+                    swaps: edits.into_iter().filter_map(|edit| Swap::of(edit, &flat)).collect(),
+                });
             }
         } else if let Some(file) = TextFile::find(&app.store.read, &project, &origin.name).await?
             && let Renamed::Text(text) = heavy(|| file.source().rename(&registry, kind, from, to))
@@ -101,7 +110,11 @@ async fn rename(State(app): State<App>, Editor { project, .. }: Editor, Input(re
 
 /// Undoes or redoes a rename, skipping whatever someone else has changed since.
 #[utoipa::path(post, path = "/projects/{project}/steps", request_body = Step, responses((status = 200, body = Taken)))]
-async fn take_step(State(app): State<App>, editor: Editor, Input(step): Input<Step, MAX_SCRIPT_BYTES>) -> Result<Json<Taken>> {
+async fn take_step(
+    State(app): State<App>,
+    editor: Editor,
+    Input(step): Input<Step, MAX_SCRIPT_BYTES>,
+) -> Result<Json<Taken>> {
     step.take(app, editor.project).await
 }
 
@@ -112,7 +125,8 @@ impl Swap {
     }
 
     fn fits(&self) -> bool {
-        is_value_key(&self.key) && self.new.as_ref().and_then(Value::as_text).is_none_or(|text| text.len() <= MAX_TEXT_BYTES)
+        is_value_key(&self.key)
+            && self.new.as_ref().and_then(Value::as_text).is_none_or(|text| text.len() <= MAX_TEXT_BYTES)
     }
 
     fn edit(&self) -> Edit {
@@ -173,7 +187,8 @@ async fn swap_values(app: &App, project: &ProjectId, steps: Vec<ScriptStep>) -> 
                 Ok(swaps.iter().map(Swap::edit).collect())
             })
             .await?;
-            let swaps = swaps.into_iter().map(|Swap { key, old, new }| Swap { key, old: new, new: old }).collect();
+            let swaps =
+                swaps.into_iter().map(|Swap { key, old, new }| Swap { key, old: new, new: old }).collect();
             undo.push(ScriptStep { script, swaps });
             rooms.push(room);
         }

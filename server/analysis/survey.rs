@@ -62,12 +62,14 @@ impl Survey {
         project: &ProjectId,
         script: Option<&ScriptId>,
     ) -> Result<OwnedMappedMutexGuard<Option<Self>, Self>> {
-        let Ok(slot) = app.surveys.0.get_or_insert_with(project, || Ok::<_, std::convert::Infallible>(Arc::default()));
+        let Ok(slot) =
+            app.surveys.0.get_or_insert_with(project, || Ok::<_, std::convert::Infallible>(Arc::default()));
         let mut slot = slot.lock_owned().await;
         let query = sqlx::query_as("SELECT revision, layout FROM projects WHERE id = $1");
         let basis = query.bind(project).fetch_one(&app.store.read).await?;
         let kept = slot.take().filter(|survey| survey.basis == basis);
-        let script = script.filter(|script| kept.as_ref().is_some_and(|kept| kept.positions.contains_key(*script)));
+        let script =
+            script.filter(|script| kept.as_ref().is_some_and(|kept| kept.positions.contains_key(*script)));
         scripts::refresh(app, project, script).await?;
         let mut survey = match kept {
             Some(survey) => survey,
@@ -105,7 +107,8 @@ impl Survey {
             if let Some(&position) = self.positions.get(&script) {
                 let subject = &mut self.subjects[position];
                 self.index.remove(&subject.facts);
-                (subject.facts, subject.diagnostics) = (serde_json::from_str(&facts)?, serde_json::from_str(&diagnostics)?);
+                (subject.facts, subject.diagnostics) =
+                    (serde_json::from_str(&facts)?, serde_json::from_str(&diagnostics)?);
                 self.index.add(&subject.facts);
             }
         }
@@ -119,6 +122,11 @@ impl Survey {
     /// Errors first.
     pub fn problems(&self, subject: &Subject) -> Vec<Diagnostic> {
         let across = self.index.problems(&subject.facts, &self.inputs.registry, self.inputs.host.as_ref());
-        subject.diagnostics.iter().cloned().chain(across.into_iter().filter(|problem| !problem.is_error())).collect()
+        subject
+            .diagnostics
+            .iter()
+            .cloned()
+            .chain(across.into_iter().filter(|problem| !problem.is_error()))
+            .collect()
     }
 }

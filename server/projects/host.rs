@@ -23,7 +23,10 @@ pub fn routes() -> Routes {
 }
 
 pub async fn source(database: impl AnyExecutor<'_>, project: &ProjectId) -> Result<Option<String>> {
-    Ok(sqlx::query_scalar("SELECT host FROM projects WHERE id = $1").bind(project).fetch_one(database).await?)
+    Ok(sqlx::query_scalar("SELECT host FROM projects WHERE id = $1")
+        .bind(project)
+        .fetch_one(database)
+        .await?)
 }
 
 pub fn parse(source: &str) -> Result<Host> {
@@ -32,7 +35,11 @@ pub fn parse(source: &str) -> Result<Host> {
 
 /// The source has been checked, and the project is being revised.
 pub async fn set(connection: &mut AnyConnection, project: &ProjectId, source: Option<&str>) -> Result<()> {
-    sqlx::query("UPDATE projects SET host = $1 WHERE id = $2").bind(source).bind(project).execute(connection).await?;
+    sqlx::query("UPDATE projects SET host = $1 WHERE id = $2")
+        .bind(source)
+        .bind(project)
+        .execute(connection)
+        .await?;
     Ok(())
 }
 

@@ -18,7 +18,8 @@ impl Inputs {
     /// The revision is read first, so a change that lands meanwhile makes these inputs look old, never new.
     pub async fn read(store: &Store, project: &ProjectId) -> Result<Self> {
         let query = sqlx::query_as("SELECT revision, data, host FROM projects WHERE id = $1");
-        let (revision, data, host): (i64, String, Option<String>) = query.bind(project).fetch_one(&store.read).await?;
+        let (revision, data, host): (i64, String, Option<String>) =
+            query.bind(project).fetch_one(&store.read).await?;
         let registry = Registry::new(registry::categories(store, project).await?);
         let host = host.as_deref().map(host::parse).transpose()?;
         Ok(Self { revision, data: serde_json::from_str(&data)?, registry, host })

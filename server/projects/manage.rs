@@ -56,7 +56,10 @@ struct Project {
 }
 
 async fn read(store: &Store, id: ProjectId, role: Role) -> Result<Json<Project>> {
-    let name = sqlx::query_scalar("SELECT name FROM projects WHERE id = $1").bind(&id).fetch_one(&store.read).await?;
+    let name = sqlx::query_scalar("SELECT name FROM projects WHERE id = $1")
+        .bind(&id)
+        .fetch_one(&store.read)
+        .await?;
     let Inputs { data, registry, host, .. } = Inputs::read(store, &id).await?;
     let hidden_blocks = host.map(|host| host.unsupported(&registry)).unwrap_or_default();
     let (scripts, deleted_scripts) =

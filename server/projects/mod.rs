@@ -26,7 +26,11 @@ use crate::scripts;
 use crate::store::now;
 
 pub fn routes() -> Routes {
-    manage::routes().merge(members::routes()).merge(blocks::routes()).merge(lists::routes()).merge(host::routes())
+    manage::routes()
+        .merge(members::routes())
+        .merge(blocks::routes())
+        .merge(lists::routes())
+        .merge(host::routes())
 }
 
 /// A project with the standard blocks and no scripts.

@@ -1,7 +1,7 @@
 //! The stored compile of each script. It is current only for its log position, its project's revision
 //! and this compiler.
 
-use prose_lang::{COMPILER_VERSION, Diagnostic, Facts, Script, Source};
+use prose_lang::{COMPILER_VERSION, Diagnostic, Facts, Flat, Script, Source};
 use sqlx::{AnyConnection, FromRow};
 
 use crate::app::{App, heavy};
@@ -72,11 +72,12 @@ pub async fn refresh_in_turn(app: &App, project: &ProjectId, script: Option<&Scr
     for batch in outdated.chunks(SCRIPTS_IN_A_TRANSACTION) {
         let mut compiles = Vec::new();
         for script in batch {
-            let (tree, position) = newest_tree(app, project, script).await?;
-            compiles.push(heavy(|| Compile::of(&tree, position, &inputs)));
+            let reading = newest_tree(app, project, script).await?;
+            compiles.push(heavy(|| Compile::of(reading, &inputs)));
         }
         let mut transaction = app.store.begin().await?;
-        let query = sqlx::query_scalar("UPDATE projects SET edition = edition + 1 WHERE id = $1 RETURNING edition");
+        let query =
+            sqlx::query_scalar("UPDATE projects SET edition = edition + 1 WHERE id = $1 RETURNING edition");
         let edition = query.bind(project).fetch_one(&mut *transaction).await?;
         for (script, compile) in batch.iter().zip(compiles) {
             compile.write(&mut transaction, project, &script.id, edition).await?;
@@ -89,19 +90,34 @@ pub async fn refresh_in_turn(app: &App, project: &ProjectId, script: Option<&Scr
     Ok(())
 }
 
+/// A script's tree at a position of its log.
+struct Reading {
+    tree: Script,
+    position: i64,
+    fixes: Fixes,
+}
+
+/// A fix that adds a block needs order keys, which a tree does not have.
+enum Fixes {
+    FromMaps(Flat),
+    /// The maps have not changed since the compile that gave these.
+    AsBefore(Vec<Diagnostic>),
+}
+
 /// Loads the CRDT only if the stored tree is behind the log.
-async fn newest_tree(app: &App, project: &ProjectId, script: &Outdated) -> Result<(Script, i64)> {
+async fn newest_tree(app: &App, project: &ProjectId, script: &Outdated) -> Result<Reading> {
     if script.compiled_position == Some(script.log_position)
         && let Some(tree) = stored_tree(&app.store, &script.id).await?
     {
-        return Ok((tree, script.log_position));
+        let fixes = Fixes::AsBefore(summary(&app.store, &script.id).await?.diagnostics()?);
+        return Ok(Reading { tree, position: script.log_position, fixes });
     }
     room_tree(app, project, &script.id).await
 }
 
-async fn room_tree(app: &App, project: &ProjectId, script: &ScriptId) -> Result<(Script, i64)> {
+async fn room_tree(app: &App, project: &ProjectId, script: &ScriptId) -> Result<Reading> {
     let (flat, position) = app.rooms.open(project, script).await?.committed_state().await?;
-    Ok((heavy(move || flat.read()), position))
+    Ok(Reading { tree: heavy(|| flat.read()), position, fixes: Fixes::FromMaps(flat) })
 }
 
 /// `None` for a tree that no file may hold, such as one that grew past a limit when its trash came back.
@@ -115,15 +131,19 @@ pub async fn tree(app: &App, project: &ProjectId, script: &ScriptId) -> Result<S
     refresh(app, project, Some(script)).await?;
     match stored_tree(&app.store, script).await? {
         Some(tree) => Ok(tree),
-        None => Ok(room_tree(app, project, script).await?.0),
+        None => Ok(room_tree(app, project, script).await?.tree),
     }
 }
 
 pub async fn current(app: &App, project: &ProjectId, script: &ScriptId) -> Result<Summary> {
     refresh(app, project, Some(script)).await?;
+    summary(&app.store, script).await
+}
+
+async fn summary(store: &Store, script: &ScriptId) -> Result<Summary> {
     let query =
         sqlx::query_as("SELECT errors, tree_tag, prose_tag, diagnostics FROM compiles WHERE script_id = $1");
-    Ok(query.bind(script).fetch_one(&app.store.read).await?)
+    Ok(query.bind(script).fetch_one(&store.read).await?)
 }
 
 /// With its tag, which may be newer than that of an earlier `Summary`.
@@ -149,9 +169,22 @@ struct Compile {
 }
 
 impl Compile {
-    fn of(tree: &Script, position: i64, inputs: &Inputs) -> Self {
+    fn of(Reading { tree, position, fixes }: Reading, inputs: &Inputs) -> Self {
         let tagged = |file: String| (hash(&file), file);
-        let (compiled, facts) = inputs.compile(Source::Blocks(tree));
+        let (mut compiled, facts) = inputs.compile(Source::Blocks(&tree));
+        match fixes {
+            Fixes::FromMaps(flat) => compiled.add_fixes(&flat),
+            Fixes::AsBefore(earlier) => {
+                for hint in
+                    compiled.diagnostics.iter_mut().filter(|hint| hint.fix.is_none() && hint.slot.is_none())
+                {
+                    let same = earlier
+                        .iter()
+                        .find(|old| (&old.code, &old.uid, None) == (&hint.code, &hint.uid, old.slot));
+                    hint.fix = same.and_then(|old| old.fix.clone());
+                }
+            }
+        }
         let good_prose = (!compiled.has_errors()).then(|| tagged(compiled.prose));
         Self {
             position,
@@ -163,7 +196,13 @@ impl Compile {
         }
     }
 
-    async fn write(self, connection: &mut AnyConnection, project: &ProjectId, script: &ScriptId, edition: i64) -> Result<()> {
+    async fn write(
+        self,
+        connection: &mut AnyConnection,
+        project: &ProjectId,
+        script: &ScriptId,
+        edition: i64,
+    ) -> Result<()> {
         let (prose_tag, prose) = self.good_prose.unzip();
         sqlx::query(
             "INSERT INTO compiles

@@ -25,6 +25,8 @@ pub fn routes() -> Routes {
 struct DraftOptions {
     /// Also send the script file that the text was made from, which editing the text needs.
     base: Option<bool>,
+    /// `false` leaves the source map empty.
+    map: Option<bool>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -52,10 +54,13 @@ async fn get_draft(
 ) -> Result<Json<Draft>> {
     let tree = compiles::tree(&app, &member.project, &script).await?;
     let inputs = Inputs::read(&app.store, &member.project).await?;
-    Ok(Json(heavy(move || Draft {
-        compiled: inputs.compile(Source::Blocks(&tree)).0,
-        base: (options.base == Some(true)).then(|| tree.to_json()),
-    })))
+    heavy(move || {
+        let (mut compiled, _) = inputs.compile(Source::Blocks(&tree));
+        if options.map == Some(false) {
+            compiled.source_map.clear();
+        }
+        Ok(Json(Draft { compiled, base: (options.base == Some(true)).then(|| tree.to_json()) }))
+    })
 }
 
 /// The smallest edit that makes the author's changes to the text, and keeps what others did meanwhile.
@@ -72,8 +77,11 @@ async fn plan_text_edit(
     let (current, _) = app.rooms.open(&project, &script).await?.committed_state().await?;
     heavy(move || {
         let base = Script::parse(&edited.base).map_err(Error::in_file("base"))?;
-        apply_text(&base, &edited.text, &current, &registry, rand::random()).map(Json).map_err(|diagnostics| {
-            Error::HasErrors { detail: "The text has errors, so the blocks were left as they are.".to_owned(), diagnostics }
-        })
+        apply_text(&base, &edited.text, &current, &registry, rand::random()).map(Json).map_err(
+            |diagnostics| Error::HasErrors {
+                detail: "The text has errors, so the blocks were left as they are.".to_owned(),
+                diagnostics,
+            },
+        )
     })
 }

@@ -42,9 +42,12 @@ struct CheckedText {
 
 impl TextFile {
     pub fn new(name: &str, text: &str) -> Result<Self> {
-        let (stem, extension) = name.rsplit_once('.').filter(|_| Source::of_file(name, "").is_some()).ok_or_else(|| {
-            Error::Invalid(format!("“{name}” is not a hand-written file, whose name ends in .prose or .stuck."))
-        })?;
+        let (stem, extension) =
+            name.rsplit_once('.').filter(|_| Source::of_file(name, "").is_some()).ok_or_else(|| {
+                Error::Invalid(format!(
+                    "“{name}” is not a hand-written file, whose name ends in .prose or .stuck."
+                ))
+            })?;
         script_name::check(stem).map_err(Error::Invalid)?;
         // So that a game gets the same bytes whichever system the file was saved on.
         let text = text.replace("\r\n", "\n");
@@ -68,8 +71,14 @@ impl TextFile {
     }
 
     /// The file that has this name in any letter case.
-    pub async fn find(database: impl AnyExecutor<'_>, project: &ProjectId, name: &str) -> Result<Option<Self>> {
-        let query = sqlx::query_as("SELECT name, tag, source FROM text_files WHERE project_id = $1 AND name_key = $2");
+    pub async fn find(
+        database: impl AnyExecutor<'_>,
+        project: &ProjectId,
+        name: &str,
+    ) -> Result<Option<Self>> {
+        let query = sqlx::query_as(
+            "SELECT name, tag, source FROM text_files WHERE project_id = $1 AND name_key = $2",
+        );
         let row = query.bind(project).bind(script_name::key(name)).fetch_optional(database).await?;
         row.map(Self::from_row).transpose()
     }
@@ -91,7 +100,9 @@ impl TextFile {
         let query = sqlx::query_scalar("SELECT COUNT(*) FROM text_files WHERE project_id = $1");
         let count: i64 = query.bind(project).fetch_one(connection).await?;
         match count > MAX_SCRIPTS as i64 {
-            true => Err(Error::OverLimit(format!("A project can have {MAX_SCRIPTS} hand-written files at most."))),
+            true => {
+                Err(Error::OverLimit(format!("A project can have {MAX_SCRIPTS} hand-written files at most.")))
+            }
             false => Ok(()),
         }
     }

@@ -20,8 +20,14 @@ async fn hints_follow_edits_to_other_scripts_and_never_block() {
 
     team.owner.put_file(&team.at("/text/listener.prose"), LISTENER).await.expect(201);
     let all = team.owner.get(&team.at("/problems")).await;
-    assert_eq!(all.json()[0]["diagnostics"][0]["fix"]["edits"], json!([{ "op": "set_value", "key": "b1|2", "value": "die" }]));
-    assert_eq!((all.json()[1]["script"].clone(), all.text_at("/1/name")), (Value::Null, "listener.prose".into()));
+    assert_eq!(
+        all.json()[0]["diagnostics"][0]["fix"]["edits"],
+        json!([{ "op": "set_value", "key": "b1|2", "value": "die" }])
+    );
+    assert_eq!(
+        (all.json()[1]["script"].clone(), all.text_at("/1/name")),
+        (Value::Null, "listener.prose".into())
+    );
 
     let mut editor = Editor::join(&team.owner, &teller).await;
     editor.set("values", "b1|2", "die").await;
@@ -43,7 +49,12 @@ async fn team_with_lives() -> (Team, String) {
 
 async fn found_in(team: &Team, query: &str) -> Vec<String> {
     let found = team.owner.get(&team.at(&format!("/find?{query}"))).await.expect(200).json();
-    found["scripts"].as_array().unwrap().iter().map(|script| script["name"].as_str().unwrap().to_owned()).collect()
+    found["scripts"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|script| script["name"].as_str().unwrap().to_owned())
+        .collect()
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -75,7 +86,10 @@ async fn a_rename_is_one_step_and_its_undo_keeps_what_others_changed() {
     assert_eq!(found_in(&team, "text=lives&kind=key").await, ["changer", "listener.prose"]);
     assert_eq!(found_in(&team, "text=hp&kind=key").await, ["setter"]);
 
-    team.owner.post(&team.at("/rename"), json!({ "kind": "key", "from": "lives", "to": "hp" })).await.expect(409);
+    team.owner
+        .post(&team.at("/rename"), json!({ "kind": "key", "from": "lives", "to": "hp" }))
+        .await
+        .expect(409);
     team.owner.post(&team.at("/steps"), undone["undo"].clone()).await.expect(200);
     assert_eq!(found_in(&team, "text=lives&kind=key").await, [""; 0]);
 }
@@ -86,7 +100,22 @@ async fn a_step_cannot_reach_another_project_or_leave_the_schema() {
     let step = |key, old| json!({ "files": [], "scripts": [{ "script": setter, "swaps": [{ "key": key, "old": old, "new": "x" }] }] });
     let outsider = team.outsider("outsider").await;
     let own = outsider.get("/projects").await.text_at("/0/id");
-    assert_eq!(outsider.post(&format!("/projects/{own}/steps"), step("b1|1", Some("lives"))).await.json()["skipped"], 1);
+    assert_eq!(
+        outsider.post(&format!("/projects/{own}/steps"), step("b1|1", Some("lives"))).await.json()["skipped"],
+        1
+    );
     team.owner.post(&team.at("/steps"), step("not a key", None)).await.expect(422);
     assert!(team.prose("setter").await.text().contains("lives"));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_fix_that_adds_a_block_outlives_a_change_to_the_project() {
+    let team = Team::start().await;
+    team.owner.post(&team.at("/lists/sounds"), json!({ "name": "ding" })).await.expect(201);
+    team.put_script("a", doing("audio.play_sound", json!({ "1": "ding" }))).await;
+    let before = team.owner.get(&team.at("/problems")).await;
+    assert_eq!(before.text_at("/0/diagnostics/0/fix/edits/0/kind"), "logic.on_start");
+
+    team.owner.post(&team.at("/lists/sounds"), json!({ "name": "dong" })).await.expect(201);
+    assert_eq!(team.owner.get(&team.at("/problems")).await.json(), before.json());
 }

@@ -12,7 +12,10 @@ async fn hand_written_files_are_stored_with_their_errors() {
     assert_eq!(team.owner.get(&path).await.text(), "R > B;\n");
 
     let informed = team.owner.with_header("if-match", stored.header("etag").unwrap());
-    assert_eq!(informed.put_file(&path, "R > ;").await.expect(200).text_at("/diagnostics/0/severity"), "error");
+    assert_eq!(
+        informed.put_file(&path, "R > ;").await.expect(200).text_at("/diagnostics/0/severity"),
+        "error"
+    );
     informed.put_file(&path, "G > B;").await.expect(412);
     team.owner.with_header("if-none-match", "*").put_file(&path, "").await.expect(412);
     assert_eq!(team.owner.get(&path).await.text(), "R > ;");
@@ -35,7 +38,8 @@ async fn edited_text_becomes_the_smallest_edit_and_keeps_what_others_did() {
     other.saved().await;
 
     let edits = async |to: &str| {
-        let edited = json!({ "base": draft.text_at("/base"), "text": draft.text_at("/prose").replace('3', to) });
+        let edited =
+            json!({ "base": draft.text_at("/base"), "text": draft.text_at("/prose").replace('3', to) });
         team.owner.post(&format!("/scripts/{script}/edits"), edited).await
     };
     assert_eq!(edits("5").await.json(), json!([{ "op": "set_value", "key": "b1|2", "value": 5 }]));
@@ -51,9 +55,16 @@ async fn errors_and_the_sidebar_follow_host_json() {
 
     assert_eq!(team.prose("a").await.header("prose-stale"), Some("true"));
     let problems = team.owner.get(&team.at("/problems")).await.json();
-    assert_eq!((problems[0]["diagnostics"].as_array().unwrap().len(), &problems[0]["diagnostics"][0]["uid"]), (1, &json!("b1")));
+    assert_eq!(
+        (problems[0]["diagnostics"].as_array().unwrap().len(), &problems[0]["diagnostics"][0]["uid"]),
+        (1, &json!("b1"))
+    );
     let hidden = team.owner.get(&team.project).await.json()["hidden_blocks"].to_string();
-    assert!(hidden.contains("\"text.say\"") && !hidden.contains("audio.play_sound") && !hidden.contains("math.add"));
+    assert!(
+        hidden.contains("\"text.say\"")
+            && !hidden.contains("audio.play_sound")
+            && !hidden.contains("math.add")
+    );
 
     team.owner.delete(&team.at("/host")).await.expect(204);
     assert_eq!(team.prose("a").await.header("prose-stale"), None);

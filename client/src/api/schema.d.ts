@@ -158,6 +158,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/projects/{project}/find": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        /** Where words or a name occur, in blocks and in hand-written files. */
+        get: operations["find"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/host": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        /** The project's `host.json`, as it was stored. */
+        get: operations["get_host"];
+        /** Stores `host.json`. From then on, a call that it does not offer is an error. Honours `If-Match`. */
+        put: operations["put_host"];
+        post?: never;
+        /** Deletes `host.json`, so that any call is allowed. Honours `If-Match`. */
+        delete: operations["delete_host"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/projects/{project}/lists/{list}": {
         parameters: {
             query?: never;
@@ -262,6 +302,25 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/projects/{project}/names": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        /** The keys, messages, functions and pages that the project's scripts use. */
+        get: operations["list_names"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/projects/{project}/order": {
         parameters: {
             query?: never;
@@ -290,7 +349,7 @@ export interface paths {
             };
             cookie?: never;
         };
-        /** The errors and hints of each script that has any. */
+        /** The errors and hints of each script and hand-written file that has any. */
         get: operations["list_problems"];
         put?: never;
         post?: never;
@@ -313,6 +372,25 @@ export interface paths {
         get: operations["get_registry"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/rename": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Renames a name wherever it stands as one, in open scripts and closed ones. Plain text is left alone. */
+        post: operations["rename"];
         delete?: never;
         options?: never;
         head?: never;
@@ -381,6 +459,86 @@ export interface paths {
         post?: never;
         /** Deletes the script whose file is `NAME.json`. It can be restored. Honours `If-Match`. */
         delete: operations["delete_script_file"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/steps": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Undoes or redoes a rename, skipping whatever someone else has changed since. */
+        post: operations["take_step"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/text": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        /** The names of the project's hand-written files. */
+        get: operations["list_text_files"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/text/{file}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                file: string;
+            };
+            cookie?: never;
+        };
+        /** The source of a hand-written `.prose` or `.stuck` file. */
+        get: operations["get_text_file"];
+        /** Stores a hand-written file, errors or not. Honours `If-Match`, and `If-None-Match: *` to only create. */
+        put: operations["put_text_file"];
+        post?: never;
+        /** Deletes a hand-written file. Honours `If-Match`. */
+        delete: operations["delete_text_file"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/text/{file}/check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                file: string;
+            };
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** The errors and hints that this text would have as this file. Nothing is stored. */
+        post: operations["check_text"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -478,6 +636,29 @@ export interface paths {
         put?: never;
         /** Copies a script's tree, without its trash or history, to a new script. */
         post: operations["duplicate_script"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/scripts/{script}/edits": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                script: string;
+            };
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * The smallest edit that makes the author's changes to the text, and keeps what others did meanwhile.
+         *     Nothing is written: the editor makes the edit itself, so that it is one of the author's undo steps.
+         *     Text that does not parse gets 409 with its diagnostics.
+         */
+        post: operations["plan_text_edit"];
         delete?: never;
         options?: never;
         head?: never;
@@ -666,6 +847,10 @@ export interface components {
         };
         /** @enum {string} */
         Change: "project" | "registry" | "members";
+        CheckedText: {
+            diagnostics: components["schemas"]["Diagnostic"][];
+            file: string;
+        };
         /** @description One option of an ENUM slot. */
         Choice: {
             id: string;
@@ -709,6 +894,9 @@ export interface components {
             /** @description The block or sentence that it is about. */
             uid?: string | null;
         };
+        Draft: components["schemas"]["Compiled"] & {
+            base?: string | null;
+        };
         /** @description One write to a script's maps. */
         Edit: {
             id: string;
@@ -729,6 +917,11 @@ export interface components {
             key: string;
             /** @enum {string} */
             op: "remove_value";
+        };
+        EditedText: {
+            /** @description From the draft that the author started with. */
+            base: string;
+            text: string;
         };
         /** @description A dropdown entry. Scripts and games use its `id`; people see, and may change, its `name`. */
         Entry: {
@@ -754,6 +947,16 @@ export interface components {
             /** @enum {string} */
             type: "present";
         };
+        FileSwap: {
+            file: string;
+            old_tag: string;
+            text: string;
+        };
+        Findings: {
+            /** @description Whether there were more places than the 500 that an answer holds. */
+            more: boolean;
+            scripts: components["schemas"]["ScriptFindings"][];
+        };
         /** @description A one-click repair. */
         Fix: {
             /** @description For blocks: what to write to the script's maps, in one transaction. */
@@ -761,6 +964,17 @@ export interface components {
             label: string;
             /** @description For hand-written text: what takes the place of the diagnostic's span. */
             replacement?: string | null;
+        };
+        /** @description A place where something was found: a block or sentence, or a stretch of hand-written text. */
+        Found: {
+            /** @description The block's words, or the line, cut short. */
+            excerpt: string;
+            /** @description Whether the name is written, told or defined here. */
+            sets: boolean;
+            /** Format: int32 */
+            slot?: number | null;
+            span?: components["schemas"]["Span"] | null;
+            uid?: string | null;
         };
         /** @description What fills a slot. */
         Input: unknown | components["schemas"]["Block"];
@@ -833,6 +1047,8 @@ export interface components {
         Project: {
             data: components["schemas"]["ProjectData"];
             deleted_scripts: components["schemas"]["ScriptEntry"][];
+            /** @description The blocks, as `category.id`, that need something that `host.json` does not offer. */
+            hidden_blocks: string[];
             id: components["schemas"]["ProjectId"];
             name: string;
             /** @description The caller's. */
@@ -868,9 +1084,23 @@ export interface components {
             scripts: number;
         };
         ProjectId: string;
+        /** @description A name that the project uses. */
+        ProjectName: {
+            /** @description As in a slot's `holds`: `key`, `message`, `function`, `parameter`, `page`, or one of the project's own. */
+            kind: string;
+            name: string;
+        };
         /** @description A project's categories, in the order of the sidebar. */
         Registry: {
             categories: components["schemas"]["Category"][];
+        };
+        Renaming: {
+            from: string;
+            /** @description Such as `key` or `message`. */
+            kind: string;
+            /** @description Go ahead even if the project already uses `to`, which makes the two names one. */
+            merge?: boolean;
+            to: string;
         };
         /** @enum {string} */
         Role: "viewer" | "commenter" | "editor" | "owner";
@@ -894,11 +1124,22 @@ export interface components {
             id: components["schemas"]["ScriptId"];
             name: string;
         };
+        ScriptFindings: components["schemas"]["ScriptOrFile"] & {
+            places: components["schemas"]["Found"][];
+        };
         ScriptId: string;
-        ScriptProblems: {
-            diagnostics: components["schemas"]["Diagnostic"][];
+        /** @description A block script or a hand-written file. */
+        ScriptOrFile: {
+            /** @description A hand-written file's has its extension. */
             name: string;
+            script: components["schemas"]["ScriptId"] | null;
+        };
+        ScriptProblems: components["schemas"]["ScriptOrFile"] & {
+            diagnostics: components["schemas"]["Diagnostic"][];
+        };
+        ScriptStep: {
             script: components["schemas"]["ScriptId"];
+            swaps: components["schemas"]["Swap"][];
         };
         /**
          * @description WHEN or THEN.
@@ -944,10 +1185,26 @@ export interface components {
             /** Format: int32 */
             start: number;
         };
+        /** @description Changes that each apply only where the old value is still there. */
+        Step: {
+            files: components["schemas"]["FileSwap"][];
+            scripts: components["schemas"]["ScriptStep"][];
+        };
         StoredScript: {
             diagnostics: components["schemas"]["Diagnostic"][];
             id: components["schemas"]["ScriptId"];
             name: string;
+        };
+        Swap: {
+            key: string;
+            new?: unknown;
+            old?: unknown;
+        };
+        Taken: {
+            /** @description How many values and files were left alone, because someone had changed them meanwhile. */
+            skipped: number;
+            /** @description Send this to `/steps` to take the step back. The answer to that has the step that redoes it. */
+            undo: components["schemas"]["Step"];
         };
         Token: {
             /** Format: int64 */
@@ -1385,6 +1642,131 @@ export interface operations {
             };
         };
     };
+    find: {
+        parameters: {
+            query: {
+                /** @description Words to find in any letter case, or with `kind`, an exact name. */
+                text: string;
+                /** @description Find only the uses of a name of this kind, such as `key` or `message`. */
+                kind?: string;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Findings"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_host: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": string;
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    put_host: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "text/plain": string;
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_host: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     add_list_entry: {
         parameters: {
             query?: never;
@@ -1608,6 +1990,36 @@ export interface operations {
             };
         };
     };
+    list_names: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectName"][];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     order_scripts: {
         parameters: {
             query?: never;
@@ -1643,7 +2055,7 @@ export interface operations {
     list_problems: {
         parameters: {
             query?: {
-                /** @description Only this script's. */
+                /** @description Only this script's, which costs no more in a big project than in a small one. */
                 script?: components["schemas"]["ScriptId"];
             };
             header?: never;
@@ -1690,6 +2102,40 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Registry"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    rename: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Renaming"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Taken"];
                 };
             };
             /** @description What went wrong */
@@ -1907,6 +2353,214 @@ export interface operations {
             };
         };
     };
+    take_step: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Step"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Taken"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_text_files: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": string[];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_text_file: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                file: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    put_text_file: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                file: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "text/plain": string;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CheckedText"];
+                };
+            };
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CheckedText"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_text_file: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                file: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    check_text: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                file: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "text/plain": string;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CheckedText"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_build_tokens: {
         parameters: {
             query?: never;
@@ -2064,7 +2718,12 @@ export interface operations {
     };
     get_draft: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Also send the script file that the text was made from, which editing the text needs. */
+                base?: boolean;
+                /** @description `false` leaves the source map empty. */
+                map?: boolean;
+            };
             header?: never;
             path: {
                 script: string;
@@ -2078,7 +2737,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Compiled"];
+                    "application/json": components["schemas"]["Draft"];
                 };
             };
             /** @description What went wrong */
@@ -2109,6 +2768,40 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["NamedScript"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    plan_text_edit: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                script: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EditedText"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Edit"][];
                 };
             };
             /** @description What went wrong */

@@ -6,7 +6,7 @@ import { ScopeContext, useWatch } from "./context";
 import { attachInput } from "./input";
 import type { EditorProps } from "./props";
 import { type Host, Session } from "./state/session";
-import { STATUS } from "./state/topics";
+import { CARRY, STATUS } from "./state/topics";
 import { Completions } from "./view/Completions";
 import { Ghost } from "./view/Ghost";
 import { Header } from "./view/Header";
@@ -47,15 +47,23 @@ export function Editor(props: EditorProps) {
   );
 }
 
+/** In a narrower window the panel lies over the canvas, so it starts closed. */
+const ROOM_FOR_PANEL = matchMedia("(width >= 1100px)");
+
 type FrameProps = EditorProps & { session: Session; reopen(): void };
 
 function Frame({ session, reopen, problems, revealUid, actions, panel }: FrameProps) {
   const root = useRef<HTMLDivElement>(null);
   const ghost = useRef<HTMLDivElement>(null);
-  const [panelOpen, setPanelOpen] = useState(() => innerWidth >= 1100);
+  const [panelOpen, setPanelOpen] = useState(ROOM_FOR_PANEL.matches);
+
+  useEffect(() => {
+    const follow = (): void => setPanelOpen(ROOM_FOR_PANEL.matches);
+    ROOM_FOR_PANEL.addEventListener("change", follow);
+    return () => ROOM_FOR_PANEL.removeEventListener("change", follow);
+  }, []);
 
   useEffect(() => attachInput(session, root.current as HTMLElement, ghost.current as HTMLElement), [session]);
-  useEffect(() => session.setProblems(problems), [session, problems]);
 
   return (
     <div className="editor" ref={root}>
@@ -75,9 +83,20 @@ function Frame({ session, reopen, problems, revealUid, actions, panel }: FramePr
       <Completions />
       <Ghost ref={ghost} />
       <Announcer />
+      <ProblemFeed problems={problems} />
       <Arrival uid={revealUid} />
     </div>
   );
+}
+
+/** New problems wait until a drag is over, as their lines would push the places about. */
+function ProblemFeed({ problems }: Pick<EditorProps, "problems">) {
+  const { session } = useWatch(CARRY);
+  const dragging = session.carried?.dragged;
+  useEffect(() => {
+    if (!dragging) session.setProblems(problems);
+  }, [session, problems, dragging]);
+  return null;
 }
 
 /** Shows the node that a link pointed to, once the script is there. */

@@ -1,16 +1,15 @@
 import type { ReactNode } from "react";
+import type { Schemas } from "../api/client";
 import type { Diagnostic } from "../model/problems";
-import type { Entry, ListName, ProjectData, Registry } from "../model/registry";
+import type { Entry, ListName, Registry } from "../model/registry";
 
-export interface Person {
-  id: string;
-  username: string;
-  name: string;
-}
+export type Person = Schemas["Person"];
+/** A person, and the script that they are in. */
+export type Visitor = Schemas["Visitor"];
 
 export interface EditorProps {
   user: Person;
-  project: { id: string; name: string; role: string; data: ProjectData; scripts: { id: string; name: string }[] };
+  project: Schemas["Project"];
   registry: Registry;
   /** May change while the editor stays mounted, which lets it follow someone into another script. */
   scriptId: string;
@@ -21,7 +20,7 @@ export interface EditorProps {
   /** The names that the project uses, by what slots hold: `{ key: ["lives"], message: ["die"] }`. */
   names: Partial<Record<string, readonly string[]>>;
   /** Who is in the project, and in which script. */
-  people: readonly (Person & { script?: string | null })[];
+  people: readonly Visitor[];
   onBack(): void;
   onOpenScript(scriptId: string): void;
   /** The session has ended, or is now someone else's. */

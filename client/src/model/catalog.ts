@@ -13,7 +13,7 @@ import {
 } from "./registry";
 
 /** The project's list that each type of slot picks from, and what to call one of its entries. */
-export const LISTS: Partial<Record<string, { list: ListName; noun: string }>> = {
+export const LISTS: Partial<Record<Slot["type"], { list: ListName; noun: string }>> = {
   VARIABLE: { list: "variables", noun: "variable" },
   OBJECT: { list: "prefabs", noun: "prefab" },
   SFX: { list: "sounds", noun: "sound" },
@@ -41,7 +41,7 @@ export class Catalog {
 
   constructor(
     readonly registry: Registry,
-    private data: ProjectData,
+    private data: Partial<ProjectData>,
   ) {
     this.blocks = registry.categories.flatMap((category) =>
       category.blocks.map((block) => ({ ...block, category, kind: `${category.id}.${block.id}` })),
@@ -67,7 +67,7 @@ export class Catalog {
     return [
       ...name,
       ...(type?.content ?? []),
-      ...extra.map((id) => ({ type: "ANY", id: Number(id), label: `input ${id}`, sets: false }) as Slot),
+      ...extra.map((id): Slot => ({ type: "ANY", id: Number(id), label: `input ${id}`, sets: false })),
     ];
   }
 
@@ -83,7 +83,7 @@ export class Catalog {
 
   /** What an empty slot stands for. A slot that picks from the project's lists stands for nothing. */
   fallback(slot: Slot): Scalar | BlockItem | undefined {
-    const byType: Partial<Record<string, Scalar>> = {
+    const byType: Partial<Record<Slot["type"], Scalar>> = {
       NUMBER: 0,
       ANY: 0,
       STRING: "",
@@ -92,7 +92,7 @@ export class Catalog {
       ENTITY: "self",
       ENUM: slot.options?.[0]?.id,
     };
-    return slot.default ?? byType[slot.type];
+    return (slot.default as Scalar | BlockItem | null) ?? byType[slot.type];
   }
 
   /** A block as it comes out of the sidebar, with its default blocks in place and its dropdowns filled. */

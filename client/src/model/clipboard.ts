@@ -1,5 +1,5 @@
 import { FLAG_FIELDS, type Item, ROWS, TEXT_FIELDS } from "./file";
-import { isInput } from "./node";
+import { isInput, isShortEnough } from "./node";
 import { MAX_DEPTH } from "./tree";
 
 /** Copied blocks and sentences travel as the text of a script file, so a file's text can be pasted too. */
@@ -26,8 +26,9 @@ const isList = (value: unknown, check: Check, depth: number): boolean =>
 
 const isName = (value: unknown): boolean => typeof value === "string" && /^[\w.-]{1,64}$/.test(value);
 
-const isScalar = (value: unknown): boolean =>
-  typeof value === "string" || typeof value === "boolean" || Number.isFinite(value);
+const isText = (value: unknown): boolean => typeof value === "string" && isShortEnough(value);
+
+const isScalar = (value: unknown): boolean => isText(value) || typeof value === "boolean" || Number.isFinite(value);
 
 const isBlock: Check = (value, depth) => {
   if (!isRecord(value) || !isName(value.category) || !isName(value.id)) return false;
@@ -43,7 +44,7 @@ const isBlock: Check = (value, depth) => {
 const isSentence: Check = (value, depth) =>
   isRecord(value) &&
   !("category" in value) &&
-  TEXT_FIELDS.every((field) => typeof (value[field] ?? "") === "string") &&
+  TEXT_FIELDS.every((field) => isText(value[field] ?? "")) &&
   FLAG_FIELDS.every((field) => typeof (value[field] ?? false) === "boolean") &&
   ROWS.every((row) => isList(value[row], isBlock, depth + 1)) &&
   isList(value.sentences, isSentence, depth + 1);

@@ -2,6 +2,11 @@ export type Scalar = string | number | boolean;
 
 export const SENTENCE = "sentence";
 
+const MAX_TEXT_BYTES = 64 * 1024;
+
+/** The server would refuse a longer text, and with it everything written after it. */
+export const isShortEnough = (text: string): boolean => new TextEncoder().encode(text).length <= MAX_TEXT_BYTES;
+
 export const isInput = (slot: string): boolean => /^[1-9][0-9]{0,3}$/.test(slot);
 
 const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);

@@ -9,12 +9,12 @@ export interface Line {
   path: string;
 }
 
-/** The sentences to show, from the top: those on one page or on all, without what is folded away. */
-export function outline(tree: Tree, page: string | undefined, folded: ReadonlySet<string>): Line[] {
+/** The sentences to show, from the top, without what is folded away. */
+export function outline(tree: Tree, shows: (sentence: Node) => boolean, folded: ReadonlySet<string>): Line[] {
   const lines: Line[] = [];
   const visit = (parent: Node, prefix: string, above: string): void => {
     for (const [index, node] of parent.children("sub").entries()) {
-      if (page !== undefined && parent === tree.root && node.text("page") !== page) continue;
+      if (!shows(node)) continue;
       const line = { node, number: `${prefix}${index + 1}`, path: `${above}/${node.order}` };
       lines.push(line);
       if (!folded.has(node.id)) visit(node, `${line.number}.`, line.path);

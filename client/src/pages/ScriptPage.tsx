@@ -25,10 +25,10 @@ export default function ScriptPage({ params }: { params: { project: string; scri
     <Editor
       user={user}
       project={project}
-      registry={registry as EditorProps["registry"]}
+      registry={registry}
       scriptId={params.script}
       revealUid={search.get("show") ?? undefined}
-      problems={(problems as EditorProps["problems"]) ?? NO_PROBLEMS}
+      problems={problems ?? NO_PROBLEMS}
       names={NO_NAMES}
       people={people}
       onBack={() => navigate(`/projects/${project.id}`)}

@@ -30,6 +30,8 @@ export class Connection {
   readonly provider: WebsocketProvider;
   /** There is something to show: the server's script, or a local copy of it. */
   loaded = false;
+  /** The visit began from a local copy, and not from nothing. */
+  resumed = false;
   closure?: Closure;
 
   private persistence?: IndexeddbPersistence;
@@ -114,7 +116,8 @@ export class Connection {
     if (!connections.has(this)) return;
     this.persistence = persistence;
     if (this.released) void persistence?.destroy();
-    this.loaded = this.doc.store.clients.size > 0;
+    this.resumed = this.doc.store.clients.size > 0;
+    this.loaded = this.resumed;
     this.provider.connect();
     this.changed();
   }

@@ -1,6 +1,7 @@
 import { clearDocument, IndexeddbPersistence } from "y-indexeddb";
 import * as Y from "yjs";
 import { randomText } from "../model/order";
+import { keepJournal } from "./journal";
 import { UserStorage } from "./storage";
 
 const KEY = "copy:";
@@ -41,10 +42,12 @@ export class LocalCopy {
   }
 
   /** Fills `doc` from the copy and keeps the copy current. Gives nothing if the browser will not store it. */
-  attach(doc: Y.Doc): Promise<IndexeddbPersistence | undefined> {
+  async attach(doc: Y.Doc): Promise<IndexeddbPersistence | undefined> {
     const { ledger } = this;
     this.update(ledger);
-    return openDatabase(ledger.database, doc);
+    const persistence = await openDatabase(ledger.database, doc);
+    if (persistence) keepJournal(this.storage, persistence);
+    return persistence;
   }
 
   noteEdit(doc: Y.Doc): void {

@@ -14,6 +14,10 @@ export class UserStorage {
     attempt(() => localStorage.setItem(this.prefix + key, JSON.stringify(value)));
   }
 
+  remove(key: string): void {
+    attempt(() => localStorage.removeItem(this.prefix + key));
+  }
+
   /** The keys that start with `start`, without it. */
   keys(start = ""): string[] {
     const keys = attempt(() => Object.keys(localStorage)) ?? [];
@@ -23,7 +27,7 @@ export class UserStorage {
   }
 
   clear(): void {
-    for (const key of this.keys()) localStorage.removeItem(this.prefix + key);
+    for (const key of this.keys()) this.remove(key);
   }
 }
 

@@ -1,6 +1,6 @@
 import { toItem } from "../../model/file";
 import type { Node } from "../../model/node";
-import { after, cargoOf, siblingsOf, type Target, TO_TRASH, TO_TRAY } from "../../model/placing";
+import { after, cargoOf, type Target, TO_TRASH, TO_TRAY } from "../../model/placing";
 import { type Option, openInsert, openMoveToPage } from "../state/menus";
 import type { Session } from "../state/session";
 import { pickUp } from "./carrying";
@@ -27,9 +27,7 @@ export function commandsFor(session: Session): Command[] {
   if (!first) return [];
   const last = nodes.at(-1) as Node;
   const moveTo = (target: Target) => () => void session.put(cargoOf(nodes), target);
-  const siblings = siblingsOf(first);
-  const previous = siblings[siblings.indexOf(first) - 1];
-  const next = siblingsOf(last)[siblingsOf(last).indexOf(last) + 1];
+  const [previous, next] = [session.viewport.beside(first, -1), session.viewport.beside(last, 1)];
   const loose = first.parent === session.tree.tray;
   const [back, forward] = first.isSentence ? ["up|↑", "down|↓"] : ["left|←", "right|→"];
   const nudge = (way: string, target: Target): Command => {

@@ -1,5 +1,5 @@
 import { isInput } from "../../model/node";
-import { END_OF_SCRIPT, siblingsOf, targetKey, targetOf } from "../../model/placing";
+import { END_OF_SCRIPT, targetKey, targetOf } from "../../model/placing";
 import { sayTarget } from "../../model/speech";
 import { elementAt, isTextField, stopOf } from "../state/focus";
 import { openInsert } from "../state/menus";
@@ -98,6 +98,8 @@ export class Keyboard {
     const arrow = { Tab: "→", "Shift+Tab": "←" }[key] ?? key;
     if (!ARROWS.includes(arrow))
       return this.isOnCanvas(target) && !target.closest(".action-bar") && !key.includes("Ctrl");
+    session.viewport.measure();
+    zones.light();
     const places = zones.lit.map((zone) => zone.element);
     const atHand = placesAtHand(session).map((place) =>
       places.find((element) => element.dataset.target === targetKey(place)),
@@ -135,7 +137,7 @@ export class Keyboard {
     else if (key === "Enter" && node) openMenu(session, node);
     else if (key === "Escape") session.select([]);
     else if (key === "Ctrl+A")
-      session.select(node?.isBlock ? siblingsOf(node) : session.viewport.lines.map((line) => line.node));
+      session.select(node?.isBlock ? session.viewport.siblings(node) : session.viewport.lines.map((line) => line.node));
     else if (key === "Home" || key === "End") this.jump(session.viewport.lines.at(key === "Home" ? 0 : -1)?.node.id);
     else if (ARROWS.includes(key.replace("Shift+", "")))
       this.extend(stop, key.endsWith("↓") || key.endsWith("→") ? 1 : -1);
@@ -171,7 +173,9 @@ export class Keyboard {
     const vertical = arrow === "↑" || arrow === "↓";
     // Up and down keep to one level: from sentence to sentence, or from row to row.
     const level = from.matches(".sentence") ? ".sentence" : ".step > .block, .gap.end, .sentence.folded";
-    const selector = vertical ? `:is(${level}, .add-sentence, .tray li > *)` : ":is(.canvas, .tray) [data-stop]";
+    const selector = vertical
+      ? `:is(${level}, .add-sentence, .tray li > [data-stop])`
+      : ":is(.canvas, .tray) [data-stop]";
     const stops = [...root.querySelectorAll<HTMLElement>(selector)];
     const next = stopOf(from) === undefined ? stops[0] : neighbour(from, stops, arrow);
     this.jump(stopOf(next ?? null));
@@ -186,7 +190,7 @@ export class Keyboard {
 
   private extend(stop: string | undefined, step: number): void {
     const node = this.session.tree.find(stop);
-    const next = node && siblingsOf(node)[siblingsOf(node).indexOf(node) + step];
+    const next = node && this.session.viewport.beside(node, step);
     if (next && selectRange(this.session, next)) this.session.focus.go(next.id);
   }
 

@@ -1,6 +1,5 @@
 import { isBlockItem, kindOf } from "../../model/file";
 import type { Node } from "../../model/node";
-import { siblingsOf } from "../../model/placing";
 import { isTextField, stopOf } from "../state/focus";
 import type { Session } from "../state/session";
 import { pickUp, putDown } from "./carrying";
@@ -81,7 +80,7 @@ function tapTemplate(session: Session, kind: string): void {
 
 /** Selects from the first selected node to one of its siblings. */
 export function selectRange(session: Session, to: Node): boolean {
-  const siblings = siblingsOf(to).filter((node) => node.isSentence === to.isSentence);
+  const siblings = session.viewport.siblings(to);
   const [from] = session.selection;
   if (!from || !siblings.includes(from)) return false;
   const [start, end] = [siblings.indexOf(from), siblings.indexOf(to)];

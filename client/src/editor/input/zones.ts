@@ -95,7 +95,7 @@ export class Zones {
     );
   }
 
-  private light(): void {
+  light(): void {
     const { carried } = this.session;
     const before = this.lit;
     const welcomes = carried && this.session.welcomes(carried);

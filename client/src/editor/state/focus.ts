@@ -1,6 +1,6 @@
 import { flushSync } from "react-dom";
 import type { Node } from "../../model/node";
-import { END_OF_SCRIPT, siblingsOf, targetKey } from "../../model/placing";
+import { END_OF_SCRIPT, targetKey } from "../../model/placing";
 import type { Session } from "./session";
 import { LAYOUT } from "./topics";
 
@@ -59,7 +59,7 @@ export class Focus {
   leave(nodes: readonly Node[]): void {
     const [first] = nodes;
     if (!first?.parent) return;
-    const siblings = siblingsOf(first);
+    const siblings = this.session.viewport.siblings(first);
     const index = siblings.indexOf(first);
     const going = new Set(nodes);
     const next = [...siblings.slice(index), ...siblings.slice(0, index).reverse()].find((node) => !going.has(node));

@@ -2,12 +2,12 @@ import type { Awareness } from "y-protocols/awareness";
 import { isBlockItem, kindOf } from "../../model/file";
 import type { Node } from "../../model/node";
 import { type Target, targetKey, targetOf } from "../../model/placing";
-import type { Person } from "../props";
+import type { Person, Visitor } from "../props";
 import type { Session } from "./session";
 import { CARRY, PEERS, SELECTION } from "./topics";
 
 /** White text reads on all of these. */
-const COLORS = ["#2563eb", "#d61f69", "#0f766e", "#c2410c", "#7e22ce", "#4d7c0f", "#0e7490", "#a21caf", "#92400e"];
+const COLORS = ["#2563eb", "#d61f69", "#0f766e", "#c2410c", "#7e22ce", "#4d7c0f", "#475569"];
 /** The server takes 4 KB of presence at most. */
 const MOST_IDS = 40;
 const SEND_EVERY_MS = 80;
@@ -51,10 +51,10 @@ export class Presence {
   }
 
   /** Everyone in the project, me first, with the script that they are in. */
-  get people(): (Person & { script?: string | null })[] {
+  get people(): Visitor[] {
     const { user, people, scriptId } = this.session.host;
     const here = [user, ...this.peers.map((peer) => peer.user)].map((person) => ({ ...person, script: scriptId }));
-    const everyone = [...here, ...people.filter((person) => person.script && person.script !== scriptId)];
+    const everyone = [...here, ...people.filter((person) => person.script !== scriptId)];
     return everyone.filter((person, index) => everyone.findIndex(({ id }) => id === person.id) === index);
   }
 

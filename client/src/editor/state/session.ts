@@ -174,7 +174,10 @@ export class Session {
     for (const problem of problems) {
       if (problem.uid) this.problems.set(problem.uid, [...(this.problems.get(problem.uid) ?? []), problem]);
     }
-    const nodes = [...before.keys(), ...this.problems.keys()].flatMap((id) => this.tree.find(id)?.lineage() ?? []);
+    const changed = [...before.keys(), ...this.problems.keys()].filter(
+      (id) => JSON.stringify(before.get(id)) !== JSON.stringify(this.problems.get(id)),
+    );
+    const nodes = changed.flatMap((id) => this.tree.find(id)?.lineage() ?? []);
     this.signals.emit(new Set(nodes.map((node) => node.id)));
   }
 

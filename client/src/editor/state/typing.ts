@@ -1,4 +1,4 @@
-import type { Node, Scalar } from "../../model/node";
+import { isShortEnough, type Node, type Scalar } from "../../model/node";
 import { DECIMAL_MARK, readTyped } from "../../model/numbers";
 import type { Session } from "./session";
 import { DRAFT } from "./topics";
@@ -34,6 +34,10 @@ export class Typing {
   }
 
   type(node: Node, field: string, slotType: string, text: string): void {
+    if (!isShortEnough(text)) {
+      this.session.notices.tell("That text is too long. The most that fits is 64 KB, about 30 pages.");
+      return;
+    }
     if (this.textAt(node, field) === undefined) this.begin(node, field);
     const draft = this.draft as Draft;
     draft.text = text;

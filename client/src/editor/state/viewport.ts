@@ -1,5 +1,6 @@
 import type { Node } from "../../model/node";
 import { type Line, outline, pagesOf } from "../../model/outline";
+import { siblingsOf } from "../../model/placing";
 import { OUTLINE } from "../../model/tree";
 import type { Session } from "./session";
 import { LAYOUT, WINDOW } from "./topics";
@@ -89,6 +90,21 @@ export class Viewport {
     return true;
   }
 
+  /** False for a top-level sentence of another page than the one shown. */
+  shows(node: Node): boolean {
+    return this.page === undefined || node.parent !== this.session.tree.root || node.text("page") === this.page;
+  }
+
+  /** A node and its siblings, as far as they are shown. */
+  siblings(node: Node): Node[] {
+    return siblingsOf(node).filter((sibling) => this.shows(sibling) && sibling.isSentence === node.isSentence);
+  }
+
+  beside(node: Node, step: number): Node | undefined {
+    const siblings = this.siblings(node);
+    return siblings[siblings.indexOf(node) + step];
+  }
+
   showPage(page: string | undefined): void {
     this.page = page;
     this.session.signals.emit([OUTLINE]);
@@ -106,9 +122,7 @@ export class Viewport {
     const closed = around.filter((sentence) => this.folded.has(sentence.id));
     if (closed.length > 0) this.fold(closed, false);
     const top = around.at(-1) ?? node;
-    if (this.page !== undefined && top.parent === this.session.tree.root && top.text("page") !== this.page) {
-      this.showPage(top.text("page"));
-    }
+    if (!this.shows(top)) this.showPage(top.text("page"));
     this.updateWindow();
   }
 
@@ -134,7 +148,7 @@ export class Viewport {
     const { tree } = this.session;
     this.pages = pagesOf(tree);
     if (this.page !== undefined && !this.pages.includes(this.page)) this.page = undefined;
-    this.reflow(outline(tree, this.page, this.folded));
+    this.reflow(outline(tree, (node) => this.shows(node), this.folded));
     this.updateWindow();
   }
 

@@ -15,7 +15,7 @@ export function ActionBar() {
   const [node] = selection;
   if (carried && !carried.dragged) {
     return (
-      <div className="action-bar placing">
+      <div className="action-bar">
         <p>
           <b>Where should {nameOf(catalog, carried.items)} go?</b> Tap a lit place, or use the arrow keys and Enter.
         </p>

@@ -11,6 +11,9 @@ import { Field } from "./Field";
 import { PeerCargo, peerRing, stateClass } from "./marks";
 import { appearance, blockClass, face } from "./Preview";
 
+/** Past this depth blocks have no margins, or their edges alone would fill the row. */
+const ROOMY_DEPTH = 12;
+
 export const Block = memo(function Block({ node }: { node: Node }) {
   const { session, catalog } = useWatch(node.id);
   const type = catalog.type(node.kind);
@@ -36,7 +39,7 @@ export const Block = memo(function Block({ node }: { node: Node }) {
   const remarks = [say(catalog, toItem(node)), worst && `${worst.severity}: ${worst.message}`];
   return (
     <div
-      className={blockClass(type) + stateClass(session, node)}
+      className={`${blockClass(type)}${node.depth > ROOMY_DEPTH ? " deep" : ""}${stateClass(session, node)}`}
       style={colorsOf(type?.category)}
       data-uid={node.id}
       data-stop={node.id}

@@ -8,28 +8,30 @@ export function NoticeList() {
   const { notices } = useWatch(NOTICES).session;
   const waiting = notices.shown.length - AT_A_TIME;
   return (
-    <div className="notices" role="log" aria-label="Notices">
-      {notices.shown.slice(0, AT_A_TIME).map(({ key, text, action }) => (
-        <div className="notice" key={key}>
-          <p>{text}</p>
-          {action && (
-            <button
-              type="button"
-              className="button"
-              onClick={() => {
-                notices.dismiss(key);
-                action.run();
-              }}
-            >
-              {action.label}
+    <div className="dock">
+      <div className="notices" role="log" aria-label="Notices">
+        {notices.shown.slice(0, AT_A_TIME).map(({ key, text, action }) => (
+          <div className="notice" key={key}>
+            <p>{text}</p>
+            {action && (
+              <button
+                type="button"
+                className="button"
+                onClick={() => {
+                  notices.dismiss(key);
+                  action.run();
+                }}
+              >
+                {action.label}
+              </button>
+            )}
+            <button type="button" className="tool" aria-label="Dismiss" onClick={() => notices.dismiss(key)}>
+              <Icon name="close" />
             </button>
-          )}
-          <button type="button" className="tool" aria-label="Dismiss" onClick={() => notices.dismiss(key)}>
-            <Icon name="close" />
-          </button>
-        </div>
-      ))}
-      {waiting > 0 && <p className="tag">and {waiting} more</p>}
+          </div>
+        ))}
+        {waiting > 0 && <p className="tag">and {waiting} more</p>}
+      </div>
     </div>
   );
 }

@@ -1,6 +1,6 @@
 import { useEffect, useState } from "react";
 import { useWatch } from "../context";
-import type { Person } from "../props";
+import type { Visitor } from "../props";
 import { PEERS } from "../state/topics";
 import { peerColor } from "./marks";
 
@@ -40,7 +40,7 @@ export function People() {
     return () => listening.abort();
   }, [leaderId]);
 
-  const describe = ({ name, script }: Person & { script?: string | null }): string => {
+  const describe = ({ name, script }: Visitor): string => {
     const elsewhere = script !== host.scriptId && host.project.scripts.find(({ id }) => id === script);
     return elsewhere ? `${name}, in ${elsewhere.name}` : name;
   };

@@ -13,7 +13,7 @@ export const Sidebar = memo(function Sidebar() {
   const { catalog, session } = useScope();
   const { categories } = catalog.registry;
   const [query, setQuery] = useState("");
-  const [open, setOpen] = useState(() => new Set([categories[0]?.id]));
+  const [open, setOpen] = useState(new Set<string>());
   const [pointedAt, setPointedAt] = useState<string>();
   const found = query.trim() === "" ? undefined : search(catalog, query);
 
@@ -103,7 +103,7 @@ function Help({ kind }: { kind?: string }) {
   const { catalog, session, readOnly } = useWatch(CARRY);
   const held = session.carried?.items[0];
   const type = catalog.type(held && isBlockItem(held) ? kindOf(held) : kind);
-  const advice = readOnly ? "" : " Drag it into a sentence, or tap it and then tap a place.";
+  const advice = readOnly ? "" : " Drag one into a sentence, or tap it and then tap a place.";
   return (
     <p className="help">
       {type ? (
@@ -111,7 +111,7 @@ function Help({ kind }: { kind?: string }) {
           <b>{type.name}.</b> {type.description}
         </span>
       ) : (
-        <span>Point at a block to learn what it does.{advice}</span>
+        <span>Open a group to see its blocks.{advice}</span>
       )}
     </p>
   );

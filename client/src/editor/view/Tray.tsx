@@ -15,15 +15,13 @@ export function Tray() {
   const { session, readOnly } = useWatch(TRAY);
   const [limit, setLimit] = useState(AT_A_TIME);
   const loose = session.tree.tray.children();
-  if (readOnly && loose.length === 0) return null;
   return (
     <section className="tray" aria-label="Loose blocks" data-target={targetKey(TO_TRAY)} tabIndex={-1}>
-      <p>
-        <b>Loose blocks</b>{" "}
-        {loose.length > 0 ? "are saved, but do not run." : "Drop a block here to keep it for later."}
-      </p>
       {loose.length > 0 && (
         <ul>
+          <li className="tray-name">
+            <b>Loose blocks</b> Saved, but not run
+          </li>
           {loose.length > limit && (
             <li>
               <button type="button" className="button" onClick={() => setLimit(limit + AT_A_TIME)}>
@@ -36,6 +34,7 @@ export function Tray() {
           ))}
         </ul>
       )}
+      <p>{readOnly ? "Select a block to read what it does." : "Drop a block down here to keep it for later."}</p>
     </section>
   );
 }

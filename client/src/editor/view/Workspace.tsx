@@ -38,13 +38,9 @@ const SCRIPT = (
   <>
     <Pages />
     <Canvas />
-    <div className="dock">
-      <div>
-        <NoticeList />
-        <ActionBar />
-      </div>
-    </div>
+    <NoticeList />
     <Tray />
+    <ActionBar />
   </>
 );
 
@@ -62,8 +58,9 @@ function download(session: Session, script: Script): void {
 function Closed({ closure, reopen }: { closure: Closure; reopen(): void }) {
   const { session } = useScope();
   const { connection, host } = session;
-  // Starting afresh only helps if something in the copy was refused, and is only safe if the copy is stored.
-  const startAfresh = closure.cause === "refused" && connection.unsent && connection.keptLocally;
+  // Starting afresh only helps if what was refused may be in the copy, and is only safe if the copy is stored.
+  const startAfresh =
+    closure.cause === "refused" && (connection.unsent || connection.resumed) && connection.keptLocally;
   // biome-ignore lint/correctness/useExhaustiveDependencies: once for each closure
   useEffect(() => {
     if (closure.cause === "signed-out") host.onSignedOut();

@@ -2,12 +2,11 @@ import type { Awareness } from "y-protocols/awareness";
 import { isBlockItem, kindOf } from "../../model/file";
 import type { Node } from "../../model/node";
 import { type Target, targetKey, targetOf } from "../../model/placing";
+import { COLORS, colorIndex } from "../../ui/people";
 import type { Person, Visitor } from "../props";
 import type { Session } from "./session";
 import { CARRY, PEERS, SELECTION } from "./topics";
 
-/** White text reads on all of these. */
-const COLORS = ["#2563eb", "#d61f69", "#0f766e", "#c2410c", "#7e22ce", "#4d7c0f", "#475569"];
 /** The server takes 4 KB of presence at most. */
 const MOST_IDS = 40;
 const SEND_EVERY_MS = 80;
@@ -63,7 +62,7 @@ export class Presence {
     const here = new Set([this.session.host.user.id, ...this.peers.map((peer) => peer.user.id)]);
     const taken = new Set<number>();
     for (const id of [...[...here].sort(), userId]) {
-      let index = [...id].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % COLORS.length, 0);
+      let index = colorIndex(id);
       while (taken.size < COLORS.length && taken.has(index)) index = (index + 1) % COLORS.length;
       if (id === userId) return COLORS[index] as string;
       taken.add(index);

@@ -1,9 +1,9 @@
 import { nameOf } from "../../model/speech";
+import { Icon, type IconName } from "../../ui/Icon";
 import { useWatch } from "../context";
 import { putDown } from "../input/carrying";
 import { commandsFor, openMenu, showKeys } from "../input/commands";
 import { CARRY, SELECTION } from "../state/topics";
-import { Icon, type IconName } from "./Icon";
 
 const ICONS: Partial<Record<string, IconName>> = { Move: "move", Duplicate: "copy", Delete: "trash" };
 

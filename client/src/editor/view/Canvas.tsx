@@ -1,10 +1,10 @@
 import { useLayoutEffect, useRef } from "react";
 import { END_OF_SCRIPT, targetKey } from "../../model/placing";
 import { OUTLINE } from "../../model/tree";
+import { Icon } from "../../ui/Icon";
 import { useWatch } from "../context";
 import { NEW_PAGE, openNewPage, openRenamePage, RENAME_PAGE } from "../state/menus";
 import { WINDOW } from "../state/topics";
-import { Icon } from "./Icon";
 import { Sentence } from "./Sentence";
 
 const END = targetKey(END_OF_SCRIPT);

@@ -1,9 +1,9 @@
 import { type ReactNode, useState } from "react";
 import { HISTORY } from "../../model/history";
 import type { Status } from "../../sync/connection";
+import { Icon, type IconName } from "../../ui/Icon";
 import { useScope, useWatch } from "../context";
 import { STATUS } from "../state/topics";
-import { Icon, type IconName } from "./Icon";
 import { KeyGuide } from "./KeyGuide";
 import { People } from "./People";
 

@@ -1,6 +1,6 @@
+import { Icon } from "../../ui/Icon";
 import { useWatch } from "../context";
 import { NOTICES } from "../state/topics";
-import { Icon } from "./Icon";
 
 const AT_A_TIME = 3;
 

@@ -1,10 +1,10 @@
 import { type ReactNode, useEffect, useLayoutEffect, useRef } from "react";
+import { Icon } from "../../ui/Icon";
 import { useScope, useWatch } from "../context";
 import { showKeys } from "../input/commands";
 import { elementAt } from "../state/focus";
 import type { Option } from "../state/menus";
 import { LAYOUT } from "../state/topics";
-import { Icon } from "./Icon";
 import { Preview } from "./Preview";
 
 export const LIST = "editor-options";

@@ -1,4 +1,5 @@
 import { useEffect, useState } from "react";
+import { initials } from "../../ui/people";
 import { useWatch } from "../context";
 import type { Visitor } from "../props";
 import { PEERS } from "../state/topics";
@@ -6,14 +7,6 @@ import { peerColor } from "./marks";
 
 const MOST_AVATARS = 4;
 const EVERYONE = "root|everyone";
-
-const initials = (name: string): string =>
-  name
-    .trim()
-    .split(/\s+/, 2)
-    .map((word) => [...word][0])
-    .join("")
-    .toUpperCase();
 
 /** Who is here and who is in other scripts. Pressing someone follows them until you do something yourself. */
 export function People() {

@@ -3,12 +3,12 @@ import { ROWS, type Row, toBareSentence } from "../../model/file";
 import type { Node } from "../../model/node";
 import { cargoOf, type Target, TO_TRASH, targetKey } from "../../model/placing";
 import { say } from "../../model/speech";
+import { Icon } from "../../ui/Icon";
 import { useScope, useWatch } from "../context";
 import { openMenu } from "../input/commands";
 import { openInsert } from "../state/menus";
 import { Block } from "./Block";
 import { Field } from "./Field";
-import { Icon } from "./Icon";
 import { PeerCargo, peerRing, stateClass } from "./marks";
 
 /** Deeper sentences are told apart by their numbers alone, to leave room for their blocks. */

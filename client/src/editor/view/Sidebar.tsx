@@ -3,10 +3,10 @@ import type { BlockType } from "../../model/catalog";
 import { isBlockItem, kindOf } from "../../model/file";
 import { TO_TRASH, targetKey } from "../../model/placing";
 import { say, search } from "../../model/speech";
+import { Icon } from "../../ui/Icon";
 import { useScope, useWatch } from "../context";
 import { CARRY } from "../state/topics";
 import { colorsOf } from "./colors";
-import { Icon } from "./Icon";
 import { Preview } from "./Preview";
 
 export const Sidebar = memo(function Sidebar() {

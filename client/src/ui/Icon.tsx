@@ -1,9 +1,14 @@
 const PATHS = {
+  alert: "M12 8v5M12 16.5h.01M21 12a9 9 0 1 1-18 0 9 9 0 0 1 18 0",
   back: "M19 12H5m6-6-6 6 6 6",
   check: "m5 13 4 4L19 7",
   close: "M6 6l12 12M18 6 6 18",
   copy: "M9 9h11v11H9zM5 15H4V4h11v1",
+  down: "M12 5v14m-6-6 6 6 6-6",
+  download: "M12 4v11m-5-5 5 5 5-5M5 20h14",
+  edit: "M4 20l1-5L16 4l4 4L9 19zM14 6l4 4",
   fold: "m9 6 6 6-6 6",
+  hint: "M9 18h6M10 21h4M9 15c0-2-3-3-3-6a6 6 0 0 1 12 0c0 3-3 4-3 6z",
   keys: "M3 6h18v12H3zM7 10h.01M12 10h.01M17 10h.01M8 14h8",
   more: "M4.5 12h1M11.5 12h1M18.5 12h1",
   move: "M12 3v18M3 12h18M9 6l3-3 3 3M9 18l3 3 3-3M6 9l-3 3 3 3M18 9l3 3-3 3",
@@ -11,8 +16,12 @@ const PATHS = {
   panel: "M3 5h18v14H3zM15 5v14",
   plus: "M12 5v14M5 12h14",
   redo: "m15 5 5 5-5 5M20 10H9a5 5 0 0 0 0 10h3",
+  script: "M4 5h10v5H4zM9 14h11v5H9z",
+  text: "m8 8-4 4 4 4M16 8l4 4-4 4M13.5 6l-3 12",
   trash: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
   undo: "m9 5-5 5 5 5M4 10h11a5 5 0 0 1 0 10h-3",
+  up: "M12 19V5m-6 6 6-6 6 6",
+  upload: "M12 15V4M7 9l5-5 5 5M5 20h14",
   wait: "M12 7v5l3 2M21 12a9 9 0 1 1-18 0 9 9 0 0 1 18 0",
 };
 

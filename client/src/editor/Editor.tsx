@@ -23,7 +23,10 @@ import "./style/overlays.css";
 /** The whole page of one script. */
 export function Editor(props: EditorProps) {
   const { registry, project, user, scriptId } = props;
-  const catalog = useMemo(() => new Catalog(registry, project.data), [registry, project.data]);
+  const catalog = useMemo(
+    () => new Catalog(registry, project.data, project.hidden_blocks),
+    [registry, project.data, project.hidden_blocks],
+  );
   const readOnly = project.role !== "owner" && project.role !== "editor";
   const host = useRef<Host>({ ...props, catalog, readOnly });
   host.current = { ...props, catalog, readOnly };

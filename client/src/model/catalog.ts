@@ -36,17 +36,20 @@ export interface BlockType extends Definition {
 
 /** What the project offers: its blocks, and the choices in their slots. */
 export class Catalog {
+  /** The blocks that can be added: not those that the game lacks the functions for. */
   readonly blocks: BlockType[];
   private byKind: Map<string, BlockType>;
 
   constructor(
-    readonly registry: Registry,
+    registry: Registry,
     private data: Partial<ProjectData>,
+    hidden: readonly string[] = [],
   ) {
-    this.blocks = registry.categories.flatMap((category) =>
+    const all = registry.categories.flatMap((category) =>
       category.blocks.map((block) => ({ ...block, category, kind: `${category.id}.${block.id}` })),
     );
-    this.byKind = new Map(this.blocks.map((block) => [block.kind, block]));
+    this.blocks = all.filter((block) => !hidden.includes(block.kind));
+    this.byKind = new Map(all.map((block) => [block.kind, block]));
   }
 
   type(kind: string | undefined): BlockType | undefined {

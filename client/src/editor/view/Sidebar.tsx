@@ -11,7 +11,7 @@ import { Preview } from "./Preview";
 
 export const Sidebar = memo(function Sidebar() {
   const { catalog, session } = useScope();
-  const { categories } = catalog.registry;
+  const categories = [...new Set(catalog.blocks.map((type) => type.category))];
   const [query, setQuery] = useState("");
   const [open, setOpen] = useState(new Set<string>());
   const [pointedAt, setPointedAt] = useState<string>();

@@ -53,6 +53,7 @@ pub fn router(app: App, page: Router) -> Router {
         .fallback(async || Error::NotFound("such address in the API".to_owned()))
         .method_not_allowed_fallback(async || Error::WrongMethod)
         .layer(axum::middleware::from_fn(http::refuse_other_sites))
+        .layer(delivery::web_games())
         .layer(default_header(header::CACHE_CONTROL, "no-store"))
         .with_state(app);
     Router::new()

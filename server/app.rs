@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::accounts::Throttle;
 use crate::analysis::Surveys;
+use crate::delivery::Bundles;
 use crate::live::Connections;
 use crate::scripts::Compiler;
 use crate::store::Store;
@@ -17,6 +18,7 @@ pub struct Services {
     pub connections: Connections,
     pub compiler: Compiler,
     pub surveys: Surveys,
+    pub bundles: Bundles,
     pub throttle: Throttle,
 }
 

@@ -7,6 +7,8 @@ use prose_lang::{Diagnostic, FileError};
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use crate::ids::ScriptId;
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Debug, thiserror::Error)]
@@ -32,6 +34,8 @@ pub enum Error {
     Conflict(String),
     #[error("{detail}")]
     HasErrors { detail: String, diagnostics: Vec<Diagnostic> },
+    #[error("{detail}")]
+    ProjectHasErrors { detail: String, diagnostics: Vec<Located> },
     #[error("{0} has changed since you read it. Read it again, and make your change on top.")]
     Changed(String),
     #[error("{0} already exists. To replace it, send If-Match with its ETag, or with *.")]
@@ -60,7 +64,20 @@ pub struct Problem {
     #[serde(skip_serializing_if = "Option::is_none")]
     column: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    diagnostics: Option<Vec<Diagnostic>>,
+    diagnostics: Option<Vec<Located>>,
+}
+
+/// A diagnostic. In an answer about a whole project, it says which script it is in.
+#[derive(Debug, Serialize, ToSchema)]
+#[schema(as = LocatedDiagnostic)]
+pub struct Located {
+    /// Absent for a hand-written file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub script: Option<ScriptId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    #[serde(flatten)]
+    pub diagnostic: Diagnostic,
 }
 
 impl Error {
@@ -76,7 +93,9 @@ impl Error {
             Self::Forbidden(_) | Self::BuildToken => StatusCode::FORBIDDEN,
             Self::NotFound(_) => StatusCode::NOT_FOUND,
             Self::WrongMethod => StatusCode::METHOD_NOT_ALLOWED,
-            Self::Conflict(_) | Self::HasErrors { .. } => StatusCode::CONFLICT,
+            Self::Conflict(_) | Self::HasErrors { .. } | Self::ProjectHasErrors { .. } => {
+                StatusCode::CONFLICT
+            }
             Self::Changed(_) => StatusCode::PRECONDITION_FAILED,
             Self::NeedsIfMatch(_) => StatusCode::PRECONDITION_REQUIRED,
             Self::OverLimit(_) => StatusCode::PAYLOAD_TOO_LARGE,
@@ -105,7 +124,11 @@ impl IntoResponse for Error {
                 (problem.file, problem.line, problem.column) =
                     (Some(file), Some(error.line), Some(error.column));
             }
-            Self::HasErrors { diagnostics, .. } => problem.diagnostics = Some(diagnostics),
+            Self::HasErrors { diagnostics, .. } => {
+                let here = |diagnostic| Located { script: None, name: None, diagnostic };
+                problem.diagnostics = Some(diagnostics.into_iter().map(here).collect());
+            }
+            Self::ProjectHasErrors { diagnostics, .. } => problem.diagnostics = Some(diagnostics),
             Self::Unauthorized(_) => {
                 extra_header = Some([(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))]);
             }

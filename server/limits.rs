@@ -6,6 +6,10 @@ pub const MAX_SCRIPTS: usize = 2_000;
 pub const MAX_CATEGORIES: usize = 100;
 /// In each of a project's dropdown lists.
 pub const MAX_LIST_ENTRIES: usize = 5_000;
+pub const MAX_CHANNELS: usize = 100;
+pub const MAX_CHANNEL_CHARS: usize = 40;
+/// A release's note.
+pub const MAX_NOTE_CHARS: usize = 10_000;
 pub const MAX_PEOPLE_IN_SCRIPT: usize = 500;
 /// For the names of people, projects, tokens and dropdown entries.
 pub const MAX_NAME_CHARS: usize = 100;

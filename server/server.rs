@@ -63,6 +63,7 @@ impl Server {
             connections: Default::default(),
             compiler: Default::default(),
             surveys: Default::default(),
+            bundles: Default::default(),
             throttle: Default::default(),
         });
 

@@ -3,7 +3,7 @@
 use crate::check::{self, Report};
 use crate::compile::missing_entry;
 use crate::syntax::{self, Expr, File, Parsed};
-use crate::{Compiled, Diagnostic, ProjectData, Registry, Script, compile, stuck};
+use crate::{Compiled, Diagnostic, Facts, Host, Index, ProjectData, Registry, Script, compile, stuck};
 
 #[derive(Debug, Clone, Copy)]
 pub enum Source<'a> {
@@ -39,6 +39,21 @@ impl<'a> Source<'a> {
             diagnostics = report.finish(|at, diagnostic| diagnostic.at(at.span));
         }
         Compiled { prose: prose.unwrap_or_else(|| syntax::print(&tree)), diagnostics, source_map: Vec::new() }
+    }
+
+    /// Likewise in a project, with all the errors that it can have there. Only hints depend on the other scripts.
+    pub fn compile_in(
+        self,
+        registry: &Registry,
+        data: &ProjectData,
+        host: Option<&Host>,
+    ) -> (Compiled, Facts) {
+        let (mut compiled, facts) = (self.compile(registry, Some(data)), Facts::new(self, registry));
+        if host.is_some() {
+            let calls = Index::default().problems(&facts, registry, host);
+            compiled.diagnostics.splice(..0, calls.into_iter().filter(Diagnostic::is_error));
+        }
+        (compiled, facts)
     }
 
     /// The source in the standard layout. Text with syntax errors is refused.

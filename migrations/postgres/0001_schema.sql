@@ -79,9 +79,13 @@ CREATE TABLE text_files (
     name_key TEXT NOT NULL,
     name TEXT NOT NULL,
     tag TEXT NOT NULL,
+    -- What it was last compiled against for the live bundle, and whether it had errors then.
+    compiled_for TEXT NOT NULL DEFAULT '',
+    is_broken BIGINT NOT NULL DEFAULT 0,
     source BYTEA NOT NULL,
     PRIMARY KEY (project_id, name_key)
 );
+CREATE INDEX broken_text_files ON text_files (project_id) WHERE is_broken = 1;
 
 -- A row holds the Yjs updates that take a script from the row before it to `position`.
 CREATE TABLE script_log (
@@ -109,3 +113,49 @@ CREATE TABLE compiles (
     tree BYTEA NOT NULL
 );
 CREATE INDEX compiles_by_edition ON compiles (project_id, edition);
+CREATE INDEX broken_compiles ON compiles (project_id) WHERE errors > 0;
+
+-- How far the channel `live` has followed its project.
+CREATE TABLE live_bundles (
+    project_id TEXT PRIMARY KEY REFERENCES projects (id) ON DELETE CASCADE,
+    -- The project's revision and layout, and the compiler's version.
+    basis TEXT NOT NULL,
+    edition BIGINT NOT NULL,
+    broken_scripts BIGINT NOT NULL,
+    -- The edition at which the bundle last changed. NULL until every script has compiled at once.
+    version BIGINT
+);
+
+CREATE TABLE live_pieces (
+    project_id TEXT NOT NULL REFERENCES projects (id) ON DELETE CASCADE,
+    key TEXT NOT NULL,
+    -- When it went live, or 0 while it is staged.
+    edition BIGINT NOT NULL,
+    tag TEXT NOT NULL,
+    needs TEXT NOT NULL,
+    content BYTEA NOT NULL,
+    PRIMARY KEY (project_id, key, edition)
+);
+CREATE INDEX live_pieces_by_edition ON live_pieces (project_id, edition, key);
+
+CREATE TABLE releases (
+    project_id TEXT NOT NULL REFERENCES projects (id) ON DELETE CASCADE,
+    number BIGINT NOT NULL,
+    note TEXT NOT NULL,
+    author_id TEXT REFERENCES users (id) ON DELETE SET NULL,
+    created_at BIGINT NOT NULL,
+    tag TEXT NOT NULL,
+    bytes BIGINT NOT NULL,
+    gzip BYTEA NOT NULL,
+    PRIMARY KEY (project_id, number)
+);
+
+CREATE TABLE channels (
+    project_id TEXT NOT NULL REFERENCES projects (id) ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    release BIGINT NOT NULL,
+    previous BIGINT,
+    updated_at BIGINT NOT NULL,
+    PRIMARY KEY (project_id, name),
+    FOREIGN KEY (project_id, release) REFERENCES releases (project_id, number) ON DELETE CASCADE
+);

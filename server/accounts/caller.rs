@@ -22,6 +22,7 @@ pub enum Caller {
     /// A game build, which may only fetch this project's compiled output.
     Build {
         project: ProjectId,
+        token: TokenId,
     },
 }
 
@@ -68,7 +69,7 @@ impl FromRequestParts<App> for Caller {
         .ok_or(Error::Unauthorized("This login or token is not valid any more. Log in again."))?;
         let token = row.try_get("token_id")?;
         Ok(match row.try_get("project_id")? {
-            Some(project) => Self::Build { project },
+            Some(project) => Self::Build { project, token },
             None => Self::User(Login { user: User::from_row(&row)?, token }),
         })
     }

@@ -5,6 +5,7 @@ mod problems;
 mod rename;
 mod survey;
 
+pub use problems::errors;
 pub use survey::Surveys;
 
 use crate::api::Routes;

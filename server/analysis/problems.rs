@@ -2,6 +2,7 @@
 
 use axum::Json;
 use axum::extract::State;
+use prose_lang::limits::MAX_DIAGNOSTICS;
 use prose_lang::{Diagnostic, Name};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
@@ -10,9 +11,9 @@ use utoipa_axum::routes;
 use super::survey::{Origin, Survey};
 use crate::api::Routes;
 use crate::app::App;
-use crate::error::Result;
+use crate::error::{Located, Result};
 use crate::http::Query;
-use crate::ids::ScriptId;
+use crate::ids::{ProjectId, ScriptId};
 use crate::projects::Viewer;
 
 pub fn routes() -> Routes {
@@ -58,4 +59,19 @@ async fn list_problems(
 #[utoipa::path(get, path = "/projects/{project}/names", responses((status = 200, body = Vec<Name>)))]
 async fn list_names(State(app): State<App>, member: Viewer) -> Result<Json<Vec<Name>>> {
     Ok(Json(Survey::of(&app, &member.project, None).await?.index.names()))
+}
+
+/// The first errors of the whole project.
+pub async fn errors(app: &App, project: &ProjectId) -> Result<Vec<Located>> {
+    let survey = Survey::of(app, project, None).await?;
+    let errors = survey.subjects.iter().flat_map(|subject| {
+        let Origin { script, name } = &subject.origin;
+        let locate = |error: &Diagnostic| Located {
+            script: script.clone(),
+            name: Some(name.clone()),
+            diagnostic: error.clone(),
+        };
+        subject.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).map(locate)
+    });
+    Ok(errors.take(MAX_DIAGNOSTICS).collect())
 }

@@ -52,7 +52,7 @@ pub struct Origin {
 pub struct Subject {
     pub origin: Origin,
     pub facts: Facts,
-    diagnostics: Vec<Diagnostic>,
+    pub diagnostics: Vec<Diagnostic>,
 }
 
 impl Survey {

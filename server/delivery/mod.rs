@@ -1,9 +1,47 @@
-//! Getting compiled scripts to games.
+//! Getting compiled scripts to games. See `docs/delivery.md`.
 
+mod assembly;
+mod bundles;
+mod channels;
+mod events;
+mod gzip;
+mod live;
+mod releases;
 mod tokens;
+
+use std::time::Duration;
+
+use axum::http::request::Parts;
+use axum::http::{HeaderName, Method, header};
+use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
+
+pub use bundles::Bundles;
+pub use channels::LIVE;
+pub use live::{Advance, Outcome, is_current, stage};
 
 use crate::api::Routes;
 
+pub const STALE: HeaderName = HeaderName::from_static("prose-stale");
+pub const RELEASE: HeaderName = HeaderName::from_static("prose-release");
+
 pub fn routes() -> Routes {
     tokens::routes()
+        .merge(bundles::routes())
+        .merge(events::routes())
+        .merge(releases::routes())
+        .merge(channels::routes())
+}
+
+/// Lets a page on any site read, if it brings a token. Such a request is never authorised by a cookie.
+pub fn web_games() -> CorsLayer {
+    let brings_token = |request: &Parts| {
+        request.method == Method::OPTIONS || request.headers.contains_key(header::AUTHORIZATION)
+    };
+    CorsLayer::new()
+        .allow_origin(AllowOrigin::predicate(move |_, request| brings_token(request)))
+        .allow_methods([Method::GET, Method::HEAD])
+        .allow_headers(AllowHeaders::mirror_request())
+        .expose_headers([header::ETAG, STALE, RELEASE])
+        .vary([header::ORIGIN])
+        .max_age(Duration::from_secs(2 * 60 * 60))
 }

@@ -12,16 +12,27 @@ use utoipa::ToSchema;
 use super::{Close, Outbox};
 use crate::accounts::Person;
 use crate::app::App;
+use crate::error::Error;
 use crate::ids::{ProjectId, ScriptId, TokenId, UserId};
-use crate::projects::{Role, Viewer};
+use crate::projects::{Fetcher, Role, Viewer};
 
 /// What the project socket says. A page answers by fetching what changed.
 #[derive(Serialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Event {
-    Changed { what: Change },
-    Compiled { script: ScriptId },
-    Present { people: Vec<Visitor> },
+    Changed {
+        what: Change,
+    },
+    Compiled {
+        script: ScriptId,
+    },
+    /// A channel has a new bundle. Only games are told.
+    Bundle {
+        channel: String,
+    },
+    Present {
+        people: Vec<Visitor>,
+    },
 }
 
 #[derive(Clone, Copy, Serialize, ToSchema)]
@@ -31,6 +42,8 @@ pub enum Change {
     Project,
     Registry,
     Members,
+    /// Its releases or its channels.
+    Releases,
 }
 
 /// Someone who has a script open.
@@ -45,8 +58,10 @@ pub struct Connection {
     pub person: Person,
     pub token: TokenId,
     pub project: ProjectId,
-    /// `None` for a project socket.
+    /// `None` for a project socket or a game.
     pub script: Option<ScriptId>,
+    /// Set for a game's stream of events, which hears only of this channel's bundles.
+    channel: Option<String>,
     pub outbox: Outbox,
     may_edit: AtomicBool,
 }
@@ -54,6 +69,17 @@ pub struct Connection {
 impl Connection {
     pub fn may_edit(&self) -> bool {
         self.may_edit.load(Ordering::SeqCst)
+    }
+
+    fn is_page(&self) -> bool {
+        self.script.is_none() && self.channel.is_none()
+    }
+
+    fn hears(&self, event: &Event) -> bool {
+        match event {
+            Event::Bundle { channel } => self.channel.as_ref() == Some(channel),
+            _ => self.is_page(),
+        }
     }
 
     fn set_role(&self, role: Option<Role>) {
@@ -80,11 +106,11 @@ impl Registration {
             token: member.login.token,
             project: member.project,
             script,
+            channel: None,
             outbox: Outbox::default(),
             may_edit: AtomicBool::new(member.role >= Role::Editor),
         });
-        app.connections.0.lock().entry(connection.project.clone()).or_default().push(connection.clone());
-        let registration = Self { app: app.clone(), connection: connection.clone() };
+        let registration = Self::list(app, &connection);
 
         // A change made between the handshake's check and the listing above would have missed this socket.
         let unchanged = sqlx::query(
@@ -104,6 +130,32 @@ impl Registration {
         }
         app.connections.announce_visitors(&connection);
         Ok(registration)
+    }
+
+    pub async fn for_game(app: &App, fetcher: Fetcher, channel: &str) -> Result<Self, Error> {
+        let nobody = || Person { id: UserId::random(), username: String::new(), name: String::new() };
+        let connection = Arc::new(Connection {
+            person: fetcher.person.unwrap_or_else(nobody),
+            token: fetcher.token,
+            project: fetcher.project,
+            script: None,
+            channel: Some(channel.to_owned()),
+            outbox: Outbox::default(),
+            may_edit: AtomicBool::new(false),
+        });
+        let registration = Self::list(app, &connection);
+        let unchanged = sqlx::query(
+            "SELECT 1 FROM tokens t, projects p WHERE t.id = $1 AND p.id = $2 AND p.deleted_at IS NULL
+             AND (t.project_id = p.id OR t.user_id IN (SELECT user_id FROM members WHERE project_id = p.id))",
+        );
+        let found =
+            unchanged.bind(&connection.token).bind(&connection.project).fetch_optional(&app.store.read);
+        found.await?.map(|_| registration).ok_or(Error::Unauthorized("This access has just ended."))
+    }
+
+    fn list(app: &App, connection: &Arc<Connection>) -> Self {
+        app.connections.0.lock().entry(connection.project.clone()).or_default().push(connection.clone());
+        Self { app: app.clone(), connection: connection.clone() }
     }
 }
 
@@ -130,9 +182,18 @@ impl Event {
 impl Connections {
     pub fn publish(&self, project: &ProjectId, event: &Event) {
         let message = event.message();
-        for page in self.0.lock().get(project).into_iter().flatten().filter(|other| other.script.is_none()) {
-            page.outbox.send(message.clone());
+        for listener in self.0.lock().get(project).into_iter().flatten().filter(|other| other.hears(event)) {
+            listener.outbox.send(message.clone());
         }
+    }
+
+    pub fn has_game(&self, project: &ProjectId, channel: &str) -> bool {
+        self.0
+            .lock()
+            .get(project)
+            .into_iter()
+            .flatten()
+            .any(|other| other.channel.as_deref() == Some(channel))
     }
 
     pub fn changed(&self, project: &ProjectId, what: Change) {
@@ -159,7 +220,7 @@ impl Connections {
         let projects = self.0.lock();
         let connections = projects.get(&cause.project).map_or(&[][..], Vec::as_slice);
         let is_told = |other: &&Arc<Connection>| {
-            other.script.is_none() && (cause.script.is_some() || Arc::ptr_eq(other, cause))
+            other.is_page() && (cause.script.is_some() || Arc::ptr_eq(other, cause))
         };
         let mut pages = connections.iter().filter(is_told).peekable();
         if pages.peek().is_none() {

@@ -5,11 +5,11 @@ use axum::http::request::Parts;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::accounts::{Caller, Login};
+use crate::accounts::{Caller, Login, Person};
 use crate::app::App;
 use crate::error::{Error, Result};
 use crate::http::Path;
-use crate::ids::{ProjectId, ScriptId};
+use crate::ids::{ProjectId, ScriptId, TokenId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
@@ -53,7 +53,9 @@ pub type Owner = Member<{ Role::Owner as usize }>;
 /// A member, or a game with the project's build token.
 pub struct Fetcher {
     pub project: ProjectId,
-    pub is_build: bool,
+    pub token: TokenId,
+    /// `None` for a build token.
+    pub person: Option<Person>,
 }
 
 #[derive(Deserialize)]
@@ -120,7 +122,7 @@ impl<const LEAST: usize> FromRequestParts<App> for Member<LEAST> {
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
         let caller = Caller::from_request_parts(parts, app).await?;
         let target = Target::read(parts, app).await?;
-        if let Caller::Build { project } = &caller {
+        if let Caller::Build { project, .. } = &caller {
             target.check_build(app, project).await?;
         }
         let member = target.membership(app, caller.into_login()?).await?;
@@ -137,11 +139,12 @@ impl FromRequestParts<App> for Fetcher {
         let target = Target::read(parts, app).await?;
         match caller {
             Caller::User(login) => {
-                Ok(Self { project: target.membership(app, login).await?.project, is_build: false })
+                let Member { login, project, .. } = target.membership(app, login).await?;
+                Ok(Self { project, token: login.token, person: Some(login.user.person) })
             }
-            Caller::Build { project } => {
+            Caller::Build { project, token } => {
                 target.check_build(app, &project).await?;
-                Ok(Self { project, is_build: true })
+                Ok(Self { project, token, person: None })
             }
         }
     }

@@ -1,6 +1,6 @@
 //! What a project's scripts are compiled against.
 
-use prose_lang::{Compiled, Diagnostic, Facts, Host, Index, ProjectData, Registry, Source};
+use prose_lang::{Compiled, Facts, Host, ProjectData, Registry, Source};
 
 use super::{host, registry};
 use crate::error::Result;
@@ -25,14 +25,7 @@ impl Inputs {
         Ok(Self { revision, data: serde_json::from_str(&data)?, registry, host })
     }
 
-    /// With all the errors that a script can have. Only hints depend on the other scripts.
     pub fn compile(&self, source: Source) -> (Compiled, Facts) {
-        let mut compiled = source.compile(&self.registry, Some(&self.data));
-        let facts = Facts::new(source, &self.registry);
-        if self.host.is_some() {
-            let calls = Index::default().problems(&facts, &self.registry, self.host.as_ref());
-            compiled.diagnostics.splice(..0, calls.into_iter().filter(Diagnostic::is_error));
-        }
-        (compiled, facts)
+        source.compile_in(&self.registry, &self.data, self.host.as_ref())
     }
 }

@@ -74,5 +74,5 @@ pub async fn revise(connection: &mut AnyConnection, project: &ProjectId) -> Resu
 
 pub fn inputs_changed(app: &App, project: &ProjectId, what: Change) {
     app.connections.changed(project, what);
-    scripts::compile_soon(app, project, None);
+    scripts::compile_soon(app, project);
 }

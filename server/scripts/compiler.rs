@@ -1,6 +1,6 @@
 //! Decides when scripts are compiled: soon after they change, and at once when someone asks for them.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::num::NonZero;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
@@ -12,8 +12,9 @@ use tokio::time::{Instant, sleep, timeout};
 
 use super::compiles;
 use crate::app::App;
+use crate::delivery;
 use crate::error::Result;
-use crate::ids::{ProjectId, ScriptId};
+use crate::ids::ProjectId;
 
 /// A few edits in a row each compile at once. A steady stream of them compiles once in each interval.
 const BURST: NonZero<u32> = NonZero::new(10).unwrap();
@@ -29,8 +30,7 @@ pub struct Compiler {
 
 #[derive(Default)]
 struct Backlog {
-    /// `None` stands for all of the project's scripts.
-    scripts: BTreeSet<Option<ScriptId>>,
+    has_work: bool,
     added: Arc<Notify>,
 }
 
@@ -60,21 +60,21 @@ pub async fn change_together<T: Send + 'static>(
     let task = tokio::spawn(async move {
         let _turn = app.compiler.turn(&project).await;
         let result = change.await?;
-        compiles::refresh_in_turn(&app, &project, None).await?;
+        compiles::refresh_in_turn(&app, &project).await?;
         Ok(result)
     });
     task.await.map_err(anyhow::Error::from)?
 }
 
-/// Compiles one script, or all of the project's, in the background.
-pub fn compile_soon(app: &App, project: &ProjectId, script: Option<&ScriptId>) {
+/// Compiles what has changed in a project, in the background.
+pub fn compile_soon(app: &App, project: &ProjectId) {
     let mut backlogs = app.compiler.backlogs.lock();
     let backlog = backlogs.entry(project.clone()).or_insert_with(|| {
         let backlog = Backlog::default();
         tokio::spawn(work_through(app.clone(), project.clone(), backlog.added.clone()));
         backlog
     });
-    backlog.scripts.insert(script.cloned());
+    backlog.has_work = true;
     backlog.added.notify_one();
 }
 
@@ -82,19 +82,27 @@ async fn work_through(app: App, project: ProjectId, added: Arc<Notify>) {
     let pace = RateLimiter::direct(Quota::with_period(INTERVAL).expect("not zero").allow_burst(BURST));
     loop {
         let is_idle = timeout(LINGER, added.notified()).await.is_err();
-        pace.until_ready().await;
-        let scripts = {
+        // A game that is listening should not have to wait for the interval.
+        if pace.check().is_err() && !app.connections.has_game(&project, delivery::LIVE) {
+            pace.until_ready().await;
+        }
+        {
             let mut backlogs = app.compiler.backlogs.lock();
-            let scripts = backlogs.get_mut(&project).map(|backlog| std::mem::take(&mut backlog.scripts));
-            if is_idle && scripts.as_ref().is_none_or(BTreeSet::is_empty) {
-                backlogs.remove(&project);
-                return;
+            if !backlogs.get_mut(&project).is_some_and(|backlog| std::mem::take(&mut backlog.has_work)) {
+                if is_idle {
+                    backlogs.remove(&project);
+                    return;
+                }
+                continue;
             }
-            scripts.unwrap_or_default()
-        };
+        }
         let started = Instant::now();
+        let compile = async {
+            let _turn = app.compiler.turn(&project).await;
+            compiles::refresh_in_turn(&app, &project).await
+        };
         // A failure needs no retry here: the next read or edit finds the compile out of date.
-        if let Err(error) = compile_each(&app, &project, scripts).await {
+        if let Err(error) = compile.await {
             tracing::warn!("cannot compile project {project}: {error:#}");
         }
         // Resting as long as it worked keeps one huge script from taking a whole core.
@@ -102,11 +110,4 @@ async fn work_through(app: App, project: ProjectId, added: Arc<Notify>) {
             sleep(started.elapsed().min(LINGER)).await;
         }
     }
-}
-
-async fn compile_each(app: &App, project: &ProjectId, scripts: BTreeSet<Option<ScriptId>>) -> Result<()> {
-    for script in scripts {
-        compiles::refresh(app, project, script.as_ref()).await?;
-    }
-    Ok(())
 }

@@ -1,10 +1,12 @@
 //! The stored compile of each script. It is current only for its log position, its project's revision
 //! and this compiler.
 
+use prose_lang::bundle::Part;
 use prose_lang::{COMPILER_VERSION, Diagnostic, Facts, Flat, Script, Source};
 use sqlx::{AnyConnection, FromRow};
 
 use crate::app::{App, heavy};
+use crate::delivery::{self, Advance, Outcome};
 use crate::error::Result;
 use crate::ids::{ProjectId, ScriptId, hash};
 use crate::live::Event;
@@ -57,37 +59,79 @@ async fn outdated(store: &Store, project: &ProjectId, script: Option<&ScriptId>)
     Ok(query.bind(COMPILER_VERSION.to_string()).fetch_all(&store.read).await?)
 }
 
-/// Brings the compile of one script, or of all the project's, up to what was committed before the call.
+/// Brings the compile of one script, or the whole project with its channel `live`, up to what was committed before
+/// the call.
 pub async fn refresh(app: &App, project: &ProjectId, script: Option<&ScriptId>) -> Result<()> {
-    if outdated(&app.store, project, script).await?.is_empty() {
+    if outdated(&app.store, project, script).await?.is_empty()
+        && (script.is_some() || delivery::is_current(&app.store, project).await?)
+    {
         return Ok(());
     }
     let _turn = app.compiler.turn(project).await;
-    refresh_in_turn(app, project, script).await
-}
-
-pub async fn refresh_in_turn(app: &App, project: &ProjectId, script: Option<&ScriptId>) -> Result<()> {
+    if script.is_none() {
+        return refresh_in_turn(app, project).await;
+    }
     let outdated = outdated(&app.store, project, script).await?;
-    let inputs = Inputs::read(&app.store, project).await?;
-    for batch in outdated.chunks(SCRIPTS_IN_A_TRANSACTION) {
-        let mut compiles = Vec::new();
-        for script in batch {
-            let reading = newest_tree(app, project, script).await?;
-            compiles.push(heavy(|| Compile::of(reading, &inputs)));
-        }
-        let mut transaction = app.store.begin().await?;
-        let query =
-            sqlx::query_scalar("UPDATE projects SET edition = edition + 1 WHERE id = $1 RETURNING edition");
-        let edition = query.bind(project).fetch_one(&mut *transaction).await?;
-        for (script, compile) in batch.iter().zip(compiles) {
-            compile.write(&mut transaction, project, &script.id, edition).await?;
-        }
-        transaction.commit().await?;
-        for script in batch {
-            app.connections.publish(project, &Event::Compiled { script: script.id.clone() });
-        }
+    if !outdated.is_empty() {
+        compile_batch(app, project, &Inputs::read(&app.store, project).await?, &outdated, None).await?;
     }
     Ok(())
+}
+
+/// Only a pass over the whole project moves `live` on: one script's edit must not go out ahead of an earlier edit to
+/// another.
+pub async fn refresh_in_turn(app: &App, project: &ProjectId) -> Result<()> {
+    loop {
+        let mut advance = Advance::start(&app.store, project).await?;
+        let outdated = outdated(&app.store, project, None).await?;
+        if outdated.is_empty() && !advance.is_needed() {
+            return Ok(());
+        }
+        let inputs = Inputs::read(&app.store, project).await?;
+        advance.compile_texts(&app.store, project, &inputs).await?;
+        let mut batches = outdated.chunks(SCRIPTS_IN_A_TRANSACTION);
+        let last = batches.next_back().unwrap_or_default();
+        for batch in batches {
+            compile_batch(app, project, &inputs, batch, None).await?;
+        }
+        if !matches!(compile_batch(app, project, &inputs, last, Some(advance)).await?, Outcome::Overtaken) {
+            return Ok(());
+        }
+    }
+}
+
+/// `advance` finishes in the same transaction, which saves a write to disk.
+async fn compile_batch(
+    app: &App,
+    project: &ProjectId,
+    inputs: &Inputs,
+    batch: &[Outdated],
+    advance: Option<Advance>,
+) -> Result<Outcome> {
+    let mut compiles = Vec::new();
+    for script in batch {
+        let reading = newest_tree(app, project, script).await?;
+        compiles.push(heavy(|| Compile::of(reading, inputs)));
+    }
+    let mut transaction = app.store.begin().await?;
+    let query =
+        sqlx::query_scalar("UPDATE projects SET edition = edition + 1 WHERE id = $1 RETURNING edition");
+    let edition = query.bind(project).fetch_one(&mut *transaction).await?;
+    for (script, compile) in batch.iter().zip(compiles) {
+        compile.write(&mut transaction, project, &script.id, edition).await?;
+    }
+    let outcome = match advance {
+        Some(advance) => advance.finish(&mut transaction, project, inputs, edition).await?,
+        None => Outcome::Same,
+    };
+    transaction.commit().await?;
+    if matches!(outcome, Outcome::NewBundle) {
+        app.connections.publish(project, &Event::Bundle { channel: delivery::LIVE.to_owned() });
+    }
+    for script in batch {
+        app.connections.publish(project, &Event::Compiled { script: script.id.clone() });
+    }
+    Ok(outcome)
 }
 
 /// A script's tree at a position of its log.
@@ -166,6 +210,7 @@ struct Compile {
     /// Each file with its tag.
     tree: (String, String),
     good_prose: Option<(String, String)>,
+    part: Option<Part>,
 }
 
 impl Compile {
@@ -185,6 +230,7 @@ impl Compile {
                 }
             }
         }
+        let part = Part::new(&compiled);
         let good_prose = (!compiled.has_errors()).then(|| tagged(compiled.prose));
         Self {
             position,
@@ -193,6 +239,7 @@ impl Compile {
             facts,
             tree: tagged(tree.to_json()),
             good_prose,
+            part,
         }
     }
 
@@ -203,6 +250,9 @@ impl Compile {
         script: &ScriptId,
         edition: i64,
     ) -> Result<()> {
+        if let Some(part) = &self.part {
+            delivery::stage(connection, project, &script.to_string(), part).await?;
+        }
         let (prose_tag, prose) = self.good_prose.unzip();
         sqlx::query(
             "INSERT INTO compiles

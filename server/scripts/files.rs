@@ -12,6 +12,7 @@ use utoipa_axum::routes;
 use super::{catalog, compiles, manage};
 use crate::api::Routes;
 use crate::app::{App, heavy};
+use crate::delivery;
 use crate::error::{Error, Result};
 use crate::http::{Conditions, File, JSON, Path, TEXT};
 use crate::ids::{ProjectId, ScriptId, hash};
@@ -57,7 +58,7 @@ async fn get_script_file(
 ) -> Result<Response> {
     match (stem(&file, "prose"), stem(&file, "json")) {
         (Some(name), _) => get_prose(&app, &fetcher.project, name, &conditions).await,
-        _ if fetcher.is_build => Err(Error::BuildToken),
+        _ if fetcher.person.is_none() => Err(Error::BuildToken),
         (_, Some(name)) => get_tree(&app, &project, name, &conditions).await,
         _ => Err(Error::NotFound(format!("file “{file}”: a script's files end in .json and .prose"))),
     }
@@ -85,7 +86,7 @@ async fn get_prose(app: &App, project: &ProjectId, name: &str, conditions: &Cond
             return Err(Error::HasErrors { detail, diagnostics: summary.diagnostics()? });
         }
     };
-    Ok(((errors > 0).then_some([("prose-stale", "true")]), conditions.respond(&tag, TEXT, file))
+    Ok(((errors > 0).then_some([(delivery::STALE, "true")]), conditions.respond(&tag, TEXT, file))
         .into_response())
 }
 
@@ -109,7 +110,7 @@ async fn put_script_file(
         Some(_) if !conditions.has_if_match() => return Err(Error::NeedsIfMatch(file)),
         Some((script, name)) => {
             // The state that is about to go may be the last good one.
-            compiles::refresh(&app, &project, Some(&script)).await?;
+            compiles::refresh(&app, &project, None).await?;
             let room = app.rooms.open(&project, &script).await?;
             room.edit(|flat| {
                 conditions.check(&file, Some(&hash(flat.read().to_json())))?;
@@ -128,6 +129,7 @@ async fn put_script_file(
             (StatusCode::CREATED, script, name.to_owned())
         }
     };
+    compiles::refresh(&app, &project, None).await?;
     let summary = compiles::current(&app, &project, &id).await?;
     let stored = StoredScript { id, name, diagnostics: summary.diagnostics()? };
     Ok((status, Conditions::header(&summary.tree_tag), Json(stored)).into_response())

@@ -157,5 +157,5 @@ async fn restore_script(
 /// Follows every commit that adds, removes, renames or reorders scripts, or changes a hand-written file.
 pub fn list_changed(app: &App, project: &ProjectId) {
     app.connections.changed(project, Change::Project);
-    compile_soon(app, project, None);
+    compile_soon(app, project);
 }

@@ -11,6 +11,7 @@ use sqlx::{AnyConnection, AnyExecutor};
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
+use super::compiles;
 use super::manage::list_changed;
 use crate::api::Routes;
 use crate::app::{App, heavy};
@@ -70,6 +71,44 @@ impl TextFile {
         rows.into_iter().map(Self::from_row).collect()
     }
 
+    /// In the same order as `all`.
+    pub async fn names(database: impl AnyExecutor<'_>, project: &ProjectId) -> Result<Vec<String>> {
+        let query = sqlx::query_scalar("SELECT name FROM text_files WHERE project_id = $1");
+        let mut names: Vec<String> = query.bind(project).fetch_all(database).await?;
+        names.sort();
+        Ok(names)
+    }
+
+    pub async fn not_compiled_for(
+        database: impl AnyExecutor<'_>,
+        project: &ProjectId,
+        basis: &str,
+    ) -> Result<Vec<Self>> {
+        let query = sqlx::query_as(
+            "SELECT name, tag, source FROM text_files WHERE project_id = $1 AND compiled_for <> $2",
+        );
+        query.bind(project).bind(basis).fetch_all(database).await?.into_iter().map(Self::from_row).collect()
+    }
+
+    pub async fn mark_compiled(
+        &self,
+        connection: &mut AnyConnection,
+        project: &ProjectId,
+        basis: &str,
+        is_broken: bool,
+    ) -> Result<()> {
+        sqlx::query(
+            "UPDATE text_files SET compiled_for = $3, is_broken = $4 WHERE project_id = $1 AND name_key = $2",
+        )
+        .bind(project)
+        .bind(script_name::key(&self.name))
+        .bind(basis)
+        .bind(i64::from(is_broken))
+        .execute(connection)
+        .await?;
+        Ok(())
+    }
+
     /// The file that has this name in any letter case.
     pub async fn find(
         database: impl AnyExecutor<'_>,
@@ -88,7 +127,7 @@ impl TextFile {
         sqlx::query(
             "INSERT INTO text_files (project_id, name_key, name, tag, source) VALUES ($1, $2, $3, $4, $5)
              ON CONFLICT (project_id, name_key)
-             DO UPDATE SET name = excluded.name, tag = excluded.tag, source = excluded.source",
+             DO UPDATE SET name = excluded.name, tag = excluded.tag, source = excluded.source, compiled_for = ''",
         )
         .bind(project)
         .bind(script_name::key(&self.name))
@@ -128,10 +167,7 @@ fn missing(file: &str) -> Error {
 /// The names of the project's hand-written files.
 #[utoipa::path(get, path = "/projects/{project}/text", responses((status = 200, body = Vec<String>)))]
 async fn list_text_files(State(app): State<App>, member: Viewer) -> Result<Json<Vec<String>>> {
-    let query = sqlx::query_scalar("SELECT name FROM text_files WHERE project_id = $1");
-    let mut names: Vec<String> = query.bind(&member.project).fetch_all(&app.store.read).await?;
-    names.sort();
-    Ok(Json(names))
+    Ok(Json(TextFile::names(&app.store.read, &member.project).await?))
 }
 
 /// The source of a hand-written `.prose` or `.stuck` file.
@@ -159,6 +195,8 @@ async fn put_text_file(
     body: File<MAX_TEXT_FILE_BYTES>,
 ) -> Result<Response> {
     let file = TextFile::new(&name, &body.text(&name)?)?;
+    // The state that is about to go may be the last good one.
+    compiles::refresh(&app, &project, None).await?;
     let mut transaction = app.store.begin().await?;
     projects::lock(&mut transaction, &project).await?;
     let old = TextFile::find(&mut *transaction, &project, &name).await?;

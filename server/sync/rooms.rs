@@ -175,7 +175,7 @@ pub async fn keep_committing(app: App) {
             continue;
         }
         for (room, entry) in batch {
-            scripts::compile_soon(&app, &room.project, Some(&room.script));
+            scripts::compile_soon(&app, &room.project);
             room.room.lock().await.mark_committed(&entry);
             room.committed.send_replace(entry.position);
         }

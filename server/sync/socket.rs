@@ -76,7 +76,7 @@ async fn join(app: &App, member: Result<Viewer, Close>, script: ScriptId) -> Res
         Close::TryAgain("The script could not be opened.")
     })?;
     // After a crash the last edits may not be compiled yet, and the next edit could break them.
-    scripts::compile_soon(app, project, Some(&script));
+    scripts::compile_soon(app, project);
     room.with(0, |room| room.join(&registration.connection)).await?;
     Ok(Seat { room, registration })
 }

@@ -4,9 +4,12 @@
 mod accounts;
 mod analysis;
 mod blocks;
+mod bundles;
 mod durability;
+mod events;
 mod openapi;
 mod projects;
+mod releases;
 mod scripts;
 mod support;
 mod sync;

@@ -14,7 +14,7 @@ const LONGEST_RETRY_MS = 5_000;
 /** What a script's compile changes. Queries that name another script are left alone. */
 const COMPILED: Path[] = ["/scripts/{script}/draft", "/projects/{project}/problems"];
 
-function outdatedBy(event: Exclude<Event, { type: "present" }>): Filter {
+function outdatedBy(event: Extract<Event, { type: "compiled" | "changed" }>): Filter {
   if (event.type === "compiled")
     return (path, script = event.script) => COMPILED.includes(path) && script === event.script;
   return (path) => event.what === "registry" || path !== "/projects/{project}/registry";
@@ -61,7 +61,7 @@ export function useLiveProject(project: string): Schemas["Visitor"][] {
       socket.onmessage = ({ data }) => {
         const event: Event = JSON.parse(data);
         if (event.type === "present") setPeople(event.people);
-        else refresher.add(outdatedBy(event));
+        else if (event.type !== "bundle") refresher.add(outdatedBy(event));
       };
       socket.onclose = () => {
         setPeople([]);

@@ -138,6 +138,88 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/projects/{project}/bundle": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        /**
+         * One consistent set of compiled scripts. The channel `live` is the newest state in which every script compiled: it
+         *     carries `Prose-Stale: true` while that is behind the editors, and is 409 if there has been no such state.
+         */
+        get: operations["get_bundle"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/channels": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        /** The project's channels, apart from `live`. */
+        get: operations["list_channels"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/channels/{channel}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                channel: string;
+            };
+            cookie?: never;
+        };
+        get?: never;
+        /** Points a channel, new or not, at any release. */
+        put: operations["put_channel"];
+        post?: never;
+        /** Deletes a channel. Its releases stay. */
+        delete: operations["delete_channel"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/channels/{channel}/rollback": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                channel: string;
+            };
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Takes a channel back to the release that it had before. A second rollback is 409, and never undoes the first. */
+        post: operations["roll_back_channel"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/projects/{project}/deleted/{script}/restore": {
         parameters: {
             query?: never;
@@ -152,6 +234,28 @@ export interface paths {
         put?: never;
         /** Brings back a deleted script, with a number after its name if another script has taken that. */
         post: operations["restore_script"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        /**
+         * An event `bundle` for each new bundle on a channel, never before it can be fetched. With `Last-Event-ID`, the stream
+         *     starts with one if the channel has moved on since.
+         */
+        get: operations["listen_for_bundles"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -372,6 +476,26 @@ export interface paths {
         get: operations["get_registry"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/releases": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        /** The project's releases, newest first. */
+        get: operations["list_releases"];
+        put?: never;
+        /** Keeps the project as it is now under the next number. 409 with the diagnostics if any script has errors. */
+        post: operations["create_release"];
         delete?: never;
         options?: never;
         head?: never;
@@ -837,6 +961,26 @@ export interface components {
             name: string;
             script: components["schemas"]["ScriptId"];
         };
+        Bundle: {
+            data: components["schemas"]["ProjectData"];
+            /** Format: int32 */
+            format: number;
+            /** @description What all the scripts together ask of the game. */
+            needs: components["schemas"]["Needs"];
+            /** @description The names of all `scripts`, in the order in which they run: block scripts, and then hand-written ones. */
+            order: string[];
+            scripts: {
+                [key: string]: components["schemas"]["BundledScript"];
+            };
+        };
+        BundledScript: {
+            /** @description A check runs once, when the game asks for it. Other scripts run on objects. */
+            check: boolean;
+            needs: components["schemas"]["Needs"];
+            prose: string;
+            /** @description Empty for a hand-written script. */
+            source_map: components["schemas"]["Mapping"][];
+        };
         Category: {
             blocks: components["schemas"]["BlockDefinition"][];
             color: components["schemas"]["Color"];
@@ -846,7 +990,19 @@ export interface components {
             name: string;
         };
         /** @enum {string} */
-        Change: "project" | "registry" | "members";
+        Change: "project" | "registry" | "members" | "releases";
+        Channel: {
+            name: string;
+            /**
+             * Format: int64
+             * @description Where a rollback would take it.
+             */
+            previous: number | null;
+            /** Format: int64 */
+            release: number;
+            /** Format: int64 */
+            updated_at: number;
+        };
         CheckedText: {
             diagnostics: components["schemas"]["Diagnostic"][];
             file: string;
@@ -943,6 +1099,10 @@ export interface components {
             /** @enum {string} */
             type: "compiled";
         } | {
+            channel: string;
+            /** @enum {string} */
+            type: "bundle";
+        } | {
             people: components["schemas"]["Visitor"][];
             /** @enum {string} */
             type: "present";
@@ -993,6 +1153,11 @@ export interface components {
             kind?: string | null;
             name: string;
         };
+        /** @description A diagnostic. In an answer about a whole project, it says which script it is in. */
+        LocatedDiagnostic: components["schemas"]["Diagnostic"] & {
+            name?: string | null;
+            script?: components["schemas"]["ScriptId"] | null;
+        };
         /** @description Something in the tray. */
         Loose: components["schemas"]["Block"] | components["schemas"]["Sentence"];
         Mapping: {
@@ -1008,6 +1173,23 @@ export interface components {
         NamedScript: {
             id: components["schemas"]["ScriptId"];
             name: string;
+        };
+        Needs: {
+            /** @description Dotted names, such as `Pawns.Red`. */
+            constants: string[];
+            /** @description Likewise for the calls on `events:` lines. */
+            events: string[];
+            /** @description The calls that are neither the language's nor the script's own. */
+            functions: string[];
+        };
+        NewBundle: {
+            /** @description As in the bundle's `ETag` header. */
+            etag: string;
+            /**
+             * Format: int64
+             * @description `null` on `live`.
+             */
+            release: number | null;
         };
         NewToken: components["schemas"]["Token"] & {
             /** @description Shown only this once. */
@@ -1036,7 +1218,7 @@ export interface components {
             column?: number | null;
             /** @description A sentence for the person who made the request. */
             detail: string;
-            diagnostics?: components["schemas"]["Diagnostic"][] | null;
+            diagnostics?: components["schemas"]["LocatedDiagnostic"][] | null;
             /** @description The file that was refused. */
             file?: string | null;
             line?: number | null;
@@ -1090,9 +1272,32 @@ export interface components {
             kind: string;
             name: string;
         };
+        Promotion: {
+            /** Format: int64 */
+            release: number;
+        };
         /** @description A project's categories, in the order of the sidebar. */
         Registry: {
             categories: components["schemas"]["Category"][];
+        };
+        Release: {
+            /** @description The name of who made it, unless their account is gone. */
+            author: string | null;
+            /**
+             * Format: int64
+             * @description Of the bundle, uncompressed.
+             */
+            bytes: number;
+            /** Format: int64 */
+            created_at: number;
+            note: string;
+            /** Format: int64 */
+            number: number;
+            /** @description The bundle's ETag without its quotes. Releases with the same content have the same. */
+            tag: string;
+        };
+        ReleaseForm: {
+            note?: string | null;
         };
         Renaming: {
             from: string;
@@ -1611,6 +1816,171 @@ export interface operations {
             };
         };
     };
+    get_bundle: {
+        parameters: {
+            query?: {
+                /** @description By default `live`. */
+                channel?: string;
+                release?: number;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Bundle"];
+                };
+            };
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_channels: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Channel"][];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    put_channel: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                channel: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Promotion"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Channel"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_channel: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                channel: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    roll_back_channel: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                channel: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Channel"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     restore_script: {
         parameters: {
             query?: never;
@@ -1629,6 +1999,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["NamedScript"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listen_for_bundles: {
+        parameters: {
+            query?: {
+                /** @description By default `live`. It need not exist yet. */
+                channel?: string;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": components["schemas"]["NewBundle"];
                 };
             };
             /** @description What went wrong */
@@ -2102,6 +2505,70 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Registry"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_releases: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Release"][];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_release: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReleaseForm"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Release"];
                 };
             };
             /** @description What went wrong */

@@ -41,7 +41,8 @@ impl Bundle {
     /// A project's bundle, or `None` if any of its scripts has errors. Equal projects give equal bytes.
     pub fn write(project: &Project) -> Option<String> {
         let registry = project.registry();
-        let part = |source: Source| Part::new(&source.compile(&registry, Some(&project.data)));
+        let host = project.host.as_ref().map(|host| &host.value);
+        let part = |source: Source| Part::new(&source.compile_in(&registry, &project.data, host).0);
         let blocks = project.scripts.iter().map(|it| part(Source::Blocks(&as_stored(&it.script))));
         let written = project.texts.iter().map(|(file, text)| part(Source::of_file(file, text)?));
         let parts: Vec<_> = blocks.chain(written).collect::<Option<_>>()?;

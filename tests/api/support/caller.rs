@@ -43,6 +43,12 @@ impl Caller {
         Reply { status, headers, body: response.bytes().await.unwrap().into() }
     }
 
+    /// For an answer that is read as it comes.
+    pub async fn open(&self, path: &str) -> reqwest::Response {
+        let request = self.client.get(format!("http://{}/api/v1{path}", self.address));
+        request.headers(self.headers.clone()).send().await.unwrap()
+    }
+
     pub async fn get(&self, path: &str) -> Reply {
         self.send(Method::GET, path, "").await
     }

@@ -130,6 +130,25 @@ impl Team {
         self.owner.get(&self.at(&format!("/scripts/{name}.prose"))).await
     }
 
+    pub async fn bundle(&self) -> Reply {
+        self.owner.get(&self.at("/bundle")).await
+    }
+
+    pub async fn release(&self) -> Reply {
+        self.owner.post(&self.at("/releases"), json!({})).await
+    }
+
+    pub async fn promote(&self, channel: &str, release: i64) -> Reply {
+        self.owner.put(&self.at(&format!("/channels/{channel}")), json!({ "release": release })).await
+    }
+
+    /// A game with a new build token, and the token's path.
+    pub async fn game(&self) -> (Caller, String) {
+        let token = self.owner.post(&self.at("/tokens"), json!({ "name": "game" })).await.expect(201);
+        let path = self.at(&format!("/tokens/{}", token.text_at("/id")));
+        (self.studio.anonymous().with_token(&token.text_at("/token")), path)
+    }
+
     pub async fn tree(&self, name: &str) -> Value {
         self.owner.get(&self.at(&format!("/scripts/{name}.json"))).await.expect(200).json()
     }
@@ -144,6 +163,10 @@ pub fn doing(kind: &str, inputs: Value) -> Value {
 
 pub fn saying(text: &str) -> Value {
     doing("text.say", json!({ "1": text }))
+}
+
+pub fn broken() -> Value {
+    doing("no.such_block", json!({}))
 }
 
 /// For what the server does in the background, with no message to wait for.

@@ -1,0 +1,191 @@
+//! Fetching a bundle, by channel or by release.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+
+use axum::extract::State;
+use axum::http::{HeaderMap, HeaderValue, header};
+use axum::response::Response;
+use prose_lang::Bundle;
+use quick_cache::sync::Cache;
+use quick_cache::{OptionsBuilder, Weighter};
+use serde::Deserialize;
+use tokio::sync::Mutex;
+use utoipa::IntoParams;
+use utoipa_axum::routes;
+
+use super::assembly::{Assembly, Packed};
+use super::live::Status;
+use super::{LIVE, RELEASE, STALE, channels, releases};
+use crate::api::Routes;
+use crate::app::App;
+use crate::error::{Error, Result};
+use crate::http::{Conditions, JSON, Query};
+use crate::ids::ProjectId;
+use crate::projects::Fetcher;
+use crate::store::Store;
+use crate::{analysis, scripts};
+
+/// For live bundles, and as much again for releases.
+const CACHE_BYTES: u64 = 256 * 1024 * 1024;
+
+pub fn routes() -> Routes {
+    Routes::new().routes(routes!(get_bundle))
+}
+
+/// Bundles that were asked for lately. The database says which is the newest, so none here is ever out of date.
+pub struct Bundles {
+    live: Cache<ProjectId, (Arc<Mutex<Assembly>>, usize), BySize>,
+    releases: Cache<(ProjectId, i64), (Packed, usize), BySize>,
+}
+
+#[derive(Clone)]
+struct BySize;
+
+impl<K, V> Weighter<K, (V, usize)> for BySize {
+    fn weight(&self, _: &K, (_, bytes): &(V, usize)) -> u64 {
+        1024 + *bytes as u64
+    }
+}
+
+impl Default for Bundles {
+    fn default() -> Self {
+        // With more shards, a big bundle would not fit in any.
+        let options = OptionsBuilder::new()
+            .shards(1)
+            .estimated_items_capacity(1024)
+            .weight_capacity(CACHE_BYTES)
+            .build();
+        let options = options.expect("the options are complete");
+        Self {
+            live: Cache::with_options(options.clone(), BySize, Default::default(), Default::default()),
+            releases: Cache::with_options(options, BySize, Default::default(), Default::default()),
+        }
+    }
+}
+
+impl Bundles {
+    async fn live(&self, store: &Store, project: &ProjectId, version: i64) -> Result<Packed> {
+        let Ok((slot, _)) = self.live.get_or_insert_with(project, || Ok::<_, Infallible>(Default::default()));
+        let mut assembly = slot.lock().await;
+        if let Some(packed) = assembly.get(version) {
+            return Ok(packed);
+        }
+        let packed = assembly.catch_up(store, project).await?;
+        // It is held once in pieces and once whole.
+        self.live.insert(project.clone(), (slot.clone(), 2 * (packed.plain.len() + packed.gzip.len())));
+        Ok(packed)
+    }
+
+    async fn release(&self, store: &Store, project: &ProjectId, number: i64) -> Result<Packed> {
+        let load = async {
+            let packed = releases::load(store, project, number).await?;
+            let size = packed.plain.len() + packed.gzip.len();
+            Ok::<_, Error>((packed, size))
+        };
+        Ok(self.releases.get_or_insert_async(&(project.clone(), number), load).await?.0)
+    }
+}
+
+pub struct Found {
+    pub packed: Packed,
+    pub release: Option<i64>,
+    pub is_stale: bool,
+}
+
+impl Found {
+    /// What a channel gives now, after every edit that was saved before the call.
+    pub async fn on(app: &App, project: &ProjectId, channel: &str) -> Result<Option<Self>> {
+        if channel != LIVE {
+            let Some(number) = channels::release_on(&app.store, project, channel).await? else {
+                return Ok(None);
+            };
+            return Self::release(app, project, number).await.map(Some);
+        }
+        scripts::refresh(app, project, None).await?;
+        let status = Status::read(&app.store.read, project).await?;
+        let Some(version) = status.version else { return Ok(None) };
+        let packed = app.bundles.live(&app.store, project, version).await?;
+        Ok(Some(Self { packed, release: None, is_stale: status.is_stale() }))
+    }
+
+    async fn release(app: &App, project: &ProjectId, number: i64) -> Result<Self> {
+        let packed = app.bundles.release(&app.store, project, number).await?;
+        Ok(Self { packed, release: Some(number), is_stale: false })
+    }
+}
+
+/// The answer when errors stand in the way of a bundle.
+pub async fn broken(app: &App, project: &ProjectId, consequence: &str) -> Error {
+    match analysis::errors(app, project).await {
+        Ok(diagnostics) => {
+            let first = diagnostics.first().and_then(|error| error.name.as_deref()).unwrap_or("A script");
+            Error::ProjectHasErrors {
+                detail: format!("“{first}” has errors, {consequence}."), diagnostics
+            }
+        }
+        Err(error) => error,
+    }
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Which {
+    /// By default `live`.
+    channel: Option<String>,
+    release: Option<i64>,
+}
+
+/// One consistent set of compiled scripts. The channel `live` is the newest state in which every script compiled: it
+/// carries `Prose-Stale: true` while that is behind the editors, and is 409 if there has been no such state.
+#[utoipa::path(
+    get, path = "/projects/{project}/bundle", params(Which), responses((status = 200, body = Bundle), (status = 304)),
+)]
+async fn get_bundle(
+    State(app): State<App>,
+    Fetcher { project, .. }: Fetcher,
+    Query(which): Query<Which>,
+    conditions: Conditions,
+    request: HeaderMap,
+) -> Result<Response> {
+    let Found { packed, release, is_stale } = match (which.channel.as_deref(), which.release) {
+        (Some(_), Some(_)) => {
+            return Err(Error::Malformed("Ask for a channel or a release, not both.".to_owned()));
+        }
+        (None, Some(number)) => Found::release(&app, &project, number).await?,
+        (channel, None) => {
+            match (channel.unwrap_or(LIVE), Found::on(&app, &project, channel.unwrap_or(LIVE)).await?) {
+                (_, Some(found)) => found,
+                (LIVE, None) => {
+                    return Err(
+                        broken(&app, &project, "and the project has never compiled without any").await
+                    );
+                }
+                (name, None) => return Err(channels::missing(name)),
+            }
+        }
+    };
+    let is_gzip = takes_gzip(&request);
+    let mut response =
+        conditions.respond(&packed.tag, JSON, if is_gzip { packed.gzip } else { packed.plain });
+    let headers = [
+        (header::VARY, Some(HeaderValue::from_static("accept-encoding"))),
+        (
+            header::CONTENT_ENCODING,
+            (is_gzip && response.status() == 200).then_some(HeaderValue::from_static("gzip")),
+        ),
+        (STALE, is_stale.then_some(HeaderValue::from_static("true"))),
+        (RELEASE, release.map(HeaderValue::from)),
+    ];
+    response.headers_mut().extend(headers.into_iter().filter_map(|(name, value)| Some((name, value?))));
+    Ok(response)
+}
+
+fn takes_gzip(request: &HeaderMap) -> bool {
+    let lists = request.get_all(header::ACCEPT_ENCODING).into_iter().filter_map(|list| list.to_str().ok());
+    lists.flat_map(|list| list.split(',')).any(|offer| {
+        let (coding, weight) = offer.split_once(';').unwrap_or((offer, ""));
+        let is_refused = weight.split_once('=').is_some_and(|(_, weight)| weight.trim().parse() == Ok(0.0));
+        coding.trim().eq_ignore_ascii_case("gzip") && !is_refused
+    })
+}

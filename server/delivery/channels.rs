@@ -1,0 +1,178 @@
+//! Channels: names that games ask for, each of which points at a release.
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use serde::{Deserialize, Serialize};
+use sqlx::{AnyExecutor, FromRow};
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use super::releases;
+use crate::api::Routes;
+use crate::app::App;
+use crate::error::{Error, Result};
+use crate::http::{Input, Path};
+use crate::ids::ProjectId;
+use crate::limits::{MAX_CHANNEL_CHARS, MAX_CHANNELS};
+use crate::live::{Change, Event};
+use crate::projects::{self, Editor, Viewer};
+use crate::store::{Store, now};
+
+/// The channel that follows the editors.
+pub const LIVE: &str = "live";
+
+pub fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(list_channels))
+        .routes(routes!(put_channel, delete_channel))
+        .routes(routes!(roll_back_channel))
+}
+
+#[derive(Serialize, FromRow, ToSchema)]
+struct Channel {
+    name: String,
+    release: i64,
+    /// Where a rollback would take it.
+    #[schema(required)]
+    previous: Option<i64>,
+    updated_at: i64,
+}
+
+#[derive(Deserialize, ToSchema)]
+struct Promotion {
+    release: i64,
+}
+
+/// A name goes into addresses and shell commands as it is.
+pub fn check_name(name: &str) -> Result<()> {
+    let is_plain = name.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
+    match is_plain && name.len() <= MAX_CHANNEL_CHARS {
+        true => Ok(()),
+        false => Err(Error::Invalid(format!(
+            "A channel's name is a letter or a digit, and then more of those or - _ . up to {MAX_CHANNEL_CHARS} in all."
+        ))),
+    }
+}
+
+fn check_movable(name: &str) -> Result<()> {
+    match name.eq_ignore_ascii_case(LIVE) {
+        true => Err(Error::Conflict(
+            "The channel “live” always follows the editors. Choose another name.".to_owned(),
+        )),
+        false => check_name(name),
+    }
+}
+
+pub fn missing(name: &str) -> Error {
+    Error::NotFound(format!("channel called “{name}”"))
+}
+
+pub async fn release_on(store: &Store, project: &ProjectId, name: &str) -> Result<Option<i64>> {
+    let query = sqlx::query_scalar("SELECT release FROM channels WHERE project_id = $1 AND name = $2");
+    Ok(query.bind(project).bind(name).fetch_optional(&store.read).await?)
+}
+
+async fn all(database: impl AnyExecutor<'_>, project: &ProjectId) -> Result<Vec<Channel>> {
+    let query = sqlx::query_as(
+        "SELECT name, release, previous, updated_at FROM channels WHERE project_id = $1 ORDER BY name",
+    );
+    Ok(query.bind(project).fetch_all(database).await?)
+}
+
+/// Moves a channel to the release, and the previous one, that `choose` picks from where it stands now.
+async fn point(
+    app: &App,
+    project: &ProjectId,
+    name: String,
+    choose: impl FnOnce(Option<&Channel>) -> Result<(i64, Option<i64>)>,
+) -> Result<Json<Channel>> {
+    check_movable(&name)?;
+    let mut transaction = app.store.begin().await?;
+    projects::lock(&mut transaction, project).await?;
+    let channels = all(&mut *transaction, project).await?;
+    let old = channels.iter().find(|channel| channel.name.eq_ignore_ascii_case(&name));
+    if let Some(twin) = old.filter(|old| old.name != name) {
+        return Err(Error::Conflict(format!("The project already has a channel called “{}”.", twin.name)));
+    }
+    let (release, previous) = choose(old)?;
+    if old.is_none() && channels.len() >= MAX_CHANNELS {
+        return Err(Error::OverLimit(format!("A project can have {MAX_CHANNELS} channels at most.")));
+    }
+    let channel = sqlx::query_as(
+        "INSERT INTO channels (project_id, name, release, previous, updated_at)
+         SELECT project_id, $2, number, $4, $5 FROM releases WHERE project_id = $1 AND number = $3
+         ON CONFLICT (project_id, name)
+         DO UPDATE SET release = excluded.release, previous = excluded.previous, updated_at = excluded.updated_at
+         RETURNING name, release, previous, updated_at",
+    )
+    .bind(project)
+    .bind(&name)
+    .bind(release)
+    .bind(previous)
+    .bind(now())
+    .fetch_optional(&mut *transaction)
+    .await?
+    .ok_or_else(|| releases::missing(release))?;
+    transaction.commit().await?;
+    app.connections.publish(project, &Event::Bundle { channel: name });
+    app.connections.changed(project, Change::Releases);
+    Ok(Json(channel))
+}
+
+/// The project's channels, apart from `live`.
+#[utoipa::path(get, path = "/projects/{project}/channels", responses((status = 200, body = Vec<Channel>)))]
+async fn list_channels(State(app): State<App>, member: Viewer) -> Result<Json<Vec<Channel>>> {
+    Ok(Json(all(&app.store.read, &member.project).await?))
+}
+
+/// Points a channel, new or not, at any release.
+#[utoipa::path(
+    put, path = "/projects/{project}/channels/{channel}",
+    request_body = Promotion, responses((status = 200, body = Channel)),
+)]
+async fn put_channel(
+    State(app): State<App>,
+    _: Editor,
+    Path((project, name)): Path<(ProjectId, String)>,
+    Input(Promotion { release }): Input<Promotion>,
+) -> Result<Json<Channel>> {
+    // A request that is sent twice must not use up the way back.
+    let previous = |old: &Channel| if old.release == release { old.previous } else { Some(old.release) };
+    point(&app, &project, name, |old| Ok((release, old.and_then(previous)))).await
+}
+
+/// Takes a channel back to the release that it had before. A second rollback is 409, and never undoes the first.
+#[utoipa::path(
+    post, path = "/projects/{project}/channels/{channel}/rollback", responses((status = 200, body = Channel)),
+)]
+async fn roll_back_channel(
+    State(app): State<App>,
+    _: Editor,
+    Path((project, name)): Path<(ProjectId, String)>,
+) -> Result<Json<Channel>> {
+    let nowhere = || {
+        Error::Conflict(format!("“{name}” has no step to take back. Point it at the release that you want."))
+    };
+    point(&app, &project, name.clone(), |old| {
+        Ok((old.ok_or_else(|| missing(&name))?.previous.ok_or_else(nowhere)?, None))
+    })
+    .await
+}
+
+/// Deletes a channel. Its releases stay.
+#[utoipa::path(delete, path = "/projects/{project}/channels/{channel}", responses((status = 204)))]
+async fn delete_channel(
+    State(app): State<App>,
+    _: Editor,
+    Path((project, name)): Path<(ProjectId, String)>,
+) -> Result<StatusCode> {
+    check_movable(&name)?;
+    let query = sqlx::query("DELETE FROM channels WHERE project_id = $1 AND name = $2");
+    if query.bind(&project).bind(&name).execute(&app.store.write).await?.rows_affected() == 0 {
+        return Err(missing(&name));
+    }
+    app.connections.changed(&project, Change::Releases);
+    Ok(StatusCode::NO_CONTENT)
+}

@@ -1,0 +1,103 @@
+//! Server-sent events, which tell a game when its channel has a new bundle.
+
+use std::time::Duration;
+
+use axum::extract::State;
+use axum::http::HeaderMap;
+use axum::response::IntoResponse;
+use axum::response::sse::{self, Sse};
+use futures_util::{StreamExt, stream};
+use serde::{Deserialize, Serialize};
+use tokio::time::timeout;
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::routes;
+
+use super::bundles::Found;
+use super::{LIVE, channels};
+use crate::api::Routes;
+use crate::app::App;
+use crate::error::Result;
+use crate::http::Query;
+use crate::live::Registration;
+use crate::projects::Fetcher;
+
+/// Keeps proxies from hanging up, and bounds the delay of news that got lost.
+const HEARTBEAT: Duration = Duration::from_secs(15);
+
+pub fn routes() -> Routes {
+    Routes::new().routes(routes!(listen_for_bundles))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Which {
+    /// By default `live`. It need not exist yet.
+    channel: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct NewBundle {
+    /// As in the bundle's `ETag` header.
+    etag: String,
+    /// `null` on `live`.
+    #[schema(required)]
+    release: Option<i64>,
+}
+
+struct Listener {
+    app: App,
+    registration: Registration,
+    channel: String,
+    /// The id of the event for the bundle that the game knows of.
+    known: Option<String>,
+}
+
+impl Listener {
+    /// The event for the channel's bundle, if that is not the known one. The bundle is packed by then.
+    async fn news(&mut self) -> Result<Option<sse::Event>> {
+        let found = Found::on(&self.app, &self.registration.connection.project, &self.channel).await?;
+        let Some(Found { packed, release, .. }) = found else { return Ok(None) };
+        let id = release.map_or(packed.tag.clone(), |number| number.to_string());
+        let data = serde_json::to_string(&NewBundle { etag: format!("\"{}\"", packed.tag), release })?;
+        let event = sse::Event::default().event("bundle").id(&id).data(data);
+        Ok((self.known.replace(id.clone()) != Some(id)).then_some(event))
+    }
+
+    /// `None` ends the stream.
+    async fn next(&mut self) -> Option<sse::Event> {
+        let connection = self.registration.connection.clone();
+        let _ = timeout(HEARTBEAT, connection.outbox.take()).await;
+        let news =
+            self.news().await.inspect_err(|error| tracing::warn!("cannot follow a channel: {error:#}"));
+        Some(news.ok()?.unwrap_or_else(heartbeat)).filter(|_| !connection.outbox.is_closed())
+    }
+}
+
+fn heartbeat() -> sse::Event {
+    sse::Event::default().comment("listening")
+}
+
+/// An event `bundle` for each new bundle on a channel, never before it can be fetched. With `Last-Event-ID`, the stream
+/// starts with one if the channel has moved on since.
+#[utoipa::path(
+    get, path = "/projects/{project}/events", params(Which),
+    responses((status = 200, body = NewBundle, content_type = "text/event-stream")),
+)]
+async fn listen_for_bundles(
+    State(app): State<App>,
+    fetcher: Fetcher,
+    Query(which): Query<Which>,
+    request: HeaderMap,
+) -> Result<impl IntoResponse> {
+    let channel = which.channel.unwrap_or(LIVE.to_owned());
+    channels::check_name(&channel)?;
+    let known = request.get("last-event-id").and_then(|id| id.to_str().ok()).map(str::to_owned);
+    let is_resuming = known.is_some();
+    let registration = Registration::for_game(&app, fetcher, &channel).await?;
+    let mut listener = Listener { app, registration, channel, known };
+    let first = listener.news().await?.filter(|_| is_resuming).unwrap_or_else(heartbeat);
+    let rest = stream::unfold(listener, async |mut listener| Some((listener.next().await?, listener)));
+    let events = stream::iter([first]).chain(rest).map(Ok::<_, std::convert::Infallible>);
+    // Or nginx would hold the events back until it had a buffer's worth.
+    Ok(([("x-accel-buffering", "no")], Sse::new(events)))
+}

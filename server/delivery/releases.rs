@@ -1,0 +1,114 @@
+//! Releases: numbered bundles that never change.
+
+use std::io::Read;
+
+use anyhow::Context;
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use flate2::read::GzDecoder;
+use serde::{Deserialize, Serialize};
+use sqlx::FromRow;
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use super::LIVE;
+use super::assembly::Packed;
+use super::bundles::{Found, broken};
+use crate::api::Routes;
+use crate::app::{App, heavy};
+use crate::error::{Error, Result};
+use crate::http::Input;
+use crate::ids::ProjectId;
+use crate::limits::MAX_NOTE_CHARS;
+use crate::live::Change;
+use crate::projects::{self, Editor, Viewer};
+use crate::store::{Store, now};
+
+pub fn routes() -> Routes {
+    Routes::new().routes(routes!(list_releases, create_release))
+}
+
+#[derive(Serialize, FromRow, ToSchema)]
+struct Release {
+    number: i64,
+    note: String,
+    /// The bundle's ETag without its quotes. Releases with the same content have the same.
+    tag: String,
+    /// Of the bundle, uncompressed.
+    bytes: i64,
+    created_at: i64,
+    /// The name of who made it, unless their account is gone.
+    #[schema(required)]
+    author: Option<String>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct ReleaseForm {
+    note: Option<String>,
+}
+
+pub fn missing(number: i64) -> Error {
+    Error::NotFound(format!("release {number}"))
+}
+
+pub async fn load(store: &Store, project: &ProjectId, number: i64) -> Result<Packed> {
+    let query = sqlx::query_as("SELECT tag, gzip FROM releases WHERE project_id = $1 AND number = $2");
+    let row = query.bind(project).bind(number).fetch_optional(&store.read).await?;
+    let (tag, gzip): (String, Vec<u8>) = row.ok_or_else(|| missing(number))?;
+    let mut plain = Vec::new();
+    heavy(|| GzDecoder::new(&gzip[..]).read_to_end(&mut plain)).context("a stored release is damaged")?;
+    Ok(Packed { tag, plain: plain.into(), gzip: gzip.into() })
+}
+
+/// The project's releases, newest first.
+#[utoipa::path(get, path = "/projects/{project}/releases", responses((status = 200, body = Vec<Release>)))]
+async fn list_releases(State(app): State<App>, member: Viewer) -> Result<Json<Vec<Release>>> {
+    let query = sqlx::query_as(
+        "SELECT r.number, r.note, r.tag, r.bytes, r.created_at, u.name AS author
+         FROM releases r LEFT JOIN users u ON u.id = r.author_id WHERE r.project_id = $1 ORDER BY r.number DESC",
+    );
+    Ok(Json(query.bind(&member.project).fetch_all(&app.store.read).await?))
+}
+
+/// Keeps the project as it is now under the next number. 409 with the diagnostics if any script has errors.
+#[utoipa::path(
+    post, path = "/projects/{project}/releases", request_body = ReleaseForm, responses((status = 201, body = Release)),
+)]
+async fn create_release(
+    State(app): State<App>,
+    Editor { project, login, .. }: Editor,
+    Input(form): Input<ReleaseForm>,
+) -> Result<(StatusCode, Json<Release>)> {
+    let note = form.note.unwrap_or_default().trim().to_owned();
+    if note.chars().count() > MAX_NOTE_CHARS || note.contains('\0') {
+        return Err(Error::Invalid(format!("A note is plain text of {MAX_NOTE_CHARS} characters at most.")));
+    }
+    let Some(Found { packed, is_stale: false, .. }) = Found::on(&app, &project, LIVE).await? else {
+        return Err(broken(&app, &project, "so the project cannot be released").await);
+    };
+    let (author, bytes, created_at) = (login.user.person, packed.plain.len() as i64, now());
+    let mut transaction = app.store.begin().await?;
+    projects::lock(&mut transaction, &project).await?;
+    let number = sqlx::query_scalar(
+        "INSERT INTO releases (project_id, number, note, author_id, created_at, tag, bytes, gzip)
+         VALUES ($1, (SELECT COALESCE(MAX(number), 0) + 1 FROM releases WHERE project_id = $1), $2, $3, $4, $5, $6, $7)
+         RETURNING number",
+    )
+    .bind(&project)
+    .bind(&note)
+    .bind(&author.id)
+    .bind(created_at)
+    .bind(&packed.tag)
+    .bind(bytes)
+    .bind(&packed.gzip[..])
+    .fetch_one(&mut *transaction)
+    .await?;
+    transaction.commit().await?;
+    app.connections.changed(&project, Change::Releases);
+    Ok((
+        StatusCode::CREATED,
+        Json(Release { number, note, tag: packed.tag, bytes, created_at, author: Some(author.name) }),
+    ))
+}

@@ -14,6 +14,8 @@ pub const MAX_UID_LENGTH: usize = 32;
 pub const MAX_ID_LENGTH: usize = 64;
 /// The highest number that a slot can have.
 pub const MAX_SLOT: u16 = 9999;
+/// Labels and slots in one block.
+pub const MAX_PIECES: usize = 100;
 /// Bytes in any one file, and in the Prose that a script compiles to.
 pub const MAX_FILE_BYTES: usize = 64 * 1024 * 1024;
 /// Levels of one expression. Each condition of a WHEN adds one.

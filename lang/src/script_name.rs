@@ -6,7 +6,8 @@ use crate::limits::MAX_NAME_LENGTH;
 
 /// Checks the name of a script, or of a hand-written file without its extension.
 pub fn check(name: &str) -> Result<(), String> {
-    if name.trim().is_empty() {
+    let folded = key(name);
+    if folded.trim().is_empty() {
         return Err("A name cannot be empty.".into());
     }
     if name.chars().count() > MAX_NAME_LENGTH {
@@ -19,10 +20,10 @@ pub fn check(name: &str) -> Result<(), String> {
         });
     }
     let is_edge = |c: char| c == '.' || c.is_whitespace();
-    if name.starts_with(is_edge) || name.ends_with(is_edge) {
+    if folded.starts_with(is_edge) || folded.ends_with(is_edge) {
         return Err("A name cannot start or end with a dot or a space.".into());
     }
-    if is_device(key(name).split('.').next().unwrap_or("").trim_end()) {
+    if is_device(folded.split('.').next().unwrap_or("").trim_end()) {
         return Err(format!("Windows keeps the name “{name}” for itself. Choose another."));
     }
     Ok(())
@@ -30,20 +31,17 @@ pub fn check(name: &str) -> Result<(), String> {
 
 /// Two names with the same key would be one file on a disk that ignores letter case or how accents are encoded.
 pub fn key(name: &str) -> String {
+    // Emoji and some alphabets need the two joiners, but macOS ignores them when it compares names.
+    let letters = name.nfkd().filter(|c| !matches!(c, '\u{200C}' | '\u{200D}'));
     // Going by way of upper case makes ß and ss, or σ and ς, the same.
-    name.nfkd()
-        .flat_map(char::to_lowercase)
-        .flat_map(char::to_uppercase)
-        .flat_map(char::to_lowercase)
-        .nfc()
-        .collect()
+    letters.flat_map(char::to_lowercase).flat_map(char::to_uppercase).flat_map(char::to_lowercase).nfc().collect()
 }
 
 fn is_forbidden(c: char) -> bool {
-    // macOS ignores the format characters when it compares names.
     c.is_control()
         || matches!(c, '/' | '\\' | ':' | '*' | '?' | '"' | '<' | '>' | '|')
-        || matches!(c, '\u{200B}'..='\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2060}'..='\u{206F}' | '\u{FEFF}')
+        || matches!(c, '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{FEFF}')
+        || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2060}'..='\u{206F}')
 }
 
 fn is_device(stem: &str) -> bool {

@@ -2,14 +2,12 @@
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
+use super::pace::Pace;
 use super::{Report, values};
 use crate::syntax::*;
 use crate::{Diagnostic, Registry};
-
-/// Actions after which a sentence is not tried again straight away.
-const BRAKES: [&str; 6] = ["wait", "remove", "set_page", "go_to_scene", "restart_scene", "end_game"];
 
 /// What a sentence has from the sentences that it stands under, and from its own WHEN.
 #[derive(Clone, Copy, Default)]
@@ -17,7 +15,7 @@ struct Setting<'a> {
     has_event: bool,
     has_it: bool,
     has_message: bool,
-    outer: Option<(&'a Sentence, &'a Setting<'a>)>,
+    parent: Option<&'a Pace<'a>>,
 }
 
 struct Hints<'a> {
@@ -80,12 +78,12 @@ impl Hints<'_> {
         if let Some([.., Stmt { kind: StmtKind::Return(Some(condition)), .. }]) = sentence.when.as_deref() {
             values::check_when(condition, self.report);
         }
-        let inner = Setting { outer: Some((sentence, &setting)), ..setting };
+        let pace = Pace::new(sentence, setting.parent);
         if !setting.has_event {
-            self.every_tick(sentence, &inner);
+            self.every_tick(sentence, &pace);
         }
         if !sentence.sentences.is_empty() {
-            self.siblings(sentence.sentences.iter(), inner);
+            self.siblings(sentence.sentences.iter(), Setting { parent: Some(&pace), ..setting });
         }
     }
 
@@ -114,15 +112,15 @@ impl Hints<'_> {
         }
     }
 
-    fn every_tick(&mut self, sentence: &Sentence, setting: &Setting) {
-        let (mut timing, mut is_braked) = (Timing::Update, None);
+    fn every_tick(&mut self, sentence: &Sentence, pace: &Pace) {
+        let mut timing = Timing::Update;
         for statement in sentence.then.iter().flatten() {
             match &statement.kind {
                 StmtKind::Timing(next) => timing = *next,
                 StmtKind::Expr(Expr { kind: ExprKind::Call(name, _), .. })
                     if timing == Timing::Update
                         && self.registry.callable(name).is_some_and(|known| known.once)
-                        && !*is_braked.get_or_insert_with(|| brakes_itself(sentence, setting)) =>
+                        && !pace.holds_back() =>
                 {
                     let hint =
                         Diagnostic::hint("every-tick", "This happens on every tick, many times each second.");
@@ -132,31 +130,6 @@ impl Hints<'_> {
             }
         }
     }
-}
-
-/// Whether a sentence fires only now and then, or changes what its own WHEN looks at, as a cool-down does.
-fn brakes_itself(sentence: &Sentence, setting: &Setting) -> bool {
-    let (mut watched, mut brakes) = (HashSet::default(), false);
-    let chain =
-        || std::iter::successors(setting.outer, |(_, setting)| setting.outer).map(|(sentence, _)| sentence);
-    for statement in chain().flat_map(|sentence| sentence.when.iter().flatten()) {
-        statement.walk_expressions(&mut |expr| match expr.as_call() {
-            Some(("wbget", [_, subject]) | ("count_of", [subject])) => watched.extend(subject.as_text()),
-            Some(("chance" | "random", _)) => brakes = true,
-            _ => {}
-        });
-    }
-    let parent = chain().nth(1);
-    for statement in sentence.then.iter().chain(parent.and_then(|parent| parent.then.as_ref())).flatten() {
-        statement.walk_expressions(&mut |expr| match expr.as_call() {
-            Some(("wbset" | "wbadd", [_, subject, _]) | ("spawn", [subject])) => {
-                brakes |= subject.as_text().is_some_and(|subject| watched.contains(subject));
-            }
-            Some((name, _)) => brakes |= BRAKES.contains(&name),
-            None => {}
-        });
-    }
-    brakes
 }
 
 /// Equal for twins, and rarely for others.
@@ -169,8 +142,7 @@ fn digest(sentence: &Sentence, hasher: &impl BuildHasher) -> u64 {
         ExprKind::Binary(op, _) => op.hash(&mut digest),
         _ => digest.write_u8(0),
     };
-    sentence.events.iter().for_each(|event| event.walk(&mut add));
-    sentence.statements().for_each(|statement| statement.walk_expressions(&mut add));
+    sentence.walk_expressions(&mut add);
     digest.finish()
 }
 

@@ -2,6 +2,7 @@
 
 mod calls;
 mod hints;
+mod pace;
 mod rules;
 mod values;
 

@@ -47,7 +47,7 @@ impl<'a> Lowering<'a> {
         };
         let code = if self.spend(origin, code.len()) { code } else { String::new() };
         let Parsed { tree, diagnostics } = parse(&code);
-        for error in diagnostics {
+        for error in diagnostics.into_iter().take(3) {
             let (line, _) = line_and_column(&code, error.span.unwrap_or_default().start as usize);
             self.report
                 .add(origin, Diagnostic { message: format!("Line {line}: {}", error.message), ..error });

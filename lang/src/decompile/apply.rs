@@ -100,10 +100,7 @@ impl<'a> Keeper<'a> {
         edited: &'a syntax::Sentence,
         depth: usize,
     ) -> Sentence {
-        fn pick<T>(unchanged: bool, old: &T, new: T) -> T
-        where
-            T: Clone,
-        {
+        fn pick<T: Clone>(unchanged: bool, old: &T, new: T) -> T {
             if unchanged { old.clone() } else { new }
         }
         let new = heading(edited);

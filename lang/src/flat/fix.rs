@@ -10,6 +10,8 @@ use super::{Edit, Flat};
 use crate::script::Position;
 use crate::{Compiled, Fix};
 
+/// Most scripts have none of these hints, and then the tree is never built.
+const FIXABLE: [&str; 4] = ["every-tick", "duplicate-sentence", "empty-sentence", "always-true"];
 const TIMINGS: [&str; 3] = ["logic.on_start", "logic.on_update", "logic.on_end"];
 
 impl Compiled {
@@ -19,7 +21,7 @@ impl Compiled {
         let every_tick = self.diagnostics.iter().filter(|found| found.code == "every-tick");
         let repeating: HashSet<_> = every_tick.filter_map(|found| found.uid.clone()).collect();
         for diagnostic in
-            self.diagnostics.iter_mut().filter(|found| !found.is_error() && found.slot.is_none())
+            self.diagnostics.iter_mut().filter(|found| FIXABLE.contains(&&*found.code) && found.slot.is_none())
         {
             let Some(node) = diagnostic.uid.as_deref().and_then(|uid| tree.get(uid)) else { continue };
             let (label, edits) = match diagnostic.code.as_str() {

@@ -97,26 +97,16 @@ impl<'a> Merge<'a> {
         if was.is_none() && current.is_none_or(|current| current.kind != kind) {
             self.edits.push(Edit::SetKind { id: id.into(), kind });
         }
-        let stored = self.now.values(id);
-        let mut fields: Vec<String> = match node {
-            Node::Sentence(_) => Sentence::FIELDS.map(String::from).into(),
-            Node::Block(block) => {
-                let stored = stored.iter().filter_map(|(field, _)| slot_number(field));
-                block
-                    .inputs
-                    .iter()
-                    .map(|(slot, _)| *slot)
-                    .chain(stored)
-                    .map(|slot| slot.to_string())
-                    .collect()
-            }
+        // Each field that the goal has or that is stored, with what is stored.
+        let mut fields: BTreeMap<String, Option<&Value>> = match node {
+            Node::Sentence(_) => Sentence::FIELDS.map(|field| (field.into(), None)).into(),
+            Node::Block(block) => block.inputs.iter().map(|(slot, _)| (slot.to_string(), None)).collect(),
         };
-        fields.sort_unstable();
-        fields.dedup();
-        for field in fields {
+        fields.extend(self.now.values(id).iter().map(|&(field, value)| (field.into(), Some(value))));
+        for (field, stored) in fields {
             if let Some(value) = shown(node, &field)
                 && was.and_then(|was| shown(was, &field)).as_ref() != Some(&value)
-                && stored.iter().find(|(name, _)| *name == field).map(|(_, value)| *value) != value.as_ref()
+                && stored != value.as_ref()
             {
                 self.edits.push(Edit::value(id, field, value));
             }
@@ -207,10 +197,10 @@ impl<'a> Merge<'a> {
     }
 }
 
-/// What a field shows, or `None` when a block covers it and whatever lies beneath may stay.
+/// What a field shows. `None` means that whatever is stored may stay: a block covers it, or it is no field of ours.
 fn shown(node: Node, field: &str) -> Option<Option<Value>> {
     match node {
-        Node::Sentence(sentence) => Some(sentence.field(field)),
+        Node::Sentence(sentence) => Sentence::FIELDS.contains(&field).then(|| sentence.field(field)),
         Node::Block(block) => match block.input(slot_number(field)?) {
             Some(input) => input.as_value().cloned().map(Some),
             None => Some(None),

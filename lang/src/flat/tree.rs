@@ -242,11 +242,10 @@ impl<'a> Tree<'a> {
 
     fn block(&self, node: &TreeNode) -> Block {
         let mut block = Block { uid: Some(node.id.into()), ..Block::of_kind(node.kind) };
-        for &(field, value) in &node.values {
-            if let Some(slot) = slot_number(field) {
-                block.set_input(slot, Input::Value(value.clone()));
-            }
-        }
+        let typed = |&(field, value): &(&str, &Value)| Some((slot_number(field)?, Input::Value(value.clone())));
+        block.inputs.reserve_exact(node.values.len() + node.children.len());
+        block.inputs.extend(node.values.iter().filter_map(typed));
+        block.inputs.sort_unstable_by_key(|(slot, _)| *slot);
         for child in node.children.iter().map(|&at| &self.nodes[at]) {
             if let Position::Slot(slot) = child.position() {
                 block.set_input(slot, Input::Block(self.block(child)));

@@ -1,8 +1,11 @@
 //! Which names a project's scripts set and use, and the hints that follow from that.
 
 use std::collections::BTreeSet;
+use std::hash::BuildHasher;
+use std::sync::Arc;
 
 use foldhash::HashMap;
+use foldhash::fast::FixedState;
 use serde::Serialize;
 
 use super::Facts;
@@ -13,6 +16,9 @@ use crate::suggest::{LONGEST, nearest, quoted};
 use crate::syntax::quote;
 use crate::{Diagnostic, Edit, Fix, Host, Registry};
 
+/// How many names that share one slip are compared.
+const MOST_SIMILAR: usize = 20;
+
 /// Adding a script, removing it and getting its hints each cost in proportion to that script alone.
 #[derive(Debug, Clone, Default)]
 pub struct Index {
@@ -22,8 +28,8 @@ pub struct Index {
 #[derive(Debug, Clone, Default)]
 struct Names {
     counts: HashMap<String, Counts>,
-    /// Each name under itself with any one letter left out. Two names one slip apart share such a form.
-    by_slip: HashMap<String, BTreeSet<String>>,
+    /// Each name under each of its `slips`. Two names that are one slip apart share one.
+    by_slip: BTreeSet<(u64, Arc<str>)>,
 }
 
 /// Numbers of scripts.
@@ -91,17 +97,14 @@ impl Index {
             count.setting += change * isize::from(!usage.sets.is_empty());
             count.using += change * isize::from(!usage.uses.is_empty());
             count.setting_number += change * isize::from(usage.may_set_number);
+            let entries = || slips(name).zip(std::iter::repeat(Arc::from(name)));
             if count.holding <= 0 {
                 counts.remove(name);
-                for form in slips(name) {
-                    if by_slip.get_mut(&form).is_some_and(|names| names.remove(name) && names.is_empty()) {
-                        by_slip.remove(&form);
-                    }
+                for entry in entries() {
+                    by_slip.remove(&entry);
                 }
             } else if is_new {
-                for form in slips(name) {
-                    by_slip.entry(form).or_default().insert(name.into());
-                }
+                by_slip.extend(entries());
             }
         }
     }
@@ -116,6 +119,11 @@ impl<'a> FromIterator<&'a Facts> for Index {
 }
 
 impl Names {
+    fn similar(&self, name: &str) -> impl Iterator<Item = &str> {
+        let sharing = |slip| self.by_slip.range((slip, Arc::default())..).take_while(move |entry| entry.0 == slip);
+        slips(name).flat_map(move |slip| sharing(slip).take(MOST_SIMILAR)).map(|(_, name)| &**name)
+    }
+
     fn hints(&self, kind: &str, name: &str, usage: &Usage, host: &Host, problems: &mut Vec<Diagnostic>) {
         let counts = |name: &str| self.counts.get(name).copied().unwrap_or_default();
         let (said, own) = (quoted(name), counts(name));
@@ -125,12 +133,9 @@ impl Names {
                 if places.is_empty() || other(own) > 0 || from_host.iter().any(|known| known == name) {
                     return;
                 }
-                let similar = slips(name)
-                    .filter_map(|form| self.by_slip.get(&form))
-                    .flat_map(|names| names.iter().take(20));
-                let candidates = similar.filter(|candidate| other(counts(candidate)) > 0).chain(from_host);
-                let meant = nearest(name, candidates.map(String::as_str));
-                // A name that some script works out as it runs could be this one, and an empty page may be on purpose.
+                let candidates = self.similar(name).filter(|candidate| other(counts(candidate)) > 0);
+            let meant = nearest(name, candidates.chain(from_host.iter().map(String::as_str)));
+            // A name that some script works out as it runs could be this one, and an empty page may be on purpose.
                 if meant.is_some() || other(counts("")) == 0 && kind != "page" {
                     problems.extend(
                         places.iter().map(|place| suggest(place, Diagnostic::hint(code, &*message), meant)),
@@ -188,10 +193,11 @@ fn suggest(place: &Place, hint: Diagnostic, meant: Option<&str>) -> Diagnostic {
     place.locate(Diagnostic { fix, ..hint.advise(&format!("Did you mean {}?", quoted(meant))) })
 }
 
-/// A name in small letters and without separators, whole and with each letter left out in turn.
-fn slips(name: &str) -> impl Iterator<Item = String> {
+/// Digests of a name in small letters and without separators: whole, and with each letter left out in turn.
+fn slips(name: &str) -> impl Iterator<Item = u64> {
     let letters = name.chars().filter(|c| !matches!(c, ' ' | '_' | '-')).flat_map(char::to_lowercase);
     let letters: Vec<_> = letters.take(LONGEST).collect();
-    (0..=letters.len())
-        .map(move |gone| letters.iter().enumerate().filter(|(at, _)| *at != gone).map(|(_, c)| c).collect())
+    (0..=letters.len()).map(move |gone| {
+        FixedState::default().hash_one([&letters[..gone], letters.get(gone + 1..).unwrap_or_default()].concat())
+    })
 }

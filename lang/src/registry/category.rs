@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{BlockDefinition, Choice, Depth, Label, Piece, PlacementRestrictions, Section, Slot, SlotType};
 use crate::builtin::builtin;
-use crate::limits::{MAX_ID_LENGTH, MAX_SLOT, MAX_TEXT_BYTES};
+use crate::limits::{MAX_ID_LENGTH, MAX_PIECES, MAX_SLOT, MAX_TEXT_BYTES};
 use crate::script::is_plain;
 use crate::suggest::quoted;
 use crate::syntax::{Expr, ExprKind, Parsed, parse_expression, parse_template};
@@ -221,12 +221,13 @@ fn named_slot(expr: &Expr) -> Option<(u16, &'static str, bool)> {
 impl PieceFile {
     fn finish(self, before: &[Piece]) -> Result<Piece, Fault> {
         let Self { ty, text, id, label, default, mut options, kind, holds, sets } = self;
+        require(before.len() < MAX_PIECES, "", || format!("A block can have at most {MAX_PIECES} pieces."))?;
         let Some(ty) = ty else {
             return Ok(Piece::Label(Label::Text {
                 text: text.ok_or(("", "A TEXT piece needs a “text”.".into()))?,
             }));
         };
-        require(before.len() < 100, "", || "A block can have at most 100 pieces.")?;
+        
         let id = id.unwrap_or(0);
         require((1..=MAX_SLOT).contains(&id), "id", || {
             format!("A slot needs an “id” from 1 to {MAX_SLOT}.")

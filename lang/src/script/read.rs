@@ -252,6 +252,9 @@ reader! { InputsReader<'_> => Vec<(u16, Input)>, "inputs, such as { \"1\": 5 }",
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
         let mut block = Block { inputs: Vec::with_capacity(2), ..Block::default() };
         while let Some(slot) = map.next_key_seed(SlotReader)? {
+            if block.inputs.len() == MAX_PIECES {
+                return Err(Error::custom(format!("A block can have at most {MAX_PIECES} inputs")));
+            }
             if block.set_input(slot, map.next_value_seed(InputReader(self.0))?).is_some() {
                 return Err(Error::custom(format!("Input {slot} is given twice")));
             }

@@ -172,10 +172,7 @@ impl File {
                 Item::Function(function) => {
                     function.body.iter().for_each(|inner| inner.walk_expressions(visit))
                 }
-                Item::Sentence(sentence) => sentence.walk(&mut |sentence| {
-                    sentence.events.iter().for_each(|event| event.walk(visit));
-                    sentence.statements().for_each(|statement| statement.walk_expressions(visit));
-                }),
+                Item::Sentence(sentence) => sentence.walk_expressions(visit),
             }
         }
     }
@@ -186,6 +183,14 @@ impl Sentence {
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Sentence)) {
         visit(self);
         self.sentences.iter().for_each(|sentence| sentence.walk(visit));
+    }
+
+    /// Visits every expression in this sentence and in those under it.
+    pub fn walk_expressions<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
+        self.walk(&mut |sentence| {
+            sentence.events.iter().for_each(|event| event.walk(visit));
+            sentence.statements().for_each(|statement| statement.walk_expressions(visit));
+        });
     }
 
     /// The statements of `when`, and then those of `then`.

@@ -8,6 +8,7 @@ mod fuzz;
 mod generate;
 mod hints;
 mod names;
+mod reference;
 mod support;
 mod syntax;
 mod vectors;

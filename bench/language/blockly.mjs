@@ -69,7 +69,8 @@ function convert({ uid, id, inputs }, inner) {
 
 /** One of our scripts as Blockly would have saved it. */
 export function save(script) {
-  const row = (blocks) => blocks.reduceRight((next, block) => ({ block: { ...convert(block, false), next } }), undefined);
+  const row = (blocks) =>
+    blocks.reduceRight((next, block) => ({ block: { ...convert(block, false), next } }), undefined);
   const blocks = script.sentences.map(({ uid, when, then }) => ({
     type: "sentence",
     id: uid,

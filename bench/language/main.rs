@@ -26,7 +26,8 @@ fn time<T>(mut work: impl FnMut() -> T) -> f64 {
 }
 
 fn standard() -> Registry {
-    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../res/Scripting/blocks")).unwrap();
+    let files =
+        std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../res/Scripting/blocks")).unwrap();
     let texts = files.map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap());
     Registry::new(texts.map(|text| Arc::new(Category::parse(&text).unwrap())).collect())
 }

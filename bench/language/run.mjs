@@ -13,7 +13,9 @@ function ours(scripts) {
   const command = ["run", "--quiet", "--release", "--package", "prose-bench-language"];
   const input = scripts.map((each) => JSON.stringify(each)).join("\n");
   const cwd = fileURLToPath(new URL(".", import.meta.url));
-  return JSON.parse(execFileSync("cargo", command, { cwd, input, maxBuffer: 1 << 28, stdio: ["pipe", "pipe", "inherit"] }));
+  return JSON.parse(
+    execFileSync("cargo", command, { cwd, input, maxBuffer: 1 << 28, stdio: ["pipe", "pipe", "inherit"] }),
+  );
 }
 
 /** Median CPU milliseconds, once the JIT has settled. */
@@ -53,7 +55,9 @@ for (const [name, shape] of Object.entries(SHAPES)) {
     row("Blockly: load and generate", (_, peer) => ms(peer.total)),
     row("JSON to `.prose`", (us, peer) => beside(us.compile, peer.total)),
     row("Blockly: load", (_, peer) => ms(peer.load)),
-    ...["Parse", "Check", "Format", "Decompile"].map((job) => row(job, (us, peer) => beside(us[job.toLowerCase()], peer.load))),
+    ...["Parse", "Check", "Format", "Decompile"].map((job) =>
+      row(job, (us, peer) => beside(us[job.toLowerCase()], peer.load)),
+    ),
     row("Read the tree from its maps", (us) => ms(us.read)),
     row("Work out the edit for a `PUT`", (us) => ms(us.replace)),
     row("Apply edited text", (us) => ms(us.apply)),

@@ -20,7 +20,15 @@ export function script(blocks, { depth, actions, seed = 1, prefix = "" }) {
   const message = () => `${prefix}${pick("hit", "heal", "open", "reset")}_${below(6)}`;
   const value = (levels) =>
     levels > 0 && below(levels + 1) > 0
-      ? block("math", pick("add", "subtract", "multiply"), value(levels - 1), pick(() => 1 + below(99), () => value(0))())
+      ? block(
+          "math",
+          pick("add", "subtract", "multiply"),
+          value(levels - 1),
+          pick(
+            () => 1 + below(99),
+            () => value(0),
+          )(),
+        )
       : block("wb", "wbget", key());
   const condition = () => block("logic", pick("less", "greater"), value(depth), below(100));
   const action = () =>

@@ -34,7 +34,12 @@ pub fn key(name: &str) -> String {
     // Emoji and some alphabets need the two joiners, but macOS ignores them when it compares names.
     let letters = name.nfkd().filter(|c| !matches!(c, '\u{200C}' | '\u{200D}'));
     // Going by way of upper case makes ß and ss, or σ and ς, the same.
-    letters.flat_map(char::to_lowercase).flat_map(char::to_uppercase).flat_map(char::to_lowercase).nfc().collect()
+    letters
+        .flat_map(char::to_lowercase)
+        .flat_map(char::to_uppercase)
+        .flat_map(char::to_lowercase)
+        .nfc()
+        .collect()
 }
 
 fn is_forbidden(c: char) -> bool {

@@ -36,7 +36,9 @@ impl<'a> Pace<'a> {
     fn habits(&self) -> &Habits {
         self.habits.get_or_init(|| {
             let mut own = Habits::of(self.sentence);
-            let meets = |other: &Habits| !own.changed.is_disjoint(&other.watched) || !own.watched.is_disjoint(&other.changed);
+            let meets = |other: &Habits| {
+                !own.changed.is_disjoint(&other.watched) || !own.watched.is_disjoint(&other.changed)
+            };
             let mut above = std::iter::successors(self.parent, |pace| pace.parent).map(Pace::habits);
             own.holds_back |= meets(&own) || above.any(|outer| outer.holds_back || meets(outer));
             own

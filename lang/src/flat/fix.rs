@@ -20,8 +20,10 @@ impl Compiled {
         let tree = std::cell::LazyCell::new(|| Tree::new(flat));
         let every_tick = self.diagnostics.iter().filter(|found| found.code == "every-tick");
         let repeating: HashSet<_> = every_tick.filter_map(|found| found.uid.clone()).collect();
-        for diagnostic in
-            self.diagnostics.iter_mut().filter(|found| FIXABLE.contains(&&*found.code) && found.slot.is_none())
+        for diagnostic in self
+            .diagnostics
+            .iter_mut()
+            .filter(|found| FIXABLE.contains(&&*found.code) && found.slot.is_none())
         {
             let Some(node) = diagnostic.uid.as_deref().and_then(|uid| tree.get(uid)) else { continue };
             let (label, edits) = match diagnostic.code.as_str() {

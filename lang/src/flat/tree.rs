@@ -242,7 +242,8 @@ impl<'a> Tree<'a> {
 
     fn block(&self, node: &TreeNode) -> Block {
         let mut block = Block { uid: Some(node.id.into()), ..Block::of_kind(node.kind) };
-        let typed = |&(field, value): &(&str, &Value)| Some((slot_number(field)?, Input::Value(value.clone())));
+        let typed =
+            |&(field, value): &(&str, &Value)| Some((slot_number(field)?, Input::Value(value.clone())));
         block.inputs.reserve_exact(node.values.len() + node.children.len());
         block.inputs.extend(node.values.iter().filter_map(typed));
         block.inputs.sort_unstable_by_key(|(slot, _)| *slot);

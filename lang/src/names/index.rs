@@ -120,7 +120,8 @@ impl<'a> FromIterator<&'a Facts> for Index {
 
 impl Names {
     fn similar(&self, name: &str) -> impl Iterator<Item = &str> {
-        let sharing = |slip| self.by_slip.range((slip, Arc::default())..).take_while(move |entry| entry.0 == slip);
+        let sharing =
+            |slip| self.by_slip.range((slip, Arc::default())..).take_while(move |entry| entry.0 == slip);
         slips(name).flat_map(move |slip| sharing(slip).take(MOST_SIMILAR)).map(|(_, name)| &**name)
     }
 
@@ -134,8 +135,8 @@ impl Names {
                     return;
                 }
                 let candidates = self.similar(name).filter(|candidate| other(counts(candidate)) > 0);
-            let meant = nearest(name, candidates.chain(from_host.iter().map(String::as_str)));
-            // A name that some script works out as it runs could be this one, and an empty page may be on purpose.
+                let meant = nearest(name, candidates.chain(from_host.iter().map(String::as_str)));
+                // A name that some script works out as it runs could be this one, and an empty page may be on purpose.
                 if meant.is_some() || other(counts("")) == 0 && kind != "page" {
                     problems.extend(
                         places.iter().map(|place| suggest(place, Diagnostic::hint(code, &*message), meant)),
@@ -198,6 +199,7 @@ fn slips(name: &str) -> impl Iterator<Item = u64> {
     let letters = name.chars().filter(|c| !matches!(c, ' ' | '_' | '-')).flat_map(char::to_lowercase);
     let letters: Vec<_> = letters.take(LONGEST).collect();
     (0..=letters.len()).map(move |gone| {
-        FixedState::default().hash_one([&letters[..gone], letters.get(gone + 1..).unwrap_or_default()].concat())
+        FixedState::default()
+            .hash_one([&letters[..gone], letters.get(gone + 1..).unwrap_or_default()].concat())
     })
 }

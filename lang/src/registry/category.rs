@@ -227,7 +227,7 @@ impl PieceFile {
                 text: text.ok_or(("", "A TEXT piece needs a “text”.".into()))?,
             }));
         };
-        
+
         let id = id.unwrap_or(0);
         require((1..=MAX_SLOT).contains(&id), "id", || {
             format!("A slot needs an “id” from 1 to {MAX_SLOT}.")

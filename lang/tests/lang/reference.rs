@@ -26,11 +26,22 @@ fn reference() -> String {
          and a value or a condition in a slot. Slots are in brackets.\n",
     );
     for category in STANDARD.categories() {
-        write!(page, "\n## {}\n\n{}\n\n| Block | Id | Is | Does | Prose |\n|---|---|---|---|---|\n", category.name, category.description).unwrap();
+        write!(
+            page,
+            "\n## {}\n\n{}\n\n| Block | Id | Is | Does | Prose |\n|---|---|---|---|---|\n",
+            category.name, category.description
+        )
+        .unwrap();
         for block in &category.blocks {
             let words = block.words(|slot| format!("[{}]", slot.label)).join(" ");
             let BlockDefinition { id, description, output, .. } = block;
-            writeln!(page, "| {words} | `{}.{id}` | {} | {description} | `{output}` |", category.id, place(block)).unwrap();
+            writeln!(
+                page,
+                "| {words} | `{}.{id}` | {} | {description} | `{output}` |",
+                category.id,
+                place(block)
+            )
+            .unwrap();
         }
     }
     page
@@ -49,11 +60,14 @@ fn the_block_reference_is_current() {
 #[test]
 fn the_language_page_has_every_call_and_its_examples_load() {
     let page = std::fs::read_to_string(repository("docs/language.md")).unwrap();
-    let outputs = STANDARD.blocks().flat_map(|(_, block)| block.output.split_inclusive('(').filter_map(|part| part.strip_suffix('(')));
+    let outputs = STANDARD
+        .blocks()
+        .flat_map(|(_, block)| block.output.split_inclusive('(').filter_map(|part| part.strip_suffix('(')));
     let calls = outputs.filter_map(|part| part.rsplit(' ').next()).filter(|name| builtin(name).is_none());
     for name in calls.chain(BUILTINS.iter().map(|builtin| builtin.name)) {
         assert!(page.contains(&format!("`{name}(")) || page.contains(&format!("`{name}`")), "{name}");
     }
-    let examples: Vec<_> = page.split("```prose").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
+    let examples: Vec<_> =
+        page.split("```prose").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
     assert!(examples.len() >= 3 && examples.iter().all(|example| load(example).diagnostics.is_empty()));
 }

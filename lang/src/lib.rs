@@ -16,6 +16,7 @@ mod diagnostic;
 mod file;
 pub mod flat;
 mod json;
+pub mod layout;
 pub mod limits;
 mod names;
 mod project;

@@ -26,3 +26,7 @@ pub const MAX_STATEMENT_DEPTH: usize = 64;
 pub const MAX_NAME_LENGTH: usize = 60;
 /// Errors, and likewise hints, reported for one script.
 pub const MAX_DIAGNOSTICS: usize = 200;
+/// Bytes in an uploaded image or sound.
+pub const MAX_UPLOAD_BYTES: usize = 8 * 1024 * 1024;
+/// Pixels along either side of an uploaded image.
+pub const MAX_IMAGE_SIDE: usize = 4096;

@@ -62,7 +62,7 @@ pub(super) fn read_folder(folder: &Path, wanted: impl Fn(&str) -> bool) -> anyho
         let is_named = |name| entry.file_name().eq_ignore_ascii_case(name);
         entry.depth() != 1
             || entry.path().is_file()
-            || ["blocks", "scripts", "text"].into_iter().any(is_named)
+            || ["blocks", "scripts", "text", "scenes", "images", "sounds", "music"].into_iter().any(is_named)
     };
     let mut files = Files::new();
     for entry in WalkDir::new(folder).follow_links(true).max_depth(3).into_iter().filter_entry(is_ours) {

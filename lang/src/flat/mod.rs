@@ -2,6 +2,7 @@
 
 mod adopt;
 mod fix;
+mod layout;
 mod merge;
 mod order;
 mod tree;

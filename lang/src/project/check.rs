@@ -4,6 +4,7 @@ use foldhash::HashMap;
 
 use super::Files;
 use super::folder::{Folder, Role};
+use crate::layout::References;
 use crate::script::Locator;
 use crate::{Category, decode, json, script_name};
 use crate::{Diagnostic, Facts, FileError, Host, Index, ProjectData, Registry, Script, Source, Span};
@@ -84,6 +85,16 @@ pub fn check_folder(files: &Files, standard: &[&str]) -> Vec<Checked> {
     {
         return checked;
     }
+    let references = References::of(&project);
+    checked.extend(entries.iter().filter_map(|(path, role, name, text)| {
+        let diagnostics = match role {
+            Role::Prefabs => references.check_prefabs(text),
+            Role::Scene => references.check_scene(name, text),
+            _ => return None,
+        };
+        Some(Checked::new(path, text.clone(), diagnostics))
+    }));
+    let given = Facts::given("key", project.layout.keys());
     let registry = project.registry();
     let host: Option<&Host> = project.host.as_ref().map(|host| &host.value);
     let mut scripts: HashMap<_, _> = project.scripts.into_iter().map(|it| (it.name, it.script)).collect();
@@ -96,10 +107,11 @@ pub fn check_folder(files: &Files, standard: &[&str]) -> Vec<Checked> {
                 subjects.push((key, Subject::new(path, text, script, &registry, Some(&project.data))));
             }
             Role::Compiled => drop(compiled.insert(script_name::key(name), (path, text))),
+            Role::Prefabs | Role::Scene => {}
             _ => checked.push(Checked::new(path, text, Vec::new())),
         }
     }
-    let index: Index = subjects.iter().map(|(_, subject)| &subject.facts).collect();
+    let index: Index = subjects.iter().map(|(_, subject)| &subject.facts).chain([&given]).collect();
     for (key, subject) in subjects {
         if let Some((path, text)) = key.and_then(|key| compiled.remove(&key)) {
             let diagnostics = subject

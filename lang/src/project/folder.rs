@@ -6,6 +6,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::{BlockScript, Files, Host, Manifest, Project, ProjectData, Written};
+use crate::layout::{Shelf, Upload};
 use crate::suggest::quoted;
 use crate::{Category, FileError, Script, decode, json, script_name};
 
@@ -34,6 +35,9 @@ pub(super) enum Role {
     Compiled,
     Prose,
     Stuck,
+    Prefabs,
+    Scene,
+    Upload(Shelf),
 }
 
 /// What a path is to a project, and the name in it. Letter case does not matter but for the name.
@@ -48,6 +52,9 @@ fn role(path: &str) -> Option<(Role, &str)> {
         ("scripts", "prose") => Role::Compiled,
         ("text", "prose") => Role::Prose,
         ("text", "stuck") => Role::Stuck,
+        ("", "json") if name.eq_ignore_ascii_case("prefabs") => Role::Prefabs,
+        ("scenes", "json") => Role::Scene,
+        (folder, extension) if Upload::EXTENSIONS.contains(&extension) => Role::Upload(Shelf::named(folder)?),
         _ => return None,
     };
     Some((role, name))
@@ -96,6 +103,13 @@ impl<'a> Folder<'a> {
             folder.errors.push(refusal("project.json", message.into()));
         }
         for (path, (role, name)) in paths().filter_map(|path| Some((path, role(path)?))) {
+            if let Role::Upload(shelf) = role {
+                match Upload::read(shelf, files[path].clone()) {
+                    Ok(upload) => drop(folder.project.uploads.insert((shelf, name.into()), upload)),
+                    Err(message) => folder.errors.push(refusal(path, message)),
+                }
+                continue;
+            }
             // Git on Windows may have turned each line ending into CRLF.
             let text = decode(&files[path]).map(|text| text.replace("\r\n", "\n"));
             match text.and_then(|text| folder.add(role, name, &text).map(|()| text)) {
@@ -104,6 +118,7 @@ impl<'a> Folder<'a> {
             }
         }
         folder.arrange(standard);
+        folder.project.layout.fill_uids();
         folder
     }
 
@@ -126,7 +141,9 @@ impl<'a> Folder<'a> {
                 script: Script::parse(text)?,
                 prose: None,
             }),
-            Role::Compiled => {}
+            Role::Prefabs => project.layout.prefabs = json::read(text)?,
+            Role::Scene => drop(project.layout.scenes.insert(name.into(), json::read(text)?)),
+            Role::Compiled | Role::Upload(_) => {}
             Role::Prose => drop(project.texts.insert(format!("{name}.prose"), text.into())),
             Role::Stuck => drop(project.texts.insert(format!("{name}.stuck"), text.into())),
         }

@@ -16,6 +16,7 @@ pub use folder::{PathError, is_project_file};
 pub use host::{Host, Offer};
 
 use crate::json::{self, Format};
+use crate::layout::{Layout, Scene, Shelf, Thing, Upload};
 use crate::{Category, Registry, Script};
 
 /// A folder's files, by their paths within it, with `/` between the parts.
@@ -32,6 +33,9 @@ pub struct Project {
     /// Hand-written sources, by file name, such as `level.stuck`.
     pub texts: BTreeMap<String, String>,
     pub host: Option<Written<Host>>,
+    pub layout: Layout,
+    /// By their list, and their id in it.
+    pub uploads: BTreeMap<(Shelf, String), Upload>,
 }
 
 /// A file that people write, with its text, so that their comments and layout are kept.
@@ -104,12 +108,20 @@ impl Project {
             files.extend(prose.iter().map(|prose| (format!("scripts/{name}.prose"), prose.clone())));
         }
         files.extend(self.texts.iter().map(|(name, text)| (format!("text/{name}"), text.clone())));
-        let errors = folder::unsafe_paths(files.iter().map(|(path, _)| path.as_str()));
-        if errors.is_empty() {
-            Ok(files.into_iter().map(|(path, text)| (path, text.into())).collect())
-        } else {
-            Err(errors)
+        let mut prefabs = self.layout.prefabs.clone();
+        prefabs.retain(|_, prefab| *prefab != Thing::default());
+        if !prefabs.is_empty() {
+            files.push(("prefabs.json".into(), json::write(&prefabs)));
         }
+        let scenes = self.layout.scenes.iter().filter(|(_, scene)| **scene != Scene::default());
+        files.extend(scenes.map(|(id, scene)| (format!("scenes/{id}.json"), json::write(scene))));
+        let uploads = self.uploads.iter().map(|((shelf, id), upload)| {
+            (format!("{}/{id}.{}", shelf.as_str(), upload.extension), upload.bytes.clone())
+        });
+        let files: Vec<_> =
+            files.into_iter().map(|(path, text)| (path, text.into())).chain(uploads).collect();
+        let errors = folder::unsafe_paths(files.iter().map(|(path, _)| path.as_str()));
+        if errors.is_empty() { Ok(files.into_iter().collect()) } else { Err(errors) }
     }
 
     /// Reads a folder, or gives every file in it that cannot be read. Files that are not a project's are ignored.

@@ -7,6 +7,7 @@ mod folder;
 mod fuzz;
 mod generate;
 mod hints;
+mod layout;
 mod names;
 mod reference;
 mod support;

@@ -1,0 +1,70 @@
+//! Finds what a folder's scenes and prefabs name that the project does not have.
+
+use super::{Layout, Thing};
+use crate::suggest::{did_you_mean, quoted};
+use crate::{Diagnostic, Entry, Project, ProjectData, json, script_name};
+
+pub(crate) struct References<'a> {
+    layout: &'a Layout,
+    data: &'a ProjectData,
+    scripts: Vec<&'a str>,
+}
+
+/// The path to a value in a file, and what is wrong with it.
+type Mistake = (Vec<String>, String, Option<String>);
+
+impl<'a> References<'a> {
+    pub fn of(project: &'a Project) -> Self {
+        let scripts = project.scripts.iter().map(|script| &script.name).chain(project.texts.keys());
+        Self { layout: &project.layout, data: &project.data, scripts: scripts.map(String::as_str).collect() }
+    }
+
+    pub fn check_prefabs(&self, text: &str) -> Vec<Diagnostic> {
+        let mistakes = self.layout.prefabs.iter().flat_map(|(id, prefab)| {
+            unlisted(&[id], id, "prefabs", &self.data.prefabs).into_iter().chain(self.thing(&[id], prefab))
+        });
+        place(mistakes, text)
+    }
+
+    pub fn check_scene(&self, id: &str, text: &str) -> Vec<Diagnostic> {
+        let objects = self.layout.scenes.get(id).into_iter().flat_map(|scene| &scene.objects).enumerate();
+        let mistakes = objects.flat_map(|(at, object)| self.thing(&["objects", &at.to_string()], object));
+        place(unlisted(&[], id, "scenes", &self.data.scenes).into_iter().chain(mistakes), text)
+    }
+
+    fn thing(&self, path: &[&str], thing: &Thing) -> Vec<Mistake> {
+        let within = |field| [path, &[field]].concat();
+        let name = thing.name.iter().map(|id| unlisted(&within("name"), id, "objects", &self.data.objects));
+        let prefab =
+            thing.prefab.iter().map(|id| unlisted(&within("prefab"), id, "prefabs", &self.data.prefabs));
+        let is_known = |name: &str| {
+            self.scripts.contains(&name)
+                || self.scripts.iter().any(|known| script_name::key(known) == script_name::key(name))
+        };
+        let scripts = thing.scripts.iter().filter(|name| !is_known(name)).map(|name| {
+            let message = format!("The project has no script called {}.", quoted(name));
+            (owned(&within("scripts")), message, did_you_mean(name, self.scripts.iter().copied()))
+        });
+        name.chain(prefab).flatten().chain(scripts).collect()
+    }
+}
+
+fn unlisted(path: &[&str], id: &str, list: &str, entries: &[Entry]) -> Option<Mistake> {
+    let ids = || entries.iter().map(|entry| entry.id.as_str());
+    let message = || format!("{} is not among the {list} in project.json.", quoted(id));
+    ids().all(|known| known != id).then(|| (owned(path), message(), did_you_mean(id, ids())))
+}
+
+fn owned(path: &[&str]) -> Vec<String> {
+    path.iter().map(|&step| step.to_owned()).collect()
+}
+
+/// They are hints, since the game plays without what is missing. Placing each one reads the file again.
+fn place(mistakes: impl Iterator<Item = Mistake>, text: &str) -> Vec<Diagnostic> {
+    let placed = mistakes.take(20).map(|(path, message, hint)| {
+        let path: Vec<&str> = path.iter().map(String::as_str).collect();
+        let span = json::error_at(text, &path, "").to_diagnostic(text).span;
+        Diagnostic { span, ..Diagnostic::hint("missing_in_scene", message).with_hint(hint) }
+    });
+    placed.collect()
+}

@@ -1,0 +1,79 @@
+//! Images and sounds. Their format is told from their bytes, never from their name.
+
+use imagesize::ImageType;
+use serde::{Deserialize, Serialize};
+
+use crate::limits::{MAX_IMAGE_SIDE, MAX_UPLOAD_BYTES};
+
+/// The list that an upload is for. Images are the `assets` of the kind `image`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum Shelf {
+    Images,
+    Sounds,
+    Music,
+}
+
+impl Shelf {
+    pub fn as_str(self) -> &'static str {
+        ["images", "sounds", "music"][self as usize]
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        [Self::Images, Self::Sounds, Self::Music].into_iter().find(|shelf| shelf.as_str() == name)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Upload {
+    pub extension: &'static str,
+    pub media_type: &'static str,
+    pub bytes: Vec<u8>,
+}
+
+impl Upload {
+    pub(crate) const EXTENSIONS: [&str; 10] =
+        ["png", "jpg", "jpeg", "gif", "webp", "wav", "mp3", "ogg", "m4a", "flac"];
+
+    pub fn read(shelf: Shelf, bytes: Vec<u8>) -> Result<Self, String> {
+        if bytes.len() > MAX_UPLOAD_BYTES {
+            return Err(format!("An image or a sound can be {} MiB at most.", MAX_UPLOAD_BYTES >> 20));
+        }
+        let (extension, media_type) = if shelf == Shelf::Images { image(&bytes) } else { audio(&bytes) }?;
+        Ok(Self { extension, media_type, bytes })
+    }
+}
+
+/// SVG is not among them, because it can hold scripts.
+fn image(bytes: &[u8]) -> Result<(&'static str, &'static str), String> {
+    const REFUSAL: &str = "This is not a PNG, JPEG, GIF or WebP image.";
+    let format = match imagesize::image_type(bytes) {
+        Ok(ImageType::Png) => ("png", "image/png"),
+        Ok(ImageType::Jpeg) => ("jpg", "image/jpeg"),
+        Ok(ImageType::Gif) => ("gif", "image/gif"),
+        Ok(ImageType::Webp) => ("webp", "image/webp"),
+        _ => return Err(REFUSAL.into()),
+    };
+    // A small file can unpack to gigabytes in every player's browser.
+    let imagesize::ImageSize { width, height } = imagesize::blob_size(bytes).map_err(|_| REFUSAL)?;
+    match width.max(height) <= MAX_IMAGE_SIDE {
+        true => Ok(format),
+        false => {
+            Err(format!("This image is {width} by {height} pixels. A side can be {MAX_IMAGE_SIDE} at most."))
+        }
+    }
+}
+
+fn audio(bytes: &[u8]) -> Result<(&'static str, &'static str), String> {
+    match bytes {
+        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'A', b'V', b'E', ..] => Ok(("wav", "audio/wav")),
+        [b'I', b'D', b'3', ..] | [0xFF, 0xE2 | 0xE3 | 0xF2 | 0xF3 | 0xFA | 0xFB, ..] => {
+            Ok(("mp3", "audio/mpeg"))
+        }
+        [b'O', b'g', b'g', b'S', ..] => Ok(("ogg", "audio/ogg")),
+        [_, _, _, _, b'f', b't', b'y', b'p', b'M', b'4', b'A', ..] => Ok(("m4a", "audio/mp4")),
+        [b'f', b'L', b'a', b'C', ..] => Ok(("flac", "audio/flac")),
+        _ => Err("This is not a WAV, MP3, Ogg, M4A or FLAC sound.".into()),
+    }
+}

@@ -1,0 +1,118 @@
+//! Calls: to the language, to the script's own functions, and to the game.
+
+use std::ops::Range;
+
+use prose_lang::Span;
+use prose_lang::syntax::Expr;
+
+use super::{Callee, Compiler};
+use crate::math::{Binary, Unary};
+use crate::program::WaitPoint;
+use crate::vm::{Builtin, Op, Register};
+use crate::word::Word;
+
+impl<'a> Compiler<'a> {
+    /// An expression whose result is not wanted.
+    pub(super) fn effect(&mut self, expr: &'a Expr) {
+        match expr.as_call() {
+            Some(("wait", [seconds])) => self.wait(seconds, expr.span),
+            Some((name, arguments)) if self.write(name, arguments, expr.span) => {}
+            _ => drop(self.operand(expr)),
+        }
+    }
+
+    /// Gives the registers of the arguments, if they are still there afterwards.
+    pub(super) fn call(
+        &mut self,
+        name: &'a str,
+        arguments: &'a [Expr],
+        to: Register,
+        span: Span,
+    ) -> Option<Range<Register>> {
+        let op = match (name, arguments) {
+            ("time", _) => Op::Time { to },
+            ("delta_time", _) => Op::DeltaTime { to },
+            ("message_value", _) => Op::MessageValue { to },
+            ("wbget", [object, key]) if let Some(column) = self.column(key) => match self.other(object) {
+                Some(object) => Op::Get { to, object, column },
+                None => Op::GetOwn { to, column },
+            },
+            _ if self.write(name, arguments, span) => Op::Constant { to, k: Word::ZERO },
+            (_, [a]) if let Some(function) = Unary::named(name) => {
+                Op::Unary { function, to, a: self.register(a) }
+            }
+            (_, [a, b]) if let Some(function) = Binary::named(name) => {
+                Op::Binary { function, to, a: self.register(a), b: self.register(b) }
+            }
+            ("call", [name, inputs @ ..]) => {
+                let function = self.functions[&Callee::Sentence(name.as_text().unwrap_or_default())];
+                Op::Call { function, to, from: self.arguments(inputs) }
+            }
+            _ if let Some(&function) = self.functions.get(&Callee::Function(name)) => {
+                Op::Call { function, to, from: self.arguments(arguments) }
+            }
+            _ => {
+                let (from, count) = (self.arguments(arguments), arguments.len() as u16);
+                let op = match Builtin::named(name) {
+                    Some(builtin) => Op::Builtin { builtin, to, from, count },
+                    None => Op::Host { function: self.host_function(name), to, from, count },
+                };
+                self.emit(op, span);
+                return Some(from..from.saturating_add(count));
+            }
+        };
+        self.emit(op, span);
+        None
+    }
+
+    /// Puts values in the next free registers, and gives the first.
+    pub(super) fn arguments(&mut self, arguments: &'a [Expr]) -> Register {
+        let from = self.unit.top as Register;
+        for argument in arguments {
+            let to = self.reserve(argument.span);
+            self.expression(argument, to);
+        }
+        from
+    }
+
+    /// The column of a key that is written out.
+    pub(super) fn column(&mut self, key: &Expr) -> Option<u32> {
+        let key = self.state.key_named(key.as_text()?);
+        (!key.is_number()).then(|| self.state.boards.column(key))
+    }
+
+    /// The register of an object other than `self`.
+    fn other(&mut self, object: &'a Expr) -> Option<Register> {
+        (!object.is_name("self")).then(|| self.register(object))
+    }
+
+    /// Compiles the call if it writes to a column, and says whether it does.
+    fn write(&mut self, name: &str, arguments: &'a [Expr], span: Span) -> bool {
+        let ("wbset" | "wbadd", [object, key, value]) = (name, arguments) else { return false };
+        let Some(column) = self.column(key) else { return false };
+        let (object, from) = (self.other(object), self.register(value));
+        let op = match (name, object) {
+            ("wbset", None) => Op::SetOwn { from, column },
+            ("wbset", Some(object)) => Op::Set { from, object, column },
+            (_, None) => Op::AddOwn { from, column },
+            (_, Some(object)) => Op::AddTo { from, object, column },
+        };
+        self.emit(op, span);
+        true
+    }
+
+    fn wait(&mut self, seconds: &'a Expr, span: Span) {
+        let (seconds, sentence) = (self.register(seconds), self.unit.sentence);
+        self.emit(Op::Wait { seconds, point: self.program.sentences[sentence].waits.len() as u32 }, span);
+        let variables = self.unit.variables.iter().map(|(name, _)| (*name).into()).collect();
+        let resume = self.here();
+        self.program.sentences[sentence].waits.push(WaitPoint { resume, variables });
+    }
+
+    fn host_function(&mut self, name: &str) -> u32 {
+        self.host.function(name).unwrap_or_else(|| {
+            self.missing.insert(name.into());
+            0
+        })
+    }
+}

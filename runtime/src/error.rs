@@ -1,0 +1,19 @@
+//! Why the runtime refused what the game asked of it. A refusal changes nothing.
+
+use crate::ObjectId;
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    #[error("{script}, line {line}: {message}")]
+    Script { script: String, line: usize, message: String },
+    #[error("These scripts need what this game does not offer: {}.", .0.join(", "))]
+    Missing(Vec<String>),
+    #[error("There is already an object with the id {0}.")]
+    IdTaken(ObjectId),
+    #[error("There is no object with the id {0}.")]
+    NoObject(ObjectId),
+    #[error("There is no check called “{0}”.")]
+    NoCheck(String),
+    #[error("A number must be finite.")]
+    NotFinite,
+}

@@ -1,0 +1,113 @@
+//! Loaded scripts: their bytecode, and what the tick needs to know about each sentence.
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+use prose_lang::Span;
+
+use crate::source::Places;
+use crate::vm::{Op, Register};
+use crate::word::Word;
+
+#[derive(Default)]
+pub struct Program {
+    pub code: Vec<Op>,
+    /// Where each instruction came from.
+    pub spans: Vec<Span>,
+    pub scripts: Vec<Script>,
+    /// Of all scripts, in the order of the text. So a sentence is followed by all that stands under it.
+    pub sentences: Vec<Sentence>,
+    /// The top-level sentences.
+    pub tops: Vec<usize>,
+    pub functions: Vec<Function>,
+    pub conditions: Vec<Condition>,
+    /// Numbers the events that sentences wait for: by name, and by first value unless any will do.
+    pub topics: HashMap<(Word, Option<Word>), usize>,
+    /// The texts in the code, which must outlive every collection.
+    pub constants: Vec<Word>,
+}
+
+pub struct Script {
+    pub name: String,
+    pub places: Places,
+    /// Where its code starts, if it is a check.
+    pub check: Option<u32>,
+}
+
+#[derive(Default)]
+pub struct Sentence {
+    pub index: usize,
+    /// Just past the last sentence under it.
+    pub end: usize,
+    pub parent: Option<usize>,
+    pub subs: Vec<usize>,
+    pub script: usize,
+    /// Which of the object table's sets holds the objects that have its script.
+    pub cast: usize,
+    pub name: String,
+    pub uid: Option<String>,
+    /// A hash of what it does, leaving out its name, comments and sub-sentences.
+    pub fingerprint: u64,
+    pub page: Option<Word>,
+    pub otherwise: bool,
+    /// Whether an `otherwise` follows it.
+    pub chained: bool,
+    /// Whether it is, or stands under, a `called` sentence.
+    pub in_function: bool,
+    pub listeners: Vec<Listener>,
+    pub under_event: bool,
+    /// Whether it, or a sentence under it, must know that it was true on the tick before.
+    pub remembers: bool,
+    pub has_end: bool,
+    /// Where its WHEN starts. That runs on into its THEN.
+    pub when: u32,
+    pub then: u32,
+    pub waits: Vec<WaitPoint>,
+}
+
+/// One entry of an `events:` line. Its `arguments` are code that leaves their values in the first registers.
+pub enum Listener {
+    Started,
+    Every {
+        arguments: u32,
+        timer: usize,
+    },
+    /// With `arguments` and their count, the topic alone does not decide whether an event matches.
+    Topic {
+        topic: usize,
+        arguments: Option<(u32, usize)>,
+    },
+}
+
+pub struct WaitPoint {
+    pub resume: u32,
+    /// The variables that are in scope, which fill the first registers.
+    pub variables: Vec<String>,
+}
+
+#[derive(Default, Clone, Copy)]
+pub struct Function {
+    pub start: u32,
+    pub steps: u32,
+}
+
+/// A part of a WHEN that can turn out false.
+pub struct Condition {
+    pub sentence: usize,
+    pub span: Span,
+    /// Where the values that it tested are at that moment.
+    pub operands: Vec<Operand>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Operand {
+    Register(Register),
+    Constant(Word),
+}
+
+impl Sentence {
+    /// This sentence and all under it.
+    pub fn tree(&self) -> Range<usize> {
+        self.index..self.end
+    }
+}

@@ -1,0 +1,112 @@
+//! One run of a game's scripts: loading them, ticking, and checks.
+
+use crate::compile::compile;
+use crate::program::Program;
+use crate::reload::carry_over;
+use crate::state::{Spent, State};
+use crate::tick::{Scratch, Tick};
+use crate::vm::{Faults, Machine, NOBODY, Owner, Stack, Task};
+use crate::watch::Watcher;
+use crate::{Budgets, Error, Fault, Host, Source};
+
+/// Scripts, and the objects that run them. It shares nothing with other runtimes, and may move between threads.
+pub struct Runtime {
+    pub(crate) program: Program,
+    pub(crate) state: State,
+    pub(crate) watcher: Watcher,
+    stack: Stack,
+    scratch: Scratch,
+    found: Faults,
+    faults: Vec<Fault>,
+}
+
+impl Runtime {
+    /// The same scripts, seed and inputs give the same run on every machine.
+    pub fn new(seed: u64) -> Self {
+        Self {
+            program: Program::default(),
+            state: State::new(seed),
+            watcher: Watcher::default(),
+            stack: Stack::default(),
+            scratch: Scratch::default(),
+            found: Faults::default(),
+            faults: Vec::new(),
+        }
+    }
+
+    pub fn budgets_mut(&mut self) -> &mut Budgets {
+        &mut self.state.budgets
+    }
+
+    /// Replaces all scripts and checks; they run in the order given. If it fails, the old ones keep running.
+    ///
+    /// Objects, whiteboards and messages stay, and unchanged sentences carry on where they were. A new or changed
+    /// sentence starts afresh, so `started()` and `on_start` happen for it.
+    pub fn load(&mut self, host: &mut dyn Host, sources: &[Source]) -> Result<(), Error> {
+        let program = compile(sources, &mut self.state, host)?;
+        self.state.progress = carry_over(&self.program, &program, std::mem::take(&mut self.state.progress));
+        self.state.objects.newcomers = true;
+        self.program = program;
+        Ok(())
+    }
+
+    /// Runs one tick that lasts so many seconds, and gives its faults. A duration that is negative or not finite
+    /// counts as 0.
+    pub fn tick(&mut self, host: &mut dyn Host, seconds: f64) -> &[Fault] {
+        let seconds = if (self.state.clock.time + seconds).is_finite() { seconds.max(0.0) } else { 0.0 };
+        let (machine, scratch) = self.machine(host);
+        Tick { machine, scratch }.run(seconds);
+        self.end_run()
+    }
+
+    /// Runs a check. It has passed if there is no fault; calling `fail` is a fault of the kind
+    /// [`Failed`](crate::FaultKind::Failed).
+    pub fn check(&mut self, host: &mut dyn Host, name: &str) -> Result<Option<&Fault>, Error> {
+        let found = self.program.scripts.iter().enumerate().find(|(_, script)| script.name == name);
+        let check = found.and_then(|(index, script)| Some((index, script.check?)));
+        let (script, start) = check.ok_or_else(|| Error::NoCheck(name.into()))?;
+        self.state.objects.settle();
+        let spent = std::mem::take::<Spent>(&mut self.state.spent);
+        self.machine(host).0.run(Owner::Check(script), start, &mut Task::new(NOBODY));
+        self.state.spent = spent;
+        Ok(self.end_run().first())
+    }
+
+    /// The faults of the last tick or check, in the order of the scripts.
+    pub fn faults(&self) -> &[Fault] {
+        &self.faults
+    }
+
+    /// The steps that the last tick took.
+    pub fn steps(&self) -> u64 {
+        self.state.spent.steps
+    }
+
+    /// The seconds of all ticks so far.
+    pub fn time(&self) -> f64 {
+        self.state.clock.time
+    }
+
+    /// The names of the loaded scripts that are not checks.
+    pub fn scripts(&self) -> impl Iterator<Item = &str> {
+        self.program.scripts.iter().filter(|script| script.check.is_none()).map(|script| script.name.as_str())
+    }
+
+    pub fn checks(&self) -> impl Iterator<Item = &str> {
+        self.program.scripts.iter().filter(|script| script.check.is_some()).map(|script| script.name.as_str())
+    }
+
+    fn machine<'a>(&'a mut self, host: &'a mut dyn Host) -> (Machine<'a>, &'a mut Scratch) {
+        let Self { program, state, watcher, stack, scratch, found, .. } = self;
+        (Machine { program, state, host, stack, faults: found, watcher }, scratch)
+    }
+
+    fn end_run(&mut self) -> &[Fault] {
+        if self.state.has_garbage() {
+            self.state.collect([&self.program.constants, &[]]);
+        }
+        self.faults.clear();
+        self.faults.extend(self.found.take());
+        &self.faults
+    }
+}

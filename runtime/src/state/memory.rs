@@ -1,0 +1,109 @@
+//! The memory budget, and giving back what removed objects and unused texts hold.
+
+use super::boards::LOOSE_BYTES;
+use super::objects::OBJECT_BYTES;
+use super::{CHUNK, State, Texts};
+use crate::fault::Trouble;
+use crate::word::Word;
+
+/// Less garbage than this is not worth a collection.
+pub const LEAST_GARBAGE: usize = 16 * 1024;
+
+impl State {
+    pub fn bytes(&self) -> usize {
+        self.texts.bytes + self.boards.bytes() + self.objects.rows() * OBJECT_BYTES
+    }
+
+    pub fn afford(&self, bytes: usize) -> Result<(), Trouble> {
+        if self.bytes() + bytes > self.budgets.memory { Err(Trouble::memory()) } else { Ok(()) }
+    }
+
+    pub fn afford_object(&self) -> Result<(), Trouble> {
+        self.afford(OBJECT_BYTES)
+    }
+
+    /// Writes to a column. Nothing is written for an object that is not there.
+    #[inline]
+    pub fn write_cell(&mut self, column: u32, row: usize, value: Word) -> Result<(), Trouble> {
+        match self.boards.cell_mut(column, row) {
+            Some(cell) => *cell = value.plain(),
+            None => self.grow_column(column, row, value)?,
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn grow_column(&mut self, column: u32, row: usize, value: Word) -> Result<(), Trouble> {
+        if self.objects.alive.has(row) {
+            self.afford(self.boards.growth(column, row))?;
+            self.boards.set_cell(column, row, value);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn write(&mut self, row: usize, key: Word, value: Word) -> Result<(), Trouble> {
+        if let Some(column) = self.boards.find_column(key) {
+            return self.write_cell(column, row, value);
+        }
+        match self.boards.loose_mut(row, key) {
+            Some(cell) => *cell = value.plain(),
+            None => self.afford(LOOSE_BYTES).map(|()| self.boards.set(row, key, value))?,
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn has_garbage(&self) -> bool {
+        self.texts.bytes > self.collect_at
+    }
+
+    /// Frees the texts that neither the state nor `roots` holds.
+    #[cold]
+    pub fn collect(&mut self, roots: [&[Word]; 2]) {
+        let mut texts = std::mem::take(&mut self.texts);
+        self.visit_words(|word| texts.mark(*word));
+        let held = self.boards.keys().chain(self.prefabs.keys().copied()).chain([self.told]);
+        held.chain(roots.into_iter().flatten().copied()).for_each(|word| texts.mark(word));
+        Texts::sweep(&mut texts);
+        self.texts = texts;
+        // In proportion to what a collection looks at, but early enough that garbage does not use up the budget.
+        let room = self.budgets.memory.saturating_sub(self.bytes());
+        self.collect_at = self.texts.bytes + self.bytes().min(room / 2).max(LEAST_GARBAGE);
+    }
+
+    /// Closes the gaps that removed objects left, once there are enough. Only between ticks.
+    pub fn compact(&mut self) {
+        self.objects.settle();
+        let rows = self.objects.rows();
+        if rows - 1 - self.objects.living() < (rows / 4).max(CHUNK / 2) {
+            return;
+        }
+        let (mut new_rows, mut next) = (std::mem::take(&mut self.new_rows), 0..);
+        new_rows.clear();
+        new_rows.extend((0..rows).map(|row| if self.objects.alive.has(row) { next.next() } else { None }));
+        let new_row = |row: usize| Some((*new_rows.get(row)?)? as usize);
+        self.boards.renumber(new_row);
+        self.objects.renumber(new_row);
+        self.progress.iter_mut().for_each(|progress| progress.renumber(new_row));
+        let first_gone = self.next_gone;
+        self.visit_words(|word| {
+            if let Some(row) = word.as_row() {
+                *word = new_row(row).map_or(Word::gone(first_gone + row as u64), Word::object);
+            }
+        });
+        self.next_gone += rows as u64;
+        self.new_rows = new_rows;
+    }
+
+    fn visit_words(&mut self, mut visit: impl FnMut(&mut Word)) {
+        self.boards.values_mut().for_each(&mut visit);
+        self.objects.words_mut().for_each(&mut visit);
+        self.arrived.words_mut().chain(self.sent.words_mut()).for_each(&mut visit);
+        let waits = self.progress.iter_mut().flat_map(|progress| &mut progress.waits);
+        let due = self.due.iter_mut().map(|(_, wait)| wait);
+        waits.chain(due).flat_map(|wait| wait.words_mut()).for_each(&mut visit);
+        let starting = self.prefabs.values_mut().flat_map(|prefab| &mut prefab.whiteboard);
+        starting.flat_map(|(key, value)| [key, value]).chain([&mut self.resumed_value]).for_each(visit);
+    }
+}

@@ -1,0 +1,101 @@
+//! Everything that changes while scripts run.
+
+mod bits;
+mod boards;
+mod mail;
+mod memory;
+mod objects;
+mod progress;
+mod texts;
+mod values;
+
+pub use bits::{Bits, CHUNK, rows};
+pub use boards::Boards;
+use foldhash::HashMap;
+pub use mail::{Bag, Delivery, Letter};
+pub use objects::{Objects, Traits};
+pub use progress::{Clock, Progress, Wait};
+pub use texts::Texts;
+
+use crate::Budgets;
+use crate::math::Random;
+use crate::word::Word;
+
+pub struct State {
+    pub budgets: Budgets,
+    pub spent: Spent,
+    pub clock: Clock,
+    pub random: Random,
+    pub texts: Texts,
+    pub boards: Boards,
+    pub objects: Objects,
+    pub prefabs: HashMap<Word, Prefab>,
+    /// One for each sentence of the program.
+    pub progress: Vec<Progress>,
+    /// The waits that end in this sentence's turn, each with its sentence; the next is last.
+    pub due: Vec<(usize, Wait)>,
+    /// The message value of the wait that was resumed last, which nothing else may still hold.
+    pub resumed_value: Word,
+    /// What this tick's sentences see.
+    pub arrived: Bag,
+    /// What arrives on the next tick.
+    pub sent: Bag,
+    /// The text `told`.
+    pub told: Word,
+    /// The next number for a removed object.
+    pub next_gone: u64,
+    /// The bytes of text at which the next collection is due.
+    collect_at: usize,
+    new_rows: Vec<Option<u32>>,
+    buffer: String,
+}
+
+/// What this tick has used of the budgets.
+#[derive(Default)]
+pub struct Spent {
+    pub steps: u64,
+    pub messages: usize,
+    pub spawns: usize,
+}
+
+/// What a new object of some kind starts with.
+pub struct Prefab {
+    pub casts: Vec<usize>,
+    pub whiteboard: Vec<(Word, Word)>,
+}
+
+impl State {
+    pub fn new(seed: u64) -> Self {
+        let mut texts = Texts::new();
+        Self {
+            budgets: Budgets::default(),
+            spent: Spent::default(),
+            clock: Clock::default(),
+            random: Random(seed),
+            told: texts.intern("told"),
+            texts,
+            boards: Boards::default(),
+            objects: Objects::new(),
+            prefabs: HashMap::default(),
+            progress: Vec::new(),
+            due: Vec::new(),
+            resumed_value: Word::ZERO,
+            arrived: Bag::default(),
+            sent: Bag::default(),
+            next_gone: 1,
+            collect_at: memory::LEAST_GARBAGE,
+            new_rows: Vec::new(),
+            buffer: String::new(),
+        }
+    }
+
+    /// Adds an object with what its prefab gives it. The id must be free.
+    pub fn create(&mut self, id: crate::ObjectId, traits: Traits) -> usize {
+        let row = self.objects.add(id, traits);
+        if let Some(prefab) = self.prefabs.get(&traits.prefab) {
+            prefab.casts.iter().for_each(|cast| self.objects.casts[*cast].insert(row));
+            prefab.whiteboard.iter().for_each(|(key, value)| self.boards.set(row, *key, *value));
+        }
+        row
+    }
+}

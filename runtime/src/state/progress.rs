@@ -1,0 +1,85 @@
+//! How far each object has got with a sentence.
+
+use super::{Bits, Delivery};
+use crate::vm::Task;
+use crate::word::Word;
+
+#[derive(Default)]
+pub struct Progress {
+    /// The objects that `started()` has happened to.
+    pub started: Bits,
+    /// The objects for which it was true when last tried, if it remembers that.
+    pub holds: Bits,
+    pub waiting: Bits,
+    /// The objects whose wait ended in this tick.
+    pub resumed: Bits,
+    pub waits: Vec<Wait>,
+    /// For each `every`, the time at which it is next due for each row; NaN before it is first set.
+    pub timers: Vec<Vec<f64>>,
+    /// This tick's events, sorted.
+    pub inbox: Vec<Delivery>,
+}
+
+/// A suspended THEN.
+pub struct Wait {
+    pub task: Task,
+    pub due: f64,
+    /// Which of the sentence's waits it is at.
+    pub point: usize,
+    pub variables: Vec<Word>,
+}
+
+impl Wait {
+    pub fn words_mut(&mut self) -> impl Iterator<Item = &mut Word> {
+        [&mut self.task.it, &mut self.task.value].into_iter().chain(&mut self.variables)
+    }
+}
+
+impl Progress {
+    pub fn inbox_of(&self, row: usize) -> std::ops::Range<usize> {
+        let before = |row| self.inbox.partition_point(|delivery| delivery.row() < row);
+        before(row)..before(row + 1)
+    }
+
+    pub fn forget(&mut self, row: usize) {
+        for set in [&mut self.started, &mut self.holds, &mut self.waiting] {
+            set.remove(row);
+        }
+        self.waits.retain(|wait| wait.task.row != row);
+        self.timers.iter_mut().filter_map(|timer| timer.get_mut(row)).for_each(|due| *due = f64::NAN);
+    }
+
+    /// Moves each row down to its new place, or drops it if it has none.
+    pub fn renumber(&mut self, new_row: impl Fn(usize) -> Option<usize> + Copy) {
+        for set in [&mut self.started, &mut self.holds, &mut self.waiting] {
+            set.renumber(new_row);
+        }
+        self.waits.retain_mut(|wait| new_row(wait.task.row).map(|row| wait.task.row = row).is_some());
+        for timer in &mut self.timers {
+            let mut rows = 0..;
+            timer.retain(|_| rows.next().and_then(new_row).is_some());
+        }
+    }
+}
+
+/// Seconds, summed so that rounding does not build up.
+#[derive(Default)]
+pub struct Clock {
+    pub time: f64,
+    /// What the last sum lost.
+    pub carry: f64,
+    pub delta: f64,
+}
+
+impl Clock {
+    pub fn advance(&mut self, delta: f64) {
+        let (step, before) = (delta + self.carry, self.time);
+        self.time += step;
+        (self.carry, self.delta) = (step - (self.time - before), delta);
+    }
+
+    /// What is due by this time has come. The slack makes six ticks of a sixtieth a tenth, however they round.
+    pub fn horizon(&self) -> f64 {
+        self.time + 1e-6
+    }
+}

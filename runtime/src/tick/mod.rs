@@ -1,0 +1,93 @@
+//! One tick: each top-level sentence in turn, for every object that has its script.
+
+mod events;
+mod sentence;
+mod waits;
+
+use crate::program::Sentence;
+use crate::state::{Bits, Delivery, Spent, rows};
+use crate::vm::{Machine, Task};
+
+/// What a tick works with, kept so that the next allocates nothing.
+#[derive(Default)]
+pub struct Scratch {
+    /// This tick's events for each of the program's topics, sorted.
+    topics: Vec<Vec<Delivery>>,
+    /// The objects for which a sentence of the current top-level chain has fired.
+    taken: Bits,
+}
+
+pub struct Tick<'a> {
+    pub machine: Machine<'a>,
+    pub scratch: &'a mut Scratch,
+}
+
+impl Tick<'_> {
+    pub fn run(&mut self, seconds: f64) {
+        let (program, state) = (self.machine.program, &mut *self.machine.state);
+        state.clock.advance(seconds);
+        state.spent = Spent::default();
+        state.objects.settle();
+        std::mem::swap(&mut state.arrived, &mut state.sent);
+        self.machine.watcher.begin(program, state);
+        self.route();
+        for top in &program.tops {
+            self.turn(&program.sentences[*top]);
+        }
+        let state = &mut *self.machine.state;
+        self.machine.watcher.end(program, state);
+        state.objects.newcomers = false;
+        state.arrived.clear();
+        state.compact();
+    }
+
+    fn turn(&mut self, top: &Sentence) {
+        if !top.otherwise {
+            self.scratch.taken.clear();
+        }
+        if top.in_function {
+            return;
+        }
+        self.gather_events(top);
+        let has_waits = self.gather_waits(top);
+        if top.listeners.is_empty() {
+            self.poll(top);
+        } else {
+            self.deliver(top);
+        }
+        if has_waits {
+            self.end_waits(top);
+        }
+    }
+
+    fn poll(&mut self, top: &Sentence) {
+        for chunk in 0..self.machine.state.objects.casts[top.cast].chunks() {
+            let players = self.machine.state.objects.players(top.cast, chunk);
+            rows(chunk, players).for_each(|row| self.poll_one(top, row));
+        }
+    }
+
+    fn poll_one(&mut self, top: &Sentence, row: usize) {
+        self.resume_up_to(row);
+        let allowed = !self.scratch.taken.has(row);
+        if self.visit(top, Task::new(row), allowed) && top.chained {
+            self.scratch.taken.insert(row);
+        }
+    }
+
+    fn deliver(&mut self, top: &Sentence) {
+        // An object's own firing does not keep it from being tried for its next event.
+        let (mut last, mut allowed) = (0, true);
+        for at in 0..self.machine.state.progress[top.index].inbox.len() {
+            let delivery = self.machine.state.progress[top.index].inbox[at];
+            let row = delivery.row();
+            if row != last {
+                self.resume_up_to(row);
+                (last, allowed) = (row, !self.scratch.taken.has(row));
+            }
+            if allowed && self.attempt_event(top, Task::new(row), delivery) && top.chained {
+                self.scratch.taken.insert(row);
+            }
+        }
+    }
+}

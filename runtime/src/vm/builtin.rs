@@ -1,0 +1,204 @@
+//! The calls of the language that have no instruction of their own.
+
+use super::faults::bad_numbers;
+use super::{NOBODY, Task};
+use crate::fault::Trouble;
+use crate::state::{Letter, State, Traits};
+use crate::word::Word;
+use crate::{Error, FaultKind, Host};
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Builtin {
+    Tell,
+    TellEvery,
+    TellAll,
+    Get,
+    Set,
+    Add,
+    SetPage,
+    Page,
+    Creator,
+    Spawn,
+    Remove,
+    Exists,
+    IsA,
+    CountOf,
+    Object,
+    Random,
+    Chance,
+    Join,
+    Length,
+    Contains,
+    Fail,
+}
+
+/// How many bytes of text make one step.
+const BYTES_PER_STEP: usize = 8;
+
+impl Builtin {
+    pub fn named(name: &str) -> Option<Self> {
+        Some(match name {
+            "tell" => Self::Tell,
+            "tell_every" => Self::TellEvery,
+            "tell_all" => Self::TellAll,
+            "wbget" => Self::Get,
+            "wbset" => Self::Set,
+            "wbadd" => Self::Add,
+            "set_page" => Self::SetPage,
+            "page" => Self::Page,
+            "spawn" => Self::Spawn,
+            "remove" => Self::Remove,
+            "exists" => Self::Exists,
+            "is_a" => Self::IsA,
+            "count_of" => Self::CountOf,
+            "object" => Self::Object,
+            "random" => Self::Random,
+            "chance" => Self::Chance,
+            "join" => Self::Join,
+            "length" => Self::Length,
+            "contains" => Self::Contains,
+            "fail" => Self::Fail,
+            _ => return None,
+        })
+    }
+
+    /// Gives the result and the steps that it took. Loading has checked the number of arguments.
+    #[inline(never)]
+    pub fn call(
+        self,
+        state: &mut State,
+        host: &mut dyn Host,
+        task: &mut Task,
+        arguments: &[Word],
+    ) -> Result<(Word, usize), Trouble> {
+        let mut bytes = 0;
+        let traits = |state: &State| state.objects.traits.get(task.row).copied();
+        let result = match self {
+            Self::Tell => match state.row(arguments[0])? {
+                Some(_) => send(state, task, arguments[0], 1, &arguments[1..])?,
+                None => Word::ZERO,
+            },
+            Self::TellEvery => {
+                let prefab = state.as_text(arguments[0])?;
+                send(state, task, prefab, state.objects.count(prefab), &arguments[1..])?
+            }
+            Self::TellAll => send(state, task, Letter::EVERYONE, state.objects.living(), arguments)?,
+            Self::Get | Self::Set | Self::Add => self.whiteboard(state, arguments)?,
+            Self::SetPage => {
+                let page = state.as_text(arguments[0])?;
+                if let Some(traits) = state.objects.traits.get_mut(task.row) {
+                    traits.next_page = page;
+                    state.objects.turning |= page != traits.page;
+                }
+                Word::ZERO
+            }
+            Self::Page => traits(state).map_or(Word::EMPTY, |traits| traits.page),
+            Self::Creator => traits(state).map_or(Word::NOTHING, |traits| traits.creator),
+            Self::Spawn => {
+                task.it = spawn(state, host, task, arguments[0])?;
+                task.it
+            }
+            Self::Remove => {
+                if let Some(row) = state.row(arguments[0])?.filter(|row| *row != 0) {
+                    state.objects.remove(row);
+                    host.remove(state.objects.ids[row]);
+                }
+                Word::ZERO
+            }
+            Self::Exists => Word::bool(state.row(arguments[0])?.is_some()),
+            Self::IsA => {
+                let (row, prefab) = (state.row(arguments[0])?, state.as_text(arguments[1])?);
+                Word::bool(row.is_some_and(|row| row != 0 && state.objects.traits[row].prefab == prefab))
+            }
+            Self::CountOf => {
+                let prefab = state.as_text(arguments[0])?;
+                Word::number(state.objects.count(prefab) as f64)
+            }
+            Self::Object => {
+                let name = state.as_text(arguments[0])?;
+                state.objects.named(name)
+            }
+            Self::Random => {
+                let (low, high) = (state.number(arguments[0])?, state.number(arguments[1])?);
+                let number = state.random.whole(low, high);
+                finite(state, number, arguments[0], arguments[1])?
+            }
+            Self::Chance => Word::bool(state.number(arguments[0])? > state.random.fraction() * 100.0),
+            Self::Join => {
+                let joined = state.join(arguments)?;
+                bytes = state.text(joined).len();
+                joined
+            }
+            Self::Length => {
+                let text = state.as_text(arguments[0]).map(|text| state.text(text))?;
+                bytes = text.len();
+                Word::number(text.chars().count() as f64)
+            }
+            Self::Contains => {
+                let (text, part) = (state.as_text(arguments[0])?, state.as_text(arguments[1])?);
+                let (text, part) = (state.text(text), state.text(part));
+                bytes = text.len();
+                Word::bool(text.contains(&*part))
+            }
+            Self::Fail => {
+                let why = arguments.first().map(|why| state.text(*why)).unwrap_or_default();
+                return Err(Trouble::new(FaultKind::Failed, why));
+            }
+        };
+        Ok((result, bytes / BYTES_PER_STEP))
+    }
+
+    /// With a key that is only known now.
+    fn whiteboard(self, state: &mut State, arguments: &[Word]) -> Result<Word, Trouble> {
+        let (row, key) = (state.row(arguments[0])?, state.key(arguments[1])?);
+        let held = |state: &State| state.boards.get(row.unwrap_or(NOBODY), key);
+        let value = match self {
+            Self::Get => return Ok(held(state)),
+            Self::Set => arguments[2],
+            _ => {
+                let held = held(state);
+                finite(state, held.float() + arguments[2].float(), held, arguments[2])?
+            }
+        };
+        row.map_or(Ok(()), |row| state.write(row, key, value))?;
+        Ok(Word::ZERO)
+    }
+}
+
+fn finite(state: &State, result: f64, a: Word, b: Word) -> Result<Word, Trouble> {
+    if result.is_finite() { Ok(Word::number(result)) } else { Err(bad_numbers(state, a, b, false)) }
+}
+
+/// `contents` is the message, and perhaps its value.
+#[inline]
+fn send(
+    state: &mut State,
+    task: &Task,
+    to: Word,
+    receivers: usize,
+    contents: &[Word],
+) -> Result<Word, Trouble> {
+    let (first, value) = (state.as_text(contents[0])?, contents.get(1).copied().unwrap_or(Word::ZERO));
+    let messages = state.spent.messages + receivers.max(1);
+    if messages > state.budgets.messages {
+        return Err(Trouble::new(FaultKind::Messages, "Too many messages are being sent at once."));
+    }
+    state.spent.messages = messages;
+    state.sent.letters.push(Letter { name: state.told, first, rest: 0..0, to, it: task.me(), value });
+    Ok(Word::ZERO)
+}
+
+fn spawn(state: &mut State, host: &mut dyn Host, task: &Task, prefab: Word) -> Result<Word, Trouble> {
+    let prefab = state.as_text(prefab)?;
+    if state.spent.spawns >= state.budgets.spawns || state.objects.living() >= state.budgets.objects {
+        return Err(Trouble::new(FaultKind::Objects, "Too many objects are being made."));
+    }
+    state.afford_object()?;
+    let creator = state.objects.ids.get(task.row).copied();
+    let id = host.spawn(&state.text(prefab), creator).map_err(|why| Trouble::new(FaultKind::Host, why))?;
+    if state.objects.row(id).is_some() {
+        return Err(Trouble::new(FaultKind::Host, Error::IdTaken(id).to_string()));
+    }
+    state.spent.spawns += 1;
+    Ok(Word::object(state.create(id, Traits::new(prefab, Word::EMPTY, task.me()))))
+}

@@ -1,0 +1,255 @@
+//! The machine's inner loop.
+
+use super::faults::bad_numbers;
+use super::{Exit, Frame, Machine, NOBODY, OUT, Op, Owner, REGISTERS, Register, Task};
+use crate::fault::Trouble;
+use crate::math::Binary;
+use crate::state::Wait;
+use crate::word::Word;
+use crate::{Budgets, Call, FaultKind};
+
+/// What a call to the game costs inside a loop, beside what the game itself asks for.
+const HOST_STEPS: u32 = 10;
+
+fn window(words: &mut [Word], base: usize) -> &mut [Word; REGISTERS] {
+    words[base..].first_chunk_mut().expect("the stack has a full window above every frame")
+}
+
+impl Machine<'_> {
+    pub fn run(&mut self, owner: Owner, start: u32, task: &mut Task) -> Exit {
+        let Self { program, state, host, stack, watcher, .. } = self;
+        let state = &mut **state;
+        let code = &program.code[..];
+        let left = state.budgets.steps_per_tick.saturating_sub(state.spent.steps);
+        let allowed = state.budgets.steps.min(left.max(Budgets::LAST_STEPS)).min(i64::MAX as u64) as i64;
+        let (mut steps, mut next, mut base) = (allowed, start as usize, 0);
+        let mut registers = window(&mut stack.words, 0);
+        // The row whose whiteboard is `self`'s: nobody's, once the object has removed itself.
+        let mut own = task.row;
+
+        let outcome: Result<Exit, Trouble> = 'run: loop {
+            // The remainder costs one instruction and spares a bounds check.
+            macro_rules! r {
+                ($register:expr) => {
+                    registers[usize::from($register) % REGISTERS]
+                };
+            }
+            macro_rules! attempt {
+                ($result:expr) => {
+                    match $result {
+                        Ok(value) => value,
+                        Err(trouble) => break 'run Err(trouble),
+                    }
+                };
+            }
+            macro_rules! spend {
+                ($steps:expr) => {{
+                    steps -= $steps as i64;
+                    if steps < 0 {
+                        break 'run Err(Trouble::steps());
+                    }
+                }};
+            }
+            // Code without loops ends by itself, so only the way back costs steps: one for each instruction.
+            macro_rules! jump_if {
+                ($test:expr, $goto:expr) => {
+                    if $test {
+                        let goto = $goto as usize;
+                        if goto < next {
+                            spend!(next - goto);
+                        }
+                        next = goto;
+                    }
+                };
+            }
+            macro_rules! compute {
+                ($function:expr, $a:expr, $b:expr) => {{
+                    let (function, a, b): (Binary, Word, Word) = ($function, $a, $b);
+                    let result = function.apply(a.float(), b.float());
+                    if !result.is_finite() {
+                        let divides = matches!(function, Binary::Divide | Binary::Remainder);
+                        break 'run Err(bad_numbers(state, a, b, divides));
+                    }
+                    Word::number(result)
+                }};
+            }
+            macro_rules! order {
+                ($a:expr, $holds:tt, $b:expr, $goto:expr) => {{
+                    let (a, b): (Word, Word) = ($a, $b);
+                    if a.float().is_nan() | b.float().is_nan() {
+                        break 'run Err(bad_numbers(state, a, b, false));
+                    }
+                    jump_if!(a.float() $holds b.float(), $goto)
+                }};
+            }
+            macro_rules! add_to {
+                ($column:expr, $row:expr, $amount:expr) => {{
+                    let sum = compute!(Binary::Add, state.boards.cell($column, $row), $amount);
+                    attempt!(state.write_cell($column, $row, sum))
+                }};
+            }
+            macro_rules! row_of {
+                ($register:expr) => {
+                    attempt!(state.row(r!($register))).unwrap_or(NOBODY)
+                };
+            }
+            // Before anything that can make text, while every value is still in a register.
+            macro_rules! collect_garbage {
+                () => {
+                    if state.has_garbage() {
+                        state.collect([&program.constants, &stack.words[..base + REGISTERS]]);
+                        registers = window(&mut stack.words, base);
+                        state.spent.steps += state.bytes() as u64 / 8;
+                        if state.spent.steps > state.budgets.steps_per_tick {
+                            steps = steps.min(Budgets::LAST_STEPS as i64);
+                        }
+                    }
+                };
+            }
+
+            let op = &code[next];
+            next += 1;
+            match *op {
+                Op::Constant { to, k } => r!(to) = k,
+                Op::Move { to, from } => r!(to) = r!(from),
+                Op::Me { to } => r!(to) = task.me(),
+                Op::It { to } => r!(to) = task.it,
+                Op::BindIt { from } => task.it = r!(from),
+                Op::MessageValue { to } => r!(to) = task.value,
+                Op::Time { to } => r!(to) = Word::number(state.clock.time),
+                Op::DeltaTime { to } => r!(to) = Word::number(state.clock.delta),
+
+                Op::Add { to, a, b } => r!(to) = compute!(Binary::Add, r!(a), r!(b)),
+                Op::Subtract { to, a, b } => r!(to) = compute!(Binary::Subtract, r!(a), r!(b)),
+                Op::Multiply { to, a, b } => r!(to) = compute!(Binary::Multiply, r!(a), r!(b)),
+                Op::Divide { to, a, b } => r!(to) = compute!(Binary::Divide, r!(a), r!(b)),
+                Op::AddK { to, a, k } => r!(to) = compute!(Binary::Add, r!(a), k),
+                Op::MultiplyK { to, a, k } => r!(to) = compute!(Binary::Multiply, r!(a), k),
+                Op::DivideK { to, a, k } => r!(to) = compute!(Binary::Divide, r!(a), k),
+                Op::RemainderK { to, a, k } => r!(to) = compute!(Binary::Remainder, r!(a), k),
+                Op::Binary { function, to, a, b } => r!(to) = compute!(function, r!(a), r!(b)),
+                Op::Unary { function, to, a } => {
+                    let result = function.apply(r!(a).float());
+                    if !result.is_finite() {
+                        break Err(bad_numbers(state, r!(a), Word::ZERO, false));
+                    }
+                    r!(to) = Word::number(result);
+                }
+
+                Op::Jump { goto } => jump_if!(true, goto),
+                Op::IfTrue { a, goto } => jump_if!(state.is_true(r!(a)), goto),
+                Op::IfFalse { a, goto } => jump_if!(!state.is_true(r!(a)), goto),
+                Op::IfLess { a, b, goto } => order!(r!(a), <, r!(b), goto),
+                Op::IfAtMost { a, b, goto } => order!(r!(a), <=, r!(b), goto),
+                Op::IfEqual { a, b, goto } => jump_if!(r!(a).equals(r!(b)), goto),
+                Op::IfUnequal { a, b, goto } => jump_if!(!r!(a).equals(r!(b)), goto),
+                Op::IfLessK { a, k, goto } => order!(r!(a), <, k, goto),
+                Op::IfAtMostK { a, k, goto } => order!(r!(a), <=, k, goto),
+                Op::IfGreaterK { a, k, goto } => order!(r!(a), >, k, goto),
+                Op::IfAtLeastK { a, k, goto } => order!(r!(a), >=, k, goto),
+                Op::IfEqualK { a, k, goto } => jump_if!(r!(a).equals(k), goto),
+                Op::IfUnequalK { a, k, goto } => jump_if!(!r!(a).equals(k), goto),
+                Op::UnlessPhase { phases, goto } => jump_if!(phases & task.phase as u8 == 0, goto),
+
+                Op::GetOwn { to, column } => r!(to) = state.boards.cell(column, own),
+                Op::SetOwn { from, column } => attempt!(state.write_cell(column, own, r!(from))),
+                Op::AddOwn { from, column } => add_to!(column, own, r!(from)),
+                Op::Get { to, object, column } => r!(to) = state.boards.cell(column, row_of!(object)),
+                Op::Set { from, object, column } => {
+                    let row = row_of!(object);
+                    attempt!(state.write_cell(column, row, r!(from)));
+                }
+                Op::AddTo { from, object, column } => {
+                    let row = row_of!(object);
+                    add_to!(column, row, r!(from));
+                }
+
+                Op::Builtin { builtin, to, from, count } => {
+                    collect_garbage!();
+                    let arguments = arguments(registers, from, count);
+                    let (result, cost) = attempt!(builtin.call(state, &mut **host, task, arguments));
+                    r!(to) = result;
+                    own = if state.objects.alive.has(own) { own } else { NOBODY };
+                    spend!(cost);
+                }
+                Op::Host { function, to, from, count } => {
+                    collect_garbage!();
+                    let arguments = arguments(registers, from, count);
+                    let mut call =
+                        Call { state, arguments, row: task.row, it: &mut task.it, steps: HOST_STEPS };
+                    let (answer, cost) = (host.call(function, &mut call), call.steps);
+                    let result =
+                        answer.and_then(|value| state.word(&value).map_err(|error| error.to_string()));
+                    r!(to) = attempt!(result.map_err(|message| Trouble::new(FaultKind::Host, message)));
+                    // Found out at the next loop or call, so that straight code is never cut short.
+                    steps -= i64::from(cost);
+                }
+                Op::Call { function, to, from } => {
+                    let function = program.functions[function as usize];
+                    spend!(function.steps);
+                    if stack.frames.len() >= state.budgets.depth {
+                        let message = "Too many functions are running inside one another. Does one call itself for ever?";
+                        break Err(Trouble::new(FaultKind::Depth, message));
+                    }
+                    stack.frames.push(Frame { next: next as u32, to, base, it: task.it });
+                    (next, base) = (function.start as usize, base + usize::from(from));
+                    if stack.words.len() < base + REGISTERS {
+                        stack.words.resize(base + REGISTERS, Word::ZERO);
+                    }
+                    registers = window(&mut stack.words, base);
+                }
+                Op::Return { from } => {
+                    let (result, frame) = (r!(from), stack.frames.pop().expect("only functions return"));
+                    (next, base, task.it) = (frame.next as usize, frame.base, frame.it);
+                    registers = window(&mut stack.words, base);
+                    r!(frame.to) = result;
+                }
+
+                Op::Fire { sentence } => {
+                    task.fired |= stack.frames.is_empty();
+                    if watcher.is_on {
+                        watcher.fired(program, state, sentence as usize, task.row);
+                    }
+                }
+                Op::Miss { condition, goto } => {
+                    if watcher.is_on {
+                        watcher.missed(program, state, condition as usize, task.row, registers);
+                    }
+                    if goto == OUT {
+                        break Ok(Exit::Missed);
+                    }
+                    next = goto as usize;
+                }
+                Op::Wait { seconds, point } => {
+                    let due = (state.clock.time + attempt!(state.number(r!(seconds)))).min(f64::MAX);
+                    let Owner::Sentence(sentence) = owner else { unreachable!("a check cannot wait") };
+                    let (point, mut variables) = (point as usize, stack.spare.pop().unwrap_or_default());
+                    variables.extend(&registers[..program.sentences[sentence].waits[point].variables.len()]);
+                    state.progress[sentence].waiting.insert(task.row);
+                    state.progress[sentence].waits.push(Wait { task: *task, due, point, variables });
+                    break Ok(Exit::Waiting);
+                }
+                Op::Stop => break Ok(Exit::Done),
+            }
+        };
+
+        self.state.spent.steps = self.state.spent.steps.saturating_add(allowed.abs_diff(steps));
+        outcome.unwrap_or_else(|trouble| {
+            self.stack.frames.clear();
+            self.report(owner, next - 1, task.row, trouble);
+            Exit::Faulted
+        })
+    }
+}
+
+impl Task {
+    #[inline]
+    pub fn me(&self) -> Word {
+        if self.row == NOBODY { Word::NOTHING } else { Word::object(self.row) }
+    }
+}
+
+#[inline]
+fn arguments(registers: &[Word; REGISTERS], from: Register, count: u16) -> &[Word] {
+    &registers[usize::from(from)..][..usize::from(count)]
+}

@@ -1,0 +1,96 @@
+//! Values as the machine holds them: a finite number, or a NaN that carries something else.
+//!
+//! Arithmetic on anything but numbers gives NaN, so one test of the result finds both wrong types and overflow.
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Word(pub u64);
+
+const PAYLOAD: u64 = (1 << 48) - 1;
+const BOOL: u64 = 0xFFF9 << 48;
+const TEXT: u64 = 0xFFFA << 48;
+const OBJECT: u64 = 0xFFFB << 48;
+const GONE: u64 = 0xFFFC << 48;
+
+pub enum Kind {
+    Number(f64),
+    Bool(bool),
+    /// An index into the texts.
+    Text(usize),
+    /// A row of the object table. The object may have been removed since.
+    Object(usize),
+    /// A removed object that has lost its row. Each has a number of its own.
+    Gone,
+}
+
+impl Word {
+    pub const ZERO: Self = Self(0);
+    /// Negative zero marks a key that was never set: it reads as 0 without being looked at.
+    pub const UNSET: Self = Self(1 << 63);
+    pub const FALSE: Self = Self(BOOL);
+    pub const TRUE: Self = Self(BOOL | 1);
+    pub const EMPTY: Self = Self(TEXT);
+    pub const WORLD: Self = Self(OBJECT);
+    pub const NOTHING: Self = Self(GONE);
+
+    pub fn number(number: f64) -> Self {
+        Self(number.to_bits())
+    }
+
+    pub fn bool(truth: bool) -> Self {
+        Self(BOOL | u64::from(truth))
+    }
+
+    pub fn text(index: usize) -> Self {
+        Self(TEXT | index as u64)
+    }
+
+    pub fn object(row: usize) -> Self {
+        Self(OBJECT | row as u64)
+    }
+
+    pub fn gone(serial: u64) -> Self {
+        Self(GONE | serial & PAYLOAD)
+    }
+
+    /// NaN unless this is a number.
+    pub fn float(self) -> f64 {
+        f64::from_bits(self.0)
+    }
+
+    pub fn is_number(self) -> bool {
+        self.0 < BOOL
+    }
+
+    pub fn as_text(self) -> Option<usize> {
+        self.payload(TEXT)
+    }
+
+    pub fn as_row(self) -> Option<usize> {
+        self.payload(OBJECT)
+    }
+
+    fn payload(self, tag: u64) -> Option<usize> {
+        (self.0 & !PAYLOAD == tag).then_some((self.0 & PAYLOAD) as usize)
+    }
+
+    pub fn kind(self) -> Kind {
+        let payload = self.0 & PAYLOAD;
+        match self.0 & !PAYLOAD {
+            BOOL => Kind::Bool(payload != 0),
+            TEXT => Kind::Text(payload as usize),
+            OBJECT => Kind::Object(payload as usize),
+            GONE => Kind::Gone,
+            _ => Kind::Number(self.float()),
+        }
+    }
+
+    /// The language's `==`. Equal texts share an index.
+    pub fn equals(self, other: Self) -> bool {
+        self == other || self.float() == other.float()
+    }
+
+    /// The same value, in the one form that is stored and hashed: zero is positive.
+    pub fn plain(self) -> Self {
+        if self == Self::UNSET { Self::ZERO } else { self }
+    }
+}

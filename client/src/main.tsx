@@ -1,8 +1,15 @@
 import { QueryClientProvider } from "@tanstack/react-query";
 import { createRoot } from "react-dom/client";
 import { queryClient } from "./api/client";
-import { App } from "./pages/App";
+import { App, preload } from "./pages/App";
+import { applyTheme } from "./ui/theme";
 import "./theme.css";
+import "./ui/ui.css";
+import "./ui/overlays.css";
+import "./pages/page.css";
+
+applyTheme();
+preload(location.pathname);
 
 createRoot(document.getElementById("root") as HTMLElement).render(
   <QueryClientProvider client={queryClient}>

@@ -53,3 +53,13 @@ export const $api = createQueryClient(api);
 
 /** The body of an answer, which is always there because failures throw. */
 export const bodyOf = async <T>(call: Promise<{ data?: T }>): Promise<T> => (await call).data as T;
+
+/** Makes a change, and settles once the queries of these paths show it. */
+export async function change<T>(call: Promise<{ data?: T }>, ...outdated: (keyof paths)[]): Promise<T> {
+  const body = await bodyOf(call);
+  await Promise.all(outdated.map((path) => queryClient.invalidateQueries({ queryKey: ["get", path] })));
+  return body;
+}
+
+/** Settles once everything on the page shows what the server has now. */
+export const refreshAll = (): Promise<void> => queryClient.invalidateQueries({ queryKey: ["get"] });

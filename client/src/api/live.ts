@@ -5,18 +5,18 @@ import type { paths } from "./schema";
 
 type Event = Schemas["Event"];
 type Path = keyof paths;
+/** Whether a query is outdated, by its route and the script in its address. */
 type Filter = (path: Path, script?: string) => boolean;
 
-/** The least time between two rounds of fetching, so that a class typing at once costs no more than one person. */
-const PAUSE_MS = 150;
+/** The rest after a round of fetching grows with the round's cost, so a big script or a busy class slows nobody down. */
+const restAfter = (roundMs: number): number => Math.min(Math.max(100, 3 * roundMs), 1_500);
 const LONGEST_RETRY_MS = 5_000;
 
-/** What a script's compile changes. Queries that name another script are left alone. */
-const COMPILED: Path[] = ["/scripts/{script}/draft", "/projects/{project}/problems"];
+/** What any script's compile can change: a hint on one script may come from an edit to another. */
+const SURVEYS: Path[] = ["/projects/{project}/problems", "/projects/{project}/names", "/projects/{project}/find"];
 
 function outdatedBy(event: Extract<Event, { type: "compiled" | "changed" }>): Filter {
-  if (event.type === "compiled")
-    return (path, script = event.script) => COMPILED.includes(path) && script === event.script;
+  if (event.type === "compiled") return (path, script) => SURVEYS.includes(path) || script === event.script;
   return (path) => event.what === "registry" || path !== "/projects/{project}/registry";
 }
 
@@ -31,14 +31,14 @@ class Refresher {
     this.running = true;
     while (this.filters.length > 0) {
       const filters = this.filters.splice(0);
+      const start = performance.now();
       const predicate = ({ queryKey }: Query): boolean => {
-        const [method, path, init] = queryKey as [string, Path, { params?: Record<string, { script?: string }> }?];
-        const script = init?.params?.path?.script ?? init?.params?.query?.script;
-        return method === "get" && filters.some((outdated) => outdated(path, script));
+        const [method, path, init] = queryKey as [string, Path, { params?: { path?: { script?: string } } }?];
+        return method === "get" && filters.some((outdated) => outdated(path, init?.params?.path?.script));
       };
       await queryClient.refetchQueries({ predicate, fetchStatus: "fetching" }, { cancelRefetch: false });
       await queryClient.invalidateQueries({ predicate });
-      await new Promise((resume) => setTimeout(resume, PAUSE_MS));
+      await new Promise((resume) => setTimeout(resume, restAfter(performance.now() - start)));
     }
     this.running = false;
   }

@@ -18,4 +18,5 @@ export const registryQuery = (project: string) =>
 export const problemsQuery = (project: string, script?: string) =>
   $api.queryOptions("get", "/projects/{project}/problems", { params: { path: { project }, query: { script } } }, LIVE);
 
-export const canEdit = ({ role }: Pick<Project, "role">): boolean => role === "owner" || role === "editor";
+export const namesQuery = (project: string) =>
+  $api.queryOptions("get", "/projects/{project}/names", inProject(project), LIVE);

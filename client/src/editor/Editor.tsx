@@ -79,7 +79,7 @@ function Frame({ session, reopen, problems, revealUid, actions, panel }: FramePr
       <Workspace key={session.connection.doc.clientID} reopen={reopen} />
       {panel && (
         <aside className="editor-panel" aria-label="About this script" hidden={!panelOpen} data-region>
-          {panel}
+          {panelOpen && panel}
         </aside>
       )}
       <Popups />

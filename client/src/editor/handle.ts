@@ -5,6 +5,8 @@ import { useWatch } from "./context";
 import { SELECTION } from "./state/topics";
 
 export interface EditorHandle {
+  /** The script that the rest acts on. It follows the editor's `scriptId` one render later. */
+  scriptId: string;
   /** The uids of the selected blocks or sentences. */
   selection: string[];
   readOnly: boolean;
@@ -26,6 +28,7 @@ export function useEditor(): EditorHandle {
   const { selection } = session;
   const methods = useMemo<Omit<EditorHandle, "selection" | "readOnly">>(
     () => ({
+      scriptId: session.connection.copy.scriptId,
       reveal: (uid, options) => session.reveal(uid, options),
       applyFix: (fix) => session.applyFix(fix),
       whenSaved: () => session.connection.whenSaved(),

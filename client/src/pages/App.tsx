@@ -1,23 +1,90 @@
 import { useQuery } from "@tanstack/react-query";
-import { lazy, Suspense } from "react";
-import { Route } from "wouter";
-import { sessionQuery, UserContext } from "../api/session";
+import { useEffect } from "react";
+import { Redirect, Route, Switch } from "wouter";
+import { queryClient } from "../api/client";
+import { projectQuery, registryQuery } from "../api/queries";
+import { sessionQuery, type User, UserContext } from "../api/session";
+import { dismissQuestion, QuestionDialog } from "../ui/Dialog";
+import { Boundary, Loaded, lazy } from "../ui/states";
+import { dismissToast, Toast } from "../ui/toast";
+import { Missing } from "./Page";
+import { ProjectScope } from "./project/ProjectScope";
 
-const LogIn = lazy(() => import("./LogIn"));
-const ScriptPage = lazy(() => import("./ScriptPage"));
+const LogIn = lazy(() => import("./account/LogIn"));
+const Join = lazy(() => import("./account/Join"));
+const AccountPage = lazy(() => import("./account/AccountPage"));
+const ProjectsPage = lazy(() => import("./projects/ProjectsPage"));
+const OverviewPage = lazy(() => import("./project/OverviewPage"));
+const ScriptPage = lazy(() => import("./project/ScriptPage"));
+const TextPage = lazy(() => import("./text/TextPage"));
+const BlocksPage = lazy(() => import("./blocks/BlocksPage"));
+
+/** Asks at once for all that the first page needs, which drawing would find out one round trip at a time. */
+export function preload(path: string): void {
+  queryClient.prefetchQuery(sessionQuery);
+  const [, project, section] = /^\/projects\/([\w-]+)(?:\/(\w+))?/.exec(path) ?? [];
+  if (!project) return;
+  queryClient.prefetchQuery(projectQuery(project));
+  if (!section) OverviewPage.preload();
+  if (section !== "scripts") return;
+  ScriptPage.preload();
+  queryClient.prefetchQuery(registryQuery(project));
+}
 
 export function App() {
-  const { data: user } = useQuery(sessionQuery);
-  if (user === undefined) return null;
+  const session = useQuery(sessionQuery);
   return (
-    <Suspense>
-      {user ? (
-        <UserContext key={user.id} value={user}>
-          <Route path="/projects/:project/scripts/:script" component={ScriptPage} />
-        </UserContext>
-      ) : (
-        <LogIn />
-      )}
-    </Suspense>
+    <Boundary>
+      <Switch>
+        <Route path="/setup">
+          <Join asAdmin />
+        </Route>
+        <Route path="/join">
+          <Join />
+        </Route>
+        <Route>
+          {/* The form stands in for whatever page was asked for, so logging in goes straight there. */}
+          <Loaded query={session}>{(user) => (user ? <LoggedIn key={user.id} user={user} /> : <LogIn />)}</Loaded>
+        </Route>
+      </Switch>
+    </Boundary>
+  );
+}
+
+function LoggedIn({ user }: { user: User }) {
+  useEffect(() => {
+    // Offline, the work simply waits for the next visit.
+    import("../sync").then(({ sendUnsentWork }) => sendUnsentWork(user.id)).catch(console.warn);
+    return () => {
+      dismissQuestion();
+      dismissToast();
+    };
+  }, [user.id]);
+  return (
+    <UserContext value={user}>
+      <Switch>
+        <Route path="/" component={ProjectsPage} />
+        <Route path="/account" component={AccountPage} />
+        <Route path="/login">
+          <Redirect to="/" replace />
+        </Route>
+        <Route path="/projects/:project/*?">
+          {({ project }) => (
+            <ProjectScope key={project} id={project}>
+              <Switch>
+                <Route path="/projects/:project" component={OverviewPage} />
+                <Route path="/projects/:project/scripts/:script" component={ScriptPage} />
+                <Route path="/projects/:project/blocks/:category?" component={BlocksPage} />
+                <Route path="/projects/:project/text" component={TextPage} />
+                <Missing what="page" />
+              </Switch>
+            </ProjectScope>
+          )}
+        </Route>
+        <Missing what="page" />
+      </Switch>
+      <QuestionDialog />
+      <Toast />
+    </UserContext>
   );
 }

@@ -1,0 +1,89 @@
+import { useState } from "react";
+import { $api, api, bodyOf, change, type Schemas } from "../../api/client";
+import { useUser } from "../../api/session";
+import { Card } from "../../ui/Card";
+import { Copyable } from "../../ui/Copyable";
+import { Form, Input, options, type Read, Select } from "../../ui/Form";
+import { Loaded } from "../../ui/states";
+import { applyTheme, currentTheme, THEMES } from "../../ui/theme";
+import { attempt, toast } from "../../ui/toast";
+import { Page } from "../Page";
+import { NewPassword } from "./NewPassword";
+import { Tokens } from "./Tokens";
+
+async function changePassword(read: Read): Promise<void> {
+  await api.PUT("/password", { body: { current: read("current"), new: read("password") } });
+  toast("Your password is changed.");
+}
+
+export default function AccountPage() {
+  const user = useUser();
+  return (
+    <Page title="Account" layout="column narrow">
+      <div>
+        <h1>{user.name}</h1>
+        <p className="muted">
+          Your username is <b>{user.username}</b>. Others need it to share a project with you.
+        </p>
+      </div>
+      {user.admin && <Invitations />}
+      <Card title="Look">
+        <Select label="Theme" defaultValue={currentTheme()} onChange={({ target }) => applyTheme(target.value)}>
+          {options(THEMES)}
+        </Select>
+      </Card>
+      <Card title="Password" about="Changing it logs you out on every other computer.">
+        <Form submit="Change password" run={changePassword}>
+          <Input label="Current password" name="current" type="password" autoComplete="current-password" required />
+          <NewPassword label="New password" />
+        </Form>
+      </Card>
+      <PersonalTokens />
+    </Page>
+  );
+}
+
+function Invitations() {
+  const [links, setLinks] = useState<string[]>([]);
+  const invite = async (): Promise<void> => {
+    const { path } = await bodyOf(api.POST("/invites"));
+    setLinks((earlier) => [location.origin + path, ...earlier]);
+  };
+  return (
+    <Card
+      title="Invite someone"
+      about="Each link makes one account, and works for a week."
+      action={
+        <button type="button" className="button primary" onClick={() => attempt(invite)}>
+          New invitation link
+        </button>
+      }
+    >
+      <div className="stack" aria-live="polite">
+        {links.map((link) => (
+          <Copyable key={link} label="invitation link" text={link} />
+        ))}
+      </div>
+    </Card>
+  );
+}
+
+function PersonalTokens() {
+  const query = $api.useQuery("get", "/tokens");
+  const [fresh, setFresh] = useState<Schemas["NewToken"]>();
+  return (
+    <Card title="Personal tokens" about="A token lets the prose command, or a program of yours, act as you.">
+      <Loaded query={query}>
+        {(tokens) => (
+          <Tokens
+            tokens={tokens}
+            fresh={fresh}
+            example="My laptop"
+            create={(name) => change(api.POST("/tokens", { body: { name } }), "/tokens").then(setFresh)}
+            revoke={(token) => change(api.DELETE("/tokens/{token}", { params: { path: { token } } }), "/tokens")}
+          />
+        )}
+      </Loaded>
+    </Card>
+  );
+}

@@ -1,0 +1,46 @@
+import { Link, useLocation } from "wouter";
+import { useLocationProperty } from "wouter/use-browser-location";
+import { api, bodyOf } from "../../api/client";
+import { setUser } from "../../api/session";
+import { Form, Input, Note, type Read, VERBATIM } from "../../ui/Form";
+import { Door } from "./Door";
+import { NewPassword } from "./NewPassword";
+
+/** Makes an account from an invitation, or the first admin's from the link that the server prints. */
+export default function Join({ asAdmin }: { asAdmin?: boolean }) {
+  const [, navigate] = useLocation();
+  const token = useLocationProperty(() => location.hash.slice(1));
+  const join = async (read: Read): Promise<void> => {
+    const body = { token, name: read("name"), username: read("username"), password: read("password") };
+    const { user, project } = await bodyOf(api.POST("/users", { body }));
+    setUser(user);
+    navigate(`/projects/${project}`, { replace: true });
+  };
+  return (
+    <Door title={asAdmin ? "Set up your studio" : "Make your account"}>
+      <p className="muted">
+        {asAdmin ? "This first account is the admin, who invites everyone else." : "You are invited!"} A starter project
+        is waiting for you.
+      </p>
+      {token ? (
+        <Form submit="Create account" run={join}>
+          <Input label="Your name" name="name" help="What others see." autoComplete="name" autoFocus />
+          <Input
+            label="Username"
+            name="username"
+            help="What you log in with. No spaces."
+            autoComplete="username"
+            required
+            {...VERBATIM}
+          />
+          <NewPassword label="Password" />
+        </Form>
+      ) : (
+        <Note tone="error">The end of this link is missing. Copy all of it, with the part after the #.</Note>
+      )}
+      <small>
+        Already have an account? <Link href="/">Log in</Link>
+      </small>
+    </Door>
+  );
+}

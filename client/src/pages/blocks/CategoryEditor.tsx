@@ -1,0 +1,133 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useMemo, useState } from "react";
+import type { Schemas } from "../../api/client";
+import { blockFile } from "../../api/files";
+import { useProject } from "../../api/project";
+import { CodeEditor } from "../../code";
+import { askToDelete } from "../../code/deleting";
+import { causeOf, markRefusal } from "../../code/marks";
+import { SaveBar, SaveTrouble } from "../../code/SaveBar";
+import { useFile } from "../../code/useFile";
+import { ask } from "../../ui/Dialog";
+import { Note } from "../../ui/Form";
+import { download } from "../../ui/files";
+import { Menu } from "../../ui/Menu";
+import { Boundary, Empty, Loaded } from "../../ui/states";
+import { Tabs } from "../../ui/Tabs";
+import { attempt } from "../../ui/toast";
+import { useSettled } from "../../ui/useSettled";
+import { askToTakeStandard, Breaks, preview } from "./changes";
+import { Design } from "./Design";
+import { readCategory } from "./registryFile";
+
+const UNREADABLE = (
+  <Empty title="The form cannot show this file">
+    <p>Open “Source”, and mend the mistake that is marked there.</p>
+  </Empty>
+);
+
+/** One registry file, edited by form or as text. */
+export function CategoryEditor({ id, status }: { id: string; status?: Schemas["BlockFileStatus"] }) {
+  const { id: project, canEdit } = useProject();
+  const open = useFile(blockFile(project, id));
+  const { text, draft } = open;
+  const [tab, setTab] = useState("design");
+  const category = useMemo(() => readCategory(text), [text]);
+  const name = String(category?.name || id);
+
+  const settled = useSettled(draft?.text);
+  const trial = useQuery({
+    queryKey: ["preview", project, id, settled],
+    queryFn: ({ signal }) => preview(project, id, settled ?? "", signal),
+    enabled: canEdit && settled !== undefined,
+    placeholderData: settled === undefined ? undefined : keepPreviousData,
+    gcTime: 0,
+  });
+  const fault = draft && trial.error;
+  const marked = useMemo(() => markRefusal(settled ?? "", fault), [settled, fault]);
+
+  // Asked anew, since the trial may be behind the typing, and the scripts may have changed since.
+  const save = (): Promise<void> =>
+    attempt(async () => {
+      const { breaks } = await preview(project, id, text);
+      if (breaks.length === 0) return open.save();
+      const body = <Breaks project={project} breaks={breaks} />;
+      ask({ title: `Save “${name}”?`, body, submit: "Save anyway", danger: true, run: open.save });
+    });
+  const remove = async (): Promise<void> => {
+    const { breaks } = await preview(project, id, "");
+    askToDelete(
+      open,
+      name,
+      breaks.length > 0 ? <Breaks project={project} breaks={breaks} /> : <p>No script needs its blocks.</p>,
+    );
+  };
+  const takeStandard = (): Promise<void> => attempt(() => askToTakeStandard(project, id));
+  const takeButton = (label: string) =>
+    canEdit && (
+      <button type="button" className="button" onClick={takeStandard}>
+        {label}
+      </button>
+    );
+
+  const design = category ? (
+    <Boundary fallback={UNREADABLE}>
+      <Design category={category} text={text} edit={open.edit} />
+    </Boundary>
+  ) : (
+    UNREADABLE
+  );
+  const source = (
+    <CodeEditor
+      label={open.file.name}
+      text={text}
+      indent="  "
+      marked={marked}
+      readOnly={!canEdit}
+      onChange={open.edit}
+      onSubmit={save}
+    />
+  );
+  const editor = (
+    <>
+      <div className="line-up">
+        <h2 className="wide category-name">{name}</h2>
+        {canEdit && <SaveBar open={open} save={save} />}
+        <Menu
+          label={`Actions for ${name}`}
+          actions={[
+            { label: "Download", run: () => download(open.file.name, text) },
+            canEdit && status === "changed" && { label: "Go back to the standard blocks", run: takeStandard },
+            canEdit && open.stored !== null && { label: "Delete category", danger: true, run: remove },
+          ]}
+        />
+      </div>
+      {status === "newer_on_offer" && canEdit && (
+        <Note tone="hint">
+          <div className="line-up">
+            <p className="wide">There is a newer standard version of these blocks. Yours stay until you take it.</p>
+            {takeButton("Take the newer version")}
+          </div>
+        </Note>
+      )}
+      <SaveTrouble open={open} />
+      <Tabs
+        label="Way to edit"
+        tabs={[
+          { id: "design", label: "Design", content: design },
+          { id: "source", label: "Source", content: source },
+        ]}
+        chosen={tab}
+        onChoose={setTab}
+      />
+      {fault && !(marked && tab === "source") && <Note tone="error">{causeOf(fault)}</Note>}
+      {draft && <Breaks project={project} breaks={trial.data?.breaks ?? []} />}
+    </>
+  );
+  const absent = (
+    <Empty title={`This project has no “${id}” blocks`}>
+      {status === "missing" ? takeButton("Add the standard ones") : <p>Choose a category from the list.</p>}
+    </Empty>
+  );
+  return <Loaded query={open.query}>{(stored) => (stored || draft ? editor : absent)}</Loaded>;
+}

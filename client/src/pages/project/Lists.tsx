@@ -1,0 +1,129 @@
+import { type CSSProperties, useState } from "react";
+import { api, type Schemas } from "../../api/client";
+import { addEntry, changeProject, useProject } from "../../api/project";
+import { Card } from "../../ui/Card";
+import { ask, askName } from "../../ui/Dialog";
+import { Input } from "../../ui/Form";
+import { Icon } from "../../ui/Icon";
+import { type Action, Menu } from "../../ui/Menu";
+import { Search } from "../../ui/Search";
+import { Some } from "../../ui/Some";
+import { toast } from "../../ui/toast";
+import { matches } from "../../ui/words";
+
+type ListName = keyof Schemas["ProjectData"];
+type Entry = Schemas["ListEntry"];
+
+const ENTRY = "/projects/{project}/lists/{list}/{entry}";
+
+const LISTS: Record<ListName, { title: string; one: string; about: string; tint: string }> = {
+  variables: {
+    title: "Variables",
+    one: "variable",
+    about: "Values that every object shares, like the score.",
+    tint: "#7c3aed",
+  },
+  prefabs: {
+    title: "Prefabs",
+    one: "prefab",
+    about: "Kinds of object that scripts can make, like a coin.",
+    tint: "#0f766e",
+  },
+  sounds: { title: "Sounds", one: "sound", about: "Short effects, like a jump or a ding.", tint: "#b91c1c" },
+  music: { title: "Music", one: "piece of music", about: "Tunes that play behind the game.", tint: "#be185d" },
+  objects: {
+    title: "Named objects",
+    one: "named object",
+    about: "Single things to talk to, like the player.",
+    tint: "#b45309",
+  },
+  scenes: { title: "Scenes", one: "scene", about: "Levels, menus and the win screen.", tint: "#1d4ed8" },
+  assets: { title: "Other assets", one: "asset", about: "Anything else, like images or animations.", tint: "#566180" },
+};
+
+/** What the blocks' dropdowns offer. */
+export function Lists() {
+  const { data } = useProject();
+  const [typed, setTyped] = useState("");
+  return (
+    <>
+      <div className="line-up">
+        <div className="wide">
+          <h2>Things in your game</h2>
+          <p className="muted">Whatever is in these lists shows up in the blocks’ dropdowns.</p>
+        </div>
+        <Search label="Search the lists" among={Object.values(data).flat().length} value={typed} onChange={setTyped} />
+      </div>
+      <div className="lists">
+        {(Object.keys(LISTS) as ListName[]).map((list) => (
+          <List key={list} list={list} typed={typed} />
+        ))}
+      </div>
+    </>
+  );
+}
+
+function List({ list, typed }: { list: ListName; typed: string }) {
+  const project = useProject();
+  const { title, one, about, tint } = LISTS[list];
+  const entries: Entry[] = project.data[list].filter(({ name }) => matches(name, typed));
+  const add = (): void =>
+    ask({
+      title: `New ${one}`,
+      body: (
+        <>
+          <Input label="Name" name="name" required />
+          {list === "assets" && <Input label="Kind" name="kind" help="Such as image or animation." required />}
+        </>
+      ),
+      submit: "Add",
+      run: (read) => addEntry(project.id, list, { name: read("name"), kind: read("kind") || undefined }),
+    });
+  const addButton = (
+    <button type="button" className="button square" aria-label={`New ${one}`} title={`New ${one}`} onClick={add}>
+      <Icon name="plus" />
+    </button>
+  );
+  return (
+    <Card title={title} about={about} action={project.canEdit && addButton} style={{ "--tint": tint } as CSSProperties}>
+      <Some items={entries} first={10} className="rows">
+        {(entry) => (
+          <li key={entry.id}>
+            <b className="wide">{entry.name}</b>
+            {entry.kind && <span className="badge">{entry.kind}</span>}
+            {entry.id !== entry.name && <code title="What the Prose and your game call it">{entry.id}</code>}
+            {project.canEdit && (
+              <Menu label={`Actions for ${entry.name}`} actions={actionsFor(project.id, list, entry)} />
+            )}
+          </li>
+        )}
+      </Some>
+      {entries.length === 0 && (
+        <small>
+          {typed ? "Nothing here has that name." : `None yet.${project.canEdit ? " Press + to add one." : ""}`}
+        </small>
+      )}
+    </Card>
+  );
+}
+
+function actionsFor(project: string, list: ListName, { id, name, kind }: Entry): Action[] {
+  const params = { path: { project, list, entry: id } };
+  const put = (name: string): Promise<unknown> => changeProject(api.PUT(ENTRY, { params, body: { name, kind } }));
+  const rename = (): void =>
+    askName({
+      title: `Rename ${LISTS[list].one}`,
+      name,
+      help: "Scripts that use it keep working.",
+      submit: "Rename",
+      run: put,
+    });
+  const remove = async (): Promise<void> => {
+    await changeProject(api.DELETE(ENTRY, { params }));
+    toast(`Deleted “${name}”. Blocks that still use it show an error.`, () => put(name));
+  };
+  return [
+    { label: "Rename", run: rename },
+    { label: "Delete", danger: true, run: remove },
+  ];
+}

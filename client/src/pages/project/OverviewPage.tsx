@@ -1,0 +1,28 @@
+import { useEffect } from "react";
+import { queryClient } from "../../api/client";
+import { useProject } from "../../api/project";
+import { registryQuery } from "../../api/queries";
+import { Lists } from "./Lists";
+import { ProjectPage } from "./ProjectPage";
+import { Scripts } from "./Scripts";
+import "./overview.css";
+
+/** A project's first page: what is in its game, beside the properties panel. */
+export default function OverviewPage() {
+  const { id } = useProject();
+  useEffect(() => {
+    // A script is nearly always next. If this fails, opening one tries again.
+    import("./ScriptPage").catch(console.warn);
+    queryClient.prefetchQuery(registryQuery(id));
+  }, [id]);
+  return (
+    <ProjectPage section="Project" layout="split overview">
+      <section className="side properties stack" aria-label="Properties">
+        <Scripts />
+      </section>
+      <div className="column">
+        <Lists />
+      </div>
+    </ProjectPage>
+  );
+}

@@ -1,0 +1,43 @@
+import type { ReactNode } from "react";
+import { Link } from "wouter";
+import { useProject } from "../../api/project";
+import { useUser } from "../../api/session";
+import { Menu } from "../../ui/Menu";
+import { Page } from "../Page";
+import { projectActions } from "../projects/actions";
+import { ShareButton } from "./ShareButton";
+
+/** A project's pages, and where each is under the project's address. */
+const SECTIONS = { Project: "", Blocks: "/blocks", Text: "/text" };
+
+interface Props {
+  section: keyof typeof SECTIONS;
+  layout?: string;
+  children: ReactNode;
+}
+
+/** The frame of a project's pages. */
+export function ProjectPage({ section, layout, children }: Props) {
+  const project = useProject();
+  const user = useUser();
+  const bar = (
+    <>
+      <h1>{project.name}</h1>
+      <Menu label="Project actions" actions={projectActions(project, user)} />
+      <nav className="tabs" aria-label="Project">
+        {Object.entries(SECTIONS).map(([name, path]) => (
+          <Link key={name} href={`/projects/${project.id}${path}`} aria-current={name === section ? "page" : undefined}>
+            {name}
+          </Link>
+        ))}
+      </nav>
+      {!project.canEdit && <span className="badge">View only</span>}
+      <ShareButton />
+    </>
+  );
+  return (
+    <Page title={section === "Project" ? project.name : `${section} · ${project.name}`} bar={bar} layout={layout}>
+      {children}
+    </Page>
+  );
+}

@@ -1,0 +1,38 @@
+import { Some } from "../../ui/Some";
+import { attempt, toast } from "../../ui/toast";
+import { showDate } from "../../ui/words";
+
+interface Props {
+  title: string;
+  items: { id: string; name: string; deleted_at: number | null }[];
+  restore(id: string): Promise<unknown>;
+}
+
+/** Deleted projects or scripts, folded away, each with its way back. */
+export function Deleted({ title, items, restore }: Props) {
+  if (items.length === 0) return null;
+  return (
+    <details>
+      <summary>
+        {title} ({items.length})
+      </summary>
+      <Some items={items} className="rows">
+        {({ id, name, deleted_at }) => (
+          <li key={id}>
+            <b className="wide">
+              {name} <small>Deleted {showDate(deleted_at ?? 0)}</small>
+            </b>
+            <button
+              type="button"
+              className="button"
+              aria-label={`Restore ${name}`}
+              onClick={() => attempt(() => restore(id).then(() => toast(`Restored “${name}”.`)))}
+            >
+              Restore
+            </button>
+          </li>
+        )}
+      </Some>
+    </details>
+  );
+}

@@ -1,0 +1,80 @@
+import { useState } from "react";
+import { Link } from "wouter";
+import { $api, type Schemas } from "../../api/client";
+import { useUser } from "../../api/session";
+import { Icon } from "../../ui/Icon";
+import { Menu } from "../../ui/Menu";
+import { Search } from "../../ui/Search";
+import { Some } from "../../ui/Some";
+import { Empty, Loaded } from "../../ui/states";
+import { count, matches } from "../../ui/words";
+import { Page } from "../Page";
+import { ROLES } from "../project/roles";
+import { askForNewProject, projectActions, restoreProject } from "./actions";
+import { Cover } from "./Cover";
+import { Deleted } from "./Deleted";
+import "./projects.css";
+
+type Entry = Schemas["ProjectEntry"];
+
+export default function ProjectsPage() {
+  // No socket says when someone shares a project, so the list is never taken for fresh.
+  const query = $api.useQuery("get", "/projects", undefined, { staleTime: 0 });
+  const [typed, setTyped] = useState("");
+  return (
+    <Page title="Projects">
+      <div className="line-up">
+        <h1 className="wide">Projects</h1>
+        <Search label="Search projects" among={query.data?.length ?? 0} value={typed} onChange={setTyped} />
+        <button type="button" className="button primary" onClick={askForNewProject}>
+          <Icon name="plus" /> New project
+        </button>
+      </div>
+      <Loaded query={query}>
+        {(all) => <Projects entries={all.filter(({ name }) => matches(name, typed))} searching={typed !== ""} />}
+      </Loaded>
+    </Page>
+  );
+}
+
+function Projects({ entries, searching }: { entries: Entry[]; searching: boolean }) {
+  const user = useUser();
+  const present = entries.filter((entry) => entry.deleted_at === null);
+  return (
+    <>
+      {present.length === 0 && (
+        <Empty title={searching ? "No project has that name" : "No projects yet"}>
+          <p>
+            Press “New project” to start a game. To work on someone else’s, give them your username:{" "}
+            <b>{user.username}</b>
+          </p>
+        </Empty>
+      )}
+      <Some items={present} className="project-cards">
+        {(entry) => (
+          <li key={entry.id} className="card">
+            <Cover seed={entry.id} />
+            <div className="line-up">
+              <div className="wide">
+                <h2>
+                  <Link href={`/projects/${entry.id}`}>{entry.name}</Link>
+                </h2>
+                <small>
+                  {count(entry.scripts, "script")} ·{" "}
+                  {entry.members > 1 ? count(entry.members, "person", "people") : "only you"}
+                </small>
+              </div>
+              <Menu label={`Actions for ${entry.name}`} actions={projectActions(entry, user)} />
+            </div>
+            {entry.role !== "owner" && <span className="badge">{ROLES[entry.role].name}</span>}
+          </li>
+        )}
+      </Some>
+      <Deleted
+        title="Deleted projects"
+        items={entries.filter((entry) => entry.deleted_at !== null)}
+        restore={restoreProject}
+      />
+    </>
+  );
+}

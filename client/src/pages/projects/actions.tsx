@@ -1,0 +1,68 @@
+import { navigate } from "wouter/use-browser-location";
+import { api, change } from "../../api/client";
+import { inProject, type Project } from "../../api/queries";
+import type { User } from "../../api/session";
+import { ask, askName } from "../../ui/Dialog";
+import type { Action } from "../../ui/Menu";
+import { toast } from "../../ui/toast";
+
+type Named = Pick<Project, "id" | "name" | "role">;
+
+const changeProjects = <T,>(call: Promise<{ data?: T }>): Promise<T> =>
+  change(call, "/projects", "/projects/{project}");
+
+export const askForNewProject = (): void =>
+  askName({
+    title: "New project",
+    help: "A project is one game. You can change its name later.",
+    submit: "Create project",
+    async run(name) {
+      const { id } = await changeProjects(api.POST("/projects", { body: { name } }));
+      navigate(`/projects/${id}`);
+    },
+  });
+
+export const restoreProject = (id: string): Promise<unknown> =>
+  changeProjects(api.POST("/projects/{project}/restore", inProject(id)));
+
+export const askToLeave = ({ id, name }: Named, { username }: User): void =>
+  ask({
+    title: `Leave “${name}”?`,
+    body: <p>You will not be able to open it until an owner shares it with you again. Your work stays in it.</p>,
+    submit: "Leave",
+    danger: true,
+    async run() {
+      const path = { project: id, username };
+      await changeProjects(api.DELETE("/projects/{project}/members/{username}", { params: { path } }));
+      navigate("/");
+    },
+  });
+
+/** What the user may do with a project as a whole. */
+export function projectActions(project: Named, user: User): Action[] {
+  const { id, name } = project;
+  if (project.role !== "owner") return [{ label: "Leave project", danger: true, run: () => askToLeave(project, user) }];
+  const rename = (): void =>
+    askName({
+      title: "Rename project",
+      name,
+      submit: "Rename",
+      run: (name) => changeProjects(api.PATCH("/projects/{project}", { ...inProject(id), body: { name } })),
+    });
+  const remove = (): void =>
+    ask({
+      title: `Delete “${name}”?`,
+      body: <p>It closes for everyone, and games can no longer fetch it. You can restore it from your projects.</p>,
+      submit: "Delete",
+      danger: true,
+      async run() {
+        await changeProjects(api.DELETE("/projects/{project}", inProject(id)));
+        navigate("/");
+        toast(`Deleted “${name}”.`, () => restoreProject(id));
+      },
+    });
+  return [
+    { label: "Rename project", run: rename },
+    { label: "Delete project", danger: true, run: remove },
+  ];
+}

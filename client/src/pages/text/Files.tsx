@@ -1,0 +1,139 @@
+import { type ReactNode, useMemo } from "react";
+import { navigate } from "wouter/use-browser-location";
+import { refreshAll, type Schemas } from "../../api/client";
+import { hostFile, textFile } from "../../api/files";
+import { textPath, useProject } from "../../api/project";
+import { CodeEditor } from "../../code";
+import { askToDelete } from "../../code/deleting";
+import { markDiagnostics, markRefusal, useCheckedText } from "../../code/marks";
+import { Offsets } from "../../code/offsets";
+import { SaveBar, SaveTrouble } from "../../code/SaveBar";
+import { type OpenFile, useFile } from "../../code/useFile";
+import { useVocabulary } from "../../code/useVocabulary";
+import { askName } from "../../ui/Dialog";
+import { download } from "../../ui/files";
+import { type Action, Menu } from "../../ui/Menu";
+import { Empty, Loaded } from "../../ui/states";
+import { HOST, HOST_EXAMPLE } from "./kinds";
+
+interface FrameProps {
+  open: OpenFile;
+  /** What deleting the file does to the project. */
+  loss: string;
+  more?: Action | false;
+  /** Shown when there is no such file. */
+  absent: ReactNode;
+  children: ReactNode;
+}
+
+function Frame({ open, loss, more = false, absent, children }: FrameProps) {
+  const { canEdit } = useProject();
+  const { name } = open.file;
+  const actions = [
+    { label: "Download", run: () => download(name, open.text) },
+    more,
+    canEdit &&
+      open.stored !== null && { label: "Delete", danger: true, run: () => askToDelete(open, name, <p>{loss}</p>) },
+  ];
+  return (
+    <Loaded query={open.query}>
+      {(stored) =>
+        stored || open.draft ? (
+          <>
+            <div className="line-up">
+              <h2 className="wide">{name}</h2>
+              {canEdit && <SaveBar open={open} />}
+              <Menu label={`Actions for ${name}`} actions={actions} />
+            </div>
+            <SaveTrouble open={open} />
+            {children}
+          </>
+        ) : (
+          absent
+        )
+      }
+    </Loaded>
+  );
+}
+
+interface TextProps {
+  name: string;
+  /** The byte that a link pointed to. */
+  at: string | null;
+  /** Of the file as it is stored. */
+  problems?: Schemas["Diagnostic"][];
+}
+
+export function TextFile({ name, at, problems }: TextProps) {
+  const { id, canEdit } = useProject();
+  const open = useFile(textFile(id, name));
+  const { text, draft, stored } = open;
+  const vocabulary = useVocabulary();
+  const checked = useCheckedText(id, name, text, draft !== undefined);
+  const known = useMemo(() => markDiagnostics(stored?.text ?? "", problems ?? []), [stored, problems]);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the caret goes there once, when the text has come
+  const caret = useMemo(() => (at ? new Offsets(text).indexOf(Number(at)) : undefined), [at, stored === null]);
+
+  const rename = async (newName: string): Promise<void> => {
+    if (newName === name) return;
+    await textFile(id, newName).write(text, null);
+    await open.file.remove(stored);
+    await refreshAll();
+    navigate(textPath(id, newName), { replace: true });
+  };
+  const askToRename = (): void => askName({ title: "Rename file", name, submit: "Rename", run: rename });
+
+  return (
+    <Frame
+      open={open}
+      loss="Games stop getting it with their next fetch."
+      more={canEdit && !draft && { label: "Rename", run: askToRename }}
+      absent={<Empty title={`There is no file called “${name}”`}>Choose one from the list.</Empty>}
+    >
+      <CodeEditor
+        label={name}
+        text={text}
+        marked={draft ? checked : known}
+        show={caret === undefined ? undefined : { from: caret, to: caret }}
+        autoFocus={caret !== undefined}
+        vocabulary={vocabulary}
+        readOnly={!canEdit}
+        onChange={open.edit}
+        onSubmit={open.save}
+      />
+    </Frame>
+  );
+}
+
+export function HostFile() {
+  const { id, canEdit } = useProject();
+  const open = useFile(hostFile(id));
+  const { text, refusal } = open;
+  const marked = useMemo(() => markRefusal(text, refusal), [text, refusal]);
+  const absent = (
+    <Empty title={`This project has no ${HOST}`}>
+      <p>
+        It is for teams with an engine of their own. It lists the functions and events that the engine has, so that
+        anything else shows as an error before it reaches the game.
+      </p>
+      {canEdit && (
+        <button type="button" className="button" onClick={() => open.edit(HOST_EXAMPLE)}>
+          Write one
+        </button>
+      )}
+    </Empty>
+  );
+  return (
+    <Frame open={open} loss="Scripts may then call anything, and every block is back in the sidebar." absent={absent}>
+      <CodeEditor
+        label={HOST}
+        text={text}
+        indent="  "
+        marked={marked}
+        readOnly={!canEdit}
+        onChange={open.edit}
+        onSubmit={open.save}
+      />
+    </Frame>
+  );
+}

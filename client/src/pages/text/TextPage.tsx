@@ -1,0 +1,111 @@
+import { useQuery } from "@tanstack/react-query";
+import { Link } from "wouter";
+import { navigate, useSearch } from "wouter/use-browser-location";
+import { $api, refreshAll, statusOf } from "../../api/client";
+import { useDraftNames } from "../../api/drafts";
+import { textFile } from "../../api/files";
+import { textPath, useProject } from "../../api/project";
+import { inProject, LIVE, problemsQuery } from "../../api/queries";
+import { ask } from "../../ui/Dialog";
+import { Input, options, Select, VERBATIM } from "../../ui/Form";
+import { Icon } from "../../ui/Icon";
+import { Some } from "../../ui/Some";
+import { Empty, Loaded } from "../../ui/states";
+import { Tally } from "../../ui/Tally";
+import { ProjectPage } from "../project/ProjectPage";
+import { HostFile, TextFile } from "./Files";
+import { HOST, KINDS } from "./kinds";
+
+const LIST = "/projects/{project}/text";
+
+function askForNewFile(project: string): void {
+  ask({
+    title: "New text file",
+    body: (
+      <>
+        <Input label="Name" name="name" required {...VERBATIM} />
+        <Select label="Kind" name="kind">
+          {options(Object.fromEntries(KINDS.map(({ label }, index) => [index, label])))}
+        </Select>
+      </>
+    ),
+    submit: "Create file",
+    async run(read) {
+      const { extension, example } = KINDS[Number(read("kind"))] as (typeof KINDS)[number];
+      const name =
+        read("name")
+          .trim()
+          .replace(/\.(prose|stuck)$/i, "") + extension;
+      await textFile(project, name)
+        .write(example, null)
+        .catch((error) => {
+          throw statusOf(error) === 412 ? new Error(`There already is a file called “${name}”.`) : error;
+        });
+      await refreshAll();
+      navigate(textPath(project, name));
+    },
+  });
+}
+
+/** The project's hand-written files, and its `host.json`. */
+export default function TextPage() {
+  const project = useProject();
+  const search = new URLSearchParams(useSearch());
+  const list = $api.useQuery("get", LIST, inProject(project.id), LIVE);
+  const problems = useQuery(problemsQuery(project.id)).data;
+  const problemsOf = (file: string) => problems?.find(({ script, name }) => !script && name === file)?.diagnostics;
+  const drafts = useDraftNames(`${project.id}/text/`);
+  const hostIsDraft = useDraftNames(`${project.id}/${HOST}`).length > 0;
+  const names = [...new Set([...(list.data ?? []), ...drafts])];
+  const chosen = search.get("file") ?? names[0];
+
+  const row = (name: string) => (
+    <li key={name}>
+      <Link href={textPath(project.id, name)} aria-current={name === chosen ? "page" : undefined}>
+        <Icon name="text" />
+        <span className="wide">{name}</span>
+        {(name === HOST ? hostIsDraft : drafts.includes(name)) ? (
+          <span className="badge">not saved</span>
+        ) : (
+          <Tally diagnostics={problemsOf(name)} />
+        )}
+      </Link>
+    </li>
+  );
+
+  return (
+    <ProjectPage section="Text" layout="split">
+      <nav className="side stack" aria-label="Files">
+        {project.canEdit && (
+          <button type="button" className="button" onClick={() => askForNewFile(project.id)}>
+            <Icon name="plus" /> New file
+          </button>
+        )}
+        <Some items={names} className="choices-list">
+          {row}
+        </Some>
+        <small>What your game’s engine offers:</small>
+        <ul className="choices-list">{row(HOST)}</ul>
+      </nav>
+      <div className="column filled">
+        {chosen === HOST ? (
+          <HostFile />
+        ) : chosen ? (
+          <TextFile key={chosen} name={chosen} at={search.get("at")} problems={problemsOf(chosen)} />
+        ) : (
+          <Loaded query={list}>
+            {() => (
+              <Empty title="No text files yet">
+                <p>
+                  Blocks turn into a language called Prose, and you can also write it by hand. Scripts, checks and stuck
+                  rules written here reach your game together with the blocks.
+                </p>
+                {project.canEdit && <p>Press “New file” to start from a small example.</p>}
+              </Empty>
+            )}
+          </Loaded>
+        )}
+      </div>
+    </ProjectPage>
+  );
+}

@@ -1,0 +1,122 @@
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { $api, type Schemas } from "../api/client";
+import { useProject } from "../api/project";
+import { LIVE, namesQuery } from "../api/queries";
+import { useEditor } from "../editor";
+import { VERBATIM } from "../ui/Form";
+import { Icon } from "../ui/Icon";
+import { Some } from "../ui/Some";
+import { Loaded } from "../ui/states";
+import { useSettled } from "../ui/useSettled";
+import { count, matches } from "../ui/words";
+import { Groups } from "./Groups";
+import { namesByKind } from "./names";
+import { askToRename } from "./rename";
+import { useGoTo } from "./useGoTo";
+
+type Name = Schemas["ProjectName"];
+
+/** What a block does to a name when it `sets` it. */
+const SETTING = new Map(Object.entries({ key: "sets", message: "tells", page: "starts" }));
+
+/** Finds words, or the uses of a name, across the project. */
+export function Find() {
+  const project = useProject();
+  const editor = useEditor();
+  const [typed, setTyped] = useState("");
+  const [chosen, setChosen] = useState<Name>();
+  const words = useSettled(typed.trim());
+  return (
+    <div className="stack find">
+      <input
+        className="input"
+        type="search"
+        aria-label="Find in the project"
+        placeholder="Find in the project"
+        value={typed}
+        onChange={({ target }) => {
+          setTyped(target.value);
+          setChosen(undefined);
+        }}
+        {...VERBATIM}
+      />
+      <Names typed={typed} chosen={chosen} onChoose={setChosen} />
+      {chosen && (
+        <div className="line-up">
+          <b className="wide">
+            The {chosen.kind} “{chosen.name}”
+          </b>
+          {!editor.readOnly && (
+            <button type="button" className="button" onClick={() => askToRename(project.id, editor, chosen, setChosen)}>
+              <Icon name="edit" /> Rename
+            </button>
+          )}
+        </div>
+      )}
+      {chosen ? <Results text={chosen.name} kind={chosen.kind} /> : words && <Results text={words} />}
+      {!chosen && !typed && <small>Type some words, or press a name to see where it is used.</small>}
+    </div>
+  );
+}
+
+function Names({ typed, chosen, onChoose }: { typed: string; chosen?: Name; onChoose(name?: Name): void }) {
+  const names = useQuery(namesQuery(useProject().id)).data ?? [];
+  return Object.entries(namesByKind(names.filter(({ name }) => matches(name, typed)))).map(([kind, ofKind]) => (
+    <div key={kind}>
+      <h2 className="name-kind">{kind}s</h2>
+      <Some items={ofKind} first={20} className="name-chips">
+        {(name) => {
+          const isChosen = chosen?.kind === kind && chosen.name === name;
+          return (
+            <li key={name}>
+              <button
+                type="button"
+                aria-pressed={isChosen}
+                onClick={() => onChoose(isChosen ? undefined : { kind, name })}
+              >
+                {name}
+              </button>
+            </li>
+          );
+        }}
+      </Some>
+    </div>
+  ));
+}
+
+function summary({ scripts, more }: Schemas["Findings"], text: string): string {
+  const places = count(scripts.flatMap((script) => script.places).length, "place");
+  if (scripts.length === 0) return `No block or text file has “${text}”. Try fewer letters.`;
+  return more ? `The first ${places}. Type more to narrow it down.` : places;
+}
+
+function Results({ text, kind }: { text: string; kind?: string }) {
+  const params = { path: { project: useProject().id }, query: { text, kind } };
+  const query = $api.useQuery("get", "/projects/{project}/find", { params }, { ...LIVE, gcTime: 0 });
+  const goTo = useGoTo();
+  const row = (origin: Schemas["ScriptFindings"], place: Schemas["Found"], index: number) => (
+    <li key={index} className="finding">
+      <button type="button" onClick={() => goTo(origin, place)}>
+        <span className="wide">{place.excerpt}</span>
+        {kind && place.sets && <span className="badge accent">{SETTING.get(kind) ?? "defines"}</span>}
+      </button>
+    </li>
+  );
+  return (
+    <div>
+      <small role="status">{query.data && summary(query.data, text)}</small>
+      <Loaded query={query}>
+        {({ scripts }) => (
+          <Groups groups={scripts}>
+            {(group) => (
+              <Some items={group.places} first={20}>
+                {(place, index) => row(group, place, index)}
+              </Some>
+            )}
+          </Groups>
+        )}
+      </Loaded>
+    </div>
+  );
+}

@@ -1,0 +1,45 @@
+import { useQuery } from "@tanstack/react-query";
+import { useProject } from "../api/project";
+import { problemsQuery } from "../api/queries";
+import { useEditor } from "../editor";
+import { Boundary } from "../ui/states";
+import { createStore } from "../ui/store";
+import { type Tab, Tabs } from "../ui/Tabs";
+import { Find } from "./Find";
+import { Problems } from "./Problems";
+import { Prose } from "./Prose";
+import "./panel.css";
+
+/** Outlasts the panel, so the same tab is there in the next script. The first tab shows until one is chosen. */
+const chosenTab = createStore("");
+
+const TABS: Tab[] = [
+  { id: "prose", label: "Prose", content: <Prose /> },
+  { id: "problems", label: <ProblemsLabel />, content: <Problems /> },
+  { id: "find", label: "Find", content: <Find /> },
+];
+
+/** The editor's right-hand panel. */
+export function Panel() {
+  return (
+    <div className="side-panel plain">
+      <Boundary>
+        <Tabs label="Side panel" tabs={TABS} chosen={chosenTab.use()} onChoose={chosenTab.set} />
+      </Boundary>
+    </div>
+  );
+}
+
+function ProblemsLabel() {
+  const own = useQuery(problemsQuery(useProject().id, useEditor().scriptId)).data?.[0]?.diagnostics ?? [];
+  return (
+    <>
+      Problems{" "}
+      {own.length > 0 && (
+        <span className={`badge ${own.some(({ severity }) => severity === "error") ? "error" : "hint"}`}>
+          {own.length}
+        </span>
+      )}
+    </>
+  );
+}

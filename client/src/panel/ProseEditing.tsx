@@ -1,0 +1,133 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { useMemo, useRef } from "react";
+import { api, bodyOf, type Schemas } from "../api/client";
+import { useDraft } from "../api/drafts";
+import { useProject } from "../api/project";
+import CodeEditor from "../code/CodeEditor";
+import { useCheckedText } from "../code/marks";
+import { follow, type Range } from "../code/offsets";
+import { askToDiscard } from "../code/SaveBar";
+import { useVocabulary } from "../code/useVocabulary";
+import { useEditor } from "../editor";
+import { Note } from "../ui/Form";
+import { Loaded } from "../ui/states";
+import { draftQuery, rangesOf, uidAt } from "./sourceMap";
+
+type Draft = Schemas["Draft"];
+
+interface Props {
+  autoFocus: boolean;
+  onEnd(): void;
+}
+
+/** The Prose as text to edit. It follows the blocks until the first keystroke; Apply then merges the two. */
+export default function ProseEditing({ autoFocus, onEnd }: Props) {
+  const { scriptId } = useEditor();
+  // Kept apart, because the start is big and is written once, and the text is written with every key.
+  const [start, setStart] = useDraft<Draft>(`${scriptId}/start`);
+  const [typed, setTyped] = useDraft<string>(`${scriptId}/text`);
+  const live = useQuery({ ...draftQuery(scriptId, { map: true, base: true }), enabled: !start });
+  const forget = (): void => {
+    setTyped(undefined);
+    setStart(undefined);
+  };
+  return (
+    <Loaded query={{ data: start ?? live.data, error: live.error, refetch: live.refetch }}>
+      {(from) => (
+        <Editing
+          from={from}
+          text={typed ?? from.prose}
+          autoFocus={autoFocus}
+          onChange={(text) => {
+            if (text === from.prose && live.data) return forget();
+            setTyped(text);
+            if (!start) setStart(from);
+          }}
+          onEnd={() => {
+            forget();
+            onEnd();
+          }}
+        />
+      )}
+    </Loaded>
+  );
+}
+
+interface EditingProps extends Props {
+  from: Draft;
+  text: string;
+  onChange(text: string): void;
+}
+
+function Editing({ from, text, autoFocus, onChange, onEnd }: EditingProps) {
+  const project = useProject();
+  const { scriptId, selection, readOnly, reveal, applyFix, whenSaved } = useEditor();
+  const marked = useCheckedText(project.id, "script.prose", text, !readOnly);
+  const vocabulary = useVocabulary();
+  const changed = text !== from.prose;
+
+  const planning = useMutation({
+    async mutationFn(text: string) {
+      await whenSaved();
+      const body = { base: from.base ?? "", text };
+      return bodyOf(api.POST("/scripts/{script}/edits", { params: { path: { script: scriptId } }, body }));
+    },
+  });
+  const apply = (): void => {
+    if (!changed || readOnly || planning.isPending) return;
+    planning.mutate(text, {
+      // Not called once the pane has gone, so the text is kept rather than sent to a closed script.
+      onSuccess(edits) {
+        applyFix({ label: "Apply the text", edits });
+        onEnd();
+      },
+    });
+  };
+
+  const picked = useRef<string>(undefined);
+  const pick = (index: number): void => {
+    const original = follow(index, text, from.prose);
+    picked.current = original === undefined ? undefined : uidAt(from, original);
+    if (picked.current) reveal(picked.current);
+  };
+  const [uid] = selection;
+  // biome-ignore lint/correctness/useExhaustiveDependencies: only a new selection of blocks may move the caret
+  const show = useMemo((): Range | undefined => {
+    const [range] = uid && uid !== picked.current ? rangesOf(from, [uid]) : [];
+    const [start, end] = range ? [range.from, range.to].map((index) => follow(index, from.prose, text)) : [];
+    return start === undefined || end === undefined ? undefined : { from: start, to: end };
+  }, [uid]);
+
+  return (
+    <div className="stack prose-editing">
+      <div className="line-up">
+        <small className="wide">
+          {readOnly
+            ? "You can no longer edit this script. Copy your text to keep it."
+            : "Apply turns the text into blocks."}
+        </small>
+        <button type="button" className="button" onClick={() => (changed ? askToDiscard(onEnd) : onEnd())}>
+          {changed ? "Discard" : "Close"}
+        </button>
+        {!readOnly && (
+          <button type="button" className="button primary" title="Ctrl+Enter" aria-disabled={!changed} onClick={apply}>
+            Apply
+          </button>
+        )}
+      </div>
+      {planning.error && planning.variables === text && <Note tone="error">{planning.error.message}</Note>}
+      <CodeEditor
+        label="Prose"
+        text={text}
+        marked={marked}
+        show={show}
+        vocabulary={vocabulary}
+        readOnly={readOnly || planning.isPending}
+        autoFocus={autoFocus}
+        onChange={onChange}
+        onSubmit={apply}
+        onCaret={pick}
+      />
+    </div>
+  );
+}

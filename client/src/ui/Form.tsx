@@ -1,0 +1,115 @@
+import { type ComponentProps, type ReactNode, type SubmitEvent, useId, useState } from "react";
+import { Icon } from "./Icon";
+import { messageOf } from "./words";
+
+/** Gives what was typed or chosen in the field with this name. */
+export type Read = (name: string) => string;
+
+export interface FormProps {
+  /** The submit button's label. */
+  submit: string;
+  danger?: boolean;
+  /** If it fails, the form shows why and keeps what was typed. */
+  run(read: Read): unknown;
+  onCancel?(): void;
+  /** Lays the fields and the button out on one line. */
+  inline?: boolean;
+  children?: ReactNode;
+}
+
+export function Form({ submit, danger, run, onCancel, inline, children }: FormProps) {
+  const [busy, setBusy] = useState(false);
+  const [failure, setFailure] = useState<string>();
+  const onSubmit = async (event: SubmitEvent<HTMLFormElement>): Promise<void> => {
+    event.preventDefault();
+    if (busy) return;
+    const form = event.currentTarget;
+    const values = new FormData(form);
+    setBusy(true);
+    setFailure(undefined);
+    try {
+      await run((name) => String(values.get(name) ?? ""));
+      form.reset();
+    } catch (error) {
+      setFailure(messageOf(error));
+    }
+    setBusy(false);
+  };
+  return (
+    <form className={inline ? "form inline" : "form"} onSubmit={onSubmit}>
+      {children}
+      {failure && <Note tone="error">{failure}</Note>}
+      <div className="buttons">
+        {onCancel && (
+          <button type="button" className="button" onClick={onCancel}>
+            Cancel
+          </button>
+        )}
+        <button type="submit" className={`button primary${danger ? " destructive" : ""}`} aria-disabled={busy}>
+          {submit}
+        </button>
+      </div>
+    </form>
+  );
+}
+
+interface Labels {
+  label: string;
+  help?: ReactNode;
+}
+
+/** Ties a label, and a line of help, to the control that `children` draws. */
+function Labelled({ label, help, children }: Labels & { children(tie: object): ReactNode }) {
+  const id = useId();
+  return (
+    <div className="labelled">
+      <label htmlFor={id}>{label}</label>
+      {children({ id, "aria-describedby": help ? `${id}-help` : undefined })}
+      {help && <small id={`${id}-help`}>{help}</small>}
+    </div>
+  );
+}
+
+export function Input({ label, help, ...input }: Labels & ComponentProps<"input">) {
+  return (
+    <Labelled label={label} help={help}>
+      {(tie) => <input className="input" autoComplete="off" {...tie} {...input} />}
+    </Labelled>
+  );
+}
+
+export function TextArea({ label, help, ...area }: Labels & ComponentProps<"textarea">) {
+  return (
+    <Labelled label={label} help={help}>
+      {(tie) => <textarea className="input" {...tie} {...area} />}
+    </Labelled>
+  );
+}
+
+export function Select({ label, help, ...select }: Labels & ComponentProps<"select">) {
+  return (
+    <Labelled label={label} help={help}>
+      {(tie) => <select className="input" {...tie} {...select} />}
+    </Labelled>
+  );
+}
+
+/** The options of a select, from their values to their labels. */
+export const options = (labels: Record<string, string>): ReactNode =>
+  Object.entries(labels).map(([value, label]) => (
+    <option key={value} value={value}>
+      {label}
+    </option>
+  ));
+
+/** Keeps tablets from "correcting" names and code. */
+export const VERBATIM = { autoCapitalize: "none", autoCorrect: "off", spellCheck: false };
+
+export function Note({ tone, children }: { tone: "error" | "hint"; children: ReactNode }) {
+  return (
+    <div className={`callout ${tone}`} role={tone === "error" ? "alert" : "status"}>
+      <Icon name={tone === "error" ? "alert" : "hint"} />
+      <div>{children}</div>
+    </div>
+  );
+}

@@ -1,0 +1,83 @@
+import { Component, type ComponentType, type ReactNode, useEffect, useState } from "react";
+import { Note } from "./Form";
+import { messageOf } from "./words";
+
+/** Fades in, so that a quick load shows nothing. */
+export const Loading = () => (
+  <p className="loading" role="status">
+    Loading…
+  </p>
+);
+
+export function Failure({ message, label, retry }: { message: string; label: string; retry(): unknown }) {
+  return (
+    <div className="failure">
+      <Note tone="error">{message}</Note>
+      <button type="button" className="button" onClick={() => retry()}>
+        {label}
+      </button>
+    </div>
+  );
+}
+
+export function Empty({ title, children }: { title: string; children?: ReactNode }) {
+  return (
+    <div className="nothing">
+      <strong>{title}</strong>
+      {children}
+    </div>
+  );
+}
+
+interface Query<T> {
+  data: T | undefined;
+  error: unknown;
+  refetch(): unknown;
+}
+
+/** Draws a query's data, which stays when a later fetch fails. */
+export function Loaded<T>({ query, children }: { query: Query<T>; children(data: T): ReactNode }) {
+  if (query.data !== undefined) return children(query.data);
+  return query.error ? (
+    <Failure message={messageOf(query.error)} label="Try again" retry={query.refetch} />
+  ) : (
+    <Loading />
+  );
+}
+
+const reloadAfter = (message: string): ReactNode => (
+  <Failure message={message} label="Reload the page" retry={() => location.reload()} />
+);
+
+/** Like React's `lazy`, without Suspense, which holds a page back for 300 ms once it has shown a fallback. */
+export function lazy<Props extends object>(load: () => Promise<{ default: ComponentType<Props> }>) {
+  let Ready: ComponentType<Props> | undefined;
+  const preload = (): Promise<"ready" | "failed"> =>
+    load().then(
+      (module) => {
+        Ready = module.default;
+        return "ready";
+      },
+      () => "failed",
+    );
+  // biome-ignore lint/correctness/noComponentHookFactories: it is made once, when a module calls this
+  function Lazy(props: Props) {
+    const [state, setState] = useState(Ready ? "ready" : "loading");
+    useEffect(() => void preload().then(setState), []);
+    if (Ready) return <Ready {...props} />;
+    return state === "failed" ? reloadAfter("This part did not load. Check your connection.") : <Loading />;
+  }
+  return Object.assign(Lazy, { preload });
+}
+
+/** Keeps a fault in one part from taking the whole page with it. */
+export class Boundary extends Component<{ children: ReactNode; fallback?: ReactNode }, { failed: boolean }> {
+  state = { failed: false };
+
+  static getDerivedStateFromError = () => ({ failed: true });
+
+  render(): ReactNode {
+    if (!this.state.failed) return this.props.children;
+    return this.props.fallback ?? reloadAfter("Something went wrong on this page. What was saved is safe.");
+  }
+}

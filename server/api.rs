@@ -15,7 +15,7 @@ use utoipa_axum::router::OpenApiRouter;
 
 use crate::app::App;
 use crate::error::{Error, Problem};
-use crate::{accounts, analysis, delivery, http, live, projects, scripts, sync};
+use crate::{accounts, analysis, classes, delivery, http, live, projects, scripts, sync};
 
 pub type Routes = OpenApiRouter<App>;
 
@@ -35,6 +35,7 @@ fn routes() -> (Router<App>, String) {
         .merge(scripts::routes())
         .merge(analysis::routes())
         .merge(delivery::routes())
+        .merge(classes::routes())
         .merge(sync::routes())
         .merge(live::routes())
         .split_for_parts();

@@ -42,7 +42,7 @@ pub enum Error {
     NeedsIfMatch(String),
     #[error("{0}")]
     OverLimit(String),
-    #[error("Too many wrong passwords. Wait {seconds} seconds, then try again.")]
+    #[error("Too many wrong tries. Wait {seconds} seconds, then try again.")]
     TooManyTries { seconds: u64 },
     #[error("The server cannot save right now. Try again in a moment.")]
     Unavailable,

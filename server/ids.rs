@@ -35,4 +35,4 @@ macro_rules! ids {
     )*};
 }
 
-ids!(UserId, ProjectId, ScriptId, TokenId);
+ids!(UserId, ProjectId, ScriptId, TokenId, ClassId, AssignmentId);

@@ -4,6 +4,7 @@ mod accounts;
 mod analysis;
 mod api;
 mod app;
+mod classes;
 pub mod cli;
 mod delivery;
 mod error;

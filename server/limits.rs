@@ -15,6 +15,8 @@ pub const MAX_PEOPLE_IN_SCRIPT: usize = 500;
 pub const MAX_NAME_CHARS: usize = 100;
 pub const MAX_USERNAME_CHARS: usize = 40;
 pub const MIN_PASSWORD_CHARS: usize = 8;
+/// In one class.
+pub const MAX_STUDENTS: usize = 1_000;
 
 /// A request body that is not a file.
 pub const MAX_JSON_BYTES: usize = MIB;

@@ -137,6 +137,17 @@ fn create_private(path: &Path) -> std::io::Result<()> {
     options.create(true).append(true).open(path).map(drop)
 }
 
+/// Reads a column of 0 and 1 into a `bool`, as `#[sqlx(try_from = "Flag")]`.
+#[derive(sqlx::Type)]
+#[sqlx(transparent, no_pg_array)]
+pub struct Flag(i64);
+
+impl From<Flag> for bool {
+    fn from(Flag(number): Flag) -> Self {
+        number != 0
+    }
+}
+
 /// The time as the tables keep it.
 pub fn now() -> i64 {
     SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_millis() as i64)

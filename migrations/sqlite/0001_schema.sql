@@ -7,6 +7,8 @@ CREATE TABLE users (
     name TEXT NOT NULL,
     password_hash TEXT NOT NULL,
     admin BIGINT NOT NULL,
+    -- member, teacher or student
+    kind TEXT NOT NULL DEFAULT 'member',
     created_at BIGINT NOT NULL
 );
 
@@ -21,6 +23,8 @@ CREATE TABLE projects (
     -- Counts its compiles, each of which is stamped with it.
     edition BIGINT NOT NULL DEFAULT 0,
     host TEXT,
+    -- Set on a student's copy with a reduced palette.
+    fixed_blocks BIGINT NOT NULL DEFAULT 0,
     created_at BIGINT NOT NULL,
     deleted_at BIGINT
 );
@@ -159,3 +163,74 @@ CREATE TABLE channels (
     PRIMARY KEY (project_id, name),
     FOREIGN KEY (project_id, release) REFERENCES releases (project_id, number) ON DELETE CASCADE
 );
+
+CREATE TABLE classes (
+    id TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    code TEXT NOT NULL UNIQUE,
+    open BIGINT NOT NULL DEFAULT 1,
+    paused_until BIGINT NOT NULL DEFAULT 0,
+    muted_until BIGINT NOT NULL DEFAULT 0,
+    created_at BIGINT NOT NULL,
+    archived_at BIGINT
+);
+
+CREATE TABLE class_members (
+    class_id TEXT NOT NULL REFERENCES classes (id),
+    user_id TEXT NOT NULL REFERENCES users (id) ON DELETE CASCADE,
+    -- teacher, student or former
+    role TEXT NOT NULL,
+    -- Whether the account was made for this class, whose teachers may then reset or erase it.
+    made_here BIGINT NOT NULL DEFAULT 0,
+    PRIMARY KEY (class_id, user_id)
+);
+CREATE INDEX class_members_by_user ON class_members (user_id);
+
+CREATE TABLE assignments (
+    id TEXT PRIMARY KEY,
+    class_id TEXT NOT NULL REFERENCES classes (id),
+    name TEXT NOT NULL,
+    instructions TEXT NOT NULL,
+    due_at BIGINT,
+    -- A JSON list of block kinds, or NULL for all of them.
+    palette TEXT,
+    -- A JSON list of the checks that were written as text.
+    checks TEXT NOT NULL,
+    gallery BIGINT NOT NULL,
+    created_at BIGINT NOT NULL
+);
+CREATE INDEX assignments_by_class ON assignments (class_id);
+
+-- What one student, or one group, does for an assignment.
+CREATE TABLE works (
+    id TEXT PRIMARY KEY,
+    assignment_id TEXT NOT NULL REFERENCES assignments (id) ON DELETE CASCADE,
+    hand_raised_at BIGINT,
+    mark TEXT NOT NULL DEFAULT '',
+    feedback TEXT NOT NULL DEFAULT '',
+    returned_at BIGINT
+);
+CREATE INDEX works_by_assignment ON works (assignment_id);
+
+CREATE TABLE work_members (
+    assignment_id TEXT NOT NULL REFERENCES assignments (id) ON DELETE CASCADE,
+    user_id TEXT NOT NULL REFERENCES users (id) ON DELETE CASCADE,
+    work_id TEXT NOT NULL REFERENCES works (id) ON DELETE CASCADE,
+    PRIMARY KEY (assignment_id, user_id)
+);
+CREATE INDEX work_members_by_work ON work_members (work_id);
+
+-- The projects that belong to a class.
+CREATE TABLE class_projects (
+    project_id TEXT PRIMARY KEY REFERENCES projects (id) ON DELETE CASCADE,
+    assignment_id TEXT NOT NULL REFERENCES assignments (id),
+    -- starter, copy or hand_in
+    kind TEXT NOT NULL,
+    work_id TEXT REFERENCES works (id),
+    created_at BIGINT NOT NULL,
+    -- What its checks last found, as JSON, and the state of the project and the checks that this holds for.
+    report_basis TEXT,
+    report TEXT
+);
+CREATE INDEX class_projects_by_assignment ON class_projects (assignment_id, kind);
+CREATE INDEX class_projects_by_work ON class_projects (work_id);

@@ -57,7 +57,7 @@ impl FromRequestParts<App> for Caller {
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
         let secret = secret(&parts.headers).ok_or(Error::Unauthorized("Log in first, or send a token."))?;
         let row = sqlx::query(
-            "SELECT t.id AS token_id, t.project_id, u.id, u.username, u.name, u.admin
+            "SELECT t.id AS token_id, t.project_id, u.id, u.username, u.name, u.admin, u.kind
              FROM tokens t LEFT JOIN users u ON u.id = t.user_id
              WHERE t.hash = $1 AND t.kind IN ('session', 'personal', 'build')
                AND (t.expires_at IS NULL OR t.expires_at > $2)",

@@ -10,7 +10,7 @@ use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::tokens::Grant;
-use super::users::Account;
+use super::users::{Account, Kind};
 use super::{Admin, User, sessions};
 use crate::api::Routes;
 use crate::app::App;
@@ -22,6 +22,12 @@ use crate::store::{Store, now};
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(create_invite)).routes(routes!(accept_invite))
+}
+
+#[derive(Deserialize, ToSchema)]
+struct Invitee {
+    /// Whether they may create classes.
+    teacher: Option<bool>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -66,9 +72,14 @@ pub async fn setup_path(store: &Store) -> Result<Option<String>> {
 }
 
 /// Creates a link with which one person can make an account within a week.
-#[utoipa::path(post, path = "/invites", responses((status = 201, body = Invite)))]
-async fn create_invite(State(app): State<App>, _: Admin) -> Result<(StatusCode, Json<Invite>)> {
-    Ok((StatusCode::CREATED, Json(Invite { path: link(&app.store, Grant::Invite, "join").await? })))
+#[utoipa::path(post, path = "/invites", request_body = Option<Invitee>, responses((status = 201, body = Invite)))]
+async fn create_invite(
+    State(app): State<App>,
+    _: Admin,
+    Input(invitee): Input<Invitee>,
+) -> Result<(StatusCode, Json<Invite>)> {
+    let grant = if invitee.teacher == Some(true) { Grant::TeacherInvite } else { Grant::Invite };
+    Ok((StatusCode::CREATED, Json(Invite { path: link(&app.store, grant, "join").await? })))
 }
 
 /// Creates an account and its starter project from a set-up or invitation link, and logs in.
@@ -85,16 +96,20 @@ async fn accept_invite(
         .await?
         .ok_or_else(spent)?;
     let is_setup = kind == "setup";
+    let (grant, kind) = match kind.as_str() {
+        "setup" => (Grant::Setup, Kind::Member),
+        "teacher_invite" => (Grant::TeacherInvite, Kind::Teacher),
+        _ => (Grant::Invite, Kind::Member),
+    };
     let account = Account::new(&form.username, form.name.as_deref(), &form.password, is_setup).await?;
 
     let mut transaction = app.store.begin().await?;
-    let grant = if is_setup { Grant::Setup } else { Grant::Invite };
     if !grant.spend(&mut *transaction, &form.token).await?
         || (is_setup && has_admin(&mut *transaction).await?)
     {
         return Err(spent());
     }
-    let user = account.insert(&mut transaction).await?;
+    let user = account.of_kind(kind).insert(&mut transaction).await?;
     let project = projects::create_starter(&mut transaction, &user.person.id).await?;
     transaction.commit().await?;
     Ok((StatusCode::CREATED, sessions::start(&app, &user).await?, Json(Welcome { user, project })))

@@ -2,16 +2,16 @@
 
 mod caller;
 mod invites;
-mod passwords;
+pub mod passwords;
 mod personal;
-mod sessions;
+pub mod sessions;
 mod throttle;
 pub mod tokens;
 pub mod users;
 
 pub use caller::{Admin, Caller, Login, SESSION_COOKIE};
 pub use invites::setup_path;
-pub use throttle::Throttle;
+pub use throttle::{Guesser, Throttle};
 pub use users::{Person, User};
 
 use crate::api::Routes;

@@ -45,9 +45,14 @@ impl Turn {
     }
 }
 
-pub async fn hash(password: &str) -> Result<String> {
+pub fn check(password: &str) -> Result<()> {
     if password.chars().count() < MIN_PASSWORD_CHARS {
         return Err(Error::Invalid(format!("A password needs at least {MIN_PASSWORD_CHARS} characters.")));
     }
+    Ok(())
+}
+
+pub async fn hash(password: &str) -> Result<String> {
+    check(password)?;
     wait_for_turn().await.hash(password)
 }

@@ -1,4 +1,4 @@
-//! Slows down password guessing.
+//! Slows down the guessing of passwords and class codes.
 //!
 //! Only wrong passwords count, and only against one username from one address. So a school behind one
 //! address is never locked out, and nobody elsewhere can lock a user out by guessing.
@@ -14,11 +14,17 @@ use crate::error::{Error, Result};
 use crate::ids::hash;
 
 const FREE_TRIES: u32 = 10;
+/// A whole class may copy one slip from the board, several times each.
+const FREE_CODE_TRIES: u32 = 100;
 const WAIT: Duration = Duration::from_secs(30);
 const MEMORY: Duration = Duration::from_secs(15 * 60);
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Guesser(IpAddr, String);
+pub struct Guesser {
+    network: IpAddr,
+    target: String,
+    free_tries: u32,
+}
 
 impl Guesser {
     pub fn new(address: IpAddr, username: &str) -> Self {
@@ -28,7 +34,13 @@ impl Guesser {
             address => address,
         };
         // Hashed, so that a long username takes no more room than a short one.
-        Self(network, hash(username_key(username)))
+        Self { network, target: hash(username_key(username)), free_tries: FREE_TRIES }
+    }
+
+    /// Wrong codes count only against those that start with the same two letters, which spares the other
+    /// classes of a school.
+    pub fn of_code(address: IpAddr, code: &str) -> Self {
+        Self { target: code.chars().take(2).collect(), free_tries: FREE_CODE_TRIES, ..Self::new(address, "") }
     }
 }
 
@@ -43,11 +55,17 @@ struct Failures {
 impl Throttle {
     pub fn check(&self, guesser: &Guesser, now: Instant) -> Result<()> {
         match self.0.lock().get(guesser) {
-            Some(failures) if failures.count >= FREE_TRIES && now < failures.last + WAIT => {
+            Some(failures) if failures.count >= guesser.free_tries && now < failures.last + WAIT => {
                 Err(Error::TooManyTries { seconds: (failures.last + WAIT - now).as_secs() + 1 })
             }
             _ => Ok(()),
         }
+    }
+
+    /// For a new password, which someone who had forgotten the old one should not have to wait to try.
+    pub fn forgive(&self, username: &str) {
+        let target = hash(username_key(username));
+        self.0.lock().retain(|guesser, _| guesser.target != target);
     }
 
     pub fn record(&self, guesser: Guesser, was_right: bool, now: Instant) {

@@ -20,6 +20,7 @@ pub enum Grant<'a> {
     Personal(&'a UserId),
     Build(&'a ProjectId),
     Invite,
+    TeacherInvite,
     /// Creates the first admin.
     Setup,
 }
@@ -46,6 +47,7 @@ impl<'a> Grant<'a> {
             Self::Personal(user) => ("personal", Some(user), None),
             Self::Build(project) => ("build", None, Some(project)),
             Self::Invite => ("invite", None, None),
+            Self::TeacherInvite => ("teacher_invite", None, None),
             Self::Setup => ("setup", None, None),
         }
     }
@@ -53,7 +55,7 @@ impl<'a> Grant<'a> {
     fn lifetime(self) -> Option<Duration> {
         match self {
             Self::Session(_) => Some(30 * DAY),
-            Self::Invite | Self::Setup => Some(7 * DAY),
+            Self::Invite | Self::TeacherInvite | Self::Setup => Some(7 * DAY),
             Self::Personal(_) | Self::Build(_) => None,
         }
     }

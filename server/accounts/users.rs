@@ -6,10 +6,12 @@ use sqlx::{AnyConnection, FromRow, Row};
 use utoipa::ToSchema;
 
 use super::passwords;
+use crate::app::App;
 use crate::error::{Error, Result};
 use crate::http::clean_name;
 use crate::ids::UserId;
 use crate::limits::MAX_USERNAME_CHARS;
+use crate::live::Close;
 use crate::store::{Store, is_duplicate, now};
 
 /// A user as others see them.
@@ -25,11 +27,37 @@ pub struct User {
     #[serde(flatten)]
     pub person: Person,
     pub admin: bool,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+#[schema(as = UserKind)]
+pub enum Kind {
+    Member,
+    Teacher,
+    /// Made by joining a class, or from its roster.
+    Student,
+}
+
+impl Kind {
+    fn as_str(self) -> &'static str {
+        ["member", "teacher", "student"][self as usize]
+    }
+}
+
+impl User {
+    pub fn may_teach(&self) -> bool {
+        self.admin || self.kind == Kind::Teacher
+    }
 }
 
 impl FromRow<'_, AnyRow> for User {
     fn from_row(row: &AnyRow) -> sqlx::Result<Self> {
-        Ok(Self { person: Person::from_row(row)?, admin: row.try_get::<i64, _>("admin")? != 0 })
+        let stored: String = row.try_get("kind")?;
+        let kind = [Kind::Teacher, Kind::Student].into_iter().find(|kind| kind.as_str() == stored);
+        let admin = row.try_get::<i64, _>("admin")? != 0;
+        Ok(Self { person: Person::from_row(row)?, admin, kind: kind.unwrap_or(Kind::Member) })
     }
 }
 
@@ -45,29 +73,42 @@ pub fn username_key(username: &str) -> String {
     username.trim().to_lowercase()
 }
 
+pub fn clean_username(username: &str) -> Result<&str> {
+    let username = username.trim();
+    let fits = username.starts_with(char::is_alphanumeric)
+        && username.chars().count() <= MAX_USERNAME_CHARS
+        && username.chars().all(|letter| letter.is_alphanumeric() || "._-@".contains(letter));
+    match fits {
+        true => Ok(username),
+        false => Err(Error::Invalid(format!(
+            "A username is 1 to {MAX_USERNAME_CHARS} letters and digits, with no spaces. \
+             After the first, it may also have . _ - and @."
+        ))),
+    }
+}
+
 impl Account {
     /// Checks the details and hashes the password, which is too slow to do inside a transaction.
     pub async fn new(username: &str, name: Option<&str>, password: &str, admin: bool) -> Result<Self> {
-        let username = username.trim();
-        let fits = username.starts_with(char::is_alphanumeric)
-            && username.chars().count() <= MAX_USERNAME_CHARS
-            && username.chars().all(|letter| letter.is_alphanumeric() || "._-@".contains(letter));
-        if !fits {
-            return Err(Error::Invalid(format!(
-                "A username is 1 to {MAX_USERNAME_CHARS} letters and digits, with no spaces. \
-                 After the first, it may also have . _ - and @."
-            )));
-        }
+        let username = clean_username(username)?;
         let name = clean_name(name.filter(|name| !name.trim().is_empty()).unwrap_or(username))?;
         let person = Person { id: UserId::random(), username: username.to_owned(), name: name.to_owned() };
-        Ok(Self { user: User { person, admin }, password_hash: passwords::hash(password).await? })
+        Ok(Self {
+            user: User { person, admin, kind: Kind::Member },
+            password_hash: passwords::hash(password).await?,
+        })
+    }
+
+    pub fn of_kind(mut self, kind: Kind) -> Self {
+        self.user.kind = kind;
+        self
     }
 
     pub async fn insert(self, connection: &mut AnyConnection) -> Result<User> {
         let person = &self.user.person;
         sqlx::query(
-            "INSERT INTO users (id, username, username_key, name, password_hash, admin, created_at)
-             VALUES ($1, $2, $3, $4, $5, $6, $7)",
+            "INSERT INTO users (id, username, username_key, name, password_hash, admin, kind, created_at)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
         )
         .bind(&person.id)
         .bind(&person.username)
@@ -75,6 +116,7 @@ impl Account {
         .bind(&person.name)
         .bind(&self.password_hash)
         .bind(i64::from(self.user.admin))
+        .bind(self.user.kind.as_str())
         .bind(now())
         .execute(connection)
         .await
@@ -87,7 +129,7 @@ impl Account {
 
     pub async fn find(store: &Store, username: &str) -> Result<Option<Self>> {
         let query = sqlx::query_as(
-            "SELECT id, username, name, admin, password_hash FROM users WHERE username_key = $1",
+            "SELECT id, username, name, admin, kind, password_hash FROM users WHERE username_key = $1",
         );
         Ok(query.bind(username_key(username)).fetch_optional(&store.read).await?)
     }
@@ -98,4 +140,17 @@ pub async fn named(store: &Store, username: &str) -> Result<Person> {
     account
         .map(|account| account.user.person)
         .ok_or_else(|| Error::NotFound(format!("user called “{username}”")))
+}
+
+/// Also ends every session and token of theirs, since someone else may have made them.
+pub async fn reset_password(app: &App, person: &Person, password: &str) -> Result<()> {
+    let password_hash = passwords::hash(password).await?;
+    let mut transaction = app.store.begin().await?;
+    let query = sqlx::query("UPDATE users SET password_hash = $1 WHERE id = $2");
+    query.bind(password_hash).bind(&person.id).execute(&mut *transaction).await?;
+    sqlx::query("DELETE FROM tokens WHERE user_id = $1").bind(&person.id).execute(&mut *transaction).await?;
+    transaction.commit().await?;
+    app.connections.close_all(|connection| connection.person.id == person.id, Close::LoggedOut);
+    app.throttle.forgive(&person.username);
+    Ok(())
 }

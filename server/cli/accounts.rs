@@ -7,7 +7,7 @@ use clap::Subcommand;
 
 use super::StoreArgs;
 use crate::accounts::tokens::Grant;
-use crate::accounts::users::{self, Account};
+use crate::accounts::users::{self, Account, Kind};
 use crate::http::clean_name;
 use crate::store::Store;
 
@@ -20,6 +20,9 @@ pub(super) enum UserCommand {
         /// Let this user invite others
         #[arg(long)]
         admin: bool,
+        /// Let this user create classes, as an admin can too
+        #[arg(long)]
+        teacher: bool,
         /// The name that other people see; the username by default
         #[arg(long, value_name = "TEXT")]
         display_name: Option<String>,
@@ -45,10 +48,11 @@ pub(super) enum TokenCommand {
 
 impl UserCommand {
     pub async fn run(self) -> anyhow::Result<()> {
-        let Self::Add { username, admin, display_name, store } = self;
+        let Self::Add { username, admin, teacher, display_name, store } = self;
         let account = Account::new(&username, display_name.as_deref(), &read_password()?, admin).await?;
+        let kind = if teacher { Kind::Teacher } else { Kind::Member };
         let store = Store::open(&store.location()).await?;
-        let user = account.insert(&mut *store.write.acquire().await?).await?;
+        let user = account.of_kind(kind).insert(&mut *store.write.acquire().await?).await?;
         store.close().await;
         eprintln!("Added {}.", user.person.username);
         Ok(())

@@ -42,6 +42,8 @@ pub enum Change {
     Project,
     Registry,
     Members,
+    /// The assignment that it belongs to, or the teacher's pause.
+    Class,
     /// Its releases or its channels.
     Releases,
 }

@@ -9,6 +9,7 @@ use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::{Owner, Role, Viewer, lock};
+use crate::accounts::users::{Account, Kind};
 use crate::accounts::{Person, users};
 use crate::api::Routes;
 use crate::app::App;
@@ -52,11 +53,18 @@ async fn list_members(State(app): State<App>, member: Viewer) -> Result<Json<Vec
 )]
 async fn put_member(
     State(app): State<App>,
-    Owner { project, .. }: Owner,
+    Owner { project, login, .. }: Owner,
     Path((_, username)): Path<(ProjectId, String)>,
     Input(RoleChoice { role }): Input<RoleChoice>,
 ) -> Result<Json<Membership>> {
     let person = users::named(&app.store, &username).await?;
+    if login.user.kind == Kind::Student && person != login.user.person {
+        // Otherwise a copy of their work, made by hand, would be a way round.
+        let other = Account::find(&app.store, &username).await?;
+        if !other.is_some_and(|other| other.user.may_teach()) {
+            return Err(Error::Forbidden("A student can share a project only with a teacher.".to_owned()));
+        }
+    }
     change(&app, &project, &person.id, Some(role)).await?;
     Ok(Json(Membership { person, role }))
 }

@@ -15,6 +15,7 @@ use sqlx::AnyConnection;
 
 pub use access::{Editor, Fetcher, Owner, Role, Viewer};
 pub use inputs::Inputs;
+pub use members::set_role;
 pub use starter::create_starter;
 
 use crate::api::Routes;

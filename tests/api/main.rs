@@ -5,6 +5,7 @@ mod accounts;
 mod analysis;
 mod blocks;
 mod bundles;
+mod classes;
 mod durability;
 mod events;
 mod openapi;

@@ -4,6 +4,186 @@
  */
 
 export interface paths {
+    "/classes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The classes that the caller teaches or is in, newest first. */
+        get: operations["list_classes"];
+        put?: never;
+        /** Creates a class. The caller is a teacher or an admin. */
+        post: operations["create_class"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/classes/join": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Joins a class by its code: with a new student account, which is then logged in, or as the caller. */
+        post: operations["join_class"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/classes/{class}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                class: string;
+            };
+            cookie?: never;
+        };
+        /** A class, with its teachers. */
+        get: operations["get_class"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Renames a class, closes its code, pauses or mutes its games, archives it, or undoes any of these. */
+        patch: operations["change_class"];
+        trace?: never;
+    };
+    "/classes/{class}/code": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                class: string;
+            };
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Gives the class a new code. The old one stops working, and those who used it stay. */
+        post: operations["change_code"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/classes/{class}/roster": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                class: string;
+            };
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Adds the students of a CSV file: all of them, or with a faulty row none. Those already in the class are left
+         *     as they are, so a list can be sent again when it has grown.
+         */
+        post: operations["import_roster"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/classes/{class}/students": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                class: string;
+            };
+            cookie?: never;
+        };
+        /** The class's students, former ones too. */
+        get: operations["list_students"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/classes/{class}/students/{username}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                class: string;
+                username: string;
+            };
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Takes a student out of the class. Their account and their work are kept. */
+        delete: operations["remove_student"];
+        options?: never;
+        head?: never;
+        /** Corrects a student's name, or takes a former student back. */
+        patch: operations["change_student"];
+        trace?: never;
+    };
+    "/classes/{class}/students/{username}/password": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                class: string;
+                username: string;
+            };
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Gives a student a new password, and ends their sessions and tokens. Only for a student whose account was
+         *     made in one of the caller's classes.
+         */
+        post: operations["reset_student_password"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/classes/{class}/teachers/{username}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                class: string;
+                username: string;
+            };
+            cookie?: never;
+        };
+        get?: never;
+        /** Makes another teacher a co-teacher, who can do all that the caller can. */
+        put: operations["add_teacher"];
+        post?: never;
+        /** Removes a teacher, unless they are the last. */
+        delete: operations["remove_teacher"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/invites": {
         parameters: {
             query?: never;
@@ -912,6 +1092,17 @@ export interface components {
             token: string;
             username: string;
         };
+        Admission: components["schemas"]["User"] & {
+            class: components["schemas"]["ClassId"];
+        };
+        /** @description Without a username, whoever is logged in joins. */
+        Application: {
+            code: string;
+            /** @description The name that others see; the username by default. */
+            name?: string | null;
+            password?: string | null;
+            username?: string | null;
+        };
         /** @description An entry of a kind that is the game's own, such as an animation. */
         Asset: {
             id: string;
@@ -990,7 +1181,7 @@ export interface components {
             name: string;
         };
         /** @enum {string} */
-        Change: "project" | "registry" | "members" | "releases";
+        Change: "project" | "registry" | "members" | "class" | "releases";
         Channel: {
             name: string;
             /**
@@ -1014,6 +1205,47 @@ export interface components {
             /** @description The Prose that it stands for, such as `Pawns.Red`. Without it, that is the id as text. */
             output?: string | null;
         };
+        Class: {
+            /** Format: int64 */
+            archived_at: number | null;
+            /** @description What students join with. Only teachers see it. */
+            code: string | null;
+            id: components["schemas"]["ClassId"];
+            muted: boolean;
+            name: string;
+            /** @description Whether the code works. */
+            open: boolean;
+            /** @description Whether the students' games are held still. */
+            paused: boolean;
+            /** @description The caller's. */
+            role: components["schemas"]["ClassRole"];
+            teachers: components["schemas"]["Person"][];
+        };
+        /** @description What is left out stays as it is. */
+        ClassChange: {
+            /** @description An archived class takes no new students, and its work can only be looked at. */
+            archived?: boolean | null;
+            muted?: boolean | null;
+            name?: string | null;
+            open?: boolean | null;
+            /** @description A pause ends by itself after an hour, and so does muting. */
+            paused?: boolean | null;
+        };
+        ClassEntry: {
+            /** Format: int64 */
+            archived_at: number | null;
+            /** Format: int64 */
+            assignments: number;
+            id: components["schemas"]["ClassId"];
+            name: string;
+            /** @description The caller's. */
+            role: components["schemas"]["ClassRole"];
+            /** Format: int64 */
+            students: number;
+        };
+        ClassId: string;
+        /** @enum {string} */
+        ClassRole: "teacher" | "student";
         /** @description Red, green and blue, each from 0 to 255. */
         Color: {
             bg: number[];
@@ -1079,6 +1311,12 @@ export interface components {
             base: string;
             text: string;
         };
+        Enrolment: components["schemas"]["Person"] & {
+            /** @description They were removed from the class. Their work is kept, until it is erased. */
+            former: boolean;
+            /** @description Their account was made as a student of one of the caller's classes, so the caller may reset or erase it. */
+            managed: boolean;
+        };
         /** @description A dropdown entry. Scripts and games use its `id`; people see, and may change, its `name`. */
         Entry: {
             id: string;
@@ -1142,6 +1380,10 @@ export interface components {
             /** @description The link, without the server's address. */
             path: string;
         };
+        Invitee: {
+            /** @description Whether they may create classes. */
+            teacher?: boolean | null;
+        };
         /** @description Fixed words on a block. */
         Label: {
             text: string;
@@ -1157,6 +1399,12 @@ export interface components {
         LocatedDiagnostic: components["schemas"]["Diagnostic"] & {
             name?: string | null;
             script?: components["schemas"]["ScriptId"] | null;
+        };
+        LoginCard: {
+            name: string;
+            /** @description Shown only this once. `null` for someone who had an account, and keeps their password. */
+            password: string | null;
+            username: string;
         };
         /** @description Something in the tray. */
         Loose: components["schemas"]["Block"] | components["schemas"]["Sentence"];
@@ -1198,6 +1446,10 @@ export interface components {
         PasswordChange: {
             current: string;
             new: string;
+        };
+        PasswordReset: {
+            /** @description A random one by default. */
+            password?: string | null;
         };
         /** @description A user as others see them. */
         Person: {
@@ -1400,6 +1652,12 @@ export interface components {
             id: components["schemas"]["ScriptId"];
             name: string;
         };
+        /** @description What is left out stays as it is. */
+        StudentChange: {
+            name?: string | null;
+            /** @description Takes a former student back. */
+            readmit?: boolean;
+        };
         Swap: {
             key: string;
             new?: unknown;
@@ -1420,8 +1678,11 @@ export interface components {
         TokenId: string;
         User: components["schemas"]["Person"] & {
             admin: boolean;
+            kind: components["schemas"]["UserKind"];
         };
         UserId: string;
+        /** @enum {string} */
+        UserKind: "member" | "teacher" | "student";
         /** @description Someone who has a script open. */
         Visitor: components["schemas"]["Person"] & {
             script: components["schemas"]["ScriptId"];
@@ -1440,7 +1701,7 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
-    create_invite: {
+    list_classes: {
         parameters: {
             query?: never;
             header?: never;
@@ -1448,6 +1709,430 @@ export interface operations {
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClassEntry"][];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_class: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Name"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Class"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    join_class: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Application"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Admission"];
+                };
+            };
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Admission"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_class: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                class: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Class"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_class: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                class: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ClassChange"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Class"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_code: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                class: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Class"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    import_roster: {
+        parameters: {
+            query?: {
+                /** @description Only says what would happen. The passwords that it shows are not the ones that an import makes. */
+                preview?: boolean;
+                /** @description Such as `windows-1252`, for a file that is neither UTF-8 nor marked as UTF-16. */
+                encoding?: string;
+            };
+            header?: never;
+            path: {
+                class: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "text/csv": string;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LoginCard"][];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_students: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                class: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Enrolment"][];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_student: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                class: string;
+                username: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_student: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                class: string;
+                username: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["StudentChange"];
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    reset_student_password: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                class: string;
+                username: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PasswordReset"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LoginCard"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_teacher: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                class: string;
+                username: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Class"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_teacher: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                class: string;
+                username: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_invite: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Invitee"] | null;
+            };
+        };
         responses: {
             201: {
                 headers: {

@@ -1,6 +1,7 @@
 //! A real server on a free port, and users who call it.
 
 mod caller;
+pub mod school;
 pub mod socket;
 
 use std::time::Duration;

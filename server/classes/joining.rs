@@ -1,0 +1,148 @@
+//! Class codes, and joining with one.
+
+use std::net::SocketAddr;
+use std::time::Instant;
+
+use axum::Json;
+use axum::extract::{ConnectInfo, State};
+use axum::http::StatusCode;
+use axum_extra::extract::CookieJar;
+use rand::seq::IndexedRandom;
+use serde::{Deserialize, Serialize};
+use sqlx::AnyConnection;
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use super::access::Teacher;
+use super::manage::Class;
+use super::{grants, lock};
+use crate::accounts::users::{Account, Kind};
+use crate::accounts::{Guesser, Login, User, sessions};
+use crate::api::Routes;
+use crate::app::App;
+use crate::error::{Error, Result};
+use crate::http::Input;
+use crate::ids::{ClassId, UserId};
+use crate::limits::MAX_STUDENTS;
+
+/// No two of these look alike on a whiteboard, and without vowels they spell nothing.
+const LETTERS: &[u8] = b"BCDFGHJKMNPQRTVWXY3479";
+const CODE_LETTERS: usize = 10;
+
+pub fn routes() -> Routes {
+    Routes::new().routes(routes!(join_class)).routes(routes!(change_code))
+}
+
+/// Without a username, whoever is logged in joins.
+#[derive(Deserialize, ToSchema)]
+struct Application {
+    code: String,
+    username: Option<String>,
+    password: Option<String>,
+    /// The name that others see; the username by default.
+    name: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Admission {
+    #[serde(flatten)]
+    user: User,
+    class: ClassId,
+}
+
+pub fn random_code() -> String {
+    let letters = (0..CODE_LETTERS).filter_map(|_| LETTERS.choose(&mut rand::rng()).copied().map(char::from));
+    tidy_code(&letters.collect::<String>())
+}
+
+/// `bcdfg hjkmn` is `BCDFG-HJKMN`.
+fn tidy_code(typed: &str) -> String {
+    let mut code: String = typed.chars().filter(char::is_ascii_alphanumeric).collect();
+    code.make_ascii_uppercase();
+    code.insert(code.len() / 2, '-');
+    code
+}
+
+async fn class_with_code(app: &App, address: SocketAddr, typed: &str) -> Result<ClassId> {
+    let code = tidy_code(typed);
+    let query = sqlx::query_as("SELECT id, open, archived_at FROM classes WHERE code = $1");
+    let found: Option<(ClassId, i64, Option<i64>)> =
+        query.bind(&code).fetch_optional(&app.store.read).await?;
+    let guesser = Guesser::of_code(address.ip(), &code);
+    app.throttle.check(&guesser, Instant::now())?;
+    match found {
+        Some((class, 1, None)) => Ok(class),
+        Some(_) => {
+            Err(Error::Forbidden("This class is not taking new students. Ask your teacher.".to_owned()))
+        }
+        None => {
+            app.throttle.record(guesser, false, Instant::now());
+            Err(Error::NotFound("class with this code. Check each letter, or ask your teacher".to_owned()))
+        }
+    }
+}
+
+/// Makes someone a student of a locked class, unless they teach it. `is_new` says that their account was made for it.
+pub async fn enrol(
+    connection: &mut AnyConnection,
+    class: &ClassId,
+    user: &UserId,
+    is_new: bool,
+) -> Result<()> {
+    let query = sqlx::query(
+        "INSERT INTO class_members (class_id, user_id, role, made_here) VALUES ($1, $2, 'student', $3)
+         ON CONFLICT (class_id, user_id) DO UPDATE SET role = 'student' WHERE class_members.role = 'former'",
+    );
+    query.bind(class).bind(user).bind(i64::from(is_new)).execute(&mut *connection).await?;
+    let query =
+        sqlx::query_scalar("SELECT COUNT(*) FROM class_members WHERE class_id = $1 AND role = 'student'");
+    let students: i64 = query.bind(class).fetch_one(connection).await?;
+    check_room(students as usize)
+}
+
+pub fn check_room(students: usize) -> Result<()> {
+    match students > MAX_STUDENTS {
+        true => Err(Error::OverLimit(format!("A class can have {MAX_STUDENTS} students at most."))),
+        false => Ok(()),
+    }
+}
+
+/// Joins a class by its code: with a new student account, which is then logged in, or as the caller.
+#[utoipa::path(
+    post, path = "/classes/join", request_body = Application, security(),
+    responses((status = 201, body = Admission), (status = 200, body = Admission)),
+)]
+async fn join_class(
+    State(app): State<App>,
+    ConnectInfo(address): ConnectInfo<SocketAddr>,
+    login: Result<Login>,
+    Input(form): Input<Application>,
+) -> Result<(StatusCode, CookieJar, Json<Admission>)> {
+    let Some(username) = form.username else {
+        let user = login?.user;
+        let class = class_with_code(&app, address, &form.code).await?;
+        let mut transaction = app.store.begin().await?;
+        lock(&mut transaction, &class).await?;
+        enrol(&mut transaction, &class, &user.person.id, false).await?;
+        // A former student gets their work back.
+        grants::commit(&app, transaction, &class, None).await?;
+        return Ok((StatusCode::OK, CookieJar::new(), Json(Admission { user, class })));
+    };
+    let class = class_with_code(&app, address, &form.code).await?;
+    let password = form.password.unwrap_or_default();
+    let account = Account::new(&username, form.name.as_deref(), &password, false).await?;
+    let mut transaction = app.store.begin().await?;
+    lock(&mut transaction, &class).await?;
+    let user = account.of_kind(Kind::Student).insert(&mut transaction).await?;
+    enrol(&mut transaction, &class, &user.person.id, true).await?;
+    transaction.commit().await?;
+    Ok((StatusCode::CREATED, sessions::start(&app, &user).await?, Json(Admission { user, class })))
+}
+
+/// Gives the class a new code. The old one stops working, and those who used it stay.
+#[utoipa::path(post, path = "/classes/{class}/code", responses((status = 200, body = Class)))]
+async fn change_code(State(app): State<App>, teacher: Teacher) -> Result<Json<Class>> {
+    let query = sqlx::query("UPDATE classes SET code = $1 WHERE id = $2");
+    query.bind(random_code()).bind(&teacher.class).execute(&app.store.write).await?;
+    Class::of(&app, &teacher).await
+}

@@ -5,7 +5,8 @@ use axum::http::{HeaderValue, header};
 use axum::routing::get;
 use bytes::Bytes;
 use tower_http::CompressionLevel;
-use tower_http::compression::CompressionLayer;
+use tower_http::compression::predicate::NotForContentType;
+use tower_http::compression::{CompressionLayer, DefaultPredicate, Predicate};
 use tower_http::set_header::SetResponseHeaderLayer;
 use utoipa::openapi::path::{ParameterBuilder, ParameterIn};
 use utoipa::openapi::security::{ApiKey, ApiKeyValue, Http, HttpAuthScheme, SecurityScheme};
@@ -15,7 +16,7 @@ use utoipa_axum::router::OpenApiRouter;
 
 use crate::app::App;
 use crate::error::{Error, Problem};
-use crate::{accounts, analysis, classes, delivery, http, live, projects, scripts, sync};
+use crate::{accounts, analysis, classes, delivery, folders, http, live, projects, scripts, sync};
 
 pub type Routes = OpenApiRouter<App>;
 
@@ -36,6 +37,7 @@ fn routes() -> (Router<App>, String) {
         .merge(analysis::routes())
         .merge(delivery::routes())
         .merge(classes::routes())
+        .merge(folders::routes())
         .merge(sync::routes())
         .merge(live::routes())
         .split_for_parts();
@@ -57,13 +59,14 @@ pub fn router(app: App, page: Router) -> Router {
         .layer(delivery::web_games())
         .layer(default_header(header::CACHE_CONTROL, "no-store"))
         .with_state(app);
+    let worth_compressing = DefaultPredicate::new().and(NotForContentType::const_new(http::ZIP));
     Router::new()
         .nest("/api/v1", api)
         .route("/healthz", get("ok\n"))
         .merge(page)
         .layer(default_header(header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
         .layer(default_header(header::X_FRAME_OPTIONS, "DENY"))
-        .layer(CompressionLayer::new().quality(CompressionLevel::Precise(4)))
+        .layer(CompressionLayer::new().quality(CompressionLevel::Precise(4)).compress_when(worth_compressing))
 }
 
 fn default_header(name: header::HeaderName, value: &'static str) -> SetResponseHeaderLayer<HeaderValue> {

@@ -36,6 +36,8 @@ pub enum Error {
     HasErrors { detail: String, diagnostics: Vec<Diagnostic> },
     #[error("{detail}")]
     ProjectHasErrors { detail: String, diagnostics: Vec<Located> },
+    #[error("{detail}")]
+    Conflicts { detail: String, conflicts: Vec<String> },
     #[error("{0} has changed since you read it. Read it again, and make your change on top.")]
     Changed(String),
     #[error("{0} already exists. To replace it, send If-Match with its ETag, or with *.")]
@@ -65,6 +67,9 @@ pub struct Problem {
     column: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     diagnostics: Option<Vec<Located>>,
+    /// What stopped an import: files, and things in project.json.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    conflicts: Option<Vec<String>>,
 }
 
 /// A diagnostic. In an answer about a whole project, it says which script it is in.
@@ -93,9 +98,10 @@ impl Error {
             Self::Forbidden(_) | Self::BuildToken => StatusCode::FORBIDDEN,
             Self::NotFound(_) => StatusCode::NOT_FOUND,
             Self::WrongMethod => StatusCode::METHOD_NOT_ALLOWED,
-            Self::Conflict(_) | Self::HasErrors { .. } | Self::ProjectHasErrors { .. } => {
-                StatusCode::CONFLICT
-            }
+            Self::Conflict(_)
+            | Self::Conflicts { .. }
+            | Self::HasErrors { .. }
+            | Self::ProjectHasErrors { .. } => StatusCode::CONFLICT,
             Self::Changed(_) => StatusCode::PRECONDITION_FAILED,
             Self::NeedsIfMatch(_) => StatusCode::PRECONDITION_REQUIRED,
             Self::OverLimit(_) => StatusCode::PAYLOAD_TOO_LARGE,
@@ -117,6 +123,7 @@ impl IntoResponse for Error {
             line: None,
             column: None,
             diagnostics: None,
+            conflicts: None,
         };
         let mut extra_header = None;
         match self {
@@ -129,6 +136,7 @@ impl IntoResponse for Error {
                 problem.diagnostics = Some(diagnostics.into_iter().map(here).collect());
             }
             Self::ProjectHasErrors { diagnostics, .. } => problem.diagnostics = Some(diagnostics),
+            Self::Conflicts { conflicts, .. } => problem.conflicts = Some(conflicts),
             Self::Unauthorized(_) => {
                 extra_header = Some([(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))]);
             }

@@ -8,6 +8,7 @@ mod classes;
 pub mod cli;
 mod delivery;
 mod error;
+mod folders;
 mod http;
 mod ids;
 pub mod limits;

@@ -24,6 +24,11 @@ pub const MAX_REGISTRY_FILE_BYTES: usize = MIB;
 pub const MAX_TEXT_FILE_BYTES: usize = 16 * MIB;
 /// A script as a file, as a shared document with its trash, and as one socket message.
 pub const MAX_SCRIPT_BYTES: usize = 64 * MIB;
+/// A project folder as a zip, and unzipped.
+pub const MAX_ZIP_BYTES: usize = 256 * MIB;
+pub const MAX_FOLDER_BYTES: usize = 256 * MIB;
+/// Those that are not the project's count too.
+pub const MAX_ZIP_ENTRIES: usize = 50_000;
 pub const MAX_PRESENCE_BYTES: usize = 4 * 1024;
 pub const MAX_SAVE_MARK_BYTES: usize = 64 * 1024;
 /// What one socket may have waiting: updates whose predecessors have not come, and "Saved" questions.

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use prose_lang::Category;
+use prose_lang::{Category, Project, Written};
 
 use crate::ids::hash;
 
@@ -28,4 +28,16 @@ pub static FILES: LazyLock<[StandardFile; 9]> = LazyLock::new(|| {
 
 pub fn file(category: &str) -> Option<&'static StandardFile> {
     FILES.iter().find(|file| file.category.id == category)
+}
+
+/// The text of the standard categories, as a project folder needs them.
+pub fn sources() -> Vec<&'static str> {
+    FILES.iter().map(|file| file.source).collect()
+}
+
+/// What a new project holds.
+pub fn project() -> Project {
+    let categories =
+        FILES.iter().map(|file| Written { text: file.source.into(), value: file.category.clone() });
+    Project { categories: categories.collect(), ..Project::default() }
 }

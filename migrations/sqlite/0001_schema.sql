@@ -77,6 +77,7 @@ CREATE TABLE scripts (
     deleted_at BIGINT,
     UNIQUE (project_id, name_key)
 );
+CREATE INDEX scripts_in_order ON scripts (project_id, position);
 
 CREATE TABLE text_files (
     project_id TEXT NOT NULL REFERENCES projects (id),

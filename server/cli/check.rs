@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::input::{self, BlocksArgs};
 use super::report;
+use crate::standard;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -39,7 +40,7 @@ struct Located<'a> {
 
 pub(super) fn run(Args { path, json, blocks }: Args) -> anyhow::Result<ExitCode> {
     let checked = if path.is_dir() {
-        let files = check_folder(&input::read_folder(&path, is_project_file)?, &input::standard_sources());
+        let files = check_folder(&input::read_folder(&path, is_project_file)?, &standard::sources());
         files.into_iter().map(|file| Checked { path: input::shown(&path.join(&file.path)), ..file }).collect()
     } else {
         vec![check_file(&input::shown(&path), &input::read(&path)?, &blocks.registry()?)]

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, ensure};
 use prose_lang::limits::MAX_FILE_BYTES;
-use prose_lang::{Category, Checked, Files, Registry, decode};
+use prose_lang::{Category, Checked, Files, PathError, Project, Registry, decode};
 use walkdir::WalkDir;
 
 use super::report;
@@ -41,9 +41,15 @@ impl BlocksArgs {
     }
 }
 
-/// The text of the standard categories, as a project folder needs them.
-pub(super) fn standard_sources() -> Vec<&'static str> {
-    standard::FILES.iter().map(|file| file.source).collect()
+/// The project in a folder's files. Shows each file that cannot be read.
+pub(super) fn parse_project(folder: &Path, files: &Files) -> anyhow::Result<Project> {
+    Project::from_files(files, &standard::sources()).map_err(|errors| {
+        let refused = errors.into_iter().map(|PathError { path, error }| {
+            Checked::refused(&shown(&folder.join(&path)), files.get(&path).map_or(&[], Vec::as_slice), error)
+        });
+        report::show(&refused.collect::<Vec<_>>());
+        anyhow::anyhow!("{} cannot be read as a project", folder.display())
+    })
 }
 
 /// Stops one byte past the limit, which is enough for the file to be refused.

@@ -1,11 +1,15 @@
 //! The `prose` command.
 
 mod accounts;
+mod build;
 mod check;
 mod compile;
 mod decompile;
 mod fmt;
 mod input;
+mod pull;
+mod push;
+mod remote;
 mod report;
 mod serve;
 
@@ -44,6 +48,12 @@ enum Command {
     Check(check::Args),
     /// Put a file, or a project folder's scripts, in the standard layout
     Fmt(fmt::Args),
+    /// Make a project folder's bundle, without a server
+    Build(build::Args),
+    /// Send a project folder's changes to a server
+    Push(push::Args),
+    /// Bring a folder up to date with a server's project, or with one of its channels
+    Pull(pull::Args),
     /// Print the OpenAPI document of the HTTP API
     Openapi,
     /// Print a completion script for your shell
@@ -77,6 +87,9 @@ pub fn main() -> ExitCode {
         Command::Decompile(args) => decompile::run(args),
         Command::Check(args) => check::run(args),
         Command::Fmt(args) => fmt::run(args),
+        Command::Build(args) => build::run(args),
+        Command::Push(args) => push::run(args),
+        Command::Pull(args) => pull::run(args),
         Command::Openapi => {
             println!("{}", crate::api::document());
             Ok(ExitCode::SUCCESS)

@@ -22,7 +22,7 @@ use crate::live::Registration;
 use crate::projects::Fetcher;
 
 /// Keeps proxies from hanging up, and bounds the delay of news that got lost.
-const HEARTBEAT: Duration = Duration::from_secs(15);
+pub const HEARTBEAT: Duration = Duration::from_secs(15);
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(listen_for_bundles))

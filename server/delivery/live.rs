@@ -75,6 +75,11 @@ pub async fn is_current(store: &Store, project: &ProjectId) -> Result<bool> {
     Ok(Status::read(&store.read, project).await?.is_current())
 }
 
+/// As of the last pass over the project, hand-written files included.
+pub async fn broken_scripts(store: &Store, project: &ProjectId) -> Result<i64> {
+    Ok(Status::read(&store.read, project).await?.broken_scripts.unwrap_or(0))
+}
+
 /// Holds a piece ready for the next state without errors, unless the live one is the same.
 pub async fn stage(
     connection: &mut AnyConnection,

@@ -17,7 +17,8 @@ use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 
 pub use bundles::Bundles;
 pub use channels::LIVE;
-pub use live::{Advance, Outcome, is_current, stage};
+pub use events::HEARTBEAT;
+pub use live::{Advance, Outcome, broken_scripts, is_current, stage};
 
 use crate::api::Routes;
 

@@ -11,3 +11,4 @@ pub use origin::refuse_other_sites;
 
 pub const JSON: &str = "application/json";
 pub const TEXT: &str = "text/plain; charset=utf-8";
+pub const ZIP: &str = "application/zip";

@@ -1,10 +1,14 @@
 //! What a project's dropdowns offer: variables, prefabs, sounds, music and the rest.
 
+use std::collections::{BTreeMap, HashSet};
+
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
+use prose_lang::ProjectData;
 use prose_lang::limits::MAX_ID_LENGTH;
 use serde::{Deserialize, Serialize};
+use sqlx::AnyConnection;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
@@ -68,9 +72,7 @@ async fn put_list_entry(
     Path((project, list, id)): Path<(ProjectId, String, String)>,
     Input(form): Input<EntryForm>,
 ) -> Result<Json<ListEntry>> {
-    if clean_name(&id)? != id || RESERVED_IDS.contains(&id.as_str()) {
-        return Err(Error::Invalid(format!("“{id}” cannot be an id.")));
-    }
+    check_id(&id)?;
     change(&app, &project, &list, |entries| put(entries, &list, id, &form)).await.map(Json)
 }
 
@@ -87,6 +89,44 @@ async fn delete_list_entry(
         Ok(StatusCode::NO_CONTENT)
     })
     .await
+}
+
+fn check_id(id: &str) -> Result<()> {
+    match clean_name(id).is_ok_and(|clean| clean == id) && !RESERVED_IDS.contains(&id) {
+        true => Ok(()),
+        false => Err(Error::Invalid(format!("“{id}” cannot be an id."))),
+    }
+}
+
+fn too_long() -> Error {
+    Error::OverLimit(format!("A list can have {MAX_LIST_ENTRIES} entries at most."))
+}
+
+/// For lists that arrive whole.
+pub fn check(data: &ProjectData) -> Result<()> {
+    let lists: BTreeMap<String, Vec<ListEntry>> = serde_json::from_value(serde_json::to_value(data)?)?;
+    for (list, entries) in &lists {
+        let mut ids = HashSet::new();
+        for ListEntry { id, name, kind } in entries {
+            check_id(id)?;
+            let names = std::iter::once(name).chain(kind).try_for_each(|name| clean_name(name).map(drop));
+            names.map_err(|error| Error::Invalid(format!("“{id}” in {list}: {error}")))?;
+            if !ids.insert(id) {
+                return Err(Error::Invalid(format!("“{id}” is in {list} twice.")));
+            }
+        }
+        if entries.len() > MAX_LIST_ENTRIES {
+            return Err(too_long());
+        }
+    }
+    Ok(())
+}
+
+/// The lists have been checked, and the project is being revised.
+pub async fn set(connection: &mut AnyConnection, project: &ProjectId, data: &impl Serialize) -> Result<()> {
+    let query = sqlx::query("UPDATE projects SET data = $1 WHERE id = $2");
+    query.bind(serde_json::to_string(data)?).bind(project).execute(connection).await?;
+    Ok(())
 }
 
 fn put(entries: &mut Vec<ListEntry>, list: &str, id: String, form: &EntryForm) -> Result<ListEntry> {
@@ -106,7 +146,7 @@ fn put(entries: &mut Vec<ListEntry>, list: &str, id: String, form: &EntryForm) -
     match index {
         Some(index) => entries[index] = entry.clone(),
         None if entries.len() < MAX_LIST_ENTRIES => entries.push(entry.clone()),
-        None => return Err(Error::OverLimit(format!("A list can have {MAX_LIST_ENTRIES} entries at most."))),
+        None => return Err(too_long()),
     }
     Ok(entry)
 }
@@ -139,8 +179,7 @@ async fn change<T>(
     let mut entries = serde_json::from_value(stored.take())?;
     let result = edit(&mut entries)?;
     *stored = serde_json::to_value(entries)?;
-    let query = sqlx::query("UPDATE projects SET data = $1 WHERE id = $2");
-    query.bind(serde_json::to_string(&lists)?).bind(project).execute(&mut *transaction).await?;
+    set(&mut transaction, project, &lists).await?;
     transaction.commit().await?;
     inputs_changed(app, project, Change::Project);
     Ok(result)

@@ -5,7 +5,7 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use prose_lang::ProjectData;
 use serde::Serialize;
-use sqlx::FromRow;
+use sqlx::{AnyExecutor, FromRow};
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
@@ -102,6 +102,12 @@ async fn get_project(State(app): State<App>, member: Viewer) -> Result<Json<Proj
     read(&app.store, member.project, member.role).await
 }
 
+pub async fn rename(database: impl AnyExecutor<'_>, project: &ProjectId, name: &str) -> Result<()> {
+    let query = sqlx::query("UPDATE projects SET name = $1 WHERE id = $2");
+    query.bind(clean_name(name)?).bind(project).execute(database).await?;
+    Ok(())
+}
+
 /// Renames a project.
 #[utoipa::path(patch, path = "/projects/{project}", request_body = Name, responses((status = 204)))]
 async fn rename_project(
@@ -109,8 +115,7 @@ async fn rename_project(
     owner: Owner,
     Input(Name { name }): Input<Name>,
 ) -> Result<StatusCode> {
-    let query = sqlx::query("UPDATE projects SET name = $1 WHERE id = $2");
-    query.bind(clean_name(&name)?).bind(&owner.project).execute(&app.store.write).await?;
+    rename(&app.store.write, &owner.project, &name).await?;
     app.connections.changed(&owner.project, Change::Project);
     Ok(StatusCode::NO_CONTENT)
 }

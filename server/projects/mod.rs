@@ -4,7 +4,7 @@ mod access;
 mod blocks;
 pub mod host;
 mod inputs;
-mod lists;
+pub mod lists;
 mod manage;
 mod members;
 pub mod registry;
@@ -15,6 +15,7 @@ use sqlx::AnyConnection;
 
 pub use access::{Editor, Fetcher, Owner, Role, Viewer};
 pub use inputs::Inputs;
+pub use manage::rename;
 pub use members::set_role;
 pub use starter::create_starter;
 

@@ -40,13 +40,17 @@ pub async fn source(store: &Store, hash: &str) -> Result<String> {
 pub async fn categories(store: &Store, project: &ProjectId) -> Result<Vec<Arc<Category>>> {
     let mut categories = Vec::new();
     for file in files(&store.read, project).await? {
-        let parse = async {
-            let category = Category::parse(&source(store, &file.hash).await?);
-            category.map(Arc::new).map_err(Error::in_file(&file.category))
-        };
-        categories.push(PARSED.get_or_insert_async(&file.hash, parse).await?);
+        categories.push(parsed(store, &file).await?);
     }
     Ok(categories)
+}
+
+pub async fn parsed(store: &Store, file: &BlockFile) -> Result<Arc<Category>> {
+    let parse = async {
+        let category = Category::parse(&source(store, &file.hash).await?);
+        category.map(Arc::new).map_err(Error::in_file(&file.category))
+    };
+    PARSED.get_or_insert_async(&file.hash, parse).await
 }
 
 pub async fn copy_standard(connection: &mut AnyConnection, project: &ProjectId) -> Result<()> {
@@ -98,5 +102,18 @@ pub fn check_addition(files: &[BlockFile], category: &str) -> Result<()> {
 pub async fn remove(connection: &mut AnyConnection, project: &ProjectId, category: &str) -> Result<()> {
     let query = sqlx::query("DELETE FROM block_files WHERE project_id = $1 AND category = $2");
     query.bind(project).bind(category).execute(connection).await?;
+    Ok(())
+}
+
+pub async fn set_order(
+    connection: &mut AnyConnection,
+    project: &ProjectId,
+    categories: &[&str],
+) -> Result<()> {
+    for (position, category) in (1i64..).zip(categories) {
+        let query =
+            sqlx::query("UPDATE block_files SET position = $1 WHERE project_id = $2 AND category = $3");
+        query.bind(position).bind(project).bind(category).execute(&mut *connection).await?;
+    }
     Ok(())
 }

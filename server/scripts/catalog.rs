@@ -5,11 +5,13 @@ use serde::Serialize;
 use sqlx::{AnyConnection, AnyExecutor, FromRow};
 use utoipa::ToSchema;
 
+use crate::app::heavy;
 use crate::error::{Error, Result};
 use crate::ids::{ProjectId, ScriptId};
 use crate::limits::MAX_SCRIPTS;
+use crate::projects;
 use crate::store::{Store, now};
-use crate::{projects, sync};
+use crate::sync::Seed;
 
 #[derive(Serialize, FromRow, ToSchema)]
 pub struct ScriptEntry {
@@ -56,8 +58,19 @@ pub async fn create(
     name: &str,
     tree: &Script,
 ) -> Result<ScriptId> {
-    let script = ScriptId::random();
+    let seed = heavy(|| Seed::of(tree))?;
     projects::lock(connection, project).await?;
+    append(connection, project, name, &seed).await
+}
+
+/// The project must be locked.
+pub async fn append(
+    connection: &mut AnyConnection,
+    project: &ProjectId,
+    name: &str,
+    seed: &Seed,
+) -> Result<ScriptId> {
+    let script = ScriptId::random();
     sqlx::query(
         "INSERT INTO scripts (id, project_id, name, position)
          VALUES ($1, $2, $3, (SELECT COALESCE(MAX(position), 0) + 1 FROM scripts WHERE project_id = $2))",
@@ -68,7 +81,7 @@ pub async fn create(
     .execute(&mut *connection)
     .await?;
     give_name(connection, project, &script, name).await?;
-    sync::seed(connection, &script, tree).await?;
+    seed.write(connection, &script).await?;
     Ok(script)
 }
 

@@ -1,6 +1,6 @@
 //! Scripts: their names and order, their files over HTTP, and compiling them on save.
 
-mod catalog;
+pub mod catalog;
 mod compiler;
 mod compiles;
 mod drafts;
@@ -8,9 +8,9 @@ mod files;
 mod manage;
 mod texts;
 
-pub use catalog::{ScriptEntry, create, list, list_with_deleted};
+pub use catalog::{ScriptEntry, list, list_with_deleted};
 pub use compiler::{Compiler, change_together, compile_soon};
-pub use compiles::{refresh, tree};
+pub use compiles::{refresh, refresh_in_turn, tree};
 pub use manage::list_changed;
 pub use texts::TextFile;
 

@@ -6,7 +6,6 @@ use yrs::encoding::read::{Cursor, Read};
 use yrs::encoding::write::Write;
 
 use super::document::Document;
-use crate::app::heavy;
 use crate::error::Result;
 use crate::ids::ScriptId;
 use crate::store::Store;
@@ -68,10 +67,17 @@ impl Entry {
     }
 }
 
-/// Starts a new script's log from a tree, so it has no trash and no history.
-pub async fn seed(connection: &mut AnyConnection, script: &ScriptId, tree: &Script) -> Result<()> {
-    let document = heavy(|| Document::of(tree).map(|mut document| document.snapshot()))?;
-    Ok(Entry::snapshot(1, &document, 0).write(connection, script).await?)
+/// The start of a new script's log. It is made from a tree, so it has no trash and no history.
+pub struct Seed(Entry);
+
+impl Seed {
+    pub fn of(tree: &Script) -> Result<Self> {
+        Ok(Self(Entry::snapshot(1, &Document::of(tree)?.snapshot(), 0)))
+    }
+
+    pub async fn write(&self, connection: &mut AnyConnection, script: &ScriptId) -> Result<()> {
+        Ok(self.0.write(connection, script).await?)
+    }
 }
 
 /// How far a room has got, and what of it is not on disk yet.

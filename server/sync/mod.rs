@@ -9,7 +9,7 @@ mod room;
 mod rooms;
 mod socket;
 
-pub use log::seed;
+pub use log::Seed;
 pub use outline::is_value_key;
 pub use rooms::{Rooms, keep_committing, keep_evicting};
 pub use socket::routes;

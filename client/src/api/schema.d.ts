@@ -236,6 +236,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/projects/import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Creates a project from a zipped folder. */
+        post: operations["import_project"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/projects/{project}": {
         parameters: {
             query?: never;
@@ -455,6 +472,29 @@ export interface paths {
         get: operations["find"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/folder": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        /** The project as a zipped folder. It remembers what it held, so that importing it later carries only its changes. */
+        get: operations["export_folder"];
+        put?: never;
+        /**
+         * Carries a zipped folder's changes into the project, as the smallest edits. If both have changed the same thing, the
+         *     answer is 409 with the `conflicts`, and nothing is written.
+         */
+        post: operations["import_folder"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1363,6 +1403,15 @@ export interface components {
             /** @description For hand-written text: what takes the place of the diagnostic's span. */
             replacement?: string | null;
         };
+        /** @enum {string} */
+        FolderAction: "added" | "changed" | "renamed" | "removed";
+        FolderChange: {
+            action: components["schemas"]["FolderAction"];
+            /** @description What it was called before it was renamed. */
+            from?: string | null;
+            /** @description A file's path, or something in project.json. */
+            item: string;
+        };
         /** @description A place where something was found: a block or sentence, or a stretch of hand-written text. */
         Found: {
             /** @description The block's words, or the line, cut short. */
@@ -1373,6 +1422,18 @@ export interface components {
             slot?: number | null;
             span?: components["schemas"]["Span"] | null;
             uid?: string | null;
+        };
+        Imported: {
+            /**
+             * Format: int64
+             * @description How many of the project's scripts and hand-written files have errors now.
+             */
+            broken_scripts: number;
+            changes: components["schemas"]["FolderChange"][];
+        };
+        ImportedProject: {
+            id: components["schemas"]["ProjectId"];
+            name: string;
         };
         /** @description What fills a slot. */
         Input: unknown | components["schemas"]["Block"];
@@ -1468,6 +1529,8 @@ export interface components {
         };
         Problem: {
             column?: number | null;
+            /** @description What stopped an import: files, and things in project.json. */
+            conflicts?: string[] | null;
             /** @description A sentence for the person who made the request. */
             detail: string;
             diagnostics?: components["schemas"]["LocatedDiagnostic"][] | null;
@@ -2243,6 +2306,41 @@ export interface operations {
             };
         };
     };
+    import_project: {
+        parameters: {
+            query?: {
+                /** @description By default, the name in project.json. */
+                name?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/zip": string;
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportedProject"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_project: {
         parameters: {
             query?: never;
@@ -2752,6 +2850,80 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Findings"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_folder: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": string;
+                };
+            };
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    import_folder: {
+        parameters: {
+            query?: {
+                overwrite?: "nothing" | "conflicts" | "everything";
+                /** @description Only say what would change. */
+                preview?: boolean;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/zip": string;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Imported"];
                 };
             };
             /** @description What went wrong */

@@ -1,6 +1,9 @@
 //! A real server on a free port, and users who call it.
 
 mod caller;
+#[path = "../../cli/support.rs"]
+mod desk;
+pub mod folder;
 pub mod school;
 pub mod socket;
 

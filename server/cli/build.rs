@@ -1,0 +1,41 @@
+//! `prose build`
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use prose_lang::{Bundle, Diagnostic, check_folder, is_project_file};
+
+use super::remote::{spinner, write_atomically};
+use super::{input, report};
+use crate::{folders, standard};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// A project folder
+    folder: PathBuf,
+    /// The file to write, instead of stdout
+    #[arg(short, long, env = "PROSE_OUTPUT", value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+pub(super) fn run(Args { folder, output }: Args) -> anyhow::Result<ExitCode> {
+    let building = spinner("Building");
+    let files = input::read_folder(&folder, is_project_file)?;
+    let bundle = folders::parse(&files).ok().as_ref().and_then(Bundle::write);
+    drop(building);
+    match (bundle, output) {
+        (Some(bundle), Some(path)) => write_atomically(&path, bundle.as_bytes())?,
+        (Some(bundle), None) => report::output(&bundle)?,
+        (None, _) => {
+            let mut checked = check_folder(&files, &standard::sources());
+            for file in &mut checked {
+                file.path = input::shown(&folder.join(&file.path));
+                // The bundle is compiled afresh, so an old .prose is not in its way.
+                file.diagnostics.retain(|found: &Diagnostic| found.is_error() && found.code != "stale");
+            }
+            report::show(&checked);
+            anyhow::bail!("the project has errors, so no bundle was written");
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,131 @@
+//! Pulls a project's sources into a folder that may have changes of its own.
+
+use std::collections::HashMap;
+
+use anyhow::bail;
+use prose_lang::{Category, Files, Project, decode, is_project_file, script_name};
+
+use crate::cli::input;
+use crate::cli::remote::{self, Client, Disk, spinner};
+use crate::error::Error;
+use crate::folders::{self, Base, Direction, Link, Overwrite, archive};
+use crate::store::now;
+
+const MANIFEST: &str = "project.json";
+const ADVICE: &str = "To take the server's versions, pull with --force, which keeps a copy of the folder's in \
+                      .prose/replaced. To keep the folder's, push with --force.";
+
+pub fn pull(
+    disk: &Disk,
+    client: Client,
+    project: String,
+    base: Option<Base>,
+    overwrite: Overwrite,
+) -> anyhow::Result<()> {
+    let zip = client.download(client.call(client.get(&format!("/projects/{project}/folder")))?)?;
+    let server = folders::parse(&archive::unpack(&zip)?)?;
+
+    // Read after the wait for the server, so that an edit made meanwhile counts.
+    let on_disk = if disk.0.exists() { input::read_folder(&disk.0, is_project_file)? } else { Files::new() };
+    let has_manifest = on_disk.keys().any(|path| path.eq_ignore_ascii_case(MANIFEST));
+    let local = match (overwrite, has_manifest) {
+        (Overwrite::Everything, _) => folders::parse(&on_disk).unwrap_or_default(),
+        (_, true) => input::parse_project(&disk.0, &on_disk)?,
+        (_, false) => {
+            let mut files = on_disk.clone();
+            files.insert(MANIFEST.into(), br#"{"categories": []}"#.into());
+            input::parse_project(&disk.0, &files)?
+        }
+    };
+    let comparing = spinner("Comparing");
+    let merged =
+        match folders::merge(Direction::Pull, &local, &server, base.filter(|_| has_manifest), overwrite) {
+            Err(Error::Conflicts { detail, conflicts }) => {
+                return Err(remote::conflicts(&detail, &conflicts, ADVICE));
+            }
+            merged => merged?,
+        };
+    let update = Update::new(&on_disk, &local, &merged.project, overwrite)?;
+    drop(comparing);
+    if overwrite != Overwrite::Nothing {
+        update.keep_copies(disk, &on_disk)?;
+    }
+    update.apply(disk)?;
+    disk.write(
+        &Link { server: Some(client.server), project, channel: None, base: Some(merged.base) }.to_files(),
+    )?;
+    Ok(remote::show(&merged.differences, "Pulled")?)
+}
+
+/// What to do on disk. A file whose meaning stays is left alone, with its comments, layout and line endings.
+#[derive(Default)]
+struct Update {
+    /// In letter case, say, so on some disks the two are one file.
+    renamed: Vec<(String, String)>,
+    written: Files,
+    removed: Vec<String>,
+}
+
+impl Update {
+    fn new(on_disk: &Files, before: &Project, after: &Project, overwrite: Overwrite) -> anyhow::Result<Self> {
+        let mut paths: HashMap<_, _> =
+            on_disk.iter().map(|(path, bytes)| (place_of(path, bytes), path)).collect();
+        let mut before: HashMap<_, _> =
+            folders::files(before)?.into_iter().map(|file| (script_name::key(&file.0), file)).collect();
+        let taken: HashMap<_, _> = on_disk.keys().map(|path| (script_name::key(path), path)).collect();
+        let mut update = Self::default();
+        for (path, bytes) in folders::files(after)? {
+            let key = script_name::key(&path);
+            let (found, old) = (paths.remove(&key), before.remove(&key));
+            let is_respelt = old.as_ref().map_or(found != Some(&path), |(old_path, _)| *old_path != path);
+            if let Some(other) =
+                taken.get(&key).filter(|other| (is_respelt || found.is_none()) && found != Some(other))
+            {
+                bail!(
+                    "{other} is in the way of another category's file; rename it after the category that it holds"
+                );
+            }
+            match found {
+                Some(found) if is_respelt => {
+                    update.renamed.push((found.clone(), path.clone()));
+                    update.written.insert(path, bytes);
+                }
+                Some(_) if old.is_some_and(|(_, old)| old == bytes) => {}
+                _ => drop(update.written.insert(found.cloned().unwrap_or(path), bytes)),
+            }
+        }
+        let is_gone = |key: &String| overwrite == Overwrite::Everything || before.contains_key(key);
+        update
+            .removed
+            .extend(paths.into_iter().filter(|(key, _)| is_gone(key)).map(|(_, path)| path.clone()));
+        Ok(update)
+    }
+
+    fn keep_copies(&self, disk: &Disk, on_disk: &Files) -> anyhow::Result<()> {
+        let folder = format!("{}/replaced/{}", Link::FOLDER, now());
+        let lost = self.written.keys().chain(&self.removed).chain(self.renamed.iter().map(|(old, _)| old));
+        let copies: Files =
+            lost.filter_map(|path| Some((format!("{folder}/{path}"), on_disk.get(path)?.clone()))).collect();
+        if !copies.is_empty() {
+            disk.write(&copies)?;
+            eprintln!("The replaced files are in {}.", input::shown(&disk.0.join(folder)));
+        }
+        Ok(())
+    }
+
+    /// In an order that leaves no file missing if it is cut short, since the next push would take that for a deletion.
+    fn apply(mut self, disk: &Disk) -> anyhow::Result<()> {
+        let manifest = self.written.extract_if(.., |path, _| path.eq_ignore_ascii_case(MANIFEST)).collect();
+        self.renamed.iter().try_for_each(|(from, to)| disk.rename(from, to))?;
+        disk.write(&self.written)?;
+        disk.write(&manifest)?;
+        self.removed.iter().try_for_each(|path| disk.remove(path))
+    }
+}
+
+/// The key of the path that a file would be written to. A registry file need not be named after its category.
+fn place_of(path: &str, bytes: &[u8]) -> String {
+    let key = script_name::key(path);
+    let category = key.starts_with("blocks/").then(|| Category::parse(&decode(bytes).ok()?).ok()).flatten();
+    category.map_or(key, |category| script_name::key(&format!("blocks/{}.json", category.id)))
+}

@@ -1,0 +1,77 @@
+//! A folder that is pulled into. Nothing here writes outside it.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use prose_lang::Files;
+
+use super::{files_bar, write_atomically};
+use crate::folders::Link;
+
+/// Each file waits for the disk, and a disk serves many at once as fast as one.
+const WRITERS: usize = 16;
+
+pub struct Disk(pub PathBuf);
+
+impl Disk {
+    /// Refuses a path that would lead elsewhere, as one through a link that came with a checkout would.
+    fn locate(&self, name: &str) -> anyhow::Result<PathBuf> {
+        let is_plain = Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
+        ensure!(is_plain, "“{name}” is not a path inside the folder");
+        for folder in Path::new(name).ancestors().skip(1).filter(|folder| *folder != "") {
+            let folder = self.0.join(folder);
+            ensure!(
+                !folder.is_symlink(),
+                "{} is a link, so its files would land somewhere else",
+                folder.display()
+            );
+        }
+        Ok(self.0.join(name))
+    }
+
+    pub fn read(&self, name: &str) -> anyhow::Result<Option<Vec<u8>>> {
+        let path = self.locate(name)?;
+        match fs::read(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+            read => read.map(Some).with_context(|| format!("cannot read {}", path.display())),
+        }
+    }
+
+    /// Skips the files that are already as they should be.
+    pub fn write(&self, files: &Files) -> anyhow::Result<()> {
+        let located = files.iter().map(|(name, bytes)| Ok((self.locate(name)?, bytes)));
+        let located: Vec<_> = located.collect::<anyhow::Result<_>>()?;
+        let bar = files_bar("Writing", files.len());
+        let write = |(path, bytes): &(PathBuf, &Vec<u8>)| {
+            bar.inc(1);
+            if fs::read(path).is_ok_and(|old| old == **bytes) {
+                Ok(())
+            } else {
+                write_atomically(path, bytes)
+            }
+        };
+        std::thread::scope(|scope| {
+            let shares = located.chunks(located.len() / WRITERS + 1);
+            let writers: Vec<_> =
+                shares.map(|share| scope.spawn(|| share.iter().try_for_each(write))).collect();
+            writers.into_iter().try_for_each(|writer| writer.join().expect("a writer does not panic"))
+        })
+    }
+
+    pub fn rename(&self, from: &str, to: &str) -> anyhow::Result<()> {
+        fs::rename(self.locate(from)?, self.locate(to)?).with_context(|| format!("cannot rename {from}"))
+    }
+
+    pub fn remove(&self, name: &str) -> anyhow::Result<()> {
+        match fs::remove_file(self.locate(name)?) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+            removed => removed.with_context(|| format!("cannot remove {name}")),
+        }
+    }
+
+    pub fn link(&self) -> anyhow::Result<Option<Link>> {
+        Ok(self.read(Link::PATH)?.map(|bytes| Link::parse(&bytes)).transpose()?)
+    }
+}

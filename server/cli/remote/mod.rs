@@ -1,0 +1,114 @@
+//! What `prose push` and `prose pull` share: finding the server, and keeping a folder on disk.
+
+mod client;
+mod disk;
+mod progress;
+
+use std::io::Write;
+use std::path::Path;
+
+use clap::error::ErrorKind;
+
+pub use client::{Client, Refusal};
+pub use disk::Disk;
+pub use progress::{bytes_bar, files_bar, spinner};
+
+use crate::folders::{Action, Difference, Link, Overwrite};
+
+#[derive(clap::Args)]
+pub struct RemoteArgs {
+    /// The server's address, such as https://prose.example.org. The folder remembers it
+    #[arg(long, env = "PROSE_SERVER", value_name = "URL")]
+    server: Option<String>,
+    /// The project's id, as in its page's address. The folder remembers it
+    #[arg(long, env = "PROSE_PROJECT", value_name = "ID")]
+    pub project: Option<String>,
+    /// A personal token, or for a channel a build token. It is never saved
+    #[arg(long, env = "PROSE_TOKEN", hide_env_values = true)]
+    token: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub struct OverwriteArgs {
+    /// Where both sides changed the same thing, overwrite the receiving side
+    #[arg(long, env = "PROSE_FORCE")]
+    force: bool,
+    /// Make the receiving side an exact copy, whatever was changed there
+    #[arg(long, env = "PROSE_REPLACE")]
+    replace: bool,
+}
+
+impl OverwriteArgs {
+    pub fn get(&self) -> Overwrite {
+        match (self.replace, self.force) {
+            (true, _) => Overwrite::Everything,
+            (_, true) => Overwrite::Conflicts,
+            _ => Overwrite::Nothing,
+        }
+    }
+}
+
+impl RemoteArgs {
+    pub fn client(&self, link: Option<&Link>) -> Client {
+        let server = self.server.as_deref().or(link.and_then(|link| link.server.as_deref()));
+        let server = server.unwrap_or_else(|| wrong_usage("name the server with --server or PROSE_SERVER"));
+        if !["http://", "https://"].iter().any(|scheme| server.starts_with(scheme)) {
+            wrong_usage("the server's address must start with http:// or https://");
+        }
+        let token = self.token.as_deref().map(str::trim).filter(|token| !token.is_empty());
+        Client::new(server, token.unwrap_or_else(|| wrong_usage("give a token with PROSE_TOKEN or --token")))
+    }
+
+    pub fn project(&self, link: Option<&Link>) -> String {
+        let project = self.project.clone().or(link.map(|link| link.project.clone()));
+        let project =
+            project.unwrap_or_else(|| wrong_usage("name the project with --project or PROSE_PROJECT"));
+        if project.is_empty() || !project.chars().all(|c| c.is_ascii_alphanumeric()) {
+            wrong_usage("a project's id is the letters and digits after /projects/ in its page's address");
+        }
+        project
+    }
+}
+
+pub fn wrong_usage(message: &str) -> ! {
+    clap::Error::raw(ErrorKind::MissingRequiredArgument, format!("{message}\n")).exit()
+}
+
+/// Lists the differences on stdout, and sums them up on stderr.
+pub fn show(differences: &[Difference], verb: &str) -> std::io::Result<()> {
+    let line = |Difference { item, action, from }: &Difference| match action {
+        Action::Added => format!("added   {item}\n"),
+        Action::Changed => format!("changed {item}\n"),
+        Action::Renamed => format!("renamed {} -> {item}\n", from.as_deref().unwrap_or_default()),
+        Action::Removed => format!("removed {item}\n"),
+    };
+    super::report::output(&differences.iter().map(line).collect::<String>())?;
+    match differences.len() {
+        0 => eprintln!("Nothing has changed."),
+        1 => eprintln!("{verb} 1 change."),
+        count => eprintln!("{verb} {count} changes."),
+    }
+    Ok(())
+}
+
+pub fn conflicts(detail: &str, items: &[String], advice: &str) -> anyhow::Error {
+    anyhow::anyhow!(
+        "{detail}\n{}{advice}",
+        items.iter().map(|item| format!("  {item}\n")).collect::<String>()
+    )
+}
+
+/// Whoever reads the file gets all of the old one or all of the new one, even after a crash.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
+    let write = || -> std::io::Result<()> {
+        let folder = path.parent().filter(|parent| *parent != "").unwrap_or(Path::new("."));
+        std::fs::create_dir_all(folder)?;
+        // Unlike a plain temporary file, this gets the usual permissions. Its name is hidden.
+        let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+        file.write_all(bytes)?;
+        file.as_file().sync_data()?;
+        file.persist(path)?;
+        Ok(())
+    };
+    anyhow::Context::with_context(write(), || format!("cannot write {}", path.display()))
+}

@@ -1,0 +1,99 @@
+//! A project folder as a zip.
+
+use std::io::{Cursor, Read, Write};
+
+use prose_lang::{Files, is_project_file};
+use zip::result::ZipError;
+use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
+
+use super::Link;
+use crate::error::{Error, Result};
+use crate::limits::{MAX_FOLDER_BYTES, MAX_ZIP_ENTRIES};
+
+/// Equal files give equal bytes.
+pub fn pack(files: &Files, mut on_each: impl FnMut()) -> anyhow::Result<Vec<u8>> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (path, bytes) in files {
+        zip.start_file(path, SimpleFileOptions::default().compression_level(Some(4)))?;
+        zip.write_all(bytes)?;
+        on_each();
+    }
+    Ok(zip.finish()?.into_inner())
+}
+
+/// The project's files and its link, wherever in the zip its folder is. Nothing else is inflated.
+pub fn unpack(bytes: &[u8]) -> Result<Files> {
+    let unreadable =
+        |error: ZipError| Error::Invalid(format!("This is not a zip that can be read: {error}."));
+    let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(unreadable)?;
+    if zip.len() > MAX_ZIP_ENTRIES {
+        return Err(Error::OverLimit(format!("A zip can hold {MAX_ZIP_ENTRIES} files at most.")));
+    }
+    if zip.has_duplicate_names() {
+        return Err(Error::Invalid("The zip holds two files with the same path.".to_owned()));
+    }
+    let paths = paths(&zip).map_err(unreadable)?;
+    if let Some(path) = paths.iter().find(|path| leads_outside(path)) {
+        return Err(Error::Invalid(format!(
+            "The zip has the path “{path}”, which leads outside its folder."
+        )));
+    }
+    let root = root(&paths)?;
+    let (mut files, mut room) = (Files::new(), MAX_FOLDER_BYTES as u64);
+    for (index, path) in paths.iter().enumerate() {
+        let Some(path) = path.strip_prefix(root).filter(|path| is_project_file(path) || *path == Link::PATH)
+        else {
+            continue;
+        };
+        let refused = |why: &dyn std::fmt::Display| {
+            Error::Invalid(format!("“{path}” in the zip cannot be read: {why}."))
+        };
+        let entry = zip.by_index(index).map_err(|error| refused(&error))?;
+        if entry.is_symlink() {
+            return Err(refused(&"it is a link, not a file"));
+        }
+        let size = entry.size();
+        room = room.checked_sub(size).ok_or_else(|| {
+            Error::OverLimit(format!("Unzipped, a project can have {} MiB at most.", MAX_FOLDER_BYTES >> 20))
+        })?;
+        let mut content = Vec::new();
+        if entry.take(size + 1).read_to_end(&mut content).map_err(|error| refused(&error))? as u64 != size {
+            return Err(refused(&"it is not the size that the zip says"));
+        }
+        if files.insert(path.into(), content).is_some() {
+            return Err(refused(&"it is there twice"));
+        }
+    }
+    Ok(files)
+}
+
+/// Finder writes UTF-8 without saying so, and some Windows tools write backslashes.
+fn paths(zip: &ZipArchive<Cursor<&[u8]>>) -> Result<Vec<String>, ZipError> {
+    let names = zip.file_names_raw().zip(zip.file_names()).map(|(raw, legacy)| match str::from_utf8(raw) {
+        Ok(name) => Ok(name.replace('\\', "/")),
+        Err(_) => Ok(legacy?.replace('\\', "/")),
+    });
+    names.collect()
+}
+
+fn leads_outside(path: &str) -> bool {
+    path.starts_with('/') || path.as_bytes().get(1) == Some(&b':') || path.split('/').any(|part| part == "..")
+}
+
+/// The outermost folder that has a project.json.
+fn root(paths: &[String]) -> Result<&str> {
+    let folders = paths.iter().filter_map(|path| {
+        let (folder, file) = path.split_at(path.rfind('/').map_or(0, |at| at + 1));
+        file.eq_ignore_ascii_case("project.json").then(|| (folder.matches('/').count(), folder))
+    });
+    let mut folders: Vec<_> = folders.collect();
+    folders.sort();
+    match folders[..] {
+        [] => Err(Error::Invalid("The zip has no project.json, so it is not a project folder.".to_owned())),
+        [(depth, one), (same, other), ..] if depth == same && one != other => Err(Error::Invalid(format!(
+            "The zip holds more than one project: “{one}” and “{other}”. Zip only one."
+        ))),
+        [(_, folder), ..] => Ok(folder),
+    }
+}

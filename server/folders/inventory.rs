@@ -1,0 +1,245 @@
+//! A project as items that can each change on their own: its files, and each entry of project.json.
+
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
+
+use prose_lang::{BlockScript, Files, Project, Script, Source, script_name};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use unicode_normalization::UnicodeNormalization;
+use utoipa::ToSchema;
+
+use super::parse;
+use crate::error::Result;
+use crate::ids::hash;
+
+const MANIFEST: &str = "project.json";
+/// The list of all other files. The rest are named after members of project.json.
+pub const FILES: &str = "files";
+
+/// All that need be remembered of an item to tell later whether it has changed.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Mark {
+    /// The same for two items that could not stand side by side.
+    pub key: String,
+    pub label: String,
+    /// A hash of the content.
+    tag: String,
+    /// Of a script's `.prose`, which follows the script and is no change in itself.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    prose_tag: Option<String>,
+}
+
+/// A project's items as they were at the last pull or push.
+pub type Base = BTreeMap<String, Vec<Mark>>;
+
+#[derive(Clone)]
+pub struct Item {
+    pub mark: Mark,
+    content: Content,
+}
+
+#[derive(Clone)]
+enum Content {
+    Files(Files),
+    /// One of a list in project.json.
+    Entry(Value),
+    /// A member of project.json that is not a list.
+    Member(Value),
+}
+
+#[derive(Default)]
+pub struct Inventory(pub BTreeMap<String, Vec<Item>>);
+
+#[derive(Serialize, Deserialize, ToSchema)]
+#[schema(as = FolderChange)]
+pub struct Difference {
+    /// A file's path, or something in project.json.
+    pub item: String,
+    pub action: Action,
+    /// What it was called before it was renamed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub from: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+#[schema(as = FolderAction)]
+pub enum Action {
+    Added,
+    Changed,
+    Renamed,
+    Removed,
+}
+
+impl Mark {
+    /// macOS may spell an accent in a file's name another way, which is no change.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.tag == other.tag && self.label.nfc().eq(other.label.nfc())
+    }
+}
+
+impl Item {
+    fn file(path: String, bytes: Vec<u8>) -> Self {
+        // Reading a folder turns CRLF into LF, but the server keeps a registry file as it was sent.
+        let text = str::from_utf8(&bytes).ok().filter(|_| path.ends_with(".json"));
+        let tag = text.map_or_else(|| hash(&bytes), |text| hash(text.replace("\r\n", "\n")));
+        let mark = Mark { key: script_name::key(&path), label: path.clone(), tag, prose_tag: None };
+        Self { mark, content: Content::Files(Files::from([(path, bytes)])) }
+    }
+
+    /// Takes the script's own out of `files`.
+    fn script(script: &BlockScript, files: &mut Files) -> Self {
+        let paths = ["json", "prose"].map(|extension| format!("scripts/{}.{extension}", script.name));
+        let own = paths.iter().filter_map(|path| files.remove_entry(path)).collect();
+        let [label, _] = paths;
+        let (tag, prose_tag) = (script_tag(&script.script), script.prose.as_ref().map(hash));
+        Self {
+            mark: Mark { key: script_name::key(&label), label, tag, prose_tag },
+            content: Content::Files(own),
+        }
+    }
+
+    fn entry(list: &str, entry: Value) -> Self {
+        let (key, tag) = match &entry {
+            Value::String(name) => (script_name::key(name), hash(name.nfc().collect::<String>())),
+            _ => (entry["id"].as_str().unwrap_or_default().to_owned(), hash(entry.to_string())),
+        };
+        let label = format!("“{key}” in the {list} of {MANIFEST}");
+        Self { mark: Mark { key, label, tag, prose_tag: None }, content: Content::Entry(entry) }
+    }
+
+    fn member(name: &str, value: Value) -> Self {
+        let (label, tag) = (format!("the {name} in {MANIFEST}"), hash(value.to_string()));
+        Self { mark: Mark { key: name.into(), label, tag, prose_tag: None }, content: Content::Member(value) }
+    }
+
+    /// A name in the list of scripts or categories comes and goes with its file, which speaks for both.
+    pub fn is_worth_naming(&self) -> bool {
+        !matches!(self.content, Content::Entry(Value::String(_)))
+    }
+}
+
+/// Leaves out the uids, since the server fills in those that a file lacks.
+fn script_tag(script: &Script) -> String {
+    let mut bare = script.clone();
+    bare.walk_uids(|uid| *uid = None);
+    hash(serde_json::to_vec(&bare).expect("a script is plain data"))
+}
+
+pub fn order_label(list: &str) -> String {
+    format!("the order of the {list} in {MANIFEST}")
+}
+
+impl Inventory {
+    pub fn of(project: &Project) -> Result<Self> {
+        let mut files = super::files(project)?;
+        let manifest: Map<_, _> = serde_json::from_slice(&files.remove(MANIFEST).unwrap_or_default())?;
+        let mut items: Vec<_> =
+            project.scripts.iter().map(|script| Item::script(script, &mut files)).collect();
+        items.extend(files.into_iter().map(|(path, bytes)| Item::file(path, bytes)));
+        items.sort_by(|a, b| a.mark.key.cmp(&b.mark.key));
+        let lists = manifest.into_iter().map(|(name, value)| {
+            let items = match value {
+                Value::Array(entries) => entries.into_iter().map(|entry| Item::entry(&name, entry)).collect(),
+                value => vec![Item::member(&name, value)],
+            };
+            (name, items)
+        });
+        Ok(Self(lists.chain([(FILES.into(), items)]).collect()))
+    }
+
+    pub fn into_project(self) -> Result<Project> {
+        let (mut files, mut manifest) = (Files::new(), Map::new());
+        // Without this list, a folder has the standard categories.
+        manifest.insert("categories".into(), Value::Array(Vec::new()));
+        for (name, items) in self.0 {
+            let mut entries = Vec::new();
+            for item in items {
+                match item.content {
+                    Content::Files(own) => files.extend(own),
+                    Content::Entry(entry) => entries.push(entry),
+                    Content::Member(value) => drop(manifest.insert(name.clone(), value)),
+                }
+            }
+            manifest.extend((!entries.is_empty()).then_some((name, Value::Array(entries))));
+        }
+        files.insert(MANIFEST.into(), serde_json::to_vec(&manifest)?);
+        parse(&files)
+    }
+
+    pub fn list(&self, name: &str) -> &[Item] {
+        self.0.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn base(&self) -> Base {
+        let marks = |items: &[Item]| items.iter().map(|item| item.mark.clone()).collect();
+        self.0.iter().map(|(name, items)| (name.clone(), marks(items))).collect()
+    }
+
+    /// What makes `new` of this. A file that goes while another with the same content comes has been renamed.
+    pub fn differences(&self, new: &Self) -> Vec<Difference> {
+        let mut differences = Vec::new();
+        let mut note = |item: &str, action, from: Option<&Mark>| {
+            differences.push(Difference {
+                item: item.into(),
+                action,
+                from: from.map(|from| from.label.clone()),
+            });
+        };
+        for (name, after) in &new.0 {
+            let before = self.list(name);
+            let (old, kept) = (by_key(before), by_key(after));
+            let mut gone: BTreeMap<_, VecDeque<_>> = BTreeMap::new();
+            for item in before.iter().filter(|it| it.is_worth_naming() && !kept.contains_key(&*it.mark.key)) {
+                gone.entry(&item.mark.tag).or_default().push_back(&item.mark);
+            }
+            for Item { mark, .. } in after.iter().filter(|item| item.is_worth_naming()) {
+                match old.get(&*mark.key).map(|old| &old.mark) {
+                    Some(old) if old.is_like(mark) => {}
+                    Some(old) if old.tag == mark.tag => note(&mark.label, Action::Renamed, Some(old)),
+                    Some(_) => note(&mark.label, Action::Changed, None),
+                    None => match gone.get_mut(&mark.tag).and_then(VecDeque::pop_front) {
+                        None => note(&mark.label, Action::Added, None),
+                        from => note(&mark.label, Action::Renamed, from),
+                    },
+                }
+            }
+            let mut removed: Vec<_> = gone.into_values().flatten().map(|mark| &mark.label).collect();
+            removed.sort();
+            removed.into_iter().for_each(|label| note(label, Action::Removed, None));
+            if name != FILES && !agree(&keys(before).collect::<Vec<_>>(), &keys(after).collect::<Vec<_>>()) {
+                note(&order_label(name), Action::Changed, None);
+            }
+        }
+        differences
+    }
+}
+
+pub fn keys(items: &[Item]) -> impl Iterator<Item = &str> {
+    items.iter().map(|item| item.mark.key.as_str())
+}
+
+/// Whether what two lists share is in the same order in both.
+pub fn agree(a: &[&str], b: &[&str]) -> bool {
+    let (in_a, in_b): (HashSet<_>, HashSet<_>) = (a.iter().collect(), b.iter().collect());
+    a.iter().filter(|key| in_b.contains(key)).eq(b.iter().filter(|key| in_a.contains(key)))
+}
+
+pub fn by_key(items: &[Item]) -> HashMap<&str, &Item> {
+    items.iter().map(|item| (item.mark.key.as_str(), item)).collect()
+}
+
+/// The `.prose` files that someone has typed in since `base`, while their scripts stayed as they were. A push carries
+/// only the scripts, and a pull writes these files anew, so either would lose that work.
+pub fn edited_by_hand(project: &Project, inventory: &Inventory, base: &Base) -> Vec<String> {
+    let (registry, now) = (project.registry(), by_key(inventory.list(FILES)));
+    let then: HashMap<_, _> = base.get(FILES).into_iter().flatten().map(|mark| (&mark.key, mark)).collect();
+    let is_edited = |script: &&BlockScript| {
+        let now = &now[&*script_name::key(&format!("scripts/{}.json", script.name))].mark;
+        let is_own_prose =
+            |prose: &String| *prose == Source::Blocks(&script.script).compile(&registry, None).prose;
+        then.get(&now.key).is_some_and(|then| then.tag == now.tag && then.prose_tag != now.prose_tag)
+            && !script.prose.as_ref().is_none_or(is_own_prose)
+    };
+    project.scripts.iter().filter(is_edited).map(|script| format!("scripts/{}.prose", script.name)).collect()
+}

@@ -1,0 +1,36 @@
+//! What a folder remembers of where it came from. It holds no secret, and stays out of git.
+
+use prose_lang::Files;
+use serde::{Deserialize, Serialize};
+
+use super::Base;
+use crate::error::{Error, Result};
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Link {
+    pub server: Option<String>,
+    pub project: String,
+    /// Set in a folder of compiled output.
+    pub channel: Option<String>,
+    pub base: Option<Base>,
+}
+
+impl Link {
+    pub const FOLDER: &str = ".prose";
+    pub const PATH: &str = ".prose/link.json";
+
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        let damaged = |_| Error::Invalid(format!("{} is damaged. Delete it, and try again.", Self::PATH));
+        serde_json::from_slice(bytes).map_err(damaged)
+    }
+
+    /// A base says nothing about another project.
+    pub fn base_for(self, project: &str) -> Option<Base> {
+        self.base.filter(|_| self.project == project)
+    }
+
+    pub fn to_files(&self) -> Files {
+        let json = serde_json::to_vec(self).expect("a link is plain data");
+        Files::from([(Self::PATH.into(), json), (format!("{}/.gitignore", Self::FOLDER), b"*\n".into())])
+    }
+}

@@ -1,0 +1,34 @@
+//! Projects as folders: reading and writing one whole, and carrying changes between two copies. See `docs/folders.md`.
+
+pub mod archive;
+mod inventory;
+mod link;
+mod merge;
+mod plan;
+mod read;
+mod transfer;
+
+pub use inventory::{Action, Base, Difference, Inventory};
+pub use link::Link;
+pub use merge::{Direction, Overwrite, merge};
+pub use plan::NewProject;
+pub use read::read;
+pub use transfer::{Imported, routes};
+
+use prose_lang::{Files, PathError, Project};
+
+use crate::error::{Error, Result};
+use crate::standard;
+
+pub fn parse(files: &Files) -> Result<Project> {
+    Project::from_files(files, &standard::sources()).map_err(first_error)
+}
+
+pub fn files(project: &Project) -> Result<Files> {
+    project.to_files().map_err(first_error)
+}
+
+fn first_error(mut errors: Vec<PathError>) -> Error {
+    let PathError { path, error } = errors.swap_remove(0);
+    Error::BadFile { file: path, error }
+}

@@ -1,0 +1,84 @@
+//! Reads a stored project as one value.
+
+use std::collections::HashMap;
+
+use anyhow::Context;
+use prose_lang::{BlockScript, Project, Script, Written, script_name};
+use sqlx::AnyExecutor;
+
+use crate::app::{App, heavy};
+use crate::error::{Error, Result};
+use crate::ids::{ProjectId, ScriptId};
+use crate::projects::{host, registry};
+use crate::scripts::{self, TextFile};
+use crate::store::Store;
+
+#[derive(Default)]
+pub struct Stored {
+    pub project: Project,
+    /// By the keys of the scripts' names.
+    pub ids: HashMap<String, ScriptId>,
+    /// The project's revision and layout.
+    pub basis: (i64, i64),
+}
+
+/// The whole project, with every edit that was saved before the call.
+pub async fn read(app: &App, project: &ProjectId) -> Result<Project> {
+    let _turn = app.compiler.turn(project).await;
+    Ok(Stored::read_in_turn(app, project).await?.project)
+}
+
+pub async fn basis(database: impl AnyExecutor<'_>, project: &ProjectId) -> Result<(i64, i64)> {
+    let query = sqlx::query_as("SELECT revision, layout FROM projects WHERE id = $1");
+    Ok(query.bind(project).fetch_one(database).await?)
+}
+
+impl Stored {
+    pub async fn read_in_turn(app: &App, id: &ProjectId) -> Result<Self> {
+        loop {
+            let before = basis(&app.store.read, id).await?;
+            scripts::refresh_in_turn(app, id).await?;
+            let mut project = read_without_scripts(&app.store, id).await?;
+            let (ids, scripts): (Vec<_>, Vec<_>) = read_scripts(&app.store, id).await?.into_iter().unzip();
+            if basis(&app.store.read, id).await? == before {
+                let ids = scripts.iter().map(|script| script_name::key(&script.name)).zip(ids).collect();
+                project.scripts = scripts;
+                return Ok(Self { project, ids, basis: before });
+            }
+        }
+    }
+}
+
+async fn read_without_scripts(store: &Store, project: &ProjectId) -> Result<Project> {
+    let query = sqlx::query_as("SELECT name, data, host FROM projects WHERE id = $1");
+    let (name, data, host): (String, String, Option<String>) =
+        query.bind(project).fetch_one(&store.read).await?;
+    let mut categories = Vec::new();
+    for file in registry::files(&store.read, project).await? {
+        let text = registry::source(store, &file.hash).await?;
+        categories.push(Written { text, value: registry::parsed(store, &file).await? });
+    }
+    let texts = TextFile::all(&store.read, project).await?;
+    Ok(Project {
+        name: Some(name),
+        data: serde_json::from_str(&data)?,
+        categories,
+        texts: texts.into_iter().map(|file| (file.name, file.text)).collect(),
+        host: host.map(|text| host::parse(&text).map(|value| Written { text, value })).transpose()?,
+        ..Project::default()
+    })
+}
+
+async fn read_scripts(store: &Store, project: &ProjectId) -> Result<Vec<(ScriptId, BlockScript)>> {
+    let query = sqlx::query_as(
+        "SELECT s.id, s.name, c.tree, c.prose FROM scripts s JOIN compiles c ON c.script_id = s.id
+         WHERE s.project_id = $1 AND s.deleted_at IS NULL ORDER BY s.position, s.id",
+    );
+    let rows = query.bind(project).fetch_all(&store.read).await?;
+    let text = |bytes| String::from_utf8(bytes).context("a stored compile is not text");
+    let parse = |(id, name, tree, prose): (ScriptId, String, Vec<u8>, Option<Vec<u8>>)| {
+        let script = Script::parse(&text(tree)?).map_err(Error::in_file(&format!("scripts/{name}.json")))?;
+        Ok((id, BlockScript { name, script, prose: prose.map(text).transpose()? }))
+    };
+    heavy(|| rows.into_iter().map(parse).collect())
+}

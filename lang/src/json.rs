@@ -100,8 +100,7 @@ fn plain_type(name: &str) -> &str {
         "integer" | "floating" => "a number",
         "boolean" | "a boolean" => "true or false",
         "unit" => "null",
-        "u8" => "a whole number from 0 to 255",
-        "u16" | "u32" | "u64" | "usize" => "a whole number that is not negative",
+        "f64" => "a number",
         _ if name == "map" || name.starts_with("struct ") => "an object in { }",
         _ => name,
     }
@@ -109,14 +108,14 @@ fn plain_type(name: &str) -> &str {
 
 /// The version of a file's format, of which there is one.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "u32", into = "u32")]
+#[serde(try_from = "f64", into = "u32")]
 pub(crate) struct Format;
 
-impl TryFrom<u32> for Format {
+impl TryFrom<f64> for Format {
     type Error = String;
 
-    fn try_from(format: u32) -> Result<Self, String> {
-        (format == 1)
+    fn try_from(format: f64) -> Result<Self, String> {
+        (format == 1.0)
             .then_some(Self)
             .ok_or(format!("This version of Prose reads format 1, not format {format}"))
     }
@@ -125,6 +124,21 @@ impl TryFrom<u32> for Format {
 impl From<Format> for u32 {
     fn from(_: Format) -> Self {
         1
+    }
+}
+
+/// A whole number from 0 to `MOST`. Some programs write 1 as 1.0.
+#[derive(Deserialize)]
+#[serde(try_from = "f64")]
+pub(crate) struct Whole<const MOST: u16>(pub u16);
+
+impl<const MOST: u16> TryFrom<f64> for Whole<MOST> {
+    type Error = String;
+
+    fn try_from(number: f64) -> Result<Self, String> {
+        let whole = (number as u16).min(MOST);
+        let refusal = || format!("Expected a whole number up to {MOST}, but found {number}");
+        (f64::from(whole) == number).then_some(Self(whole)).ok_or_else(refusal)
     }
 }
 

@@ -6,7 +6,7 @@ use std::hash::{Hash, Hasher};
 use serde::{Deserialize, Serialize, Serializer};
 
 /// Text, a number, or true or false.
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(untagged)]
 pub enum Value {
@@ -67,6 +67,18 @@ impl Serialize for Value {
                 Some(whole) => serializer.serialize_i64(whole),
                 None => serializer.serialize_f64(number),
             },
+        }
+    }
+}
+
+/// Values are equal when they print the same, so 0 is not -0. This is not the `==` of a running script.
+impl PartialEq for Value {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Text(a), Self::Text(b)) => a == b,
+            (Self::Number(a), Self::Number(b)) => a.to_bits() == b.to_bits(),
+            (Self::Bool(a), Self::Bool(b)) => a == b,
+            _ => false,
         }
     }
 }

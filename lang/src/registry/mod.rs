@@ -4,6 +4,7 @@ mod block;
 mod calls;
 mod category;
 mod placement;
+mod read;
 
 use std::sync::Arc;
 

@@ -1,7 +1,6 @@
 //! Walking the syntax tree.
 
 use super::*;
-use crate::Value;
 
 /// Something inside a statement.
 #[derive(Clone, Copy)]
@@ -30,7 +29,6 @@ impl Expr {
     pub(crate) fn same_head(&self, other: &Self) -> bool {
         use ExprKind::*;
         match (&self.kind, &other.kind) {
-            (Literal(Value::Number(a)), Literal(Value::Number(b))) => a.to_bits() == b.to_bits(),
             (Literal(a), Literal(b)) => a == b,
             (Name(a), Name(b)) | (Constant(a), Constant(b)) => a == b,
             (Call(a, these), Call(b, those)) => a == b && these.len() == those.len(),

@@ -80,11 +80,12 @@ fn a_broken_registry_file_is_refused_with_its_line_and_cause() {
             ],
             "output": "hop($1)",
         } } }"#;
-    assert!(Category::parse(clean).is_ok());
+    assert!(Category::parse(clean).is_ok() && Category::parse(&clean.replace("1 }", "1.0 }")).is_ok());
     let changes = [
         ("\"game\"", "\"../up\""),
         ("\"game\"", "\"NUL\""),
         ("9]", "256]"),
+        ("9]", "9, 255]"),
         ("\"hop\":", "\"a.b\":"),
         ("\"output\"", "\"outptu\""),
         ("\"name\": \"Hop\",", ""),

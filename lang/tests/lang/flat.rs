@@ -37,6 +37,12 @@ fn a_block_keeps_its_id_when_it_moves_to_another_sentence_or_into_a_slot() {
 }
 
 #[test]
+fn zero_and_minus_zero_are_different_values() {
+    let wait = |seconds: f64| script(json!([{ "then": [b!("logic.wait", seconds)] }]));
+    assert_eq!(stored(&wait(0.0)).edits_to(&wait(-0.0), 2).len(), 1);
+}
+
+#[test]
 fn removing_a_sentence_trashes_only_the_sentence() {
     let flat = stored(&says(&["a", "b"]));
     let id = flat.read().sentences[0].uid.clone().unwrap();

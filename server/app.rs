@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::accounts::Throttle;
 use crate::analysis::Surveys;
+use crate::bus::Bus;
 use crate::delivery::Bundles;
 use crate::live::Connections;
 use crate::scripts::Compiler;
@@ -14,6 +15,7 @@ pub type App = Arc<Services>;
 
 pub struct Services {
     pub store: Store,
+    pub bus: Bus,
     pub rooms: Rooms,
     pub connections: Connections,
     pub compiler: Compiler,

@@ -35,4 +35,10 @@ macro_rules! ids {
     )*};
 }
 
+impl UserId {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
 ids!(UserId, ProjectId, ScriptId, TokenId, ClassId, AssignmentId);

@@ -4,6 +4,7 @@ mod accounts;
 mod analysis;
 mod api;
 mod app;
+mod bus;
 mod classes;
 pub mod cli;
 mod delivery;

@@ -13,7 +13,8 @@ use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
 use crate::app::{App, Services};
-use crate::live::Close;
+use crate::bus::Bus;
+use crate::live::{self, Close, Connections};
 use crate::store::{Claim, Location, Store};
 use crate::sync::Rooms;
 use crate::{accounts, api, http, sync};
@@ -22,6 +23,8 @@ use crate::{accounts, api, http, sync};
 pub struct Config {
     pub listen: SocketAddr,
     pub database: Location,
+    /// Makes this server one node of several.
+    pub redis: Option<String>,
     /// A built client to serve in place of the one in the binary.
     pub client: Option<PathBuf>,
     /// How long a script that nobody has open stays in memory.
@@ -30,7 +33,7 @@ pub struct Config {
 
 impl Config {
     pub fn new(listen: SocketAddr, database: Location) -> Self {
-        Self { listen, database, client: None, room_idle_time: Duration::from_secs(20) }
+        Self { listen, database, redis: None, client: None, room_idle_time: Duration::from_secs(20) }
     }
 }
 
@@ -55,12 +58,17 @@ impl Server {
             .with_context(|| format!("cannot listen on {}", config.listen))?;
         let address = listener.local_addr()?;
         let store = Store::open(&config.database).await?;
-        let claim = store.claim().await?;
+        let claim = store.claim(config.redis.is_some()).await?;
+        let bus = match &config.redis {
+            Some(url) => Bus::connect(url).await?,
+            None => Bus::default(),
+        };
         let setup_link = accounts::setup_path(&store).await?.map(|path| format!("http://{address}{path}"));
         let app = Arc::new(Services {
-            rooms: Rooms::new(store.clone()),
+            rooms: Rooms::new(store.clone(), bus.clone()),
             store,
-            connections: Default::default(),
+            connections: Connections::new(bus.clone()),
+            bus,
             compiler: Default::default(),
             surveys: Default::default(),
             bundles: Default::default(),
@@ -69,6 +77,7 @@ impl Server {
 
         let mut background = JoinSet::new();
         background.spawn(sync::keep_committing(app.clone()));
+        background.spawn(live::keep_rechecking(app.clone()));
         background.spawn(sync::keep_evicting(app.clone(), config.room_idle_time));
 
         let router = api::router(app.clone(), http::page::router(config.client.as_deref()));

@@ -41,10 +41,12 @@ pub struct Store {
     /// On SQLite this is a single connection, so writers queue fairly instead of polling a lock.
     /// Never use it while holding a transaction.
     pub write: AnyPool,
+    /// Apart from the others, so that those who hold a lock can always get a connection to work with.
+    locks: AnyPool,
     location: Location,
 }
 
-/// Held by the one server that may serve a store: a second one would not see the first one's rooms.
+/// Held by a running server. Only nodes that share a bus may serve one store: others would not hear of each other's edits.
 pub enum Claim {
     File { _locked: File },
     Connection { _locked: AnyConnection },
@@ -82,7 +84,8 @@ impl Store {
             }
         };
         migrations.run(&write).await.context("cannot prepare the database")?;
-        Ok(Self { read, write, location: location.clone() })
+        let locks = pool().max_connections(8).connect_lazy_with((*write.connect_options()).clone());
+        Ok(Self { read, write, locks, location: location.clone() })
     }
 
     pub async fn begin(&self) -> sqlx::Result<Transaction> {
@@ -93,8 +96,11 @@ impl Store {
         }
     }
 
-    pub async fn claim(&self) -> anyhow::Result<Claim> {
+    pub async fn claim(&self, has_bus: bool) -> anyhow::Result<Claim> {
         match &self.location {
+            Location::Sqlite(_) if has_bus => {
+                bail!("--redis needs a PostgreSQL database; SQLite serves one server")
+            }
             Location::Sqlite(path) => {
                 let file = File::create(path.with_extension("lock"))?;
                 match file.try_lock() {
@@ -107,18 +113,33 @@ impl Store {
                 let mut connection = self.write.acquire().await?.detach();
                 // PostgreSQL takes a moment to notice that a killed server's connection is gone.
                 connection.execute("SET lock_timeout = '2s'").await?;
-                let lock = sqlx::query("SELECT 1 FROM pg_advisory_lock($1)").bind(POSTGRES_SERVER_LOCK);
+                let lock = sqlx::query(match has_bus {
+                    true => "SELECT 1 FROM pg_advisory_lock_shared($1)",
+                    false => "SELECT 1 FROM pg_advisory_lock($1)",
+                })
+                .bind(POSTGRES_SERVER_LOCK);
                 if lock.execute(&mut connection).await.is_ok() {
                     return Ok(Claim::Connection { _locked: connection });
                 }
             }
         }
-        bail!("another Prose Studio server is already using this database")
+        bail!(
+            "another Prose Studio server is already using this database; several servers each need --redis and PostgreSQL"
+        )
+    }
+
+    /// Waits until no other node holds the lock called `name`, and holds it until the result is dropped.
+    pub async fn lock_across_nodes(&self, name: &str) -> sqlx::Result<Transaction> {
+        let mut transaction = self.locks.begin().await?;
+        let lock = sqlx::query("SELECT 1 FROM pg_advisory_xact_lock(hashtextextended($1, 0))");
+        lock.bind(name).execute(&mut *transaction).await?;
+        Ok(transaction)
     }
 
     pub async fn close(&self) {
         self.read.close().await;
         self.write.close().await;
+        self.locks.close().await;
     }
 }
 
@@ -146,6 +167,14 @@ impl From<Flag> for bool {
     fn from(Flag(number): Flag) -> Self {
         number != 0
     }
+}
+
+/// `VALUES ($1, $2), ($3, $4)`, for a statement that takes many rows at once.
+pub fn values(rows: usize, columns: usize) -> String {
+    let row = |row: usize| {
+        (1..=columns).map(|column| format!("${}", row * columns + column)).collect::<Vec<_>>().join(", ")
+    };
+    format!("VALUES ({})", (0..rows).map(row).collect::<Vec<_>>().join("), ("))
 }
 
 /// The time as the tables keep it.

@@ -92,11 +92,26 @@ CREATE TABLE text_files (
 );
 CREATE INDEX broken_text_files ON text_files (project_id) WHERE is_broken = 1;
 
--- A row holds the Yjs updates that take a script from the row before it to `position`.
+-- What people edit together: each script and each scene is one.
+CREATE TABLE documents (
+    id TEXT PRIMARY KEY,
+    project_id TEXT NOT NULL REFERENCES projects (id) ON DELETE CASCADE
+);
+CREATE INDEX documents_by_project ON documents (project_id);
+
+-- Every edit of a document with its author. Rows are added, and never changed.
 CREATE TABLE script_log (
-    script_id TEXT NOT NULL REFERENCES scripts (id),
+    script_id TEXT NOT NULL REFERENCES documents (id) ON DELETE CASCADE,
     position BIGINT NOT NULL,
-    updates BLOB NOT NULL,
+    at BIGINT NOT NULL,
+    records BLOB NOT NULL,
+    PRIMARY KEY (script_id, position)
+);
+
+CREATE TABLE script_snapshots (
+    script_id TEXT NOT NULL REFERENCES documents (id) ON DELETE CASCADE,
+    position BIGINT NOT NULL,
+    state BLOB NOT NULL,
     PRIMARY KEY (script_id, position)
 );
 

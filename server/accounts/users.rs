@@ -1,6 +1,6 @@
 //! User accounts.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, FromRow, Row};
 use utoipa::ToSchema;
@@ -15,7 +15,7 @@ use crate::live::Close;
 use crate::store::{Store, is_duplicate, now};
 
 /// A user as others see them.
-#[derive(Clone, Debug, PartialEq, Serialize, FromRow, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, FromRow, ToSchema)]
 pub struct Person {
     pub id: UserId,
     pub username: String,

@@ -13,7 +13,7 @@ use crate::api::Routes;
 use crate::app::{App, heavy};
 use crate::error::{Error, Result};
 use crate::http::{Input, clean_name};
-use crate::ids::{ProjectId, ScriptId};
+use crate::ids::{ProjectId, ScriptId, UserId};
 use crate::limits::MAX_SCRIPT_BYTES;
 use crate::projects::{self, Editor, Inputs};
 use crate::scripts::{self, TextFile};
@@ -74,9 +74,10 @@ struct Taken {
 #[utoipa::path(post, path = "/projects/{project}/rename", request_body = Renaming, responses((status = 200, body = Taken)))]
 async fn rename(
     State(app): State<App>,
-    Editor { project, .. }: Editor,
+    editor: Editor,
     Input(renaming): Input<Renaming>,
 ) -> Result<Json<Taken>> {
+    let project = editor.project.clone();
     let Renaming { kind, from, to, merge } = &renaming;
     let to = clean_name(to)?;
     let origins = candidates(&app, &project, |facts| facts.mentions(kind, from)).await?;
@@ -105,7 +106,7 @@ async fn rename(
             step.files.push(FileSwap { file: file.name, old_tag: file.tag, text });
         }
     }
-    step.take(app, project).await
+    step.take(app, editor).await
 }
 
 /// Undoes or redoes a rename, skipping whatever someone else has changed since.
@@ -115,7 +116,7 @@ async fn take_step(
     editor: Editor,
     Input(step): Input<Step, MAX_SCRIPT_BYTES>,
 ) -> Result<Json<Taken>> {
-    step.take(app, editor.project).await
+    step.take(app, editor).await
 }
 
 impl Swap {
@@ -142,14 +143,15 @@ impl Step {
         self.files.len() + self.scripts.iter().map(|script| script.swaps.len()).sum::<usize>()
     }
 
-    async fn take(self, app: App, project: ProjectId) -> Result<Json<Taken>> {
+    async fn take(self, app: App, editor: Editor) -> Result<Json<Taken>> {
+        let (project, author) = (editor.project, editor.login.user.person.id);
         if let Some(swap) = self.scripts.iter().flat_map(|script| &script.swaps).find(|swap| !swap.fits()) {
             return Err(Error::Invalid(format!("The value for “{}” does not fit a script.", swap.key)));
         }
         let asked = self.len();
         let undo = scripts::change_together(app.clone(), project.clone(), async move {
             let files = swap_files(&app, &project, self.files).await?;
-            Ok(Step { files, scripts: swap_values(&app, &project, self.scripts).await? })
+            Ok(Step { files, scripts: swap_values(&app, &project, &author, self.scripts).await? })
         })
         .await?;
         Ok(Json(Taken { skipped: asked - undo.len(), undo }))
@@ -176,13 +178,18 @@ async fn swap_files(app: &App, project: &ProjectId, swaps: Vec<FileSwap>) -> Res
     Ok(undo)
 }
 
-async fn swap_values(app: &App, project: &ProjectId, steps: Vec<ScriptStep>) -> Result<Vec<ScriptStep>> {
+async fn swap_values(
+    app: &App,
+    project: &ProjectId,
+    author: &UserId,
+    steps: Vec<ScriptStep>,
+) -> Result<Vec<ScriptStep>> {
     let own = scripts::list(&app.store, project).await?;
     let (mut undo, mut rooms) = (Vec::new(), Vec::new());
     for ScriptStep { script, mut swaps } in steps {
         if own.iter().any(|entry| entry.id == script) {
             let room = app.rooms.open(project, &script).await?;
-            room.edit(|flat| {
+            room.edit(author, |flat| {
                 swaps.retain(|swap| flat.values.get(&swap.key) == swap.old.as_ref());
                 Ok(swaps.iter().map(Swap::edit).collect())
             })

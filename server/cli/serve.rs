@@ -17,6 +17,9 @@ pub struct Args {
     listen: SocketAddr,
     #[command(flatten)]
     store: StoreArgs,
+    /// A redis:// URL, which lets several servers share one PostgreSQL database
+    #[arg(long, env = "PROSE_REDIS", hide_env_values = true, value_name = "URL")]
+    redis: Option<String>,
     /// Serve a built client from this folder, for working on the client
     #[arg(long, env = "PROSE_CLIENT", value_name = "DIR")]
     client: Option<PathBuf>,
@@ -35,9 +38,12 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         .with_writer(std::io::stderr)
         .with_ansi(std::io::stderr().is_terminal())
         .init();
-    let server =
-        Server::start(Config { client: args.client, ..Config::new(args.listen, args.store.location()) })
-            .await?;
+    let server = Server::start(Config {
+        redis: args.redis,
+        client: args.client,
+        ..Config::new(args.listen, args.store.location())
+    })
+    .await?;
     eprintln!("Prose Studio is running at http://{}", server.address);
     if let Some(link) = &server.setup_link {
         eprintln!("Open this link to create the admin account. It works once:");

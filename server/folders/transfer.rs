@@ -193,7 +193,10 @@ impl Import {
         scripts::list_changed(app, project);
         for (room, (_, old, new)) in rooms.iter().zip(plan.edited().collect::<Vec<_>>()) {
             // A merge keeps what someone has done in the moment since the check above.
-            room.edit(|flat| Ok(flat.merge(old, new.clone(), rand::random()))).await?;
+            room.edit(&self.editor.login.user.person.id, |flat| {
+                Ok(flat.merge(old, new.clone(), rand::random()))
+            })
+            .await?;
         }
         for room in &rooms {
             room.all_committed().await?;

@@ -1,11 +1,16 @@
 //! Open sockets: who has which, how messages reach them, and the project socket that tells pages what changed.
 
+mod access;
+mod audience;
 mod connections;
+mod events;
 mod outbox;
 mod project_socket;
 mod pump;
 
-pub use connections::{Change, Connection, Connections, Event, Registration};
+pub use access::keep_rechecking;
+pub use connections::{Connection, Connections, Registration};
+pub use events::{Change, Event};
 pub use outbox::{Close, Outbox};
 pub use project_socket::routes;
 pub use pump::{Receiver, Upgrade, pump, refuse};

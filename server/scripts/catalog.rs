@@ -5,7 +5,6 @@ use serde::Serialize;
 use sqlx::{AnyConnection, AnyExecutor, FromRow};
 use utoipa::ToSchema;
 
-use crate::app::heavy;
 use crate::error::{Error, Result};
 use crate::ids::{ProjectId, ScriptId};
 use crate::limits::MAX_SCRIPTS;
@@ -58,7 +57,7 @@ pub async fn create(
     name: &str,
     tree: &Script,
 ) -> Result<ScriptId> {
-    let seed = heavy(|| Seed::of(tree))?;
+    let seed = Seed::of(tree)?;
     projects::lock(connection, project).await?;
     append(connection, project, name, &seed).await
 }
@@ -81,7 +80,7 @@ pub async fn append(
     .execute(&mut *connection)
     .await?;
     give_name(connection, project, &script, name).await?;
-    seed.write(connection, &script).await?;
+    seed.write(connection, project, &script).await?;
     Ok(script)
 }
 

@@ -15,6 +15,7 @@ use crate::app::App;
 use crate::delivery;
 use crate::error::Result;
 use crate::ids::ProjectId;
+use crate::store::Transaction;
 
 /// A few edits in a row each compile at once. A steady stream of them compiles once in each interval.
 const BURST: NonZero<u32> = NonZero::new(10).unwrap();
@@ -34,11 +35,16 @@ struct Backlog {
     added: Arc<Notify>,
 }
 
-impl Compiler {
-    /// A project's compiles are made one at a time, so an older one never overwrites a newer one.
-    pub async fn turn(&self, project: &ProjectId) -> tokio::sync::OwnedMutexGuard<()> {
+/// The right to compile a project. Compiles are made one at a time, so an older one never overwrites a newer one.
+pub struct Turn {
+    _across_nodes: Option<Transaction>,
+    _here: tokio::sync::OwnedMutexGuard<()>,
+}
+
+impl Turn {
+    pub async fn take(app: &App, project: &ProjectId) -> Result<Self> {
         let lock = {
-            let mut turns = self.turns.lock();
+            let mut turns = app.compiler.turns.lock();
             turns.retain(|_, lock| lock.strong_count() > 0);
             turns.get(project).and_then(Weak::upgrade).unwrap_or_else(|| {
                 let lock = Arc::default();
@@ -46,7 +52,12 @@ impl Compiler {
                 lock
             })
         };
-        lock.lock_owned().await
+        let here = lock.lock_owned().await;
+        let across_nodes = match app.bus.is_shared() {
+            true => Some(app.store.lock_across_nodes(&format!("compile {project}")).await?),
+            false => None,
+        };
+        Ok(Self { _across_nodes: across_nodes, _here: here })
     }
 }
 
@@ -58,7 +69,7 @@ pub async fn change_together<T: Send + 'static>(
     change: impl Future<Output = Result<T>> + Send + 'static,
 ) -> Result<T> {
     let task = tokio::spawn(async move {
-        let _turn = app.compiler.turn(&project).await;
+        let _turn = Turn::take(&app, &project).await?;
         let result = change.await?;
         compiles::refresh_in_turn(&app, &project).await?;
         Ok(result)
@@ -98,7 +109,7 @@ async fn work_through(app: App, project: ProjectId, added: Arc<Notify>) {
         }
         let started = Instant::now();
         let compile = async {
-            let _turn = app.compiler.turn(&project).await;
+            let _turn = Turn::take(&app, &project).await?;
             compiles::refresh_in_turn(&app, &project).await
         };
         // A failure needs no retry here: the next read or edit finds the compile out of date.

@@ -5,6 +5,7 @@ use prose_lang::bundle::Part;
 use prose_lang::{COMPILER_VERSION, Diagnostic, Facts, Flat, Script, Source};
 use sqlx::{AnyConnection, FromRow};
 
+use super::compiler::Turn;
 use crate::app::{App, heavy};
 use crate::delivery::{self, Advance, Outcome};
 use crate::error::Result;
@@ -67,7 +68,7 @@ pub async fn refresh(app: &App, project: &ProjectId, script: Option<&ScriptId>) 
     {
         return Ok(());
     }
-    let _turn = app.compiler.turn(project).await;
+    let _turn = Turn::take(app, project).await?;
     if script.is_none() {
         return refresh_in_turn(app, project).await;
     }

@@ -98,7 +98,7 @@ async fn get_prose(app: &App, project: &ProjectId, name: &str, conditions: &Cond
 )]
 async fn put_script_file(
     State(app): State<App>,
-    _: Editor,
+    editor: Editor,
     Path((project, file)): Path<(ProjectId, String)>,
     conditions: Conditions,
     body: File<MAX_SCRIPT_BYTES>,
@@ -112,7 +112,7 @@ async fn put_script_file(
             // The state that is about to go may be the last good one.
             compiles::refresh(&app, &project, None).await?;
             let room = app.rooms.open(&project, &script).await?;
-            room.edit(|flat| {
+            room.edit(&editor.login.user.person.id, |flat| {
                 conditions.check(&file, Some(&hash(flat.read().to_json())))?;
                 Ok(flat.edits_to(&tree, rand::random()))
             })

@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 
 use anyhow::Context;
+use prose_lang::Value;
 use prose_lang::flat::{Edit, Flat};
 use prose_lang::limits::{MAX_BLOCKS, MAX_SENTENCES};
 use prose_lang::script::Node;
-use prose_lang::{Script, Value};
 use yrs::updates::decoder::Decode;
 use yrs::updates::encoder::Encode;
-use yrs::{Any, Doc, Map, MapRef, Out, ReadTxn, StateVector, Transact, Update};
+use yrs::{Any, ClientID, Doc, Map, MapRef, Out, ReadTxn, StateVector, Transact, Update};
 
 use super::outline::{KINDS, Outline, PLACES, VALUES};
 use crate::limits::MAX_SCRIPT_BYTES;
@@ -40,16 +40,10 @@ pub enum Applied {
 
 impl Document {
     /// With a fresh client id, so a restored or crashed server never reuses a clock.
-    fn new() -> Self {
+    pub fn new() -> Self {
         let doc = Doc::new();
         let [kinds, places, values] = [KINDS, PLACES, VALUES].map(|name| doc.get_or_insert_map(name));
         Self { doc, kinds, places, values, clocks: StateVector::default(), size: 0, nodes: 0 }
-    }
-
-    pub fn of(script: &Script) -> Result<Self, Close> {
-        let mut document = Self::new();
-        document.edit(&Flat::first_edits(script))?;
-        Ok(document)
     }
 
     /// From updates that were checked when they came in.
@@ -72,6 +66,18 @@ impl Document {
         if !reached.is_empty() {
             self.admit(update.len(), outline.new_nodes, |trial| trial.integrate(update).map(drop))?;
         }
+        self.advance(update, reached)
+    }
+
+    /// An update that another node has let in, so the limits are not held against it again.
+    pub fn accept(&mut self, update: &[u8]) -> Result<Applied, Close> {
+        let outline = Outline::read(update)?;
+        let Some(reached) = outline.reach(&self.clocks) else { return Ok(Applied::Early) };
+        self.nodes += if reached.is_empty() { 0 } else { outline.new_nodes };
+        self.advance(update, reached)
+    }
+
+    fn advance(&mut self, update: &[u8], reached: HashMap<ClientID, u32>) -> Result<Applied, Close> {
         let change = self.integrate(update)?;
         reached.into_iter().for_each(|(client, clock)| self.clocks.set_max(client, clock));
         Ok(change.map_or(Applied::Known, Applied::Changed))

@@ -1,122 +1,164 @@
-//! A script's durable log. A position is the number of updates that the script has had.
+//! A document's log in the database. It is only ever added to, so it is also the document's history.
+//!
+//! Rows are numbered from 1 without gaps, and no update in them needs a later one. Snapshots stand beside
+//! the log, so that loading never replays more than about a document's worth of it.
 
-use prose_lang::Script;
-use sqlx::{AnyConnection, FromRow};
+use std::collections::HashSet;
+
+use anyhow::Context;
+use bytes::Bytes;
+use sqlx::{AnyConnection, AnyExecutor, AssertSqlSafe, FromRow};
 use yrs::encoding::read::{Cursor, Read};
 use yrs::encoding::write::Write;
 
-use super::document::Document;
 use crate::error::Result;
-use crate::ids::ScriptId;
-use crate::store::Store;
+use crate::ids::{ProjectId, ScriptId, UserId};
+use crate::store::{self, Store, now};
 
-/// Below this, replaying the log costs less than rewriting it.
-const COMPACT_FROM_BYTES: usize = 64 * 1024;
-/// What a row costs besides its updates, so that many tiny rows get compacted too.
-const ROW_BYTES: usize = 64;
+const ROWS_IN_A_STATEMENT: usize = 32;
 
-/// One row: length-prefixed updates.
-#[derive(FromRow)]
-pub struct Entry {
-    pub position: i64,
-    updates: Vec<u8>,
-    /// How much of the room's unwritten tail this covers.
-    #[sqlx(skip)]
-    covers: usize,
-    /// Whether it holds the whole document, and so replaces the rows before it.
-    #[sqlx(skip)]
-    is_snapshot: bool,
+/// One update, and who made it.
+pub struct Record<'a> {
+    /// A user's id, which the server took from their account. Empty for a document's first content.
+    #[expect(dead_code, reason = "history and a group's shares read it")]
+    pub author: &'a str,
+    pub update: &'a [u8],
 }
 
-impl Entry {
-    fn snapshot(position: i64, document: &[u8], covers: usize) -> Self {
-        let mut updates = Vec::new();
-        updates.write_buf(document);
-        Self { position, updates, covers, is_snapshot: true }
+impl<'a> Record<'a> {
+    pub fn encode(author: Option<&UserId>, update: &[u8]) -> Bytes {
+        let mut record = Vec::with_capacity(update.len() + 24);
+        record.write_string(author.map_or("", UserId::as_str));
+        record.write_buf(update);
+        record.into()
     }
 
-    pub fn updates(&self) -> impl Iterator<Item = anyhow::Result<&[u8]>> {
-        let mut cursor = Cursor::new(&self.updates);
+    /// Each record of a row, with its bytes.
+    pub fn all(mut rest: &'a [u8]) -> impl Iterator<Item = anyhow::Result<(Self, &'a [u8])>> {
         std::iter::from_fn(move || {
-            cursor.has_content().then(|| {
-                let length = cursor.read_buf()?.len();
-                Ok(&self.updates[cursor.next - length..cursor.next])
+            let bytes = std::mem::take(&mut rest);
+            (!bytes.is_empty()).then(|| {
+                let mut cursor = Cursor::new(bytes);
+                let mut field = || {
+                    cursor.read_buf().map(<[u8]>::len).map(|length| &bytes[cursor.next - length..cursor.next])
+                };
+                let record = Self { author: str::from_utf8(field()?)?, update: field()? };
+                rest = &bytes[cursor.next..];
+                Ok((record, &bytes[..cursor.next]))
             })
         })
     }
-
-    pub async fn read_all(store: &Store, script: &ScriptId) -> Result<Vec<Self>> {
-        let query =
-            sqlx::query_as("SELECT position, updates FROM script_log WHERE script_id = $1 ORDER BY position");
-        Ok(query.bind(script).fetch_all(&store.read).await?)
-    }
-
-    /// Safe to repeat, for when a commit's outcome never came back.
-    pub async fn write(&self, connection: &mut AnyConnection, script: &ScriptId) -> sqlx::Result<()> {
-        if self.is_snapshot {
-            let query = sqlx::query("DELETE FROM script_log WHERE script_id = $1 AND position <= $2");
-            query.bind(script).bind(self.position).execute(&mut *connection).await?;
-        }
-        sqlx::query("INSERT INTO script_log (script_id, position, updates) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING")
-            .bind(script)
-            .bind(self.position)
-            .bind(&self.updates)
-            .execute(connection)
-            .await
-            .map(drop)
-    }
 }
 
-/// The start of a new script's log. It is made from a tree, so it has no trash and no history.
-pub struct Seed(Entry);
-
-impl Seed {
-    pub fn of(tree: &Script) -> Result<Self> {
-        Ok(Self(Entry::snapshot(1, &Document::of(tree)?.snapshot(), 0)))
-    }
-
-    pub async fn write(&self, connection: &mut AnyConnection, script: &ScriptId) -> Result<()> {
-        Ok(self.0.write(connection, script).await?)
-    }
-}
-
-/// How far a room has got, and what of it is not on disk yet.
-pub struct Log {
+/// What one node committed for one document at one time. In a cluster, a record may stand in two rows.
+#[derive(FromRow)]
+pub struct Row {
     pub position: i64,
-    pub committed: i64,
-    unwritten: Vec<u8>,
-    snapshot_bytes: usize,
-    tail_bytes: usize,
+    pub at: i64,
+    pub records: Vec<u8>,
 }
 
-impl Log {
-    pub fn resume(entries: &[Entry]) -> Self {
-        let position = entries.last().map_or(0, |entry| entry.position);
-        let mut sizes = entries.iter().map(|entry| entry.updates.len() + ROW_BYTES);
-        let snapshot_bytes = sizes.next().unwrap_or(0);
-        Self { position, committed: position, unwritten: Vec::new(), snapshot_bytes, tail_bytes: sizes.sum() }
+/// The whole document as of a row.
+#[derive(FromRow)]
+pub struct Snapshot {
+    pub position: i64,
+    pub state: Vec<u8>,
+}
+
+/// What it takes to build a document as of some row.
+pub struct Stored {
+    pub snapshot: Option<Snapshot>,
+    pub rows: Vec<Row>,
+}
+
+impl Row {
+    /// The rows after position `after`, up to and including `last`.
+    pub async fn between(
+        database: impl AnyExecutor<'_>,
+        document: &ScriptId,
+        after: i64,
+        last: i64,
+    ) -> Result<Vec<Self>> {
+        let query = sqlx::query_as(
+            "SELECT position, at, records FROM script_log
+             WHERE script_id = $1 AND position > $2 AND position <= $3 ORDER BY position",
+        );
+        Ok(query.bind(document).bind(after).bind(last).fetch_all(database).await?)
+    }
+}
+
+impl Stored {
+    pub async fn read(store: &Store, document: &ScriptId, last: i64) -> Result<Self> {
+        let query = sqlx::query_as(
+            "SELECT position, state FROM script_snapshots
+             WHERE script_id = $1 AND position <= $2 ORDER BY position DESC LIMIT 1",
+        );
+        let snapshot: Option<Snapshot> = query.bind(document).bind(last).fetch_optional(&store.read).await?;
+        let after = snapshot.as_ref().map_or(0, |snapshot| snapshot.position);
+        Ok(Self { snapshot, rows: Row::between(&store.read, document, after, last).await? })
     }
 
-    pub fn append(&mut self, update: &[u8]) {
-        self.unwritten.write_buf(update);
-        self.position += 1;
+    pub fn updates(&self) -> impl Iterator<Item = anyhow::Result<&[u8]>> {
+        let records = self.rows.iter().flat_map(|row| Record::all(&row.records));
+        let updates =
+            records.map(|record| record.map(|(record, _)| record.update).context("the log is damaged"));
+        self.snapshot.iter().map(|snapshot| Ok(snapshot.state.as_slice())).chain(updates)
     }
+}
 
-    /// Compacts once the tail outweighs the snapshot, so the cost of compacting follows the edits made.
-    pub fn next_entry(&self, snapshot: impl FnOnce() -> Vec<u8>) -> Option<Entry> {
-        let (position, covers) = (self.position, self.unwritten.len());
-        (covers > 0).then(|| match self.tail_bytes + covers > self.snapshot_bytes.max(COMPACT_FROM_BYTES) {
-            true => Entry::snapshot(position, &snapshot(), covers),
-            false => Entry { position, updates: self.unwritten.clone(), covers, is_snapshot: false },
-        })
+/// A row to be written, and the snapshot that is due with it.
+pub struct Entry {
+    pub row: Row,
+    pub snapshot: Option<Vec<u8>>,
+}
+
+/// Returns the documents whose entry was written. It was not where another node took that position first, or
+/// where the document has been erased. Entries come in the order of their ids, so that two nodes cannot deadlock.
+pub async fn append(
+    connection: &mut AnyConnection,
+    entries: &[(&ScriptId, &Entry)],
+) -> sqlx::Result<HashSet<ScriptId>> {
+    let mut written = HashSet::new();
+    for chunk in entries.chunks(ROWS_IN_A_STATEMENT) {
+        let mut query = sqlx::query_scalar::<_, ScriptId>(AssertSqlSafe(format!(
+            "WITH added (script_id, position, at, records) AS ({})
+             INSERT INTO script_log (script_id, position, at, records)
+             SELECT * FROM added WHERE EXISTS (SELECT 1 FROM documents WHERE id = added.script_id)
+             ON CONFLICT DO NOTHING RETURNING script_id",
+            store::values(chunk.len(), 4),
+        )));
+        for (document, Entry { row, .. }) in chunk {
+            query = query.bind(*document).bind(row.position).bind(row.at).bind(&row.records);
+        }
+        written.extend(query.fetch_all(&mut *connection).await?);
     }
-
-    pub fn mark_committed(&mut self, entry: &Entry) {
-        self.committed = entry.position;
-        self.unwritten = self.unwritten.split_off(entry.covers);
-        match entry.is_snapshot {
-            true => (self.snapshot_bytes, self.tail_bytes) = (entry.updates.len(), 0),
-            false => self.tail_bytes += entry.updates.len() + ROW_BYTES,
+    for (document, entry) in entries.iter().filter(|(document, _)| written.contains(*document)) {
+        if let Some(state) = &entry.snapshot {
+            let query =
+                sqlx::query("INSERT INTO script_snapshots (script_id, position, state) VALUES ($1, $2, $3)");
+            query.bind(*document).bind(entry.row.position).bind(state).execute(&mut *connection).await?;
         }
     }
+    Ok(written)
+}
+
+pub async fn start(
+    connection: &mut AnyConnection,
+    project: &ProjectId,
+    document: &ScriptId,
+    update: &[u8],
+) -> Result<()> {
+    let query = sqlx::query("INSERT INTO documents (id, project_id) VALUES ($1, $2)");
+    query.bind(document).bind(project).execute(&mut *connection).await?;
+    let row = Row { position: 1, at: now(), records: Record::encode(None, update).into() };
+    append(connection, &[(document, &Entry { row, snapshot: None })]).await?;
+    Ok(())
+}
+
+pub async fn exists(store: &Store, document: &ScriptId) -> Result<bool> {
+    Ok(sqlx::query("SELECT 1 FROM documents WHERE id = $1")
+        .bind(document)
+        .fetch_optional(&store.read)
+        .await?
+        .is_some())
 }

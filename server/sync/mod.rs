@@ -1,15 +1,22 @@
 //! Co-editing: one Yjs document for each script, in a room, behind a durable log. See `docs/sync.md`.
 
+mod committer;
 mod document;
-mod log;
+mod follower;
+mod ledger;
+pub mod log;
 mod outline;
+mod peer;
 mod presence;
 mod protocol;
+mod relay;
 mod room;
 mod rooms;
+mod seed;
 mod socket;
 
-pub use log::Seed;
+pub use committer::keep_committing;
 pub use outline::is_value_key;
-pub use rooms::{Rooms, keep_committing, keep_evicting};
+pub use rooms::{Rooms, keep_evicting};
+pub use seed::Seed;
 pub use socket::routes;

@@ -1,6 +1,6 @@
 //! Who is in a room, in the form of the Yjs awareness protocol.
 
-use axum::extract::ws::Message;
+use bytes::Bytes;
 use serde_json::{Map, Value};
 use yrs::ClientID;
 use yrs::encoding::read::{Cursor, Read};
@@ -51,7 +51,7 @@ impl Presence {
         Self { state: GONE.to_owned(), ..self }
     }
 
-    pub fn message(all: &[&Self]) -> Message {
+    pub fn message(all: &[&Self]) -> Bytes {
         let mut states = Vec::new();
         states.write_var(all.len());
         for presence in all {

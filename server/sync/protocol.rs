@@ -1,6 +1,6 @@
 //! The y-websocket messages, and our "Saved" mark.
 
-use axum::extract::ws::Message;
+use bytes::Bytes;
 use yrs::encoding::read::{self, Cursor, Read};
 use yrs::encoding::write::Write;
 
@@ -55,25 +55,25 @@ fn payload(framed: &[u8]) -> Result<&[u8], Close> {
     }
 }
 
-fn frame(header: &[u8], payload: &[u8]) -> Message {
+fn frame(header: &[u8], payload: &[u8]) -> Bytes {
     let mut message = Vec::with_capacity(payload.len() + 8);
     message.write_all(header);
     message.write_buf(payload);
-    Message::binary(message)
+    message.into()
 }
 
-pub fn request(state_vector: &[u8]) -> Message {
+pub fn request(state_vector: &[u8]) -> Bytes {
     frame(&[SYNC, STEP_1], state_vector)
 }
 
-pub fn answer(update: &[u8]) -> Message {
+pub fn answer(update: &[u8]) -> Bytes {
     frame(&[SYNC, STEP_2], update)
 }
 
-pub fn update(update: &[u8]) -> Message {
+pub fn update(update: &[u8]) -> Bytes {
     frame(&[SYNC, UPDATE], update)
 }
 
-pub fn presence(states: &[u8]) -> Message {
+pub fn presence(states: &[u8]) -> Bytes {
     frame(&[AWARENESS], states)
 }

@@ -1,85 +1,51 @@
 //! One open script and the people in it. Bytes come in and go to outboxes; sockets and SQL are elsewhere.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
-use axum::extract::ws::Message;
+use anyhow::anyhow;
 use bytes::Bytes;
 use prose_lang::flat::{Edit, Flat};
 
 use super::document::{Applied, Document};
-use super::log::{Entry, Log};
+use super::ledger::Ledger;
+use super::log::{Entry, Record, Row, Stored};
 use super::outline::{Outline, read_state_vector};
+use super::peer::Peer;
 use super::presence::Presence;
 use super::protocol::{self, Incoming};
-use crate::limits::{MAX_PEOPLE_IN_SCRIPT, MAX_WAITING_BYTES, MAX_WAITING_MESSAGES};
+use super::relay::Relay;
+use crate::ids::UserId;
+use crate::limits::MAX_PEOPLE_IN_SCRIPT;
 use crate::live::{Close, Connection};
 
 pub struct Room {
     document: Document,
-    log: Log,
+    ledger: Ledger,
     peers: Vec<Peer>,
-}
-
-struct Peer {
-    connection: Arc<Connection>,
-    presence: Option<Presence>,
-    /// Updates that came before their predecessors.
-    early: Vec<(Bytes, Outline)>,
-    /// Save marks, each with the log position that it waits for: unknown while an early update is before it.
-    marks: VecDeque<(Bytes, Option<i64>)>,
-}
-
-impl Peer {
-    fn send(&self, message: Message) {
-        self.connection.outbox.send(message);
-    }
-
-    fn check_waiting(&self) -> Result<(), Close> {
-        let waiting =
-            self.early.iter().map(|(update, _)| update).chain(self.marks.iter().map(|(mark, _)| mark));
-        let (count, bytes) =
-            waiting.fold((0, 0), |(count, bytes), message| (count + 1, bytes + message.len()));
-        match count > MAX_WAITING_MESSAGES || bytes > MAX_WAITING_BYTES {
-            true => Err(Close::TryAgain("Too much is waiting on this connection.")),
-            false => Ok(()),
-        }
-    }
-
-    fn echo_saved_marks(&mut self, log: &Log) {
-        if self.early.is_empty() {
-            let unplaced = self.marks.iter_mut().rev().take_while(|(_, position)| position.is_none());
-            unplaced.for_each(|(_, position)| *position = Some(log.position));
-        }
-        while let Some((mark, _)) =
-            self.marks.pop_front_if(|(_, at)| at.is_some_and(|at| at <= log.committed))
-        {
-            self.send(Message::Binary(mark));
-        }
-    }
+    relay: Relay,
 }
 
 impl Room {
-    pub fn load(entries: &[Entry]) -> anyhow::Result<Self> {
-        let document = Document::load(entries.iter().flat_map(Entry::updates))?;
-        Ok(Self { document, log: Log::resume(entries), peers: Vec::new() })
+    pub fn load(stored: &Stored, relay: Relay) -> anyhow::Result<Self> {
+        Ok(Self {
+            document: Document::load(stored.updates())?,
+            ledger: Ledger::resume(stored),
+            peers: Vec::new(),
+            relay,
+        })
     }
 
     pub fn join(&mut self, connection: &Arc<Connection>) -> Result<(), Close> {
         if self.peers.len() >= MAX_PEOPLE_IN_SCRIPT {
             return Err(Close::OverLimit("Too many people are in this script."));
         }
-        let peer = Peer {
-            connection: connection.clone(),
-            presence: None,
-            early: Vec::new(),
-            marks: VecDeque::new(),
-        };
+        let peer = Peer::new(connection.clone());
         peer.send(protocol::request(&self.document.state_vector()));
         if self.peers.iter().any(|other| other.presence.is_some()) {
             peer.send(self.everyone());
         }
         self.peers.push(peer);
+        self.relay.hello();
         Ok(())
     }
 
@@ -87,7 +53,7 @@ impl Room {
         if let Some(presence) =
             self.index_of(connection).and_then(|index| self.peers.swap_remove(index).presence)
         {
-            self.broadcast(&Presence::message(&[&presence.leave()]), None);
+            self.show(&presence.leave());
         }
     }
 
@@ -100,12 +66,7 @@ impl Room {
             Incoming::Update(update) => self.receive_update(from, message.slice_ref(update))?,
             Incoming::Presence(states) => self.receive_presence(from, states)?,
             Incoming::PresenceQuery => self.peers[from].send(self.everyone()),
-            Incoming::SaveMark => {
-                let peer = &mut self.peers[from];
-                peer.marks.push_back((message, None));
-                peer.echo_saved_marks(&self.log);
-                peer.check_waiting()?;
-            }
+            Incoming::SaveMark => self.peers[from].ask_if_saved(message, &mut self.ledger)?,
         }
         Ok(())
     }
@@ -120,8 +81,7 @@ impl Room {
                 if peer.early.is_empty() {
                     peer.send(protocol::request(&self.document.state_vector()));
                 }
-                peer.early.push((update, outline));
-                peer.check_waiting()?;
+                peer.hold(update, outline)?;
             }
         }
         Ok(())
@@ -137,14 +97,14 @@ impl Room {
         }
         let applied = self.document.apply(update, outline)?;
         if let Applied::Changed(change) = &applied {
-            self.record(change, Some(from));
+            self.record(change, &self.peers[from].connection.person.id.clone(), Some(from));
         }
         Ok(applied)
     }
 
     fn retry_early_updates(&mut self) {
         loop {
-            let position = self.log.position;
+            let applied = self.ledger.applied;
             for from in 0..self.peers.len() {
                 if self.peers[from].early.is_empty() {
                     continue;
@@ -156,9 +116,9 @@ impl Room {
                         Err(close) => self.peers[from].connection.outbox.close(close),
                     }
                 }
-                self.peers[from].echo_saved_marks(&self.log);
+                self.peers[from].echo_saved_marks(&mut self.ledger);
             }
-            if position == self.log.position {
+            if applied == self.ledger.applied {
                 return;
             }
         }
@@ -185,18 +145,104 @@ impl Room {
         if let Some(old) = holder(presence.client) {
             self.peers[old].presence = None;
         }
-        // The sender gets it too: a stock client hangs up on a socket that stays silent.
-        self.broadcast(&Presence::message(&[&presence]), None);
+        self.show(&presence);
         self.peers[from].presence = Some(presence);
         Ok(())
     }
 
-    /// An edit that the server makes itself, for an HTTP request.
-    pub fn edit(&mut self, edits: &[Edit]) -> Result<(), Close> {
+    /// The sender gets it too: a stock client hangs up on a socket that stays silent.
+    fn show(&self, presence: &Presence) {
+        let message = Presence::message(&[presence]);
+        self.broadcast(&message, None);
+        self.relay.presence(&message);
+    }
+
+    pub fn tell_presence(&self) {
+        self.relay.presence(&self.everyone());
+    }
+
+    /// An edit that the server makes for an HTTP request.
+    pub fn edit(&mut self, edits: &[Edit], author: &UserId) -> Result<(), Close> {
         if let Some(change) = self.document.edit(edits)? {
-            self.record(&change, None);
+            self.record(&change, author, None);
         }
         Ok(())
+    }
+
+    fn record(&mut self, change: &[u8], author: &UserId, sender: Option<usize>) {
+        let record = Record::encode(Some(author), change);
+        self.relay.record(&record);
+        self.ledger.add(record);
+        self.ledger.want_all();
+        self.broadcast(&protocol::update(change), sender);
+    }
+
+    /// Another node's uncommitted edit. If it comes early it is dropped, and comes again with its row.
+    pub fn take_relayed(&mut self, record: Bytes) -> anyhow::Result<()> {
+        let Some((Record { update, .. }, _)) = Record::all(&record).next().transpose()? else {
+            return Ok(());
+        };
+        if let Applied::Changed(_) = self.take_checked(update)? {
+            self.ledger.add(record);
+            self.retry_early_updates();
+        }
+        Ok(())
+    }
+
+    /// Whether the room now has this row of the log. It does not if it lacks the one before.
+    pub fn take_row(&mut self, row: &Row) -> anyhow::Result<bool> {
+        if row.position == self.ledger.position + 1 {
+            for record in Record::all(&row.records) {
+                if let Applied::Early = self.take_checked(record?.0.update)? {
+                    anyhow::bail!("row {} of the log builds on an update that the log lacks", row.position);
+                }
+            }
+            self.settle(row);
+            self.retry_early_updates();
+        }
+        Ok(row.position <= self.ledger.position)
+    }
+
+    fn take_checked(&mut self, update: &[u8]) -> anyhow::Result<Applied> {
+        let applied =
+            self.document.accept(update).map_err(|fault| anyhow!("the log is damaged: {fault:?}"))?;
+        if let Applied::Changed(change) = &applied {
+            self.broadcast(&protocol::update(change), None);
+        }
+        Ok(applied)
+    }
+
+    /// What the next commit should write for this room.
+    pub fn next_entry(&mut self) -> Option<Entry> {
+        self.ledger.next_entry(|| self.document.snapshot())
+    }
+
+    pub fn take_own_entry(&mut self, entry: &Entry) {
+        // A recheck of the log may have found the row first.
+        if entry.row.position > self.ledger.position {
+            self.settle(&entry.row);
+        }
+        entry.snapshot.iter().for_each(|snapshot| self.ledger.note_snapshot(snapshot.len()));
+        self.relay.committed(&entry.row);
+    }
+
+    fn settle(&mut self, row: &Row) {
+        self.ledger.note_row(row);
+        self.peers.iter_mut().for_each(|peer| peer.echo_saved_marks(&mut self.ledger));
+    }
+
+    /// For a document that has been erased.
+    pub fn abandon(&mut self) {
+        self.ledger.give_up();
+        self.peers.iter().for_each(|peer| peer.connection.outbox.close(Close::Deleted));
+    }
+
+    pub fn want_all(&mut self) -> u64 {
+        self.ledger.want_all()
+    }
+
+    pub fn ledger(&self) -> &Ledger {
+        &self.ledger
     }
 
     pub fn flat(&self) -> Flat {
@@ -207,32 +253,13 @@ impl Room {
         self.document.size()
     }
 
-    pub fn log(&self) -> &Log {
-        &self.log
-    }
-
-    /// What the next commit should write for this room.
-    pub fn uncommitted(&mut self) -> Option<Entry> {
-        self.log.next_entry(|| self.document.snapshot())
-    }
-
-    pub fn mark_committed(&mut self, entry: &Entry) {
-        self.log.mark_committed(entry);
-        self.peers.iter_mut().for_each(|peer| peer.echo_saved_marks(&self.log));
-    }
-
-    fn record(&mut self, change: &[u8], author: Option<usize>) {
-        self.log.append(change);
-        self.broadcast(&protocol::update(change), author);
-    }
-
-    fn broadcast(&self, message: &Message, except: Option<usize>) {
+    pub fn broadcast(&self, message: &Bytes, except: Option<usize>) {
         for (_, peer) in self.peers.iter().enumerate().filter(|(index, _)| Some(*index) != except) {
             peer.send(message.clone());
         }
     }
 
-    fn everyone(&self) -> Message {
+    fn everyone(&self) -> Bytes {
         Presence::message(&self.peers.iter().filter_map(|peer| peer.presence.as_ref()).collect::<Vec<_>>())
     }
 

@@ -1,34 +1,36 @@
-//! The rooms in memory: loading them, committing their edits together, and letting idle ones go.
+//! The rooms in memory: loading them, sharing them between tasks, and letting idle ones go.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use prose_lang::flat::{Edit, Flat};
-use tokio::sync::{Notify, OnceCell, watch};
-use tokio::time::{sleep, sleep_until, timeout};
+use tokio::sync::{OnceCell, watch};
+use tokio::time::{sleep, timeout};
+use tokio_util::task::AbortOnDropHandle;
 
-use super::log::Entry;
+use super::committer::Uncommitted;
+use super::follower::follow;
+use super::log::{Row, Stored};
+use super::relay::Relay;
 use super::room::Room;
 use crate::app::{App, heavy};
+use crate::bus::Bus;
 use crate::error::{Error, Result};
-use crate::ids::{ProjectId, ScriptId};
+use crate::ids::{ProjectId, ScriptId, UserId};
 use crate::live::Close;
-use crate::scripts;
 use crate::store::Store;
 
-/// An edit after a quiet spell is committed at once; in a busy one, this many milliseconds' worth share a commit.
-const COMMIT_INTERVAL: Duration = Duration::from_millis(30);
-const RETRY_INTERVAL: Duration = Duration::from_millis(500);
 const COMMIT_PATIENCE: Duration = Duration::from_secs(10);
 /// Work on more than this many bytes is moved off the threads that serve sockets.
 const HEAVY_BYTES: usize = 128 * 1024;
 
 pub struct Rooms {
     store: Store,
+    bus: Bus,
     slots: Mutex<HashMap<ScriptId, Slot>>,
-    uncommitted: Arc<Uncommitted>,
+    pub(super) uncommitted: Arc<Uncommitted>,
 }
 
 struct Slot {
@@ -36,26 +38,25 @@ struct Slot {
     last_used: Instant,
 }
 
-#[derive(Default)]
-struct Uncommitted {
-    rooms: Mutex<HashMap<ScriptId, Arc<OpenRoom>>>,
-    added: Notify,
-}
-
 /// Holding one keeps the room in memory.
 pub struct OpenRoom {
-    project: ProjectId,
-    script: ScriptId,
+    pub(super) project: ProjectId,
+    pub(super) script: ScriptId,
     room: tokio::sync::Mutex<Room>,
-    committed: watch::Sender<i64>,
+    durable: watch::Sender<u64>,
     uncommitted: Arc<Uncommitted>,
+    follower: Mutex<Weak<AbortOnDropHandle<()>>>,
 }
 
+/// While one is held, the room hears from the other nodes.
+pub type Following = Option<Arc<AbortOnDropHandle<()>>>;
+
 impl Rooms {
-    pub fn new(store: Store) -> Self {
-        Self { store, slots: Mutex::default(), uncommitted: Arc::default() }
+    pub fn new(store: Store, bus: Bus) -> Self {
+        Self { store, bus, slots: Mutex::default(), uncommitted: Arc::default() }
     }
 
+    /// The room has all that any node committed before the call.
     pub async fn open(&self, project: &ProjectId, script: &ScriptId) -> Result<Arc<OpenRoom>> {
         let cell = {
             let mut slots = self.slots.lock();
@@ -66,17 +67,33 @@ impl Rooms {
             slot.room.clone()
         };
         let load = async || {
-            let entries = Entry::read_all(&self.store, script).await?;
-            let room = heavy(|| Room::load(&entries))?;
-            Ok(Arc::new(OpenRoom {
+            let stored = Stored::read(&self.store, script, i64::MAX).await?;
+            Ok::<_, Error>(Arc::new(OpenRoom {
                 project: project.clone(),
                 script: script.clone(),
-                committed: watch::Sender::new(room.log().committed),
-                room: room.into(),
+                room: heavy(move || Room::load(&stored, Relay::new(&self.bus, script)))?.into(),
+                durable: watch::Sender::new(0),
                 uncommitted: self.uncommitted.clone(),
+                follower: Mutex::default(),
             }))
         };
-        cell.get_or_try_init(load).await.cloned()
+        let room = cell.get_or_try_init(load).await?.clone();
+        if self.bus.is_shared() {
+            room.catch_up(&self.store).await?;
+        }
+        Ok(room)
+    }
+
+    pub(super) fn follow(&self, room: &Arc<OpenRoom>) -> Following {
+        let mut follower = room.follower.lock();
+        follower.upgrade().or_else(|| {
+            let start = || {
+                tokio::spawn(follow(room.clone(), Relay::new(&self.bus, &room.script), self.store.clone()))
+            };
+            let task = Arc::new(AbortOnDropHandle::new(self.bus.is_shared().then(start)?));
+            *follower = Arc::downgrade(&task);
+            Some(task)
+        })
     }
 
     pub fn all(&self) -> Vec<Arc<OpenRoom>> {
@@ -103,35 +120,51 @@ impl OpenRoom {
     /// what the work brings with it.
     pub async fn with<T>(self: &Arc<Self>, input_bytes: usize, work: impl FnOnce(&mut Room) -> T) -> T {
         let mut room = self.room.lock().await;
-        let before = room.log().position;
+        let was_queued = room.ledger().needs_commit();
         let result =
             if room.size() + input_bytes > HEAVY_BYTES { heavy(|| work(&mut room)) } else { work(&mut room) };
-        if room.log().position != before {
-            self.uncommitted.add(self.clone());
+        if room.ledger().needs_commit() && !was_queued {
+            self.uncommitted.add(self);
         }
+        let durable = room.ledger().durable();
+        self.durable.send_if_modified(|known| std::mem::replace(known, durable) != durable);
         result
     }
 
-    /// The three maps and their log position, once all that they hold is on disk.
+    /// Takes in the rows that other nodes have written. Returns whether there were any.
+    pub(super) async fn catch_up(self: &Arc<Self>, store: &Store) -> Result<bool> {
+        let position = self.room.lock().await.ledger().position;
+        let rows = Row::between(&store.read, &self.script, position, i64::MAX).await?;
+        for row in &rows {
+            self.with(row.records.len(), |room| room.take_row(row)).await?;
+        }
+        Ok(!rows.is_empty())
+    }
+
+    /// The three maps, once all that they hold is on disk, and a position of the log that they include.
     pub async fn committed_state(self: &Arc<Self>) -> Result<(Flat, i64)> {
-        let (flat, position) = self.with(0, |room| (room.flat(), room.log().position)).await;
-        self.committed_up_to(position).await?;
+        let (flat, position, count) =
+            self.with(0, |room| (room.flat(), room.ledger().position, room.want_all())).await;
+        self.wait_until_durable(count).await?;
         Ok((flat, position))
     }
 
     /// Applies the edits that `plan` makes from the script as it is now. `all_committed` waits for the disk.
-    pub async fn edit(self: &Arc<Self>, plan: impl FnOnce(&Flat) -> Result<Vec<Edit>>) -> Result<()> {
-        self.with(HEAVY_BYTES, |room| Ok::<_, Error>(room.edit(&plan(&room.flat())?)?)).await
+    pub async fn edit(
+        self: &Arc<Self>,
+        author: &UserId,
+        plan: impl FnOnce(&Flat) -> Result<Vec<Edit>>,
+    ) -> Result<()> {
+        self.with(HEAVY_BYTES, |room| Ok::<_, Error>(room.edit(&plan(&room.flat())?, author)?)).await
     }
 
-    pub async fn all_committed(&self) -> Result<()> {
-        let position = self.room.lock().await.log().position;
-        self.committed_up_to(position).await
+    pub async fn all_committed(self: &Arc<Self>) -> Result<()> {
+        self.wait_until_durable(self.with(0, Room::want_all).await).await
     }
 
-    async fn committed_up_to(&self, position: i64) -> Result<()> {
-        let mut committed = self.committed.subscribe();
-        let wait = committed.wait_for(|committed| *committed >= position);
+    async fn wait_until_durable(&self, count: u64) -> Result<()> {
+        let mut durable = self.durable.subscribe();
+        let wait = durable.wait_for(|durable| *durable >= count);
         timeout(COMMIT_PATIENCE, wait).await.map(drop).map_err(|_| Error::Unavailable)
     }
 }
@@ -143,52 +176,6 @@ impl From<Close> for Error {
             _ => Self::Unavailable,
         }
     }
-}
-
-impl Uncommitted {
-    fn add(&self, room: Arc<OpenRoom>) {
-        self.rooms.lock().insert(room.script.clone(), room);
-        self.added.notify_one();
-    }
-}
-
-/// Writes all rooms' new edits in one transaction, again and again. Nothing leaves a room until it is on disk.
-pub async fn keep_committing(app: App) {
-    let uncommitted = &app.rooms.uncommitted;
-    loop {
-        uncommitted.added.notified().await;
-        let next_turn = tokio::time::Instant::now() + COMMIT_INTERVAL;
-        let rooms = std::mem::take(&mut *uncommitted.rooms.lock());
-        let mut batch = Vec::new();
-        for room in rooms.into_values() {
-            if let Some(entry) = room.with(0, Room::uncommitted).await {
-                batch.push((room, entry));
-            }
-        }
-        if batch.is_empty() {
-            continue;
-        }
-        if let Err(error) = write(&app.store, &batch).await {
-            tracing::error!("cannot save edits, and will try again: {error}");
-            batch.into_iter().for_each(|(room, _)| uncommitted.add(room));
-            sleep(RETRY_INTERVAL).await;
-            continue;
-        }
-        for (room, entry) in batch {
-            scripts::compile_soon(&app, &room.project);
-            room.room.lock().await.mark_committed(&entry);
-            room.committed.send_replace(entry.position);
-        }
-        sleep_until(next_turn).await;
-    }
-}
-
-async fn write(store: &Store, batch: &[(Arc<OpenRoom>, Entry)]) -> sqlx::Result<()> {
-    let mut transaction = store.begin().await?;
-    for (room, entry) in batch {
-        entry.write(&mut transaction, &room.script).await?;
-    }
-    transaction.commit().await
 }
 
 pub async fn keep_evicting(app: App, idle_time: Duration) {

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
 
-use super::rooms::OpenRoom;
+use super::rooms::{Following, OpenRoom};
 use crate::accounts::Login;
 use crate::api::Routes;
 use crate::app::App;
@@ -66,6 +66,7 @@ async fn sync_script(
 struct Seat {
     room: Arc<OpenRoom>,
     registration: Registration,
+    _following: Following,
 }
 
 async fn join(app: &App, member: Result<Viewer, Close>, script: ScriptId) -> Result<Seat, Close> {
@@ -78,7 +79,7 @@ async fn join(app: &App, member: Result<Viewer, Close>, script: ScriptId) -> Res
     // After a crash the last edits may not be compiled yet, and the next edit could break them.
     scripts::compile_soon(app, project);
     room.with(0, |room| room.join(&registration.connection)).await?;
-    Ok(Seat { room, registration })
+    Ok(Seat { _following: app.rooms.follow(&room), room, registration })
 }
 
 impl Seat {

@@ -40,7 +40,7 @@ async fn nothing_is_called_saved_while_writes_fail() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn the_log_is_compacted_and_an_old_copy_still_merges() {
+async fn loading_starts_from_a_snapshot_and_an_old_copy_still_merges() {
     let team = Team::start().await;
     let script = team.put_script("a", saying("start")).await;
     let offline = Editor::join(&team.owner, &script).await;
@@ -52,7 +52,10 @@ async fn the_log_is_compacted_and_an_old_copy_still_merges() {
             editor.saved().await;
         }
     }
-    assert!(number(&team, "SELECT SUM(LENGTH(updates)) FROM script_log").await < 100_000);
+    let tail = "SELECT COALESCE(SUM(LENGTH(records)), 0) FROM script_log
+                WHERE position > (SELECT MAX(position) FROM script_snapshots)";
+    assert!(number(&team, tail).await < 100_000);
+    assert!((1..20).contains(&number(&team, "SELECT COUNT(*) FROM script_snapshots").await));
 
     let team = team.restart().await;
     Editor::rejoin(&team.owner, &script, offline.doc).await.saved().await;

@@ -1,0 +1,88 @@
+//! Writes all rooms' new edits to the log in one transaction, again and again.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use tokio::sync::Notify;
+use tokio::time::{Instant, sleep, sleep_until};
+
+use super::log::{self, Entry};
+use super::room::Room;
+use super::rooms::OpenRoom;
+use crate::app::App;
+use crate::error::Result;
+use crate::ids::ScriptId;
+use crate::scripts;
+use crate::store::Store;
+
+/// An edit after a quiet spell is committed at once. In a busy one, the edits of this long share a commit.
+const COMMIT_INTERVAL: Duration = Duration::from_millis(40);
+const RETRY_INTERVAL: Duration = Duration::from_millis(500);
+
+/// The rooms that have something to commit. Being here keeps a room in memory.
+#[derive(Default)]
+pub struct Uncommitted {
+    rooms: Mutex<BTreeMap<ScriptId, Arc<OpenRoom>>>,
+    added: Notify,
+}
+
+impl Uncommitted {
+    pub fn add(&self, room: &Arc<OpenRoom>) {
+        self.rooms.lock().insert(room.script.clone(), room.clone());
+        self.added.notify_one();
+    }
+}
+
+pub async fn keep_committing(app: App) {
+    let uncommitted = &app.rooms.uncommitted;
+    loop {
+        uncommitted.added.notified().await;
+        let next_turn = Instant::now() + COMMIT_INTERVAL;
+        let rooms: Vec<_> = std::mem::take(&mut *uncommitted.rooms.lock()).into_values().collect();
+        match commit(&app, &rooms).await {
+            Ok(true) => sleep_until(next_turn).await,
+            Ok(false) => {}
+            Err(error) => {
+                tracing::error!("cannot save edits, and will try again: {error:#}");
+                rooms.iter().for_each(|room| uncommitted.add(room));
+                sleep(RETRY_INTERVAL).await;
+            }
+        }
+    }
+}
+
+/// Whether anything was written. A room that has more to commit, or lost its position to another node, is queued again.
+async fn commit(app: &App, rooms: &[Arc<OpenRoom>]) -> Result<bool> {
+    let mut batch = Vec::new();
+    for room in rooms {
+        if let Some(entry) = room.with(0, Room::next_entry).await {
+            batch.push((room, entry));
+        }
+    }
+    if batch.is_empty() {
+        return Ok(false);
+    }
+    let written = write(&app.store, &batch).await?;
+    for (room, entry) in batch {
+        if written.contains(&room.script) {
+            scripts::compile_soon(app, &room.project);
+            room.with(0, |room| room.take_own_entry(&entry)).await;
+        } else if !room.catch_up(&app.store).await? && !log::exists(&app.store, &room.script).await? {
+            room.with(0, Room::abandon).await;
+        }
+        if room.with(0, |room| room.ledger().needs_commit()).await {
+            app.rooms.uncommitted.add(room);
+        }
+    }
+    Ok(!written.is_empty())
+}
+
+async fn write(store: &Store, batch: &[(&Arc<OpenRoom>, Entry)]) -> sqlx::Result<HashSet<ScriptId>> {
+    let entries: Vec<_> = batch.iter().map(|(room, entry)| (&room.script, entry)).collect();
+    let mut transaction = store.begin().await?;
+    let written = log::append(&mut transaction, &entries).await?;
+    transaction.commit().await?;
+    Ok(written)
+}

@@ -1,0 +1,97 @@
+//! What a room has applied that the log does not have yet.
+//!
+//! Updates that another node relayed count too: that node may die before it commits them, and an edit made
+//! here may build on them. They leave the ledger when they show up in the log, whoever wrote them.
+
+use std::collections::{HashSet, VecDeque};
+
+use bytes::Bytes;
+
+use super::log::{Entry, Record, Row, Stored};
+use crate::store::now;
+
+/// Below this, replaying the log costs less than writing a snapshot.
+const SNAPSHOT_FROM_BYTES: usize = 64 * 1024;
+/// What a row costs besides its records, so that many tiny rows lead to a snapshot too.
+const ROW_BYTES: usize = 64;
+
+pub struct Ledger {
+    /// The last row of the log that the room has applied.
+    pub position: i64,
+    /// How many records the room has taken in since it was loaded.
+    pub applied: u64,
+    /// How many of them someone is waiting for this node to commit.
+    wanted: u64,
+    /// Each with its number.
+    unlogged: VecDeque<(u64, Bytes)>,
+    snapshot_bytes: usize,
+    tail_bytes: usize,
+}
+
+impl Ledger {
+    pub fn resume(stored: &Stored) -> Self {
+        let snapshot = stored.snapshot.as_ref();
+        let position =
+            stored.rows.last().map(|row| row.position).or(snapshot.map(|it| it.position)).unwrap_or(0);
+        let mut sizes = stored.rows.iter().map(|row| row.records.len() + ROW_BYTES);
+        // A document's first row is as good as a snapshot.
+        let snapshot_bytes = snapshot.map(|it| it.state.len()).or_else(|| sizes.next()).unwrap_or(0);
+        Self {
+            position,
+            applied: 0,
+            wanted: 0,
+            unlogged: VecDeque::new(),
+            snapshot_bytes,
+            tail_bytes: sizes.sum(),
+        }
+    }
+
+    pub fn add(&mut self, record: Bytes) {
+        self.applied += 1;
+        self.unlogged.push_back((self.applied, record));
+    }
+
+    /// Asks for all that has been applied to be committed, and returns the count to wait for.
+    pub fn want_all(&mut self) -> u64 {
+        self.wanted = self.applied;
+        self.wanted
+    }
+
+    /// How many records, from the first on, are on disk.
+    pub fn durable(&self) -> u64 {
+        self.unlogged.front().map_or(self.applied, |(number, _)| number - 1)
+    }
+
+    pub fn needs_commit(&self) -> bool {
+        self.wanted > self.durable()
+    }
+
+    /// A snapshot is due once the rows since the last one outweigh it, so snapshots never take more room than edits.
+    pub fn next_entry(&self, snapshot: impl FnOnce() -> Vec<u8>) -> Option<Entry> {
+        self.needs_commit().then(|| {
+            let records: Vec<u8> =
+                self.unlogged.iter().map(|(_, record)| &record[..]).collect::<Vec<_>>().concat();
+            let is_due = self.tail_bytes + records.len() > self.snapshot_bytes.max(SNAPSHOT_FROM_BYTES);
+            Entry {
+                row: Row { position: self.position + 1, at: now(), records },
+                snapshot: is_due.then(snapshot),
+            }
+        })
+    }
+
+    pub fn note_row(&mut self, row: &Row) {
+        let logged: HashSet<&[u8]> = Record::all(&row.records).flatten().map(|(_, bytes)| bytes).collect();
+        self.unlogged.retain(|(_, record)| !logged.contains(&record[..]));
+        self.position = row.position;
+        self.tail_bytes += row.records.len() + ROW_BYTES;
+    }
+
+    pub fn note_snapshot(&mut self, bytes: usize) {
+        (self.snapshot_bytes, self.tail_bytes) = (bytes, 0);
+    }
+
+    /// For a document that has been erased, so that there is nothing to commit to.
+    pub fn give_up(&mut self) {
+        self.wanted = 0;
+    }
+}

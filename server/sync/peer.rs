@@ -1,0 +1,66 @@
+//! One socket's standing in a room.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use axum::extract::ws::Message;
+use bytes::Bytes;
+
+use super::ledger::Ledger;
+use super::outline::Outline;
+use super::presence::Presence;
+use crate::limits::{MAX_WAITING_BYTES, MAX_WAITING_MESSAGES};
+use crate::live::{Close, Connection};
+
+pub struct Peer {
+    pub connection: Arc<Connection>,
+    pub presence: Option<Presence>,
+    /// Updates that came before their predecessors.
+    pub early: Vec<(Bytes, Outline)>,
+    /// Save marks, each with the count of records that it waits for: unknown while an early update is before it.
+    marks: VecDeque<(Bytes, Option<u64>)>,
+}
+
+impl Peer {
+    pub fn new(connection: Arc<Connection>) -> Self {
+        Self { connection, presence: None, early: Vec::new(), marks: VecDeque::new() }
+    }
+
+    pub fn send(&self, message: Bytes) {
+        self.connection.outbox.send(Message::Binary(message));
+    }
+
+    pub fn hold(&mut self, update: Bytes, outline: Outline) -> Result<(), Close> {
+        self.early.push((update, outline));
+        self.check_waiting()
+    }
+
+    pub fn ask_if_saved(&mut self, mark: Bytes, ledger: &mut Ledger) -> Result<(), Close> {
+        self.marks.push_back((mark, None));
+        self.echo_saved_marks(ledger);
+        self.check_waiting()
+    }
+
+    pub fn echo_saved_marks(&mut self, ledger: &mut Ledger) {
+        if self.early.is_empty() {
+            let unplaced = self.marks.iter_mut().rev().take_while(|(_, count)| count.is_none());
+            unplaced.for_each(|(_, count)| *count = Some(ledger.want_all()));
+        }
+        while let Some((mark, _)) =
+            self.marks.pop_front_if(|(_, count)| count.is_some_and(|it| it <= ledger.durable()))
+        {
+            self.send(mark);
+        }
+    }
+
+    fn check_waiting(&self) -> Result<(), Close> {
+        let waiting =
+            self.early.iter().map(|(update, _)| update).chain(self.marks.iter().map(|(mark, _)| mark));
+        let (count, bytes) =
+            waiting.fold((0, 0), |(count, bytes), message| (count + 1, bytes + message.len()));
+        match count > MAX_WAITING_MESSAGES || bytes > MAX_WAITING_BYTES {
+            true => Err(Close::TryAgain("Too much is waiting on this connection.")),
+            false => Ok(()),
+        }
+    }
+}

@@ -24,7 +24,7 @@ pub struct Stored {
 
 /// The whole project, with every edit that was saved before the call.
 pub async fn read(app: &App, project: &ProjectId) -> Result<Project> {
-    let _turn = app.compiler.turn(project).await;
+    let _turn = scripts::Turn::take(app, project).await?;
     Ok(Stored::read_in_turn(app, project).await?.project)
 }
 

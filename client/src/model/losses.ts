@@ -6,7 +6,7 @@ import type { Tree } from "./tree";
 /** The Yjs client ids under which this person has written: each visit to a script takes a new one. */
 export interface Mine {
   ever: ReadonlySet<number>;
-  /** This visit, and earlier ones whose work had not been sent. */
+  /** This visit and the last few, and any whose work has not been sent. */
   lately: ReadonlySet<number>;
 }
 

@@ -1,6 +1,6 @@
 /**
- * Change notices by key, so that a view hears only of what it shows. A key is a node's id, or a topic that starts
- * with a colon, which no id does.
+ * Change notices by key, so that a view hears only of what it shows. A key is a node's id, a place's key, or a topic
+ * that starts with a colon, which no id does.
  */
 export class Signals {
   private versions = new Map<string, number>();

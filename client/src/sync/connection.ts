@@ -9,6 +9,8 @@ import type { LocalCopy } from "./copy";
 const MESSAGE_SAVED = 102;
 /** A socket can look open long after the network has gone, so an echo this late counts as being offline. */
 const PATIENCE_MS = 5000;
+/** A person is told when someone deletes what they did on this many of their last visits. */
+const RECENT_VISITS = 3;
 
 export type Status = "connecting" | "saving" | "saved" | "offline" | "closed";
 
@@ -45,10 +47,11 @@ export class Connection {
   constructor(readonly copy: LocalCopy) {
     const { doc } = this;
     const { unsentClients } = copy;
+    const { clients } = copy.ledger;
     this.edits = unsentClients.length;
     this.mine = {
-      ever: new Set([...copy.ledger.clients, doc.clientID]),
-      lately: new Set([...unsentClients, doc.clientID]),
+      ever: new Set([...clients, doc.clientID]),
+      lately: new Set([...unsentClients, ...clients.slice(-RECENT_VISITS), doc.clientID]),
     };
     const server = `${location.origin.replace(/^http/, "ws")}/api/v1/sync`;
     const options = { connect: false, disableBc: true, params: { as: copy.userId } };

@@ -21,6 +21,7 @@ interface Ledger {
 /** One person's copy of one script on this computer. Their other tabs share it, so the ledger is always read anew. */
 export class LocalCopy {
   private storage: UserStorage;
+  private attached?: string;
 
   constructor(
     readonly userId: string,
@@ -45,6 +46,7 @@ export class LocalCopy {
   async attach(doc: Y.Doc): Promise<IndexeddbPersistence | undefined> {
     const { ledger } = this;
     this.update(ledger);
+    this.attached = ledger.database;
     const persistence = await openDatabase(ledger.database, doc);
     if (persistence) keepJournal(this.storage, persistence);
     return persistence;
@@ -68,6 +70,8 @@ export class LocalCopy {
   /** Starts an empty copy. The old one is kept for download if it holds unsent work. */
   setAside(): void {
     const { database, refused } = this.ledger;
+    // Another tab may have been refused first.
+    if (database !== this.attached) return;
     const keep = this.unsentClients.length > 0;
     this.update({ ...this.blank(), refused: keep ? [...refused, database] : refused });
     if (!keep) void clearDocument(database);

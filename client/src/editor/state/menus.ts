@@ -27,6 +27,8 @@ export interface Popup {
   options(query: string): Option[];
 }
 
+const SHORT_LIST = 12;
+
 const matches = (name: string, query: string): boolean => name.toLowerCase().includes(query.trim().toLowerCase());
 
 const isNew = (query: string, names: readonly string[]): boolean =>
@@ -59,6 +61,7 @@ export function openChoices(session: Session, node: Node, slot: Slot): void {
   if (!session.canEdit) return;
   const field = String(slot.id);
   const source = slot.type === "ENTITY" ? undefined : LISTS[slot.type];
+  const isLong = (session.catalog.choices(slot)?.length ?? 0) > SHORT_LIST;
   const choose = ({ id, name }: { id: string; name: string }): void => {
     session.edit(`choose ${name}`, (gesture) => gesture.setValue(node, field, id));
     session.notices.announce(`Chose ${name}.`);
@@ -66,13 +69,14 @@ export function openChoices(session: Session, node: Node, slot: Slot): void {
   session.open({
     anchor: `${node.id}|${field}`,
     label: slot.label,
-    search: source && { placeholder: `Find or add a ${source.noun}` },
-    empty: source && `This project has no ${source.noun} yet. Type a name to add one.`,
+    search: source ? { placeholder: "Find one, or type a new name" } : isLong ? { placeholder: "Find" } : undefined,
+    empty: source ? `This project has no ${source.noun} yet. Type a name to add one.` : "There is no such choice.",
     options(query) {
       const entries = session.catalog.choices(slot) ?? [];
       const chosen = node.values.get(field) ?? session.catalog.fallback(slot);
       const options: Option[] = entries
         .filter((entry) => matches(entry.name, query))
+        .sort((a, b) => (query ? a.name.length - b.name.length : 0))
         .map((entry) => ({ label: entry.name, current: entry.id === chosen, run: () => choose(entry) }));
       if (
         !source ||

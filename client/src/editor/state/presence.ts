@@ -115,7 +115,8 @@ export class Presence {
           ...(over ? [`${over}|${user.id}`, `${targetOf(over).before}|${user.id}|above`] : []),
         ]),
       );
-    const before = marks();
+    const places = (): string[] => this.peers.flatMap((peer) => peer.over ?? []);
+    const [before, placesBefore] = [marks(), places()];
     const count = this.peers.length;
     this.peers = [...this.awareness.getStates().values()]
       .filter((state) => state.user && state.user.id !== this.session.host.user.id)
@@ -133,6 +134,6 @@ export class Presence {
       (mark) => count !== this.peers.length || before.has(mark) !== after.has(mark),
     );
     const nodes = changed.flatMap((mark) => this.session.tree.find(mark.split("|")[0])?.id ?? []);
-    this.session.signals.emit(new Set([...nodes, PEERS]));
+    this.session.signals.emit(new Set([...nodes, ...placesBefore, ...places(), PEERS]));
   }
 }

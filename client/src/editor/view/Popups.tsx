@@ -33,10 +33,11 @@ function Picker({ popup }: { popup: Popup }) {
   };
 
   useEffect(() => {
+    // On a touch screen the text box would raise a keyboard over the list, so there it waits to be tapped.
+    const listFirst = !popup.search?.initial && matchMedia("(pointer: coarse)").matches;
+    const parts = [...(box.current?.querySelectorAll<HTMLElement>("input, [role=listbox]") ?? [])];
     // After any focus that the opening gesture has queued.
-    queueMicrotask(() =>
-      box.current?.querySelector<HTMLElement>("input, [role=listbox]")?.focus({ preventScroll: true }),
-    );
+    queueMicrotask(() => parts.at(listFirst ? -1 : 0)?.focus({ preventScroll: true }));
     const onPress = ({ target }: PointerEvent): void => {
       const anchor = elementAt(popup.anchor);
       const inside = [box.current, anchor?.matches(".choice") ? anchor : null].some((part) =>

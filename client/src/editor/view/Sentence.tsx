@@ -1,21 +1,20 @@
 import { type CSSProperties, memo, useCallback } from "react";
-import { ROWS, type Row, toBareSentence } from "../../model/file";
+import { ROWS, toBareSentence } from "../../model/file";
 import type { Node } from "../../model/node";
-import { cargoOf, type Target, TO_TRASH, targetKey } from "../../model/placing";
+import { cargoOf, TO_TRASH, targetKey } from "../../model/placing";
 import { say } from "../../model/speech";
 import { Icon } from "../../ui/Icon";
 import { useScope, useWatch } from "../context";
 import { openMenu } from "../input/commands";
-import { openInsert } from "../state/menus";
-import { Block } from "./Block";
 import { Field } from "./Field";
 import { PeerCargo, peerRing, stateClass } from "./marks";
+import { BlockRow } from "./Row";
 
 /** Deeper sentences are told apart by their numbers alone, to leave room for their blocks. */
 const MOST_INDENTS = 6;
 
 export const Sentence = memo(function Sentence({ node, number }: { node: Node; number: string }) {
-  const { session, catalog, readOnly } = useWatch(node.id);
+  const { session, catalog } = useWatch(node.id);
   const { viewport } = session;
   const mount = useCallback((element: HTMLDivElement) => viewport.mount(node, element), [viewport, node]);
   const folded = viewport.folded.has(node.id);
@@ -38,22 +37,7 @@ export const Sentence = memo(function Sentence({ node, number }: { node: Node; n
       <span className="above" data-target={above} tabIndex={-1}>
         {session.presence.over(above) && <PeerCargo over={above} />}
       </span>
-      <div className="gutter">
-        <span className="handle" title={readOnly ? undefined : "Drag to move this sentence"}>
-          {number.split(".").slice(-2).join(".")}
-        </span>
-        {!readOnly && !folded && (
-          <button
-            type="button"
-            className="tool"
-            aria-label={`Delete sentence ${number}`}
-            title="Delete this sentence"
-            onClick={() => session.put(cargoOf([node]), TO_TRASH)}
-          >
-            <Icon name="trash" />
-          </button>
-        )}
-      </div>
+      <Gutter node={node} number={number} folded={folded} />
       <div className="card">
         {folded ? (
           <p className="summary">
@@ -64,38 +48,73 @@ export const Sentence = memo(function Sentence({ node, number }: { node: Node; n
           <>
             <Heading node={node} />
             {ROWS.map((row) => (
-              <BlockRow key={row} node={node} row={row} />
+              <BlockRow key={row} node={node} row={row} blocks={node.children(row)} />
             ))}
           </>
         )}
         <Problems node={node} folded={folded} />
-        <div className="tools">
-          <button
-            type="button"
-            className="tool"
-            aria-label={`${folded ? "Expand" : "Collapse"} sentence ${number}`}
-            title={folded ? "Expand" : "Collapse"}
-            onClick={() => viewport.fold([node], !folded)}
-          >
-            <Icon name="fold" />
-          </button>
-          <button
-            type="button"
-            className="tool"
-            data-anchor={`${node.id}|menu`}
-            aria-label={`More for sentence ${number}`}
-            aria-haspopup="listbox"
-            title="Name it, turn it off, and more"
-            onClick={() => openMenu(session, node, `${node.id}|menu`)}
-          >
-            <Icon name="more" />
-          </button>
-        </div>
+        <Tools node={node} number={number} folded={folded} />
         <span className="within" data-target={targetKey({ parent: node.id, slot: "sub" })} tabIndex={-1}>
           Put inside {number}
         </span>
         {peerRing(session, node)}
       </div>
+    </div>
+  );
+});
+
+interface PartProps {
+  node: Node;
+  number: string;
+  folded: boolean;
+}
+
+const Gutter = memo(function Gutter({ node, number, folded }: PartProps) {
+  const { session, readOnly } = useScope();
+  return (
+    <div className="gutter">
+      <span className="handle" title={readOnly ? undefined : "Drag to move this sentence"}>
+        {number.split(".").slice(-2).join(".")}
+      </span>
+      {!readOnly && !folded && (
+        <button
+          type="button"
+          className="tool"
+          aria-label={`Delete sentence ${number}`}
+          title="Delete this sentence"
+          onClick={() => session.put(cargoOf([node]), TO_TRASH)}
+        >
+          <Icon name="trash" />
+        </button>
+      )}
+    </div>
+  );
+});
+
+const Tools = memo(function Tools({ node, number, folded }: PartProps) {
+  const { session } = useScope();
+  return (
+    <div className="tools">
+      <button
+        type="button"
+        className="tool"
+        aria-label={`${folded ? "Expand" : "Collapse"} sentence ${number}`}
+        title={folded ? "Expand" : "Collapse"}
+        onClick={() => session.viewport.fold([node], !folded)}
+      >
+        <Icon name="fold" />
+      </button>
+      <button
+        type="button"
+        className="tool"
+        data-anchor={`${node.id}|menu`}
+        aria-label={`More for sentence ${number}`}
+        aria-haspopup="listbox"
+        title="Name it, turn it off, and more"
+        onClick={() => openMenu(session, node, `${node.id}|menu`)}
+      >
+        <Icon name="more" />
+      </button>
     </div>
   );
 });
@@ -128,65 +147,6 @@ function Heading({ node }: { node: Node }) {
       {node.flag("disabled") && <span className="tag">Turned off</span>}
       {field("note", "What is this sentence for?")}
     </div>
-  );
-}
-
-const EMPTY_ROW = { when: "always, unless you add an event or a condition", then: "drag an action here, or press +" };
-
-function BlockRow({ node, row }: { node: Node; row: Row }) {
-  const { catalog, readOnly } = useScope();
-  const blocks = node.children(row);
-  const isEvent = (block: Node): boolean => catalog.type(block.kind)?.event === true;
-  const firstEvent = blocks.find(isEvent);
-  // Several events mean "or", and conditions mean "and".
-  const joiner = (block: Node): string => (isEvent(block) && block !== firstEvent ? "or" : "and");
-  return (
-    <div className="row" data-row={row}>
-      <span className="row-name">{row.toUpperCase()}</span>
-      <div className="strip">
-        {blocks.map((block, index) => (
-          <div className="step" key={block.id}>
-            <Gap
-              target={{ parent: node.id, slot: row, before: block.id }}
-              word={row === "when" && index > 0 ? joiner(block) : undefined}
-            />
-            <Block node={block} />
-          </div>
-        ))}
-        {!readOnly && <Gap target={{ parent: node.id, slot: row }} />}
-        {blocks.length === 0 && (
-          <span className="empty-row">{readOnly ? { when: "always", then: "nothing" }[row] : EMPTY_ROW[row]}</span>
-        )}
-      </div>
-    </div>
-  );
-}
-
-function Gap({ target, word }: { target: Target; word?: string }) {
-  const { session, readOnly } = useScope();
-  const key = targetKey(target);
-  const content = (
-    <>
-      {word}
-      {session.presence.over(key) && <PeerCargo over={key} />}
-    </>
-  );
-  const className = `gap${word ? " word" : ""}${target.before ? "" : " end"}`;
-  if (readOnly) return <span className={className}>{content}</span>;
-  return (
-    <button
-      type="button"
-      className={className}
-      data-stop={key}
-      data-target={key}
-      tabIndex={target.before ? -1 : 0}
-      aria-label={
-        target.before ? `${word ? `${word}: ` : ""}Add a block here` : `Add a block to ${target.slot.toUpperCase()}`
-      }
-      onClick={() => openInsert(session, key, target)}
-    >
-      {content}
-    </button>
   );
 }
 

@@ -1,0 +1,55 @@
+// The editor beside Blockly, in one browser. See docs/performance.md.
+
+import { gzipSync } from "node:zlib";
+import { Editor } from "../../tests/browser/editor";
+import { test } from "../../tests/browser/studio";
+import { blockly } from "./blockly";
+import { frameRate, measure, median } from "./meter";
+import { prose } from "./prose";
+
+const RUNS = Number(process.env.RUNS ?? 3);
+
+const rounded = (value: number) => (Number.isFinite(value) ? Number(value.toFixed(1)) : "");
+
+for (const blocks of [200, 2000, 10_000]) {
+  test(`main-thread time at ${blocks} blocks`, async ({ browser, logIn }) => {
+    const runs = { ours: [], theirs: [] };
+    for (let run = 0; run < RUNS; run++) {
+      const makers = {
+        ours: async () => prose(await logIn("Player 1"), blocks),
+        theirs: () => blockly(browser, blocks),
+      };
+      for (const [side, make] of Object.entries(makers)) {
+        const contender = await make();
+        runs[side].push(await measure(contender));
+        await contender.page.close();
+      }
+    }
+    const rows = Object.keys(runs.ours[0]).map((step) => {
+      const [ours, theirs] = [runs.ours, runs.theirs].map((side) => median(side.map((run) => run[step])));
+      return [
+        step,
+        { "Prose Studio, ms": rounded(ours), "Blockly, ms": rounded(theirs), ratio: rounded(theirs / ours) },
+      ];
+    });
+    console.table(Object.fromEntries(rows));
+  });
+}
+
+test("frames a second, dragging at 2,000 blocks with the CPU slowed four times", async ({ browser, logIn }) => {
+  const ours = await prose(await logIn("Player 1"), 2000);
+  console.log("Prose Studio:", (await frameRate(ours)).toFixed(1));
+  await ours.page.close();
+  console.log("Blockly:", (await frameRate(await blockly(browser, 2000))).toFixed(1));
+});
+
+test("JavaScript on the editor's first load", async ({ logIn }) => {
+  const user = await logIn("Player 1");
+  const project = await user.createProject();
+  const scripts = [];
+  user.page.on("response", (response) => response.url().endsWith(".js") && scripts.push(response.body()));
+  await new Editor(user, project, await user.createScript(project, "player")).open();
+  await user.page.waitForLoadState("networkidle");
+  const bytes = (await Promise.all(scripts)).reduce((sum, script) => sum + gzipSync(script).length, 0);
+  console.log(`${(bytes / 1000).toFixed(0)} KB gzipped, in ${scripts.length} files`);
+});

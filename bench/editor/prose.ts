@@ -1,0 +1,77 @@
+// The real page on the real server, with everything that it does: local copy, presence, hints, the side panel.
+
+import { expect } from "@playwright/test";
+import { block, Editor, grip, middle, withUid } from "../../tests/browser/editor";
+import type { User } from "../../tests/browser/studio";
+import { BLOCKS_IN_A_SENTENCE, type Contender } from "./meter";
+
+function sentence(index: number, count: number) {
+  const get = block("wb.wbget", `key${index % 20}`);
+  return {
+    uid: `s${index}`,
+    when: [block("events.told", `message${index}`), block("logic.less", get, 9)],
+    then: [
+      block("wb.wbset", `key${index % 20}`, block("math.add", get, 1)),
+      withUid(`say${index}`, block("text.say", "hello")),
+      withUid(`tell${index}`, block("events.tell", "self", `message${(index + 1) % count}`)),
+    ],
+  };
+}
+
+/** Runs in the page: puts a gate, `gates.sync` or `gates.live`, on what each socket receives. The first starts shut. */
+function installGates() {
+  window.gates = {};
+  window.WebSocket = class extends WebSocket {
+    held = this.url.includes("/sync/") ? [] : undefined;
+
+    constructor(...args) {
+      super(...args);
+      gates[this.held ? "sync" : "live"] = this;
+      this.addEventListener("message", (event) => this.held?.push(event.data) && event.stopImmediatePropagation());
+    }
+
+    shut() {
+      this.held = [];
+    }
+
+    open() {
+      const { held } = this;
+      this.held = undefined;
+      for (const data of held) this.dispatchEvent(new MessageEvent("message", { data }));
+    }
+  };
+}
+
+/** Runs in the page: whether the second step of the sync protocol, which carries the script, waits at the gate. */
+const scriptHasArrived = () => gates.sync?.held.some((data) => new Uint8Array(data, 0, 2).join() === "0,1");
+
+export async function prose(user: User, blocks: number): Promise<Contender> {
+  const count = blocks / BLOCKS_IN_A_SENTENCE;
+  const sentences = Array.from({ length: count }, (_, index) => sentence(index, count));
+  const project = await user.createProject();
+  const editor = new Editor(user, project, await user.createScript(project, "player", sentences));
+  const { page } = editor;
+  await page.addInitScript(installGates);
+  await page.goto(`/projects/${project}/scripts/${editor.script}`);
+  await page.waitForFunction(scriptHasArrived);
+  await page.waitForLoadState("networkidle");
+
+  return {
+    page,
+    open: () => page.evaluate(() => gates.sync.open()),
+    checkOpen: () => expect(editor.node("tell1")).toBeVisible(),
+    route: async () => ({ from: await grip(editor.node("tell0")), to: await middle(editor.place("s1", "then")) }),
+    checkHeld: () => expect(page.locator(".ghost .block")).toBeVisible(),
+    async checkDropped() {
+      expect((await editor.file()).sentences[1].then.at(-1).uid).toBe("tell0");
+      await page.evaluate(() => gates.live.shut());
+    },
+    async change(text) {
+      const file = await editor.file();
+      file.sentences[0].then[1].inputs[1] = text;
+      await user.api("PUT", `/projects/${project}/scripts/player.json`, file, { "If-Match": "*" });
+    },
+    checkChanged: (text) => expect(editor.field("say0", 1)).toHaveValue(text),
+    catchUp: () => page.evaluate(() => [gates.live.open(), gates.live.shut()]),
+  };
+}

@@ -18,6 +18,7 @@ export interface Change<T> {
 
 /** One thing that a person did: its writes reach others as one update, and are undone together. */
 export class Gesture {
+  readonly kinds = new Map<string, Change<string>>();
   readonly places = new Map<string, Change<string>>();
   readonly values = new Map<string, Change<Scalar>>();
   /** For each node that this gesture brought into view, everything that came with it. */
@@ -33,7 +34,7 @@ export class Gesture {
   }
 
   get isEmpty(): boolean {
-    return this.places.size + this.values.size === 0;
+    return this.kinds.size + this.places.size + this.values.size === 0;
   }
 
   placeOf(node: Node): string | undefined {
@@ -44,7 +45,7 @@ export class Gesture {
     return this.maps.values.get(key);
   }
 
-  /** Makes a node out of sight. Only putting it somewhere is undone, as the maps never forget a node. */
+  /** Makes a node out of sight. Only putting it somewhere is undone. */
   create(kind: string, values: [string, Scalar][], place = TRASHED): Node {
     const id = randomText(10);
     this.maps.places.set(id, place);
@@ -54,9 +55,10 @@ export class Gesture {
     return this.tree.node(id);
   }
 
-  /** A node never changes its kind, so this is for new nodes only, and there is nothing in it to undo. */
+  /** The maps never forget a node, so only a change of kind can be undone, and not the first one. */
   writeKind(id: string, kind: string): void {
-    this.maps.kinds.set(id, kind);
+    if (this.maps.kinds.has(id)) record(this.maps.kinds, this.kinds, id, kind);
+    else this.maps.kinds.set(id, kind);
     if (!this.maps.places.has(id)) this.maps.places.set(id, TRASHED);
     this.tree.readNodes([id]);
   }

@@ -1,5 +1,6 @@
 import { beforeEach, describe, expect, test } from "vitest";
 import { takeBack } from "./losses";
+import { applyEdits } from "./problems";
 import { meet, Person } from "./testing/world";
 
 // Of two concurrent writes, the higher client id wins.
@@ -69,6 +70,25 @@ describe("undo", () => {
     await me.history.revert("undo");
     await me.history.revert("undo");
     expect([say, inner, replacement].map((id) => me.where(id))).toEqual(["loose", "loose", `${say}|1`]);
+  });
+
+  test("takes back the server's edits as one step", async () => {
+    const before = me.file;
+    const edits = [
+      { op: "set_kind", id: say, kind: "test.play" },
+      { op: "remove_value", key: `${say}|1` },
+      { op: "set_kind", id: "inner", kind: "test.get" },
+      { op: "set_place", id: "inner", place: "outer|1|a0" },
+      { op: "set_kind", id: "outer", kind: "test.say" },
+      { op: "set_place", id: "outer", place: `${sentence}|then|z` },
+    ];
+    me.history.perform("fix", (gesture) => applyEdits(gesture, edits));
+    const after = me.file;
+    expect(after.sentences[0].then).toMatchObject([{ id: "play" }, { inputs: { 1: { uid: "inner" } } }]);
+    await me.history.revert("undo");
+    expect(me.file).toEqual(before);
+    await me.history.revert("redo");
+    expect(me.file).toEqual(after);
   });
 
   test("keeps an outside step that failed, to try again", async () => {

@@ -84,6 +84,9 @@ export class History {
 
 function invert(done: Gesture, gesture: Gesture): void {
   const { tree } = gesture;
+  for (const [id, { before, after }] of done.kinds) {
+    if (before && tree.node(id).kind === after) gesture.writeKind(id, before);
+  }
   for (const [key, { before, after }] of done.values) {
     if (gesture.valueAt(key) === after) gesture.writeValue(key, before);
   }

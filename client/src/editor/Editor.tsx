@@ -17,6 +17,8 @@ import { Workspace } from "./view/Workspace";
 import "./style/layout.css";
 import "./style/sidebar.css";
 import "./style/canvas.css";
+import "./style/sentence.css";
+import "./style/row.css";
 import "./style/carrying.css";
 import "./style/overlays.css";
 

@@ -44,11 +44,10 @@ export function placesAtHand(session: Session): Target[] {
 
 /** Pastes at the focus if the clipboard fits there, and otherwise asks where. */
 export function paste(session: Session, systemText = ""): void {
-  let items = fromClipboard(systemText);
-  if (items.length === 0) items = fromClipboard(new UserStorage(session.host.user.id).read<string>(KEY) ?? "");
+  const items = fromClipboard(systemText || (new UserStorage(session.host.user.id).read<string>(KEY) ?? ""));
   const places = [...placesAtHand(session), ...(items.some(isBlockItem) ? [] : [END_OF_SCRIPT])];
   const target = places.find(session.welcomes({ items }));
   if (target) session.put({ items }, target);
   else if (items.length > 0) pickUp(session, { items });
-  else session.notices.tell("There is nothing to paste. Copy a block or a sentence first.");
+  else session.notices.tell("There are no blocks to paste. Copy a block or a sentence first.");
 }

@@ -1381,6 +1381,9 @@ export interface components {
             /** @enum {string} */
             type: "bundle";
         } | {
+            /** @enum {string} */
+            type: "unsure";
+        } | {
             people: components["schemas"]["Visitor"][];
             /** @enum {string} */
             type: "present";

@@ -1,0 +1,281 @@
+//! What the stage does for each call that the standard blocks make.
+
+#![expect(clippy::unit_arg, reason = "`done(action)` keeps each call of the table on one line")]
+
+use prose_runtime::{Call, Host, ObjectId, Value};
+
+use crate::actor::within_reach;
+use crate::controls::{POINTER, button};
+use crate::limits::{MAX_DISTANCE, MAX_WORK};
+use crate::screen::clipped;
+use crate::space::{Point, tidy};
+use crate::stage::Stage;
+use crate::{Ending, TICK_SECONDS, TICKS_PER_SECOND};
+
+/// How long `say` lasts.
+const SPEECH_SECONDS: f64 = 3.0;
+
+type Answer = Result<Value<'static>, String>;
+
+enum Action {
+    OnStage(fn(&mut Stage, &mut Call) -> Answer),
+    /// Its first argument is an object. For one that is not there it does nothing, and gives 0.
+    OnObject(fn(&mut Stage, usize, &mut Call) -> Answer),
+}
+
+use Action::{OnObject, OnStage};
+
+const CALLS: &[(&str, Action)] = &[
+    ("key_held", OnStage(|stage, call| Ok(stage.controls.is_held(button(&call.text(0)?)).into()))),
+    ("pointer_held", OnStage(|stage, _| Ok(stage.controls.is_held(POINTER).into()))),
+    ("pointer_x", OnStage(|stage, _| Ok(stage.controls.pointer.x.into()))),
+    ("pointer_y", OnStage(|stage, _| Ok(stage.controls.pointer.y.into()))),
+    (
+        "touching",
+        OnStage(|stage, call| stage.sense(call, |stage, at, call| Ok(stage.touching(at, &call.text(0)?)))),
+    ),
+    ("sees", OnStage(Stage::sees)),
+    ("nearest", OnObject(Stage::nearest_of)),
+    (
+        "distance",
+        OnObject(|stage, at, call| Ok(tidy(stage.way(at, call)?.map_or(MAX_DISTANCE, Point::length)).into())),
+    ),
+    ("x_of", OnObject(|stage, at, _| Ok(tidy(stage.space.bodies[at].shape.at.x).into()))),
+    ("y_of", OnObject(|stage, at, _| Ok(tidy(stage.space.bodies[at].shape.at.y).into()))),
+    ("heading", OnObject(|stage, at, _| Ok(tidy(stage.space.bodies[at].heading).into()))),
+    ("move", OnObject(|stage, at, call| stage.walk(at, direction(&call.text(1)?)?, speed(call, 2)?))),
+    (
+        "move_forward",
+        OnObject(|stage, at, call| stage.walk(at, stage.space.bodies[at].ahead(), speed(call, 1)?)),
+    ),
+    ("move_toward", OnObject(Stage::move_toward)),
+    ("move_away", OnObject(Stage::move_away)),
+    ("turn", OnObject(Stage::turn)),
+    ("set_heading", OnObject(|stage, at, call| done(stage.space.bodies[at].head(call.number(1)?)))),
+    ("face", OnObject(|stage, at, call| stage.face(at, stage.way(at, call)?))),
+    (
+        "face_point",
+        OnObject(|stage, at, call| stage.face(at, Some(point(call)? - stage.space.bodies[at].shape.at))),
+    ),
+    (
+        "launch",
+        OnObject(|stage, at, call| done(stage.space.bodies[at].launch(call.number(1)?, speed(call, 2)?))),
+    ),
+    ("stop", OnObject(|stage, at, _| done(stage.space.bodies[at].velocity = Point::default()))),
+    ("bounce", OnObject(|stage, at, _| done(stage.space.bodies[at].bounce()))),
+    ("place", OnObject(|stage, at, call| done(stage.space.bodies[at].jump(point(call)?)))),
+    ("go_to", OnObject(Stage::go_to)),
+    ("show", OnObject(|stage, at, _| stage.hide(at, false))),
+    ("hide", OnObject(|stage, at, _| stage.hide(at, true))),
+    (
+        "set_color",
+        OnObject(|stage, at, call| done(stage.actors[at].write(|it| &mut it.color, &call.text(1)?))),
+    ),
+    (
+        "set_label",
+        OnObject(|stage, at, call| done(stage.actors[at].write(|it| &mut it.label, &call.text(1)?))),
+    ),
+    ("set_look", OnObject(Stage::set_look)),
+    ("set_size", OnObject(Stage::set_size)),
+    ("say", OnObject(|stage, at, call| stage.say(at, &call.text(1)?, SPEECH_SECONDS))),
+    ("say_for", OnObject(|stage, at, call| stage.say(at, &call.text(1)?, call.number(2)?))),
+    ("go_to_scene", OnStage(Stage::go_to_scene)),
+    ("restart_scene", OnStage(|stage, _| done(stage.next_scene = Some(stage.screen.scene.clone())))),
+    ("end_game", OnStage(Stage::end_game)),
+    ("show_value", OnStage(|stage, call| done(stage.screen.display(&call.text(0)?, &call.text(1)?)))),
+    (
+        "show_banner",
+        OnStage(|stage, call| done(clipped(&call.text(0)?).clone_into(&mut stage.screen.banner))),
+    ),
+    ("log", OnStage(|stage, call| done(stage.news.note(&call.text(0)?)))),
+    ("play_sound", OnStage(|stage, call| done(stage.news.play(&call.text(0)?)))),
+    ("stop_sounds", OnStage(|stage, _| done(stage.news.play("")))),
+    ("play_music", OnStage(|stage, call| done(clipped(&call.text(0)?).clone_into(&mut stage.screen.music)))),
+    ("stop_music", OnStage(|stage, _| done(stage.screen.music.clear()))),
+    (
+        "set_volume",
+        OnStage(|stage, call| done(stage.screen.volume = (call.number(0)? / 100.0).clamp(0.0, 1.0))),
+    ),
+];
+
+pub(crate) const EVENTS: [&str; 7] =
+    ["key_pressed", "key_released", "clicked", "pointer_pressed", "bumped", "bumped_any", "hit_edge"];
+
+fn done((): ()) -> Answer {
+    Ok(Value::ZERO)
+}
+
+fn speed(call: &Call, index: usize) -> Result<f64, String> {
+    Ok(call.number(index)?.clamp(-MAX_DISTANCE, MAX_DISTANCE))
+}
+
+fn point(call: &Call) -> Result<Point, String> {
+    Ok(within_reach(call.number(1)?, call.number(2)?))
+}
+
+fn direction(name: &str) -> Result<Point, String> {
+    let angle = ["right", "up", "left", "down"].iter().position(|known| *known == name);
+    let refusal = || format!("“{}” is not a direction. Use left, right, up or down.", clipped(name));
+    Ok(Point::at_angle(angle.ok_or_else(refusal)? as f64 * 90.0))
+}
+
+impl Host for Stage {
+    /// Every name is taken, so that a script written for the team's own engine plays as far as it can.
+    fn function(&mut self, name: &str) -> Option<u32> {
+        let known = CALLS.iter().position(|(known, _)| *known == name);
+        Some(known.unwrap_or_else(|| CALLS.len() + self.stranger(name)) as u32)
+    }
+
+    fn has_event(&mut self, name: &str) -> bool {
+        if !EVENTS.contains(&name) {
+            let stranger = self.stranger(name);
+            self.skip(stranger);
+        }
+        true
+    }
+
+    fn call(&mut self, function: u32, call: &mut Call) -> Result<Value<'_>, String> {
+        match CALLS.get(function as usize) {
+            // The game stops at the end of this tick, and should get there quickly.
+            Some(_) if self.space.work > MAX_WORK => done(()),
+            Some((_, OnStage(action))) => action(self, call),
+            Some((_, OnObject(action))) => {
+                self.argument(call, 0)?.map_or(done(()), |at| action(self, at, call))
+            }
+            None => done(self.skip(function as usize - CALLS.len())),
+        }
+    }
+
+    /// A new object starts where its creator is.
+    fn spawn(&mut self, prefab: &str, creator: Option<ObjectId>) -> Result<ObjectId, String> {
+        let origin =
+            self.prefabs.get(prefab).ok_or_else(|| format!("There is no prefab “{}”.", clipped(prefab)))?;
+        let at = self.enter(origin.clone());
+        if let Some(creator) = creator.and_then(|creator| self.find(creator)) {
+            self.space.bodies[at].shape.at = self.space.bodies[creator].shape.at;
+        }
+        Ok(self.id(at))
+    }
+
+    fn remove(&mut self, object: ObjectId) {
+        if let Some(at) = self.find(object) {
+            self.space.bodies[at].gone = true;
+        }
+    }
+}
+
+impl Stage {
+    fn stranger(&mut self, name: &str) -> usize {
+        self.strangers.iter().position(|(known, _)| known == name).unwrap_or_else(|| {
+            self.strangers.push((name.into(), false));
+            self.strangers.len() - 1
+        })
+    }
+
+    fn skip(&mut self, stranger: usize) {
+        let (name, told) = &mut self.strangers[stranger];
+        if !std::mem::replace(told, true) {
+            self.news.note(&format!("The stage does not know {name}(), so it skips it."));
+        }
+    }
+
+    fn argument(&self, call: &Call, index: usize) -> Result<Option<usize>, String> {
+        Ok(call.object(index)?.and_then(|id| self.find(id)))
+    }
+
+    /// From an object to the one that is the second argument.
+    fn way(&self, at: usize, call: &Call) -> Result<Option<Point>, String> {
+        let bodies = &self.space.bodies;
+        Ok(self.argument(call, 1)?.map(|other| bodies[other].shape.at - bodies[at].shape.at))
+    }
+
+    /// Whether the running object finds another, which then becomes `it`.
+    fn sense(
+        &mut self,
+        call: &mut Call,
+        find: fn(&mut Self, usize, &Call) -> Result<Option<usize>, String>,
+    ) -> Answer {
+        let Some(at) = call.caller().and_then(|id| self.find(id)) else { return Ok(false.into()) };
+        Ok(find(self, at, call)?.map(|other| call.bind_it(self.id(other))).is_some().into())
+    }
+
+    fn sees(&mut self, call: &mut Call) -> Answer {
+        self.sense(call, |stage, at, call| Ok(stage.nearest(at, &call.text(0)?, Some(call.number(1)?))))
+    }
+
+    fn nearest_of(&mut self, at: usize, call: &mut Call) -> Answer {
+        Ok(self.nearest(at, &call.text(1)?, None).map(|other| self.id(other)).into())
+    }
+
+    fn walk(&mut self, at: usize, way: Point, speed: f64) -> Answer {
+        done(self.space.bodies[at].step += way.with_length(speed * TICK_SECONDS))
+    }
+
+    /// It stops on arriving, and does not shake about the spot.
+    fn move_toward(&mut self, at: usize, call: &mut Call) -> Answer {
+        let way = self.way(at, call)?.unwrap_or_default();
+        self.walk(at, way, speed(call, 2)?.min(way.length() / TICK_SECONDS))
+    }
+
+    fn move_away(&mut self, at: usize, call: &mut Call) -> Answer {
+        let ahead = self.space.bodies[at].ahead();
+        let away = self.way(at, call)?.map(|way| if way.is_zero() { ahead } else { way * -1.0 });
+        self.walk(at, away.unwrap_or_default(), speed(call, 2)?)
+    }
+
+    fn turn(&mut self, at: usize, call: &mut Call) -> Answer {
+        let degrees = -direction(&call.text(1)?)?.x * call.number(2)? * TICK_SECONDS;
+        let body = &mut self.space.bodies[at];
+        done(body.head(body.heading + degrees))
+    }
+
+    fn face(&mut self, at: usize, way: Option<Point>) -> Answer {
+        done(
+            way.filter(|way| !way.is_zero())
+                .into_iter()
+                .for_each(|way| self.space.bodies[at].head(way.angle())),
+        )
+    }
+
+    fn go_to(&mut self, at: usize, call: &mut Call) -> Answer {
+        let place = self.space.bodies[self.argument(call, 1)?.unwrap_or(at)].shape.at;
+        done(self.space.bodies[at].jump(place))
+    }
+
+    fn hide(&mut self, at: usize, hidden: bool) -> Answer {
+        let actor = &mut self.actors[at];
+        done(actor.restyled |= std::mem::replace(&mut actor.looks.hidden, hidden) != hidden)
+    }
+
+    fn set_look(&mut self, at: usize, call: &mut Call) -> Answer {
+        self.actors[at].write(|looks| &mut looks.look, &call.text(1)?);
+        done(self.actors[at].reshape(&mut self.space.bodies[at]))
+    }
+
+    fn set_size(&mut self, at: usize, call: &mut Call) -> Answer {
+        self.actors[at].scale = call.number(1)? / 100.0;
+        done(self.actors[at].reshape(&mut self.space.bodies[at]))
+    }
+
+    fn say(&mut self, at: usize, text: &str, seconds: f64) -> Answer {
+        let ticks = (seconds * f64::from(TICKS_PER_SECOND)).round() as u64;
+        self.actors[at].speaks_until = self.tick.saturating_add(ticks);
+        done(self.actors[at].write(|looks| &mut looks.speech, text))
+    }
+
+    fn go_to_scene(&mut self, call: &mut Call) -> Answer {
+        let id = call.text(0)?;
+        let scene = self.plan.data.scenes.iter().find(|scene| scene.id == id);
+        let scene = scene.ok_or_else(|| format!("There is no scene “{}”.", clipped(&id)))?;
+        done(self.next_scene = Some(scene.id.clone()))
+    }
+
+    fn end_game(&mut self, call: &mut Call) -> Answer {
+        let ending = match &*call.text(0)? {
+            "win" => Ending::Win,
+            "loss" => Ending::Loss,
+            _ => return Err("A game ends with a win or a loss.".into()),
+        };
+        done(self.screen.ending = self.screen.ending.take().or(Some(ending)))
+    }
+}

@@ -1,0 +1,184 @@
+//! What one person sees of a game's insides: an object's whiteboard, and why its sentences do or do not fire.
+
+use prose_runtime::{Board, ObjectId, Observation, Outcome, Value};
+use serde::Serialize;
+
+use crate::Game;
+use crate::plan::name_in;
+use crate::screen::clipped;
+
+const MAX_CHOICES: usize = 50;
+const MAX_ROWS: usize = 100;
+const MAX_SENTENCES: usize = 1_000;
+
+/// Follows one object and one of its scripts from tick to tick.
+#[derive(Default)]
+pub struct Inspector {
+    /// The key of the script that the person has open.
+    pub script: String,
+    /// The object that they chose. While that is not there, it is the oldest that has the script.
+    pub chosen: Option<ObjectId>,
+    object: Option<ObjectId>,
+    /// Each sentence's latest outcome, and whether it has fired since the last report.
+    seen: Vec<(Observation, bool)>,
+}
+
+#[derive(Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Insight {
+    /// The objects that have the script, after the one that is shown.
+    pub objects: Vec<Choice>,
+    pub whiteboard: Vec<Row>,
+    pub world: Vec<Row>,
+    pub page: String,
+    pub sentences: Vec<Verdict>,
+}
+
+#[derive(Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = StageObject))]
+pub struct Choice {
+    pub id: ObjectId,
+    pub title: String,
+    pub has_script: bool,
+}
+
+#[derive(Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = WhiteboardRow))]
+pub struct Row {
+    pub key: String,
+    pub value: String,
+}
+
+#[derive(Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = SentenceVerdict))]
+pub struct Verdict {
+    /// Its uid, or else its name.
+    pub sentence: String,
+    pub fired: bool,
+    pub why: &'static str,
+    /// The condition that was false, and the values that it tested.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub block: Option<String>,
+    pub values: Vec<String>,
+}
+
+impl Inspector {
+    /// The object to have the runtime watch in the next tick.
+    pub fn aim(&mut self, game: &Game) -> Option<ObjectId> {
+        let is_there = |id: &ObjectId| game.stage.find(*id).is_some();
+        let oldest =
+            || game.objects().find(|object| object.scripts.contains(&self.script)).map(|object| object.id);
+        let object = self.chosen.filter(is_there).or_else(oldest);
+        if std::mem::replace(&mut self.object, object) != object {
+            self.seen.retain(|(_, fired)| *fired);
+        }
+        object
+    }
+
+    /// Takes note of the tick that has just run.
+    pub fn observe(&mut self, game: &Game) {
+        if self.object.is_none() {
+            return;
+        }
+        let own =
+            game.runtime.observations().iter().filter(|it| it.script == self.script).take(MAX_SENTENCES);
+        let mut count = 0;
+        for now in own {
+            let fired = now.outcome == Outcome::Fired;
+            match self.seen.get_mut(count) {
+                Some((before, has_fired)) if (&before.uid, &before.sentence) == (&now.uid, &now.sentence) => {
+                    *has_fired |= fired;
+                    // An event is over in one tick, which is too quick to read why it came to nothing.
+                    if !(now.outcome == Outcome::NoEvent && matches!(before.outcome, Outcome::False { .. })) {
+                        before.outcome.clone_from(&now.outcome);
+                    }
+                }
+                _ => {
+                    self.seen.truncate(count);
+                    self.seen.push((now.clone(), fired));
+                }
+            }
+            count += 1;
+        }
+        self.seen.truncate(count);
+    }
+
+    pub fn report(&mut self, game: &Game) -> Insight {
+        let shown = self.aim(game);
+        let others = game.objects().filter(|it| Some(it.id) != shown && it.scripts.contains(&self.script));
+        let choice = |id| {
+            let origin = &game.stage.actors[game.stage.find(id)?].origin;
+            Some(Choice {
+                id,
+                title: game.plan().title(origin).into(),
+                has_script: origin.scripts.contains(&self.script),
+            })
+        };
+        let rows = |board: Board| -> Vec<Row> {
+            let names = if board == Board::World { &game.plan().data.variables[..] } else { &[] };
+            let entries = game.runtime.whiteboard(board).into_iter().take(MAX_ROWS);
+            entries
+                .map(|(key, value)| Row {
+                    key: clipped(name_in(names, &key)).into(),
+                    value: game.spell(&value),
+                })
+                .collect()
+        };
+        let sentences = self.seen.iter_mut().map(|(seen, fired)| {
+            let (block, values) = match &seen.outcome {
+                Outcome::False { block, values, .. } => {
+                    (block.clone(), values.iter().map(|it| game.spell(it)).collect())
+                }
+                _ => Default::default(),
+            };
+            let sentence = seen.uid.as_ref().unwrap_or(&seen.sentence).clone();
+            let fired = std::mem::take(fired) || seen.outcome == Outcome::Fired;
+            Verdict { sentence, fired, why: why(&seen.outcome), block, values }
+        });
+        Insight {
+            objects: shown
+                .into_iter()
+                .chain(others.map(|it| it.id))
+                .take(MAX_CHOICES)
+                .filter_map(choice)
+                .collect(),
+            whiteboard: shown.map_or_else(Vec::new, |id| rows(id.into())),
+            world: rows(Board::World),
+            page: shown
+                .and_then(|id| game.runtime.page(id))
+                .map_or_else(String::new, |page| clipped(&page).into()),
+            sentences: sentences.collect(),
+        }
+    }
+}
+
+fn why(outcome: &Outcome) -> &'static str {
+    match outcome {
+        Outcome::Fired => "It is firing.",
+        Outcome::False { .. } => "A condition is false.",
+        Outcome::Waiting => "It is in the middle of a Wait.",
+        Outcome::NoEvent => "It is waiting for its event.",
+        Outcome::OtherPage => "The object is on another page.",
+        Outcome::Otherwise => "The sentence above it fired instead.",
+        Outcome::ParentFalse => "The sentence that it stands under is not firing.",
+        Outcome::Stopped => "It was stopped by a fault, or its object was removed.",
+    }
+}
+
+impl Game {
+    /// A value as a person would write it.
+    fn spell(&self, value: &Value) -> String {
+        match value {
+            Value::Number(number) if number.abs() < 1e12 => {
+                Value::Number((number * 1e3).round() / 1e3 + 0.0).to_string()
+            }
+            Value::Text(text) => format!("“{}”", clipped(text)),
+            Value::Object(id) => self
+                .stage
+                .find(*id)
+                .map_or("nothing", |at| self.plan().title(&self.stage.actors[at].origin))
+                .into(),
+            _ => value.to_string(),
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! The stage: a top-down world that is the runtime's `Host`. It does no I/O and reads no clock, so the same plan, seed
+//! and inputs give the same game everywhere.
+//!
+//! ```text
+//! Plan ──▶ Game ◀── Input
+//!           │ tick: scripts, then movement, then bumps
+//!           ├──▶ Frame      what changed, for a screen
+//!           └──▶ Insight    whiteboards and sentences, for a debugger
+//! ```
+
+mod actor;
+mod calls;
+mod controls;
+mod frame;
+mod game;
+mod insight;
+pub mod limits;
+mod plan;
+mod scenes;
+mod screen;
+mod space;
+mod stage;
+
+pub use actor::Looks;
+pub use controls::Input;
+pub use frame::Frame;
+pub use game::{Game, Object};
+pub use insight::{Insight, Inspector};
+pub use plan::{Plan, Program};
+pub use screen::{Ending, Screen};
+
+pub const TICKS_PER_SECOND: u32 = 60;
+const TICK_SECONDS: f64 = 1.0 / TICKS_PER_SECOND as f64;

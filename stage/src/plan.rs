@@ -1,0 +1,117 @@
+//! All that a game is made from.
+
+use prose_lang::bundle::Needs;
+use prose_lang::layout::{Layout, Scene, Thing};
+use prose_lang::syntax::Parsed;
+use prose_lang::{Entry, Mapping, Project, ProjectData, Source, script_name};
+
+#[derive(Debug, Clone, Default)]
+pub struct Plan {
+    pub data: ProjectData,
+    /// It names scripts by their `key`.
+    pub layout: Layout,
+    /// In the order in which they run.
+    pub programs: Vec<Program>,
+}
+
+/// A script that is fit to run.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Program {
+    /// What stays the same when it is renamed.
+    pub key: String,
+    pub name: String,
+    pub prose: String,
+    pub source_map: Vec<Mapping>,
+    pub needs: Needs,
+}
+
+impl Program {
+    /// `None` for a check, and for text with errors.
+    pub fn new(name: &str, prose: String, source_map: Vec<Mapping>) -> Option<Self> {
+        let Parsed { tree: file, diagnostics } = prose_lang::load(&prose);
+        let is_fit = diagnostics.is_empty() && !file.is_check();
+        is_fit.then(|| Self {
+            key: name.into(),
+            name: name.into(),
+            needs: Needs::of(&file),
+            prose,
+            source_map,
+        })
+    }
+
+    pub(crate) fn feels(&self) -> bool {
+        let mut asked = self.needs.events.iter().chain(&self.needs.functions);
+        asked.any(|name| matches!(name.as_str(), "bumped" | "bumped_any" | "touching" | "bounce"))
+    }
+}
+
+impl Plan {
+    /// A block script with errors runs the `.prose` that stands beside it, and without one it does nothing.
+    pub fn of(project: &Project) -> Self {
+        let registry = project.registry();
+        let blocks = project.scripts.iter().filter_map(|script| {
+            let compiled = Source::Blocks(&script.script).compile(&registry, Some(&project.data));
+            match compiled.has_errors() {
+                false => Program::new(&script.name, compiled.prose, compiled.source_map),
+                true => Program::new(&script.name, script.prose.clone()?, Vec::new()),
+            }
+        });
+        let written =
+            project.texts.iter().filter_map(|(file, text)| Program::new(file, text.clone(), Vec::new()));
+        let programs: Vec<_> = blocks.chain(written).collect();
+        let keys: foldhash::HashMap<_, _> =
+            programs.iter().map(|it| (script_name::key(&it.name), &it.key)).collect();
+        let layout =
+            project.layout.clone().with_scripts(|name| keys.get(&script_name::key(name)).copied().cloned());
+        Self { data: project.data.clone(), layout, programs }
+    }
+
+    pub(crate) fn first_scene(&self) -> &str {
+        self.data.scenes.first().map_or("", |scene| &scene.id)
+    }
+
+    /// A scene, with what its objects take from their prefabs filled in.
+    pub(crate) fn scene(&self, id: &str) -> Scene {
+        let mut scene = self.layout.scenes.get(id).cloned().unwrap_or_default();
+        if self.data.scenes.is_empty() {
+            scene.objects = self.stand_ins();
+        }
+        for object in &mut scene.objects {
+            if let Some(prefab) = object.prefab.as_ref().and_then(|id| self.layout.prefabs.get(id)) {
+                *object = object.on_top_of(prefab);
+            }
+        }
+        scene
+    }
+
+    /// A project without scenes still plays: each script that no prefab has gets an object, and they stand in rows.
+    fn stand_ins(&self) -> Vec<Thing> {
+        let is_free =
+            |program: &&Program| self.layout.prefabs.values().all(|it| !it.scripts.contains(&program.key));
+        let stand_in = |(at, program): (usize, &Program)| Thing {
+            uid: program.key.clone(),
+            x: Some([0.0, 3.0, -3.0, 6.0, -6.0, 9.0, -9.0][at % 7]),
+            y: Some([0.0, -3.0, 3.0, -6.0, 6.0][at / 7 % 5]),
+            look: Some("hero".into()),
+            scripts: [program.key.clone()].into(),
+            ..Thing::default()
+        };
+        self.programs.iter().filter(is_free).enumerate().map(stand_in).collect()
+    }
+
+    pub fn script_name<'a>(&'a self, key: &'a str) -> &'a str {
+        self.programs.iter().find(|program| program.key == key).map_or(key, |program| &program.name)
+    }
+
+    /// What people call an object: its name, or else its prefab's, or else its first script's.
+    pub(crate) fn title<'a>(&'a self, thing: &'a Thing) -> &'a str {
+        let name = thing.name.as_deref().map(|id| name_in(&self.data.objects, id));
+        let prefab = || thing.prefab.as_deref().map(|id| name_in(&self.data.prefabs, id));
+        let script = || thing.scripts.first().map(|key| self.script_name(key));
+        name.or_else(prefab).or_else(script).unwrap_or("Object")
+    }
+}
+
+pub(crate) fn name_in<'a>(list: &'a [Entry], id: &'a str) -> &'a str {
+    list.iter().find(|entry| entry.id == id).map_or(id, |entry| &entry.name)
+}

@@ -1,0 +1,173 @@
+//! Movement, walls and bumping.
+
+mod body;
+mod geometry;
+mod grid;
+
+pub use body::Body;
+pub use geometry::{Point, Shape, tidy};
+use grid::Grid;
+
+use crate::limits::{MAX_BUMPS, MAX_WORK};
+
+/// Bodies this near to each other touch, so that one that rests against a wall stays in contact.
+const SLACK: f64 = 1e-4;
+/// What flies this far beyond the edge is gone.
+const HORIZON: f64 = 10.0;
+
+/// What a tick's movement led to. Bodies are given by their places in the list.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Happening {
+    Bumped { body: usize, other: usize },
+    ReachedEdge { body: usize },
+    FlewAway { body: usize },
+}
+
+#[derive(Default)]
+pub struct Space {
+    pub bodies: Vec<Body>,
+    /// Half the scene's width and height.
+    pub half: Point,
+    /// Counts comparisons between bodies, so that the caller can put a limit on them.
+    pub work: usize,
+    walls: Grid,
+    everything: Grid,
+    near: Vec<usize>,
+    contacts: Vec<u32>,
+}
+
+impl Space {
+    pub fn find(&self, serial: u32) -> Option<usize> {
+        self.bodies.binary_search_by_key(&serial, |body| body.serial).ok()
+    }
+
+    /// Moves every body and finds what touches what. It gives up once it is past a limit.
+    pub fn advance(&mut self, seconds: f64, happenings: &mut Vec<Happening>) {
+        self.file_walls();
+        let mut wall_moved = false;
+        for at in 0..self.bodies.len() {
+            if self.work > MAX_WORK {
+                return;
+            }
+            let stride = self.bodies[at].take_stride(seconds, self.half);
+            wall_moved |= self.bodies[at].solid && !stride.is_zero();
+            self.travel(at, stride);
+            self.meet_edge(at, happenings);
+        }
+        if wall_moved {
+            self.file_walls();
+        }
+        let paths = self.bodies.iter().map(|body| body.shape.swept(body.travelled * -1.0));
+        self.everything.refill(paths.enumerate());
+        for at in 0..self.bodies.len() {
+            if self.bodies[at].feels && self.work <= MAX_WORK && happenings.len() <= MAX_BUMPS {
+                self.feel(at, happenings);
+            }
+        }
+    }
+
+    /// Whether no wall stands between two bodies. It knows the walls as `file_walls` last found them.
+    pub fn in_sight(&mut self, one: usize, other: usize) -> bool {
+        let (from, to) = (self.bodies[one].shape.at, self.bodies[other].shape.at);
+        self.work +=
+            self.walls.search(Shape { at: from, ..Shape::default() }.swept(to - from), &mut self.near);
+        let is_in_the_way = |&wall: &usize| {
+            wall != one
+                && wall != other
+                && !self.bodies[wall].gone
+                && self.bodies[wall].shape.blocks(from, to)
+        };
+        !self.near.iter().any(is_in_the_way)
+    }
+
+    pub fn file_walls(&mut self) {
+        let walls = self.bodies.iter().enumerate().filter(|(_, body)| body.solid);
+        self.walls.refill(walls.map(|(at, body)| (at, body.shape)));
+    }
+
+    fn travel(&mut self, at: usize, stride: Point) {
+        let (start, parts) = (self.bodies[at].shape, self.bodies[at].parts_of(stride));
+        self.near.clear();
+        if !stride.is_zero() {
+            // Sliding along a wall can lead as far aside as the stride is long.
+            self.work += self.walls.search(start.grown(stride.length()), &mut self.near);
+            self.near.retain(|&wall| wall != at);
+        }
+        let mut shape = start;
+        if self.near.is_empty() {
+            shape.at += stride;
+        } else {
+            self.work += parts * self.near.len();
+            for _ in 0..parts {
+                shape = self.clear_of_walls(shape.moved(stride * (1.0 / parts as f64)));
+            }
+        }
+        let body = &mut self.bodies[at];
+        (body.shape, body.travelled) = (shape, shape.at - start.at);
+    }
+
+    /// The deepest overlap goes first, so that nothing catches on the seam between two walls. A corner takes two.
+    fn clear_of_walls(&self, mut shape: Shape) -> Shape {
+        for _ in 0..3 {
+            let gaps = self.near.iter().map(|&wall| shape.gap(self.bodies[wall].shape));
+            match gaps.min_by(|a, b| a.0.total_cmp(&b.0)) {
+                Some((gap, away)) if gap < -SLACK / 2.0 => shape.at += away * -gap,
+                _ => break,
+            }
+        }
+        shape
+    }
+
+    fn meet_edge(&mut self, at: usize, happenings: &mut Vec<Happening>) {
+        let body = &mut self.bodies[at];
+        let Shape { at: place, half, .. } = body.shape;
+        let beyond = place.abs() + half - self.half;
+        let inward = [Point::new(-place.x.signum(), 0.0), Point::new(0.0, -place.y.signum())];
+        body.normals.clear();
+        let mut has_reached = false;
+        for ((beyond, inward), edge) in [beyond.x, beyond.y].into_iter().zip(inward).zip(&mut body.edges) {
+            let touched = (beyond >= -SLACK).then_some(inward);
+            body.normals.extend(touched);
+            // Coming in from outside is not reaching the edge.
+            let reached = touched.filter(|_| *edge == touched || inward.dot(body.travelled) < 0.0);
+            has_reached |= std::mem::replace(edge, reached) != reached && reached.is_some();
+        }
+        happenings.extend(has_reached.then_some(Happening::ReachedEdge { body: at }));
+        let outside = beyond - half * 2.0;
+        if outside.x.max(outside.y) > HORIZON
+            && body.normals.iter().any(|inward| inward.dot(body.velocity) < 0.0)
+        {
+            happenings.push(Happening::FlewAway { body: at });
+        }
+    }
+
+    fn feel(&mut self, at: usize, happenings: &mut Vec<Happening>) {
+        let area = self.bodies[at].shape.swept(self.bodies[at].travelled * -1.0).grown(SLACK);
+        self.work += self.everything.search(area, &mut self.near);
+        self.contacts.clear();
+        for &other in self.near.iter().filter(|&&other| other != at) {
+            let (body, met) = (&self.bodies[at], &self.bodies[other]);
+            let Some(normal) = contact(body, met, &mut self.work) else { continue };
+            let is_new = body.touching.binary_search(&met.serial).is_err();
+            self.contacts.push(met.serial);
+            if is_new {
+                happenings.push(Happening::Bumped { body: at, other });
+            }
+            if is_new || met.solid {
+                self.bodies[at].normals.push(normal);
+            }
+        }
+        self.bodies[at].touching.clone_from(&self.contacts);
+    }
+}
+
+/// The way out from `other`, if the two met at any time in the last tick. Nothing passes through a wall, so only where
+/// the body ended up counts for those.
+fn contact(body: &Body, other: &Body, work: &mut usize) -> Option<Point> {
+    let path = body.travelled - other.travelled;
+    let parts = if body.solid || other.solid { 1 } else { body.parts_of(path).min(other.parts_of(path)) };
+    *work += parts;
+    let gaps =
+        (0..parts).rev().map(|part| body.shape.moved(path * -(part as f64 / parts as f64)).gap(other.shape));
+    gaps.filter(|(gap, _)| *gap <= SLACK).map(|(_, away)| away).next()
+}

@@ -1,0 +1,6 @@
+mod blocks;
+mod debugging;
+mod examples;
+mod limits;
+mod space;
+mod support;

@@ -12,7 +12,7 @@ use crate::standard;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A project folder, or a script, registry, .prose or .stuck file
+    /// A project folder, or any one of its files
     path: PathBuf,
     /// Print the diagnostics as JSON, on stdout
     #[arg(long, env = "PROSE_JSON")]

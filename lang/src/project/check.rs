@@ -45,22 +45,18 @@ impl Checked {
     }
 }
 
-/// Checks a lone file: a script, a registry file, Prose or stuck rules.
+/// Checks a lone file: a script, Prose, stuck rules, a registry file, host.json or project.json.
 pub fn check_file(path: &str, bytes: &[u8], registry: &Registry) -> Checked {
     let check = || -> Result<Checked, FileError> {
         let text = decode(bytes)?;
         let script = match Source::of_file(path, &text) {
             Some(_) => None,
             None => match Script::parse(&text) {
-                Err(_)
-                    if json::outline(&text).is_some_and(|root| {
-                        root.as_object().is_some_and(|it| it.get("blocks").is_some())
-                    }) =>
-                {
-                    Category::parse(&text)?;
+                Ok(script) => Some(script),
+                Err(error) => {
+                    check_other_json(path, &text, error)?;
                     return Ok(Checked::new(path, text, Vec::new()));
                 }
-                script => Some(script?),
             },
         };
         let subject = Subject::new(path, text, script, registry, None);
@@ -70,6 +66,21 @@ pub fn check_file(path: &str, bytes: &[u8], registry: &Registry) -> Checked {
         Ok(subject.finish(problems))
     };
     check().unwrap_or_else(|error| Checked::refused(path, bytes, error))
+}
+
+/// Checks a file that did not read as a script as whatever else it seems meant to be.
+fn check_other_json(path: &str, text: &str, as_script: FileError) -> Result<(), FileError> {
+    json::read::<serde::de::IgnoredAny>(text)?;
+    let has = |field| {
+        json::outline(text).is_some_and(|root| root.as_object().is_some_and(|it| it.get(field).is_some()))
+    };
+    match path.rsplit(['/', '\\']).next().unwrap_or(path).to_ascii_lowercase().as_str() {
+        _ if has("sentences") => Err(as_script),
+        _ if has("category") || has("blocks") => Category::parse(text).map(drop),
+        "host.json" => Host::parse(text).map(drop),
+        "project.json" => json::read::<super::Manifest>(text).map(drop),
+        _ => Err(as_script),
+    }
 }
 
 /// Checks every file of a project folder. `standard` is as for `Project::from_files`.

@@ -131,3 +131,18 @@ fn the_standard_blocks_can_be_read_by_everyone() {
         );
     }
 }
+
+#[test]
+fn a_lone_json_file_is_checked_as_what_it_is() {
+    let messages = |path, text: &str| -> Vec<_> {
+        check_file(path, text.as_bytes(), &STANDARD)
+            .diagnostics
+            .into_iter()
+            .map(|found| found.message)
+            .collect()
+    };
+    assert_eq!(messages("game/HOST.json", r#"{ "functions": ["say"] }"#), [""; 0]);
+    assert_eq!(messages("project.json", r#"{ "sonds": [] }"#), ["There is no field called “sonds”."]);
+    assert_eq!(messages("a.json", r#"{ "category": { "id": "a" "name": "A" } }"#), ["Expected comma."]);
+    assert_eq!(messages("host.json", r#"{ "sentences": 1 }"#), ["Expected a list, but found a number."]);
+}

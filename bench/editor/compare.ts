@@ -13,31 +13,30 @@ const rounded = (value: number) => (Number.isFinite(value) ? Number(value.toFixe
 
 for (const blocks of [200, 2000, 10_000]) {
   test(`main-thread time at ${blocks} blocks`, async ({ browser, logIn }) => {
-    const runs = { ours: [], theirs: [] };
+    const sides = {
+      Blockly: () => blockly(browser, blocks),
+      "Prose Studio": async () => prose(await logIn("Player 1"), blocks),
+      "with the side panel": async () => prose(await logIn("Player 1"), blocks, { panel: true }),
+    };
+    const runs = [];
     for (let run = 0; run < RUNS; run++) {
-      const makers = {
-        ours: async () => prose(await logIn("Player 1"), blocks),
-        theirs: () => blockly(browser, blocks),
-      };
-      for (const [side, make] of Object.entries(makers)) {
+      for (const [side, make] of Object.entries(sides)) {
         const contender = await make();
-        runs[side].push(await measure(contender));
+        runs.push({ side, times: await measure(contender) });
         await contender.page.close();
       }
     }
-    const rows = Object.keys(runs.ours[0]).map((step) => {
-      const [ours, theirs] = [runs.ours, runs.theirs].map((side) => median(side.map((run) => run[step])));
-      return [
-        step,
-        { "Prose Studio, ms": rounded(ours), "Blockly, ms": rounded(theirs), ratio: rounded(theirs / ours) },
-      ];
+    const rows = Object.keys(runs[0].times).map((step) => {
+      const time = (side) => median(runs.filter((run) => run.side === side).map((run) => run.times[step]));
+      const times = Object.keys(sides).map((side) => [`${side}, ms`, rounded(time(side))]);
+      return [step, { ...Object.fromEntries(times), ratio: rounded(time("Blockly") / time("Prose Studio")) }];
     });
     console.table(Object.fromEntries(rows));
   });
 }
 
 test("frames a second, dragging at 2,000 blocks with the CPU slowed four times", async ({ browser, logIn }) => {
-  const ours = await prose(await logIn("Player 1"), 2000);
+  const ours = await prose(await logIn("Player 1"), 2000, { panel: true });
   console.log("Prose Studio:", (await frameRate(ours)).toFixed(1));
   await ours.page.close();
   console.log("Blockly:", (await frameRate(await blockly(browser, 2000))).toFixed(1));

@@ -1,4 +1,4 @@
-// The real page on the real server, with everything that it does: local copy, presence, hints, the side panel.
+// The real page on the real server, with everything that it does: local copy, presence, saving, hints.
 
 import { expect } from "@playwright/test";
 import { block, Editor, grip, middle, withUid } from "../../tests/browser/editor";
@@ -45,7 +45,7 @@ function installGates() {
 /** Runs in the page: whether the second step of the sync protocol, which carries the script, waits at the gate. */
 const scriptHasArrived = () => gates.sync?.held.some((data) => new Uint8Array(data, 0, 2).join() === "0,1");
 
-export async function prose(user: User, blocks: number): Promise<Contender> {
+export async function prose(user: User, blocks: number, { panel = false } = {}): Promise<Contender> {
   const count = blocks / BLOCKS_IN_A_SENTENCE;
   const sentences = Array.from({ length: count }, (_, index) => sentence(index, count));
   const project = await user.createProject();
@@ -54,6 +54,7 @@ export async function prose(user: User, blocks: number): Promise<Contender> {
   await page.addInitScript(installGates);
   await page.goto(`/projects/${project}/scripts/${editor.script}`);
   await page.waitForFunction(scriptHasArrived);
+  if (!panel) await editor.button("Side panel").click();
   await page.waitForLoadState("networkidle");
 
   return {

@@ -40,6 +40,24 @@ test("the keyboard reaches, and carries a block to, sentences that are not drawn
   await expect(me.node("s59")).toBeInViewport();
 });
 
+test("a very long row draws only what is near the view, and all of it can be reached", async ({ edit }) => {
+  const then = Array.from({ length: 1000 }, (_, index) => withUid(`say${index}`, block("text.say", `${index}`)));
+  const me = await edit([{ uid: "s1", when: [block("events.started")], then }]);
+  expect(await me.page.locator(".canvas .block").count()).toBeLessThan(200);
+  await me.page.goto(`${me.page.url()}?show=say700`);
+  await expect(me.node("say700")).toBeFocused();
+  await me.press("Control+ArrowLeft");
+  await expect(me.node("say700")).toBeFocused();
+  await expect(me.node("say700")).toBeInViewport();
+  await me.canvas.hover();
+  await expect(async () => {
+    await me.page.mouse.wheel(0, 20_000);
+    await expect(me.place("s1", "then")).toBeInViewport({ timeout: 1000 });
+  }).toPass();
+  await me.saved();
+  expect((await me.file()).sentences[0].then[699].uid).toBe("say700");
+});
+
 test("sentences are reordered, indented, named, annotated, turned off, collapsed and paged", async ({ edit }) => {
   const me = await edit(numbered(4));
   const { keyboard } = me.page;

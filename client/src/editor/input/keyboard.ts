@@ -68,6 +68,8 @@ export class Keyboard {
     const inOtherText = (isTextField(target) || target.isContentEditable) && stopOf(target) === undefined;
     if (key === "Ctrl+K") root.querySelector<HTMLElement>(".sidebar input")?.focus();
     else if (key === "F6" || key === "Shift+F6") this.nextRegion(target, key === "F6" ? 1 : -1);
+    else if (key === "Ctrl+S" && this.isOnCanvas(target))
+      session.notices.tell("There is no need to save: it happens as you go.");
     else if (key === "Ctrl+Z" && !inOtherText) void session.revert("undo");
     else if ((key === "Ctrl+Y" || key === "Ctrl+Shift+Z") && !inOtherText) void session.revert("redo");
     else return false;
@@ -141,6 +143,8 @@ export class Keyboard {
     else if (key === "Home" || key === "End") this.jump(session.viewport.lines.at(key === "Home" ? 0 : -1)?.node.id);
     else if (ARROWS.includes(key.replace("Shift+", "")))
       this.extend(stop, key.endsWith("↓") || key.endsWith("→") ? 1 : -1);
+    // Left to the browser, these would go back a page on a Mac.
+    else if (ARROWS.includes(key.replace("Ctrl+", ""))) session.notices.announce("That cannot move any further.");
     else if (letter) this.typeToInsert(stop, event.key);
     else return false;
     return true;

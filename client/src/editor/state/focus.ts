@@ -2,7 +2,7 @@ import { flushSync } from "react-dom";
 import type { Node } from "../../model/node";
 import { END_OF_SCRIPT, targetKey } from "../../model/placing";
 import type { Session } from "./session";
-import { LAYOUT } from "./topics";
+import { FOCUS, LAYOUT } from "./topics";
 
 /**
  * A stop is something on the canvas that takes the focus. Its key, in `data-stop`, outlives the element, and starts
@@ -41,6 +41,7 @@ export class Focus {
   rest(node: Node): void {
     this.node = node;
     this.session.viewport.expose(node);
+    this.session.signals.emit([FOCUS]);
   }
 
   go(stop: string): void {

@@ -1,5 +1,6 @@
 import { toItem } from "../../model/file";
 import { type Loss, takeBack } from "../../model/losses";
+import type { Node } from "../../model/node";
 import { nameOf, sayInput } from "../../model/speech";
 import type { Session } from "./session";
 import { NOTICES } from "./topics";
@@ -10,6 +11,8 @@ export interface Notice {
   key: string;
   text: string;
   action?: { label: string; run(): void };
+  /** What was deleted. If someone brings it back, the notice goes. */
+  missing?: Node;
 }
 
 /** What the editor has to say: to everyone, or only to a screen reader. */
@@ -49,7 +52,8 @@ export class Notices {
       this.announce("It is back.");
     };
     const key = loss.type === "value" ? `${loss.node.id}|${loss.field}` : loss.node.id;
-    this.show({ key, text: this.describe(loss), action: { label: "Take it back", run } });
+    const missing = loss.type === "deleted" ? loss.node : undefined;
+    this.show({ key, missing, text: this.describe(loss), action: { label: "Take it back", run } });
   }
 
   dismiss(key: string): void {

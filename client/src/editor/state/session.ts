@@ -196,6 +196,7 @@ export class Session {
     if (remaining.length < this.selection.size) this.select(remaining);
     if (this.typing.draft?.node.visible === false) this.typing.end();
     if (this.popup && !this.tree.node(this.popup.anchor.split("|")[0] ?? "").visible) this.open(undefined);
+    for (const { key, missing } of this.notices.shown) if (missing?.visible) this.notices.dismiss(key);
     if (this.carried?.nodes?.some((node) => !node.visible)) {
       this.carry(undefined);
       this.notices.tell("Someone deleted what you were moving.");

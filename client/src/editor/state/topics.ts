@@ -1,5 +1,6 @@
 /** What views subscribe to besides single nodes and the model's own topics. */
 export const SELECTION = ":selection";
+export const FOCUS = ":focus";
 export const CARRY = ":carry";
 export const POPUP = ":popup";
 export const DRAFT = ":draft";

@@ -17,7 +17,7 @@ export class ProjectFile {
     readonly path: string,
     private calls: {
       get(): Answer;
-      put(body: ReturnType<typeof textBody> & Conditions): Answer;
+      put(body: ReturnType<typeof rawBody> & Conditions): Answer;
       delete(conditions: Conditions): Answer;
     },
   ) {}
@@ -42,7 +42,7 @@ export class ProjectFile {
 
   /** Stores the file and gives its new tag. Fails with 412 unless the server still has the version `over`. */
   async write(content: string | Blob, over: Tagged): Promise<string> {
-    return tagOf((await this.calls.put({ ...textBody(content), ...expecting(over) })).response);
+    return tagOf((await this.calls.put({ ...rawBody(content), ...expecting(over) })).response);
   }
 
   async remove(version: Tagged): Promise<void> {
@@ -58,10 +58,10 @@ const expecting = (version: Tagged): Conditions => ({
 });
 
 /** Request options that send text, or an uploaded file's own bytes, as they are. */
-export const textBody = (content: string | Blob) => ({
+export const rawBody = (content: string | Blob, type = "text/plain") => ({
   body: "",
   bodySerializer: () => content,
-  headers: { "Content-Type": "text/plain" } as Record<string, string>,
+  headers: { "Content-Type": type } as Record<string, string>,
 });
 
 export function blockFile(project: string, category: string): ProjectFile {

@@ -1,6 +1,7 @@
 import type { Query } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { queryClient, type Schemas } from "./client";
+import { projectQuery } from "./queries";
 import type { paths } from "./schema";
 
 type Event = Schemas["Event"];
@@ -11,11 +12,18 @@ type Filter = (path: Path, script?: string) => boolean;
 /** The rest after a round of fetching grows with the round's cost, so a big script or a busy class slows nobody down. */
 const restAfter = (roundMs: number): number => Math.min(Math.max(100, 3 * roundMs), 1_500);
 const LONGEST_RETRY_MS = 5_000;
+/** Some proxies neither pass a handshake on nor refuse it. */
+const LONGEST_HANDSHAKE_MS = 10_000;
+/** A restart of the server can cause one or two. */
+const REFUSALS_OF_A_BLOCK = 4;
+
+const EVERYTHING: Filter = () => true;
 
 /** What any script's compile can change: a hint on one script may come from an edit to another. */
 const SURVEYS: Path[] = ["/projects/{project}/problems", "/projects/{project}/names", "/projects/{project}/find"];
 
-function outdatedBy(event: Extract<Event, { type: "compiled" | "changed" }>): Filter {
+function outdatedBy(event: Extract<Event, { type: "compiled" | "changed" | "unsure" }>): Filter {
+  if (event.type === "unsure") return EVERYTHING;
   if (event.type === "compiled") return (path, script) => SURVEYS.includes(path) || script === event.script;
   return (path) => event.what === "registry" || path !== "/projects/{project}/registry";
 }
@@ -44,38 +52,52 @@ class Refresher {
   }
 }
 
-/** Keeps the project's queries current while the caller is mounted, and says who is in which script. */
-export function useLiveProject(project: string): Schemas["Visitor"][] {
-  const [people, setPeople] = useState<Schemas["Visitor"][]>([]);
+interface Live {
+  /** Who is in which script. */
+  people: Schemas["Visitor"][];
+  /** The server answers, yet no socket gets through to it. */
+  blocked: boolean;
+}
+
+/** Keeps the project's queries current while the caller is mounted. */
+export function useLiveProject(project: string): Live {
+  const [people, setPeople] = useState<Live["people"]>([]);
+  const [refusals, setRefusals] = useState(0);
   useEffect(() => {
     const refresher = new Refresher();
     let socket: WebSocket;
-    let retry: ReturnType<typeof setTimeout>;
+    let timer: ReturnType<typeof setTimeout>;
     let failures = 0;
     const connect = (): void => {
       socket = new WebSocket(`${location.origin.replace("http", "ws")}/api/v1/projects/${project}/live`);
+      timer = setTimeout(() => socket.close(), LONGEST_HANDSHAKE_MS);
       socket.onopen = () => {
+        clearTimeout(timer);
         failures = 0;
-        refresher.add(() => true);
+        setRefusals(0);
+        refresher.add(EVERYTHING);
       };
       socket.onmessage = ({ data }) => {
         const event: Event = JSON.parse(data);
         if (event.type === "present") setPeople(event.people);
         else if (event.type !== "bundle") refresher.add(outdatedBy(event));
       };
-      socket.onclose = () => {
+      socket.onclose = async () => {
+        clearTimeout(timer);
+        timer = setTimeout(connect, Math.min(250 * 2 ** failures++, LONGEST_RETRY_MS) * (0.5 + Math.random() / 2));
         setPeople([]);
-        // A refused socket gives no reason; the project's own answer says whether the login or the access has gone.
-        refresher.add((path) => path === "/projects/{project}");
-        retry = setTimeout(connect, Math.min(250 * 2 ** failures++, LONGEST_RETRY_MS) * (0.5 + Math.random() / 2));
+        // A socket gives no reason. The project's own answer says whether the login, the access or the server has gone.
+        const asked = queryClient.fetchQuery({ ...projectQuery(project), staleTime: 0, retry: false });
+        const answer = await asked.catch(() => undefined);
+        setRefusals((before) => (answer && socket.readyState !== WebSocket.OPEN ? before + 1 : 0));
       };
     };
     connect();
     return () => {
-      clearTimeout(retry);
+      clearTimeout(timer);
       socket.onclose = null;
       socket.close();
     };
   }, [project]);
-  return people;
+  return { people, blocked: refusals >= REFUSALS_OF_A_BLOCK };
 }

@@ -5,7 +5,7 @@ import { useEffect, useLayoutEffect, useRef, useState } from "react";
 import { ProblemRow } from "../ui/ProblemRow";
 import type { Mark, Marked } from "./marks";
 import { difference, type Range } from "./offsets";
-import { basics, completing, type Vocabulary } from "./setup";
+import { basics, completing, setHighlight, type Vocabulary } from "./setup";
 
 export interface CodeEditorProps {
   label: string;
@@ -20,7 +20,7 @@ export interface CodeEditorProps {
   indent?: string;
   marked?: Marked;
   vocabulary?: Vocabulary;
-  /** A stretch to select and scroll to, whenever it changes. */
+  /** A stretch to highlight and put the caret before, whenever it changes. Selected, one key would wipe it. */
   show?: Range;
 }
 
@@ -89,7 +89,10 @@ export default function CodeEditor(props: CodeEditorProps) {
 
   const { from, to } = show ?? {};
   useEffect(() => {
-    if (view && from !== undefined && to !== undefined) select(view, { from, to });
+    if (!view) return;
+    const end = Math.min(to ?? 0, view.state.doc.length);
+    view.dispatch({ effects: setHighlight.of(from !== undefined && from < end ? { from, to: end } : undefined) });
+    if (from !== undefined) select(view, { from, to: from });
   }, [view, from, to]);
 
   const row = (mark: Mark) => {

@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { ApiError, api, bodyOf, type Schemas } from "../api/client";
-import { textBody } from "../api/files";
+import { rawBody } from "../api/files";
 import { useSettled } from "../ui/useSettled";
 import { Offsets, type Range } from "./offsets";
 
@@ -43,7 +43,7 @@ export function useCheckedText(project: string, file: string, typed: string, ena
   return useQuery({
     queryKey: ["check", project, file, text],
     async queryFn({ signal }) {
-      const options = { params: { path: { project, file } }, signal, ...textBody(text) };
+      const options = { params: { path: { project, file } }, signal, ...rawBody(text) };
       return markDiagnostics(
         text,
         (await bodyOf(api.POST("/projects/{project}/text/{file}/check", options))).diagnostics,

@@ -10,9 +10,18 @@ import {
   syntaxHighlighting,
 } from "@codemirror/language";
 import { searchKeymap } from "@codemirror/search";
-import { EditorState, type Extension } from "@codemirror/state";
-import { drawSelection, EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+import { EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
+import {
+  Decoration,
+  type DecorationSet,
+  drawSelection,
+  EditorView,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+} from "@codemirror/view";
 import { Tag } from "@lezer/highlight";
+import type { Range } from "./offsets";
 import { CONSTANTS, KEYWORDS, TOKEN_TYPES, type Token, tokens } from "./tokens";
 
 const TAGS = Object.fromEntries(TOKEN_TYPES.map((type) => [`prose_${type}`, Tag.define()]));
@@ -64,6 +73,7 @@ const theme = EditorView.theme({
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { fontFamily: "var(--mono)", lineHeight: "1.55" },
   ".cm-content": { padding: "0.5rem 0" },
+  mark: { background: "var(--code-selected)", color: "inherit" },
   ".cm-cursor": { borderLeft: "2px solid var(--text)" },
   ".cm-gutters": { border: "0", background: "var(--surface)", color: "var(--muted)" },
   ".cm-lineNumbers .cm-gutterElement": { minWidth: "2.2rem" },
@@ -76,6 +86,19 @@ const theme = EditorView.theme({
     color: "var(--text)",
   },
   ".cm-tooltip-autocomplete > ul > li[aria-selected]": { background: "var(--accent-soft)", color: "var(--text)" },
+});
+
+export const setHighlight = StateEffect.define<Range | undefined>();
+
+const highlight = StateField.define<DecorationSet>({
+  create: () => Decoration.none,
+  update(shown, { effects, docChanged }) {
+    const effect = effects.find((effect) => effect.is(setHighlight));
+    if (!effect && !docChanged) return shown;
+    const range: Range | undefined = effect?.value;
+    return Decoration.set(range ? Decoration.mark({ tagName: "mark" }).range(range.from, range.to) : []);
+  },
+  provide: (field) => EditorView.decorations.from(field),
 });
 
 /** What completion offers. */
@@ -108,6 +131,7 @@ export const basics = (indent: string): Extension => [
   language,
   syntaxHighlighting(colors),
   theme,
+  highlight,
   lineNumbers(),
   history(),
   drawSelection(),

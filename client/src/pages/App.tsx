@@ -17,6 +17,7 @@ const ProjectsPage = lazy(() => import("./projects/ProjectsPage"));
 const OverviewPage = lazy(() => import("./project/OverviewPage"));
 const ScriptPage = lazy(() => import("./project/ScriptPage"));
 const TextPage = lazy(() => import("./text/TextPage"));
+const ReleasesPage = lazy(() => import("./releases/ReleasesPage"));
 const BlocksPage = lazy(() => import("./blocks/BlocksPage"));
 
 /** Asks at once for all that the first page needs, which drawing would find out one round trip at a time. */
@@ -76,6 +77,7 @@ function LoggedIn({ user }: { user: User }) {
                 <Route path="/projects/:project/scripts/:script" component={ScriptPage} />
                 <Route path="/projects/:project/blocks/:category?" component={BlocksPage} />
                 <Route path="/projects/:project/text" component={TextPage} />
+                <Route path="/projects/:project/releases" component={ReleasesPage} />
                 <Missing what="page" />
               </Switch>
             </ProjectScope>

@@ -47,7 +47,8 @@ export function Find() {
           <b className="wide">
             The {chosen.kind} “{chosen.name}”
           </b>
-          {!editor.readOnly && (
+          {/* A variable is an entry of the project’s list, and is renamed there. */}
+          {!editor.readOnly && chosen.kind !== "variable" && (
             <button type="button" className="button" onClick={() => askToRename(project.id, editor, chosen, setChosen)}>
               <Icon name="edit" /> Rename
             </button>

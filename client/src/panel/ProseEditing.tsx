@@ -1,5 +1,5 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { useMemo, useRef } from "react";
+import { useMemo, useRef, useState } from "react";
 import { api, bodyOf, type Schemas } from "../api/client";
 import { useDraft } from "../api/drafts";
 import { useProject } from "../api/project";
@@ -14,6 +14,11 @@ import { Loaded } from "../ui/states";
 import { draftQuery, rangesOf, uidAt } from "./sourceMap";
 
 type Draft = Schemas["Draft"];
+/** The text, and the blocks, that the typing began from. */
+type Start = Pick<Draft, "prose" | "base">;
+
+/** A browser keeps only a few megabytes, and most of a script file is indentation. */
+const startOf = ({ prose, base }: Start): Start => ({ prose, base: base?.replace(/\n */g, "") });
 
 interface Props {
   autoFocus: boolean;
@@ -24,24 +29,29 @@ interface Props {
 export default function ProseEditing({ autoFocus, onEnd }: Props) {
   const { scriptId } = useEditor();
   // Kept apart, because the start is big and is written once, and the text is written with every key.
-  const [start, setStart] = useDraft<Draft>(`${scriptId}/start`);
+  const [start, setStart] = useDraft<Start>(`${scriptId}/start`);
   const [typed, setTyped] = useDraft<string>(`${scriptId}/text`);
+  // Without its start there is no telling the typing from what others have done since, and the user must know.
+  const [startWasLost] = useState(typed !== undefined && !start);
   const live = useQuery({ ...draftQuery(scriptId, { map: true, base: true }), enabled: !start });
+  const sourceMap = live.data && live.data.prose === start?.prose ? live.data.source_map : [];
+  const from = start ? { ...start, source_map: sourceMap } : live.data;
   const forget = (): void => {
     setTyped(undefined);
     setStart(undefined);
   };
   return (
-    <Loaded query={{ data: start ?? live.data, error: live.error, refetch: live.refetch }}>
+    <Loaded query={{ data: from, error: live.error, refetch: live.refetch }}>
       {(from) => (
         <Editing
           from={from}
+          replaces={startWasLost}
           text={typed ?? from.prose}
           autoFocus={autoFocus}
           onChange={(text) => {
             if (text === from.prose && live.data) return forget();
             setTyped(text);
-            if (!start) setStart(from);
+            if (!start) setStart(startOf(from));
           }}
           onEnd={() => {
             forget();
@@ -54,12 +64,14 @@ export default function ProseEditing({ autoFocus, onEnd }: Props) {
 }
 
 interface EditingProps extends Props {
-  from: Draft;
+  from: Start & Pick<Draft, "source_map">;
   text: string;
+  /** Applying takes the place of the script, rather than merging with it. */
+  replaces: boolean;
   onChange(text: string): void;
 }
 
-function Editing({ from, text, autoFocus, onChange, onEnd }: EditingProps) {
+function Editing({ from, text, replaces, autoFocus, onChange, onEnd }: EditingProps) {
   const project = useProject();
   const { scriptId, selection, readOnly, reveal, applyFix, whenSaved } = useEditor();
   const marked = useCheckedText(project.id, "script.prose", text, !readOnly);
@@ -115,6 +127,11 @@ function Editing({ from, text, autoFocus, onChange, onEnd }: EditingProps) {
           </button>
         )}
       </div>
+      {replaces && (
+        <Note tone="hint">
+          This text is from earlier. Applying it also takes back any changes made to the blocks since.
+        </Note>
+      )}
       {planning.error && planning.variables === text && <Note tone="error">{planning.error.message}</Note>}
       <CodeEditor
         label="Prose"

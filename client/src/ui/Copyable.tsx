@@ -2,7 +2,7 @@ import { useRef, useState } from "react";
 import { Icon } from "./Icon";
 
 /** Selects an element's text and copies it. `navigator.clipboard` is missing on a classroom's plain HTTP. */
-export function copyTextOf(element: Element | null): boolean {
+function copyTextOf(element: Element | null): boolean {
   if (element) getSelection()?.selectAllChildren(element);
   return document.execCommand("copy");
 }

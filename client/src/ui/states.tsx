@@ -70,11 +70,15 @@ export function lazy<Props extends object>(load: () => Promise<{ default: Compon
   return Object.assign(Lazy, { preload });
 }
 
-/** Keeps a fault in one part from taking the whole page with it. */
+/** Keeps a fault in one part from taking the whole page with it. New children get a new try. */
 export class Boundary extends Component<{ children: ReactNode; fallback?: ReactNode }, { failed: boolean }> {
   state = { failed: false };
 
   static getDerivedStateFromError = () => ({ failed: true });
+
+  componentDidUpdate({ children }: this["props"], { failed }: this["state"]): void {
+    if (failed && this.state.failed && children !== this.props.children) this.setState({ failed: false });
+  }
 
   render(): ReactNode {
     if (!this.state.failed) return this.props.children;

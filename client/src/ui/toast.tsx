@@ -26,6 +26,11 @@ export async function attempt(action: () => unknown): Promise<void> {
   }
 }
 
+/** Deleting a thing takes away the button that had the focus, and Undo is the likeliest next step. */
+function adoptLostFocus(button: HTMLElement | null): void {
+  if (document.activeElement === document.body) button?.focus();
+}
+
 export function Toast() {
   const message = shown.use();
   useEffect(() => {
@@ -41,7 +46,13 @@ export function Toast() {
           <Icon name={message.failed ? "alert" : "check"} />
           <p>{message.text}</p>
           {undo && (
-            <button type="button" className="button" onClick={() => attempt(() => undo().then(() => toast("Undone.")))}>
+            <button
+              type="button"
+              className="button"
+              key={message.text}
+              ref={adoptLostFocus}
+              onClick={() => attempt(() => undo().then(() => toast("Undone.")))}
+            >
               Undo
             </button>
           )}

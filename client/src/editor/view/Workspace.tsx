@@ -2,6 +2,7 @@ import { useEffect, useState } from "react";
 import { toFile } from "../../model/file";
 import { Script } from "../../model/script";
 import type { Closure } from "../../sync/connection";
+import { download } from "../../ui/files";
 import { useScope, useWatch } from "../context";
 import type { Session } from "../state/session";
 import { STATUS } from "../state/topics";
@@ -44,15 +45,10 @@ const SCRIPT = (
   </>
 );
 
-function download(session: Session, script: Script): void {
+function downloadCopy(session: Session, script: Script): void {
   const { project, scriptId } = session.host;
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(
-    new Blob([JSON.stringify(toFile(script.tree), null, 2)], { type: "application/json" }),
-  );
-  link.download = `${project.scripts.find(({ id }) => id === scriptId)?.name ?? "script"} (my copy).json`;
-  link.click();
-  URL.revokeObjectURL(link.href);
+  const name = project.scripts.find(({ id }) => id === scriptId)?.name ?? "script";
+  download(`${name} (my copy).json`, JSON.stringify(toFile(script.tree), null, 2));
 }
 
 function Closed({ closure, reopen }: { closure: Closure; reopen(): void }) {
@@ -92,7 +88,7 @@ function Closed({ closure, reopen }: { closure: Closure; reopen(): void }) {
           Try again
         </button>
         {connection.unsent && closure.cause !== "signed-out" && (
-          <button type="button" className="button" onClick={() => download(session, session.script)}>
+          <button type="button" className="button" onClick={() => downloadCopy(session, session.script)}>
             Download my copy
           </button>
         )}
@@ -119,7 +115,7 @@ function RefusedCopy() {
       <button
         type="button"
         className="button"
-        onClick={async () => download(session, new Script(await copy.readRefused()))}
+        onClick={async () => downloadCopy(session, new Script(await copy.readRefused()))}
       >
         Download my copy
       </button>

@@ -33,7 +33,7 @@ export function CategoryEditor({ id, status }: { id: string; status?: Schemas["B
   const { text, draft } = open;
   const [tab, setTab] = useState("design");
   const category = useMemo(() => readCategory(text), [text]);
-  const name = String(category?.name || id);
+  const name = category?.name || id;
 
   const settled = useSettled(draft?.text);
   const trial = useQuery({

@@ -6,7 +6,7 @@ import { Input, options, Select, TextArea, VERBATIM } from "../../ui/Form";
 import { type Action, Menu } from "../../ui/Menu";
 import { type Piece, SLOT_TYPES, type Write } from "./registryFile";
 
-const HOLDS = { "": "Plain text", key: "A whiteboard key", message: "A message" };
+const HOLDS = { "": "Plain text", key: "A key", message: "A message" };
 /** The fields that belong to one type of slot. */
 const UNTYPED = { default: undefined, options: undefined, kind: undefined, holds: undefined, sets: undefined };
 

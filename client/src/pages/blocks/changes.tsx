@@ -4,7 +4,7 @@ import { parse } from "jsonc-parser";
 import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
 import { ApiError, api, bodyOf, refreshAll, type Schemas } from "../../api/client";
-import { blockFile, textBody } from "../../api/files";
+import { blockFile, rawBody } from "../../api/files";
 import { scriptPath } from "../../api/project";
 import { causeOf } from "../../code/marks";
 import { ask, dismissQuestion } from "../../ui/Dialog";
@@ -22,7 +22,7 @@ export const preview = (project: string, category: string, content: string | Blo
     api.POST("/projects/{project}/blocks/{category}/preview", {
       params: { path: { project, category } },
       signal,
-      ...textBody(content),
+      ...rawBody(content),
     }),
   );
 

@@ -44,11 +44,13 @@ export function readCategory(text: string): Category | undefined {
   try {
     const [header, blocks] = [nodeAt(text, ["category"]), nodeAt(text, ["blocks"])];
     if (!header || blocks?.type !== "object") return undefined;
+    const { name = "", ...rest } = getNodeValue(header);
+    if (typeof name !== "string") return undefined;
     return {
-      name: "",
+      name,
       description: "",
       color: { text: WHITE, bg: GREY },
-      ...getNodeValue(header),
+      ...rest,
       // Read in the file's order, which an object would not keep for ids that are numbers.
       blocks: blocks.children?.map(({ children: [id, block] = [] }) =>
         readBlock(id?.value, block && getNodeValue(block)),

@@ -120,7 +120,7 @@ function actionsFor(project: string, list: ListName, { id, name, kind }: Entry):
     });
   const remove = async (): Promise<void> => {
     await changeProject(api.DELETE(ENTRY, { params }));
-    toast(`Deleted “${name}”. Blocks that still use it show an error.`, () => put(name));
+    toast(`Deleted “${name}”. Blocks that still use it show under Problems.`, () => put(name));
   };
   return [
     { label: "Rename", run: rename },

@@ -8,7 +8,7 @@ import { projectActions } from "../projects/actions";
 import { ShareButton } from "./ShareButton";
 
 /** A project's pages, and where each is under the project's address. */
-const SECTIONS = { Project: "", Blocks: "/blocks", Text: "/text" };
+const SECTIONS = { Project: "", Blocks: "/blocks", Text: "/text", Releases: "/releases" };
 
 interface Props {
   section: keyof typeof SECTIONS;
@@ -22,6 +22,9 @@ export function ProjectPage({ section, layout, children }: Props) {
   const user = useUser();
   const bar = (
     <>
+      <Link href="/" className="crumb">
+        Projects
+      </Link>
       <h1>{project.name}</h1>
       <Menu label="Project actions" actions={projectActions(project, user)} />
       <nav className="tabs" aria-label="Project">

@@ -1,11 +1,13 @@
 import { useQuery } from "@tanstack/react-query";
-import { type ReactNode, useMemo } from "react";
+import { type ReactNode, useMemo, useState } from "react";
 import { statusOf } from "../../api/client";
 import { useLiveProject } from "../../api/live";
 import { ProjectContext, VisitorsContext } from "../../api/project";
 import { type Project, projectQuery } from "../../api/queries";
+import { Icon } from "../../ui/Icon";
 import { Loaded } from "../../ui/states";
 import { Missing } from "../Page";
+import { mayEdit } from "./roles";
 
 /** Loads a project and keeps it current, for all the pages within it. */
 export function ProjectScope({ id, children }: { id: string; children: ReactNode }) {
@@ -15,10 +17,31 @@ export function ProjectScope({ id, children }: { id: string; children: ReactNode
 }
 
 function Live({ project, children }: { project: Project; children: ReactNode }) {
-  const open = useMemo(() => ({ ...project, canEdit: ["owner", "editor"].includes(project.role) }), [project]);
+  const { people, blocked } = useLiveProject(project.id);
+  const open = useMemo(() => ({ ...project, canEdit: mayEdit(project.role) }), [project]);
   return (
     <ProjectContext value={open}>
-      <VisitorsContext value={useLiveProject(project.id)}>{children}</VisitorsContext>
+      <VisitorsContext value={people}>{children}</VisitorsContext>
+      {blocked && <SocketsBlocked />}
     </ProjectContext>
+  );
+}
+
+function SocketsBlocked() {
+  const [dismissed, setDismissed] = useState(false);
+  if (dismissed) return null;
+  return (
+    <section className="toasts high" aria-label="Network">
+      <div className="toast">
+        <Icon name="alert" />
+        <p role="alert">
+          This network blocks WebSockets, so scripts cannot be opened or saved here. Try another network, or ask IT to
+          allow WebSocket connections to <b>{location.host}</b> in the firewall and in any proxy.
+        </p>
+        <button type="button" className="button quiet square" aria-label="Dismiss" onClick={() => setDismissed(true)}>
+          <Icon name="close" />
+        </button>
+      </div>
+    </section>
   );
 }

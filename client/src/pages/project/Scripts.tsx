@@ -46,7 +46,7 @@ export function Scripts() {
       <Some
         items={shown}
         first={Math.max(100, shown.findIndex(([, { id }]) => id === cameFrom) + 1)}
-        className="choices-list"
+        className="choices-list script-list"
       >
         {([index, script]) => (
           <li key={script.id} {...(project.canEdit && draggable(index))}>

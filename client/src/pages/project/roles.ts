@@ -6,3 +6,5 @@ export const ROLES: Record<Schemas["Role"], { name: string; can: string }> = {
   commenter: { name: "Commenter", can: "Can look, play and write comments, but not change anything." },
   viewer: { name: "Viewer", can: "Can look and play." },
 };
+
+export const mayEdit = (role: Schemas["Role"]): boolean => role === "owner" || role === "editor";

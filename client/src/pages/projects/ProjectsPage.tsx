@@ -7,12 +7,14 @@ import { Menu } from "../../ui/Menu";
 import { Search } from "../../ui/Search";
 import { Some } from "../../ui/Some";
 import { Empty, Loaded } from "../../ui/states";
+import { attempt } from "../../ui/toast";
 import { count, matches } from "../../ui/words";
 import { Page } from "../Page";
 import { ROLES } from "../project/roles";
 import { askForNewProject, projectActions, restoreProject } from "./actions";
 import { Cover } from "./Cover";
 import { Deleted } from "./Deleted";
+import { importAsNewProject } from "./zip";
 import "./projects.css";
 
 type Entry = Schemas["ProjectEntry"];
@@ -26,6 +28,9 @@ export default function ProjectsPage() {
       <div className="line-up">
         <h1 className="wide">Projects</h1>
         <Search label="Search projects" among={query.data?.length ?? 0} value={typed} onChange={setTyped} />
+        <button type="button" className="button" onClick={() => attempt(importAsNewProject)}>
+          <Icon name="upload" /> Import a zip
+        </button>
         <button type="button" className="button primary" onClick={askForNewProject}>
           <Icon name="plus" /> New project
         </button>

@@ -6,6 +6,9 @@ import { ask, askName } from "../../ui/Dialog";
 import type { Action } from "../../ui/Menu";
 import { toast } from "../../ui/toast";
 
+import { mayEdit } from "../project/roles";
+import { exportZip, importInto } from "./zip";
+
 type Named = Pick<Project, "id" | "name" | "role">;
 
 const changeProjects = <T,>(call: Promise<{ data?: T }>): Promise<T> =>
@@ -39,9 +42,9 @@ export const askToLeave = ({ id, name }: Named, { username }: User): void =>
   });
 
 /** What the user may do with a project as a whole. */
-export function projectActions(project: Named, user: User): Action[] {
+export function projectActions(project: Named, user: User): (Action | false)[] {
   const { id, name } = project;
-  if (project.role !== "owner") return [{ label: "Leave project", danger: true, run: () => askToLeave(project, user) }];
+  const isOwner = project.role === "owner";
   const rename = (): void =>
     askName({
       title: "Rename project",
@@ -62,7 +65,10 @@ export function projectActions(project: Named, user: User): Action[] {
       },
     });
   return [
-    { label: "Rename project", run: rename },
-    { label: "Delete project", danger: true, run: remove },
+    isOwner && { label: "Rename project", run: rename },
+    { label: "Download as a zip", run: () => exportZip(id, name) },
+    mayEdit(project.role) && { label: "Import a zip into it", run: () => importInto(id) },
+    isOwner && { label: "Delete project", danger: true, run: remove },
+    !isOwner && { label: "Leave project", danger: true, run: () => askToLeave(project, user) },
   ];
 }

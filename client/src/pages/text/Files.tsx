@@ -14,6 +14,7 @@ import { askName } from "../../ui/Dialog";
 import { download } from "../../ui/files";
 import { type Action, Menu } from "../../ui/Menu";
 import { Empty, Loaded } from "../../ui/states";
+import { createFile, withExtension } from "./creating";
 import { HOST, HOST_EXAMPLE } from "./kinds";
 
 interface FrameProps {
@@ -74,9 +75,10 @@ export function TextFile({ name, at, problems }: TextProps) {
   // biome-ignore lint/correctness/useExhaustiveDependencies: the caret goes there once, when the text has come
   const caret = useMemo(() => (at ? new Offsets(text).indexOf(Number(at)) : undefined), [at, stored === null]);
 
-  const rename = async (newName: string): Promise<void> => {
+  const rename = async (typed: string): Promise<void> => {
+    const newName = withExtension(typed, name.slice(name.lastIndexOf(".")));
     if (newName === name) return;
-    await textFile(id, newName).write(text, null);
+    await createFile(id, newName, text);
     await open.file.remove(stored);
     await refreshAll();
     navigate(textPath(id, newName), { replace: true });

@@ -1,51 +1,20 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
-import { navigate, useSearch } from "wouter/use-browser-location";
-import { $api, refreshAll, statusOf } from "../../api/client";
+import { useSearch } from "wouter/use-browser-location";
+import { $api } from "../../api/client";
 import { useDraftNames } from "../../api/drafts";
-import { textFile } from "../../api/files";
 import { textPath, useProject } from "../../api/project";
 import { inProject, LIVE, problemsQuery } from "../../api/queries";
-import { ask } from "../../ui/Dialog";
-import { Input, options, Select, VERBATIM } from "../../ui/Form";
 import { Icon } from "../../ui/Icon";
 import { Some } from "../../ui/Some";
 import { Empty, Loaded } from "../../ui/states";
 import { Tally } from "../../ui/Tally";
 import { ProjectPage } from "../project/ProjectPage";
+import { askForNewFile } from "./creating";
 import { HostFile, TextFile } from "./Files";
-import { HOST, KINDS } from "./kinds";
+import { HOST } from "./kinds";
 
 const LIST = "/projects/{project}/text";
-
-function askForNewFile(project: string): void {
-  ask({
-    title: "New text file",
-    body: (
-      <>
-        <Input label="Name" name="name" required {...VERBATIM} />
-        <Select label="Kind" name="kind">
-          {options(Object.fromEntries(KINDS.map(({ label }, index) => [index, label])))}
-        </Select>
-      </>
-    ),
-    submit: "Create file",
-    async run(read) {
-      const { extension, example } = KINDS[Number(read("kind"))] as (typeof KINDS)[number];
-      const name =
-        read("name")
-          .trim()
-          .replace(/\.(prose|stuck)$/i, "") + extension;
-      await textFile(project, name)
-        .write(example, null)
-        .catch((error) => {
-          throw statusOf(error) === 412 ? new Error(`There already is a file called “${name}”.`) : error;
-        });
-      await refreshAll();
-      navigate(textPath(project, name));
-    },
-  });
-}
 
 /** The project's hand-written files, and its `host.json`. */
 export default function TextPage() {

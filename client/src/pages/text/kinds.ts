@@ -18,7 +18,7 @@ sentence Hello:
     label: "Check: runs once, and passes or fails",
     extension: ".prose",
     example: `// A check passes unless it calls fail.
-if (1 + 1 != 2) fail("The numbers do not add up.");
+if (count(Pawns.Red) == 0) fail("There are no red pawns left.");
 `,
   },
   {

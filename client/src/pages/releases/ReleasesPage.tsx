@@ -1,0 +1,111 @@
+import { useQuery } from "@tanstack/react-query";
+import { Link } from "wouter";
+import { $api, api, change, type Schemas } from "../../api/client";
+import { placePath, useProject } from "../../api/project";
+import { inProject, LIVE, problemsQuery } from "../../api/queries";
+import { Card } from "../../ui/Card";
+import { Form, Input, Note, type Read } from "../../ui/Form";
+import { Icon } from "../../ui/Icon";
+import { Some } from "../../ui/Some";
+import { Loaded } from "../../ui/states";
+import { toast } from "../../ui/toast";
+import { count, showTime } from "../../ui/words";
+import { ProjectPage } from "../project/ProjectPage";
+import { askToPromote, CHANNELS, Channels } from "./Channels";
+import { Fetching } from "./Fetching";
+import "./releases.css";
+
+const RELEASES = "/projects/{project}/releases";
+
+export default function ReleasesPage() {
+  const { id, canEdit } = useProject();
+  const releases = $api.useQuery("get", RELEASES, inProject(id), LIVE);
+  const channels = $api.useQuery("get", CHANNELS, inProject(id), LIVE);
+  const broken = (useQuery(problemsQuery(id)).data ?? []).flatMap((origin) => {
+    const error = origin.diagnostics.find(({ severity }) => severity === "error");
+    return error ? { origin, error } : [];
+  });
+  const release = async (read: Read): Promise<void> => {
+    const { number } = await change(api.POST(RELEASES, { ...inProject(id), body: { note: read("note") } }), RELEASES);
+    toast(`Made release ${number}.`);
+  };
+  return (
+    <ProjectPage section="Releases" layout="column releases">
+      <div className="stack">
+        <Card title="Releases" about="A release is a numbered copy of all the scripts, which never changes.">
+          {canEdit && (
+            <Form inline submit="Make a release" run={release}>
+              <Input label="What is new?" name="note" placeholder="Coins are worth more" />
+            </Form>
+          )}
+          {broken.length > 0 && (
+            <Note tone="hint">
+              <b>Mend {count(broken.length, "script")} before the next release:</b>
+              <Some items={broken} first={5}>
+                {({ origin, error }) => (
+                  <li key={origin.script ?? origin.name}>
+                    <Link href={placePath(id, origin, error)}>{origin.name}</Link>: {error.message}
+                  </li>
+                )}
+              </Some>
+            </Note>
+          )}
+          <Loaded query={releases}>{(all) => <History releases={all} channels={channels.data ?? []} />}</Loaded>
+        </Card>
+        <Loaded query={channels}>{(all) => <Channels channels={all} liveIsBehind={broken.length > 0} />}</Loaded>
+      </div>
+      <div className="stack">
+        <Fetching channels={channels.data?.map(({ name }) => name) ?? []} />
+      </div>
+    </ProjectPage>
+  );
+}
+
+function History({ releases, channels }: { releases: Schemas["Release"][]; channels: Schemas["Channel"][] }) {
+  const { id, canEdit } = useProject();
+  if (releases.length === 0)
+    return <small>None yet.{canEdit && " Make one when the game is ready for others to play."}</small>;
+  return (
+    <Some items={releases} first={5} className="rows">
+      {({ number, note, author, created_at }) => (
+        <li key={number}>
+          <b className="release-number">
+            <span className="visually-hidden">Release </span>
+            {number}
+          </b>
+          <div className="wide">
+            <b>{note || "No note"}</b>{" "}
+            {channels.map(
+              ({ name, release }) =>
+                release === number && (
+                  <span key={name} className="badge accent">
+                    {name}
+                  </span>
+                ),
+            )}
+            <small>{[showTime(created_at), author].filter(Boolean).join(" · ")}</small>
+          </div>
+          <a
+            className="button quiet square"
+            href={`/api/v1/projects/${id}/bundle?release=${number}`}
+            download={`release-${number}.json`}
+            aria-label={`Download release ${number}`}
+            title="Download"
+          >
+            <Icon name="download" />
+          </a>
+          {canEdit && (
+            <button
+              type="button"
+              className="button"
+              aria-label={`Promote release ${number}`}
+              onClick={() => askToPromote(id, number, channels)}
+            >
+              Promote
+            </button>
+          )}
+        </li>
+      )}
+    </Some>
+  );
+}

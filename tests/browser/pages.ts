@@ -1,0 +1,71 @@
+// What a user does on the pages around the editor.
+
+import type { Locator, Page } from "@playwright/test";
+import { block, withUid } from "./editor";
+import { expect, PASSWORD, type User } from "./studio";
+
+export const button = (within: Page | Locator, name: string) => within.getByRole("button", { name, exact: true });
+export const link = (within: Page | Locator, name: string | RegExp) => within.getByRole("link", { name, exact: true });
+export const field = (within: Page | Locator, label: string) => within.getByLabel(label, { exact: true });
+export const tab = (page: Page, name: string) => page.getByRole("tab", { name });
+export const toast = (page: Page) => page.getByRole("region", { name: "Message" });
+export const dialog = (page: Page) => page.getByRole("dialog").last();
+export const code = (page: Page, name: string) => page.getByRole("textbox", { name, exact: true });
+export const saved = (page: Page) => expect(page.getByText("Saved", { exact: true })).toBeVisible();
+
+export async function choose(page: Page, menu: string, item: string) {
+  await button(page, menu).click();
+  await page.getByRole("menuitem", { name: item, exact: true }).click();
+}
+
+export async function fill(within: Page | Locator, fields: Record<string, string>) {
+  for (const [label, value] of Object.entries(fields)) await field(within, label).fill(value);
+}
+
+/** Fills in the dialog, and presses one of its buttons. */
+export async function answer(page: Page, submit: string, fields: Record<string, string> = {}) {
+  await fill(dialog(page), fields);
+  await button(dialog(page), submit).click();
+}
+
+export async function logInByForm(page: Page, username: string, password = PASSWORD) {
+  await fill(page, { Username: username, Password: password });
+  await page.keyboard.press("Enter");
+}
+
+/** Replaces all the text in a code editor. */
+export async function retype(editor: Locator, text: string) {
+  await editor.press("ControlOrMeta+a");
+  await editor.page().keyboard.insertText(text);
+}
+
+export async function upload(page: Page, open: () => Promise<unknown>, name: string, content: Buffer | string) {
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), open()]);
+  await chooser.setFiles({ name, mimeType: "application/octet-stream", buffer: Buffer.from(content) });
+}
+
+export const textOf = async (user: User, path: string) => (await user.api("GET", path)).text();
+
+/** Two scripts that share the key `lives`. `player` tells “die”, and `enemy` listens for “dye”. */
+export async function createGame(owner: User) {
+  const project = await owner.createProject();
+  const player = await owner.createScript(project, "player", [
+    {
+      uid: "s1",
+      when: [block("events.started")],
+      then: [
+        withUid("greet", block("text.say", "Héllo 👋 lives")),
+        withUid("set", block("wb.wbset", "lives", 3)),
+        withUid("tell", block("events.tell", "self", "die")),
+      ],
+    },
+  ]);
+  const enemy = await owner.createScript(project, "enemy", [
+    {
+      when: [withUid("told", block("events.told", "dye"))],
+      then: [block("wb.wbset", "hp", withUid("get", block("wb.wbget", "lives")))],
+    },
+  ]);
+  const home = `/projects/${project}`;
+  return { project, player, enemy, home, playerPage: `${home}/scripts/${player}` };
+}

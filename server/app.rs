@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::accounts::Throttle;
 use crate::analysis::Surveys;
 use crate::bus::Bus;
+use crate::classes::Walls;
 use crate::delivery::Bundles;
 use crate::live::Connections;
 use crate::scripts::Compiler;
@@ -22,6 +23,7 @@ pub struct Services {
     pub surveys: Surveys,
     pub bundles: Bundles,
     pub throttle: Throttle,
+    pub walls: Walls,
 }
 
 /// Runs work that may take long on a big script, without holding up other people's sockets.

@@ -41,4 +41,4 @@ impl UserId {
     }
 }
 
-ids!(UserId, ProjectId, ScriptId, TokenId, ClassId, AssignmentId);
+ids!(UserId, ProjectId, ScriptId, TokenId, ClassId, AssignmentId, WorkId);

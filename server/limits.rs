@@ -17,6 +17,17 @@ pub const MAX_USERNAME_CHARS: usize = 40;
 pub const MIN_PASSWORD_CHARS: usize = 8;
 /// In one class.
 pub const MAX_STUDENTS: usize = 1_000;
+/// Of one student's or group's work on one assignment.
+pub const MAX_HAND_INS: usize = 50;
+/// For instructions and feedback.
+pub const MAX_WRITING_CHARS: usize = 20_000;
+/// Written as text, in one assignment.
+pub const MAX_CHECKS: usize = 50;
+pub const MAX_CHECK_BYTES: usize = 64 * 1024;
+/// What one check may use: ticks of the game, steps of its own, and the steps and objects of the game's ticks.
+pub const MAX_CHECK_TICKS: u64 = 7_200;
+pub const MAX_CHECK_STEPS: u64 = 5_000_000;
+pub const MAX_CHECK_WORK: u64 = 10_000_000;
 
 /// A request body that is not a file.
 pub const MAX_JSON_BYTES: usize = MIB;

@@ -17,7 +17,7 @@ use crate::bus::Bus;
 use crate::live::{self, Close, Connections};
 use crate::store::{Claim, Location, Store};
 use crate::sync::Rooms;
-use crate::{accounts, api, http, sync};
+use crate::{accounts, api, classes, http, sync};
 
 #[derive(Clone)]
 pub struct Config {
@@ -73,10 +73,12 @@ impl Server {
             surveys: Default::default(),
             bundles: Default::default(),
             throttle: Default::default(),
+            walls: Default::default(),
         });
 
         let mut background = JoinSet::new();
         background.spawn(sync::keep_committing(app.clone()));
+        background.spawn(classes::keep_answering(app.clone()));
         background.spawn(live::keep_rechecking(app.clone()));
         background.spawn(sync::keep_evicting(app.clone(), config.room_idle_time));
 

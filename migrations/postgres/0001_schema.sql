@@ -34,8 +34,8 @@ CREATE TABLE tokens (
     id TEXT PRIMARY KEY,
     hash TEXT NOT NULL UNIQUE,
     kind TEXT NOT NULL,
-    user_id TEXT REFERENCES users (id),
-    project_id TEXT REFERENCES projects (id),
+    user_id TEXT REFERENCES users (id) ON DELETE CASCADE,
+    project_id TEXT REFERENCES projects (id) ON DELETE CASCADE,
     name TEXT NOT NULL,
     created_at BIGINT NOT NULL,
     expires_at BIGINT
@@ -44,8 +44,8 @@ CREATE INDEX tokens_by_user ON tokens (user_id);
 CREATE INDEX tokens_by_project ON tokens (project_id);
 
 CREATE TABLE members (
-    project_id TEXT NOT NULL REFERENCES projects (id),
-    user_id TEXT NOT NULL REFERENCES users (id),
+    project_id TEXT NOT NULL REFERENCES projects (id) ON DELETE CASCADE,
+    user_id TEXT NOT NULL REFERENCES users (id) ON DELETE CASCADE,
     role TEXT NOT NULL,
     PRIMARY KEY (project_id, user_id)
 );
@@ -58,7 +58,7 @@ CREATE TABLE block_sources (
 );
 
 CREATE TABLE block_files (
-    project_id TEXT NOT NULL REFERENCES projects (id),
+    project_id TEXT NOT NULL REFERENCES projects (id) ON DELETE CASCADE,
     category TEXT NOT NULL,
     position BIGINT NOT NULL,
     hash TEXT NOT NULL REFERENCES block_sources (hash),
@@ -69,7 +69,7 @@ CREATE TABLE block_files (
 
 CREATE TABLE scripts (
     id TEXT PRIMARY KEY,
-    project_id TEXT NOT NULL REFERENCES projects (id),
+    project_id TEXT NOT NULL REFERENCES projects (id) ON DELETE CASCADE,
     name TEXT NOT NULL,
     -- NULL while the script is deleted, which frees its name.
     name_key TEXT,
@@ -80,7 +80,7 @@ CREATE TABLE scripts (
 CREATE INDEX scripts_in_order ON scripts (project_id, position);
 
 CREATE TABLE text_files (
-    project_id TEXT NOT NULL REFERENCES projects (id),
+    project_id TEXT NOT NULL REFERENCES projects (id) ON DELETE CASCADE,
     name_key TEXT NOT NULL,
     name TEXT NOT NULL,
     tag TEXT NOT NULL,
@@ -117,8 +117,8 @@ CREATE TABLE script_snapshots (
 
 -- The big columns come last, so that reading the small ones does not page through them.
 CREATE TABLE compiles (
-    script_id TEXT PRIMARY KEY REFERENCES scripts (id),
-    project_id TEXT NOT NULL REFERENCES projects (id),
+    script_id TEXT PRIMARY KEY REFERENCES scripts (id) ON DELETE CASCADE,
+    project_id TEXT NOT NULL REFERENCES projects (id) ON DELETE CASCADE,
     edition BIGINT NOT NULL,
     position BIGINT NOT NULL,
     revision BIGINT NOT NULL,

@@ -48,7 +48,7 @@ pub struct Class {
     name: String,
     /// The caller's.
     #[sqlx(try_from = "String")]
-    role: ClassRole,
+    pub role: ClassRole,
     /// What students join with. Only teachers see it.
     #[schema(required)]
     code: Option<String>,

@@ -1,20 +1,47 @@
 //! Teaching: classes, their assignments, and the checks that run on students' work. See `docs/teaching.md`.
 
 mod access;
+mod assignments;
+mod checks;
+mod copies;
 mod grants;
 mod joining;
+mod lessons;
 mod manage;
+mod marking;
+mod online;
+mod privacy;
+mod reports;
+mod results;
 mod roster;
 mod students;
+mod thumbnail;
+mod wall;
+mod working;
+mod works;
 
 use sqlx::AnyConnection;
+
+pub use copies::assignment_of;
+pub use online::keep_answering;
+pub use wall::Walls;
 
 use crate::api::Routes;
 use crate::error::Result;
 use crate::ids::ClassId;
 
 pub fn routes() -> Routes {
-    manage::routes().merge(joining::routes()).merge(students::routes()).merge(roster::routes())
+    manage::routes()
+        .merge(joining::routes())
+        .merge(students::routes())
+        .merge(roster::routes())
+        .merge(privacy::routes())
+        .merge(assignments::routes())
+        .merge(lessons::routes())
+        .merge(working::routes())
+        .merge(marking::routes())
+        .merge(wall::routes())
+        .merge(results::routes())
 }
 
 /// Makes other transactions that lock this class wait, so that a check and its write belong together.

@@ -8,7 +8,8 @@ use utoipa_axum::routes;
 use crate::accounts::tokens::{Grant, NewToken, Token};
 use crate::api::Routes;
 use crate::app::App;
-use crate::error::Result;
+use crate::classes;
+use crate::error::{Error, Result};
 use crate::http::{Input, Name, Path, clean_name};
 use crate::ids::{ProjectId, TokenId};
 use crate::projects::Editor;
@@ -30,6 +31,11 @@ async fn create_build_token(
     editor: Editor,
     Input(Name { name }): Input<Name>,
 ) -> Result<(StatusCode, Json<NewToken>)> {
+    if classes::assignment_of(&app.store.read, &editor.project).await?.is_some() {
+        return Err(Error::Forbidden(
+            "A class’s work has no build tokens, which could be passed around.".to_owned(),
+        ));
+    }
     let token = Grant::Build(&editor.project).issue(&app.store.write, clean_name(&name)?).await?;
     Ok((StatusCode::CREATED, Json(token)))
 }

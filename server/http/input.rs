@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use utoipa::ToSchema;
 
 use crate::error::{Error, Result};
-use crate::limits::{MAX_JSON_BYTES, MAX_NAME_CHARS};
+use crate::limits::{MAX_JSON_BYTES, MAX_NAME_CHARS, MAX_WRITING_CHARS};
 
 #[derive(FromRequestParts)]
 #[from_request(via(axum::extract::Path), rejection(Error))]
@@ -87,4 +87,12 @@ pub fn clean_name(name: &str) -> Result<&str> {
         return Ok(name);
     };
     Err(Error::Invalid(fault))
+}
+
+/// Some paragraphs that people wrote, which may be none. `what` names them in a refusal.
+pub fn clean_text(what: &str, text: &str) -> Result<String> {
+    if text.chars().count() > MAX_WRITING_CHARS {
+        return Err(Error::OverLimit(format!("{what} can have {MAX_WRITING_CHARS} characters at most.")));
+    }
+    Ok(text.trim().replace(|letter: char| letter.is_control() && !matches!(letter, '\n' | '\t'), ""))
 }

@@ -6,7 +6,7 @@ mod origin;
 pub mod page;
 
 pub use etag::Conditions;
-pub use input::{File, Input, Name, Path, Query, clean_name};
+pub use input::{File, Input, Name, Path, Query, clean_name, clean_text};
 pub use origin::refuse_other_sites;
 
 pub const JSON: &str = "application/json";

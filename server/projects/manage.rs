@@ -9,13 +9,14 @@ use sqlx::{AnyExecutor, FromRow};
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use super::{Inputs, Owner, Role, Viewer};
+use super::{Inputs, Owner, Role, Viewer, registry};
 use crate::accounts::Login;
 use crate::api::Routes;
 use crate::app::App;
+use crate::classes;
 use crate::error::{Error, Result};
 use crate::http::{Input, Name, Path, clean_name};
-use crate::ids::ProjectId;
+use crate::ids::{AssignmentId, ProjectId};
 use crate::live::{Change, Close};
 use crate::scripts::{self, ScriptEntry};
 use crate::store::{Store, now};
@@ -53,6 +54,11 @@ struct Project {
     deleted_scripts: Vec<ScriptEntry>,
     /// The blocks, as `category.id`, that need something that `host.json` does not offer.
     hidden_blocks: Vec<String>,
+    /// Set on a project that belongs to a class.
+    #[schema(required)]
+    assignment: Option<AssignmentId>,
+    /// Its assignment has a reduced palette, so it takes no other blocks and no hand-written files.
+    fixed_blocks: bool,
 }
 
 async fn read(store: &Store, id: ProjectId, role: Role) -> Result<Json<Project>> {
@@ -64,10 +70,22 @@ async fn read(store: &Store, id: ProjectId, role: Role) -> Result<Json<Project>>
     let hidden_blocks = host.map(|host| host.unsupported(&registry)).unwrap_or_default();
     let (scripts, deleted_scripts) =
         scripts::list_with_deleted(store, &id).await?.into_iter().partition(|s| s.deleted_at.is_none());
-    Ok(Json(Project { id, name, role, data, scripts, deleted_scripts, hidden_blocks }))
+    let assignment = classes::assignment_of(&store.read, &id).await?;
+    let fixed_blocks = assignment.is_some() && registry::is_fixed(&store.read, &id).await?;
+    Ok(Json(Project {
+        assignment,
+        fixed_blocks,
+        id,
+        name,
+        role,
+        data,
+        scripts,
+        deleted_scripts,
+        hidden_blocks,
+    }))
 }
 
-/// The caller's projects, newest first.
+/// The caller's projects, newest first. Those of a class are found through its assignments.
 #[utoipa::path(get, path = "/projects", responses((status = 200, body = Vec<ProjectEntry>)))]
 async fn list_projects(State(app): State<App>, login: Login) -> Result<Json<Vec<ProjectEntry>>> {
     let query = sqlx::query_as(
@@ -76,6 +94,7 @@ async fn list_projects(State(app): State<App>, login: Login) -> Result<Json<Vec<
                 (SELECT COUNT(*) FROM members WHERE project_id = p.id) AS members
          FROM members m JOIN projects p ON p.id = m.project_id
          WHERE m.user_id = $1 AND (p.deleted_at IS NULL OR m.role = 'owner')
+           AND NOT EXISTS (SELECT 1 FROM class_projects WHERE project_id = p.id)
          ORDER BY p.created_at DESC, p.id",
     );
     Ok(Json(query.bind(&login.user.person.id).fetch_all(&app.store.read).await?))

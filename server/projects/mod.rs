@@ -23,7 +23,7 @@ use crate::api::Routes;
 use crate::app::App;
 use crate::error::Result;
 use crate::ids::{ProjectId, UserId};
-use crate::live::Change;
+use crate::live::{Change, Close};
 use crate::scripts;
 use crate::store::now;
 
@@ -77,4 +77,16 @@ pub async fn revise(connection: &mut AnyConnection, project: &ProjectId) -> Resu
 pub fn inputs_changed(app: &App, project: &ProjectId, what: Change) {
     app.connections.changed(project, what);
     scripts::compile_soon(app, project);
+}
+
+/// Removes projects for good, with all that they hold. `erased` follows the commit.
+pub async fn erase(connection: &mut AnyConnection, projects: &[ProjectId]) -> Result<()> {
+    for project in projects {
+        sqlx::query("DELETE FROM projects WHERE id = $1").bind(project).execute(&mut *connection).await?;
+    }
+    Ok(())
+}
+
+pub fn erased(app: &App, projects: &[ProjectId]) {
+    app.connections.close_all(|connection| projects.contains(&connection.project), Close::Deleted);
 }

@@ -67,6 +67,7 @@ pub async fn put(
     category: &str,
     source: &str,
 ) -> Result<()> {
+    check_not_fixed(connection, project).await?;
     let hash = hash(source);
     sqlx::query("INSERT INTO block_sources (hash, source) VALUES ($1, $2) ON CONFLICT DO NOTHING")
         .bind(&hash)
@@ -100,6 +101,7 @@ pub fn check_addition(files: &[BlockFile], category: &str) -> Result<()> {
 }
 
 pub async fn remove(connection: &mut AnyConnection, project: &ProjectId, category: &str) -> Result<()> {
+    check_not_fixed(connection, project).await?;
     let query = sqlx::query("DELETE FROM block_files WHERE project_id = $1 AND category = $2");
     query.bind(project).bind(category).execute(connection).await?;
     Ok(())
@@ -116,4 +118,26 @@ pub async fn set_order(
         query.bind(position).bind(project).bind(category).execute(&mut *connection).await?;
     }
     Ok(())
+}
+
+/// Holds a project to the blocks that it has, as an assignment with a reduced palette does.
+pub async fn set_fixed(connection: &mut AnyConnection, project: &ProjectId, is_fixed: bool) -> Result<()> {
+    let query = sqlx::query("UPDATE projects SET fixed_blocks = $1 WHERE id = $2");
+    query.bind(i64::from(is_fixed)).bind(project).execute(connection).await?;
+    Ok(())
+}
+
+pub async fn is_fixed(database: impl AnyExecutor<'_>, project: &ProjectId) -> Result<bool> {
+    let query = sqlx::query("SELECT 1 FROM projects WHERE id = $1 AND fixed_blocks = 1");
+    Ok(query.bind(project).fetch_optional(database).await?.is_some())
+}
+
+/// Guards each way to get round a palette: changing the blocks, and writing text in their place.
+pub async fn check_not_fixed(connection: &mut AnyConnection, project: &ProjectId) -> Result<()> {
+    match is_fixed(connection, project).await? {
+        true => Err(Error::Forbidden(
+            "This assignment is done with the blocks that your teacher chose.".to_owned(),
+        )),
+        false => Ok(()),
+    }
 }

@@ -124,6 +124,7 @@ impl TextFile {
 
     /// The project must be locked.
     pub async fn write(&self, connection: &mut AnyConnection, project: &ProjectId) -> Result<()> {
+        projects::registry::check_not_fixed(connection, project).await?;
         sqlx::query(
             "INSERT INTO text_files (project_id, name_key, name, tag, source) VALUES ($1, $2, $3, $4, $5)
              ON CONFLICT (project_id, name_key)

@@ -20,7 +20,6 @@ const ROWS_IN_A_STATEMENT: usize = 32;
 /// One update, and who made it.
 pub struct Record<'a> {
     /// A user's id, which the server took from their account. Empty for a document's first content.
-    #[expect(dead_code, reason = "history and a group's shares read it")]
     pub author: &'a str,
     pub update: &'a [u8],
 }
@@ -161,4 +160,34 @@ pub async fn exists(store: &Store, document: &ScriptId) -> Result<bool> {
         .fetch_optional(&store.read)
         .await?
         .is_some())
+}
+
+/// Credits a user's edits in a project to an id that belongs to nobody. It is the one change that a row ever sees.
+pub async fn forget_author(
+    connection: &mut AnyConnection,
+    project: &ProjectId,
+    author: &UserId,
+) -> Result<()> {
+    let query = sqlx::query_scalar("SELECT id FROM documents WHERE project_id = $1");
+    let documents: Vec<ScriptId> = query.bind(project).fetch_all(&mut *connection).await?;
+    let nobody = UserId::random();
+    for document in &documents {
+        for row in Row::between(&mut *connection, document, 0, i64::MAX).await? {
+            let mut records = Vec::new();
+            for record in Record::all(&row.records) {
+                match record? {
+                    (own, _) if own.author == author.as_str() => {
+                        records.extend(Record::encode(Some(&nobody), own.update))
+                    }
+                    (_, bytes) => records.extend(bytes),
+                }
+            }
+            if records != row.records {
+                let query =
+                    sqlx::query("UPDATE script_log SET records = $3 WHERE script_id = $1 AND position = $2");
+                query.bind(document).bind(row.position).bind(records).execute(&mut *connection).await?;
+            }
+        }
+    }
+    Ok(())
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::actor::within_reach;
 use crate::space::Point;
 
-pub(crate) const KEYS: [&str; 44] = [
+pub const KEYS: [&str; 44] = [
     "left", "right", "up", "down", "space", "enter", "escape", "shift", "a", "b", "c", "d", "e", "f", "g",
     "h", "i", "j", "k", "l", "m", "n", "o", "p", "q", "r", "s", "t", "u", "v", "w", "x", "y", "z", "0", "1",
     "2", "3", "4", "5", "6", "7", "8", "9",

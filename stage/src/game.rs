@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use prose_runtime::{Budgets, Event, Fault, FaultKind, Host, ObjectId, Runtime, Target};
 
+use crate::actor::within_reach;
 use crate::controls::{POINTER, keys_in};
 use crate::limits::{
     MAX_BUMPS, MAX_FAULTS, MAX_MEMORY_BYTES, MAX_MESSAGES, MAX_OBJECTS, MAX_STEPS, MAX_WORK,
@@ -85,6 +86,13 @@ impl Game {
         match self.stage.next_scene.take() {
             Some(scene) if self.stage.screen.ending.is_none() => self.start_scene(scene),
             _ => self.settle(TICK_SECONDS),
+        }
+    }
+
+    /// Puts an object somewhere, as a script's `place` does.
+    pub fn place(&mut self, object: ObjectId, x: f64, y: f64) {
+        if let Some(at) = self.stage.find(object) {
+            self.stage.space.bodies[at].jump(within_reach(x, y));
         }
     }
 

@@ -22,7 +22,7 @@ mod space;
 mod stage;
 
 pub use actor::Looks;
-pub use controls::Input;
+pub use controls::{Input, KEYS};
 pub use frame::Frame;
 pub use game::{Game, Object};
 pub use insight::{Insight, Inspector};

@@ -9,7 +9,7 @@ mod classes;
 mod durability;
 mod events;
 mod following;
-mod openapi;
+mod permissions;
 mod projects;
 mod push_and_pull;
 mod releases;

@@ -4,6 +4,206 @@
  */
 
 export interface paths {
+    "/assignments/{assignment}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                assignment: string;
+            };
+            cookie?: never;
+        };
+        /** An assignment. A student gets it without its starter and the text of its checks. */
+        get: operations["get_assignment"];
+        put?: never;
+        post?: never;
+        /** Deletes an assignment with its starter, unless a student has started it. */
+        delete: operations["delete_assignment"];
+        options?: never;
+        head?: never;
+        /** Changes an assignment. A new palette also reaches the copies that students have already started. */
+        patch: operations["change_assignment"];
+        trace?: never;
+    };
+    "/assignments/{assignment}/groups": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                assignment: string;
+            };
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Puts students in groups, each of which shares one copy and one mark. Those who have started stay with their
+         *     work, and others can be added to them.
+         */
+        put: operations["set_groups"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/assignments/{assignment}/hand": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                assignment: string;
+            };
+            cookie?: never;
+        };
+        get?: never;
+        /** Raises or lowers the caller's hand on the class wall. */
+        put: operations["raise_hand"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/assignments/{assignment}/hand-in": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                assignment: string;
+            };
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Freezes the work as it has been saved so far. The student can go on in their copy, and hand in again. */
+        post: operations["hand_in"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/assignments/{assignment}/results.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                assignment: string;
+            };
+            cookie?: never;
+        };
+        /**
+         * A header, then a row for each student of the class, with a column for each check. The checks are of what was
+         *     last handed in, or else of the work as it is now.
+         */
+        get: operations["get_results"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/assignments/{assignment}/start": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                assignment: string;
+            };
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** The caller's own copy of the starter, or their group's. It is made on the first call. */
+        post: operations["start_assignment"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/assignments/{assignment}/students/{username}/feedback": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                assignment: string;
+                username: string;
+            };
+            cookie?: never;
+        };
+        get?: never;
+        /** Returns a student's work, or their group's, with a mark and feedback, which they see at once. */
+        put: operations["return_work"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/assignments/{assignment}/students/{username}/hand": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                assignment: string;
+                username: string;
+            };
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Lowers a student's hand, once they have been helped. */
+        delete: operations["lower_hand"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/assignments/{assignment}/wall": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                assignment: string;
+            };
+            cookie?: never;
+        };
+        /** Everyone's work on an assignment. Ask again every second, with `If-None-Match`. */
+        get: operations["get_wall"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/assignments/{assignment}/work": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                assignment: string;
+            };
+            cookie?: never;
+        };
+        /** The caller's own work, with its mark and feedback once it has been returned. */
+        get: operations["get_own_work"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/classes": {
         parameters: {
             query?: never;
@@ -57,6 +257,26 @@ export interface paths {
         head?: never;
         /** Renames a class, closes its code, pauses or mutes its games, archives it, or undoes any of these. */
         patch: operations["change_class"];
+        trace?: never;
+    };
+    "/classes/{class}/assignments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                class: string;
+            };
+            cookie?: never;
+        };
+        /** The class's assignments, newest first. */
+        get: operations["list_assignments"];
+        put?: never;
+        /** Sets an assignment. It takes its own copy of the starter project, which the class's teachers can go on editing. */
+        post: operations["create_assignment"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/classes/{class}/code": {
@@ -140,6 +360,53 @@ export interface paths {
         patch: operations["change_student"];
         trace?: never;
     };
+    "/classes/{class}/students/{username}/erase": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                class: string;
+                username: string;
+            };
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Erases a student for good: their account, their projects with all their history, and their marks. A group's
+         *     work stays with the rest of the group, without saying which edits were theirs. Only for an account that was
+         *     made in one of the caller's classes, and is in no other teacher's.
+         */
+        post: operations["erase_student"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/classes/{class}/students/{username}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                class: string;
+                username: string;
+            };
+            cookie?: never;
+        };
+        /**
+         * A zip of a student's data: `student.json`, and a project folder for each piece of work in the caller's classes.
+         *     If their account was made in one of those, it has their own projects too.
+         */
+        get: operations["export_student"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/classes/{class}/students/{username}/password": {
         parameters: {
             query?: never;
@@ -201,6 +468,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/lessons": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The lessons that an assignment can be made from. */
+        get: operations["list_lessons"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/password": {
         parameters: {
             query?: never;
@@ -225,7 +509,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** The caller's projects, newest first. */
+        /** The caller's projects, newest first. Those of a class are found through its assignments. */
         get: operations["list_projects"];
         put?: never;
         /** Creates an empty project with the standard blocks. */
@@ -411,6 +695,25 @@ export interface paths {
         put?: never;
         /** Takes a channel back to the release that it had before. A second rollback is 409, and never undoes the first. */
         post: operations["roll_back_channel"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/checks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        /** How this project does on its assignment's checks, with every edit that was saved before the call. */
+        get: operations["get_check_results"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -827,6 +1130,25 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/projects/{project}/task": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        /** The assignment that this project belongs to, and whose work it is. */
+        get: operations["get_task"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/projects/{project}/text": {
         parameters: {
             query?: never;
@@ -1143,12 +1465,61 @@ export interface components {
             password?: string | null;
             username?: string | null;
         };
+        Assessment: {
+            feedback?: string | null;
+            /** @description In whatever form the school uses: `8/10`, `B`, `Well done`. */
+            mark?: string | null;
+        };
         /** @description An entry of a kind that is the game's own, such as an animation. */
         Asset: {
             id: string;
             kind: string;
             name: string;
         };
+        Assignment: {
+            /** @description Those that were written as text. Those in blocks are in the starter's script `checks`. */
+            checks: components["schemas"]["TextCheck"][];
+            class: components["schemas"]["ClassId"];
+            /**
+             * Format: int64
+             * @description In milliseconds since 1970. Work can still be handed in afterwards, and is then marked as late.
+             */
+            due_at: number | null;
+            /** @description Whether students can play one another's games. */
+            gallery: boolean;
+            id: components["schemas"]["AssignmentId"];
+            /** @description Plain text, in which a line may start with `#`, `-` or `1.`, and `**` makes words bold. */
+            instructions: string;
+            name: string;
+            /** @description The blocks that students get, as `category.id`, besides those that the starter uses. `null` is all of them. */
+            palette: string[] | null;
+            starter: components["schemas"]["ProjectId"] | null;
+        };
+        /** @description What is left out stays as it is. `null` takes away a due date or a palette. */
+        AssignmentChange: {
+            checks?: components["schemas"]["TextCheck"][] | null;
+            /** Format: int64 */
+            due_at?: number | null;
+            gallery?: boolean | null;
+            instructions?: string | null;
+            name?: string | null;
+            palette?: string[] | null;
+        };
+        /** @description The counts are of students. A student counts only themselves. */
+        AssignmentEntry: {
+            /** Format: int64 */
+            due_at: number | null;
+            gallery: boolean;
+            /** Format: int64 */
+            handed_in: number;
+            id: components["schemas"]["AssignmentId"];
+            name: string;
+            /** Format: int64 */
+            returned: number;
+            /** Format: int64 */
+            started: number;
+        };
+        AssignmentId: string;
         Block: {
             category: string;
             id: string;
@@ -1234,9 +1605,19 @@ export interface components {
             /** Format: int64 */
             updated_at: number;
         };
+        CheckOutcome: {
+            /** @description Why it did not pass, for the student. It may be empty. */
+            message: string;
+            name: string;
+            passed: boolean;
+        };
         CheckedText: {
             diagnostics: components["schemas"]["Diagnostic"][];
             file: string;
+        };
+        Chip: {
+            color?: components["schemas"]["Color"] | null;
+            text: string;
         };
         /** @description One option of an ENUM slot. */
         Choice: {
@@ -1426,6 +1807,20 @@ export interface components {
             span?: components["schemas"]["Span"] | null;
             uid?: string | null;
         };
+        Groups: {
+            /** @description The usernames of each group. Whoever is in none works alone. */
+            groups: string[][];
+        };
+        Hand: {
+            raised: boolean;
+        };
+        /** @description The work as it was at that moment, in a project that nobody can edit. */
+        HandIn: {
+            /** Format: int64 */
+            at: number;
+            late: boolean;
+            project: components["schemas"]["ProjectId"];
+        };
         Imported: {
             /**
              * Format: int64
@@ -1453,6 +1848,12 @@ export interface components {
             text: string;
             /** @enum {string} */
             type: "TEXT";
+        };
+        Lesson: {
+            /** @description For the teacher. */
+            about: string;
+            name: string;
+            palette: string[];
         };
         ListEntry: {
             id: string;
@@ -1493,6 +1894,11 @@ export interface components {
             events: string[];
             /** @description The calls that are neither the language's nor the script's own. */
             functions: string[];
+        };
+        NewAssignment: components["schemas"]["AssignmentChange"] & {
+            /** @description In place of a starter: a ready lesson, which brings its name, instructions, palette and checks. */
+            lesson?: string | null;
+            starter?: components["schemas"]["ProjectId"] | null;
         };
         NewBundle: {
             /** @description As in the bundle's `ETag` header. */
@@ -1545,8 +1951,11 @@ export interface components {
             title: string;
         };
         Project: {
+            assignment: components["schemas"]["AssignmentId"] | null;
             data: components["schemas"]["ProjectData"];
             deleted_scripts: components["schemas"]["ScriptEntry"][];
+            /** @description Its assignment has a reduced palette, so it takes no other blocks and no hand-written files. */
+            fixed_blocks: boolean;
             /** @description The blocks, as `category.id`, that need something that `host.json` does not offer. */
             hidden_blocks: string[];
             id: components["schemas"]["ProjectId"];
@@ -1685,6 +2094,10 @@ export interface components {
          * @enum {string}
          */
         Severity: "error" | "hint";
+        Sketch: {
+            then: components["schemas"]["Chip"][];
+            when: components["schemas"]["Chip"][];
+        };
         Slot: {
             default?: components["schemas"]["Input"] | null;
             /** @description The kind of name that it holds, such as `key` or `message`. */
@@ -1707,6 +2120,10 @@ export interface components {
             end: number;
             /** Format: int32 */
             start: number;
+        };
+        Started: {
+            project: components["schemas"]["ProjectId"];
+            script: components["schemas"]["ScriptId"] | null;
         };
         /** @description Changes that each apply only where the old value is still there. */
         Step: {
@@ -1735,6 +2152,39 @@ export interface components {
             /** @description Send this to `/steps` to take the step back. The answer to that has the step that redoes it. */
             undo: components["schemas"]["Step"];
         };
+        /** @description What stands beside the editor in one of a class's projects. */
+        Task: {
+            assignment: components["schemas"]["Assignment"];
+            class: components["schemas"]["Class"];
+            work: components["schemas"]["Work"] | null;
+        };
+        TextCheck: {
+            name: string;
+            prose: string;
+        };
+        Thumbnail: {
+            /** @description How many sentences come before these. */
+            earlier: number;
+            name: string;
+            /** @description The last ones, which is where a script grows. */
+            sentences: components["schemas"]["Sketch"][];
+        };
+        Tile: components["schemas"]["Work"] & {
+            /**
+             * Format: int64
+             * @description When the copy was last edited.
+             */
+            active_at: number | null;
+            /** @description The copy or the checks have changed, and a later answer will show what came of it. */
+            checking: boolean;
+            errors: number;
+            /** @description The members who have the copy open. */
+            online: components["schemas"]["UserId"][];
+            /** @description For each check. */
+            passed: boolean[];
+            script: components["schemas"]["ScriptId"] | null;
+            thumbnail: components["schemas"]["Thumbnail"] | null;
+        };
         Token: {
             /** Format: int64 */
             created_at: number;
@@ -1753,11 +2203,35 @@ export interface components {
         Visitor: components["schemas"]["Person"] & {
             script: components["schemas"]["ScriptId"];
         };
+        Wall: {
+            /** @description The names of the checks. */
+            checks: string[];
+            /** @description One for each student or group, started or not. */
+            tiles: components["schemas"]["Tile"][];
+        };
         Welcome: {
             /** @description The new user's starter project. */
             project: components["schemas"]["ProjectId"];
             user: components["schemas"]["User"];
         };
+        Work: components["schemas"]["WorkNotes"] & {
+            /** @description Newest first. */
+            hand_ins: components["schemas"]["HandIn"][];
+            /** @description One student, or a group. */
+            members: components["schemas"]["Person"][];
+            project: components["schemas"]["ProjectId"] | null;
+            status: components["schemas"]["WorkStatus"];
+        };
+        WorkNotes: {
+            feedback: string;
+            /** Format: int64 */
+            hand_raised_at: number | null;
+            mark: string;
+            /** Format: int64 */
+            returned_at: number | null;
+        };
+        /** @enum {string} */
+        WorkStatus: "not_started" | "working" | "handed_in" | "returned";
     };
     responses: never;
     parameters: never;
@@ -1767,6 +2241,391 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    get_assignment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                assignment: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Assignment"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_assignment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                assignment: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_assignment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                assignment: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AssignmentChange"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Assignment"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    set_groups: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                assignment: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Groups"];
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    raise_hand: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                assignment: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Hand"];
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    hand_in: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                assignment: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Work"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_results: {
+        parameters: {
+            query?: {
+                /** @description For a spreadsheet in a country that writes 0,5. */
+                semicolons?: boolean;
+            };
+            header?: never;
+            path: {
+                assignment: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    start_assignment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                assignment: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Started"];
+                };
+            };
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Started"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    return_work: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                assignment: string;
+                username: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Assessment"];
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    lower_hand: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                assignment: string;
+                username: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_wall: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                assignment: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Wall"];
+                };
+            };
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_own_work: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                assignment: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Work"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_classes: {
         parameters: {
             query?: never;
@@ -1918,6 +2777,70 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Class"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_assignments: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                class: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AssignmentEntry"][];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_assignment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                class: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewAssignment"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Assignment"];
                 };
             };
             /** @description What went wrong */
@@ -2092,6 +3015,66 @@ export interface operations {
             };
         };
     };
+    erase_student: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                class: string;
+                username: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_student: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                class: string;
+                username: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": number[];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     reset_student_password: {
         parameters: {
             query?: never;
@@ -2206,6 +3189,34 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Invite"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_lessons: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Lesson"][];
                 };
             };
             /** @description What went wrong */
@@ -2754,6 +3765,36 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Channel"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_check_results: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CheckOutcome"][];
                 };
             };
             /** @description What went wrong */
@@ -3701,6 +4742,36 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Taken"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_task: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
                 };
             };
             /** @description What went wrong */

@@ -53,8 +53,12 @@ pub struct Asset {
 }
 
 impl ProjectData {
-    /// The ids that a slot offers.
     pub(crate) fn ids<'a>(&'a self, slot: &'a Slot) -> impl Iterator<Item = &'a str> {
+        self.entries(slot).map(|(id, _)| id.as_str())
+    }
+
+    /// The ids that a slot offers, with their names.
+    pub fn entries<'a>(&'a self, slot: &'a Slot) -> impl Iterator<Item = (&'a String, &'a String)> {
         let entries: &[Entry] = match slot.ty {
             SlotType::Variable => &self.variables,
             SlotType::Object => &self.prefabs,
@@ -66,6 +70,9 @@ impl ProjectData {
         };
         let assets: &[Asset] = if slot.ty == SlotType::Asset { &self.assets } else { &[] };
         let of_kind = assets.iter().filter(|asset| slot.kind.as_ref().is_none_or(|kind| *kind == asset.kind));
-        entries.iter().map(|entry| entry.id.as_str()).chain(of_kind.map(|asset| asset.id.as_str()))
+        entries
+            .iter()
+            .map(|entry| (&entry.id, &entry.name))
+            .chain(of_kind.map(|asset| (&asset.id, &asset.name)))
     }
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use foldhash::HashMap;
+use jsonc_parser::common::Ranged;
 use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -78,6 +79,17 @@ impl Category {
             category.blocks.push(block);
         }
         Ok(category)
+    }
+
+    /// The text of a registry file that `parse` accepts, with only the blocks whose ids `keep` accepts.
+    pub fn reduce(text: &str, keep: impl Fn(&str) -> bool) -> String {
+        let root = json::outline(text);
+        let Some(blocks) = root.as_ref().and_then(|root| root.as_object()?.get_object("blocks")) else {
+            return text.into();
+        };
+        let kept = blocks.properties.iter().filter(|block| keep(block.name.as_str()));
+        let kept: Vec<&str> = kept.map(|block| block.text(text)).collect();
+        format!("{}{{\n    {}\n  }}{}", &text[..blocks.start()], kept.join(",\n    "), &text[blocks.end()..])
     }
 
     pub fn block(&self, id: &str) -> Option<&BlockDefinition> {

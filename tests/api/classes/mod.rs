@@ -1,2 +1,5 @@
+mod assignments;
+mod checks;
 mod people;
+mod privacy;
 mod roster;

@@ -1,7 +1,7 @@
 use std::net::SocketAddr;
 
 use reqwest::header::{HeaderMap, HeaderName};
-use reqwest::{Client, Method};
+use reqwest::{Client, Method, Response};
 use serde_json::Value;
 
 #[derive(Clone)]
@@ -36,9 +36,21 @@ impl Caller {
         self.with_header("cookie", reply.header("set-cookie").unwrap().split(';').next().unwrap())
     }
 
-    pub async fn send(&self, method: Method, path: &str, body: impl Into<Vec<u8>>) -> Reply {
+    async fn begin(&self, method: Method, path: &str, body: Vec<u8>) -> Response {
         let request = self.client.request(method, format!("http://{}/api/v1{path}", self.address));
-        let response = request.headers(self.headers.clone()).body(body.into()).send().await.unwrap();
+        request.headers(self.headers.clone()).body(body).send().await.unwrap()
+    }
+
+    /// The status, and why if it is a refusal. It does not wait for the end of a stream.
+    pub async fn attempt(&self, method: Method, path: &str) -> (u16, String) {
+        let response = self.begin(method, path, r#"{"name": "player"}"#.into()).await;
+        let status = response.status().as_u16();
+        let problem: Value = if status >= 400 { response.json().await.unwrap() } else { Value::Null };
+        (status, problem["detail"].as_str().unwrap_or_default().to_owned())
+    }
+
+    pub async fn send(&self, method: Method, path: &str, body: impl Into<Vec<u8>>) -> Reply {
+        let response = self.begin(method, path, body.into()).await;
         let (status, headers) = (response.status().as_u16(), response.headers().clone());
         Reply { status, headers, body: response.bytes().await.unwrap().into() }
     }

@@ -1,0 +1,177 @@
+//! Assignments: setting, changing and listing them.
+
+mod form;
+mod stored;
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use serde::Serialize;
+use sqlx::FromRow;
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use form::{AssignmentChange, NewAssignment};
+pub use stored::Assignment;
+
+use super::access::{Attendee, Teacher};
+use super::copies::{self, Purpose};
+use super::{checks, grants, lessons, lock};
+use crate::api::Routes;
+use crate::app::App;
+use crate::error::{Error, Result};
+use crate::folders::{self, NewProject};
+use crate::http::{Input, Path};
+use crate::ids::{AssignmentId, ProjectId};
+use crate::live::Change;
+use crate::store::Flag;
+use crate::{projects, scripts};
+
+pub fn routes() -> Routes {
+    Routes::new().routes(routes!(list_assignments, create_assignment)).routes(routes!(
+        get_assignment,
+        change_assignment,
+        delete_assignment
+    ))
+}
+
+/// The counts are of students. A student counts only themselves.
+#[derive(Serialize, FromRow, ToSchema)]
+struct AssignmentEntry {
+    id: AssignmentId,
+    name: String,
+    #[schema(required)]
+    due_at: Option<i64>,
+    #[sqlx(try_from = "Flag")]
+    gallery: bool,
+    started: i64,
+    handed_in: i64,
+    returned: i64,
+}
+
+/// The class's assignments, newest first.
+#[utoipa::path(get, path = "/classes/{class}/assignments", responses((status = 200, body = Vec<AssignmentEntry>)))]
+async fn list_assignments(State(app): State<App>, attendee: Attendee) -> Result<Json<Vec<AssignmentEntry>>> {
+    let query = sqlx::query_as(
+        "SELECT a.id, a.name, a.due_at, a.gallery, COUNT(s.started_at) AS started, COUNT(s.handed_in_at) AS handed_in,
+                COUNT(CASE WHEN s.returned_at >= COALESCE(s.handed_in_at, 0) THEN 1 END) AS returned
+         FROM assignments a LEFT JOIN (
+             SELECT w.assignment_id, w.returned_at,
+                    (SELECT MIN(created_at) FROM class_projects WHERE work_id = w.id) AS started_at,
+                    (SELECT MAX(created_at) FROM class_projects WHERE work_id = w.id AND kind = 'hand_in') AS handed_in_at
+             FROM assignments a JOIN work_members g ON g.assignment_id = a.id JOIN works w ON w.id = g.work_id
+                  JOIN class_members m ON m.class_id = a.class_id AND m.user_id = g.user_id AND m.role = 'student'
+             WHERE a.class_id = $1 AND g.user_id = COALESCE($2, g.user_id)
+         ) AS s ON s.assignment_id = a.id
+         WHERE a.class_id = $1 GROUP BY a.id, a.name, a.due_at, a.gallery, a.created_at ORDER BY a.created_at DESC, a.id",
+    );
+    let only = Some(attendee.id()).filter(|_| !attendee.teaches());
+    Ok(Json(query.bind(&attendee.class).bind(only).fetch_all(&app.store.read).await?))
+}
+
+/// Sets an assignment. It takes its own copy of the starter project, which the class's teachers can go on editing.
+#[utoipa::path(
+    post, path = "/classes/{class}/assignments", request_body = NewAssignment,
+    responses((status = 201, body = Assignment)),
+)]
+async fn create_assignment(
+    State(app): State<App>,
+    teacher: Teacher,
+    Input(form): Input<NewAssignment>,
+) -> Result<(StatusCode, Json<Assignment>)> {
+    teacher.require_active()?;
+    let (mut assignment, mut starter) = match (&form.starter, &form.lesson) {
+        (Some(project), None) => {
+            require_member(&app, &teacher, project).await?;
+            (Assignment::blank(), folders::read(&app, project).await?)
+        }
+        (None, Some(lesson)) => lessons::find(lesson)?,
+        _ => return Err(Error::Invalid("Give either a starter project or a ready lesson.".to_owned())),
+    };
+    checks::make_room(&mut starter)?;
+    form.details.apply(&mut assignment, &starter)?;
+    let starter = NewProject::of(starter)?;
+
+    let mut transaction = app.store.begin().await?;
+    lock(&mut transaction, &teacher.class).await?;
+    assignment.class = teacher.class.clone();
+    assignment.save(&mut transaction).await?;
+    let project = copies::create(&mut transaction, &teacher, &assignment, Purpose::Starter, &starter).await?;
+    grants::commit(&app, transaction, &teacher.class, Some(&project)).await?;
+    scripts::compile_soon(&app, &project);
+    Ok((StatusCode::CREATED, Json(Assignment::read(&app.store.read, &assignment.id).await?)))
+}
+
+async fn require_member(app: &App, teacher: &Teacher, project: &ProjectId) -> Result<()> {
+    let query = sqlx::query(
+        "SELECT 1 FROM members m JOIN projects p ON p.id = m.project_id
+         WHERE p.id = $1 AND m.user_id = $2 AND p.deleted_at IS NULL",
+    );
+    let found = query.bind(project).bind(teacher.id()).fetch_optional(&app.store.read).await?;
+    found.map(drop).ok_or_else(|| Error::NotFound("such starter project".to_owned()))
+}
+
+/// An assignment. A student gets it without its starter and the text of its checks.
+#[utoipa::path(get, path = "/assignments/{assignment}", responses((status = 200, body = Assignment)))]
+async fn get_assignment(
+    State(app): State<App>,
+    attendee: Attendee,
+    Path(id): Path<AssignmentId>,
+) -> Result<Json<Assignment>> {
+    Ok(Json(Assignment::read(&app.store.read, &id).await?.as_seen_by(attendee.role)))
+}
+
+/// Changes an assignment. A new palette also reaches the copies that students have already started.
+#[utoipa::path(
+    patch, path = "/assignments/{assignment}", request_body = AssignmentChange,
+    responses((status = 200, body = Assignment)),
+)]
+async fn change_assignment(
+    State(app): State<App>,
+    teacher: Teacher,
+    Path(id): Path<AssignmentId>,
+    Input(change): Input<AssignmentChange>,
+) -> Result<Json<Assignment>> {
+    teacher.require_active()?;
+    let starter = folders::read(&app, Assignment::read(&app.store.read, &id).await?.starter()).await?;
+    let mut transaction = app.store.begin().await?;
+    lock(&mut transaction, &teacher.class).await?;
+    let mut assignment = Assignment::read(&mut *transaction, &id).await?;
+    let old_palette = assignment.palette.clone();
+    change.apply(&mut assignment, &starter)?;
+    assignment.save(&mut transaction).await?;
+    let repainted = match assignment.palette == old_palette {
+        true => Vec::new(),
+        false => copies::apply_palette(&mut transaction, &assignment, starter).await?,
+    };
+    transaction.commit().await?;
+    for project in repainted {
+        projects::inputs_changed(&app, &project, Change::Registry);
+    }
+    grants::announce(&app, &teacher.class, Some(&id)).await?;
+    Ok(Json(assignment))
+}
+
+/// Deletes an assignment with its starter, unless a student has started it.
+#[utoipa::path(delete, path = "/assignments/{assignment}", responses((status = 204)))]
+async fn delete_assignment(
+    State(app): State<App>,
+    teacher: Teacher,
+    Path(id): Path<AssignmentId>,
+) -> Result<StatusCode> {
+    teacher.require_active()?;
+    let mut transaction = app.store.begin().await?;
+    lock(&mut transaction, &teacher.class).await?;
+    let query = sqlx::query_scalar("SELECT project_id FROM class_projects WHERE assignment_id = $1");
+    let held: Vec<ProjectId> = query.bind(&id).fetch_all(&mut *transaction).await?;
+    if held.len() > 1 {
+        return Err(Error::Conflict(
+            "Students have started this, and deleting it would lose their work.".to_owned(),
+        ));
+    }
+    projects::erase(&mut transaction, &held).await?;
+    sqlx::query("DELETE FROM assignments WHERE id = $1").bind(&id).execute(&mut *transaction).await?;
+    transaction.commit().await?;
+    projects::erased(&app, &held);
+    Ok(StatusCode::NO_CONTENT)
+}

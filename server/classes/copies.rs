@@ -1,0 +1,126 @@
+//! The projects that a class holds: each assignment's starter, the students' copies, and what they hand in.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use prose_lang::registry::Slot;
+use prose_lang::script::Node;
+use prose_lang::{Block, Category, Input, Project, Written};
+use sqlx::{AnyConnection, AnyExecutor};
+
+use super::access::Attendee;
+use super::assignments::Assignment;
+use super::checks;
+use crate::error::{Error, Result};
+use crate::folders::NewProject;
+use crate::ids::{AssignmentId, ProjectId, WorkId};
+use crate::projects::{self, registry};
+use crate::store::now;
+
+/// The editor adds this to a one-shot action by itself.
+const JUST_ONCE: &str = "logic.on_start";
+
+#[derive(Clone, Copy)]
+pub enum Purpose<'a> {
+    Starter,
+    Copy(&'a WorkId),
+    HandIn(&'a WorkId),
+}
+
+/// The assignment that a project belongs to, if any.
+pub async fn assignment_of(
+    database: impl AnyExecutor<'_>,
+    project: &ProjectId,
+) -> Result<Option<AssignmentId>> {
+    let query = sqlx::query_scalar("SELECT assignment_id FROM class_projects WHERE project_id = $1");
+    Ok(query.bind(project).fetch_optional(database).await?)
+}
+
+/// The class is locked, and `grants::commit` follows, which gives the project its members.
+pub async fn create(
+    connection: &mut AnyConnection,
+    maker: &Attendee,
+    assignment: &Assignment,
+    purpose: Purpose<'_>,
+    content: &NewProject,
+) -> Result<ProjectId> {
+    let (kind, work) = match purpose {
+        Purpose::Starter => ("starter", None),
+        Purpose::Copy(work) => ("copy", Some(work)),
+        Purpose::HandIn(work) => ("hand_in", Some(work)),
+    };
+    let project = content.create(connection, maker.id(), &assignment.name).await?;
+    sqlx::query(
+        "INSERT INTO class_projects (project_id, assignment_id, kind, work_id, created_at) VALUES ($1, $2, $3, $4, $5)",
+    )
+    .bind(&project)
+    .bind(&assignment.id)
+    .bind(kind)
+    .bind(work)
+    .bind(now())
+    .execute(&mut *connection)
+    .await?;
+    registry::set_fixed(connection, &project, work.is_some() && assignment.palette.is_some()).await?;
+    Ok(project)
+}
+
+/// The starter as a student gets it: without the checks, and with only the blocks of the palette.
+pub fn for_students(mut starter: Project, assignment: &Assignment) -> Result<Project> {
+    checks::strip(&mut starter);
+    let Some(palette) = &assignment.palette else { return Ok(starter) };
+    let kept = with_what_they_need(palette.clone(), &starter);
+    let mut categories = Vec::new();
+    for Written { text, value } in &starter.categories {
+        let text = Category::reduce(text, |block| kept.contains(&format!("{}.{block}", value.id)));
+        let value = Arc::new(Category::parse(&text).map_err(Error::in_file(&value.id))?);
+        if !value.blocks.is_empty() {
+            categories.push(Written { text, value });
+        }
+    }
+    Ok(Project { categories, ..starter })
+}
+
+/// Without these, a copy would have errors that its student could not mend.
+fn with_what_they_need(mut kinds: BTreeSet<String>, starter: &Project) -> BTreeSet<String> {
+    for script in &starter.scripts {
+        script.script.walk(|node| kinds.extend([node.kind()]));
+    }
+    let registry = starter.registry();
+    let mut waiting: Vec<String> = kinds.iter().cloned().collect();
+    while let Some(kind) = waiting.pop() {
+        let Some(definition) = registry.definition(&Block::of_kind(&kind)) else { continue };
+        let mut needed: Vec<String> = definition.once.then(|| JUST_ONCE.to_owned()).into_iter().collect();
+        for default in
+            definition.slots().filter_map(|slot: &Slot| slot.default.as_ref().and_then(Input::as_block))
+        {
+            Node::Block(default).walk(&mut |node| needed.push(node.kind()));
+        }
+        waiting.extend(needed.into_iter().filter(|kind| kinds.insert(kind.clone())));
+    }
+    kinds
+}
+
+/// Gives the copies that exist the blocks that a new one would get. Returns them, for `inputs_changed`.
+pub async fn apply_palette(
+    connection: &mut AnyConnection,
+    assignment: &Assignment,
+    starter: Project,
+) -> Result<Vec<ProjectId>> {
+    let categories = for_students(starter, assignment)?.categories;
+    let query = sqlx::query_scalar(
+        "SELECT project_id FROM class_projects WHERE assignment_id = $1 AND kind = 'copy'",
+    );
+    let copies: Vec<ProjectId> = query.bind(&assignment.id).fetch_all(&mut *connection).await?;
+    for project in &copies {
+        projects::revise(connection, project).await?;
+        registry::set_fixed(connection, project, false).await?;
+        for file in registry::files(&mut *connection, project).await? {
+            registry::remove(connection, project, &file.category).await?;
+        }
+        for category in &categories {
+            registry::put(connection, project, &category.value.id, &category.text).await?;
+        }
+        registry::set_fixed(connection, project, assignment.palette.is_some()).await?;
+    }
+    Ok(copies)
+}

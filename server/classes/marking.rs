@@ -1,0 +1,148 @@
+//! What a teacher does with work: putting students in groups, answering a hand, and marking.
+
+use std::collections::{HashMap, HashSet};
+
+use axum::extract::State;
+use axum::http::StatusCode;
+use serde::Deserialize;
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use super::access::Teacher;
+use super::students::{Enrolment, not_in_class};
+use super::{grants, lock, works};
+use crate::accounts::users::username_key;
+use crate::api::Routes;
+use crate::app::App;
+use crate::error::{Error, Result};
+use crate::http::{Input, Path, clean_name, clean_text};
+use crate::ids::{AssignmentId, ProjectId, UserId, WorkId};
+use crate::live::Change;
+use crate::store::{Transaction, now};
+
+pub fn routes() -> Routes {
+    Routes::new().routes(routes!(set_groups)).routes(routes!(lower_hand)).routes(routes!(return_work))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Groups {
+    /// The usernames of each group. Whoever is in none works alone.
+    groups: Vec<Vec<String>>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Assessment {
+    /// In whatever form the school uses: `8/10`, `B`, `Well done`.
+    mark: Option<String>,
+    feedback: Option<String>,
+}
+
+/// Puts students in groups, each of which shares one copy and one mark. Those who have started stay with their
+/// work, and others can be added to them.
+#[utoipa::path(put, path = "/assignments/{assignment}/groups", request_body = Groups, responses((status = 204)))]
+async fn set_groups(
+    State(app): State<App>,
+    teacher: Teacher,
+    Path(id): Path<AssignmentId>,
+    Input(Groups { groups }): Input<Groups>,
+) -> Result<StatusCode> {
+    teacher.require_active()?;
+    let students = Enrolment::all(&app.store, &teacher).await?.into_iter().filter(|student| !student.former);
+    let students: HashMap<String, UserId> =
+        students.map(|student| (username_key(&student.person.username), student.person.id)).collect();
+    let mut transaction = app.store.begin().await?;
+    lock(&mut transaction, &teacher.class).await?;
+    let query = sqlx::query(
+        "DELETE FROM works WHERE assignment_id = $1 AND returned_at IS NULL
+           AND NOT EXISTS (SELECT 1 FROM class_projects WHERE work_id = works.id)",
+    );
+    query.bind(&id).execute(&mut *transaction).await?;
+
+    let mut placed = HashSet::new();
+    for group in groups {
+        let (mut members, mut begun) = (Vec::new(), None::<(WorkId, &String)>);
+        for username in &group {
+            let student = students.get(&username_key(username)).ok_or_else(|| not_in_class(username))?;
+            if !placed.insert(student) {
+                return Err(Error::Invalid(format!("“{username}” is named twice.")));
+            }
+            members.push(student);
+            match (works::find(&mut transaction, &id, student).await?, &begun) {
+                (Some(own), Some((other, partner))) if own != *other => {
+                    return Err(Error::Conflict(format!(
+                        "“{partner}” and “{username}” each have work of their own already, so they cannot be one group."
+                    )));
+                }
+                (Some(own), _) => begun = Some((own, username)),
+                (None, _) => {}
+            }
+        }
+        let work = match (begun, members.first()) {
+            (Some((work, _)), _) => work,
+            (None, Some(first)) => works::find_or_create(&mut transaction, &id, first).await?,
+            (None, None) => continue,
+        };
+        for student in members {
+            works::add_member(&mut transaction, &id, &work, student).await?;
+        }
+    }
+    grants::commit(&app, transaction, &teacher.class, None).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+async fn begin(
+    app: &App,
+    teacher: &Teacher,
+    id: &AssignmentId,
+    username: &str,
+) -> Result<(Transaction, WorkId)> {
+    teacher.require_active()?;
+    let student = Enrolment::named(&app.store, teacher, username).await?;
+    let mut transaction = app.store.begin().await?;
+    lock(&mut transaction, &teacher.class).await?;
+    let work = works::find_or_create(&mut transaction, id, &student.person.id).await?;
+    Ok((transaction, work))
+}
+
+async fn finish(app: &App, mut transaction: Transaction, work: &WorkId) -> Result<StatusCode> {
+    let query = sqlx::query_scalar("SELECT project_id FROM class_projects WHERE work_id = $1");
+    let projects: Vec<ProjectId> = query.bind(work).fetch_all(&mut *transaction).await?;
+    transaction.commit().await?;
+    projects.iter().for_each(|project| app.connections.changed(project, Change::Class));
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// Lowers a student's hand, once they have been helped.
+#[utoipa::path(delete, path = "/assignments/{assignment}/students/{username}/hand", responses((status = 204)))]
+async fn lower_hand(
+    State(app): State<App>,
+    teacher: Teacher,
+    Path((id, username)): Path<(AssignmentId, String)>,
+) -> Result<StatusCode> {
+    let (mut transaction, work) = begin(&app, &teacher, &id, &username).await?;
+    let query = sqlx::query("UPDATE works SET hand_raised_at = NULL WHERE id = $1");
+    query.bind(&work).execute(&mut *transaction).await?;
+    finish(&app, transaction, &work).await
+}
+
+/// Returns a student's work, or their group's, with a mark and feedback, which they see at once.
+#[utoipa::path(
+    put, path = "/assignments/{assignment}/students/{username}/feedback", request_body = Assessment,
+    responses((status = 204)),
+)]
+async fn return_work(
+    State(app): State<App>,
+    teacher: Teacher,
+    Path((id, username)): Path<(AssignmentId, String)>,
+    Input(assessment): Input<Assessment>,
+) -> Result<StatusCode> {
+    let mark = assessment.mark.filter(|mark| !mark.trim().is_empty());
+    let mark = mark.as_deref().map(clean_name).transpose()?.unwrap_or_default();
+    let feedback = clean_text("The feedback", &assessment.feedback.unwrap_or_default())?;
+    let (mut transaction, work) = begin(&app, &teacher, &id, &username).await?;
+    let query = sqlx::query("UPDATE works SET mark = $2, feedback = $3, returned_at = $4 WHERE id = $1");
+    query.bind(&work).bind(mark).bind(feedback).bind(now()).execute(&mut *transaction).await?;
+    finish(&app, transaction, &work).await
+}

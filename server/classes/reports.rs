@@ -1,0 +1,191 @@
+//! What the checks found in a project, and what else the wall shows of it. A report is kept in the database, and
+//! is current for one state of the project and of the checks.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::num::NonZero;
+use std::sync::LazyLock;
+use std::thread::available_parallelism;
+
+use futures_util::future::try_join_all;
+use serde::{Deserialize, Serialize};
+use sqlx::FromRow;
+use tokio::sync::Semaphore;
+
+use super::assignments::Assignment;
+use super::checks::{self, Outcome, Subject, Suite};
+use super::thumbnail::Thumbnail;
+use crate::app::{App, heavy};
+use crate::error::Result;
+use crate::ids::{ProjectId, ScriptId};
+use crate::store::Store;
+use crate::sync::log::{Record, Row};
+use crate::{folders, scripts};
+
+/// However many people ask, editing and games keep their share of the machine.
+static EXAMINERS: LazyLock<Semaphore> =
+    LazyLock::new(|| Semaphore::new(available_parallelism().map_or(1, NonZero::get).div_ceil(2).max(2)));
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Report {
+    pub errors: usize,
+    pub outcomes: Vec<Outcome>,
+    /// The script that was edited last, or else the first.
+    pub script: Option<ScriptId>,
+    pub thumbnail: Option<Thumbnail>,
+    pub activity: Activity,
+}
+
+/// Who has edited a project, as far as its logs have been read.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Activity {
+    /// By their authors' ids.
+    pub edits: BTreeMap<String, u64>,
+    /// For each document: the position that it has been read to, and when it was last edited.
+    documents: BTreeMap<ScriptId, (i64, Option<i64>)>,
+}
+
+impl Activity {
+    pub fn last_edit(&self) -> Option<i64> {
+        self.documents.values().filter_map(|(_, edited_at)| *edited_at).max()
+    }
+
+    async fn catch_up(&mut self, store: &Store, project: &ProjectId) -> Result<()> {
+        let query = sqlx::query_as(
+            "SELECT d.id, (SELECT MAX(position) FROM script_log WHERE script_id = d.id) FROM documents d
+             WHERE d.project_id = $1",
+        );
+        let ends: Vec<(ScriptId, Option<i64>)> = query.bind(project).fetch_all(&store.read).await?;
+        for (document, end) in ends {
+            let (position, edited_at) = self.documents.entry(document.clone()).or_default();
+            let Some(end) = end.filter(|end| end > position) else { continue };
+            let rows = Row::between(&store.read, &document, *position, end).await?;
+            // Two nodes may each have logged the same edit.
+            let mut seen = HashSet::new();
+            for row in &rows {
+                for record in Record::all(&row.records) {
+                    let (Record { author, .. }, bytes) = record?;
+                    if !author.is_empty() && seen.insert(bytes) {
+                        *self.edits.entry(author.to_owned()).or_default() += 1;
+                        *edited_at = Some(row.at);
+                    }
+                }
+            }
+            *position = end;
+        }
+        Ok(())
+    }
+}
+
+#[derive(FromRow)]
+pub struct Stored {
+    pub project_id: ProjectId,
+    /// Grows with each change to the project.
+    changes: i64,
+    report_basis: Option<String>,
+    report: Option<String>,
+}
+
+impl Stored {
+    /// Of one project, or of all the assignment's copies.
+    pub async fn read(store: &Store, assignment: &Assignment, only: Option<&ProjectId>) -> Result<Vec<Self>> {
+        macro_rules! stored_where {
+            ($which:literal) => {
+                sqlx::query_as(concat!(
+                    "SELECT h.project_id, p.revision + p.layout + p.edition AS changes, h.report_basis, h.report
+                     FROM class_projects h JOIN projects p ON p.id = h.project_id WHERE ",
+                    $which
+                ))
+            };
+        }
+        let query = match only {
+            Some(project) => stored_where!("h.project_id = $1").bind(project),
+            None => stored_where!("h.assignment_id = $1 AND h.kind = 'copy'").bind(&assignment.id),
+        };
+        Ok(query.fetch_all(&store.read).await?)
+    }
+
+    fn basis(&self, assignment: &Assignment) -> String {
+        format!("{} {}", self.changes, assignment.checks_basis)
+    }
+
+    pub fn is_current(&self, assignment: &Assignment) -> bool {
+        self.report_basis == Some(self.basis(assignment))
+    }
+
+    pub fn report(&self) -> Option<Report> {
+        serde_json::from_str(self.report.as_ref()?).ok()
+    }
+}
+
+/// The assignment, with every edit to its checks that was saved before the call.
+pub async fn with_current_checks(app: &App, assignment: Assignment) -> Result<Assignment> {
+    scripts::refresh(app, assignment.starter(), None).await?;
+    Assignment::read(&app.store.read, &assignment.id).await
+}
+
+/// With every edit that was saved before the call.
+pub async fn fresh(app: &App, assignment: &Assignment, project: &ProjectId) -> Result<Report> {
+    scripts::refresh(app, project, None).await?;
+    // Read before the project, so a change that lands meanwhile makes the report look old, never new.
+    let Some(stored) = Stored::read(&app.store, assignment, Some(project)).await?.pop() else {
+        return Ok(Report::default());
+    };
+    let mut activity = match stored.report() {
+        Some(report) if stored.is_current(assignment) => return Ok(report),
+        earlier => earlier.unwrap_or_default().activity,
+    };
+    activity.catch_up(&app.store, project).await?;
+    let report = examine(app, assignment, project, activity).await?;
+    sqlx::query("UPDATE class_projects SET report_basis = $2, report = $3 WHERE project_id = $1")
+        .bind(project)
+        .bind(stored.basis(assignment))
+        .bind(serde_json::to_string(&report)?)
+        .execute(&app.store.write)
+        .await?;
+    Ok(report)
+}
+
+async fn examine(app: &App, assignment: &Assignment, id: &ProjectId, activity: Activity) -> Result<Report> {
+    let suite = Suite::of(app, assignment).await?;
+    let mut project = folders::read(app, id).await?;
+    if id == assignment.starter() {
+        checks::strip(&mut project);
+    }
+    let edited_at = |id: &ScriptId| activity.documents.get(id).and_then(|(_, edited_at)| *edited_at);
+    let shown =
+        scripts::list(&app.store, id).await?.into_iter().rev().max_by_key(|script| edited_at(&script.id));
+    let _turn = EXAMINERS.acquire().await.expect("the semaphore is never closed");
+    Ok(heavy(|| {
+        let subject = Subject::of(&project);
+        let tree =
+            shown.as_ref().and_then(|shown| project.scripts.iter().find(|script| script.name == shown.name));
+        Report {
+            errors: subject.errors,
+            outcomes: suite.run(&subject),
+            thumbnail: tree.map(|tree| Thumbnail::of(&tree.name, &tree.script, &project)),
+            script: shown.map(|shown| shown.id),
+            activity,
+        }
+    }))
+}
+
+/// A few at a time, so that a class of hundreds does not take every connection to the database.
+pub async fn all_fresh(
+    app: &App,
+    assignment: &Assignment,
+    projects: BTreeSet<ProjectId>,
+) -> Result<HashMap<ProjectId, Report>> {
+    const LANES: usize = 4;
+    let lane = |first: usize| {
+        let (app, assignment) = (app.clone(), assignment.clone());
+        let projects: Vec<_> = projects.iter().skip(first).step_by(LANES).cloned().collect();
+        tokio::spawn(async move {
+            let mut reports = Vec::new();
+            for project in projects {
+                reports.push(fresh(&app, &assignment, &project).await.map(|report| (project, report)));
+            }
+            reports
+        })
+    };
+    try_join_all((0..LANES).map(lane)).await.map_err(anyhow::Error::from)?.into_iter().flatten().collect()
+}

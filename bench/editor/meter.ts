@@ -80,8 +80,8 @@ export async function measure(contender: Contender) {
   await contender.checkDropped();
   const [shown, checked] = [[], []];
   for (let change = 0; change < CHANGES; change++) {
-    shown.push(await time(() => contender.change(`change ${change}`)));
-    await contender.checkChanged(`change ${change}`);
+    shown.push(await time(() => contender.change(`change${change}`)));
+    await contender.checkChanged(`change${change}`);
     if (contender.catchUp) checked.push(await time(contender.catchUp));
   }
   const steps = { open, "pick up": pickUp, "pointer move": moves / MOVES, drop, "remote change": median(shown) };

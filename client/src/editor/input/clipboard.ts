@@ -49,5 +49,7 @@ export function paste(session: Session, systemText = ""): void {
   const target = places.find(session.welcomes({ items }));
   if (target) session.put({ items }, target);
   else if (items.length > 0) pickUp(session, { items });
+  else if (systemText)
+    session.notices.tell("That text is not blocks. Paste copied blocks, or a script’s JSON without comments.");
   else session.notices.tell("There are no blocks to paste. Copy a block or a sentence first.");
 }

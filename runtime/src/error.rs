@@ -14,6 +14,10 @@ pub enum Error {
     NoObject(ObjectId),
     #[error("There is no check called “{0}”.")]
     NoCheck(String),
+    #[error("{0}")]
+    Bundle(String),
+    #[error("This saved game cannot be read: {0}.")]
+    Save(String),
     #[error("A number must be finite.")]
     NotFinite,
 }

@@ -6,6 +6,7 @@ use foldhash::HashMap;
 use prose_lang::Span;
 
 use crate::source::Places;
+use crate::sweep::Sweep;
 use crate::vm::{Op, Register};
 use crate::word::Word;
 
@@ -62,7 +63,10 @@ pub struct Sentence {
     /// Where its WHEN starts. That runs on into its THEN.
     pub when: u32,
     pub then: u32,
+    /// Just past its code.
+    pub stop: u32,
     pub waits: Vec<WaitPoint>,
+    pub sweep: Sweep,
 }
 
 /// One entry of an `events:` line. Its `arguments` are code that leaves their values in the first registers.
@@ -88,6 +92,7 @@ pub struct WaitPoint {
 #[derive(Default, Clone, Copy)]
 pub struct Function {
     pub start: u32,
+    /// What a call costs: one step for each of its instructions.
     pub steps: u32,
 }
 

@@ -1,5 +1,7 @@
 //! One run of a game's scripts: loading them, ticking, and checks.
 
+use prose_lang::Bundle;
+
 use crate::compile::compile;
 use crate::program::Program;
 use crate::reload::carry_over;
@@ -48,6 +50,14 @@ impl Runtime {
         self.state.objects.newcomers = true;
         self.program = program;
         Ok(())
+    }
+
+    /// [Loads](Self::load) the scripts of a bundle, from its JSON.
+    pub fn load_bundle(&mut self, host: &mut dyn Host, json: &[u8]) -> Result<(), Error> {
+        let bundle = Bundle::parse(json).map_err(|error| Error::Bundle(error.to_string()))?;
+        let sources =
+            bundle.in_order().map(|(name, it)| Source { name, prose: &it.prose, source_map: &it.source_map });
+        self.load(host, &sources.collect::<Vec<_>>())
     }
 
     /// Runs one tick that lasts so many seconds, and gives its faults. A duration that is negative or not finite

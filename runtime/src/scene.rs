@@ -77,7 +77,7 @@ impl Runtime {
         let [prefab, name] = [object.prefab, object.name].map(|text| state.texts.intern(text.unwrap_or("")));
         let creator = object.creator.map_or(Word::NOTHING, |id| state.objects.reference(id));
         let row = state.create(object.id, Traits::new(prefab, name, creator));
-        self.join_casts(row, object.scripts);
+        object.scripts.iter().for_each(|script| state.objects.give_script(row, script));
         Ok(())
     }
 
@@ -85,22 +85,13 @@ impl Runtime {
     pub fn set_scripts(&mut self, id: ObjectId, scripts: &[&str]) -> Result<(), Error> {
         let row = self.state.board_row(id.into())?;
         self.state.objects.casts.iter_mut().for_each(|cast| cast.remove(row));
-        self.join_casts(row, scripts);
+        scripts.iter().for_each(|script| self.state.objects.give_script(row, script));
         for (sentence, progress) in self.program.sentences.iter().zip(&mut self.state.progress) {
             if !self.state.objects.casts[sentence.cast].has(row) {
                 progress.forget(row);
             }
         }
         Ok(())
-    }
-
-    fn join_casts(&mut self, row: usize, scripts: &[&str]) {
-        let objects = &mut self.state.objects;
-        for script in scripts {
-            let cast = objects.cast(script);
-            objects.casts[cast].insert(row);
-        }
-        objects.newcomers = true;
     }
 
     /// Removes an object, and says whether it was there. [`Host::remove`](crate::Host::remove) is not called.
@@ -162,12 +153,8 @@ impl Runtime {
     pub fn raise(&mut self, event: Event) -> Result<(), Error> {
         let (to, state) = (self.address(event.to), &mut self.state);
         let first = event.arguments.first().map_or(Ok(Word::NOTHING), |first| state.word(first))?;
-        let start = state.sent.values.len() as u32;
-        for argument in event.arguments.iter().skip(1) {
-            let word = state.word(argument)?;
-            state.sent.values.push(word);
-        }
-        let (name, rest) = (state.texts.intern(event.name), start..state.sent.values.len() as u32);
+        let rest = event.arguments.iter().skip(1).map(|value| state.word(value)).collect::<Result<_, _>>()?;
+        let (name, rest) = (state.texts.intern(event.name), state.sent.keep(rest));
         let it = event.it.map_or(Word::NOTHING, |id| state.objects.reference(id));
         state.sent.letters.push(Letter { name, first, rest, to, it, value: Word::ZERO });
         Ok(())

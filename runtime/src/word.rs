@@ -19,7 +19,7 @@ pub enum Kind {
     /// A row of the object table. The object may have been removed since.
     Object(usize),
     /// A removed object that has lost its row. Each has a number of its own.
-    Gone,
+    Gone(u64),
 }
 
 impl Word {
@@ -79,7 +79,7 @@ impl Word {
             BOOL => Kind::Bool(payload != 0),
             TEXT => Kind::Text(payload as usize),
             OBJECT => Kind::Object(payload as usize),
-            GONE => Kind::Gone,
+            GONE => Kind::Gone(payload),
             _ => Kind::Number(self.float()),
         }
     }

@@ -29,40 +29,46 @@ impl<'a> Compiler<'a> {
         to: Register,
         span: Span,
     ) -> Option<Range<Register>> {
-        let op = match (name, arguments) {
-            ("time", _) => Op::Time { to },
-            ("delta_time", _) => Op::DeltaTime { to },
-            ("message_value", _) => Op::MessageValue { to },
-            ("wbget", [object, key]) if let Some(column) = self.column(key) => match self.other(object) {
-                Some(object) => Op::Get { to, object, column },
-                None => Op::GetOwn { to, column },
-            },
-            _ if self.write(name, arguments, span) => Op::Constant { to, k: Word::ZERO },
-            (_, [a]) if let Some(function) = Unary::named(name) => {
-                Op::Unary { function, to, a: self.register(a) }
-            }
-            (_, [a, b]) if let Some(function) = Binary::named(name) => {
-                Op::Binary { function, to, a: self.register(a), b: self.register(b) }
-            }
-            ("call", [name, inputs @ ..]) => {
-                let function = self.functions[&Callee::Sentence(name.as_text().unwrap_or_default())];
-                Op::Call { function, to, from: self.arguments(inputs) }
-            }
-            _ if let Some(&function) = self.functions.get(&Callee::Function(name)) => {
-                Op::Call { function, to, from: self.arguments(arguments) }
-            }
-            _ => {
+        let (op, kept) = match self.instruction(name, arguments, to, span) {
+            Some(op) => (op, None),
+            None => {
                 let (from, count) = (self.arguments(arguments), arguments.len() as u16);
                 let op = match Builtin::named(name) {
                     Some(builtin) => Op::Builtin { builtin, to, from, count },
                     None => Op::Host { function: self.host_function(name), to, from, count },
                 };
-                self.emit(op, span);
-                return Some(from..from.saturating_add(count));
+                (op, Some(from..from.saturating_add(count)))
             }
         };
         self.emit(op, span);
-        None
+        kept
+    }
+
+    /// The instruction for a call that has one of its own, after the code for its operands.
+    fn instruction(&mut self, name: &'a str, arguments: &'a [Expr], to: Register, span: Span) -> Option<Op> {
+        Some(match (name, arguments, Unary::named(name), Binary::named(name)) {
+            (_, [a], Some(function), _) => Op::Unary { function, to, a: self.register(a) },
+            (_, [a, b], _, Some(function)) => {
+                Op::Binary { function, to, a: self.register(a), b: self.register(b) }
+            }
+            ("time", ..) => Op::Time { to },
+            ("delta_time", ..) => Op::DeltaTime { to },
+            ("message_value", ..) => Op::MessageValue { to },
+            ("wbget", [object, key], ..) => match (self.column(key)?, self.other(object)) {
+                (column, Some(object)) => Op::Get { to, object, column },
+                (column, None) => Op::GetOwn { to, column },
+            },
+            ("call", [name, inputs @ ..], ..) => {
+                let function = self.functions[&Callee::Sentence(name.as_text()?)];
+                Op::Call { function, to, from: self.arguments(inputs) }
+            }
+            _ if self.write(name, arguments, span) => Op::Constant { to, k: Word::ZERO },
+            _ => Op::Call {
+                function: *self.functions.get(&Callee::Function(name))?,
+                to,
+                from: self.arguments(arguments),
+            },
+        })
     }
 
     /// Puts values in the next free registers, and gives the first.

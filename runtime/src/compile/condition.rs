@@ -21,17 +21,24 @@ fn opposite(op: BinaryOp) -> BinaryOp {
     }
 }
 
+/// The conditions that must all hold, from the left.
+pub fn joined_by_and(expr: &Expr) -> Vec<&Expr> {
+    let ExprKind::Binary(BinaryOp::And, operands) = &expr.kind else { return vec![expr] };
+    let mut conditions = joined_by_and(&operands[0]);
+    conditions.extend(joined_by_and(&operands[1]));
+    conditions
+}
+
 impl<'a> Compiler<'a> {
     /// Runs on if a WHEN's answer is true. Each condition that can make it false has its own way out to `missed`,
     /// so a watcher learns which it was at no cost to anyone else.
     pub(super) fn require(&mut self, answer: &'a Expr, missed: Label) {
-        if let ExprKind::Binary(BinaryOp::And, operands) = &answer.kind {
-            return operands.iter().for_each(|operand| self.require(operand, missed));
+        for condition in joined_by_and(answer) {
+            let label = self.label();
+            let operands = self.branch(condition, false, label);
+            let miss = self.condition(condition.span, operands, missed);
+            self.unit.misses.push((label, miss, condition.span));
         }
-        let label = self.label();
-        let operands = self.branch(answer, false, label);
-        let miss = self.condition(answer.span, operands, missed);
-        self.unit.misses.push((label, miss, answer.span));
     }
 
     pub(super) fn miss(&mut self, span: Span, missed: Label) {

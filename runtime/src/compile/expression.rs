@@ -38,20 +38,25 @@ impl<'a> Compiler<'a> {
                 let a = compiler.register(operand);
                 compiler.emit(Op::Unary { function: Unary::Negate, to, a }, span);
             }
-            ExprKind::Binary(op, operands) if let Some(function) = arithmetic(*op) => {
-                let (a, b) = (compiler.operand(&operands[0]), compiler.operand(&operands[1]));
-                compiler.compute(function, to, a, b, span);
-            }
-            _ => {
-                let (no, end) = (compiler.label(), compiler.label());
-                compiler.branch(expr, false, no);
-                compiler.emit(Op::Constant { to, k: Word::TRUE }, span);
-                compiler.emit(Op::Jump { goto: end }, span);
-                compiler.place(no);
-                compiler.emit(Op::Constant { to, k: Word::FALSE }, span);
-                compiler.place(end);
-            }
+            ExprKind::Binary(op, operands) => match arithmetic(*op) {
+                Some(function) => {
+                    let (a, b) = (compiler.operand(&operands[0]), compiler.operand(&operands[1]));
+                    compiler.compute(function, to, a, b, span);
+                }
+                None => compiler.truth(expr, to),
+            },
+            _ => compiler.truth(expr, to),
         });
+    }
+
+    fn truth(&mut self, test: &'a Expr, to: Register) {
+        let (no, end) = (self.label(), self.label());
+        self.branch(test, false, no);
+        self.emit(Op::Constant { to, k: Word::TRUE }, test.span);
+        self.emit(Op::Jump { goto: end }, test.span);
+        self.place(no);
+        self.emit(Op::Constant { to, k: Word::FALSE }, test.span);
+        self.place(end);
     }
 
     pub(super) fn constant(&mut self, expr: &Expr) -> Option<Word> {

@@ -6,6 +6,7 @@ mod expression;
 mod fingerprint;
 mod sentence;
 mod statement;
+mod sweep;
 
 use std::collections::BTreeSet;
 
@@ -117,6 +118,10 @@ impl<'a> Compiler<'a> {
             });
         }
         let tops = self.siblings(&file.sentences().collect::<Vec<_>>(), None);
+        let functions = self.functions.values().map(|function| self.program.functions[*function as usize]);
+        let code = |Function { start, steps }| &self.program.code[start as usize..][..steps as usize];
+        let writes = sweep::Writes::of(functions.flat_map(code));
+        tops.iter().for_each(|top| self.settle_sweep(*top, &writes));
         self.program.tops.extend(tops);
         if file.is_check() {
             let start = self.unit(Span::default(), |compiler| {

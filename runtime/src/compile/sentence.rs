@@ -3,6 +3,7 @@
 use prose_lang::syntax::{self, Expr, Stmt, StmtKind, Timing};
 
 use super::fingerprint::fingerprint;
+use super::sweep::Placed;
 use super::{Callee, Compiler, Label};
 use crate::program::{Listener, Sentence};
 use crate::vm::{Builtin, OUT, Op, Phase};
@@ -15,7 +16,7 @@ pub fn signature(sentence: &syntax::Sentence) -> Option<(&str, &[Expr])> {
 }
 
 /// The parts of a THEN, each with the phases in which it runs.
-pub fn timed_parts(then: &[Stmt]) -> impl Iterator<Item = (u8, &[Stmt])> {
+fn timed_parts(then: &[Stmt]) -> impl Iterator<Item = (u8, &[Stmt])> {
     let is_timing = |statement: &Stmt| matches!(statement.kind, StmtKind::Timing(_));
     then.chunk_by(move |_, next| !is_timing(next)).map(|part| match part[0].kind {
         StmtKind::Timing(Timing::Start) => (Phase::Start as u8, part),
@@ -87,21 +88,22 @@ impl<'a> Compiler<'a> {
         let mut timers = 0..;
         let listeners = source.events.iter().map(|event| self.listener(event, &mut timers)).collect();
         let actions = source.then.as_deref().unwrap_or_default();
-        let is_timed = timed_parts(actions).any(|(phases, _)| phases != WHILE_TRUE);
-        let mut then = 0;
+        // Each event is a new start, so under one every action runs.
+        let is_polled = !self.program.sentences[index].under_event;
+        let is_timed = is_polled && timed_parts(actions).any(|(phases, _)| phases != WHILE_TRUE);
+        let (mut then, mut placed) = (0, Vec::new());
         let when = self.unit(source.name_span, |compiler| {
             compiler.when(source, index, OUT);
             then = compiler.here();
-            if is_timed && !compiler.program.sentences[index].under_event {
-                timed_parts(actions).for_each(|(phases, part)| compiler.timed(phases, part));
-            } else {
-                compiler.block(actions);
-            }
+            timed_parts(actions)
+                .for_each(|(phases, part)| compiler.part(phases, part, is_timed, &mut placed));
         });
+        let (stop, sweep) = (self.here(), self.sweep(source, &placed));
         let sentence = &mut self.program.sentences[index];
-        (sentence.listeners, sentence.when, sentence.then) = (listeners, when, then);
+        (sentence.listeners, sentence.sweep) = (listeners, sweep);
+        (sentence.when, sentence.then, sentence.stop) = (when, then, stop);
         sentence.has_end = timed_parts(actions).any(|(phases, _)| phases == Phase::End as u8);
-        sentence.remembers = !sentence.under_event && (is_timed || !sentence.waits.is_empty());
+        sentence.remembers = is_timed || is_polled && !sentence.waits.is_empty();
     }
 
     fn listener(&mut self, event: &'a Expr, timers: &mut std::ops::RangeFrom<usize>) -> Listener {
@@ -158,17 +160,22 @@ impl<'a> Compiler<'a> {
         self.emit(Op::Fire { sentence: index as u32 }, source.name_span);
     }
 
-    fn timed(&mut self, phases: u8, part: &'a [Stmt]) {
+    fn part(&mut self, phases: u8, part: &'a [Stmt], is_timed: bool, placed: &mut Vec<Placed<'a>>) {
         let (span, skip) = (part[0].span, self.label());
-        // Later parts can see this one's variables even when it is skipped.
-        self.scope(|compiler| {
-            for _ in part.iter().filter(|statement| matches!(statement.kind, StmtKind::Var { .. })) {
-                let to = compiler.reserve(span);
-                compiler.emit(Op::Constant { to, k: Word::ZERO }, span);
-            }
-        });
-        self.emit(Op::UnlessPhase { phases, goto: skip }, span);
-        part.iter().for_each(|statement| self.statement(statement));
+        if is_timed {
+            // Later parts can see this one's variables even when it is skipped.
+            self.scope(|compiler| {
+                for _ in part.iter().filter(|statement| matches!(statement.kind, StmtKind::Var { .. })) {
+                    let to = compiler.reserve(span);
+                    compiler.emit(Op::Constant { to, k: Word::ZERO }, span);
+                }
+            });
+            self.emit(Op::UnlessPhase { phases, goto: skip }, span);
+        }
+        for statement in part {
+            placed.push((statement, phases, self.here()));
+            self.statement(statement);
+        }
         self.place(skip);
     }
 

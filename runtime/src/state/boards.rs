@@ -26,6 +26,11 @@ impl Boards {
         self.chunks * size_of::<Cells>() + self.loose.len() * LOOSE_BYTES
     }
 
+    /// Forgets every value, but not which key has which column.
+    pub fn clear(&mut self) {
+        self.renumber(|_| None);
+    }
+
     /// The key's column, which is made if need be. Call [`Self::settle`] before the next read.
     pub fn column(&mut self, key: Word) -> u32 {
         *self.column_of.entry(key).or_insert_with(|| {

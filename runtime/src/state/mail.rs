@@ -34,6 +34,13 @@ impl Bag {
         self.values.clear();
     }
 
+    /// Stores the values of an event after its first, and says where.
+    pub fn keep(&mut self, rest: Vec<Word>) -> Range<u32> {
+        let start = self.values.len() as u32;
+        self.values.extend(rest);
+        start..self.values.len() as u32
+    }
+
     pub fn arguments<'a>(&'a self, letter: &Letter) -> impl Iterator<Item = Word> + use<'a> {
         let rest = &self.values[letter.rest.start as usize..letter.rest.end as usize];
         std::iter::once(letter.first).chain(rest.iter().copied())

@@ -10,7 +10,7 @@ mod texts;
 mod values;
 
 pub use bits::{Bits, CHUNK, rows};
-pub use boards::Boards;
+pub use boards::{Boards, Cells};
 use foldhash::HashMap;
 pub use mail::{Bag, Delivery, Letter};
 pub use objects::{Objects, Traits};

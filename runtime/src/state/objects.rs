@@ -1,5 +1,7 @@
 //! The object table. Rows are in order of age, and row 0 is `world`. A removed object keeps its row for a while.
 
+use std::mem::take;
+
 use foldhash::HashMap;
 
 use super::Bits;
@@ -55,6 +57,12 @@ impl Objects {
         objects
     }
 
+    /// Forgets every object, but not which script has which cast.
+    pub fn clear(&mut self) {
+        self.casts.iter_mut().for_each(Bits::clear);
+        *self = Self { casts: take(&mut self.casts), cast_of: take(&mut self.cast_of), ..Self::new() };
+    }
+
     pub fn rows(&self) -> usize {
         self.ids.len()
     }
@@ -88,6 +96,12 @@ impl Objects {
             self.casts.push(Bits::default());
             self.casts.len() - 1
         })
+    }
+
+    pub fn give_script(&mut self, row: usize, script: &str) {
+        let cast = self.cast(script);
+        self.casts[cast].insert(row);
+        self.newcomers = true;
     }
 
     /// The running objects of one chunk that are in a cast.
@@ -133,7 +147,7 @@ impl Objects {
             self.newcomers = true;
         }
         self.admitted = self.rows();
-        if std::mem::take(&mut self.turning) {
+        if take(&mut self.turning) {
             self.traits.iter_mut().for_each(|traits| traits.page = traits.next_page);
         }
     }

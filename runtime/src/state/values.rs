@@ -17,7 +17,7 @@ impl State {
             Kind::Text(index) => Value::Text(self.texts.get(index).into()),
             Kind::Object(0) => Value::World,
             Kind::Object(row) if self.objects.alive.has(row) => Value::Object(self.objects.ids[row]),
-            Kind::Object(_) | Kind::Gone => Value::Nothing,
+            Kind::Object(_) | Kind::Gone(_) => Value::Nothing,
         }
     }
 
@@ -48,7 +48,7 @@ impl State {
     pub fn row(&self, word: Word) -> Result<Option<usize>, Trouble> {
         match word.as_row() {
             Some(row) => Ok(self.objects.alive.has(row).then_some(row)),
-            None if word.float() == 0.0 || matches!(word.kind(), Kind::Gone) => Ok(None),
+            None if word.float() == 0.0 || matches!(word.kind(), Kind::Gone(_)) => Ok(None),
             None => Err(self.wrong_type("an object", word)),
         }
     }

@@ -6,6 +6,7 @@ mod waits;
 
 use crate::program::Sentence;
 use crate::state::{Bits, Delivery, Spent, rows};
+use crate::sweep::Temporaries;
 use crate::vm::{Machine, Task};
 
 /// What a tick works with, kept so that the next allocates nothing.
@@ -14,7 +15,8 @@ pub struct Scratch {
     /// This tick's events for each of the program's topics, sorted.
     topics: Vec<Vec<Delivery>>,
     /// The objects for which a sentence of the current top-level chain has fired.
-    taken: Bits,
+    pub taken: Bits,
+    pub room: Temporaries,
 }
 
 pub struct Tick<'a> {
@@ -61,9 +63,13 @@ impl Tick<'_> {
     }
 
     fn poll(&mut self, top: &Sentence) {
+        let (program, watcher) = (self.machine.program, &self.machine.watcher);
+        let has_breakpoint = |sentence| watcher.breaks_at(program, sentence).is_some();
+        let may_sweep = !(watcher.is_on && program.sentences[top.tree()].iter().any(has_breakpoint));
         for chunk in 0..self.machine.state.objects.casts[top.cast].chunks() {
             let players = self.machine.state.objects.players(top.cast, chunk);
-            rows(chunk, players).for_each(|row| self.poll_one(top, row));
+            let left = if may_sweep { self.sweep(top, chunk, players) } else { players };
+            rows(chunk, left).for_each(|row| self.poll_one(top, row));
         }
     }
 

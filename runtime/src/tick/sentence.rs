@@ -13,7 +13,7 @@ const EVENT_STEPS: u64 = 50;
 impl Tick<'_> {
     /// Unless it is `allowed`, the sentence counts as false without being tried.
     #[inline]
-    pub(super) fn visit(&mut self, sentence: &Sentence, task: Task, allowed: bool) -> bool {
+    pub(crate) fn visit(&mut self, sentence: &Sentence, task: Task, allowed: bool) -> bool {
         if !self.machine.state.objects.running.has(task.row) {
             return false;
         }
@@ -96,7 +96,7 @@ impl Tick<'_> {
 
     /// What follows a THEN: the sub-sentences, unless it was cut short.
     #[inline]
-    pub(super) fn finish(&mut self, sentence: &Sentence, task: Task, exit: Exit) {
+    pub(crate) fn finish(&mut self, sentence: &Sentence, task: Task, exit: Exit) {
         if exit == Exit::Done && !sentence.subs.is_empty() {
             self.visit_subs(sentence, task);
         }

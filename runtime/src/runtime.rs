@@ -92,6 +92,11 @@ impl Runtime {
         self.state.spent.steps
     }
 
+    /// The bytes that count against the memory budget.
+    pub fn memory(&self) -> usize {
+        self.state.bytes()
+    }
+
     /// The seconds of all ticks so far.
     pub fn time(&self) -> f64 {
         self.state.clock.time

@@ -1,9 +1,10 @@
-//! For debuggers: why one object's sentences did or did not fire, and pausing when a sentence fires.
+//! For debuggers: why an object's sentences did or did not fire, and pausing when a sentence fires.
 
+use foldhash::HashMap;
 use serde::Serialize;
 
 use crate::program::{Operand, Program, Sentence};
-use crate::state::State;
+use crate::state::{Bits, State};
 use crate::word::Word;
 use crate::{ObjectId, Runtime, Value};
 
@@ -54,24 +55,26 @@ pub struct Pause {
 pub(crate) struct Watcher {
     /// The one thing that the machine looks at while nobody is debugging.
     pub is_on: bool,
-    object: Option<ObjectId>,
-    pub row: Option<usize>,
+    watched: Vec<ObjectId>,
+    /// Theirs, in this tick.
+    pub rows: Bits,
     /// Scripts and sentences, by name so that they outlast a reload.
     breakpoints: Vec<(String, String)>,
-    outcomes: Vec<Option<Outcome>>,
-    observations: Vec<Observation>,
+    /// By row and sentence.
+    outcomes: HashMap<(usize, usize), Outcome>,
+    observations: HashMap<ObjectId, Vec<Observation>>,
     pause: Option<Pause>,
 }
 
 impl Runtime {
-    /// Records, from the next tick on, what becomes of each of this object's sentences.
-    pub fn watch(&mut self, object: Option<ObjectId>) {
-        self.watcher.object = object;
+    /// Records, from the next tick on, what becomes of each sentence of these objects and no others.
+    pub fn watch(&mut self, objects: &[ObjectId]) {
+        objects.clone_into(&mut self.watcher.watched);
     }
 
-    /// Each sentence of the watched object's scripts, in order, with what became of it in the last tick.
-    pub fn observations(&self) -> &[Observation] {
-        &self.watcher.observations
+    /// Each sentence of a watched object's scripts, in order, with what became of it in the last tick.
+    pub fn observations(&self, object: ObjectId) -> &[Observation] {
+        self.watcher.observations.get(&object).map_or(&[], Vec::as_slice)
     }
 
     /// Replaces the breakpoints. Each is a script's name, and a sentence's uid or, if it has none, its name.
@@ -87,13 +90,23 @@ impl Runtime {
 }
 
 impl Watcher {
-    pub fn begin(&mut self, program: &Program, state: &State) {
-        self.row = self.object.and_then(|id| state.objects.row(id));
-        self.is_on = self.row.is_some() || !self.breakpoints.is_empty();
+    pub fn begin(&mut self, state: &State) {
+        self.rows.clear();
+        self.watched.iter().filter_map(|id| state.objects.row(*id)).for_each(|row| self.rows.insert(row));
+        self.is_on = !self.watched.is_empty() || !self.breakpoints.is_empty();
         self.pause = None;
         self.observations.clear();
         self.outcomes.clear();
-        self.outcomes.resize(self.row.map_or(0, |_| program.sentences.len()), None);
+    }
+
+    fn note(&mut self, row: usize, sentence: usize, outcome: Outcome) {
+        if self.rows.has(row) {
+            self.outcomes.insert((row, sentence), outcome);
+        }
+    }
+
+    fn has_fired(&self, row: usize, sentence: usize) -> bool {
+        self.outcomes.get(&(row, sentence)) == Some(&Outcome::Fired)
     }
 
     pub fn breaks_at(&self, program: &Program, sentence: &Sentence) -> Option<&(String, String)> {
@@ -104,9 +117,7 @@ impl Watcher {
 
     #[cold]
     pub fn fired(&mut self, program: &Program, state: &State, sentence: usize, row: usize) {
-        if self.row == Some(row) {
-            self.outcomes[sentence] = Some(Outcome::Fired);
-        }
+        self.note(row, sentence, Outcome::Fired);
         if self.pause.is_none()
             && let Some((script, sentence)) = self.breaks_at(program, &program.sentences[sentence]).cloned()
         {
@@ -124,7 +135,7 @@ impl Watcher {
         registers: &[Word],
     ) {
         let condition = &program.conditions[condition];
-        if self.row != Some(row) || self.outcomes[condition.sentence] == Some(Outcome::Fired) {
+        if !self.rows.has(row) || self.has_fired(row, condition.sentence) {
             return;
         }
         let values = condition.operands.iter().map(|operand| match *operand {
@@ -132,40 +143,45 @@ impl Watcher {
             Operand::Constant(word) => word,
         });
         let places = &program.scripts[program.sentences[condition.sentence].script].places;
-        self.outcomes[condition.sentence] = Some(Outcome::False {
-            block: places.uid(condition.span),
-            line: places.line(condition.span),
-            values: values.map(|word| state.value(word).into_owned()).collect(),
-        });
+        self.note(
+            row,
+            condition.sentence,
+            Outcome::False {
+                block: places.uid(condition.span),
+                line: places.line(condition.span),
+                values: values.map(|word| state.value(word).into_owned()).collect(),
+            },
+        );
     }
 
     /// Must come before pages turn and rows move.
     pub fn end(&mut self, program: &Program, state: &State) {
         self.is_on = false;
-        let Some(row) = self.row else { return };
-        for sentence in program.sentences.iter().filter(|each| state.objects.casts[each.cast].has(row)) {
-            let outcome = self.outcomes[sentence.index].clone();
-            self.observations.push(Observation {
+        for row in self.rows.iter() {
+            let own = program.sentences.iter().filter(|sentence| state.objects.casts[sentence.cast].has(row));
+            let observations = own.map(|sentence| Observation {
                 script: program.scripts[sentence.script].name.clone(),
                 sentence: sentence.name.clone(),
                 uid: sentence.uid.clone(),
-                outcome: outcome.unwrap_or_else(|| self.why_not_tried(state, sentence, row)),
+                outcome: match self.outcomes.get(&(row, sentence.index)) {
+                    Some(outcome) => outcome.clone(),
+                    None => self.why_not_tried(state, sentence, row),
+                },
             });
+            let observations = observations.collect();
+            self.observations.insert(state.objects.ids[row], observations);
         }
     }
 
-    /// A wait that ends counts as waiting for the rest of that tick.
+    /// A THEN that carries on after a wait counts as firing.
     pub fn resumed(&mut self, sentence: usize, row: usize) {
-        if self.row == Some(row) {
-            self.outcomes[sentence] = Some(Outcome::Waiting);
-        }
+        self.note(row, sentence, Outcome::Fired);
     }
 
     fn why_not_tried(&self, state: &State, sentence: &Sentence, row: usize) -> Outcome {
         let progress = &state.progress[sentence.index];
-        let fell_short = |parent: usize| {
-            self.outcomes[parent] != Some(Outcome::Fired) || state.progress[parent].waiting.has(row)
-        };
+        let fell_short =
+            |parent: usize| !self.has_fired(row, parent) || state.progress[parent].waiting.has(row);
         if progress.waiting.has(row) {
             Outcome::Waiting
         } else if sentence.page.is_some_and(|page| page != state.objects.traits[row].page) {

@@ -11,7 +11,9 @@ mod pull;
 mod push;
 mod remote;
 mod report;
+mod run;
 mod serve;
+mod stubs;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -48,6 +50,8 @@ enum Command {
     Check(check::Args),
     /// Put a file, or a project folder's scripts, in the standard layout
     Fmt(fmt::Args),
+    /// Run a script or a check, without a screen
+    Run(run::Args),
     /// Make a project folder's bundle, without a server
     Build(build::Args),
     /// Send a project folder's changes to a server
@@ -87,6 +91,7 @@ pub fn main() -> ExitCode {
         Command::Decompile(args) => decompile::run(args),
         Command::Check(args) => check::run(args),
         Command::Fmt(args) => fmt::run(args),
+        Command::Run(args) => run::run(args),
         Command::Build(args) => build::run(args),
         Command::Push(args) => push::run(args),
         Command::Pull(args) => pull::run(args),

@@ -2,4 +2,5 @@
 
 mod language;
 mod messages;
+mod run;
 mod support;

@@ -15,7 +15,7 @@ pub enum Lanes<'a> {
 }
 
 fn vector(words: &[Word; WIDTH]) -> f64x8 {
-    f64x8::new(words.map(Word::float))
+    f64x8::from_array(words.map(Word::float))
 }
 
 fn vectors(cells: &Cells) -> impl Iterator<Item = f64x8> {

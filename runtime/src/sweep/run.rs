@@ -16,8 +16,7 @@ impl Tick<'_> {
     /// Deals with those of a chunk's `players` that it can, and gives the rest.
     #[inline]
     pub(crate) fn sweep(&mut self, top: &Sentence, chunk: usize, players: u64) -> u64 {
-        let watched = self.machine.watcher.row.filter(|row| row / CHUNK == chunk);
-        let ours = players & !watched.map_or(0, |row| 1 << (row % CHUNK));
+        let ours = players & !self.machine.watcher.rows.chunk(chunk);
         let allowed = ours & !self.scratch.taken.chunk(chunk);
         let done = match &top.sweep {
             _ if is_sparse(ours) => 0,
@@ -26,7 +25,7 @@ impl Tick<'_> {
                 let tried = self.on_page(top, chunk, allowed);
                 let (truth, odd) =
                     lanes::test(test, self.machine.state, chunk, tried, &mut self.scratch.room);
-                let progress = if top.remembers { &self.machine.state.progress[top.tree()] } else { &[] };
+                let progress = &self.machine.state.progress[top.tree()];
                 let unfinished =
                     progress.iter().map(|each| each.holds.chunk(chunk) | each.waiting.chunk(chunk));
                 ours & !unfinished.fold(truth | odd, |all, each| all | each)

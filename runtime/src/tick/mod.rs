@@ -31,7 +31,7 @@ impl Tick<'_> {
         state.spent = Spent::default();
         state.objects.settle();
         std::mem::swap(&mut state.arrived, &mut state.sent);
-        self.machine.watcher.begin(program, state);
+        self.machine.watcher.begin(state);
         self.route();
         for top in &program.tops {
             self.turn(&program.sentences[*top]);

@@ -77,11 +77,13 @@ impl Inspector {
 
     /// Takes note of the tick that has just run.
     pub fn observe(&mut self, game: &Game) {
-        if self.object.is_none() {
-            return;
-        }
-        let own =
-            game.runtime.observations().iter().filter(|it| it.script == self.script).take(MAX_SENTENCES);
+        let Some(object) = self.object else { return };
+        let own = game
+            .runtime
+            .observations(object)
+            .iter()
+            .filter(|it| it.script == self.script)
+            .take(MAX_SENTENCES);
         let mut count = 0;
         for now in own {
             let fired = now.outcome == Outcome::Fired;

@@ -56,7 +56,7 @@ fn an_inspector_shows_what_fired_and_which_condition_was_false() {
     let mut report = |game: &mut Game| {
         for _ in 0..5 {
             let watched = inspector.aim(game);
-            game.runtime.watch(watched);
+            game.runtime.watch(watched.as_slice());
             game.tick();
             inspector.observe(game);
         }

@@ -4,10 +4,11 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import http from "node:http";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { WebsocketProvider } from "y-websocket";
 import * as Y from "yjs";
@@ -29,10 +30,8 @@ process.on("exit", () => {
   server.kill("SIGKILL");
   rmSync(desk, { recursive: true });
 });
-env.PROSE_SERVER = await new Promise((found) => {
-  const look = (output) => /http:\/\/127.0.0.1:\d+/.exec(output)?.forEach(found);
-  for (const stream of [server.stdout, server.stderr]) stream.on("data", look);
-});
+const [greeting] = await once(createInterface(server.stderr), "line");
+env.PROSE_SERVER = /http:\S+/.exec(greeting)[0];
 
 async function open(path, { method, headers, body } = {}) {
   const request = http.request(`${env.PROSE_SERVER}/api/v1${path}`, { method, headers: { authorization, ...headers } });
@@ -47,14 +46,15 @@ async function call(path, options) {
 }
 
 const proc = (file) => readFileSync(`/proc/${server.pid}/${file}`, "utf8");
-const cpuMs = () =>
-  readdirSync(`/proc/${server.pid}/task`).reduce(
-    (sum, id) => sum + Number.parseInt(proc(`task/${id}/schedstat`), 10),
-    0,
-  ) / 1e6;
+const cpuMs = () => {
+  const [user, system] = proc("stat").split(" ").slice(13);
+  return 10 * (Number(user) + Number(system));
+};
 const written = () => Number(/^write_bytes: (\d+)/m.exec(proc("io"))[1]);
 const rows = {};
-const note = (name, value) => (rows[name] ??= []).push(Number(value.toPrecision(2)).toLocaleString("en"));
+const note = (name, value) => {
+  rows[name] = [...(rows[name] ?? []), Number(value.toPrecision(2)).toLocaleString("en")];
+};
 const median = (times) => times.sort((a, b) => a - b)[times.length >> 1];
 
 async function time(name, runs, work) {

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use prose_lang::{Bundle, Diagnostic, check_folder, is_project_file};
+use anyhow::{Context, bail};
+use prose_lang::{Bundle, check_folder, is_project_file};
 
 use super::remote::{spinner, write_atomically};
 use super::{input, report};
@@ -24,6 +25,10 @@ pub(super) fn run(Args { folder, output }: Args) -> anyhow::Result<ExitCode> {
     let bundle = folders::parse(&files).ok().as_ref().and_then(Bundle::write);
     drop(building);
     match (bundle, output) {
+        // Such as /dev/null, which must not be replaced.
+        (Some(bundle), Some(path)) if path.exists() && !path.is_file() => {
+            std::fs::write(&path, bundle).with_context(|| format!("cannot write {}", path.display()))?;
+        }
         (Some(bundle), Some(path)) => write_atomically(&path, bundle.as_bytes())?,
         (Some(bundle), None) => report::output(&bundle)?,
         (None, _) => {
@@ -31,10 +36,10 @@ pub(super) fn run(Args { folder, output }: Args) -> anyhow::Result<ExitCode> {
             for file in &mut checked {
                 file.path = input::shown(&folder.join(&file.path));
                 // The bundle is compiled afresh, so an old .prose is not in its way.
-                file.diagnostics.retain(|found: &Diagnostic| found.is_error() && found.code != "stale");
+                file.diagnostics.retain(|found| found.is_error() && found.code != "stale");
             }
             report::show(&checked);
-            anyhow::bail!("the project has errors, so no bundle was written");
+            bail!("the project has errors, so no bundle was written");
         }
     }
     Ok(ExitCode::SUCCESS)

@@ -96,13 +96,20 @@ pub struct Found {
 impl Found {
     /// What a channel gives now, after every edit that was saved before the call.
     pub async fn on(app: &App, project: &ProjectId, channel: &str) -> Result<Option<Self>> {
+        if channel == LIVE {
+            scripts::refresh(app, project, None).await?;
+        }
+        Self::stored(app, project, channel).await
+    }
+
+    /// Likewise, but without looking for edits that are still to be compiled.
+    pub async fn stored(app: &App, project: &ProjectId, channel: &str) -> Result<Option<Self>> {
         if channel != LIVE {
             let Some(number) = channels::release_on(&app.store, project, channel).await? else {
                 return Ok(None);
             };
             return Self::release(app, project, number).await.map(Some);
         }
-        scripts::refresh(app, project, None).await?;
         let status = Status::read(&app.store.read, project).await?;
         let Some(version) = status.version else { return Ok(None) };
         let packed = app.bundles.live(&app.store, project, version).await?;
@@ -136,6 +143,25 @@ struct Which {
     release: Option<i64>,
 }
 
+impl Which {
+    async fn find(&self, app: &App, project: &ProjectId) -> Result<Found> {
+        let channel = match (self.channel.as_deref(), self.release) {
+            (Some(_), Some(_)) => {
+                return Err(Error::Malformed("Ask for a channel or a release, not both.".to_owned()));
+            }
+            (None, Some(number)) => return Found::release(app, project, number).await,
+            (channel, None) => channel.unwrap_or(LIVE),
+        };
+        match Found::on(app, project, channel).await? {
+            Some(found) => Ok(found),
+            None if channel == LIVE => {
+                Err(broken(app, project, "and the project has never compiled without any").await)
+            }
+            None => Err(channels::missing(channel)),
+        }
+    }
+}
+
 /// One consistent set of compiled scripts. The channel `live` is the newest state in which every script compiled: it
 /// carries `Prose-Stale: true` while that is behind the editors, and is 409 if there has been no such state.
 #[utoipa::path(
@@ -148,23 +174,7 @@ async fn get_bundle(
     conditions: Conditions,
     request: HeaderMap,
 ) -> Result<Response> {
-    let Found { packed, release, is_stale } = match (which.channel.as_deref(), which.release) {
-        (Some(_), Some(_)) => {
-            return Err(Error::Malformed("Ask for a channel or a release, not both.".to_owned()));
-        }
-        (None, Some(number)) => Found::release(&app, &project, number).await?,
-        (channel, None) => {
-            match (channel.unwrap_or(LIVE), Found::on(&app, &project, channel.unwrap_or(LIVE)).await?) {
-                (_, Some(found)) => found,
-                (LIVE, None) => {
-                    return Err(
-                        broken(&app, &project, "and the project has never compiled without any").await
-                    );
-                }
-                (name, None) => return Err(channels::missing(name)),
-            }
-        }
-    };
+    let Found { packed, release, is_stale } = which.find(&app, &project).await?;
     let is_gzip = takes_gzip(&request);
     let mut response =
         conditions.respond(&packed.tag, JSON, if is_gzip { packed.gzip } else { packed.plain });

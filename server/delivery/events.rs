@@ -54,8 +54,12 @@ struct Listener {
 
 impl Listener {
     /// The event for the channel's bundle, if that is not the known one. The bundle is packed by then.
-    async fn news(&mut self) -> Result<Option<sse::Event>> {
-        let found = Found::on(&self.app, &self.registration.connection.project, &self.channel).await?;
+    async fn news(&mut self, was_told: bool) -> Result<Option<sse::Event>> {
+        let (app, project) = (&self.app, &self.registration.connection.project);
+        let found = match was_told {
+            true => Found::stored(app, project, &self.channel).await?,
+            false => Found::on(app, project, &self.channel).await?,
+        };
         let Some(Found { packed, release, .. }) = found else { return Ok(None) };
         let id = release.map_or(packed.tag.clone(), |number| number.to_string());
         let data = serde_json::to_string(&NewBundle { etag: format!("\"{}\"", packed.tag), release })?;
@@ -66,9 +70,11 @@ impl Listener {
     /// `None` ends the stream.
     async fn next(&mut self) -> Option<sse::Event> {
         let connection = self.registration.connection.clone();
-        let _ = timeout(HEARTBEAT, connection.outbox.take()).await;
-        let news =
-            self.news().await.inspect_err(|error| tracing::warn!("cannot follow a channel: {error:#}"));
+        let was_told = timeout(HEARTBEAT, connection.outbox.take()).await.is_ok();
+        let news = self
+            .news(was_told)
+            .await
+            .inspect_err(|error| tracing::warn!("cannot follow a channel: {error:#}"));
         Some(news.ok()?.unwrap_or_else(heartbeat)).filter(|_| !connection.outbox.is_closed())
     }
 }
@@ -95,7 +101,7 @@ async fn listen_for_bundles(
     let is_resuming = known.is_some();
     let registration = Registration::for_game(&app, fetcher, &channel).await?;
     let mut listener = Listener { app, registration, channel, known };
-    let first = listener.news().await?.filter(|_| is_resuming).unwrap_or_else(heartbeat);
+    let first = listener.news(false).await?.filter(|_| is_resuming).unwrap_or_else(heartbeat);
     let rest = stream::unfold(listener, async |mut listener| Some((listener.next().await?, listener)));
     let events = stream::iter([first]).chain(rest).map(Ok::<_, std::convert::Infallible>);
     // Or nginx would hold the events back until it had a buffer's worth.

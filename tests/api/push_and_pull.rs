@@ -147,6 +147,14 @@ async fn changes_to_different_things_pass_each_other() {
     assert_eq!((team.tree("zebra").await, team.tree("ANT").await), (saying("mine"), saying("later")));
     let sounds = json!([{ "id": "ding", "name": "Dong" }, { "id": "beep", "name": "Beep" }]);
     assert_eq!(project(&team).await["data"]["sounds"], sounds);
+
+    team.put_script("zebra", saying("last")).await;
+    folder.ok("pull");
+    let copies: Vec<_> = folder.files().into_iter().filter(|(path, _)| path.contains("/scripts/")).collect();
+    assert!(
+        matches!(&copies[..], [(_, copy)] if copy.starts_with(b"// Mine.")),
+        "only the file with a comment"
+    );
 }
 
 #[tokio::test(flavor = "multi_thread")]

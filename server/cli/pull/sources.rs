@@ -47,9 +47,6 @@ pub fn pull(
         };
     let update = Update::new(&on_disk, &local, &merged.project, overwrite)?;
     drop(comparing);
-    if overwrite != Overwrite::Nothing {
-        update.keep_copies(disk, &on_disk)?;
-    }
     update.apply(disk)?;
     disk.write(
         &Link { server: Some(client.server), project, channel: None, base: Some(merged.base) }.to_files(),
@@ -64,20 +61,23 @@ struct Update {
     renamed: Vec<(String, String)>,
     written: Files,
     removed: Vec<String>,
+    /// Of the files that go, those that may hold something that the server does not: a change, or a comment.
+    copies: Files,
 }
 
 impl Update {
     fn new(on_disk: &Files, before: &Project, after: &Project, overwrite: Overwrite) -> anyhow::Result<Self> {
         let mut paths: HashMap<_, _> =
             on_disk.iter().map(|(path, bytes)| (place_of(path, bytes), path)).collect();
+        let canonical = folders::files(before)?;
         let mut before: HashMap<_, _> =
-            folders::files(before)?.into_iter().map(|file| (script_name::key(&file.0), file)).collect();
+            canonical.iter().map(|file| (script_name::key(file.0), file)).collect();
         let taken: HashMap<_, _> = on_disk.keys().map(|path| (script_name::key(path), path)).collect();
         let mut update = Self::default();
         for (path, bytes) in folders::files(after)? {
             let key = script_name::key(&path);
             let (found, old) = (paths.remove(&key), before.remove(&key));
-            let is_respelt = old.as_ref().map_or(found != Some(&path), |(old_path, _)| *old_path != path);
+            let is_respelt = old.as_ref().map_or(found != Some(&path), |(old_path, _)| **old_path != path);
             if let Some(other) =
                 taken.get(&key).filter(|other| (is_respelt || found.is_none()) && found != Some(other))
             {
@@ -90,7 +90,7 @@ impl Update {
                     update.renamed.push((found.clone(), path.clone()));
                     update.written.insert(path, bytes);
                 }
-                Some(_) if old.is_some_and(|(_, old)| old == bytes) => {}
+                Some(_) if old.is_some_and(|(_, old)| old == &bytes) => {}
                 _ => drop(update.written.insert(found.cloned().unwrap_or(path), bytes)),
             }
         }
@@ -98,29 +98,37 @@ impl Update {
         update
             .removed
             .extend(paths.into_iter().filter(|(key, _)| is_gone(key)).map(|(_, path)| path.clone()));
-        Ok(update)
-    }
 
-    fn keep_copies(&self, disk: &Disk, on_disk: &Files) -> anyhow::Result<()> {
-        let folder = format!("{}/replaced/{}", Link::FOLDER, now());
-        let lost = self.written.keys().chain(&self.removed).chain(self.renamed.iter().map(|(old, _)| old));
-        let copies: Files =
-            lost.filter_map(|path| Some((format!("{folder}/{path}"), on_disk.get(path)?.clone()))).collect();
-        if !copies.is_empty() {
-            disk.write(&copies)?;
-            eprintln!("The replaced files are in {}.", input::shown(&disk.0.join(folder)));
+        let lost =
+            update.written.keys().chain(&update.removed).chain(update.renamed.iter().map(|(old, _)| old));
+        for (path, bytes) in lost.filter_map(|path| on_disk.get_key_value(path)) {
+            let is_plain = canonical.get(path).is_some_and(|plain| lines(plain).eq(lines(bytes)));
+            if overwrite != Overwrite::Nothing || !is_plain {
+                update.copies.insert(path.clone(), bytes.clone());
+            }
         }
-        Ok(())
+        Ok(update)
     }
 
     /// In an order that leaves no file missing if it is cut short, since the next push would take that for a deletion.
     fn apply(mut self, disk: &Disk) -> anyhow::Result<()> {
+        if !self.copies.is_empty() {
+            let folder = format!("{}/replaced/{}", Link::FOLDER, now());
+            disk.write(
+                &self.copies.into_iter().map(|(path, bytes)| (format!("{folder}/{path}"), bytes)).collect(),
+            )?;
+            eprintln!("Copies of the replaced files are in {}.", input::shown(&disk.0.join(folder)));
+        }
         let manifest = self.written.extract_if(.., |path, _| path.eq_ignore_ascii_case(MANIFEST)).collect();
         self.renamed.iter().try_for_each(|(from, to)| disk.rename(from, to))?;
         disk.write(&self.written)?;
         disk.write(&manifest)?;
         self.removed.iter().try_for_each(|path| disk.remove(path))
     }
+}
+
+fn lines(file: &[u8]) -> impl Iterator<Item = &[u8]> {
+    file.split(|byte| *byte == b'\n').map(<[u8]>::trim_ascii_end)
 }
 
 /// The key of the path that a file would be written to. A registry file need not be named after its category.

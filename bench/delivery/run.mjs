@@ -45,11 +45,14 @@ async function call(path, options) {
   return { headers: response.headers, body: Buffer.concat(await response.toArray()) };
 }
 
-const proc = (file) => readFileSync(`/proc/${server.pid}/${file}`, "utf8");
-const cpuMs = () => {
-  const [user, system] = proc("stat").split(" ").slice(13);
+const proc = (file, pid = server.pid) => readFileSync(`/proc/${pid}/${file}`, "utf8");
+/** User and system time stand side by side in `stat`, in hundredths of a second. */
+const cpuAt = (field, pid) => {
+  const [user, system] = proc("stat", pid).split(" ").slice(field);
   return 10 * (Number(user) + Number(system));
 };
+/** Of the server, and of the commands that have ended. */
+const cpuMs = () => cpuAt(13, server.pid) + cpuAt(15, "self");
 const written = () => Number(/^write_bytes: (\d+)/m.exec(proc("io"))[1]);
 const rows = {};
 const note = (name, value) => {
@@ -58,13 +61,9 @@ const note = (name, value) => {
 const median = (times) => times.sort((a, b) => a - b)[times.length >> 1];
 
 async function time(name, runs, work) {
-  const times = [];
-  for (let run = 0; run < runs; run++) {
-    const start = performance.now();
-    await work(run);
-    times.push(performance.now() - start);
-  }
-  note(`${name}, ms`, median(times));
+  const start = cpuMs();
+  for (let run = 0; run < runs; run++) await work(run);
+  note(`${name}, CPU ms`, (cpuMs() - start) / runs);
 }
 
 /** From a change in an editor's document until a listening game holds a bundle. */
@@ -95,7 +94,7 @@ async function timeEdits(project, gzip) {
   }
   note("Edit to a listening game that has fetched, ms", median(times));
   note("The slowest of those edits, ms", Math.max(...times));
-  note("Server CPU for each of them, ms", (cpuMs() - cpu) / EDITS);
+  note("Each of them, CPU ms", (cpuMs() - cpu) / EDITS);
   note("Written to disk for each of them, KB", (written() - bytes) / EDITS / 1000);
   assert((await call(`${project}/bundle`)).body.includes(String(123_000 + EDITS - 1)));
   events.destroy();
@@ -113,29 +112,34 @@ for (const size of SIZES) {
   writeFileSync(join(desk, source, "project.json"), "{}");
   for (let at = 0; at < size; at++) write(source, at, at + 1);
 
+  const [runs, gzip] = [size === 1 ? 10 : 1, { headers: { "accept-encoding": "gzip" } }];
   let id;
-  await time("`prose push --new`", 1, () => (id = prose(["push", source, "--new"]).trim()));
-  const [project, gzip] = [`/projects/${id}`, { headers: { "accept-encoding": "gzip" } }];
-  await time("Then the first bundle, which compiles all", 1, () => call(`${project}/bundle`, gzip));
+  await time("`prose push --new`, and the first bundle", runs, () => {
+    id = prose(["push", source, "--new"]).trim();
+    return call(`/projects/${id}/bundle`, gzip);
+  });
+  const project = `/projects/${id}`;
   const bundle = await call(`${project}/bundle`);
   note("Bundle, KB", bundle.body.length / 1000);
   note("Bundle as sent, KB", (await call(`${project}/bundle`, gzip)).body.length / 1000);
-  await time("`prose build`", 3, () => prose(["build", source, "-o", "bundle.json"]));
+  await time("`prose build`", runs, () => prose(["build", source, "-o", "bundle.json"]));
   assert(readFileSync(join(desk, "bundle.json")).equals(bundle.body));
   const known = { headers: { "if-none-match": bundle.headers.etag } };
-  await time("`live`, 200", 50, () => call(`${project}/bundle`, gzip));
-  await time("`live`, 304", 200, () => call(`${project}/bundle`, known));
-  await time("Create a release", 5, () => call(`${project}/releases`, { method: "POST" }));
-  await time("Promote", 5, (run) => call(`${project}/channels/stable`, { method: "PUT", body: { release: run + 1 } }));
-  await time("Other channel, 304", 200, () => call(`${project}/bundle?channel=stable`, known));
+  await time("`live`, 200", 200, () => call(`${project}/bundle`, gzip));
+  await time("`live`, 304", 500, () => call(`${project}/bundle`, known));
+  await time("Create a release", 20, () => call(`${project}/releases`, { method: "POST" }));
+  await time("Promote", 20, (run) => call(`${project}/channels/stable`, { method: "PUT", body: { release: run + 1 } }));
+  await time("Other channel, 304", 500, () => call(`${project}/bundle?channel=stable`, known));
   await timeEdits(project, gzip);
-  await time("`prose pull --channel`, new folder", 1, () =>
-    prose(["pull", `out${size}`, "--project", id, "--channel", "live"]),
+  await time("`prose pull --channel`, new folder", runs, (run) =>
+    prose(["pull", `out${size}-${run}`, "--project", id, "--channel", "live"]),
   );
-  await time("Export a zip", 3, () => call(`${project}/folder`));
-  await time("`prose pull`, new folder", 1, () => prose(["pull", copy, "--project", id]));
-  await time("`prose pull`, nothing changed", 3, () => assert.equal(prose(["pull", copy]), ""));
-  await time("`prose push`, one script changed", 3, (run) => {
+  await time("Export a zip", runs, () => call(`${project}/folder`));
+  await time("`prose pull`, new folder", runs, (run) =>
+    prose(["pull", run === 0 ? copy : `${copy}-${run}`, "--project", id]),
+  );
+  await time("`prose pull`, nothing changed", runs, () => assert.equal(prose(["pull", copy]), ""));
+  await time("`prose push`, one script changed", runs, (run) => {
     write(copy, 0, 5000 + run);
     assert.equal(prose(["push", copy]), "changed scripts/s0.json\n");
   });

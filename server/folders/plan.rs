@@ -188,7 +188,7 @@ fn check(project: &Project) -> Result<()> {
     if let Some(((path, _), limit)) = files.find(|((_, text), limit)| text.len() > *limit) {
         return Err(Error::OverLimit(format!("{path} is over its limit of {} MiB.", limit >> 20)));
     }
-    let in_manifest = |error| Error::Invalid(format!("project.json: {error}"));
-    project.name.as_deref().map(clean_name).transpose().map_err(in_manifest)?;
-    projects::lists::check(&project.data).map_err(in_manifest)
+    let invalid = |place| move |error| Error::Invalid(format!("{place}: {error}"));
+    project.name.as_deref().map(clean_name).transpose().map_err(invalid("the name in project.json"))?;
+    projects::lists::check(&project.data).map_err(invalid("project.json"))
 }

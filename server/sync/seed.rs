@@ -14,7 +14,7 @@ pub struct Seed(Vec<u8>);
 
 impl Seed {
     pub fn of(tree: &Script) -> Result<Self> {
-        heavy(|| Self::of_edits(&Flat::default().edits_to(tree, rand::random())))
+        heavy(|| Self::of_edits(&Flat::first_edits(tree)))
     }
 
     pub fn of_edits(edits: &[Edit]) -> Result<Self> {

@@ -1,6 +1,7 @@
 use serde_json::{Value, json};
 use tokio::time::timeout;
 
+use crate::support::folder::Folder;
 use crate::support::socket::Editor;
 use crate::support::{Caller, PATIENCE, Team, broken, saying};
 
@@ -93,4 +94,22 @@ async fn a_stream_ends_with_its_token_its_member_its_project_and_the_server() {
     let mut by_token = Stream::open(&team, &team.game().await.0, "live").await;
     team.owner.delete(&team.project).await.expect(204);
     assert_eq!(by_token.next().await, None);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_push_of_many_files_is_one_bundle() {
+    let team = Team::start().await;
+    for name in ["a", "b"] {
+        team.put_script(name, saying("old")).await;
+    }
+    let folder = Folder::pulled(&team);
+    // More than are compiled in one transaction.
+    for name in (0..70).map(|number| number.to_string()).chain(["a".into(), "b".into()]) {
+        folder.write(&format!("scripts/{name}.json"), saying("new"));
+    }
+    let mut stream = Stream::open(&team, &team.owner, "live").await;
+    folder.ok("push");
+    let bundle = team.bundle().await;
+    assert_eq!(bundle.text().matches(r#"\"new\""#).count(), 72);
+    assert_eq!(stream.next().await.unwrap().1["etag"], bundle.header("etag").unwrap());
 }

@@ -2,6 +2,7 @@
 
 use axum::Router;
 use axum::http::{HeaderValue, header};
+use axum::middleware::{from_fn_with_state, map_request_with_state};
 use axum::routing::get;
 use bytes::Bytes;
 use tower_http::CompressionLevel;
@@ -16,9 +17,14 @@ use utoipa_axum::router::OpenApiRouter;
 
 use crate::app::App;
 use crate::error::{Error, Problem};
-use crate::{accounts, analysis, classes, delivery, folders, http, live, projects, scripts, sync};
+use crate::{
+    accounts, analysis, classes, delivery, folders, http, live, operations, projects, scripts, sync,
+};
 
 pub type Routes = OpenApiRouter<App>;
+
+const PAGE_POLICY: &str = "default-src 'self'; img-src 'self' data: blob:; media-src 'self' blob:; object-src 'none'; \
+                           base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
 
 #[derive(OpenApi)]
 #[openapi(
@@ -38,6 +44,7 @@ fn routes() -> (Router<App>, String) {
         .merge(delivery::routes())
         .merge(classes::routes())
         .merge(folders::routes())
+        .merge(operations::routes())
         .merge(sync::routes())
         .merge(live::routes())
         .split_for_parts();
@@ -55,18 +62,21 @@ pub fn router(app: App, page: Router) -> Router {
         .route("/openapi.json", get(([(header::CONTENT_TYPE, http::JSON)], Bytes::from(document))))
         .fallback(async || Error::NotFound("such address in the API".to_owned()))
         .method_not_allowed_fallback(async || Error::WrongMethod)
-        .layer(axum::middleware::from_fn(http::refuse_other_sites))
+        .layer(from_fn_with_state(app.clone(), http::refuse_other_sites))
+        .layer(map_request_with_state(app.clone(), http::see_through_proxies))
+        .layer(from_fn_with_state(app.clone(), operations::measure))
         .layer(delivery::web_games())
         .layer(default_header(header::CACHE_CONTROL, "no-store"))
-        .with_state(app);
+        .with_state(app.clone());
     let worth_compressing = DefaultPredicate::new().and(NotForContentType::const_new(http::ZIP));
     Router::new()
         .nest("/api/v1", api)
-        .route("/healthz", get("ok\n"))
-        .merge(page)
+        .merge(operations::probes(app.clone()))
+        .merge(page.layer(default_header(header::CONTENT_SECURITY_POLICY, PAGE_POLICY)))
         .layer(default_header(header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
         .layer(default_header(header::X_FRAME_OPTIONS, "DENY"))
         .layer(CompressionLayer::new().quality(CompressionLevel::Precise(4)).compress_when(worth_compressing))
+        .layer(from_fn_with_state(app, delivery::answer_repeats))
 }
 
 fn default_header(name: header::HeaderName, value: &'static str) -> SetResponseHeaderLayer<HeaderValue> {

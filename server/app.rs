@@ -7,7 +7,10 @@ use crate::analysis::Surveys;
 use crate::bus::Bus;
 use crate::classes::Walls;
 use crate::delivery::Bundles;
+use crate::delivery::Repeats;
+use crate::http::Site;
 use crate::live::Connections;
+use crate::operations::Metrics;
 use crate::scripts::Compiler;
 use crate::store::Store;
 use crate::sync::Rooms;
@@ -15,6 +18,8 @@ use crate::sync::Rooms;
 pub type App = Arc<Services>;
 
 pub struct Services {
+    pub site: Site,
+    pub metrics: Metrics,
     pub store: Store,
     pub bus: Bus,
     pub rooms: Rooms,
@@ -22,6 +27,7 @@ pub struct Services {
     pub compiler: Compiler,
     pub surveys: Surveys,
     pub bundles: Bundles,
+    pub repeats: Repeats,
     pub throttle: Throttle,
     pub walls: Walls,
 }

@@ -27,18 +27,18 @@ macro_rules! ids {
             }
         }
 
+        impl AsRef<str> for $name {
+            fn as_ref(&self) -> &str {
+                &self.0
+            }
+        }
+
         impl std::fmt::Display for $name {
             fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
                 self.0.fmt(formatter)
             }
         }
     )*};
-}
-
-impl UserId {
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
 }
 
 ids!(UserId, ProjectId, ScriptId, TokenId, ClassId, AssignmentId, WorkId);

@@ -14,6 +14,7 @@ mod http;
 mod ids;
 pub mod limits;
 mod live;
+mod operations;
 mod projects;
 mod scripts;
 mod server;

@@ -25,6 +25,9 @@ pub struct Config {
     pub database: Location,
     /// Makes this server one node of several.
     pub redis: Option<String>,
+    pub public_url: Option<url::Url>,
+    pub trusted_proxies: Vec<ipnet::IpNet>,
+    pub provider: Option<accounts::Provider>,
     /// A built client to serve in place of the one in the binary.
     pub client: Option<PathBuf>,
     /// How long a script that nobody has open stays in memory.
@@ -33,7 +36,16 @@ pub struct Config {
 
 impl Config {
     pub fn new(listen: SocketAddr, database: Location) -> Self {
-        Self { listen, database, redis: None, client: None, room_idle_time: Duration::from_secs(20) }
+        Self {
+            listen,
+            database,
+            redis: None,
+            public_url: None,
+            trusted_proxies: Vec::new(),
+            provider: None,
+            client: None,
+            room_idle_time: Duration::from_secs(20),
+        }
     }
 }
 
@@ -63,10 +75,15 @@ impl Server {
             Some(url) => Bus::connect(url).await?,
             None => Bus::default(),
         };
-        let setup_link = accounts::setup_path(&store).await?.map(|path| format!("http://{address}{path}"));
+        let Config { public_url, trusted_proxies, provider, .. } = config;
+        let site = http::Site { address, public_url, trusted_proxies, provider };
+        let setup_link = accounts::setup_path(&store).await?.map(|path| site.url() + &path);
         let app = Arc::new(Services {
             rooms: Rooms::new(store.clone(), bus.clone()),
+            site,
             store,
+            metrics: Default::default(),
+            repeats: Default::default(),
             connections: Connections::new(bus.clone()),
             bus,
             compiler: Default::default(),
@@ -91,6 +108,10 @@ impl Server {
         let mut requests = JoinSet::new();
         requests.spawn(serve.into_future());
         Ok(Self { address, setup_link, app, stopping, requests, background, _claim: claim })
+    }
+
+    pub(crate) fn site(&self) -> &http::Site {
+        &self.app.site
     }
 
     /// The number of scripts whose documents are in memory.

@@ -7,6 +7,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use anyhow::{Context, bail};
 use sqlx::any::{AnyConnectOptions, AnyPoolOptions};
+use sqlx::migrate::{MigrateError, Migrator};
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{AnyConnection, AnyPool, ConnectOptions, Executor};
 
@@ -52,6 +53,8 @@ pub enum Claim {
     Connection { _locked: AnyConnection },
 }
 
+static SQLITE_MIGRATIONS: Migrator = sqlx::migrate!("migrations/sqlite");
+static POSTGRES_MIGRATIONS: Migrator = sqlx::migrate!("migrations/postgres");
 const SQLITE_SETTINGS: &str =
     "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL";
 const POSTGRES_SERVER_LOCK: i64 = i64::from_be_bytes(*b"\0\0\0prose");
@@ -75,15 +78,20 @@ impl Store {
                         })
                         .connect_with(options.clone())
                 };
-                (connect(4).await?, connect(1).await?, sqlx::migrate!("migrations/sqlite"))
+                (connect(4).await?, connect(1).await?, &SQLITE_MIGRATIONS)
             }
             Location::Postgres(url) => {
                 let pool =
                     pool().max_connections(16).connect(url).await.context("cannot reach PostgreSQL")?;
-                (pool.clone(), pool, sqlx::migrate!("migrations/postgres"))
+                (pool.clone(), pool, &POSTGRES_MIGRATIONS)
             }
         };
-        migrations.run(&write).await.context("cannot prepare the database")?;
+        match migrations.run(&write).await {
+            Err(MigrateError::VersionMissing(_)) => {
+                bail!("this database is from a newer Prose Studio, and was left as it is")
+            }
+            outcome => outcome.context("cannot prepare the database")?,
+        }
         let locks = pool().max_connections(8).connect_lazy_with((*write.connect_options()).clone());
         Ok(Self { read, write, locks, location: location.clone() })
     }
@@ -96,13 +104,23 @@ impl Store {
         }
     }
 
+    /// Every query in it sees the same moment, and no writer waits for it.
+    pub async fn begin_reading(&self) -> sqlx::Result<Transaction> {
+        match self.location {
+            Location::Sqlite(_) => self.read.begin().await,
+            Location::Postgres(_) => {
+                self.read.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await
+            }
+        }
+    }
+
     pub async fn claim(&self, has_bus: bool) -> anyhow::Result<Claim> {
         match &self.location {
             Location::Sqlite(_) if has_bus => {
                 bail!("--redis needs a PostgreSQL database; SQLite serves one server")
             }
             Location::Sqlite(path) => {
-                let file = File::create(path.with_extension("lock"))?;
+                let file = private_file(&path.with_extension("lock"))?;
                 match file.try_lock() {
                     Ok(()) => return Ok(Claim::File { _locked: file }),
                     Err(TryLockError::WouldBlock) => {}
@@ -150,12 +168,19 @@ fn create_private(path: &Path) -> std::io::Result<()> {
         return Ok(());
     }
     if let Some(folder) = path.parent() {
-        fs::create_dir_all(folder)?;
+        let mut builder = fs::DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        builder.recursive(true).create(folder)?;
     }
+    private_file(path).map(drop)
+}
+
+fn private_file(path: &Path) -> std::io::Result<File> {
     let mut options = File::options();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.create(true).append(true).open(path).map(drop)
+    options.create(true).write(true).truncate(false).open(path)
 }
 
 /// Reads a column of 0 and 1 into a `bool`, as `#[sqlx(try_from = "Flag")]`.
@@ -167,6 +192,13 @@ impl From<Flag> for bool {
     fn from(Flag(number): Flag) -> Self {
         number != 0
     }
+}
+
+/// In the order in which they are created, so each comes after those that it refers to.
+pub fn tables() -> Vec<String> {
+    let definitions =
+        SQLITE_MIGRATIONS.iter().flat_map(|migration| migration.sql.as_str().split("CREATE TABLE ").skip(1));
+    definitions.filter_map(|definition| definition.split_whitespace().next()).map(str::to_owned).collect()
 }
 
 /// `VALUES ($1, $2), ($3, $4)`, for a statement that takes many rows at once.

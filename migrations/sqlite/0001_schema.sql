@@ -9,8 +9,18 @@ CREATE TABLE users (
     admin BIGINT NOT NULL,
     -- member, teacher or student
     kind TEXT NOT NULL DEFAULT 'member',
+    disabled BIGINT NOT NULL DEFAULT 0,
     created_at BIGINT NOT NULL
 );
+
+-- Who a user is at a sign-in provider.
+CREATE TABLE identities (
+    issuer TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    user_id TEXT NOT NULL REFERENCES users (id) ON DELETE CASCADE,
+    PRIMARY KEY (issuer, subject)
+);
+CREATE INDEX identities_by_user ON identities (user_id);
 
 CREATE TABLE projects (
     id TEXT PRIMARY KEY,

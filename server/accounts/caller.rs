@@ -60,7 +60,7 @@ impl FromRequestParts<App> for Caller {
             "SELECT t.id AS token_id, t.project_id, u.id, u.username, u.name, u.admin, u.kind
              FROM tokens t LEFT JOIN users u ON u.id = t.user_id
              WHERE t.hash = $1 AND t.kind IN ('session', 'personal', 'build')
-               AND (t.expires_at IS NULL OR t.expires_at > $2)",
+               AND (t.expires_at IS NULL OR t.expires_at > $2) AND COALESCE(u.disabled, 0) = 0",
         )
         .bind(hash(secret))
         .bind(now())

@@ -62,9 +62,8 @@ async fn has_admin(database: impl AnyExecutor<'_>) -> Result<bool> {
     Ok(sqlx::query("SELECT 1 FROM users WHERE admin = 1 LIMIT 1").fetch_optional(database).await?.is_some())
 }
 
-/// A fresh link for the first admin, if there is none yet. Earlier ones stop working.
+/// A fresh link for the first admin, if there is none yet. All of them stop working once there is.
 pub async fn setup_path(store: &Store) -> Result<Option<String>> {
-    sqlx::query("DELETE FROM tokens WHERE kind = 'setup'").execute(&store.write).await?;
     match has_admin(&store.read).await? {
         true => Ok(None),
         false => link(store, Grant::Setup, "setup").await.map(Some),

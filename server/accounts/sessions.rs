@@ -104,6 +104,9 @@ async fn authenticate(
     let turn = passwords::wait_for_turn().await;
     app.throttle.check(&guesser, Instant::now())?;
     let is_right = turn.verify(password, account.as_ref().map(|account| account.password_hash.as_str()));
+    if !is_right {
+        tracing::info!(address = %address.ip(), "wrong username or password");
+    }
     app.throttle.record(guesser, is_right, Instant::now());
     Ok(account.filter(|_| is_right).map(|account| account.user))
 }
@@ -111,6 +114,10 @@ async fn authenticate(
 /// The cookie has no expiry date, so closing the browser of a shared computer logs the user out.
 pub async fn start(app: &App, user: &User) -> Result<CookieJar> {
     let mut transaction = app.store.begin().await?;
+    let enabled = sqlx::query("SELECT 1 FROM users WHERE id = $1 AND disabled = 0").bind(&user.person.id);
+    if enabled.fetch_optional(&mut *transaction).await?.is_none() {
+        return Err(Error::Unauthorized("This account is switched off. Ask an admin."));
+    }
     sqlx::query("DELETE FROM tokens WHERE user_id = $1 AND expires_at < $2")
         .bind(&user.person.id)
         .bind(now())
@@ -118,7 +125,10 @@ pub async fn start(app: &App, user: &User) -> Result<CookieJar> {
         .await?;
     let session = Grant::Session(&user.person.id).issue(&mut *transaction, "").await?;
     transaction.commit().await?;
-    let cookie =
-        Cookie::build((SESSION_COOKIE, session.token)).path("/").http_only(true).same_site(SameSite::Lax);
-    Ok(CookieJar::new().add(cookie))
+    Ok(CookieJar::new().add(cookie(app, SESSION_COOKIE, session.token)))
+}
+
+pub fn cookie(app: &App, name: &'static str, value: String) -> Cookie<'static> {
+    let cookie = Cookie::build((name, value)).path("/").http_only(true).same_site(SameSite::Lax);
+    cookie.secure(app.site.is_secure()).build()
 }

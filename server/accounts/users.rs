@@ -142,15 +142,26 @@ pub async fn named(store: &Store, username: &str) -> Result<Person> {
         .ok_or_else(|| Error::NotFound(format!("user called “{username}”")))
 }
 
+pub async fn end_logins(connection: &mut AnyConnection, user: &UserId) -> Result<()> {
+    sqlx::query("DELETE FROM tokens WHERE user_id = $1").bind(user).execute(connection).await?;
+    Ok(())
+}
+
 /// Also ends every session and token of theirs, since someone else may have made them.
-pub async fn reset_password(app: &App, person: &Person, password: &str) -> Result<()> {
+pub async fn replace_password(store: &Store, user: &UserId, password: &str) -> Result<()> {
     let password_hash = passwords::hash(password).await?;
-    let mut transaction = app.store.begin().await?;
+    let mut transaction = store.begin().await?;
     let query = sqlx::query("UPDATE users SET password_hash = $1 WHERE id = $2");
-    query.bind(password_hash).bind(&person.id).execute(&mut *transaction).await?;
-    sqlx::query("DELETE FROM tokens WHERE user_id = $1").bind(&person.id).execute(&mut *transaction).await?;
-    transaction.commit().await?;
+    query.bind(password_hash).bind(user).execute(&mut *transaction).await?;
+    end_logins(&mut transaction, user).await?;
+    Ok(transaction.commit().await?)
+}
+
+/// Replaces the password, closes the user's sockets, and lets them try again at once.
+pub async fn reset_password(app: &App, person: &Person, password: &str) -> Result<()> {
+    replace_password(&app.store, &person.id, password).await?;
     app.connections.close_all(|connection| connection.person.id == person.id, Close::LoggedOut);
     app.throttle.forgive(&person.username);
+    tracing::info!(user = %person.id, "password reset");
     Ok(())
 }

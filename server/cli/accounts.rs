@@ -29,6 +29,13 @@ pub(super) enum UserCommand {
         #[command(flatten)]
         store: StoreArgs,
     },
+    /// Give an account a new password, from a prompt or from stdin, and end its sessions and tokens
+    Password {
+        #[arg(value_name = "NAME")]
+        username: String,
+        #[command(flatten)]
+        store: StoreArgs,
+    },
 }
 
 #[derive(Subcommand)]
@@ -48,13 +55,24 @@ pub(super) enum TokenCommand {
 
 impl UserCommand {
     pub async fn run(self) -> anyhow::Result<()> {
-        let Self::Add { username, admin, teacher, display_name, store } = self;
-        let account = Account::new(&username, display_name.as_deref(), &read_password()?, admin).await?;
-        let kind = if teacher { Kind::Teacher } else { Kind::Member };
-        let store = Store::open(&store.location()).await?;
-        let user = account.of_kind(kind).insert(&mut *store.write.acquire().await?).await?;
-        store.close().await;
-        eprintln!("Added {}.", user.person.username);
+        match self {
+            Self::Add { username, admin, teacher, display_name, store } => {
+                let account =
+                    Account::new(&username, display_name.as_deref(), &read_password()?, admin).await?;
+                let kind = if teacher { Kind::Teacher } else { Kind::Member };
+                let store = Store::open(&store.location()).await?;
+                let user = account.of_kind(kind).insert(&mut *store.write.acquire().await?).await?;
+                store.close().await;
+                eprintln!("Added {}.", user.person.username);
+            }
+            Self::Password { username, store } => {
+                let store = Store::open(&store.location()).await?;
+                let person = users::named(&store, &username).await?;
+                users::replace_password(&store, &person.id, &read_password()?).await?;
+                store.close().await;
+                eprintln!("{} has a new password.", person.username);
+            }
+        }
         Ok(())
     }
 }

@@ -1,6 +1,7 @@
 //! The `prose` command.
 
 mod accounts;
+mod backup;
 mod build;
 mod check;
 mod compile;
@@ -35,7 +36,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Run the service (what a bare `prose` does)
-    Serve(serve::Args),
+    Serve(Box<serve::Args>),
     /// Manage accounts
     #[command(subcommand)]
     User(accounts::UserCommand),
@@ -58,6 +59,10 @@ enum Command {
     Push(push::Args),
     /// Bring a folder up to date with a server's project, or with one of its channels
     Pull(pull::Args),
+    /// Copy everything into one file, also while the server runs
+    Backup(backup::Args),
+    /// Fill an empty store from a backup, which is also the way from SQLite to PostgreSQL
+    Restore(backup::Args),
     /// Print the OpenAPI document of the HTTP API
     Openapi,
     /// Print a completion script for your shell
@@ -83,8 +88,8 @@ impl StoreArgs {
 /// Exits with 0 when all is well, 1 when the input has errors or the work failed, and 2 on wrong usage.
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
-    let outcome = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
-        Command::Serve(args) => block_on(serve::run(args)),
+    let outcome = match cli.command.unwrap_or(Command::Serve(Box::new(cli.serve))) {
+        Command::Serve(args) => block_on(serve::run(*args)),
         Command::User(command) => block_on(command.run()),
         Command::Token(command) => block_on(command.run()),
         Command::Compile(args) => compile::run(args),
@@ -95,6 +100,8 @@ pub fn main() -> ExitCode {
         Command::Build(args) => build::run(args),
         Command::Push(args) => push::run(args),
         Command::Pull(args) => pull::run(args),
+        Command::Backup(args) => block_on(backup::back_up(args)),
+        Command::Restore(args) => block_on(backup::restore(args)),
         Command::Openapi => {
             println!("{}", crate::api::document());
             Ok(ExitCode::SUCCESS)

@@ -1,18 +1,21 @@
 //! `prose serve`
 
 use std::io::IsTerminal;
-use std::net::{SocketAddr, ToSocketAddrs};
+use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 
+use ipnet::IpNet;
 use tracing_subscriber::EnvFilter;
+use url::Url;
 
 use super::StoreArgs;
+use crate::accounts::Provider;
 use crate::{Config, Server};
 
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Args {
-    /// The address and port to serve on
+    /// The address and port to serve on; 0.0.0.0:7700 lets a classroom in
     #[arg(long, env = "PROSE_LISTEN", default_value = "127.0.0.1:7700", value_name = "ADDRESS", value_parser = address)]
     listen: SocketAddr,
     #[command(flatten)]
@@ -20,9 +23,50 @@ pub struct Args {
     /// A redis:// URL, which lets several servers share one PostgreSQL database
     #[arg(long, env = "PROSE_REDIS", hide_env_values = true, value_name = "URL")]
     redis: Option<String>,
+    /// The address that people type, when a proxy stands in front; https makes cookies secure
+    #[arg(long, env = "PROSE_PUBLIC_URL", value_name = "URL", value_parser = public_url)]
+    public_url: Option<Url>,
+    /// The addresses or networks of the proxies whose X-Forwarded-For is believed
+    #[arg(long, env = "PROSE_TRUSTED_PROXY", value_name = "ADDRESS", value_delimiter = ',', value_parser = network)]
+    trusted_proxy: Vec<IpNet>,
+    /// Write the log as JSON lines; PROSE_LOG=debug adds one for each request
+    #[arg(long, env = "PROSE_LOG_JSON")]
+    log_json: bool,
     /// Serve a built client from this folder, for working on the client
     #[arg(long, env = "PROSE_CLIENT", value_name = "DIR")]
     client: Option<PathBuf>,
+    #[command(flatten)]
+    sign_in: SignInArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Sign-in through OpenID Connect")]
+struct SignInArgs {
+    /// The provider's issuer URL
+    #[arg(long, env = "PROSE_OIDC_ISSUER", value_name = "URL", requires = "oidc_client_id")]
+    oidc_issuer: Option<String>,
+    #[arg(long, env = "PROSE_OIDC_CLIENT_ID", value_name = "ID", requires = "oidc_issuer")]
+    oidc_client_id: Option<String>,
+    #[arg(long, env = "PROSE_OIDC_CLIENT_SECRET", hide_env_values = true, value_name = "SECRET")]
+    oidc_client_secret: Option<String>,
+    /// The provider's name on the sign-in button
+    #[arg(long, env = "PROSE_OIDC_NAME", default_value = "your school account", value_name = "TEXT")]
+    oidc_name: String,
+    /// Email domains whose people get an account at their first sign-in; * for everyone the provider knows
+    #[arg(long, env = "PROSE_OIDC_DOMAIN", value_name = "DOMAIN", value_delimiter = ',')]
+    oidc_domain: Vec<String>,
+}
+
+impl SignInArgs {
+    fn provider(self) -> Option<Provider> {
+        Some(Provider {
+            name: self.oidc_name,
+            issuer: self.oidc_issuer?,
+            client_id: self.oidc_client_id?,
+            client_secret: self.oidc_client_secret,
+            domains: self.oidc_domain,
+        })
+    }
 }
 
 fn address(text: &str) -> Result<SocketAddr, &'static str> {
@@ -32,39 +76,69 @@ fn address(text: &str) -> Result<SocketAddr, &'static str> {
         .ok_or("expected HOST:PORT, such as 127.0.0.1:7700")
 }
 
-pub async fn run(args: Args) -> anyhow::Result<()> {
-    tracing_subscriber::fmt()
-        .with_env_filter(EnvFilter::try_from_env("PROSE_LOG").unwrap_or_else(|_| "warn,sqlx=error".into()))
+fn public_url(text: &str) -> Result<Url, &'static str> {
+    let url =
+        Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https") && url.path() == "/");
+    url.ok_or("expected an address without a path, such as https://prose.example.org")
+}
+
+fn network(text: &str) -> Result<IpNet, &'static str> {
+    text.parse()
+        .or(text.parse::<IpAddr>().map(IpNet::from))
+        .or(Err("expected an IP address, or a network such as 10.0.0.0/8"))
+}
+
+fn start_logging(as_json: bool) {
+    // Libraries stay at `error`: at finer levels they log headers and statements.
+    let level = std::env::var("PROSE_LOG").unwrap_or("info".to_owned());
+    let log = tracing_subscriber::fmt()
+        .with_env_filter(EnvFilter::new(format!("error,prose_studio={level}")))
         .with_writer(std::io::stderr)
-        .with_ansi(std::io::stderr().is_terminal())
-        .init();
+        .with_ansi(std::io::stderr().is_terminal());
+    if as_json { log.json().init() } else { log.init() }
+}
+
+pub async fn run(args: Args) -> anyhow::Result<()> {
+    start_logging(args.log_json);
+    // Many systems start a program with room for only 1,024 sockets.
+    let _ = rlimit::increase_nofile_limit(u64::MAX);
+    let asked_to_stop = stop_signal()?;
     let server = Server::start(Config {
         redis: args.redis,
+        public_url: args.public_url,
+        trusted_proxies: args.trusted_proxy,
+        provider: args.sign_in.provider(),
         client: args.client,
         ..Config::new(args.listen, args.store.location())
     })
     .await?;
-    eprintln!("Prose Studio is running at http://{}", server.address);
+    let say = |news: String| if args.log_json { tracing::info!("{news}") } else { eprintln!("{news}") };
+    say(format!("Prose Studio is running at {}", server.site().url()));
+    for url in server.site().network_urls() {
+        say(format!("Others on this network type {url}"));
+    }
     if let Some(link) = &server.setup_link {
-        eprintln!("Open this link to create the admin account. It works once:");
+        say("Open this link to create the admin account. It works once:".to_owned());
         println!("{link}");
     }
-    asked_to_stop().await?;
+    asked_to_stop.await;
     server.stop().await;
     Ok(())
 }
 
 #[cfg(unix)]
-async fn asked_to_stop() -> std::io::Result<()> {
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
-    let mut terminate = signal(SignalKind::terminate())?;
-    tokio::select! {
-        interrupted = tokio::signal::ctrl_c() => interrupted,
-        _ = terminate.recv() => Ok(()),
-    }
+    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
 }
 
 #[cfg(not(unix))]
-async fn asked_to_stop() -> std::io::Result<()> {
-    tokio::signal::ctrl_c().await
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    Ok(async { drop(tokio::signal::ctrl_c().await) })
 }

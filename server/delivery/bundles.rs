@@ -40,7 +40,7 @@ pub struct Bundles {
 }
 
 #[derive(Clone)]
-struct BySize;
+pub struct BySize;
 
 impl<K, V> Weighter<K, (V, usize)> for BySize {
     fn weight(&self, _: &K, (_, bytes): &(V, usize)) -> u64 {
@@ -48,19 +48,22 @@ impl<K, V> Weighter<K, (V, usize)> for BySize {
     }
 }
 
+/// Each value comes with its size.
+pub fn sized_cache<K: Eq + std::hash::Hash, V: Clone>(bytes: u64) -> Cache<K, (V, usize), BySize> {
+    // With more shards, a big bundle would not fit in any.
+    let options =
+        OptionsBuilder::new().shards(1).estimated_items_capacity(1024).weight_capacity(bytes).build();
+    Cache::with_options(
+        options.expect("the options are complete"),
+        BySize,
+        Default::default(),
+        Default::default(),
+    )
+}
+
 impl Default for Bundles {
     fn default() -> Self {
-        // With more shards, a big bundle would not fit in any.
-        let options = OptionsBuilder::new()
-            .shards(1)
-            .estimated_items_capacity(1024)
-            .weight_capacity(CACHE_BYTES)
-            .build();
-        let options = options.expect("the options are complete");
-        Self {
-            live: Cache::with_options(options.clone(), BySize, Default::default(), Default::default()),
-            releases: Cache::with_options(options, BySize, Default::default(), Default::default()),
-        }
+        Self { live: sized_cache(CACHE_BYTES), releases: sized_cache(CACHE_BYTES) }
     }
 }
 

@@ -7,7 +7,10 @@ mod events;
 mod gzip;
 mod live;
 mod releases;
+mod repeats;
 mod tokens;
+
+pub use repeats::{Repeats, answer_repeats};
 
 use std::time::Duration;
 

@@ -7,6 +7,7 @@ use parking_lot::Mutex;
 
 use super::access::{self, ACCESS_TOPIC};
 use super::audience::{Audience, Note};
+use super::versions::Versions;
 use super::{Change, Close, Event, Outbox};
 use crate::accounts::Person;
 use crate::app::App;
@@ -69,6 +70,7 @@ impl Connection {
 pub struct Connections {
     projects: Mutex<HashMap<ProjectId, Audience>>,
     bus: Bus,
+    pub versions: Versions,
 }
 
 /// Keeps a connection listed until it is dropped.
@@ -150,7 +152,7 @@ impl Drop for Registration {
 
 impl Connections {
     pub fn new(bus: Bus) -> Self {
-        Self { projects: Mutex::default(), bus }
+        Self { projects: Mutex::default(), bus, versions: Versions::default() }
     }
 
     pub(super) fn with<T>(&self, project: &ProjectId, work: impl FnOnce(&mut Audience) -> T) -> Option<T> {
@@ -164,12 +166,20 @@ impl Connections {
 
     /// Reaches the project's pages, or its games, on every node.
     pub fn publish(&self, project: &ProjectId, event: &Event) {
+        self.versions.advance(project.as_ref());
         self.with(project, |audience| audience.tell(event));
         Note::Event(event.clone()).publish(&self.bus, project);
     }
 
     pub fn changed(&self, project: &ProjectId, what: Change) {
         self.publish(project, &Event::Changed { what });
+    }
+
+    /// Whether someone waits to hear of the project's compiles.
+    pub fn is_watched(&self, project: &ProjectId) -> bool {
+        let has_listener =
+            |audience: &mut Audience| audience.connections.iter().any(|it| it.script.is_none());
+        self.with(project, has_listener) == Some(true)
     }
 
     pub fn has_game(&self, project: &ProjectId, channel: &str) -> bool {
@@ -179,6 +189,7 @@ impl Connections {
 
     /// Follows the commit of a change of role. `None` means that the user is no longer a member.
     pub fn set_role(&self, project: &ProjectId, user: &UserId, role: Option<Role>) {
+        self.versions.advance(project.as_ref());
         self.with(project, |audience| {
             audience.connections.iter().filter(|it| it.person.id == *user).for_each(|it| it.set_role(role));
         });
@@ -187,6 +198,7 @@ impl Connections {
 
     /// Follows a commit that ends some access. Other nodes work out from the database whom to close.
     pub fn close_all(&self, which: impl Fn(&Connection) -> bool, close: Close) {
+        self.versions.advance_all();
         self.all().iter().filter(|connection| which(connection)).for_each(|it| it.outbox.close(close));
         self.bus.publish(ACCESS_TOPIC, &[]);
     }

@@ -7,6 +7,7 @@ mod events;
 mod outbox;
 mod project_socket;
 mod pump;
+mod versions;
 
 pub use access::keep_rechecking;
 pub use connections::{Connection, Connections, Registration};

@@ -8,7 +8,7 @@ use std::time::Duration;
 use governor::{Quota, RateLimiter};
 use parking_lot::Mutex;
 use tokio::sync::Notify;
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::{Instant, sleep, timeout_at};
 
 use super::compiles;
 use crate::app::App;
@@ -19,7 +19,10 @@ use crate::store::Transaction;
 
 /// A few edits in a row each compile at once. A steady stream of them compiles once in each interval.
 const BURST: NonZero<u32> = NonZero::new(10).unwrap();
-const INTERVAL: Duration = Duration::from_millis(200);
+const INTERVAL: Duration = Duration::from_millis(500);
+/// Edits that nobody is waiting for compile once they pause for this long, or after `LONGEST_DELAY`.
+const PAUSE: Duration = Duration::from_secs(1);
+const LONGEST_DELAY: Duration = Duration::from_secs(15);
 const LINGER: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
@@ -31,8 +34,15 @@ pub struct Compiler {
 
 #[derive(Default)]
 struct Backlog {
-    has_work: bool,
+    work: Option<Work>,
     added: Arc<Notify>,
+}
+
+#[derive(Clone, Copy)]
+struct Work {
+    due: Instant,
+    /// More edits put `due` off, but not past this.
+    deadline: Instant,
 }
 
 /// The right to compile a project. Compiles are made one at a time, so an older one never overwrites a newer one.
@@ -79,34 +89,63 @@ pub async fn change_together<T: Send + 'static>(
 
 /// Compiles what has changed in a project, in the background.
 pub fn compile_soon(app: &App, project: &ProjectId) {
+    schedule(app, project, Duration::ZERO, Duration::ZERO);
+}
+
+/// A read always compiles what it needs, so edits that no page, game or editor is waiting for can gather.
+pub fn compile_after_edit(app: &App, project: &ProjectId, is_awaited: bool) {
+    match is_awaited || app.connections.is_watched(project) {
+        true => compile_soon(app, project),
+        false => schedule(app, project, PAUSE, LONGEST_DELAY),
+    }
+}
+
+fn schedule(app: &App, project: &ProjectId, delay: Duration, longest_delay: Duration) {
+    app.connections.versions.advance(project.as_ref());
     let mut backlogs = app.compiler.backlogs.lock();
     let backlog = backlogs.entry(project.clone()).or_insert_with(|| {
         let backlog = Backlog::default();
         tokio::spawn(work_through(app.clone(), project.clone(), backlog.added.clone()));
         backlog
     });
-    backlog.has_work = true;
-    backlog.added.notify_one();
+    let now = Instant::now();
+    let deadline = backlog.work.map_or(now + longest_delay, |work| work.deadline.min(now + longest_delay));
+    let due = deadline.min(now + delay);
+    if backlog.work.replace(Work { due, deadline }).is_none_or(|earlier| due < earlier.due) {
+        backlog.added.notify_one();
+    }
+}
+
+impl Compiler {
+    /// Waits until the project's work is due. Returns false, and forgets the project, once none has come for a while.
+    async fn wait_for_work(&self, project: &ProjectId, added: &Notify) -> bool {
+        let idle_at = Instant::now() + LINGER;
+        loop {
+            let wake_at = {
+                let mut backlogs = self.backlogs.lock();
+                match backlogs.get(project).and_then(|backlog| backlog.work) {
+                    Some(work) if work.due <= Instant::now() => return true,
+                    Some(work) => work.due,
+                    None if Instant::now() < idle_at => idle_at,
+                    None => {
+                        backlogs.remove(project);
+                        return false;
+                    }
+                }
+            };
+            let _ = timeout_at(wake_at, added.notified()).await;
+        }
+    }
 }
 
 async fn work_through(app: App, project: ProjectId, added: Arc<Notify>) {
     let pace = RateLimiter::direct(Quota::with_period(INTERVAL).expect("not zero").allow_burst(BURST));
-    loop {
-        let is_idle = timeout(LINGER, added.notified()).await.is_err();
+    while app.compiler.wait_for_work(&project, &added).await {
         // A game that is listening should not have to wait for the interval.
         if pace.check().is_err() && !app.connections.has_game(&project, delivery::LIVE) {
             pace.until_ready().await;
         }
-        {
-            let mut backlogs = app.compiler.backlogs.lock();
-            if !backlogs.get_mut(&project).is_some_and(|backlog| std::mem::take(&mut backlog.has_work)) {
-                if is_idle {
-                    backlogs.remove(&project);
-                    return;
-                }
-                continue;
-            }
-        }
+        app.compiler.backlogs.lock().entry(project.clone()).and_modify(|backlog| backlog.work = None);
         let started = Instant::now();
         let compile = async {
             let _turn = Turn::take(&app, &project).await?;
@@ -117,7 +156,7 @@ async fn work_through(app: App, project: ProjectId, added: Arc<Notify>) {
             tracing::warn!("cannot compile project {project}: {error:#}");
         }
         // Resting as long as it worked keeps one huge script from taking a whole core.
-        if started.elapsed() > INTERVAL / 4 {
+        if started.elapsed() > INTERVAL / 10 {
             sleep(started.elapsed().min(LINGER)).await;
         }
     }

@@ -112,6 +112,7 @@ async fn compile_batch(
     let mut compiles = Vec::new();
     for script in batch {
         let reading = newest_tree(app, project, script).await?;
+        app.metrics.compiles.inc();
         compiles.push(heavy(|| Compile::of(reading, inputs)));
     }
     let mut transaction = app.store.begin().await?;

@@ -9,7 +9,7 @@ mod manage;
 mod texts;
 
 pub use catalog::{ScriptEntry, list, list_with_deleted};
-pub use compiler::{Compiler, Turn, change_together, compile_soon};
+pub use compiler::{Compiler, Turn, change_together, compile_after_edit, compile_soon};
 pub use compiles::{refresh, refresh_in_turn, tree};
 pub use manage::list_changed;
 pub use texts::TextFile;

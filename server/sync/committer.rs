@@ -41,11 +41,15 @@ pub async fn keep_committing(app: App) {
         uncommitted.added.notified().await;
         let next_turn = Instant::now() + COMMIT_INTERVAL;
         let rooms: Vec<_> = std::mem::take(&mut *uncommitted.rooms.lock()).into_values().collect();
-        match commit(&app, &rooms).await {
+        let outcome = commit(&app, &rooms).await;
+        let was_failing = app.metrics.commits_failing.set(outcome.is_err().into()) > 0;
+        match outcome {
             Ok(true) => sleep_until(next_turn).await,
             Ok(false) => {}
             Err(error) => {
-                tracing::error!("cannot save edits, and will try again: {error:#}");
+                if !was_failing {
+                    tracing::error!("cannot save edits, and will keep trying: {error:#}");
+                }
                 rooms.iter().for_each(|room| uncommitted.add(room));
                 sleep(RETRY_INTERVAL).await;
             }
@@ -64,10 +68,13 @@ async fn commit(app: &App, rooms: &[Arc<OpenRoom>]) -> Result<bool> {
     if batch.is_empty() {
         return Ok(false);
     }
+    let started = Instant::now();
     let written = write(&app.store, &batch).await?;
+    app.metrics.commit_seconds.observe(started.elapsed().as_secs_f64());
     for (room, entry) in batch {
+        // Before any echo, so that a read which follows one is never answered from memory.
+        scripts::compile_after_edit(app, &room.project, entry.is_awaited);
         if written.contains(&room.script) {
-            scripts::compile_soon(app, &room.project);
             room.with(0, |room| room.take_own_entry(&entry)).await;
         } else if !room.catch_up(&app.store).await? && !log::exists(&app.store, &room.script).await? {
             room.with(0, Room::abandon).await;

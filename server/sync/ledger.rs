@@ -15,6 +15,9 @@ const SNAPSHOT_FROM_BYTES: usize = 64 * 1024;
 /// What a row costs besides its records, so that many tiny rows lead to a snapshot too.
 const ROW_BYTES: usize = 64;
 
+/// More than this, with never a question about saving, is a program streaming edits.
+const FEW_EDITS: u64 = 20;
+
 pub struct Ledger {
     /// The last row of the log that the room has applied.
     pub position: i64,
@@ -22,6 +25,8 @@ pub struct Ledger {
     pub applied: u64,
     /// How many of them someone is waiting for this node to commit.
     wanted: u64,
+    /// Whether a client has asked if its edits are saved, as the editor does.
+    pub has_been_asked: bool,
     /// Each with its number.
     unlogged: VecDeque<(u64, Bytes)>,
     snapshot_bytes: usize,
@@ -40,6 +45,7 @@ impl Ledger {
             position,
             applied: 0,
             wanted: 0,
+            has_been_asked: false,
             unlogged: VecDeque::new(),
             snapshot_bytes,
             tail_bytes: sizes.sum(),
@@ -75,6 +81,7 @@ impl Ledger {
             Entry {
                 row: Row { position: self.position + 1, at: now(), records },
                 snapshot: is_due.then(snapshot),
+                is_awaited: self.has_been_asked || self.applied <= FEW_EDITS,
             }
         })
     }

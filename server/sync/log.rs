@@ -27,7 +27,7 @@ pub struct Record<'a> {
 impl<'a> Record<'a> {
     pub fn encode(author: Option<&UserId>, update: &[u8]) -> Bytes {
         let mut record = Vec::with_capacity(update.len() + 24);
-        record.write_string(author.map_or("", UserId::as_str));
+        record.write_string(author.map_or("", UserId::as_ref));
         record.write_buf(update);
         record.into()
     }
@@ -109,6 +109,8 @@ impl Stored {
 pub struct Entry {
     pub row: Row,
     pub snapshot: Option<Vec<u8>>,
+    /// Whether its author is likely to be waiting for the compile.
+    pub is_awaited: bool,
 }
 
 /// Returns the documents whose entry was written. It was not where another node took that position first, or
@@ -150,7 +152,7 @@ pub async fn start(
     let query = sqlx::query("INSERT INTO documents (id, project_id) VALUES ($1, $2)");
     query.bind(document).bind(project).execute(&mut *connection).await?;
     let row = Row { position: 1, at: now(), records: Record::encode(None, update).into() };
-    append(connection, &[(document, &Entry { row, snapshot: None })]).await?;
+    append(connection, &[(document, &Entry { row, snapshot: None, is_awaited: false })]).await?;
     Ok(())
 }
 

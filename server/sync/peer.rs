@@ -36,6 +36,7 @@ impl Peer {
     }
 
     pub fn ask_if_saved(&mut self, mark: Bytes, ledger: &mut Ledger) -> Result<(), Close> {
+        ledger.has_been_asked = true;
         self.marks.push_back((mark, None));
         self.echo_saved_marks(ledger);
         self.check_waiting()

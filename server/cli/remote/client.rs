@@ -1,14 +1,12 @@
 //! The command line's side of the HTTP API.
 
 use std::io::Read;
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, bail};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use ureq::http::Response;
-use ureq::tls::TlsConfig;
 use ureq::typestate::WithoutBody;
 use ureq::{Agent, Body, RequestBuilder, SendBody};
 
@@ -36,16 +34,7 @@ pub struct Refusal {
 
 impl Client {
     pub fn new(server: &str, token: &str) -> Self {
-        #[allow(
-            deprecated,
-            reason = "the database driver uses ring too, and the other provider needs more build tools"
-        )]
-        let provider = Arc::new(rustls::crypto::ring::default_provider());
-        let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(provider);
-        let config = Agent::config_builder()
-            .tls_config(tls.build())
-            .http_status_as_error(false)
-            .max_redirects(0)
+        let config = crate::http::outgoing()
             .timeout_connect(Some(Duration::from_secs(10)))
             .timeout_per_read(Some(ANSWER_PATIENCE))
             .timeout_per_write(Some(ANSWER_PATIENCE));

@@ -1,0 +1,119 @@
+//! An admin's view of the accounts.
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use serde::{Deserialize, Serialize};
+use sqlx::FromRow;
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::routes;
+
+use super::users::{self, username_key};
+use super::{Admin, Login, User};
+use crate::api::Routes;
+use crate::app::App;
+use crate::error::{Error, Result};
+use crate::http::{Input, Path, Query};
+use crate::live::Close;
+use crate::store::Flag;
+
+pub fn routes() -> Routes {
+    Routes::new().routes(routes!(list_users)).routes(routes!(change_user)).routes(routes!(set_user_password))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Search {
+    /// Part of a username or a name.
+    search: Option<String>,
+}
+
+#[derive(Serialize, FromRow, ToSchema)]
+struct UserEntry {
+    #[serde(flatten)]
+    #[sqlx(flatten)]
+    user: User,
+    #[sqlx(try_from = "Flag")]
+    disabled: bool,
+}
+
+#[derive(Deserialize, ToSchema)]
+struct UserChange {
+    admin: Option<bool>,
+    teacher: Option<bool>,
+    /// A disabled user cannot log in, and keeps all their work.
+    disabled: Option<bool>,
+}
+
+#[derive(Deserialize, ToSchema)]
+struct ChosenPassword {
+    password: String,
+}
+
+/// The first 200 accounts that match.
+#[utoipa::path(get, path = "/users", params(Search), responses((status = 200, body = Vec<UserEntry>)))]
+async fn list_users(
+    State(app): State<App>,
+    _: Admin,
+    Query(search): Query<Search>,
+) -> Result<Json<Vec<UserEntry>>> {
+    let words = username_key(&search.search.unwrap_or_default());
+    let pattern = format!("%{}%", words.replace('!', "!!").replace('%', "!%").replace('_', "!_"));
+    let query = sqlx::query_as(
+        "SELECT id, username, name, admin, kind, disabled FROM users
+         WHERE username_key LIKE $1 ESCAPE '!' OR LOWER(name) LIKE $1 ESCAPE '!' ORDER BY username_key LIMIT 200",
+    );
+    Ok(Json(query.bind(pattern).fetch_all(&app.store.read).await?))
+}
+
+/// Makes someone an admin or a teacher, or disables their account.
+#[utoipa::path(patch, path = "/users/{username}", request_body = UserChange, responses((status = 204)))]
+async fn change_user(
+    State(app): State<App>,
+    _: Admin,
+    login: Login,
+    Path(username): Path<String>,
+    Input(change): Input<UserChange>,
+) -> Result<StatusCode> {
+    let person = users::named(&app.store, &username).await?;
+    if person.id == login.user.person.id && (change.admin == Some(false) || change.disabled == Some(true)) {
+        return Err(Error::Conflict(
+            "You cannot lock yourself out. Ask another admin to do this.".to_owned(),
+        ));
+    }
+    let mut transaction = app.store.begin().await?;
+    // A student who is given powers stops being one, or their teacher could take the account with a password reset.
+    sqlx::query(
+        "UPDATE users SET admin = COALESCE($1, admin), disabled = COALESCE($2, disabled),
+             kind = CASE WHEN $3 = 1 THEN 'teacher'
+                         WHEN ($3 = 0 AND kind = 'teacher') OR ($1 = 1 AND kind = 'student') THEN 'member' ELSE kind END
+         WHERE id = $4",
+    )
+    .bind(change.admin.map(i64::from))
+    .bind(change.disabled.map(i64::from))
+    .bind(change.teacher.map(i64::from))
+    .bind(&person.id)
+    .execute(&mut *transaction)
+    .await?;
+    let is_disabled = change.disabled == Some(true);
+    if is_disabled {
+        users::end_logins(&mut transaction, &person.id).await?;
+    }
+    transaction.commit().await?;
+    app.connections
+        .close_all(|connection| is_disabled && connection.person.id == person.id, Close::LoggedOut);
+    tracing::info!(by = %login.user.person.id, user = %person.id, change.admin, change.teacher, change.disabled, "account changed");
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// Gives someone a new password, and ends their sessions and tokens.
+#[utoipa::path(put, path = "/users/{username}/password", request_body = ChosenPassword, responses((status = 204)))]
+async fn set_user_password(
+    State(app): State<App>,
+    _: Admin,
+    Path(username): Path<String>,
+    Input(chosen): Input<ChosenPassword>,
+) -> Result<StatusCode> {
+    users::reset_password(&app, &users::named(&app.store, &username).await?, &chosen.password).await?;
+    Ok(StatusCode::NO_CONTENT)
+}

@@ -1,0 +1,137 @@
+//! Backup and restore. A backup is a SQLite database, whatever the store was, so an old backup is brought up to
+//! date by the same migrations as any other store.
+
+use std::io::Read;
+use std::path::Path;
+use std::{fs, mem};
+
+use anyhow::{Context, bail, ensure};
+use futures_util::TryStreamExt;
+use indicatif::ProgressBar;
+use sqlx::any::{AnyArguments, AnyRow, AnyTypeInfoKind};
+use sqlx::{AnyConnection, Arguments, AssertSqlSafe, Column, Row, ValueRef};
+
+use crate::store::{self, Location, Store};
+
+const VALUES_IN_A_STATEMENT: usize = 2_000;
+const BYTES_IN_A_STATEMENT: usize = 8 * 1024 * 1024;
+
+/// The file appears whole or not at all, so a failed backup never replaces a good one.
+pub async fn back_up(location: &Location, file: &Path, progress: &ProgressBar) -> anyhow::Result<()> {
+    if let Location::Sqlite(path) = location {
+        let path =
+            path.canonicalize().with_context(|| format!("there is no database at {}", path.display()))?;
+        ensure!(file.canonicalize().ok() != Some(path), "a backup cannot replace the database itself");
+    }
+    let store = Store::open(location).await?;
+    let folder = std::path::absolute(file)?.parent().map(Path::to_owned).unwrap_or_default();
+    let scratch =
+        tempfile::tempdir_in(&folder).with_context(|| format!("cannot write in {}", folder.display()))?;
+    let partial = scratch.path().join("backup");
+    let backup = Store::open(&Location::Sqlite(partial.clone())).await?;
+    copy(&store, &backup, progress).await?;
+    sqlx::query("PRAGMA wal_checkpoint(TRUNCATE)").execute(&backup.write).await?;
+    backup.close().await;
+    store.close().await;
+    fs::rename(partial, file).with_context(|| format!("cannot write {}", file.display()))
+}
+
+pub async fn restore(file: &Path, location: &Location, progress: &ProgressBar) -> anyhow::Result<()> {
+    let not_a_backup = || format!("{} is not a whole Prose Studio backup", file.display());
+    let mut start = Vec::new();
+    fs::File::open(file)
+        .with_context(|| format!("cannot read {}", file.display()))?
+        .take(16)
+        .read_to_end(&mut start)?;
+    ensure!(start == b"SQLite format 3\0", not_a_backup());
+    // Opening may migrate it, and the backup itself must stay as it is.
+    let scratch = tempfile::tempdir()?;
+    let copied = scratch.path().join("backup");
+    std::io::copy(&mut fs::File::open(file)?, &mut fs::File::create(&copied)?)?;
+    let backup = Store::open(&Location::Sqlite(copied)).await.with_context(not_a_backup)?;
+    ensure!(has_users(&backup).await.with_context(not_a_backup)?, "{} holds no accounts", file.display());
+
+    let store = Store::open(location).await?;
+    let _claim = store.claim(false).await.context("stop the server before you restore")?;
+    ensure!(!has_users(&store).await?, "this store already has accounts; a restore needs an empty one");
+    copy(&backup, &store, progress).await?;
+    backup.close().await;
+    store.close().await;
+    Ok(())
+}
+
+async fn has_users(store: &Store) -> sqlx::Result<bool> {
+    Ok(sqlx::query("SELECT 1 FROM users LIMIT 1").fetch_optional(&store.read).await?.is_some())
+}
+
+/// Reads one moment's state, and writes it in one transaction.
+async fn copy(from: &Store, to: &Store, progress: &ProgressBar) -> anyhow::Result<()> {
+    let (mut reading, mut writing) = (from.begin_reading().await?, to.begin().await?);
+    for table in store::tables() {
+        progress.set_message(table.clone());
+        let mut insert = Insert::default();
+        let mut rows = sqlx::query(AssertSqlSafe(format!("SELECT * FROM {table}"))).fetch(&mut *reading);
+        while let Some(row) = rows.try_next().await? {
+            insert.add(&row)?;
+            progress.inc(1);
+            if insert.values.len() >= VALUES_IN_A_STATEMENT || insert.bytes >= BYTES_IN_A_STATEMENT {
+                mem::take(&mut insert).run(&mut writing, &table).await?;
+            }
+        }
+        insert.run(&mut writing, &table).await?;
+    }
+    Ok(writing.commit().await?)
+}
+
+#[derive(Default)]
+struct Insert {
+    columns: String,
+    rows: Vec<String>,
+    values: AnyArguments,
+    bytes: usize,
+}
+
+impl Insert {
+    fn add(&mut self, row: &AnyRow) -> anyhow::Result<()> {
+        let mut placeholders = Vec::new();
+        for index in 0..row.len() {
+            let value = row.try_get_raw(index)?;
+            // A NULL is written out, because PostgreSQL wants to know the type of one that is bound.
+            if value.is_null() {
+                placeholders.push("NULL".to_owned());
+                continue;
+            }
+            let added = match value.type_info().kind() {
+                AnyTypeInfoKind::Text => {
+                    let text: String = row.try_get(index)?;
+                    self.bytes += text.len();
+                    self.values.add(text)
+                }
+                AnyTypeInfoKind::Blob => {
+                    let bytes: Vec<u8> = row.try_get(index)?;
+                    self.bytes += bytes.len();
+                    self.values.add(bytes)
+                }
+                kind if kind.is_integer() => self.values.add(row.try_get::<i64, _>(index)?),
+                kind => bail!("a backup cannot hold a value of the kind {kind:?}"),
+            };
+            added.map_err(anyhow::Error::from_boxed)?;
+            placeholders.push(format!("${}", self.values.len()));
+        }
+        if self.rows.is_empty() {
+            self.columns =
+                row.columns().iter().map(|it| format!("\"{}\"", it.name())).collect::<Vec<_>>().join(", ");
+        }
+        self.rows.push(format!("({})", placeholders.join(", ")));
+        Ok(())
+    }
+
+    async fn run(self, connection: &mut AnyConnection, table: &str) -> anyhow::Result<()> {
+        if !self.rows.is_empty() {
+            let statement = format!("INSERT INTO {table} ({}) VALUES {}", self.columns, self.rows.join(", "));
+            let query = sqlx::query_with(AssertSqlSafe(statement), self.values).persistent(false);
+            query.execute(connection).await.with_context(|| format!("cannot copy the table {table}"))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,110 @@
+import { readdirSync, readFileSync, statSync, truncateSync } from "node:fs";
+import { join } from "node:path";
+import { expect, PASSWORD, Postgres, Program, Studio, test, wordsIn } from "./support";
+
+const logIn = (studio: Studio, username: string, password: string, headers = {}) =>
+  fetch(`${studio.url}/api/v1/session`, { method: "POST", headers, body: JSON.stringify({ username, password }) });
+
+test("a backup made while people edit goes from SQLite to PostgreSQL and back", async ({ keep }) => {
+  const [old, postgres] = await Promise.all([keep(Studio.launch()), keep(Postgres.launch())]);
+  const owner = await Program.of(old, "owner", { admin: true });
+  const { project, id } = await owner.newScript();
+  const picture = Buffer.from(
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==",
+    "base64",
+  );
+  const asset = await owner.json("POST", `${project}/lists/assets`, { name: "Dot", kind: "image" });
+  const upload = `${project}/uploads/images/${asset.id}`;
+  const headers = { authorization: `Bearer ${owner.token}` };
+  expect((await fetch(`${old.url}/api/v1${upload}`, { method: "PUT", headers, body: picture })).ok).toBe(true);
+  await owner.json("POST", "/classes", { name: "Year 5" });
+  await owner.json("POST", `${project}/releases`, {});
+  const unchanging = ["/projects", "/classes", `${project}/bundle?release=1`, `${project}/registry`, upload];
+  const read = (program: Program) => Promise.all(unchanging.map((path) => program.text("GET", path)));
+  const before = await read(owner);
+
+  const client = await owner.edit(id);
+  const stop = client.keepEditing(20);
+  client.say();
+  await client.saved();
+  const savedBefore = client.savedWords;
+  const file = join(old.data, "monday.backup");
+  await old.command(["backup", file]);
+  stop();
+  const late = client.say();
+  await client.saved();
+  await expect(old.command(["restore", file])).rejects.toThrow("stop the server");
+  await old.kill();
+  await expect(old.command(["restore", file])).rejects.toThrow("needs an empty one");
+
+  const moved = await keep(Studio.create({ database: postgres.url }));
+  await moved.command(["restore", file]);
+  await moved.start();
+  expect(await read(owner.at(moved))).toEqual(before);
+  const words = async () => wordsIn(await owner.at(moved).text("GET", `${project}/scripts/a.prose`));
+  expect(await words()).toEqual(expect.arrayContaining(savedBefore));
+  expect(await words()).not.toContain(late);
+
+  // A client that holds newer edits than the backup gives them back.
+  client.provider.destroy();
+  await (await owner.at(moved).edit(id, client.doc)).saved();
+  expect((await words()).sort()).toEqual([...client.said].sort());
+
+  await moved.command(["backup", file]);
+  const home = await keep(Studio.create());
+  await home.command(["restore", file]);
+  await home.start();
+  expect(await read(owner.at(home))).toEqual(before);
+  expect((await logIn(home, owner.username, PASSWORD)).status).toBe(200);
+
+  const empty = await keep(Studio.create());
+  await expect(empty.command(["backup", file])).rejects.toThrow("there is no database");
+  truncateSync(file, statSync(file).size / 2);
+  await expect(empty.command(["restore", file])).rejects.toThrow("not a whole Prose Studio backup");
+});
+
+test("data files are private, and the log and the metrics give nothing away", async ({ keep }) => {
+  const studio = await keep(Studio.launch({ flags: ["--log-json"], env: { PROSE_LOG: "trace" } }));
+  const [admin, member] = [await Program.of(studio, "admin", { admin: true }), await Program.of(studio, "member")];
+  const client = await admin.edit((await admin.newScript()).id);
+  client.say();
+  await client.saved();
+  const cookie = (await logIn(studio, admin.username, PASSWORD)).headers.get("set-cookie") ?? "";
+  await logIn(studio, PASSWORD, "typed into the wrong field");
+
+  expect(readdirSync(studio.data).filter((name) => statSync(join(studio.data, name)).mode & 0o077)).toEqual([]);
+  expect((await fetch(`${studio.url}/api/v1/metrics`)).status).toBe(401);
+  expect((await member.send("GET", "/metrics")).status).toBe(403);
+  expect(await admin.text("GET", "/metrics")).toMatch(/^prose_connections 1$/m);
+  expect((await fetch(studio.url)).headers.get("content-security-policy")).toContain("default-src 'self'");
+
+  await studio.kill("SIGTERM");
+  const lines = studio.log.trim().split("\n");
+  expect(lines.map((line) => JSON.parse(line).fields.route)).toContain("/api/v1/projects");
+  const stored = readFileSync(join(studio.data, "prose.db"), "latin1");
+  for (const secret of [PASSWORD, admin.token, cookie.split(/[=;]/)[1], studio.setupLink.split("#")[1]]) {
+    expect(studio.log + stored).not.toContain(secret);
+  }
+});
+
+test("an admin who lost the password gets back in from the command line", async ({ keep }) => {
+  const studio = await keep(Studio.launch());
+  const admin = await Program.of(studio, "admin", { admin: true });
+  await studio.command(["user", "password", admin.username], "a brand new one\r\n");
+  expect((await logIn(studio, admin.username, PASSWORD)).status).toBe(401);
+  expect((await logIn(studio, admin.username, "a brand new one")).status).toBe(200);
+  expect((await admin.send("GET", "/session")).status).toBe(401);
+});
+
+test("a forwarded address is believed only from a named proxy", async ({ keep }) => {
+  for (const [flags, status] of [
+    [[], 429],
+    [["--trusted-proxy", "127.0.0.0/8"], 401],
+  ] as [string[], number][]) {
+    const studio = await keep(Studio.launch({ flags }));
+    const guess = async (from: string) => (await logIn(studio, "owner", "a guess", { "x-forwarded-for": from })).status;
+    for (let count = 0; count < 10; count++) await guess(`198.51.100.${count}, 192.0.2.1`);
+    expect(await guess("192.0.2.1")).toBe(429);
+    expect(await guess("192.0.2.2")).toBe(status);
+  }
+});

@@ -1,0 +1,112 @@
+// The programs that stand beside the server, each on a free loopback port with a folder of its own.
+
+import { type ChildProcess, execFile, execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { chmodSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { type AddressInfo, connect, createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { expect } from "@playwright/test";
+
+export async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), "close");
+  return port;
+}
+
+const isListening = (port: number) =>
+  new Promise((answer) => {
+    const socket = connect(port, "127.0.0.1").on("error", () => answer(false));
+    socket.on("connect", () => answer(Boolean(socket.end())));
+  });
+
+async function startListening(port: number, program: string, flags: string[]) {
+  const child = spawn(program, flags, { stdio: ["ignore", "ignore", "inherit"] });
+  await once(child, "spawn");
+  await expect.poll(() => isListening(port)).toBe(true);
+  return child;
+}
+
+async function end(child: ChildProcess | undefined, signal: NodeJS.Signals) {
+  if (child?.kill(signal)) await once(child, "exit");
+}
+
+export class Postgres {
+  private readonly folder = mkdtempSync(join(tmpdir(), "prose-postgres-"));
+  private constructor(private readonly port: number) {}
+
+  get url() {
+    return `postgres://prose@127.0.0.1:${this.port}/postgres`;
+  }
+
+  static async launch() {
+    const postgres = new Postgres(await freePort());
+    await postgres.tool("create_postgres");
+    await postgres.start();
+    return postgres;
+  }
+
+  start = () => this.tool("run_postgres");
+
+  /** As in a power cut: it recovers from its log at the next start. */
+  crash = () => this.tool("crash_postgres");
+
+  async dispose() {
+    await this.crash();
+    rmSync(this.folder, { recursive: true });
+  }
+
+  private async tool(name: string) {
+    await promisify(execFile)("bash", ["-c", `source tests/tools.sh; ${name} "$@"`, "-", this.folder, `${this.port}`]);
+  }
+}
+
+export class Redis {
+  private process?: ChildProcess;
+  private constructor(private readonly port: number) {}
+
+  get url() {
+    return `redis://127.0.0.1:${this.port}`;
+  }
+
+  static async launch() {
+    const redis = new Redis(await freePort());
+    await redis.start();
+    return redis;
+  }
+
+  async start() {
+    const flags = ["--bind", "127.0.0.1", "--port", `${this.port}`, "--save", ""];
+    this.process = await startListening(this.port, "redis-server", flags);
+  }
+
+  kill = () => end(this.process, "SIGKILL");
+  dispose = this.kill;
+
+  /** The topics that any node listens to. */
+  topics = () => execFileSync("redis-cli", ["-p", `${this.port}`, "pubsub", "channels"], { encoding: "utf8" });
+}
+
+/** nginx with the configuration that the Compose file mounts, changed only as its comment says for TLS. */
+export async function launchProxy(port: number, nodes: string[]) {
+  const folder = mkdtempSync(join(tmpdir(), "prose-proxy-"));
+  chmodSync(folder, 0o755);
+  const certificate = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout key -out certificate";
+  execFileSync("openssl", certificate.split(" "), { cwd: folder, stdio: "ignore" });
+  const site = readFileSync("deploy/nginx.conf", "utf8")
+    .replace(/node(\d):7700/g, (_, number) => new URL(nodes[number - 1]).host)
+    .replace("listen 8080;", `listen 127.0.0.1:${port} ssl; ssl_certificate certificate; ssl_certificate_key key;`);
+  const scratch = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((use) => `${use}_temp_path ${use};`);
+  const whole = `daemon off; pid pid; error_log stderr crit; events {} http { ${scratch.join(" ")}\n${site} }`;
+  writeFileSync(join(folder, "nginx.conf"), whole);
+  const nginx = await startListening(port, "nginx", ["-p", folder, "-c", "nginx.conf", "-e", "stderr"]);
+  return {
+    async dispose() {
+      await end(nginx, "SIGTERM");
+      rmSync(folder, { recursive: true });
+    },
+  };
+}

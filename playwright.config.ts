@@ -11,7 +11,8 @@ export const browserPath: string | undefined =
     .find(existsSync);
 
 export default defineConfig({
-  testDir: "tests/browser",
+  testDir: "tests",
+  testMatch: "*.spec.ts",
   workers: 1,
   forbidOnly: true,
   reporter: "list",

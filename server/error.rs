@@ -159,7 +159,10 @@ impl From<sqlx::Error> for Error {
             sqlx::Error::Database(cause) if cause.code().as_deref() == Some(POSTGRES_NUL_IN_TEXT) => {
                 Self::Malformed("A name cannot hold the NUL character.".to_owned())
             }
-            sqlx::Error::PoolTimedOut => Self::Unavailable,
+            _ if crate::store::is_outage(&error) => {
+                tracing::warn!("the database is not available: {error}");
+                Self::Unavailable
+            }
             _ => Self::Internal(error.into()),
         }
     }

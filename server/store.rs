@@ -217,3 +217,18 @@ pub fn now() -> i64 {
 pub fn is_duplicate(error: &sqlx::Error) -> bool {
     error.as_database_error().is_some_and(|error| error.is_unique_violation())
 }
+
+/// Whether the database is away, out of room or too busy, so that the same query may work later.
+pub fn is_outage(error: &sqlx::Error) -> bool {
+    const SQLITE_BUSY_IO_OR_FULL: [u8; 3] = [5, 10, 13];
+    const POSTGRES_CONNECTION_RESOURCES_OR_SHUTDOWN: [&str; 4] = ["08", "53", "57", "58"];
+    let sqlx::Error::Database(cause) = error else {
+        return matches!(error, sqlx::Error::PoolTimedOut | sqlx::Error::PoolClosed | sqlx::Error::Io(_));
+    };
+    let code = cause.code().unwrap_or_default();
+    match cause.try_downcast_ref::<sqlx::sqlite::SqliteError>() {
+        // The low byte of an extended code is its kind.
+        Some(_) => code.parse().is_ok_and(|code: u32| SQLITE_BUSY_IO_OR_FULL.contains(&(code as u8))),
+        None => POSTGRES_CONNECTION_RESOURCES_OR_SHUTDOWN.iter().any(|class| code.starts_with(class)),
+    }
+}

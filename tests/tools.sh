@@ -25,6 +25,13 @@ need_browser() {
   fi
 }
 
+need_cluster_tools() {
+  export PATH=$PATH:/usr/sbin
+  command -v redis-server >/dev/null || install_packages redis-server redis
+  command -v nginx >/dev/null || install_packages nginx-light nginx
+  command -v openssl >/dev/null || install_packages openssl openssl
+}
+
 # Debian keeps the server's programs off the PATH.
 postgres_folder() {
   local initdb
@@ -41,16 +48,34 @@ postgres_command() {
   if [ "$(id -u)" = 0 ]; then (cd / && runuser -u nobody -- "$program" "$@"); else "$program" "$@"; fi
 }
 
+free_port() {
+  node -e 'const s = net.createServer().listen(0, "127.0.0.1", () => { console.log(String(s.address().port)); s.close(); })'
+}
+
+# create_postgres FOLDER
+create_postgres() {
+  [ "$(id -u)" != 0 ] || chown nobody "$1"
+  postgres_command initdb -D "$1" -U prose --auth=trust --encoding=UTF8 --no-locale --no-sync >/dev/null
+}
+
+# run_postgres FOLDER PORT
+run_postgres() {
+  postgres_command pg_ctl -D "$1" -l "$1/log" -w start -o "-h 127.0.0.1 -p $2 -k '' -c max_connections=500" >/dev/null
+}
+
+# crash_postgres FOLDER
+crash_postgres() {
+  [ ! -e "$1/postmaster.pid" ] || postgres_command pg_ctl -D "$1" -m immediate stop >/dev/null
+}
+
 # Starts a throwaway server on a free loopback port until the shell exits, and sets POSTGRES_URL.
 start_postgres() {
   postgres_folder >/dev/null || install_packages postgresql postgresql
   POSTGRES_DATA=$(mktemp -d)
-  [ "$(id -u)" != 0 ] || chown nobody "$POSTGRES_DATA"
   local port
-  port=$(node -e 'const s = net.createServer().listen(0, "127.0.0.1", () => { console.log(String(s.address().port)); s.close(); })')
-  postgres_command initdb -D "$POSTGRES_DATA" -U prose --auth=trust --encoding=UTF8 --no-locale --no-sync >/dev/null
-  trap 'postgres_command pg_ctl -D "$POSTGRES_DATA" -m immediate stop >/dev/null; rm -rf "$POSTGRES_DATA"' EXIT
-  postgres_command pg_ctl -D "$POSTGRES_DATA" -l "$POSTGRES_DATA/log" -w start \
-    -o "-h 127.0.0.1 -p $port -k '' -c max_connections=500" >/dev/null
+  port=$(free_port)
+  trap 'crash_postgres "$POSTGRES_DATA"; rm -rf "$POSTGRES_DATA"' EXIT
+  create_postgres "$POSTGRES_DATA"
+  run_postgres "$POSTGRES_DATA" "$port"
   POSTGRES_URL=postgres://prose@127.0.0.1:$port
 }

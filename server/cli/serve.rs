@@ -113,7 +113,10 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     })
     .await?;
     let say = |news: String| if args.log_json { tracing::info!("{news}") } else { eprintln!("{news}") };
-    say(format!("Prose Studio is running at {}", server.site().url()));
+    match server.site().public_origin() {
+        Some(public) => say(format!("Prose Studio is serving {public} from http://{}", server.address)),
+        None => say(format!("Prose Studio is running at {}", server.site().url())),
+    }
     for url in server.site().network_urls() {
         say(format!("Others on this network type {url}"));
     }

@@ -2,6 +2,7 @@
 //! PostgreSQL that `PROSE_TEST_POSTGRES` names.
 
 mod accounts;
+mod admin;
 mod analysis;
 mod blocks;
 mod bundles;

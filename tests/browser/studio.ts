@@ -1,77 +1,11 @@
 // A real server for each worker, and users who are logged in to it.
 
-import { type ChildProcess, execFile, spawn } from "node:child_process";
-import { once } from "node:events";
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
-import { promisify } from "node:util";
 import { type BrowserContext, type BrowserContextOptions, test as base, expect, type Page } from "@playwright/test";
 
-export { expect };
+import { PASSWORD, Studio } from "./server";
 
-export const PASSWORD = "correct horse";
-export const BINARY = process.env.PROSE_BIN ?? resolve("target/debug/prose");
-
-export class Studio {
-  url = "";
-  /** The link for the first admin, which the server prints until there is one. */
-  setupLink = "";
-  private process?: ChildProcess;
-  private users = 0;
-
-  private constructor(readonly data: string) {}
-
-  static async launch() {
-    const studio = new Studio(await mkdtemp(join(tmpdir(), "prose-")));
-    await studio.start();
-    return studio;
-  }
-
-  /** Starts the server; after `kill`, on the same port and data. */
-  async start() {
-    const listen = this.url ? new URL(this.url).host : "127.0.0.1:0";
-    const server = spawn(BINARY, ["serve", "--listen", listen, "--data", this.data]);
-    this.process = server;
-    server.stdout.on("data", (link) => {
-      this.setupLink = String(link).trim();
-    });
-    this.url = await new Promise((started, failed) => {
-      let log = "";
-      server.stderr.on("data", (more) => {
-        log += more;
-        const url = /running at (\S+)\n/.exec(log)?.[1];
-        if (url) started(url);
-      });
-      server.on("error", failed).on("exit", () => failed(new Error(log)));
-    });
-  }
-
-  async kill() {
-    const server = this.process;
-    this.process = undefined;
-    if (server?.kill("SIGKILL")) await once(server, "exit");
-  }
-
-  async dispose() {
-    await this.kill();
-    await rm(this.data, { recursive: true });
-  }
-
-  get isRunning() {
-    return this.process !== undefined;
-  }
-
-  /** Makes an account called `name`, and returns its username, which no other test has. */
-  async addUser(name: string, { admin = false } = {}) {
-    const username = `${name.toLowerCase().replaceAll(" ", "")}.${++this.users}`;
-    const flags = ["--display-name", name, "--data", this.data, ...(admin ? ["--admin"] : [])];
-    const adding = promisify(execFile)(BINARY, ["user", "add", username, ...flags]);
-    adding.child.stdin?.end(PASSWORD);
-    await adding;
-    return username;
-  }
-}
+export { BINARY } from "./server";
+export { expect, PASSWORD, Studio };
 
 export class User {
   constructor(

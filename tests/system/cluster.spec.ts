@@ -1,4 +1,16 @@
-import { type Client, expect, freePort, launchProxy, PASSWORD, Postgres, Program, Redis, Studio, test, wordsIn } from "./support";
+import {
+  type Client,
+  expect,
+  freePort,
+  launchProxy,
+  PASSWORD,
+  Postgres,
+  Program,
+  Redis,
+  Studio,
+  test,
+  wordsIn,
+} from "./support";
 
 /** The nodes start together on an empty database, so their migrations race. */
 async function launchCluster(keep, count = 3, more: string[] = []) {
@@ -32,7 +44,9 @@ test("any node serves any request", async ({ keep }) => {
       const client = round % 2 ? first : second;
       const word = client.say();
       await client.saved();
-      expect(await owner.at(nodes[2]).text("GET", `${project}/${round % 3 ? "scripts/a.prose" : "bundle"}`)).toContain(word);
+      expect(await owner.at(nodes[2]).text("GET", `${project}/${round % 3 ? "scripts/a.prose" : "bundle"}`)).toContain(
+        word,
+      );
     }
   });
 
@@ -162,8 +176,18 @@ test("a set-up that would split is refused", async ({ keep }) => {
 test("two nodes behind the TLS proxy", async ({ keep, browser }) => {
   const port = await freePort();
   const url = `https://localhost:${port}`;
-  const { nodes, owner, project, id } = await launchCluster(keep, 2, ["--public-url", url, "--trusted-proxy", "127.0.0.1"]);
-  await keep(launchProxy(port, nodes.map((node) => node.url)));
+  const { nodes, owner, project, id } = await launchCluster(keep, 2, [
+    "--public-url",
+    url,
+    "--trusted-proxy",
+    "127.0.0.1",
+  ]);
+  await keep(
+    launchProxy(
+      port,
+      nodes.map((node) => node.url),
+    ),
+  );
   expect(nodes[0].setupLink).toContain(`${url}/setup#`);
 
   const context = await browser.newContext({ baseURL: url, ignoreHTTPSErrors: true });

@@ -13,10 +13,13 @@ test("a backup made while people edit goes from SQLite to PostgreSQL and back", 
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==",
     "base64",
   );
-  const asset = await owner.json("POST", `${project}/lists/assets`, { name: "Dot", kind: "image" });
-  const upload = `${project}/uploads/images/${asset.id}`;
   const headers = { authorization: `Bearer ${owner.token}` };
-  expect((await fetch(`${old.url}/api/v1${upload}`, { method: "PUT", headers, body: picture })).ok).toBe(true);
+  const sent = await fetch(`${old.url}/api/v1${project}/uploads/images?name=Dot`, {
+    method: "POST",
+    headers,
+    body: picture,
+  });
+  const upload = `${project}/uploads/images/${(await sent.json()).id}`;
   await owner.json("POST", "/classes", { name: "Year 5" });
   await owner.json("POST", `${project}/releases`, {});
   const unchanging = ["/projects", "/classes", `${project}/bundle?release=1`, `${project}/registry`, upload];

@@ -26,7 +26,11 @@ async function launchProvider(port: number, callback: string) {
 test("signing in through an OpenID Connect provider", async ({ keep, browser }) => {
   const port = await freePort();
   const flags = ["--oidc-issuer", `http://localhost:${port}`, "--oidc-client-id", "studio"];
-  const env = { PROSE_OIDC_CLIENT_SECRET: "shared secret", PROSE_OIDC_DOMAIN: "school.example", PROSE_OIDC_NAME: "School" };
+  const env = {
+    PROSE_OIDC_CLIENT_SECRET: "shared secret",
+    PROSE_OIDC_DOMAIN: "school.example",
+    PROSE_OIDC_NAME: "School",
+  };
   const studio = await keep(Studio.launch({ flags, env }));
   await keep(launchProvider(port, `${studio.url}/api/v1/oidc/callback`));
 

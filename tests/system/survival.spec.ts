@@ -30,7 +30,10 @@ test("kill -9 at random moments loses nothing that was called saved", async ({ k
     const [tree, prose] = await Promise.all(
       ["json", "prose"].map(async (kind) => wordsIn(await owner.text("GET", `${script.project}/scripts/a.${kind}`))),
     );
-    expect(promised.filter((word) => !tree.includes(word)), `round ${round}`).toEqual([]);
+    expect(
+      promised.filter((word) => !tree.includes(word)),
+      `round ${round}`,
+    ).toEqual([]);
     expect(prose, `round ${round}`).toEqual(tree);
     const fresh = await owner.edit(script.id);
     expect([...fresh.doc.getMap("kinds").keys()].sort()).toEqual(["s1", ...tree].sort());

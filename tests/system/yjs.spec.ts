@@ -4,7 +4,7 @@ import * as encoding from "lib0/encoding";
 import * as prng from "lib0/prng";
 import * as Y from "yjs";
 import { toFile } from "../../client/src/model/file";
-import { readTree } from "./support/tree";
+import { Script } from "../../client/src/model/script";
 import { expect, Program, rounds, Studio, test } from "./support";
 
 const MAPS = ["kinds", "places", "values"];
@@ -22,7 +22,8 @@ function editAtRandom(doc: Y.Doc, random: prng.PRNG) {
         () => doc.getMap("kinds").set(pick(IDS), pick(["sentence", "math.add", "text.say"])),
         () => doc.getMap("places").set(pick(IDS), place),
         () => doc.getMap("places").set(pick(IDS), place),
-        () => doc.getMap("values").set(key, pick([pick(NUMBERS), prng.bool(random), "", `\u0000é😀"${prng.word(random)}`])),
+        () =>
+          doc.getMap("values").set(key, pick([pick(NUMBERS), prng.bool(random), "", `\u0000é😀"${prng.word(random)}`])),
         () => doc.getMap("values").delete(key),
       ])();
     }
@@ -57,10 +58,15 @@ test("whatever Yjs makes within the schema passes, and Rust and TypeScript read 
 
     const fresh = await owner.edit(id);
     for (const client of clients) {
-      expect(client.closeCodes.filter((code) => code >= 4000), `seed ${seed}`).toEqual([]);
+      expect(
+        client.closeCodes.filter((code) => code >= 4000),
+        `seed ${seed}`,
+      ).toEqual([]);
       expect(contents(client.doc), `seed ${seed}`).toEqual(contents(fresh.doc));
     }
-    expect(await owner.json("GET", `${project}/scripts/a.json`), `seed ${seed}`).toEqual(toFile(readTree(fresh.doc)));
+    expect(await owner.json("GET", `${project}/scripts/a.json`), `seed ${seed}`).toEqual(
+      toFile(new Script(fresh.doc).tree),
+    );
     for (const client of [fresh, ...clients]) client.close();
   }
 });
@@ -104,7 +110,7 @@ test("whatever passes the check leaves a script that opens in Yjs, before and af
     await studio.start();
     const fresh = await owner.edit(id);
     expect(contents(fresh.doc), `round ${round}`).toEqual(relayed);
-    expect(await owner.json("GET", `${project}/scripts/a.json`)).toEqual(toFile(readTree(fresh.doc)));
+    expect(await owner.json("GET", `${project}/scripts/a.json`)).toEqual(toFile(new Script(fresh.doc).tree));
     fresh.close();
   }
   expect(passed).toBeGreaterThan(10);

@@ -101,7 +101,7 @@ fn write(rows: impl Iterator<Item = Vec<String>>, options: &TableOptions) -> any
 /// Of the edits that the work's members made; the teacher's do not count.
 fn share(copy: Option<&Report>, work: &Work, student: &Person) -> String {
     let edits = |person: &Person| {
-        copy.and_then(|copy| copy.activity.edits.get(person.id.as_str())).copied().unwrap_or(0)
+        copy.and_then(|copy| copy.activity.edits.get(person.id.as_ref())).copied().unwrap_or(0)
     };
     match work.members.iter().map(edits).sum::<u64>() {
         0 => String::new(),

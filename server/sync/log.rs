@@ -178,7 +178,7 @@ pub async fn forget_author(
             let mut records = Vec::new();
             for record in Record::all(&row.records) {
                 match record? {
-                    (own, _) if own.author == author.as_str() => {
+                    (own, _) if own.author == author.as_ref() => {
                         records.extend(Record::encode(Some(&nobody), own.update))
                     }
                     (_, bytes) => records.extend(bytes),

@@ -38,9 +38,8 @@ const along = (from: Point, to: Point, share: number): [number, number] => [
   from.y + (to.y - from.y) * share,
 ];
 
-/** The CPU time of the page's main thread for each step, in milliseconds: script, style, layout and paint. */
-export async function measure(contender: Contender) {
-  const { page } = contender;
+/** Gives a function that times a step: the CPU milliseconds of the page's main thread, for script, style, layout and paint. */
+export async function stopwatch(page: Page) {
   const browser = await page.context().newCDPSession(page);
   await browser.send("Performance.enable", { timeDomain: "threadTicks" });
   const busy = async () => {
@@ -55,13 +54,17 @@ export async function measure(contender: Contender) {
       before = now;
     }
   };
-  const time = async (step: () => Promise<unknown>) => {
+  return async (step: () => Promise<unknown>) => {
     await settled();
     const before = await busy();
     await step();
     return (await settled()) - before;
   };
+}
 
+export async function measure(contender: Contender) {
+  const { page } = contender;
+  const time = await stopwatch(page);
   const open = await time(() => contender.open());
   await contender.checkOpen();
   const { from, to } = await contender.route();

@@ -1,0 +1,3 @@
+import editor from "../editor/playwright.config";
+
+export default { ...editor, testMatch: "time.ts" };

@@ -130,3 +130,52 @@ test("the account page changes the password and the theme, and makes and revokes
   await logInByForm(page, username, "battery staple");
   await expect(page.getByRole("heading", { name: "Projects" })).toBeVisible();
 });
+
+test("an admin finds a user, gives them a new password, disables them and makes them an admin", async ({ logIn }) => {
+  const [{ page }, player] = [await logIn("Owner", { admin: true }), await logIn("Player")];
+  const actions = `Actions for ${player.username}`;
+  await player.page.goto("/users");
+  await expect(player.page.getByRole("heading", { name: "This page is not here" })).toBeVisible();
+  await page.goto("/");
+  await choose(page, "Owner: account", "Users");
+  await page.getByRole("searchbox").fill(player.username);
+  await expect(page.getByText("(you)")).toBeHidden();
+  await choose(page, actions, "Set a new password");
+  await answer(page, "Set password", { "New password": "battery staple" });
+  await choose(page, actions, "Disable");
+  await answer(page, "Disable");
+  await expect(toast(page)).toContainText("is disabled");
+  await player.page.reload();
+  await logInByForm(player.page, player.username, "battery staple");
+  await expect(player.page.getByRole("alert")).toBeVisible();
+
+  await choose(page, actions, "Enable");
+  await expect(toast(page)).toContainText("can log in again");
+  await choose(page, actions, "Make an admin");
+  await answer(page, "Make an admin");
+  await expect(toast(page)).toContainText("is now an admin");
+  await logInByForm(player.page, player.username, "battery staple");
+  await expect(player.page.getByRole("heading", { name: "Users" })).toBeVisible();
+});
+
+test("a server's provider and shared address reach the log-in form and the links", async ({ logIn }) => {
+  const owner = await logIn("Owner", { admin: true });
+  const { page } = owner;
+  await page.route("**/api/v1/server", (route) =>
+    route.fulfill({ json: { url: "http://classroom.test", sign_in: "School" } }),
+  );
+  await page.goto("/account");
+  await expect(link(page, "Connect School")).toHaveAttribute("href", /^\/api\/v1\/oidc\/start\?connect=true/);
+  await button(page, "New invitation link").click();
+  await expect(page.getByRole("figure")).toContainText("http://classroom.test/join#");
+  await page.goto("/?sign_in_error=taken");
+  await expect(page.getByRole("alert")).toContainText("already connected to someone else");
+  await owner.api("DELETE", "/session");
+  await page.goto("/?sign_in_error=unknown");
+  await expect(page.getByRole("alert")).toContainText("not connected to anyone");
+  await page.goto("/projects/p?show=b1");
+  await expect(link(page, "Sign in with School")).toHaveAttribute(
+    "href",
+    "/api/v1/oidc/start?next=%2Fprojects%2Fp%3Fshow%3Db1",
+  );
+});

@@ -70,6 +70,8 @@ for (const [name, look] of Object.entries(LOOKS)) {
     await button(page, "New invitation link").tap();
     await fill(page, { "Current password": "correct horse", "New password": "correct horse" });
     await visit(button(page, "Change password"), toast(page));
+    await page.goto("/users");
+    await check(button(page, `Actions for ${owner.username}`));
     await page.goto("/projects/none");
     await check(page.getByText("not here"));
     await page.goto("/join#old");

@@ -58,7 +58,7 @@ export const test = base.extend<{ logIn: LogIn }, { studio: Studio }>({
     await use(studio.url);
   },
 
-  /** A new user with a browser of their own. An uncaught error on their page fails the test. */
+  /** A new user with a browser of their own. An uncaught error, or a breach of the content security policy, fails the test. */
   logIn: async ({ studio, browser, baseURL }, use) => {
     const contexts: BrowserContext[] = [];
     const errors: Error[] = [];
@@ -66,6 +66,11 @@ export const test = base.extend<{ logIn: LogIn }, { studio: Studio }>({
       const username = await studio.addUser(name, { admin });
       const context = await browser.newContext({ baseURL, ...options });
       contexts.push(context);
+      await context.addInitScript(() =>
+        addEventListener("securitypolicyviolation", ({ effectiveDirective, blockedURI, sourceFile }) => {
+          throw new Error(`${effectiveDirective} blocked ${blockedURI} in ${sourceFile}`);
+        }),
+      );
       context.on("weberror", (error) => errors.push(error.error()));
       const user = new User(username, context, await context.newPage());
       await user.api("POST", "/session", { username, password: PASSWORD });

@@ -1,5 +1,5 @@
 import { setDiagnostics } from "@codemirror/lint";
-import { Compartment, EditorState, Transaction } from "@codemirror/state";
+import { Compartment, EditorState, type Text, Transaction } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
 import { useEffect, useLayoutEffect, useRef, useState } from "react";
 import { ProblemRow } from "../ui/ProblemRow";
@@ -26,6 +26,14 @@ export interface CodeEditorProps {
 
 const access = new Compartment();
 
+const texts = new WeakMap<Text, string>();
+
+/** Joining a long text's lines is slow, and each keystroke asks twice. */
+function textOf({ doc }: EditorState): string {
+  if (!texts.has(doc)) texts.set(doc, doc.toString());
+  return texts.get(doc) as string;
+}
+
 function createView(host: HTMLElement, props: { current: CodeEditorProps }): EditorView {
   const { label, text, indent = "\t" } = props.current;
   const submit = (): boolean => {
@@ -34,7 +42,7 @@ function createView(host: HTMLElement, props: { current: CodeEditorProps }): Edi
   };
   const listener = EditorView.updateListener.of(({ docChanged, transactions, state }) => {
     if (transactions.some((made) => made.annotation(Transaction.remote))) return;
-    if (docChanged) props.current.onChange(state.doc.toString());
+    if (docChanged) props.current.onChange(textOf(state));
     else if (transactions.some((made) => made.isUserEvent("select")))
       props.current.onCaret?.(state.selection.main.head);
   });
@@ -73,10 +81,9 @@ export default function CodeEditor(props: CodeEditorProps) {
   }, []);
 
   useLayoutEffect(() => {
-    const [shown, wanted] = [view?.state.doc.toString(), text.replace(/\r\n?/g, "\n")];
-    if (shown === undefined || shown === wanted) return;
+    if (!view || textOf(view.state) === text) return;
     const annotations = [Transaction.remote.of(true), Transaction.addToHistory.of(false)];
-    view?.dispatch({ changes: difference(shown, wanted), annotations });
+    view.dispatch({ changes: difference(textOf(view.state), text.replace(/\r\n?/g, "\n")), annotations });
   }, [view, text]);
 
   useEffect(() => view?.dispatch({ effects: access.reconfigure(EditorState.readOnly.of(readOnly)) }), [view, readOnly]);

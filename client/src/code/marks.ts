@@ -1,4 +1,5 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useMemo } from "react";
 import { ApiError, api, bodyOf, type Schemas } from "../api/client";
 import { rawBody } from "../api/files";
 import { useSettled } from "../ui/useSettled";
@@ -37,11 +38,15 @@ export function markRefusal(text: string, error: unknown): Marked | undefined {
 /** Why a file was refused, without the file's name and the place. */
 export const causeOf = (error: Error): string => error.message.replace(/^.*?line \d+, column \d+: /, "");
 
+let editions = 0;
+
 /** Checks Prose or stuck rules, as `file`'s extension says, whenever the typing pauses. */
 export function useCheckedText(project: string, file: string, typed: string, enabled = true): Marked | undefined {
   const text = useSettled(typed);
+  // A key is turned into JSON on every render, which for a long text would slow each keystroke.
+  const edition = useMemo(() => [text.length, ++editions], [text]);
   return useQuery({
-    queryKey: ["check", project, file, text],
+    queryKey: ["check", project, file, edition],
     async queryFn({ signal }) {
       const options = { params: { path: { project, file } }, signal, ...rawBody(text) };
       return markDiagnostics(

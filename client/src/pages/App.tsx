@@ -13,6 +13,7 @@ import { ProjectScope } from "./project/ProjectScope";
 const LogIn = lazy(() => import("./account/LogIn"));
 const Join = lazy(() => import("./account/Join"));
 const AccountPage = lazy(() => import("./account/AccountPage"));
+const UsersPage = lazy(() => import("./account/UsersPage"));
 const ProjectsPage = lazy(() => import("./projects/ProjectsPage"));
 const OverviewPage = lazy(() => import("./project/OverviewPage"));
 const ScriptPage = lazy(() => import("./project/ScriptPage"));
@@ -66,6 +67,7 @@ function LoggedIn({ user }: { user: User }) {
       <Switch>
         <Route path="/" component={ProjectsPage} />
         <Route path="/account" component={AccountPage} />
+        {user.admin && <Route path="/users" component={UsersPage} />}
         <Route path="/login">
           <Redirect to="/" replace />
         </Route>

@@ -42,6 +42,7 @@ export function Page({ title, bar, layout = "column", children }: Props) {
             actions={[
               { label: "All projects", run: () => navigate("/") },
               { label: "Account and theme", run: () => navigate("/account") },
+              user.admin && { label: "Users", run: () => navigate("/users") },
               { label: "Log out", run: () => logOut(user) },
             ]}
           >

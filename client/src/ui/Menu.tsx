@@ -68,8 +68,9 @@ function List({ label, actions, anchor, close }: ListProps) {
     const onPress = ({ target }: Event): void => {
       if (![ref, anchor].some(({ current }) => current?.contains(target as Node))) close();
     };
-    addEventListener("pointerdown", onPress);
-    return () => removeEventListener("pointerdown", onPress);
+    const listening = new AbortController();
+    for (const type of ["pointerdown", "wheel"]) addEventListener(type, onPress, { signal: listening.signal });
+    return () => listening.abort();
   });
   return (
     <div

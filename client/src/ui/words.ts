@@ -1,6 +1,8 @@
+const NUMBERS = new Intl.NumberFormat();
+
 /** "1 script", "2 scripts". */
 export const count = (number: number, one: string, many = `${one}s`): string =>
-  `${number.toLocaleString()} ${number === 1 ? one : many}`;
+  `${NUMBERS.format(number)} ${number === 1 ? one : many}`;
 
 export const showDate = (time: number): string => new Date(time).toLocaleDateString(undefined, { dateStyle: "medium" });
 

@@ -1,5 +1,6 @@
 import { useState } from "react";
 import { $api, api, bodyOf, change, type Schemas } from "../../api/client";
+import { useSharedOrigin } from "../../api/server";
 import { useUser } from "../../api/session";
 import { Card } from "../../ui/Card";
 import { Copyable } from "../../ui/Copyable";
@@ -9,6 +10,7 @@ import { applyTheme, currentTheme, THEMES } from "../../ui/theme";
 import { attempt, toast } from "../../ui/toast";
 import { Page } from "../Page";
 import { NewPassword } from "./NewPassword";
+import { ConnectProvider } from "./provider";
 import { Tokens } from "./Tokens";
 
 async function changePassword(read: Read): Promise<void> {
@@ -38,16 +40,18 @@ export default function AccountPage() {
           <NewPassword label="New password" />
         </Form>
       </Card>
+      <ConnectProvider />
       <PersonalTokens />
     </Page>
   );
 }
 
 function Invitations() {
+  const origin = useSharedOrigin();
   const [links, setLinks] = useState<string[]>([]);
   const invite = async (): Promise<void> => {
     const { path } = await bodyOf(api.POST("/invites"));
-    setLinks((earlier) => [location.origin + path, ...earlier]);
+    setLinks((earlier) => [origin + path, ...earlier]);
   };
   return (
     <Card

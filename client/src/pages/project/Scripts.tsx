@@ -24,7 +24,7 @@ export function Scripts() {
   const project = useProject();
   const user = useUser();
   const others = useVisitors().filter(({ id }) => id !== user.id);
-  const problems = useQuery(problemsQuery(project.id)).data;
+  const problems = new Map(useQuery(problemsQuery(project.id)).data?.map((found) => [found.script, found.diagnostics]));
   const cameFrom = useHistoryState<{ script?: string } | null>()?.script;
   const [typed, setTyped] = useState("");
   const draggable = useDragToReorder();
@@ -53,7 +53,7 @@ export function Scripts() {
             <Link href={scriptPath(project.id, script.id)} ref={script.id === cameFrom ? takeFocus : undefined}>
               <Icon name="script" />
               <span className="wide">{script.name}</span>
-              <Tally diagnostics={problems?.find((found) => found.script === script.id)?.diagnostics} />
+              <Tally diagnostics={problems.get(script.id)} />
               <Faces people={others.filter((person) => person.script === script.id)} />
             </Link>
             {project.canEdit && (

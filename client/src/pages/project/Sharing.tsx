@@ -3,6 +3,7 @@ import { Link } from "wouter";
 import { $api, api, change, type Schemas } from "../../api/client";
 import { useProject } from "../../api/project";
 import { inProject } from "../../api/queries";
+import { useSharedOrigin } from "../../api/server";
 import { useUser } from "../../api/session";
 import { Copyable } from "../../ui/Copyable";
 import { Face } from "../../ui/Faces";
@@ -29,6 +30,7 @@ async function setRole(project: string, username: string, role?: Role): Promise<
 export function Sharing() {
   const project = useProject();
   const user = useUser();
+  const origin = useSharedOrigin();
   const isOwner = project.role === "owner";
   const members = $api.useQuery("get", MEMBERS, inProject(project.id));
   const { mutate, error } = useMutation({
@@ -111,7 +113,7 @@ export function Sharing() {
         ))}
       </dl>
       <small>This link opens the page for members only:</small>
-      <Copyable label="link" text={location.origin + location.pathname} />
+      <Copyable label="link" text={origin + location.pathname} />
     </div>
   );
 }

@@ -9,6 +9,7 @@ import { Some } from "../../ui/Some";
 import { Empty, Loaded } from "../../ui/states";
 import { attempt } from "../../ui/toast";
 import { count, matches } from "../../ui/words";
+import { SignInFailure } from "../account/provider";
 import { Page } from "../Page";
 import { ROLES } from "../project/roles";
 import { askForNewProject, projectActions, restoreProject } from "./actions";
@@ -25,6 +26,7 @@ export default function ProjectsPage() {
   const [typed, setTyped] = useState("");
   return (
     <Page title="Projects">
+      <SignInFailure />
       <div className="line-up">
         <h1 className="wide">Projects</h1>
         <Search label="Search projects" among={query.data?.length ?? 0} value={typed} onChange={setTyped} />

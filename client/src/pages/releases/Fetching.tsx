@@ -2,6 +2,7 @@ import { useState } from "react";
 import { $api, api, change, type Schemas } from "../../api/client";
 import { useProject } from "../../api/project";
 import { inProject } from "../../api/queries";
+import { useSharedOrigin } from "../../api/server";
 import { Card } from "../../ui/Card";
 import { Copyable } from "../../ui/Copyable";
 import { options, Select } from "../../ui/Form";
@@ -20,7 +21,7 @@ export function Fetching({ channels }: { channels: string[] }) {
   const [shell, setShell] = useState<Shell>(navigator.userAgent.includes("Windows") ? "powershell" : "posix");
   const channel = channels.includes(chosen) ? chosen : "live";
   const token = tokens.data?.some(({ id }) => id === fresh?.id) ? fresh?.token : undefined;
-  const fetch = { origin: location.origin, project, channel, token };
+  const fetch = { origin: useSharedOrigin(), project, channel, token };
   const create = (name: string) =>
     change(api.POST(TOKENS, { ...inProject(project), body: { name } }), TOKENS).then(setFresh);
   const revoke = (token: string) =>

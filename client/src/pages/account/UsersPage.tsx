@@ -1,0 +1,122 @@
+import { keepPreviousData } from "@tanstack/react-query";
+import { useState } from "react";
+import { Link } from "wouter";
+import { $api, api, change, type Schemas } from "../../api/client";
+import { checkSession, useUser } from "../../api/session";
+import { ask } from "../../ui/Dialog";
+import { Face } from "../../ui/Faces";
+import { type Action, Menu } from "../../ui/Menu";
+import { Empty, Loaded } from "../../ui/states";
+import { toast } from "../../ui/toast";
+import { useSettled } from "../../ui/useSettled";
+import { Page } from "../Page";
+import { NewPassword } from "./NewPassword";
+
+type Account = Schemas["UserEntry"];
+
+/** The server lists no more at once. */
+const MOST_LISTED = 200;
+
+function actionsFor({ username, name, admin, kind, disabled }: Account, isMe: boolean): (Action | false)[] {
+  const params = { path: { username } };
+  const update = async (body: Schemas["UserChange"], done: string): Promise<void> => {
+    await change(api.PATCH("/users/{username}", { params, body }), "/users");
+    if (isMe) await checkSession();
+    toast(`${name} ${done}.`);
+  };
+  const confirm = (submit: string, warning: string, run: () => Promise<void>): Action => ({
+    label: submit,
+    run: () => ask({ title: `${name} (${username})`, body: <p>{warning}</p>, submit, danger: true, run }),
+  });
+  const askForPassword = (): void =>
+    ask({
+      title: `New password for ${name}`,
+      body: (
+        <>
+          <p>They are logged out everywhere, and their personal tokens stop working.</p>
+          <NewPassword label="New password" />
+        </>
+      ),
+      submit: "Set password",
+      async run(read) {
+        await api.PUT("/users/{username}/password", { params, body: { password: read("password") } });
+        toast(`${name} has a new password.`);
+      },
+    });
+  const teaching =
+    kind === "teacher"
+      ? { label: "Stop being a teacher", run: () => update({ teacher: false }, "is no longer a teacher") }
+      : { label: "Make a teacher", run: () => update({ teacher: true }, "is now a teacher") };
+  if (isMe) return [teaching];
+  return [
+    { label: "Set a new password", run: askForPassword },
+    teaching,
+    admin
+      ? { label: "Stop being an admin", run: () => update({ admin: false }, "is no longer an admin") }
+      : confirm("Make an admin", "An admin can change every account, yours too.", () =>
+          update({ admin: true }, "is now an admin"),
+        ),
+    disabled
+      ? { label: "Enable", run: () => update({ disabled: false }, "can log in again") }
+      : confirm("Disable", "They are logged out and cannot log in. All their work is kept.", () =>
+          update({ disabled: true }, "is disabled"),
+        ),
+  ];
+}
+
+/** Every account on this server, for its admins. */
+export default function UsersPage() {
+  const user = useUser();
+  const [typed, setTyped] = useState("");
+  const search = useSettled(typed.trim());
+  const query = $api.useQuery(
+    "get",
+    "/users",
+    { params: { query: { search } } },
+    { placeholderData: keepPreviousData },
+  );
+  const row = (account: Account) => (
+    <li key={account.id}>
+      <Face person={account} />
+      <b className="wide">
+        {account.name} {account.id === user.id && "(you)"} <small>{account.username}</small>
+      </b>
+      {account.admin && <span className="badge accent">admin</span>}
+      {account.kind !== "member" && <span className="badge">{account.kind}</span>}
+      {account.disabled && <span className="badge error">disabled</span>}
+      <Menu label={`Actions for ${account.username}`} actions={actionsFor(account, account.id === user.id)} />
+    </li>
+  );
+  return (
+    <Page title="Users" layout="column narrow">
+      <div className="line-up">
+        <h1 className="wide">Users</h1>
+        <input
+          className="input"
+          type="search"
+          aria-label="Search users"
+          placeholder="Search users"
+          value={typed}
+          onChange={({ target }) => setTyped(target.value)}
+        />
+        <Link href="/account" className="button">
+          Invite someone
+        </Link>
+      </div>
+      <Loaded query={query}>
+        {(accounts) =>
+          accounts.length === 0 ? (
+            <Empty title="Nobody has that name">Try a part of it, or their username.</Empty>
+          ) : (
+            <div className="card stack">
+              <ul className="rows">{accounts.map(row)}</ul>
+              {accounts.length >= MOST_LISTED && (
+                <small>These are the first {MOST_LISTED}. Search to find the others.</small>
+              )}
+            </div>
+          )
+        }
+      </Loaded>
+    </Page>
+  );
+}

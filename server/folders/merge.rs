@@ -55,7 +55,7 @@ pub fn merge(
     };
     // A folder renames its project only if the name in it has been changed.
     let old_name = base.get(NAME).and_then(|marks| marks.first());
-    if !old_name.zip(local.list(NAME).first()).is_some_and(|(old, new)| !old.is_like(&new.mark)) {
+    if old_name.zip(local.list(NAME).first()).is_none_or(|(old, new)| old.is_like(&new.mark)) {
         match direction {
             Direction::Push => drop(local.0.insert(NAME.into(), remote.list(NAME).into())),
             Direction::Pull => {

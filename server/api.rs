@@ -18,7 +18,7 @@ use utoipa_axum::router::OpenApiRouter;
 use crate::app::App;
 use crate::error::{Error, Problem};
 use crate::{
-    accounts, analysis, classes, delivery, folders, http, live, operations, projects, scripts, sync,
+    accounts, analysis, classes, delivery, folders, http, live, operations, projects, scripts, stage, sync,
 };
 
 pub type Routes = OpenApiRouter<App>;
@@ -31,7 +31,7 @@ const PAGE_POLICY: &str = "default-src 'self'; img-src 'self' data: blob:; media
     info(title = "Prose Studio"),
     servers((url = "/api/v1")),
     security(("token" = []), ("session" = [])),
-    components(schemas(Problem, live::Event))
+    components(schemas(Problem, live::Event, stage::Command, stage::Report))
 )]
 struct Document;
 
@@ -45,6 +45,7 @@ fn routes() -> (Router<App>, String) {
         .merge(classes::routes())
         .merge(folders::routes())
         .merge(operations::routes())
+        .merge(stage::routes())
         .merge(sync::routes())
         .merge(live::routes())
         .split_for_parts();

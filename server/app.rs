@@ -12,6 +12,7 @@ use crate::http::Site;
 use crate::live::Connections;
 use crate::operations::Metrics;
 use crate::scripts::Compiler;
+use crate::stage::SharedRuns;
 use crate::store::Store;
 use crate::sync::Rooms;
 
@@ -28,6 +29,7 @@ pub struct Services {
     pub surveys: Surveys,
     pub bundles: Bundles,
     pub repeats: Repeats,
+    pub shared_runs: SharedRuns,
     pub throttle: Throttle,
     pub walls: Walls,
 }

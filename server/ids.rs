@@ -41,4 +41,11 @@ macro_rules! ids {
     )*};
 }
 
+impl ProjectId {
+    /// The document that holds the project's scenes and prefabs.
+    pub fn stage(&self) -> ScriptId {
+        ScriptId(self.0.clone())
+    }
+}
+
 ids!(UserId, ProjectId, ScriptId, TokenId, ClassId, AssignmentId, WorkId);

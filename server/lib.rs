@@ -18,6 +18,7 @@ mod operations;
 mod projects;
 mod scripts;
 mod server;
+mod stage;
 mod standard;
 mod store;
 mod sync;

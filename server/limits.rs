@@ -47,3 +47,11 @@ pub const MAX_WAITING_MESSAGES: usize = 4_096;
 pub const MAX_WAITING_BYTES: usize = 8 * MIB;
 /// How far a socket's reader may fall behind.
 pub const MAX_UNSENT_BYTES: usize = 8 * MIB;
+
+/// The images, sounds and music of one project.
+pub const MAX_UPLOADS: usize = 500;
+pub const MAX_UPLOADS_BYTES: usize = 64 * MIB;
+/// Sockets that play a game: on one node, and of one person there.
+pub const MAX_PLAYERS: usize = 2_000;
+pub const MAX_GAMES_OF_A_PERSON: usize = 10;
+pub const MAX_COMMAND_BYTES: usize = 4 * 1024;

@@ -89,6 +89,7 @@ impl Server {
             compiler: Default::default(),
             surveys: Default::default(),
             bundles: Default::default(),
+            shared_runs: Default::default(),
             throttle: Default::default(),
             walls: Default::default(),
         });

@@ -102,7 +102,7 @@ CREATE TABLE text_files (
 );
 CREATE INDEX broken_text_files ON text_files (project_id) WHERE is_broken = 1;
 
--- What people edit together: each script and each scene is one.
+-- What people edit together: each script is one, and a project's scenes together are one with the project's id.
 CREATE TABLE documents (
     id TEXT PRIMARY KEY,
     project_id TEXT NOT NULL REFERENCES projects (id) ON DELETE CASCADE
@@ -188,6 +188,26 @@ CREATE TABLE channels (
     updated_at BIGINT NOT NULL,
     PRIMARY KEY (project_id, name),
     FOREIGN KEY (project_id, release) REFERENCES releases (project_id, number) ON DELETE CASCADE
+);
+
+CREATE TABLE uploads (
+    project_id TEXT NOT NULL REFERENCES projects (id) ON DELETE CASCADE,
+    -- images, sounds or music
+    shelf TEXT NOT NULL,
+    id TEXT NOT NULL,
+    tag TEXT NOT NULL,
+    media_type TEXT NOT NULL,
+    bytes BIGINT NOT NULL,
+    content BLOB NOT NULL,
+    PRIMARY KEY (project_id, shelf, id)
+);
+
+-- The node on which people are playing a project together. It renews its lease while they do.
+CREATE TABLE shared_runs (
+    project_id TEXT PRIMARY KEY REFERENCES projects (id) ON DELETE CASCADE,
+    node BIGINT NOT NULL,
+    run TEXT NOT NULL,
+    expires_at BIGINT NOT NULL
 );
 
 CREATE TABLE classes (

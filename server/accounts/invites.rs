@@ -17,7 +17,7 @@ use crate::app::App;
 use crate::error::{Error, Result};
 use crate::http::Input;
 use crate::ids::{ProjectId, hash};
-use crate::projects;
+use crate::stage;
 use crate::store::{Store, now};
 
 pub fn routes() -> Routes {
@@ -109,7 +109,7 @@ async fn accept_invite(
         return Err(spent());
     }
     let user = account.of_kind(kind).insert(&mut transaction).await?;
-    let project = projects::create_starter(&mut transaction, &user.person.id).await?;
+    let project = stage::create_starter(&mut transaction, &user.person.id).await?;
     transaction.commit().await?;
     Ok((StatusCode::CREATED, sessions::start(&app, &user).await?, Json(Welcome { user, project })))
 }

@@ -14,6 +14,7 @@ use crate::error::Result;
 use crate::ids::{ProjectId, ScriptId};
 use crate::projects::Inputs;
 use crate::scripts::{self, TextFile};
+use crate::stage::layout;
 use crate::store::Store;
 
 const PROJECTS_KEPT: usize = 512;
@@ -31,6 +32,8 @@ pub struct Survey {
     basis: (i64, i64),
     /// The newest compile that it has taken in.
     edition: i64,
+    /// The keys that the scenes give their objects, and the position of the scenes' log.
+    given: (Facts, i64),
     pub inputs: Inputs,
     pub index: Index,
     /// The block scripts in their order, then the hand-written files.
@@ -76,6 +79,7 @@ impl Survey {
             None => Self::start(&app.store, project, basis).await?,
         };
         survey.catch_up(&app.store, project).await?;
+        survey.follow_scenes(app, project).await?;
         Ok(OwnedMutexGuard::map(slot, |slot| slot.insert(survey)))
     }
 
@@ -93,7 +97,7 @@ impl Survey {
             let origin = Origin { script: None, name: file.name };
             subjects.push(Subject { origin, facts, diagnostics: compiled.diagnostics });
         }
-        Ok(Self { basis, edition: 0, inputs, index, subjects, positions })
+        Ok(Self { basis, edition: 0, given: Default::default(), inputs, index, subjects, positions })
     }
 
     async fn catch_up(&mut self, store: &Store, project: &ProjectId) -> Result<()> {
@@ -111,6 +115,17 @@ impl Survey {
                     (serde_json::from_str(&facts)?, serde_json::from_str(&diagnostics)?);
                 self.index.add(&subject.facts);
             }
+        }
+        Ok(())
+    }
+
+    async fn follow_scenes(&mut self, app: &App, project: &ProjectId) -> Result<()> {
+        let position = layout::position(&app.store, project).await?;
+        if position != self.given.1 {
+            let given = Facts::given("key", layout::read(app, project).await?.keys());
+            self.index.remove(&self.given.0);
+            self.index.add(&given);
+            self.given = (given, position);
         }
         Ok(())
     }

@@ -4,6 +4,8 @@
 //! errors, all that is staged goes live in one transaction. So an edit writes one piece, and no piece has more than
 //! two copies. All writes here are made in the project's compile turn.
 
+use std::collections::HashMap;
+
 use prose_lang::bundle::Part;
 use prose_lang::{COMPILER_VERSION, ProjectData};
 use serde::{Deserialize, Serialize};
@@ -78,6 +80,13 @@ pub async fn is_current(store: &Store, project: &ProjectId) -> Result<bool> {
 /// As of the last pass over the project, hand-written files included.
 pub async fn broken_scripts(store: &Store, project: &ProjectId) -> Result<i64> {
     Ok(Status::read(&store.read, project).await?.broken_scripts.unwrap_or(0))
+}
+
+/// Each script's newest piece, staged or live, by its key.
+pub async fn last_good(store: &Store, project: &ProjectId) -> Result<HashMap<String, Vec<u8>>> {
+    let query =
+        sqlx::query_as("SELECT key, content FROM live_pieces WHERE project_id = $1 ORDER BY edition DESC");
+    Ok(query.bind(project).fetch_all(&store.read).await?.into_iter().collect())
 }
 
 /// Holds a piece ready for the next state without errors, unless the live one is the same.

@@ -21,7 +21,7 @@ use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 pub use bundles::Bundles;
 pub use channels::LIVE;
 pub use events::HEARTBEAT;
-pub use live::{Advance, Outcome, broken_scripts, is_current, stage};
+pub use live::{Advance, Outcome, broken_scripts, is_current, last_good, stage, text_key};
 
 use crate::api::Routes;
 

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use prose_lang::layout::Layout;
 use prose_lang::{Project, Script, script_name};
 use sqlx::AnyConnection;
 
@@ -14,6 +15,7 @@ use crate::ids::{ProjectId, ScriptId, UserId};
 use crate::limits::*;
 use crate::projects::{self, host, registry};
 use crate::scripts::{TextFile, catalog};
+use crate::stage::{layout, uploads};
 use crate::standard;
 use crate::sync::Seed;
 
@@ -34,7 +36,8 @@ impl NewProject {
         name: &str,
     ) -> Result<ProjectId> {
         let project = projects::create(connection, owner, name, &self.0.new.data).await?;
-        self.0.write(connection, &project).await?;
+        let scenes = self.0.write(connection, &project).await?;
+        layout::seed(connection, &project, &scenes).await?;
         Ok(project)
     }
 }
@@ -102,8 +105,8 @@ impl Plan {
         old.len() != new.len() || old.iter().zip(new).any(|(old, new)| !same_text(&old.text, &new.text))
     }
 
-    /// All but the project's name. The project must be locked.
-    pub async fn write(&self, connection: &mut AnyConnection, project: &ProjectId) -> Result<()> {
+    /// All but the project's name and its scenes, which it returns with their scripts' ids. The project must be locked.
+    pub async fn write(&self, connection: &mut AnyConnection, project: &ProjectId) -> Result<Layout> {
         let (old, new) = (&self.old.project, &self.new);
         let [old_host, new_host] = [old, new].map(|it| it.host.as_ref().map(|host| host.text.as_str()));
         let changes_host = !same_text(old_host.unwrap_or(""), new_host.unwrap_or(""));
@@ -123,7 +126,12 @@ impl Plan {
         for (name, text) in new.texts.iter().filter(|(name, text)| old.texts.get(*name) != Some(text)) {
             TextFile::new(name, text)?.write(connection, project).await?;
         }
-        self.write_scripts(connection, project).await
+        uploads::replace(connection, project, &old.uploads, &new.uploads).await?;
+        // A scene that still has the old name of a renamed script keeps that script.
+        let mut ids = self.old.ids.clone();
+        let names = new.scripts.iter().map(|script| script_name::key(&script.name));
+        ids.extend(names.zip(self.write_scripts(connection, project).await?));
+        Ok(layout::by_id(&new.layout, &ids))
     }
 
     async fn write_blocks(&self, connection: &mut AnyConnection, project: &ProjectId) -> Result<()> {
@@ -141,7 +149,11 @@ impl Plan {
         registry::set_order(connection, project, &order).await
     }
 
-    async fn write_scripts(&self, connection: &mut AnyConnection, project: &ProjectId) -> Result<()> {
+    async fn write_scripts(
+        &self,
+        connection: &mut AnyConnection,
+        project: &ProjectId,
+    ) -> Result<Vec<ScriptId>> {
         for (script, _) in &self.removed {
             catalog::delete(&mut *connection, script).await?;
         }
@@ -161,7 +173,7 @@ impl Plan {
         if has_moved {
             catalog::set_order(connection, project, &order).await?;
         }
-        Ok(())
+        Ok(order)
     }
 }
 
@@ -188,6 +200,10 @@ fn check(project: &Project) -> Result<()> {
     if let Some(((path, _), limit)) = files.find(|((_, text), limit)| text.len() > *limit) {
         return Err(Error::OverLimit(format!("{path} is over its limit of {} MiB.", limit >> 20)));
     }
+    uploads::check_room(
+        project.uploads.len(),
+        project.uploads.values().map(|upload| upload.bytes.len()).sum(),
+    )?;
     let invalid = |place| move |error| Error::Invalid(format!("{place}: {error}"));
     project.name.as_deref().map(clean_name).transpose().map_err(invalid("the name in project.json"))?;
     projects::lists::check(&project.data).map_err(invalid("project.json"))

@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::ids::{ProjectId, ScriptId};
 use crate::projects::{host, registry};
 use crate::scripts::{self, TextFile};
+use crate::stage::{layout, uploads};
 use crate::store::Store;
 
 #[derive(Default)]
@@ -39,6 +40,7 @@ impl Stored {
             let before = basis(&app.store.read, id).await?;
             scripts::refresh_in_turn(app, id).await?;
             let mut project = read_without_scripts(&app.store, id).await?;
+            project.layout = layout::read_by_name(app, id, &project.data).await?;
             let (ids, scripts): (Vec<_>, Vec<_>) = read_scripts(&app.store, id).await?.into_iter().unzip();
             if basis(&app.store.read, id).await? == before {
                 let ids = scripts.iter().map(|script| script_name::key(&script.name)).zip(ids).collect();
@@ -65,6 +67,7 @@ async fn read_without_scripts(store: &Store, project: &ProjectId) -> Result<Proj
         categories,
         texts: texts.into_iter().map(|file| (file.name, file.text)).collect(),
         host: host.map(|text| host::parse(&text).map(|value| Written { text, value })).transpose()?,
+        uploads: uploads::all(store, project).await?,
         ..Project::default()
     })
 }

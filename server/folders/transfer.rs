@@ -21,6 +21,7 @@ use crate::ids::{ProjectId, hash};
 use crate::limits::MAX_ZIP_BYTES;
 use crate::live::{Change, Close};
 use crate::projects::{self, Editor, Role, Viewer};
+use crate::stage::layout;
 use crate::{delivery, scripts};
 
 /// An import starts again when someone changes the project under it.
@@ -177,7 +178,7 @@ impl Import {
         if basis(&mut *transaction, project).await? != (revision, layout + 1) {
             return Ok(false);
         }
-        plan.write(&mut transaction, project).await?;
+        let scenes = plan.write(&mut transaction, project).await?;
         if let Some(name) = plan.new.name.as_deref().filter(|_| plan.new.name != plan.old.project.name) {
             projects::rename(&mut *transaction, project, name).await?;
         }
@@ -198,6 +199,8 @@ impl Import {
             })
             .await?;
         }
+        let old_scenes = layout::by_id(&plan.old.project.layout, &plan.old.ids);
+        layout::change(app, project, &self.editor.login.user.person.id, &old_scenes, &scenes).await?;
         for room in &rooms {
             room.all_committed().await?;
         }

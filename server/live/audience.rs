@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
+use tokio::sync::watch;
 use tokio::time::interval;
 use tokio_util::task::AbortOnDropHandle;
 
@@ -42,6 +43,8 @@ pub struct Audience {
     pub connections: Vec<Arc<Connection>>,
     /// By node, with when it last said so.
     elsewhere: HashMap<u64, (Instant, Vec<Visitor>)>,
+    /// For the runs on this node, which follow every change.
+    pub news: watch::Sender<()>,
     _follower: Option<AbortOnDropHandle<()>>,
 }
 
@@ -51,11 +54,13 @@ impl Audience {
         Self {
             connections: Vec::new(),
             elsewhere: HashMap::new(),
+            news: watch::Sender::default(),
             _follower: app.bus.is_shared().then(follow),
         }
     }
 
     pub fn tell(&self, event: &Event) {
+        self.news.send_replace(());
         let message = std::cell::LazyCell::new(|| event.message());
         for listener in self.connections.iter().filter(|connection| connection.hears(event)) {
             listener.outbox.send(message.clone());

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
+use tokio::sync::watch;
 
 use super::access::{self, ACCESS_TOPIC};
 use super::audience::{Audience, Note};
@@ -24,6 +25,8 @@ pub struct Connection {
     pub script: Option<ScriptId>,
     /// Set for a game's stream of events, which hears only of this channel's bundles.
     channel: Option<String>,
+    /// Set for the socket of a running game, which hears no events.
+    pub plays: bool,
     pub outbox: Outbox,
     /// With the number of times that this node has changed it.
     role: Mutex<(Role, u32)>,
@@ -55,13 +58,13 @@ impl Connection {
     }
 
     pub(super) fn is_page(&self) -> bool {
-        self.script.is_none() && self.channel.is_none()
+        self.script.is_none() && self.channel.is_none() && !self.plays
     }
 
     pub(super) fn hears(&self, event: &Event) -> bool {
         match event {
             Event::Bundle { channel } => self.channel.as_ref() == Some(channel),
-            Event::Unsure => self.script.is_none(),
+            Event::Unsure => self.script.is_none() && !self.plays,
             _ => self.is_page(),
         }
     }
@@ -81,12 +84,26 @@ pub struct Registration {
 
 impl Registration {
     pub async fn new(app: &App, member: Viewer, script: Option<ScriptId>) -> Result<Self, Close> {
+        Self::for_member(app, member, script, false).await
+    }
+
+    pub async fn for_player(app: &App, member: Viewer) -> Result<Self, Close> {
+        Self::for_member(app, member, None, true).await
+    }
+
+    async fn for_member(
+        app: &App,
+        member: Viewer,
+        script: Option<ScriptId>,
+        plays: bool,
+    ) -> Result<Self, Close> {
         let connection = Connection {
             person: member.login.user.person,
             token: member.login.token,
             project: member.project,
             script,
             channel: None,
+            plays,
             outbox: Outbox::default(),
             role: Mutex::new((member.role, 0)),
         };
@@ -101,6 +118,7 @@ impl Registration {
             project: fetcher.project,
             script: None,
             channel: Some(channel.to_owned()),
+            plays: false,
             outbox: Outbox::default(),
             role: Mutex::new((Role::Viewer, 0)),
         };
@@ -180,6 +198,11 @@ impl Connections {
         let has_listener =
             |audience: &mut Audience| audience.connections.iter().any(|it| it.script.is_none());
         self.with(project, has_listener) == Some(true)
+    }
+
+    /// Changes with each of the project's events. It is closed once this node has no socket of the project.
+    pub fn news(&self, project: &ProjectId) -> watch::Receiver<()> {
+        self.with(project, |audience| audience.news.subscribe()).unwrap_or_else(|| watch::channel(()).1)
     }
 
     pub fn has_game(&self, project: &ProjectId, channel: &str) -> bool {

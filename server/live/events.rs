@@ -17,6 +17,8 @@ pub enum Event {
     Compiled {
         script: ScriptId,
     },
+    /// Its scenes or prefabs have changed, or its shared run has begun or ended.
+    Stage,
     /// A channel has a new bundle. Only games are told.
     Bundle {
         channel: String,

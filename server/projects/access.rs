@@ -62,11 +62,16 @@ pub struct Fetcher {
 struct Target {
     project: Option<ProjectId>,
     script: Option<ScriptId>,
+    /// On a route that also takes the document of a project's scenes, whose id is the project's.
+    #[serde(skip)]
+    document: Option<ScriptId>,
 }
 
 impl Target {
     async fn read(parts: &mut Parts, app: &App) -> Result<Self> {
-        Ok(Path::from_request_parts(parts, app).await?.0)
+        let Path::<Self>(target) = Path::from_request_parts(parts, app).await?;
+        let document = target.script.clone().filter(|_| parts.uri.path().starts_with("/sync/"));
+        Ok(Self { document, ..target })
     }
 
     /// The same whether it does not exist or the caller may not see it.
@@ -77,12 +82,13 @@ impl Target {
     async fn membership(&self, app: &App, login: Login) -> Result<Viewer> {
         let (project, role): (ProjectId, String) = sqlx::query_as(
             "SELECT p.id, m.role FROM projects p JOIN members m ON m.project_id = p.id
-             WHERE p.id = COALESCE($1, (SELECT project_id FROM scripts WHERE id = $2 AND deleted_at IS NULL))
+             WHERE p.id = COALESCE($1, (SELECT project_id FROM scripts WHERE id = $2 AND deleted_at IS NULL), $4)
                AND p.deleted_at IS NULL AND m.user_id = $3",
         )
         .bind(&self.project)
         .bind(&self.script)
         .bind(&login.user.person.id)
+        .bind(&self.document)
         .fetch_optional(&app.store.read)
         .await?
         .ok_or_else(|| self.hidden())?;

@@ -33,6 +33,8 @@ struct EntryForm {
     name: String,
     /// Only in `assets`, which needs it.
     kind: Option<String>,
+    /// Moves it to the top of its list. A game starts in the first of its scenes.
+    first: Option<bool>,
 }
 
 #[derive(Clone, Serialize, Deserialize, ToSchema)]
@@ -148,6 +150,9 @@ fn put(entries: &mut Vec<ListEntry>, list: &str, id: String, form: &EntryForm) -
         None if entries.len() < MAX_LIST_ENTRIES => entries.push(entry.clone()),
         None => return Err(too_long()),
     }
+    if form.first == Some(true) {
+        entries.sort_by_key(|other| other.id != entry.id);
+    }
     Ok(entry)
 }
 
@@ -164,6 +169,23 @@ fn fresh_id(entries: &[ListEntry], name: &str) -> String {
     std::iter::once(stem.clone()).chain(numbered).find(is_free).expect("the numbers never run out")
 }
 
+/// The id of the entry that has this name, which is added if there is none. It revises the project.
+pub async fn find_or_add(
+    connection: &mut AnyConnection,
+    project: &ProjectId,
+    list: &str,
+    name: &str,
+    kind: Option<&str>,
+) -> Result<String> {
+    let form = EntryForm { name: clean_name(name)?.to_owned(), kind: kind.map(str::to_owned), first: None };
+    let find_or_add = |entries: &mut Vec<ListEntry>| {
+        let known = entries.iter().find(|entry| entry.name == form.name && entry.kind == form.kind);
+        let id = known.map_or_else(|| fresh_id(entries, name), |entry| entry.id.clone());
+        Ok(put(entries, list, id, &form)?.id)
+    };
+    rewrite(connection, project, list, find_or_add).await
+}
+
 async fn change<T>(
     app: &App,
     project: &ProjectId,
@@ -171,16 +193,26 @@ async fn change<T>(
     edit: impl FnOnce(&mut Vec<ListEntry>) -> Result<T>,
 ) -> Result<T> {
     let mut transaction = app.store.begin().await?;
-    revise(&mut transaction, project).await?;
+    let result = rewrite(&mut transaction, project, list, edit).await?;
+    transaction.commit().await?;
+    inputs_changed(app, project, Change::Project);
+    Ok(result)
+}
+
+async fn rewrite<T>(
+    connection: &mut AnyConnection,
+    project: &ProjectId,
+    list: &str,
+    edit: impl FnOnce(&mut Vec<ListEntry>) -> Result<T>,
+) -> Result<T> {
+    revise(connection, project).await?;
     let query = sqlx::query_scalar("SELECT data FROM projects WHERE id = $1");
-    let data: String = query.bind(project).fetch_one(&mut *transaction).await?;
+    let data: String = query.bind(project).fetch_one(&mut *connection).await?;
     let mut lists: serde_json::Map<String, serde_json::Value> = serde_json::from_str(&data)?;
     let stored = lists.get_mut(list).ok_or_else(|| Error::NotFound(format!("list “{list}”")))?;
     let mut entries = serde_json::from_value(stored.take())?;
     let result = edit(&mut entries)?;
     *stored = serde_json::to_value(entries)?;
-    set(&mut transaction, project, &lists).await?;
-    transaction.commit().await?;
-    inputs_changed(app, project, Change::Project);
+    set(connection, project, &lists).await?;
     Ok(result)
 }

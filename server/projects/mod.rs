@@ -8,7 +8,6 @@ pub mod lists;
 mod manage;
 mod members;
 pub mod registry;
-mod starter;
 
 use prose_lang::ProjectData;
 use sqlx::AnyConnection;
@@ -17,7 +16,6 @@ pub use access::{Editor, Fetcher, Owner, Role, Viewer};
 pub use inputs::Inputs;
 pub use manage::rename;
 pub use members::set_role;
-pub use starter::create_starter;
 
 use crate::api::Routes;
 use crate::app::App;
@@ -26,6 +24,7 @@ use crate::ids::{ProjectId, UserId};
 use crate::live::{Change, Close};
 use crate::scripts;
 use crate::store::now;
+use crate::sync::log;
 
 pub fn routes() -> Routes {
     manage::routes()
@@ -52,6 +51,7 @@ pub async fn create(
         .await?;
     members::set_role(connection, &project, owner, Some(Role::Owner)).await?;
     registry::copy_standard(connection, &project).await?;
+    log::begin(connection, &project, &project.stage()).await?;
     Ok(project)
 }
 

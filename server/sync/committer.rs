@@ -14,6 +14,7 @@ use super::rooms::OpenRoom;
 use crate::app::App;
 use crate::error::Result;
 use crate::ids::ScriptId;
+use crate::live::Event;
 use crate::scripts;
 use crate::store::Store;
 
@@ -75,6 +76,9 @@ async fn commit(app: &App, rooms: &[Arc<OpenRoom>]) -> Result<bool> {
         // Before any echo, so that a read which follows one is never answered from memory.
         scripts::compile_after_edit(app, &room.project, entry.is_awaited);
         if written.contains(&room.script) {
+            if room.script == room.project.stage() {
+                app.connections.publish(&room.project, &Event::Stage);
+            }
             room.with(0, |room| room.take_own_entry(&entry)).await;
         } else if !room.catch_up(&app.store).await? && !log::exists(&app.store, &room.script).await? {
             room.with(0, Room::abandon).await;

@@ -143,14 +143,20 @@ pub async fn append(
     Ok(written)
 }
 
+/// Makes an empty document, unless it is there.
+pub async fn begin(connection: &mut AnyConnection, project: &ProjectId, document: &ScriptId) -> Result<()> {
+    let query = sqlx::query("INSERT INTO documents (id, project_id) VALUES ($1, $2) ON CONFLICT DO NOTHING");
+    query.bind(document).bind(project).execute(connection).await?;
+    Ok(())
+}
+
 pub async fn start(
     connection: &mut AnyConnection,
     project: &ProjectId,
     document: &ScriptId,
     update: &[u8],
 ) -> Result<()> {
-    let query = sqlx::query("INSERT INTO documents (id, project_id) VALUES ($1, $2)");
-    query.bind(document).bind(project).execute(&mut *connection).await?;
+    begin(connection, project, document).await?;
     let row = Row { position: 1, at: now(), records: Record::encode(None, update).into() };
     append(connection, &[(document, &Entry { row, snapshot: None, is_awaited: false })]).await?;
     Ok(())

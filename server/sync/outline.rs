@@ -20,7 +20,7 @@ pub const KINDS: &str = "kinds";
 pub const PLACES: &str = "places";
 pub const VALUES: &str = "values";
 
-const MAX_FIELD_BYTES: usize = 32;
+const MAX_FIELD_BYTES: usize = 1024;
 /// yrs subtracts clocks as `i32`.
 const MAX_CLOCK: u32 = i32::MAX as u32;
 const MAX_CLIENT: u64 = (1 << 53) - 1;

@@ -15,9 +15,9 @@ const MAX_SENTENCES: usize = 1_000;
 #[derive(Default)]
 pub struct Inspector {
     /// The key of the script that the person has open.
-    pub script: String,
+    script: String,
     /// The object that they chose. While that is not there, it is the oldest that has the script.
-    pub chosen: Option<ObjectId>,
+    chosen: Option<ObjectId>,
     object: Option<ObjectId>,
     /// Each sentence's latest outcome, and whether it has fired since the last report.
     seen: Vec<(Observation, bool)>,
@@ -63,8 +63,18 @@ pub struct Verdict {
 }
 
 impl Inspector {
-    /// The object to have the runtime watch in the next tick.
-    pub fn aim(&mut self, game: &Game) -> Option<ObjectId> {
+    pub fn script(&self) -> &str {
+        &self.script
+    }
+
+    pub fn look_at(&mut self, script: String, object: Option<ObjectId>) {
+        if script != self.script {
+            self.seen.clear();
+        }
+        (self.script, self.chosen) = (script, object);
+    }
+
+    fn aim(&mut self, game: &Game) -> Option<ObjectId> {
         let is_there = |id: &ObjectId| game.stage.find(*id).is_some();
         let oldest =
             || game.objects().find(|object| object.scripts.contains(&self.script)).map(|object| object.id);
@@ -76,7 +86,7 @@ impl Inspector {
     }
 
     /// Takes note of the tick that has just run.
-    pub fn observe(&mut self, game: &Game) {
+    fn observe(&mut self, game: &Game) {
         let Some(object) = self.object else { return };
         let own = game
             .runtime
@@ -168,6 +178,14 @@ fn why(outcome: &Outcome) -> &'static str {
 }
 
 impl Game {
+    /// A tick that inspectors follow.
+    pub fn tick_for(&mut self, mut inspectors: Vec<&mut Inspector>) {
+        let objects: Vec<_> = inspectors.iter_mut().filter_map(|inspector| inspector.aim(self)).collect();
+        self.runtime.watch(&objects);
+        self.tick();
+        inspectors.into_iter().for_each(|inspector| inspector.observe(self));
+    }
+
     /// A value as a person would write it.
     fn spell(&self, value: &Value) -> String {
         match value {

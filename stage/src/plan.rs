@@ -1,6 +1,8 @@
 //! All that a game is made from.
 
-use prose_lang::bundle::Needs;
+use std::collections::{BTreeMap, BTreeSet};
+
+use prose_lang::bundle::{BundledScript, Needs};
 use prose_lang::layout::{Layout, Scene, Thing};
 use prose_lang::syntax::Parsed;
 use prose_lang::{Entry, Mapping, Project, ProjectData, Source, script_name};
@@ -37,6 +39,12 @@ impl Program {
             prose,
             source_map,
         })
+    }
+
+    /// `None` for a check.
+    pub fn bundled(key: String, name: String, script: BundledScript) -> Option<Self> {
+        let BundledScript { prose, check, needs, source_map } = script;
+        (!check).then_some(Self { key, name, prose, source_map, needs })
     }
 
     pub(crate) fn feels(&self) -> bool {
@@ -97,6 +105,24 @@ impl Plan {
             ..Thing::default()
         };
         self.programs.iter().filter(is_free).enumerate().map(stand_in).collect()
+    }
+
+    /// For the key of each script that an object or a prefab has, the scenes that start with such an object.
+    pub fn homes(&self) -> BTreeMap<String, BTreeSet<String>> {
+        let of_prefabs = self.layout.prefabs.values().flat_map(|prefab| &prefab.scripts);
+        let mut homes: BTreeMap<_, _> = of_prefabs.map(|script| (script.clone(), BTreeSet::new())).collect();
+        for id in self
+            .data
+            .scenes
+            .iter()
+            .map(|scene| scene.id.as_str())
+            .chain(self.data.scenes.is_empty().then_some(""))
+        {
+            for script in self.scene(id).objects.into_iter().flat_map(|object| object.scripts) {
+                homes.entry(script).or_default().insert(id.into());
+            }
+        }
+        homes
     }
 
     pub fn script_name<'a>(&'a self, key: &'a str) -> &'a str {

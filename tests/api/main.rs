@@ -15,6 +15,7 @@ mod projects;
 mod push_and_pull;
 mod releases;
 mod scripts;
+mod stage;
 mod support;
 mod sync;
 mod texts;

@@ -43,6 +43,8 @@ const EXCEPTIONS: &[(Needs, &[&str])] = &[
             "GET /standard/blocks/{category}",
             "GET /classes",
             "GET /lessons",
+            "GET /examples",
+            "POST /examples/{example}/copies",
         ],
     ),
     (Needs::MayTeach, &["POST /classes"]),

@@ -52,14 +52,9 @@ fn an_inspector_shows_what_fired_and_which_condition_was_false() {
         + &on("key_pressed('a')", "wbget(self, 'hp') < 1", "");
     let mut game = game(json!([{ "prefab": "thing" }, { "name": "me", "whiteboard": { "hp": 3 } }]), &own);
     let mut inspector = Inspector::default();
-    inspector.script = "own.prose".into();
+    inspector.look_at("own.prose".into(), None);
     let mut report = |game: &mut Game| {
-        for _ in 0..5 {
-            let watched = inspector.aim(game);
-            game.runtime.watch(watched.as_slice());
-            game.tick();
-            inspector.observe(game);
-        }
+        (0..5).for_each(|_| game.tick_for(vec![&mut inspector]));
         serde_json::to_value(inspector.report(game)).unwrap()
     };
     let insight = report(game.key("a", true));

@@ -1,0 +1,68 @@
+//! A project's scenes and prefabs are one shared document, which has the project's own id.
+//!
+//! There, an object has its block scripts by id, so that renaming one changes nothing. A folder has them by name.
+
+use std::collections::HashMap;
+
+use prose_lang::layout::Layout;
+use prose_lang::{Flat, ProjectData, script_name};
+use sqlx::AnyConnection;
+
+use crate::app::{App, heavy};
+use crate::error::Result;
+use crate::ids::{ProjectId, ScriptId, UserId};
+use crate::scripts;
+use crate::store::Store;
+use crate::sync::Seed;
+
+/// Rises with each saved edit.
+pub async fn position(store: &Store, project: &ProjectId) -> Result<i64> {
+    let query = sqlx::query_scalar("SELECT COALESCE(MAX(position), 0) FROM script_log WHERE script_id = $1");
+    Ok(query.bind(project).fetch_one(&store.read).await?)
+}
+
+pub async fn read(app: &App, project: &ProjectId) -> Result<Layout> {
+    let (flat, _) = app.rooms.open(project, &project.stage()).await?.committed_state().await?;
+    Ok(heavy(|| flat.layout()))
+}
+
+/// As a folder has it, without the scripts, prefabs and scenes that were deleted.
+pub async fn read_by_name(app: &App, project: &ProjectId, data: &ProjectData) -> Result<Layout> {
+    let scripts = scripts::list_with_deleted(&app.store, project).await?.into_iter();
+    let names: HashMap<_, _> =
+        scripts.map(|it| (it.id.to_string(), it.deleted_at.is_none().then_some(it.name))).collect();
+    let layout = read(app, project).await?.listed_in(data);
+    Ok(layout.with_scripts(|key| names.get(key).map_or(Some(key.to_owned()), Clone::clone)))
+}
+
+/// `ids` are by the keys of the scripts' names.
+pub fn by_id(layout: &Layout, ids: &HashMap<String, ScriptId>) -> Layout {
+    layout.clone().with_scripts(|name| {
+        Some(ids.get(&script_name::key(name)).map_or(name.to_owned(), ScriptId::to_string))
+    })
+}
+
+/// Gives a project that was made in this transaction its first scenes.
+pub async fn seed(connection: &mut AnyConnection, project: &ProjectId, layout: &Layout) -> Result<()> {
+    let edits = Flat::default().layout_edits(&Layout::default(), layout);
+    if !edits.is_empty() {
+        heavy(|| Seed::of_edits(&edits))?.write(connection, project, &project.stage()).await?;
+    }
+    Ok(())
+}
+
+/// Makes the change from `old` to `new`, and keeps whatever else people have done since `old`.
+pub async fn change(
+    app: &App,
+    project: &ProjectId,
+    author: &UserId,
+    old: &Layout,
+    new: &Layout,
+) -> Result<()> {
+    if old == new {
+        return Ok(());
+    }
+    let room = app.rooms.open(project, &project.stage()).await?;
+    room.edit(author, |flat| Ok(flat.layout_edits(old, new))).await?;
+    room.all_committed().await
+}

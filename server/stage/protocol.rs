@@ -1,0 +1,94 @@
+//! What a player and a run say to each other, as JSON.
+
+use axum::extract::ws::Utf8Bytes;
+use prose_stage::{Frame, Input, Insight};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::staging::BrokenScript;
+use super::uploads::UploadEntry;
+
+/// From a player, in a binary message. In a shared run, all but `inspect` and `refresh` act for everyone.
+#[derive(Serialize, Deserialize, ToSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[schema(as = PlayCommand)]
+pub enum Command {
+    Input {
+        input: Input,
+    },
+    Pause {
+        paused: bool,
+    },
+    /// Pauses, and runs one tick.
+    Step,
+    /// Makes each tick last so many times as long.
+    Slow {
+        times: u8,
+    },
+    Restart,
+    /// Asks for insights into a script, and pauses the run whenever one of `breakpoints`, its sentences, fires.
+    Inspect {
+        script: String,
+        object: Option<u64>,
+        breakpoints: Vec<String>,
+    },
+    /// Asks for a whole frame.
+    Refresh,
+}
+
+/// From the run, in a text message.
+#[derive(Serialize, ToSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[schema(as = PlayReport)]
+pub enum Report<'a> {
+    /// One comes every second at least, even if nothing has changed.
+    Frame {
+        /// Counts up by one. After a gap, ask for a whole frame.
+        number: u64,
+        /// The movement in it lasts `span` milliseconds from the time `at` of the run's own clock.
+        at: f64,
+        span: f64,
+        /// Whether it replaces all that came before.
+        whole: bool,
+        frame: &'a Frame,
+    },
+    Status {
+        status: &'a Status,
+    },
+    Insight {
+        insight: &'a Insight,
+    },
+}
+
+#[derive(Default, PartialEq, Serialize, ToSchema)]
+#[schema(as = PlayStatus)]
+pub struct Status {
+    pub paused: bool,
+    pub slowed: u8,
+    /// The sentence whose firing paused the run.
+    #[schema(required)]
+    pub breakpoint: Option<String>,
+    pub players: Vec<String>,
+    pub broken: Vec<BrokenScript>,
+    pub faults: Vec<Fault>,
+    pub uploads: Vec<UploadEntry>,
+}
+
+#[derive(PartialEq, Serialize, ToSchema)]
+#[schema(as = PlayFault)]
+pub struct Fault {
+    /// The script's key and name.
+    pub script: String,
+    pub name: String,
+    /// Of its block, or else of its sentence. A hand-written script has neither.
+    #[schema(required)]
+    pub uid: Option<String>,
+    pub line: usize,
+    pub message: String,
+}
+
+impl Report<'_> {
+    pub fn text(&self) -> Utf8Bytes {
+        serde_json::to_string(self).expect("a report is plain data").into()
+    }
+}

@@ -1,0 +1,117 @@
+//! The WebSocket through which a game is played.
+
+use axum::extract::State;
+use axum::extract::ws::WebSocket;
+use axum::response::Response;
+use bytes::Bytes;
+use serde::Deserialize;
+use utoipa::IntoParams;
+use utoipa_axum::routes;
+
+use super::director::{self, Mailbox};
+use super::protocol::Command;
+use super::run::{Mail, Setup};
+use super::shared;
+use super::watchers::{Seat, WatcherId};
+use crate::api::Routes;
+use crate::app::App;
+use crate::http::Query;
+use crate::ids::ProjectId;
+use crate::limits::{MAX_COMMAND_BYTES, MAX_GAMES_OF_A_PERSON, MAX_PLAYERS};
+use crate::live::{Close, Receiver, Registration, Upgrade, pump, refuse};
+use crate::projects::Viewer;
+
+pub fn routes() -> Routes {
+    Routes::new().routes(routes!(play_project))
+}
+
+#[derive(Default, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Options {
+    /// Joins the project's shared run, or starts it. Otherwise the run is this socket's own.
+    together: Option<bool>,
+    /// Where a new run starts. By default, in the first scene.
+    scene: Option<String>,
+    seed: Option<u64>,
+}
+
+/// A WebSocket that runs the project's game. It takes each `PlayCommand` as binary JSON, and sends `PlayReport`s.
+#[utoipa::path(get, path = "/projects/{project}/play", params(Options), responses((status = 101)))]
+async fn play_project(
+    State(app): State<App>,
+    member: Viewer,
+    Query(options): Query<Options>,
+    upgrade: Upgrade,
+) -> Response {
+    open(app, member.project.clone(), member, options, upgrade)
+}
+
+/// A private run of someone else's project, without the debugger. It lasts while `member` stays one of their own.
+pub fn play_as_guest(app: App, project: ProjectId, member: Viewer, upgrade: Upgrade) -> Response {
+    open(app, project, member, Options::default(), upgrade)
+}
+
+fn open(app: App, project: ProjectId, member: Viewer, options: Options, upgrade: Upgrade) -> Response {
+    upgrade.accepting(MAX_COMMAND_BYTES).on_upgrade(async move |socket| {
+        match join(&app, &project, member, options).await {
+            Ok(player) => player.serve(socket).await,
+            Err(close) => refuse(socket, close).await,
+        }
+    })
+}
+
+struct Player {
+    id: WatcherId,
+    is_guest: bool,
+    mailbox: Mailbox,
+    registration: Registration,
+}
+
+async fn join(app: &App, project: &ProjectId, member: Viewer, options: Options) -> Result<Player, Close> {
+    let is_guest = member.project != *project;
+    let registration = Registration::for_player(app, member).await?;
+    let connection = registration.connection.clone();
+    let players: Vec<_> = app.connections.all().into_iter().filter(|other| other.plays).collect();
+    if players.len() > MAX_PLAYERS {
+        return Err(Close::OverLimit("Too many people are playing right now. Try again soon."));
+    }
+    if players.iter().filter(|other| other.person.id == connection.person.id).count() > MAX_GAMES_OF_A_PERSON
+    {
+        return Err(Close::OverLimit("You have too many games running. Stop one in another tab."));
+    }
+    let (id, setup) =
+        (rand::random_range(1..WatcherId::MAX), Setup { scene: options.scene, seed: options.seed });
+    let joining = Mail::Join { id, name: connection.person.name.clone(), seat: Seat::Here(connection) };
+    let mailbox = match options.together {
+        Some(true) => shared::join(app, project, setup, joining).await.map_err(|_| INTERRUPTED)?,
+        _ => director::start(app, project, setup, joining),
+    };
+    Ok(Player { id, is_guest, mailbox, registration })
+}
+
+const INTERRUPTED: Close = Close::TryAgain("The game was interrupted.");
+
+impl Player {
+    async fn serve(self, socket: WebSocket) {
+        let outbox = &self.registration.connection.outbox;
+        let outlast_run = async {
+            self.mailbox.closed().await;
+            outbox.close(INTERRUPTED);
+            std::future::pending().await
+        };
+        tokio::select! {
+            () = pump(socket, outbox, &self) => {}
+            () = outlast_run => {}
+        }
+        let _ = self.mailbox.send(Mail::Leave(self.id)).await;
+    }
+}
+
+impl Receiver for Player {
+    async fn receive(&self, message: Bytes) -> Result<(), Close> {
+        match serde_json::from_slice(&message).map_err(|_| Close::Malformed("This is not a command."))? {
+            Command::Inspect { .. } if self.is_guest => Err(Close::NotAllowed),
+            command => self.mailbox.send(Mail::Command(self.id, command)).await.map_err(|_| INTERRUPTED),
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! The images, sounds and music that people bring.
+
+use std::collections::BTreeMap;
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use prose_lang::layout::{Shelf, Upload};
+use prose_lang::limits::MAX_UPLOAD_BYTES;
+use prose_lang::script_name;
+use serde::{Deserialize, Serialize};
+use sqlx::{AnyConnection, AnyExecutor};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::routes;
+
+use crate::api::Routes;
+use crate::app::App;
+use crate::error::{Error, Result};
+use crate::http::{Conditions, File, Path, Query};
+use crate::ids::{ProjectId, hash};
+use crate::limits::{MAX_UPLOADS, MAX_UPLOADS_BYTES};
+use crate::live::Change;
+use crate::projects::{self, Editor, Viewer};
+use crate::store::Store;
+
+pub type Uploads = BTreeMap<(Shelf, String), Upload>;
+
+pub fn routes() -> Routes {
+    Routes::new().routes(routes!(add_upload)).routes(routes!(get_upload, delete_upload))
+}
+
+#[derive(Clone, PartialEq, Serialize, ToSchema)]
+pub struct UploadEntry {
+    shelf: Shelf,
+    /// That of its entry in the project's list.
+    id: String,
+    /// Changes with its content.
+    tag: String,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Naming {
+    /// Of its entry in the project's list, which is added if it is not there.
+    name: String,
+}
+
+fn shelf(name: &str) -> Result<Shelf> {
+    Shelf::named(name).ok_or_else(|| Error::NotFound(format!("“{name}” among images, sounds and music")))
+}
+
+pub async fn list(store: &Store, project: &ProjectId) -> Result<Vec<UploadEntry>> {
+    let query = sqlx::query_as("SELECT shelf, id, tag FROM uploads WHERE project_id = $1 ORDER BY shelf, id");
+    let rows: Vec<(String, String, String)> = query.bind(project).fetch_all(&store.read).await?;
+    rows.into_iter().map(|(name, id, tag)| Ok(UploadEntry { shelf: shelf(&name)?, id, tag })).collect()
+}
+
+pub async fn all(store: &Store, project: &ProjectId) -> Result<Uploads> {
+    let query = sqlx::query_as("SELECT shelf, id, content FROM uploads WHERE project_id = $1");
+    let rows: Vec<(String, String, Vec<u8>)> = query.bind(project).fetch_all(&store.read).await?;
+    let read = |(name, id, bytes): (String, String, Vec<u8>)| {
+        let shelf = shelf(&name)?;
+        Ok(((shelf, id), Upload::read(shelf, bytes).map_err(Error::Invalid)?))
+    };
+    rows.into_iter().map(read).collect()
+}
+
+pub fn check_room(count: usize, bytes: usize) -> Result<()> {
+    let refusal =
+        || format!("A project can have {MAX_UPLOADS} uploads, of {} MiB in all.", MAX_UPLOADS_BYTES >> 20);
+    if count <= MAX_UPLOADS && bytes <= MAX_UPLOADS_BYTES { Ok(()) } else { Err(Error::OverLimit(refusal())) }
+}
+
+/// Makes the stored uploads, which are `old`, into `new`. The project must be locked.
+pub async fn replace(
+    connection: &mut AnyConnection,
+    project: &ProjectId,
+    old: &Uploads,
+    new: &Uploads,
+) -> Result<()> {
+    for (shelf, id) in old.keys().filter(|key| !new.contains_key(*key)) {
+        remove(&mut *connection, project, *shelf, id).await?;
+    }
+    for ((shelf, id), upload) in new.iter().filter(|(key, upload)| old.get(*key) != Some(upload)) {
+        write(&mut *connection, project, *shelf, id, upload).await?;
+    }
+    Ok(())
+}
+
+async fn write(
+    database: impl AnyExecutor<'_>,
+    project: &ProjectId,
+    shelf: Shelf,
+    id: &str,
+    upload: &Upload,
+) -> Result<()> {
+    let query = sqlx::query(
+        "INSERT INTO uploads (project_id, shelf, id, tag, media_type, bytes, content) VALUES ($1, $2, $3, $4, $5, $6, $7)
+         ON CONFLICT (project_id, shelf, id) DO UPDATE SET
+             tag = excluded.tag, media_type = excluded.media_type, bytes = excluded.bytes, content = excluded.content",
+    );
+    let query =
+        query.bind(project).bind(shelf.as_str()).bind(id).bind(hash(&upload.bytes)).bind(upload.media_type);
+    query.bind(upload.bytes.len() as i64).bind(&upload.bytes).execute(database).await?;
+    Ok(())
+}
+
+async fn remove(database: impl AnyExecutor<'_>, project: &ProjectId, shelf: Shelf, id: &str) -> Result<()> {
+    let query = sqlx::query("DELETE FROM uploads WHERE project_id = $1 AND shelf = $2 AND id = $3");
+    let removed = query.bind(project).bind(shelf.as_str()).bind(id).execute(database).await?.rows_affected();
+    if removed > 0 { Ok(()) } else { Err(missing()) }
+}
+
+fn missing() -> Error {
+    Error::NotFound("such upload".to_owned())
+}
+
+/// Stores a file on the shelf `images`, `sounds` or `music`, in place of any that has this name.
+#[utoipa::path(
+    post, path = "/projects/{project}/uploads/{shelf}", params(Naming),
+    request_body(content = String, content_type = "application/octet-stream"), responses((status = 201, body = UploadEntry)),
+)]
+async fn add_upload(
+    State(app): State<App>,
+    _: Editor,
+    Path((project, shelf_name)): Path<(ProjectId, String)>,
+    Query(Naming { name }): Query<Naming>,
+    file: File<MAX_UPLOAD_BYTES>,
+) -> Result<(StatusCode, Json<UploadEntry>)> {
+    let shelf = shelf(&shelf_name)?;
+    let upload = Upload::read(shelf, file.0.into()).map_err(Error::Invalid)?;
+    let (list, kind) =
+        if shelf == Shelf::Images { ("assets", Some("image")) } else { (shelf.as_str(), None) };
+    let mut transaction = app.store.begin().await?;
+    let id = projects::lists::find_or_add(&mut transaction, &project, list, &name, kind).await?;
+    script_name::check(&id).map_err(Error::Invalid)?;
+    write(&mut *transaction, &project, shelf, &id, &upload).await?;
+    let query =
+        sqlx::query_as("SELECT COUNT(*), CAST(SUM(bytes) AS BIGINT) FROM uploads WHERE project_id = $1");
+    let (count, bytes): (i64, i64) = query.bind(&project).fetch_one(&mut *transaction).await?;
+    check_room(count as usize, bytes as usize)?;
+    transaction.commit().await?;
+    projects::inputs_changed(&app, &project, Change::Project);
+    Ok((StatusCode::CREATED, Json(UploadEntry { shelf, id, tag: hash(&upload.bytes) })))
+}
+
+/// An uploaded file, as a download.
+#[utoipa::path(
+    get, path = "/projects/{project}/uploads/{shelf}/{upload}",
+    responses((status = 200, body = String, content_type = "application/octet-stream"), (status = 304)),
+)]
+async fn get_upload(
+    State(app): State<App>,
+    _: Viewer,
+    Path((project, shelf, id)): Path<(ProjectId, String, String)>,
+    conditions: Conditions,
+) -> Result<Response> {
+    respond(&app.store, &project, &shelf, &id, &conditions).await
+}
+
+/// Whatever is in the file, a browser that is sent to it never runs it as a page of ours.
+pub async fn respond(
+    store: &Store,
+    project: &ProjectId,
+    shelf: &str,
+    id: &str,
+    conditions: &Conditions,
+) -> Result<Response> {
+    let query = sqlx::query_as(
+        "SELECT tag, media_type, content FROM uploads WHERE project_id = $1 AND shelf = $2 AND id = $3",
+    );
+    let row = query.bind(project).bind(shelf).bind(id).fetch_optional(&store.read).await?;
+    let (tag, media_type, content): (String, String, Vec<u8>) = row.ok_or_else(missing)?;
+    let inert = [
+        (header::CONTENT_DISPOSITION, "attachment"),
+        (header::CONTENT_SECURITY_POLICY, "sandbox; default-src 'none'"),
+    ];
+    Ok((inert, conditions.respond(&tag, &media_type, content)).into_response())
+}
+
+/// Deletes the file. Its entry stays in the project's list, so that no script breaks.
+#[utoipa::path(delete, path = "/projects/{project}/uploads/{shelf}/{upload}", responses((status = 204)))]
+async fn delete_upload(
+    State(app): State<App>,
+    _: Editor,
+    Path((project, shelf_name, id)): Path<(ProjectId, String, String)>,
+) -> Result<StatusCode> {
+    let mut transaction = app.store.begin().await?;
+    projects::lock(&mut transaction, &project).await?;
+    remove(&mut *transaction, &project, shelf(&shelf_name)?, &id).await?;
+    transaction.commit().await?;
+    projects::inputs_changed(&app, &project, Change::Project);
+    Ok(StatusCode::NO_CONTENT)
+}

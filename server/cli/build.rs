@@ -1,10 +1,10 @@
 //! `prose build`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, bail};
-use prose_lang::{Bundle, check_folder, is_project_file};
+use prose_lang::{Bundle, Checked, Files, check_folder, is_project_file};
 
 use super::remote::{spinner, write_atomically};
 use super::{input, report};
@@ -32,15 +32,19 @@ pub(super) fn run(Args { folder, output }: Args) -> anyhow::Result<ExitCode> {
         (Some(bundle), Some(path)) => write_atomically(&path, bundle.as_bytes())?,
         (Some(bundle), None) => report::output(&bundle)?,
         (None, _) => {
-            let mut checked = check_folder(&files, &standard::sources());
-            for file in &mut checked {
-                file.path = input::shown(&folder.join(&file.path));
-                // The bundle is compiled afresh, so an old .prose is not in its way.
-                file.diagnostics.retain(|found| found.is_error() && found.code != "stale");
-            }
-            report::show(&checked);
+            report::show(&errors(&folder, &files));
             bail!("the project has errors, so no bundle was written");
         }
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// What keeps a folder from being compiled afresh. An old .prose is not in the way of that.
+pub(super) fn errors(folder: &Path, files: &Files) -> Vec<Checked> {
+    let mut checked = check_folder(files, &standard::sources());
+    for file in &mut checked {
+        file.path = input::shown(&folder.join(&file.path));
+        file.diagnostics.retain(|found| found.is_error() && found.code != "stale");
+    }
+    checked
 }

@@ -1,6 +1,6 @@
 //! The games in `res/examples`, which new projects can start from.
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use axum::Json;
 use axum::extract::State;
@@ -54,10 +54,6 @@ struct CopiedExample {
     id: ProjectId,
 }
 
-static EXAMPLES: LazyLock<[Example; 4]> = LazyLock::new(|| {
-    OFFERED.map(|(id, description)| Example::load(id, description).expect("the examples are tested"))
-});
-
 impl Example {
     fn load(id: &'static str, description: &'static str) -> Result<Self> {
         let own = Folders::iter().filter_map(|path| {
@@ -74,22 +70,22 @@ impl Example {
         Ok(Self { id, name, description, picture, project: NewProject::of(project)? })
     }
 
-    fn all() -> &'static [Self] {
-        heavy(|| &*EXAMPLES)
+    fn nth(at: usize) -> &'static Self {
+        static LOADED: [OnceLock<Example>; OFFERED.len()] = [const { OnceLock::new() }; _];
+        let (id, description) = OFFERED[at];
+        heavy(|| LOADED[at].get_or_init(|| Self::load(id, description).expect("the examples are tested")))
     }
 }
 
 pub async fn create_starter(connection: &mut AnyConnection, owner: &UserId) -> Result<ProjectId> {
-    static STARTER: LazyLock<Example> =
-        LazyLock::new(|| Example::load(OFFERED[0].0, "").expect("the examples are tested"));
-    let starter = heavy(|| &*STARTER);
+    let starter = Example::nth(0);
     starter.project.create(connection, owner, &starter.name).await
 }
 
 /// The games that a project can start from.
 #[utoipa::path(get, path = "/examples", responses((status = 200, body = Vec<Example>)))]
-async fn list_examples(_: Login) -> Json<&'static [Example]> {
-    Json(Example::all())
+async fn list_examples(_: Login) -> Json<Vec<&'static Example>> {
+    Json((0..OFFERED.len()).map(Example::nth).collect())
 }
 
 /// Creates a project that is a copy of an example.
@@ -102,7 +98,7 @@ async fn copy_example(
     Path(id): Path<String>,
     Input(Name { name }): Input<Name>,
 ) -> Result<(StatusCode, Json<CopiedExample>)> {
-    let example = Example::all().iter().find(|example| example.id == id);
+    let example = OFFERED.iter().position(|(known, _)| *known == id).map(Example::nth);
     let (example, name) =
         (example.ok_or_else(|| Error::NotFound("such example".to_owned()))?, clean_name(&name)?);
     let mut transaction = app.store.begin().await?;

@@ -64,6 +64,9 @@ pub enum Report<'a> {
 #[schema(as = PlayStatus)]
 pub struct Status {
     pub paused: bool,
+    /// How many have run, while it is paused.
+    #[schema(required)]
+    pub tick: Option<u64>,
     pub slowed: u8,
     /// The sentence whose firing paused the run.
     #[schema(required)]

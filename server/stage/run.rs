@@ -221,6 +221,7 @@ impl Run {
         });
         let status = Status {
             paused: self.paused,
+            tick: self.paused.then(|| self.game.ticks()),
             slowed: self.slowed,
             breakpoint: self.breakpoint.clone(),
             players: self.watchers.all.values().map(|watcher| watcher.name.clone()).collect(),

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::space::Body;
+use crate::space::{Body, tidy};
 use crate::{Game, Looks, Screen};
 
 #[derive(Debug, Default, PartialEq, Serialize)]
@@ -34,7 +34,8 @@ pub struct Dressed {
 }
 
 fn pose(body: &Body) -> [i32; 3] {
-    [body.shape.at.x * 100.0, body.shape.at.y * 100.0, body.heading].map(|number| number.round() as i32)
+    [tidy(body.shape.at.x) * 100.0, tidy(body.shape.at.y) * 100.0, body.heading]
+        .map(|number| number.round() as i32)
 }
 
 impl Frame {

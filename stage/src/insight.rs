@@ -80,7 +80,8 @@ impl Inspector {
             || game.objects().find(|object| object.scripts.contains(&self.script)).map(|object| object.id);
         let object = self.chosen.filter(is_there).or_else(oldest);
         if std::mem::replace(&mut self.object, object) != object {
-            self.seen.retain(|(_, fired)| *fired);
+            // A sentence that removed its own object still gets its flash.
+            self.seen.iter_mut().for_each(|(seen, _)| seen.outcome = Outcome::Stopped);
         }
         object
     }
@@ -173,7 +174,7 @@ fn why(outcome: &Outcome) -> &'static str {
         Outcome::OtherPage => "The object is on another page.",
         Outcome::Otherwise => "The sentence above it fired instead.",
         Outcome::ParentFalse => "The sentence that it stands under is not firing.",
-        Outcome::Stopped => "It was stopped by a fault, or its object was removed.",
+        Outcome::Stopped => "A fault stopped it, or its object is gone.",
     }
 }
 

@@ -245,3 +245,31 @@ async fn uploads_are_checked_served_inert_and_travel_with_the_scenes() {
     assert_eq!((&copied["picture"], &copied["uploads"]), (&stage["picture"], &stage["uploads"]));
     Player::join(&team.owner, &team.project, "").await.press("right").await;
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn prose_run_plays_a_folder_as_the_server_does() {
+    let mut team = Team::start().await;
+    copy_of(&mut team, "rock-race").await;
+    let mut player = Player::join(&team.owner, &team.project, "seed=7").await;
+    player.until("/frame/sounds", json!(["zap"])).await;
+    player.send(json!({ "type": "pause", "paused": true })).await;
+    let ticks = player.until("/status/paused", json!(true)).await["status"]["tick"].to_string();
+    player.send(json!({ "type": "refresh" })).await;
+    let moves = player.until("/whole", json!(true)).await["frame"]["moves"].clone();
+    let on_server: Vec<_> = moves.as_array().unwrap().chunks(4).map(|pose| json!(pose[..3])).collect();
+
+    let run = |seed: &str| -> Vec<Value> {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_prose"));
+        command.args(["run", "res/examples/rock-race", "--json", "--ticks", &ticks, "--seed", seed]);
+        let report: Value = serde_json::from_slice(&command.output().unwrap().stdout).unwrap();
+        let hundredths = |steps: &Value| (steps.as_f64().unwrap() * 100.0).round() as i64;
+        report["objects"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|it| json!([it["id"], hundredths(&it["x"]), hundredths(&it["y"])]))
+            .collect()
+    };
+    assert_eq!(run("7"), on_server);
+    assert_ne!(run("8"), on_server);
+}

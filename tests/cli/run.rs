@@ -82,3 +82,27 @@ fn bad_input_is_refused() {
         );
     }
 }
+
+#[test]
+fn a_project_folder_plays_its_first_scene() {
+    let walker = r#"
+        sentence Walk: { when: { return key_held("up"); } then: { move(self, "up", 6); } }
+        sentence Win: { events: told("go"); then: { wbset(world, "height", y_of(self)); log("there"); end_game("win"); } }
+        sentence Hang: { events: told("hang"); then: { while (true) {} } }"#;
+    let desk = Desk::with(&[
+        ("game/project.json", r#"{ "scenes": [{ "id": "one", "name": "One" }] }"#),
+        (
+            "game/scenes/one.json",
+            r#"{ "objects": [{ "x": 2, "scripts": ["walker.prose"], "whiteboard": { "hp": 3 } }] }"#,
+        ),
+        ("game/text/walker.prose", walker),
+    ]);
+    let won = desk.run("run game --hold 1-10:up --hold 20:UP --tell 30:go");
+    assert_eq!(won.stdout, "object 1 at 2, 1.1\n  hp = 3\nworld\n  height = 1.1\nwon in one at tick 30\n");
+    assert_eq!((won.code, won.stderr.as_str()), (0, "log: there\n"));
+    assert_eq!(desk.run("run game --tell 1:hang").code, 1);
+    assert_eq!(desk.run("run game --hold 1:banana").code, 2);
+    desk.write("game/scenes/one.json", r#"{ "objects": [{ "x": "far" }] }"#);
+    let refused = desk.run("run game");
+    assert!(refused.code == 1 && refused.stderr.contains("game/scenes/one.json:1"), "{refused:?}");
+}

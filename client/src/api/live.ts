@@ -22,8 +22,9 @@ const EVERYTHING: Filter = () => true;
 /** What any script's compile can change: a hint on one script may come from an edit to another. */
 const SURVEYS: Path[] = ["/projects/{project}/problems", "/projects/{project}/names", "/projects/{project}/find"];
 
-function outdatedBy(event: Extract<Event, { type: "compiled" | "changed" | "unsure" }>): Filter {
+function outdatedBy(event: Extract<Event, { type: "compiled" | "changed" | "stage" | "unsure" }>): Filter {
   if (event.type === "unsure") return EVERYTHING;
+  if (event.type === "stage") return (path) => SURVEYS.includes(path) || path === "/projects/{project}/stage";
   if (event.type === "compiled") return (path, script) => SURVEYS.includes(path) || script === event.script;
   return (path) => event.what === "registry" || path !== "/projects/{project}/registry";
 }

@@ -451,6 +451,42 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/examples": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The games that a project can start from. */
+        get: operations["list_examples"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/examples/{example}/copies": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                example: string;
+            };
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Creates a project that is a copy of an example. */
+        post: operations["copy_example"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/invites": {
         parameters: {
             query?: never;
@@ -1018,6 +1054,25 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/projects/{project}/play": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        /** A WebSocket that runs the project's game. It takes each `PlayCommand` as binary JSON, and sends `PlayReport`s. */
+        get: operations["play_project"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/projects/{project}/problems": {
         parameters: {
             query?: never;
@@ -1162,6 +1217,25 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/projects/{project}/stage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        /** A scene before its first tick, and whether people are playing together. */
+        get: operations["get_stage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/projects/{project}/steps": {
         parameters: {
             query?: never;
@@ -1296,6 +1370,48 @@ export interface paths {
         post?: never;
         /** Revokes a build token. */
         delete: operations["revoke_build_token"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/uploads/{shelf}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                shelf: string;
+            };
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Stores a file on the shelf `images`, `sounds` or `music`, in place of any that has this name. */
+        post: operations["add_upload"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/uploads/{shelf}/{upload}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                shelf: string;
+                upload: string;
+            };
+            cookie?: never;
+        };
+        /** An uploaded file, as a download. */
+        get: operations["get_upload"];
+        put?: never;
+        post?: never;
+        /** Deletes the file. Its entry stays in the project's list, so that no script breaks. */
+        delete: operations["delete_upload"];
         options?: never;
         head?: never;
         patch?: never;
@@ -1676,6 +1792,13 @@ export interface components {
             name: string;
             script: components["schemas"]["ScriptId"];
         };
+        /** @description A script that has errors now. */
+        BrokenScript: {
+            key: string;
+            name: string;
+            /** @description Whether it runs its last good version. One that has never compiled does nothing. */
+            runs: boolean;
+        };
         Bundle: {
             data: components["schemas"]["ProjectData"];
             /** Format: int32 */
@@ -1796,6 +1919,9 @@ export interface components {
             /** @description Each compiled sentence and block that has a uid, outer ones before those inside them. */
             source_map: components["schemas"]["Mapping"][];
         };
+        CopiedExample: {
+            id: components["schemas"]["ProjectId"];
+        };
         Credentials: {
             password: string;
             username: string;
@@ -1821,6 +1947,10 @@ export interface components {
         };
         Draft: components["schemas"]["Compiled"] & {
             base?: string | null;
+        };
+        Dressed: components["schemas"]["Looks"] & {
+            /** Format: int32 */
+            id: number;
         };
         /** @description One write to a script's maps. */
         Edit: {
@@ -1848,6 +1978,17 @@ export interface components {
             base: string;
             text: string;
         };
+        Ending: {
+            /** @enum {string} */
+            result: "win";
+        } | {
+            /** @enum {string} */
+            result: "loss";
+        } | {
+            /** @enum {string} */
+            result: "stopped";
+            why: string;
+        };
         Enrolment: components["schemas"]["Person"] & {
             /** @description They were removed from the class. Their work is kept, until it is erased. */
             former: boolean;
@@ -1860,6 +2001,8 @@ export interface components {
             name: string;
         };
         EntryForm: {
+            /** @description Moves it to the top of its list. A game starts in the first of its scenes. */
+            first?: boolean | null;
             /** @description Only in `assets`, which needs it. */
             kind?: string | null;
             name: string;
@@ -1874,6 +2017,9 @@ export interface components {
             /** @enum {string} */
             type: "compiled";
         } | {
+            /** @enum {string} */
+            type: "stage";
+        } | {
             channel: string;
             /** @enum {string} */
             type: "bundle";
@@ -1884,6 +2030,13 @@ export interface components {
             people: components["schemas"]["Visitor"][];
             /** @enum {string} */
             type: "present";
+        };
+        Example: {
+            description: string;
+            id: string;
+            name: string;
+            /** @description Its first scene. */
+            picture: components["schemas"]["Frame"];
         };
         FileSwap: {
             file: string;
@@ -1923,6 +2076,17 @@ export interface components {
             span?: components["schemas"]["Span"] | null;
             uid?: string | null;
         };
+        Frame: {
+            gone?: number[];
+            log?: string[];
+            /** @description New objects, and those whose looks have changed. Lower ids are drawn first. */
+            looks?: components["schemas"]["Dressed"][];
+            /** @description Four numbers for each object that has moved: its id, x and y in hundredths of a step, and its heading. */
+            moves?: number[];
+            screen?: components["schemas"]["Screen"] | null;
+            /** @description An empty one stops those that are playing. */
+            sounds?: string[];
+        };
         Groups: {
             /** @description The usernames of each group. Whoever is in none works alone. */
             groups: string[][];
@@ -1951,6 +2115,14 @@ export interface components {
         };
         /** @description What fills a slot. */
         Input: unknown | components["schemas"]["Block"];
+        Insight: {
+            /** @description The objects that have the script, after the one that is shown. */
+            objects: components["schemas"]["StageObject"][];
+            page: string;
+            sentences: components["schemas"]["SentenceVerdict"][];
+            whiteboard: components["schemas"]["WhiteboardRow"][];
+            world: components["schemas"]["WhiteboardRow"][];
+        };
         Invite: {
             /** @description The link, without the server's address. */
             path: string;
@@ -1986,6 +2158,19 @@ export interface components {
             /** @description Shown only this once. `null` for someone who had an account, and keeps their password. */
             password: string | null;
             username: string;
+        };
+        Looks: {
+            /** @description Empty for the look's own colour. */
+            color: string;
+            /** Format: double */
+            height: number;
+            hidden: boolean;
+            label: string;
+            look: string;
+            solid: boolean;
+            speech: string;
+            /** Format: double */
+            width: number;
         };
         /** @description Something in the tray. */
         Loose: components["schemas"]["Block"] | components["schemas"]["Sentence"];
@@ -2047,6 +2232,107 @@ export interface components {
         PlacementRestrictions: {
             position?: components["schemas"]["Depth"] | null;
             section?: components["schemas"]["Section"] | null;
+        };
+        /** @description From a player, in a binary message. In a shared run, all but `inspect` and `refresh` act for everyone. */
+        PlayCommand: {
+            input: components["schemas"]["PlayerInput"];
+            /** @enum {string} */
+            type: "input";
+        } | {
+            paused: boolean;
+            /** @enum {string} */
+            type: "pause";
+        } | {
+            /** @enum {string} */
+            type: "step";
+        } | {
+            /** Format: int32 */
+            times: number;
+            /** @enum {string} */
+            type: "slow";
+        } | {
+            /** @enum {string} */
+            type: "restart";
+        } | {
+            breakpoints: string[];
+            /** Format: int64 */
+            object?: number | null;
+            script: string;
+            /** @enum {string} */
+            type: "inspect";
+        } | {
+            /** @enum {string} */
+            type: "refresh";
+        };
+        PlayFault: {
+            line: number;
+            message: string;
+            name: string;
+            /** @description The script's key and name. */
+            script: string;
+            /** @description Of its block, or else of its sentence. A hand-written script has neither. */
+            uid: string | null;
+        };
+        /** @description From the run, in a text message. */
+        PlayReport: {
+            /**
+             * Format: double
+             * @description The movement in it lasts `span` milliseconds from the time `at` of the run's own clock.
+             */
+            at: number;
+            frame: components["schemas"]["Frame"];
+            /**
+             * Format: int64
+             * @description Counts up by one. After a gap, ask for a whole frame.
+             */
+            number: number;
+            /** Format: double */
+            span: number;
+            /** @enum {string} */
+            type: "frame";
+            /** @description Whether it replaces all that came before. */
+            whole: boolean;
+        } | {
+            status: components["schemas"]["PlayStatus"];
+            /** @enum {string} */
+            type: "status";
+        } | {
+            insight: components["schemas"]["Insight"];
+            /** @enum {string} */
+            type: "insight";
+        };
+        PlayStatus: {
+            /** @description The sentence whose firing paused the run. */
+            breakpoint: string | null;
+            broken: components["schemas"]["BrokenScript"][];
+            faults: components["schemas"]["PlayFault"][];
+            paused: boolean;
+            players: string[];
+            /** Format: int32 */
+            slowed: number;
+            /**
+             * Format: int64
+             * @description How many have run, while it is paused.
+             */
+            tick: number | null;
+            uploads: components["schemas"]["UploadEntry"][];
+        };
+        PlayerInput: {
+            down: boolean;
+            /** @enum {string} */
+            input: "key";
+            key: string;
+        } | {
+            down: boolean;
+            /** @enum {string} */
+            input: "pointer";
+            /** Format: double */
+            x: number;
+            /** Format: double */
+            y: number;
+        } | {
+            /** @enum {string} */
+            input: "let_go";
         };
         Preview: {
             breaks: components["schemas"]["Breakage"][];
@@ -2155,6 +2441,28 @@ export interface components {
         RoleChoice: {
             role: components["schemas"]["Role"];
         };
+        Screen: {
+            /** @description Empty for the usual colour. */
+            background: string;
+            banner: string;
+            /** @description Labels and their values, such as the score. */
+            displays: string[][];
+            ending: components["schemas"]["Ending"] | null;
+            /** Format: double */
+            height: number;
+            /** @description The keys that the scripts ask about, for touch controls. */
+            keys: string[];
+            music: string;
+            /** @description Empty in a project that has no scenes. */
+            scene: string;
+            /**
+             * Format: double
+             * @description From 0 to 1.
+             */
+            volume: number;
+            /** Format: double */
+            width: number;
+        };
         /** @description A script's block tree. */
         Script: {
             /** @description The tray: what stands in no sentence. It is saved, but not compiled. */
@@ -2205,11 +2513,25 @@ export interface components {
             uid?: string | null;
             when: components["schemas"]["Block"][];
         };
+        SentenceVerdict: {
+            /** @description The condition that was false, and the values that it tested. */
+            block?: string | null;
+            fired: boolean;
+            /** @description Its uid, or else its name. */
+            sentence: string;
+            values: string[];
+            why: string;
+        };
         /**
          * @description An error keeps a script from being served. A hint never does.
          * @enum {string}
          */
         Severity: "error" | "hint";
+        /**
+         * @description The list that an upload is for. Images are the `assets` of the kind `image`.
+         * @enum {string}
+         */
+        Shelf: "images" | "sounds" | "music";
         Sketch: {
             then: components["schemas"]["Chip"][];
             when: components["schemas"]["Chip"][];
@@ -2236,6 +2558,22 @@ export interface components {
             end: number;
             /** Format: int32 */
             start: number;
+        };
+        StageObject: {
+            has_script: boolean;
+            id: components["schemas"]["u64"];
+            title: string;
+        };
+        StageOverview: {
+            /** @description For each script that an object or a prefab has, the scenes that start with such an object. */
+            homes: {
+                [key: string]: string[];
+            };
+            /** @description The scene as it starts. */
+            picture: components["schemas"]["Frame"];
+            /** @description Whether a shared run is going on. */
+            together: boolean;
+            uploads: components["schemas"]["UploadEntry"][];
         };
         Started: {
             project: components["schemas"]["ProjectId"];
@@ -2308,6 +2646,13 @@ export interface components {
             name: string;
         };
         TokenId: string;
+        UploadEntry: {
+            /** @description That of its entry in the project's list. */
+            id: string;
+            shelf: components["schemas"]["Shelf"];
+            /** @description Changes with its content. */
+            tag: string;
+        };
         User: components["schemas"]["Person"] & {
             admin: boolean;
             kind: components["schemas"]["UserKind"];
@@ -2339,6 +2684,10 @@ export interface components {
             project: components["schemas"]["ProjectId"];
             user: components["schemas"]["User"];
         };
+        WhiteboardRow: {
+            key: string;
+            value: string;
+        };
         Work: components["schemas"]["WorkNotes"] & {
             /** @description Newest first. */
             hand_ins: components["schemas"]["HandIn"][];
@@ -2357,6 +2706,8 @@ export interface components {
         };
         /** @enum {string} */
         WorkStatus: "not_started" | "working" | "handed_in" | "returned";
+        /** Format: int64 */
+        u64: number;
     };
     responses: never;
     parameters: never;
@@ -3283,6 +3634,68 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_examples: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Example"][];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    copy_example: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                example: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Name"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CopiedExample"];
+                };
             };
             /** @description What went wrong */
             default: {
@@ -4569,6 +4982,40 @@ export interface operations {
             };
         };
     };
+    play_project: {
+        parameters: {
+            query?: {
+                /** @description Joins the project's shared run, or starts it. Otherwise the run is this socket's own. */
+                together?: boolean;
+                /** @description Where a new run starts. By default, in the first scene. */
+                scene?: string;
+                seed?: number;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            101: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_problems: {
         parameters: {
             query?: {
@@ -4934,6 +5381,39 @@ export interface operations {
             };
         };
     };
+    get_stage: {
+        parameters: {
+            query?: {
+                /** @description By default, the first. */
+                scene?: string;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StageOverview"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     take_step: {
         parameters: {
             query?: never;
@@ -5243,6 +5723,112 @@ export interface operations {
             path: {
                 project: string;
                 token: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_upload: {
+        parameters: {
+            query: {
+                /** @description Of its entry in the project's list, which is added if it is not there. */
+                name: string;
+            };
+            header?: never;
+            path: {
+                project: string;
+                shelf: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UploadEntry"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_upload: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                shelf: string;
+                upload: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_upload: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                shelf: string;
+                upload: string;
             };
             cookie?: never;
         };

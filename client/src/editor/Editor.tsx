@@ -6,7 +6,7 @@ import { ScopeContext, useWatch } from "./context";
 import { attachInput } from "./input";
 import type { EditorProps } from "./props";
 import { type Host, Session } from "./state/session";
-import { CARRY, STATUS } from "./state/topics";
+import { CARRY, PANEL, STATUS } from "./state/topics";
 import { Completions } from "./view/Completions";
 import { Ghost } from "./view/Ghost";
 import { Header } from "./view/Header";
@@ -68,6 +68,7 @@ function Frame({ session, reopen, problems, revealUid, actions, panel }: FramePr
     return () => ROOM_FOR_PANEL.removeEventListener("change", follow);
   }, []);
 
+  useLayoutEffect(() => session.signals.subscribe(PANEL, () => setPanelOpen(true)), [session]);
   useEffect(() => attachInput(session, root.current as HTMLElement, ghost.current as HTMLElement), [session]);
 
   return (

@@ -1,8 +1,11 @@
 import { useMemo } from "react";
+import { ROWS, toBareSentence, toItem } from "../model/file";
 import type { ExternalStep } from "../model/history";
-import type { Fix } from "../model/problems";
+import type { Diagnostic, Fix } from "../model/problems";
+import { numberOf, say } from "../model/speech";
 import { useWatch } from "./context";
-import { SELECTION } from "./state/topics";
+import type { Session } from "./state/session";
+import { PANEL, SELECTION } from "./state/topics";
 
 export interface EditorHandle {
   /** The script that the rest acts on. It follows the editor's `scriptId` one render later. */
@@ -20,6 +23,32 @@ export interface EditorHandle {
   pushUndo(step: ExternalStep): void;
   /** Says something to a screen reader. */
   announce(text: string): void;
+  /** Opens the side panel, if it is closed. */
+  showPanel(): void;
+  /** Replaces the classes that a running game has put on nodes. */
+  mark(marks: readonly [uid: string, name: string][]): void;
+  /** Replaces the faults that a running game shows on them. */
+  showFaults(faults: readonly Diagnostic[]): void;
+  describe(uid: string | undefined): Description | undefined;
+}
+
+/** A block or sentence that stands in the script. */
+export interface Description {
+  words: string;
+  /** The uid and the number of the sentence that it is, or is in. */
+  sentence: string;
+  number: string;
+  /** Whether that sentence has both a WHEN and a THEN. */
+  isComplete: boolean;
+}
+
+function describe({ tree, catalog }: Session, uid: string | undefined): Description | undefined {
+  const node = tree.find(uid);
+  const sentence = node?.lineage().find((around) => around.isSentence);
+  if (!node || !sentence) return undefined;
+  const words = say(catalog, node.isSentence ? toBareSentence(node) : toItem(node));
+  const isComplete = ROWS.every((row) => sentence.children(row).length > 0);
+  return { words, sentence: sentence.id, number: numberOf(sentence), isComplete };
 }
 
 /** The editor, for components in its `panel` and `actions`. They are drawn again when the selection changes. */
@@ -34,6 +63,10 @@ export function useEditor(): EditorHandle {
       whenSaved: () => session.connection.whenSaved(),
       pushUndo: (step) => session.history.push(step),
       announce: (text) => session.notices.announce(text),
+      showPanel: () => session.signals.emit([PANEL]),
+      mark: (marks) => session.marks.set(marks),
+      showFaults: (faults) => session.marks.setFaults(faults),
+      describe: (uid) => describe(session, uid),
     }),
     [session],
   );

@@ -46,7 +46,9 @@ export class History {
         const earlier = last.gesture.values.get(key);
         if (earlier && earlier.after === change.before) change.before = earlier.before;
         if (change.before === change.after) gesture.values.delete(key);
+        last.gesture.values.delete(key);
       }
+      for (const [key, change] of last.gesture.values) gesture.values.set(key, change);
     }
     if (gesture.isEmpty) this.script.signals.emit([HISTORY]);
     else this.push({ label, gesture, run });

@@ -19,6 +19,8 @@ const OverviewPage = lazy(() => import("./project/OverviewPage"));
 const ScriptPage = lazy(() => import("./project/ScriptPage"));
 const TextPage = lazy(() => import("./text/TextPage"));
 const ReleasesPage = lazy(() => import("./releases/ReleasesPage"));
+const ScenePage = lazy(() => import("../stage/scene/ScenePage"));
+const PlayPage = lazy(() => import("../stage/play/PlayPage"));
 const BlocksPage = lazy(() => import("./blocks/BlocksPage"));
 
 /** Asks at once for all that the first page needs, which drawing would find out one round trip at a time. */
@@ -78,6 +80,8 @@ function LoggedIn({ user }: { user: User }) {
                 <Route path="/projects/:project" component={OverviewPage} />
                 <Route path="/projects/:project/scripts/:script" component={ScriptPage} />
                 <Route path="/projects/:project/blocks/:category?" component={BlocksPage} />
+                <Route path="/projects/:project/scenes" component={ScenePage} />
+                <Route path="/projects/:project/play" component={PlayPage} />
                 <Route path="/projects/:project/text" component={TextPage} />
                 <Route path="/projects/:project/releases" component={ReleasesPage} />
                 <Missing what="page" />

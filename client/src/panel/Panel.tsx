@@ -2,18 +2,17 @@ import { useQuery } from "@tanstack/react-query";
 import { useProject } from "../api/project";
 import { problemsQuery } from "../api/queries";
 import { useEditor } from "../editor";
+import { StageTab } from "../stage/debug/StageTab";
 import { Boundary } from "../ui/states";
-import { createStore } from "../ui/store";
 import { type Tab, Tabs } from "../ui/Tabs";
+import { chosenTab } from "./chosenTab";
 import { Find } from "./Find";
 import { Problems } from "./Problems";
 import { Prose } from "./Prose";
 import "./panel.css";
 
-/** Outlasts the panel, so the same tab is there in the next script. The first tab shows until one is chosen. */
-const chosenTab = createStore("");
-
 const TABS: Tab[] = [
+  { id: "stage", label: "Stage", content: <StageTab /> },
   { id: "prose", label: "Prose", content: <Prose /> },
   { id: "problems", label: <ProblemsLabel />, content: <Problems /> },
   { id: "find", label: "Find", content: <Find /> },

@@ -13,6 +13,7 @@ import type { Tree } from "../../model/tree";
 import type { Connection } from "../../sync/connection";
 import type { EditorProps } from "../props";
 import { Focus } from "./focus";
+import { Marks } from "./marks";
 import type { Popup } from "./menus";
 import { Notices } from "./notices";
 import { Presence } from "./presence";
@@ -38,6 +39,7 @@ export class Session {
   readonly focus: Focus;
   readonly typing = new Typing(this);
   readonly notices = new Notices(this);
+  readonly marks = new Marks(this);
   readonly presence: Presence;
 
   selection: ReadonlySet<Node> = new Set();
@@ -183,7 +185,9 @@ export class Session {
 
   /** A node's errors and hints. What is half typed is not held against it. */
   problemsOn(node: Node): Diagnostic[] {
-    return this.typing.draft?.node === node ? [] : (this.problems.get(node.id) ?? []);
+    return this.typing.draft?.node === node
+      ? []
+      : [...(this.problems.get(node.id) ?? []), ...this.marks.faultsOn(node.id)];
   }
 
   close(): void {

@@ -7,6 +7,8 @@ export const DRAFT = ":draft";
 export const NOTICES = ":notices";
 export const PEERS = ":peers";
 export const STATUS = ":status";
+/** Something in the side panel wants to be seen. */
+export const PANEL = ":panel";
 /** The sentences in and near the view are other ones now. */
 export const WINDOW = ":window";
 /** Things on the canvas may have moved. */

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { HISTORY } from "../../model/history";
-import type { Status } from "../../sync/connection";
-import { Icon, type IconName } from "../../ui/Icon";
+import { SaveBadge } from "../../sync/SaveBadge";
+import { Icon } from "../../ui/Icon";
 import { useScope, useWatch } from "../context";
 import { STATUS } from "../state/topics";
 import { KeyGuide } from "./KeyGuide";
@@ -57,36 +57,7 @@ export function Header({ actions, panelOpen, togglePanel }: Props) {
   );
 }
 
-const STATUSES: Record<Status, [IconName, string]> = {
-  connecting: ["wait", "Connecting…"],
-  saving: ["wait", "Saving…"],
-  saved: ["check", "Saved"],
-  offline: ["offline", "Offline"],
-  closed: ["offline", "Not connected"],
-};
-
-function SaveStatus() {
-  const { connection } = useWatch(STATUS).session;
-  const { status, keptLocally } = connection;
-  const [icon, label] = STATUSES[status];
-  const advice = keptLocally
-    ? "Your changes are kept on this computer."
-    : "Keep this tab open until it says it has saved.";
-  return (
-    <p className={`save-status ${status}`}>
-      <Icon name={icon} /> <b>{label}</b>
-      {/* Only going offline is announced: "Saving, Saved" after every key would drown everything else. */}
-      <span role="status">
-        {status === "offline" && (
-          <>
-            <span className="visually-hidden">No connection. </span>
-            {advice}
-          </>
-        )}
-      </span>
-    </p>
-  );
-}
+const SaveStatus = () => <SaveBadge connection={useWatch(STATUS).session.connection} />;
 
 function Revert({ direction, label }: { direction: "undo" | "redo"; label: string }) {
   const { session } = useWatch(HISTORY);

@@ -8,9 +8,9 @@ import { Preview } from "./Preview";
 export const peerColor = (session: Session, userId: string): CSSProperties =>
   ({ "--peer": session.presence.colorOf(userId) }) as CSSProperties;
 
-/** The classes that say a node is selected or on the move. */
+/** The classes that say a node is selected, on the move, or marked by a running game. */
 export const stateClass = (session: Session, node: Node): string =>
-  `${session.selection.has(node) ? " selected" : ""}${session.carried?.nodes?.includes(node) ? " lifted" : ""}`;
+  `${session.selection.has(node) ? " selected" : ""}${session.carried?.nodes?.includes(node) ? " lifted" : ""}${session.marks.classOf(node.id)}`;
 
 /** A ring and a name, in the colour of whoever else has the node selected or is moving it. */
 export function peerRing(session: Session, node: Node) {

@@ -2,6 +2,8 @@ import { useEffect } from "react";
 import { queryClient } from "../../api/client";
 import { useProject } from "../../api/project";
 import { registryQuery } from "../../api/queries";
+import { StageCard } from "../../stage/StageCard";
+import { Welcome } from "../../stage/tour/Welcome";
 import { Lists } from "./Lists";
 import { ProjectPage } from "./ProjectPage";
 import { Scripts } from "./Scripts";
@@ -21,6 +23,8 @@ export default function OverviewPage() {
         <Scripts />
       </section>
       <div className="column">
+        {history.state?.isStarter && <Welcome starter={id} />}
+        <StageCard />
         <Lists />
       </div>
     </ProjectPage>

@@ -8,7 +8,7 @@ import { projectActions } from "../projects/actions";
 import { ShareButton } from "./ShareButton";
 
 /** A project's pages, and where each is under the project's address. */
-const SECTIONS = { Project: "", Blocks: "/blocks", Text: "/text", Releases: "/releases" };
+const SECTIONS = { Project: "", Scenes: "/scenes", Blocks: "/blocks", Text: "/text", Releases: "/releases" };
 
 interface Props {
   section: keyof typeof SECTIONS;

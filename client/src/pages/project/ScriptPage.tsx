@@ -9,12 +9,20 @@ import { checkSession, useUser } from "../../api/session";
 import { Editor } from "../../editor";
 import { namesByKind } from "../../panel/names";
 import { Panel } from "../../panel/Panel";
+import { PlayButton } from "../../stage/debug/PlayButton";
+import { PlayingScope } from "../../stage/debug/playing";
+import { scenePath } from "../../stage/paths";
 import { Loaded } from "../../ui/states";
 import { Title } from "../Page";
 import { ShareButton } from "./ShareButton";
 
 const NO_PROBLEMS: Schemas["Diagnostic"][] = [];
-const ACTIONS = <ShareButton />;
+const ACTIONS = (
+  <>
+    <ShareButton />
+    <PlayButton />
+  </>
+);
 const PANEL = <Panel />;
 
 export default function ScriptPage({ params: { script } }: { params: { script: string } }) {
@@ -26,8 +34,14 @@ export default function ScriptPage({ params: { script } }: { params: { script: s
   const problems = useQuery(problemsQuery(project.id, script)).data?.[0]?.diagnostics;
   const used = useQuery(namesQuery(project.id)).data;
   const names = useMemo(() => namesByKind(used ?? []), [used]);
+  const back = search.has("chosen")
+    ? scenePath(project.id, search.get("scene"), search.get("chosen"))
+    : `/projects/${project.id}`;
+  // Someone who is followed into the scenes is in the document that has the project's id.
+  const open = (other: string): void =>
+    navigate(other === project.id ? scenePath(project.id) : scriptPath(project.id, other));
   return (
-    <>
+    <PlayingScope script={script}>
       <Title>{`${project.scripts.find(({ id }) => id === script)?.name ?? "Script"} · ${project.name}`}</Title>
       <Loaded query={registry}>
         {(registry) => (
@@ -40,8 +54,8 @@ export default function ScriptPage({ params: { script } }: { params: { script: s
             problems={problems ?? NO_PROBLEMS}
             names={names}
             people={people}
-            onBack={() => navigate(`/projects/${project.id}`, { state: { script } })}
-            onOpenScript={(other) => navigate(scriptPath(project.id, other))}
+            onBack={() => navigate(back, { state: { script } })}
+            onOpenScript={open}
             onSignedOut={checkSession}
             onAddEntry={(list, name, kind) => addEntry(project.id, list, { name, kind })}
             actions={ACTIONS}
@@ -49,6 +63,6 @@ export default function ScriptPage({ params: { script } }: { params: { script: s
           />
         )}
       </Loaded>
-    </>
+    </PlayingScope>
   );
 }

@@ -2,6 +2,7 @@ import { useState } from "react";
 import { Link } from "wouter";
 import { $api, type Schemas } from "../../api/client";
 import { useUser } from "../../api/session";
+import { Welcome } from "../../stage/tour/Welcome";
 import { Icon } from "../../ui/Icon";
 import { Menu } from "../../ui/Menu";
 import { Search } from "../../ui/Search";
@@ -37,6 +38,7 @@ export default function ProjectsPage() {
           <Icon name="plus" /> New project
         </button>
       </div>
+      {query.data && query.data.length <= 1 && <Welcome />}
       <Loaded query={query}>
         {(all) => <Projects entries={all.filter(({ name }) => matches(name, typed))} searching={typed !== ""} />}
       </Loaded>

@@ -3,7 +3,9 @@ import { api, change } from "../../api/client";
 import { inProject, type Project } from "../../api/queries";
 import type { User } from "../../api/session";
 import { ask, askName } from "../../ui/Dialog";
+import { Input } from "../../ui/Form";
 import type { Action } from "../../ui/Menu";
+import { lazy } from "../../ui/states";
 import { toast } from "../../ui/toast";
 
 import { mayEdit } from "../project/roles";
@@ -14,13 +16,23 @@ type Named = Pick<Project, "id" | "name" | "role">;
 const changeProjects = <T,>(call: Promise<{ data?: T }>): Promise<T> =>
   change(call, "/projects", "/projects/{project}");
 
+const Starters = lazy(() => import("../../stage/Starters"));
+
 export const askForNewProject = (): void =>
-  askName({
+  ask({
     title: "New project",
-    help: "A project is one game. You can change its name later.",
+    body: (
+      <>
+        <Input label="Name" name="name" help="A project is one game. You can change its name later." required />
+        <Starters />
+      </>
+    ),
     submit: "Create project",
-    async run(name) {
-      const { id } = await changeProjects(api.POST("/projects", { body: { name } }));
+    async run(read) {
+      const [body, example] = [{ name: read("name").trim() }, read("example")];
+      const { id } = await (example
+        ? changeProjects(api.POST("/examples/{example}/copies", { params: { path: { example } }, body }))
+        : changeProjects(api.POST("/projects", { body })));
       navigate(`/projects/${id}`);
     },
   });

@@ -1,0 +1,172 @@
+import type { Schemas } from "../../api/client";
+import { BACKGROUND, colorOf, fillOf, INK, SHADE, SHINE, type Sprite, spriteOf } from "./sprites";
+
+/** An object as it is to be drawn now. Places are in steps, and angles in degrees. */
+export interface Figure {
+  looks: Schemas["Looks"];
+  x: number;
+  y: number;
+  heading: number;
+  /** Where its eyes point, if not along its heading. */
+  gaze?: number;
+}
+
+export interface Scenery {
+  width: number;
+  height: number;
+  background: string;
+}
+
+export interface Picture {
+  scenery: Scenery;
+  /** From the back to the front. */
+  figures: Iterable<Figure>;
+  /** An uploaded image, once it has loaded. */
+  image?(look: string): CanvasImageSource | undefined;
+  /** For the scene editor: a grid, and hidden objects as ghosts. */
+  editing?: boolean;
+}
+
+type Pen = CanvasRenderingContext2D;
+
+const RADIANS = Math.PI / 180;
+const font = (pixels: number): string => `800 ${pixels}px "Nunito Variable", system-ui, sans-serif`;
+
+const paths = new Map<string, Path2D>();
+function pathOf(text: string): Path2D {
+  if (!paths.has(text)) paths.set(text, new Path2D(text));
+  return paths.get(text) as Path2D;
+}
+
+/** Fills a canvas, which has the scenery's proportions. */
+export function paint(canvas: HTMLCanvasElement, { scenery, figures, image, editing }: Picture): void {
+  const pen = canvas.getContext("2d") as Pen;
+  const { width, height } = canvas;
+  const step = width / scenery.width;
+  const speakers: Figure[] = [];
+  pen.resetTransform();
+  pen.fillStyle = colorOf(scenery.background, BACKGROUND);
+  pen.fillRect(0, 0, width, height);
+  if (editing && step >= 8) grid(pen, step);
+  pen.textAlign = "center";
+  pen.textBaseline = "middle";
+  for (const figure of figures) {
+    if (figure.looks.hidden && !editing) continue;
+    pen.globalAlpha = figure.looks.hidden ? 0.35 : 1;
+    pen.setTransform(1, 0, 0, 1, width / 2 + figure.x * step, height / 2 - figure.y * step);
+    body(pen, figure, step, image?.(figure.looks.look));
+    if (figure.looks.speech) speakers.push(figure);
+  }
+  pen.resetTransform();
+  pen.globalAlpha = 1;
+  for (const speaker of speakers) bubble(pen, speaker, step);
+}
+
+function grid(pen: Pen, step: number): void {
+  const { width, height } = pen.canvas;
+  pen.fillStyle = "rgb(128 140 190 / 16%)";
+  for (let x = (width / 2) % step; x < width; x += step) pen.fillRect(Math.round(x), 0, 1, height);
+  for (let y = (height / 2) % step; y < height; y += step) pen.fillRect(0, Math.round(y), width, 1);
+}
+
+function body(pen: Pen, figure: Figure, step: number, image?: CanvasImageSource): void {
+  const { look, label, solid } = figure.looks;
+  const [width, height] = [figure.looks.width * step, figure.looks.height * step];
+  const [sprite, fill] = [spriteOf(look), fillOf(figure.looks)];
+  pen.save();
+  if (!solid && (image || !sprite.eyes)) pen.rotate(-figure.heading * RADIANS);
+  if (image) pen.drawImage(image, -width / 2, -height / 2, width, height);
+  else if (sprite.layers.length === 0) slab(pen, look, fill, width, height, step);
+  else {
+    pen.scale(width / 100, height / 100);
+    drawing(pen, sprite, fill, figure.gaze ?? figure.heading);
+  }
+  pen.restore();
+  if (!label) return;
+  const size = height * (look === "words" ? 0.85 : 0.42);
+  pen.font = font(size);
+  pen.font = font(size * Math.max(0.5, Math.min(1, (width * 0.92) / pen.measureText(label).width)));
+  pen.fillStyle = look === "words" ? fill : isLight(fill) && !image ? INK : "#fff";
+  pen.fillText(label, 0, 0, width);
+}
+
+const isLight = (hex: string): boolean =>
+  [0.3, 0.59, 0.11].reduce(
+    (sum, share, at) => sum + share * Number.parseInt(hex.slice(1 + 2 * at, 3 + 2 * at), 16),
+    0,
+  ) > 125;
+
+function drawing(pen: Pen, { layers, eyes }: Sprite, fill: string, gaze: number): void {
+  for (const [path, own] of layers) {
+    pen.fillStyle = own ?? fill;
+    pen.fill(pathOf(path));
+  }
+  const dot = (x: number, y: number, radius: number, color: string): void => {
+    pen.fillStyle = color;
+    pen.beginPath();
+    pen.arc(x, y, radius, 0, 2 * Math.PI);
+    pen.fill();
+  };
+  for (const [x, y, radius] of eyes ?? []) {
+    dot(x, y, radius, "#fff");
+    dot(x + 0.4 * radius * Math.cos(gaze * RADIANS), y - 0.4 * radius * Math.sin(gaze * RADIANS), 0.55 * radius, INK);
+  }
+}
+
+/** The looks whose corners and bricks keep their size, however long the object is. */
+function slab(pen: Pen, look: string, fill: string, width: number, height: number, step: number): void {
+  if (look === "words") return;
+  const [left, top] = [-width / 2, -height / 2];
+  const rounded = (drop: number, color: string): void => {
+    pen.fillStyle = color;
+    pen.beginPath();
+    pen.roundRect(left, top, width, height - drop, { box: 0.12 * step, button: 0.4 * step }[look] ?? 0);
+    pen.fill();
+  };
+  rounded(0, fill);
+  if (look === "button") {
+    rounded(0, SHADE);
+    rounded(0.08 * height, fill);
+  }
+  if (look !== "bricks" || step < 8) return;
+  const seam = Math.max(1, step / 16);
+  for (let row = 0; row * step < 2 * height - seam; row++) {
+    const y = top + (row * step) / 2;
+    pen.fillStyle = row === 0 ? SHINE : SHADE;
+    pen.fillRect(left, y, width, seam / (row === 0 ? 2 : 1));
+    pen.fillStyle = SHADE;
+    for (let x = ((row % 2) * step) / 2; x < width - seam; x += step)
+      pen.fillRect(left + x, y, seam, Math.min(step / 2, top + height - y));
+  }
+}
+
+function bubble(pen: Pen, { looks, x, y }: Figure, step: number): void {
+  const { width, height } = pen.canvas;
+  const size = Math.max(11 * devicePixelRatio, width / 42);
+  pen.font = font(size);
+  const lines = wrap(pen, looks.speech, width * 0.45);
+  const wide = Math.min(width * 0.45, Math.max(...lines.map((line) => pen.measureText(line).width))) + size;
+  const tall = (lines.length * 1.2 + 0.5) * size;
+  const [middle, level, reach] = [width / 2 + x * step, height / 2 - y * step, (looks.height * step) / 2];
+  const side = level - reach - tall - size / 2 < 0 ? 1 : -1;
+  const [tip, left] = [level + side * reach, Math.max(2, Math.min(middle - wide / 2, width - wide - 2))];
+  const top = side < 0 ? tip - size / 2 - tall : tip + size / 2;
+  pen.fillStyle = "#fff";
+  pen.beginPath();
+  pen.roundRect(left, top, wide, tall, size / 2);
+  pen.fill();
+  pen.fill(new Path2D(`M${middle} ${tip}l${-size / 2} ${side * size * 0.7}h${size}z`));
+  pen.fillStyle = INK;
+  for (const [row, line] of lines.entries())
+    pen.fillText(line, left + wide / 2, top + (row * 1.2 + 0.9) * size, wide - size);
+}
+
+function wrap(pen: Pen, text: string, width: number): string[] {
+  const lines: string[] = [];
+  for (const word of text.split(/\s+/)) {
+    const longer = `${lines.at(-1)} ${word}`;
+    if (lines.length > 0 && pen.measureText(longer).width <= width) lines[lines.length - 1] = longer;
+    else lines.push(word);
+  }
+  return lines;
+}

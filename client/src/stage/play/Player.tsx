@@ -1,0 +1,72 @@
+import { Icon, type IconName } from "../../ui/Icon";
+import { baseOf } from "../art/uploads";
+import { GameView, Still } from "./GameView";
+import type { Run } from "./run";
+import { TouchControls } from "./TouchControls";
+import { type Hold, hold, soundOff, useRun } from "./useRun";
+
+interface Props extends Hold {
+  project: string;
+  /** For a game that the person may play without being in its project: where its `/play` and `/uploads` are. */
+  base?: string;
+}
+
+/** A private run of a project, for as long as it is mounted. It fills a parent that is a flex column with a height. */
+export function Player({ project, base = baseOf(project), ...held }: Props) {
+  return <Playing run={useRun({ base }, held)} />;
+}
+
+export function Playing({ run }: { run?: Run }) {
+  return (
+    <div className="player">
+      <div className="stage-fit">{run ? <GameView run={run} /> : <Still />}</div>
+      {run && <TouchControls run={run} />}
+    </div>
+  );
+}
+
+interface ToolProps {
+  icon: IconName;
+  label: string;
+  disabled?: boolean;
+  onClick(): void;
+}
+
+/** A click on it leaves the keys with the game. */
+export function Tool({ icon, label, ...button }: ToolProps) {
+  return (
+    <button
+      type="button"
+      className="button square"
+      aria-label={label}
+      title={label}
+      onMouseDown={(event) => event.preventDefault()}
+      {...button}
+    >
+      <Icon name={icon} />
+    </button>
+  );
+}
+
+/** Pause, restart and sound. */
+export function RunTools({ run }: { run: Run }) {
+  const paused = run.status.use()?.paused ?? false;
+  const [held, isOff] = [hold.use(), soundOff.use()];
+  return (
+    <>
+      <Tool
+        icon={paused ? "play" : "pause"}
+        label={paused ? "Carry on" : "Pause"}
+        disabled={held.paused}
+        onClick={() => run.send({ type: "pause", paused: !paused })}
+      />
+      <Tool icon="restart" label="Start again" disabled={held.paused} onClick={() => run.send({ type: "restart" })} />
+      <Tool
+        icon={isOff || held.muted ? "muted" : "sound"}
+        label={isOff ? "Turn the sound on" : "Turn the sound off"}
+        disabled={held.muted}
+        onClick={() => soundOff.set(!isOff)}
+      />
+    </>
+  );
+}

@@ -1,0 +1,38 @@
+import { Link } from "wouter";
+import { scriptPath, textPath, useProject } from "../../api/project";
+import { Note } from "../../ui/Form";
+import type { Run } from "./run";
+
+const SHOWN = 3;
+
+/** Who else is playing, which scripts run an older version, and what has gone wrong. */
+export function RunNotes({ run }: { run: Run }) {
+  const project = useProject();
+  const { players = [], broken = [], faults = [] } = run.status.use() ?? {};
+  const link = (key: string, name: string, uid?: string | null) => (
+    <Link
+      href={project.scripts.some(({ id }) => id === key) ? scriptPath(project.id, key, uid) : textPath(project.id, key)}
+    >
+      {name}
+    </Link>
+  );
+  return (
+    <>
+      {run.options.together && <small>Playing together: {[...new Set(players)].sort().join(", ")}</small>}
+      {broken.slice(0, SHOWN).map(({ key, name, runs }) => (
+        <Note tone="hint" key={key}>
+          <p>
+            {link(key, name)} has errors, so {runs ? "its last good version is running" : "it does nothing yet"}.
+          </p>
+        </Note>
+      ))}
+      {faults.slice(0, SHOWN).map(({ script, name, uid, line, message }) => (
+        <Note tone="error" key={`${script} ${line} ${uid}`}>
+          <p>
+            {link(script, uid ? name : `${name}, line ${line}`, uid)}: {message}
+          </p>
+        </Note>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,137 @@
+import type { Schemas } from "../../api/client";
+import { createStore } from "../../ui/store";
+import { uploadUrl } from "../art/uploads";
+import { Speaker } from "../sound/speaker";
+import { type Frame, Timeline } from "./timeline";
+
+export interface RunOptions {
+  /** The address under which `/play` and `/uploads` are. */
+  base: string;
+  together?: boolean;
+  scene?: string;
+}
+
+const KEPT_LINES = 100;
+const LONGEST_RETRY_MS = 5_000;
+
+/** One game that the server is running for this page. Each part that changes at its own pace is a store. */
+export class Run {
+  readonly screen = createStore<Schemas["Screen"] | undefined>(undefined);
+  readonly status = createStore<Schemas["PlayStatus"] | undefined>(undefined);
+  readonly insight = createStore<Schemas["Insight"] | undefined>(undefined);
+  readonly log = createStore<{ number: number; text: string }[]>([]);
+  /** The last thing that an object began to say, for screen readers. */
+  readonly speech = createStore("");
+  /** Why there is no game to show. */
+  readonly trouble = createStore("");
+  readonly timeline = new Timeline((frame) => this.show(frame));
+
+  private speaker = new Speaker((shelf, id) =>
+    uploadUrl(this.options.base, this.status.get()?.uploads ?? [], shelf, id),
+  );
+  private painters = new Set<() => void>();
+  private socket?: WebSocket;
+  /** The last command of each kind that should hold for a new socket too. */
+  private standing = new Map<string, Schemas["PlayCommand"]>();
+  /** Of the last frame; nothing while a whole one is awaited. */
+  private number?: number;
+  private muted = false;
+  private failures = 0;
+  private retry?: ReturnType<typeof setTimeout>;
+  private refresh = 0;
+
+  constructor(readonly options: RunOptions) {
+    const draw = (): void => {
+      this.refresh = requestAnimationFrame(draw);
+      if (this.timeline.advance(performance.now())) for (const repaint of this.painters) repaint();
+    };
+    this.connect();
+    draw();
+  }
+
+  onMove = (repaint: () => void): (() => void) => {
+    this.painters.add(repaint);
+    return () => this.painters.delete(repaint);
+  };
+
+  send(command: Schemas["PlayCommand"]): void {
+    if (command.type === "inspect" || command.type === "pause") this.standing.set(command.type, command);
+    if (command.type === "restart") this.log.set([]);
+    if (this.socket?.readyState === WebSocket.OPEN) this.socket.send(new TextEncoder().encode(JSON.stringify(command)));
+  }
+
+  input(input: Schemas["PlayerInput"]): void {
+    this.send({ type: "input", input });
+  }
+
+  mute(muted: boolean): void {
+    this.muted = muted;
+    this.tune();
+  }
+
+  close(): void {
+    cancelAnimationFrame(this.refresh);
+    clearTimeout(this.retry);
+    this.speaker.close();
+    if (this.socket) Object.assign(this.socket, { onclose: null, onmessage: null }).close();
+  }
+
+  private connect(): void {
+    const { base, together = false, scene = "" } = this.options;
+    const query = new URLSearchParams({ together: String(together), scene });
+    const socket = new WebSocket(`${location.origin.replace("http", "ws")}${base}/play?${query}`);
+    this.socket = socket;
+    this.number = undefined;
+    this.timeline.forgetClock();
+    socket.onopen = () => {
+      for (const command of this.standing.values()) this.send(command);
+    };
+    socket.onmessage = ({ data }) => this.receive(JSON.parse(data));
+    socket.onclose = ({ code, reason }) => {
+      const isFinal = code >= 4400 && code < 4500;
+      this.speaker.close();
+      this.trouble.set(isFinal ? reason : "The server is out of reach. Trying again…");
+      if (!isFinal)
+        this.retry = setTimeout(() => this.connect(), Math.min(250 * 2 ** this.failures++, LONGEST_RETRY_MS));
+    };
+  }
+
+  private receive(report: Schemas["PlayReport"]): void {
+    if (report.type === "insight") this.insight.set(report.insight);
+    else if (report.type === "status") {
+      this.status.set(report.status);
+      this.tune();
+    } else if (report.whole || report.number - 1 === this.number) {
+      this.number = report.number;
+      this.timeline.receive(report, performance.now());
+      // A hidden tab gets no screen refreshes, and its frames would pile up.
+      if (document.hidden) this.timeline.advance(performance.now());
+    } else if (this.number !== undefined || report.number % 60 === 0) {
+      // Between two servers a frame can get lost, and so can the answer to this.
+      this.number = undefined;
+      this.send({ type: "refresh" });
+    }
+  }
+
+  private show({ screen, sounds = [], log = [], looks = [] }: Frame): void {
+    if (screen) {
+      this.screen.set(screen);
+      this.trouble.set("");
+      this.failures = 0;
+      this.tune();
+    }
+    for (const sound of sounds) sound ? this.speaker.play(sound) : this.speaker.stopSounds();
+    const speech = looks.findLast((figure) => figure.speech)?.speech;
+    if (speech) this.speech.set(speech);
+    if (log.length === 0) return;
+    const last = this.log.get().at(-1)?.number ?? 0;
+    this.log.set([...this.log.get(), ...log.map((text, at) => ({ number: last + at + 1, text }))].slice(-KEPT_LINES));
+  }
+
+  private tune(): void {
+    const screen = this.screen.get();
+    const isQuiet = this.muted || screen?.ending || this.status.get()?.paused;
+    this.speaker.setVolume(this.muted ? 0 : (screen?.volume ?? 1));
+    this.speaker.setMusic(isQuiet ? "" : (screen?.music ?? ""));
+  }
+}

@@ -1,0 +1,96 @@
+import { SAMPLE_RATE, synthesizeMusic, synthesizeSound } from "./library";
+
+type Shelf = "sounds" | "music";
+
+/** More at once would only be noise. */
+const MOST_SOUNDS = 12;
+
+let shared: AudioContext | undefined;
+const buffers = new Map<string, Promise<AudioBuffer>>();
+
+/** Browsers keep it silent until the person has pressed something. */
+function audio(): AudioContext {
+  if (!shared) {
+    const context = new AudioContext();
+    for (const type of ["keydown", "pointerup"]) addEventListener(type, () => void context.resume(), { capture: true });
+    shared = context;
+  }
+  return shared;
+}
+
+/** An upload that cannot be fetched or decoded falls back on what is built in. */
+async function load(shelf: Shelf, id: string, url: string | undefined): Promise<AudioBuffer> {
+  const decode = async (response: Response): Promise<AudioBuffer> =>
+    audio().decodeAudioData(await response.arrayBuffer());
+  const uploaded = url && (await fetch(url).then(decode).catch(console.warn));
+  if (uploaded) return uploaded;
+  const samples = shelf === "music" ? synthesizeMusic(id) : synthesizeSound(id);
+  const buffer = new AudioBuffer({ length: samples.length, sampleRate: SAMPLE_RATE });
+  buffer.copyToChannel(samples, 0);
+  return buffer;
+}
+
+/** Plays one game's sounds and music. */
+export class Speaker {
+  private output?: GainNode;
+  private volume = 1;
+  private sounds = new Set<AudioBufferSourceNode>();
+  private music?: { id: string; source: AudioBufferSourceNode };
+
+  constructor(private urlOf: (shelf: Shelf, id: string) => string | undefined) {}
+
+  setVolume(volume: number): void {
+    this.volume = volume;
+    if (this.output) this.output.gain.value = volume;
+  }
+
+  play(id: string): void {
+    // A sound that had to wait for the first key press would come long after its cause.
+    if (this.volume === 0 || this.sounds.size >= MOST_SOUNDS || navigator.userActivation?.hasBeenActive === false)
+      return;
+    const source = this.start("sounds", id);
+    this.sounds.add(source);
+    source.onended = () => this.sounds.delete(source);
+  }
+
+  stopSounds(): void {
+    for (const source of this.sounds) silence(source);
+    this.sounds.clear();
+  }
+
+  /** An empty id is silence. */
+  setMusic(id: string): void {
+    if (id === (this.music?.id ?? "")) return;
+    if (this.music) silence(this.music.source);
+    this.music = id ? { id, source: this.start("music", id) } : undefined;
+  }
+
+  close(): void {
+    this.stopSounds();
+    this.setMusic("");
+  }
+
+  private start(shelf: Shelf, id: string): AudioBufferSourceNode {
+    if (!this.output) {
+      this.output = new GainNode(audio(), { gain: this.volume });
+      this.output.connect(audio().destination);
+    }
+    const source = new AudioBufferSourceNode(audio(), { loop: shelf === "music" });
+    source.connect(this.output);
+    const url = this.urlOf(shelf, id);
+    const key = url ?? `${shelf} ${id}`;
+    const buffer = buffers.get(key) ?? load(shelf, id, url);
+    buffers.set(key, buffer);
+    void buffer.then((loaded) => {
+      source.buffer = loaded;
+      source.start();
+    });
+    return source;
+  }
+}
+
+/** It may not have started yet, and `stop` would then throw. */
+function silence(source: AudioBufferSourceNode): void {
+  source.loop = false;
+  source.disconnect();
+}

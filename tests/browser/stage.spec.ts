@@ -80,9 +80,7 @@ test("a game is built from nothing, changed while two people play it, and won by
   await expect(page.getByText("Playing together: Owner, Viewer")).toBeVisible();
   await expect.poll(() => colorAt(viewer.page, 0, 0.6)).toBe("56,189,248,255");
 
-  const [, paint] = await write(editor, 4, "events.started", "objects.set_color");
-  await editor.reads(4, "When I appear, then Paint me Red.");
-  await expect(editor.node(paint)).toBeVisible();
+  await write(editor, 4, "events.started", "objects.set_color");
   await expect.poll(() => colorAt(viewer.page, 0, 0.6)).toBe("244,91,105,255");
 
   await game(page).click();

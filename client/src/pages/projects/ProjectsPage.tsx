@@ -2,7 +2,7 @@ import { useState } from "react";
 import { Link } from "wouter";
 import { $api, type Schemas } from "../../api/client";
 import { useUser } from "../../api/session";
-import { Welcome } from "../../stage/tour/Welcome";
+import { STARTER, Welcome } from "../../stage/tour/Welcome";
 import { Icon } from "../../ui/Icon";
 import { Menu } from "../../ui/Menu";
 import { Search } from "../../ui/Search";
@@ -38,7 +38,13 @@ export default function ProjectsPage() {
           <Icon name="plus" /> New project
         </button>
       </div>
-      {query.data && query.data.length <= 1 && <Welcome />}
+      {query.data && query.data.length <= 1 && (
+        <Welcome
+          starter={
+            query.data.find(({ name, role, deleted_at }) => name === STARTER && role === "owner" && !deleted_at)?.id
+          }
+        />
+      )}
       <Loaded query={query}>
         {(all) => <Projects entries={all.filter(({ name }) => matches(name, typed))} searching={typed !== ""} />}
       </Loaded>

@@ -71,6 +71,9 @@ function Why({ run, insight }: { run: Run; insight: Schemas["Insight"] }) {
   const { sentence, number } = chosen;
   const verdict = insight.sentences.find((other) => other.sentence === sentence);
   const condition = verdict?.fired ? undefined : describe(verdict?.block ?? undefined);
+  // One text alone is what a block such as “Key held” was given, which the block already shows.
+  const isGiven = verdict?.values.length === 1 && verdict.values[0]?.startsWith("“");
+  const values = isGiven ? "" : verdict?.values.join(" and ");
   const pauses = breakpoints.includes(sentence);
   const others = breakpoints.filter((other) => other !== sentence);
   return (
@@ -84,7 +87,7 @@ function Why({ run, insight }: { run: Run; insight: Schemas["Insight"] }) {
         {condition && (
           <>
             <b>{condition.words}</b> is false
-            {verdict?.values.length ? `, with ${verdict.values.join(" and ")}.` : "."}
+            {values ? `, with ${values}.` : "."}
           </>
         )}
       </p>

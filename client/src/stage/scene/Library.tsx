@@ -15,7 +15,6 @@ import { askForScene, entryActions, putEntry } from "./scenes";
 export function Library() {
   const project = useProject();
   const { document, scene, canEdit } = useEditing();
-  const [mediaOpen, setMediaOpen] = useState(false);
   return (
     <section className="scene-side stack" aria-label="Scenes and things to add">
       <div className="line-up">
@@ -56,10 +55,6 @@ export function Library() {
         ))}
       </ul>
       <Things />
-      <button type="button" className="button" onClick={() => setMediaOpen(true)}>
-        Images and sounds
-      </button>
-      {mediaOpen && <Media onClose={() => setMediaOpen(false)} />}
     </section>
   );
 }
@@ -74,6 +69,7 @@ function Things() {
   const project = useProject();
   const { document, scene, chosen, choose, canEdit, image } = useEditing();
   const looks = useLooks();
+  const [mediaOpen, setMediaOpen] = useState(false);
   /** Near the middle, but not on top of something that is there. */
   const add = (fields: Fields): void => {
     const taken = new Set(document.objects(scene).map((uid) => `${document.own(uid).x} ${document.own(uid).y}`));
@@ -112,6 +108,10 @@ function Things() {
           ))}
         </div>
       )}
+      <button type="button" className="button" onClick={() => setMediaOpen(true)}>
+        Images and sounds
+      </button>
+      {mediaOpen && <Media onClose={() => setMediaOpen(false)} />}
       <h2>Prefabs</h2>
       {project.data.prefabs.length === 0 && (
         <small>

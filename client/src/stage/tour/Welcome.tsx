@@ -9,8 +9,10 @@ import { attempt } from "../../ui/toast";
 import { Swatch } from "../art/Canvas";
 import { hasToured, noteToured, touring } from "./state";
 
+export const STARTER = "My first game";
+
 async function startTour(starter: string | undefined): Promise<void> {
-  const copy = { params: { path: { example: "starter" } }, body: { name: "My first game" } };
+  const copy = { params: { path: { example: "starter" } }, body: { name: STARTER } };
   const project = starter ?? (await change(api.POST("/examples/{example}/copies", copy), "/projects")).id;
   const [script] = (await bodyOf(api.GET("/projects/{project}", inProject(project)))).scripts;
   if (!script) return startTour(undefined);

@@ -27,7 +27,7 @@ struct Lessons;
 
 #[derive(Serialize, Deserialize, ToSchema)]
 struct Lesson {
-    #[serde(skip_deserializing)]
+    #[serde(default)]
     #[schema(required)]
     id: String,
     name: String,

@@ -4,6 +4,7 @@ mod access;
 mod assignments;
 mod checks;
 mod copies;
+mod gallery;
 mod grants;
 mod joining;
 mod lessons;
@@ -41,6 +42,7 @@ pub fn routes() -> Routes {
         .merge(working::routes())
         .merge(marking::routes())
         .merge(wall::routes())
+        .merge(gallery::routes())
         .merge(results::routes())
 }
 

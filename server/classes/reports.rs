@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use std::thread::available_parallelism;
 
 use futures_util::future::try_join_all;
+use prose_lang::Project;
 use serde::{Deserialize, Serialize};
 use sqlx::FromRow;
 use tokio::sync::Semaphore;
@@ -15,7 +16,7 @@ use super::assignments::Assignment;
 use super::checks::{self, Outcome, Subject, Suite};
 use super::thumbnail::Thumbnail;
 use crate::app::{App, heavy};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::ids::{ProjectId, ScriptId};
 use crate::store::Store;
 use crate::sync::log::{Record, Row};
@@ -79,7 +80,7 @@ impl Activity {
 #[derive(FromRow)]
 pub struct Stored {
     pub project_id: ProjectId,
-    /// Grows with each change to the project.
+    /// Grows with each change to the project, and to its scenes, whose log has the project's id.
     changes: i64,
     report_basis: Option<String>,
     report: Option<String>,
@@ -91,7 +92,8 @@ impl Stored {
         macro_rules! stored_where {
             ($which:literal) => {
                 sqlx::query_as(concat!(
-                    "SELECT h.project_id, p.revision + p.layout + p.edition AS changes, h.report_basis, h.report
+                    "SELECT h.project_id, h.report_basis, h.report, p.revision + p.layout + p.edition
+                            + COALESCE((SELECT MAX(position) FROM script_log WHERE script_id = p.id), 0) AS changes
                      FROM class_projects h JOIN projects p ON p.id = h.project_id WHERE ",
                     $which
                 ))
@@ -147,7 +149,10 @@ pub async fn fresh(app: &App, assignment: &Assignment, project: &ProjectId) -> R
 
 async fn examine(app: &App, assignment: &Assignment, id: &ProjectId, activity: Activity) -> Result<Report> {
     let suite = Suite::of(app, assignment).await?;
-    let mut project = folders::read(app, id).await?;
+    let (mut project, unreadable) = match folders::read(app, id).await {
+        Err(Error::BadFile { file, .. }) => (Project::default(), Some(file)),
+        read => (read?, None),
+    };
     if id == assignment.starter() {
         checks::strip(&mut project);
     }
@@ -156,7 +161,7 @@ async fn examine(app: &App, assignment: &Assignment, id: &ProjectId, activity: A
         scripts::list(&app.store, id).await?.into_iter().rev().max_by_key(|script| edited_at(&script.id));
     let _turn = EXAMINERS.acquire().await.expect("the semaphore is never closed");
     Ok(heavy(|| {
-        let subject = Subject::of(&project);
+        let subject = unreadable.map_or_else(|| Subject::of(&project), Subject::unreadable);
         let tree =
             shown.as_ref().and_then(|shown| project.scripts.iter().find(|script| script.name == shown.name));
         Report {

@@ -27,7 +27,17 @@ enum Needs {
 
 /// A route that is not here needs a viewer to read a project, an editor to change one, and a teacher for a class.
 const EXCEPTIONS: &[(Needs, &[&str])] = &[
-    (Needs::Nothing, &["POST /session", "POST /users", "POST /classes/join"]),
+    (
+        Needs::Nothing,
+        &[
+            "POST /session",
+            "POST /users",
+            "POST /classes/join",
+            "GET /server",
+            "GET /oidc/start",
+            "GET /oidc/callback",
+        ],
+    ),
     (
         Needs::Login,
         &[
@@ -48,7 +58,16 @@ const EXCEPTIONS: &[(Needs, &[&str])] = &[
         ],
     ),
     (Needs::MayTeach, &["POST /classes"]),
-    (Needs::Admin, &["POST /invites"]),
+    (
+        Needs::Admin,
+        &[
+            "POST /invites",
+            "GET /metrics",
+            "GET /users",
+            "PATCH /users/{username}",
+            "PUT /users/{username}/password",
+        ],
+    ),
     (
         Needs::Fetcher,
         &[
@@ -70,7 +89,14 @@ const EXCEPTIONS: &[(Needs, &[&str])] = &[
     ),
     (
         Needs::Attendee,
-        &["GET /classes/{class}", "GET /classes/{class}/assignments", "GET /assignments/{assignment}"],
+        &[
+            "GET /classes/{class}",
+            "GET /classes/{class}/assignments",
+            "GET /assignments/{assignment}",
+            "GET /assignments/{assignment}/gallery",
+            "GET /assignments/{assignment}/gallery/{game}/play",
+            "GET /assignments/{assignment}/gallery/{game}/uploads/{shelf}/{upload}",
+        ],
     ),
     (
         Needs::Student,
@@ -140,7 +166,7 @@ struct Cast {
 impl Cast {
     async fn gather() -> Self {
         let school = School::start().await;
-        let (team, assignment) = (&school.team, school.assign(json!({})).await);
+        let (team, assignment) = (&school.team, school.assign(json!({ "gallery": true })).await);
         let (maker, student) = (team.outsider("maker").await, school.student("student").await);
         let project = maker.post("/projects", json!({ "name": "Game" })).await.text_at("/id");
         let project = format!("/projects/{project}");

@@ -1,6 +1,5 @@
 import { gzipSync } from "node:zlib";
-import AxeBuilder from "@axe-core/playwright";
-import { button, code, createGame, dialog, fill, link, saved, tab, toast } from "./pages";
+import { button, checkPage, code, createGame, dialog, fill, link, saved, tab, toast } from "./pages";
 import { expect, test } from "./studio";
 
 const LOOKS = {
@@ -20,18 +19,7 @@ for (const [name, look] of Object.entries(LOOKS)) {
     await owner.api("POST", `${home}/releases`, { note: "First" });
     await owner.api("PUT", `${home}/channels/stable`, { release: 1 });
     await owner.api("PUT", `${home}/text/rule.prose`, '// A check.\nif (lives > 1) fail("why");');
-    const check = async (sign) => {
-      await expect(sign).toBeVisible();
-      await expect(page.locator(".loading")).toHaveCount(0);
-      const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-      const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
-      expect.soft(found, page.url()).toEqual([]);
-      const spills = (areas) =>
-        areas.filter((area) => area.scrollWidth > area.clientWidth).map((area) => area.className);
-      expect
-        .soft(await page.locator("html, main, .column, .side, dialog, .tab-content").evaluateAll(spills), page.url())
-        .toEqual([]);
-    };
+    const check = (sign) => checkPage(page, sign);
     const visit = async (control, sign) => {
       await control.tap();
       await check(sign);

@@ -1,5 +1,6 @@
 // What a user does on the pages around the editor.
 
+import AxeBuilder from "@axe-core/playwright";
 import type { Locator, Page } from "@playwright/test";
 import { block, withUid } from "./editor";
 import { expect, PASSWORD, type User } from "./studio";
@@ -42,6 +43,19 @@ export async function retype(editor: Locator, text: string) {
 export async function upload(page: Page, open: () => Promise<unknown>, name: string, content: Buffer | string) {
   const [chooser] = await Promise.all([page.waitForEvent("filechooser"), open()]);
   await chooser.setFiles({ name, mimeType: "application/octet-stream", buffer: Buffer.from(content) });
+}
+
+/** Once `sign` shows, the page must pass axe, and nothing may spill out sideways. */
+export async function checkPage(page: Page, sign: Locator) {
+  await expect(sign).toBeVisible();
+  await expect(page.locator(".loading")).toHaveCount(0);
+  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+  const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+  expect.soft(found, page.url()).toEqual([]);
+  const spills = (areas) => areas.filter((area) => area.scrollWidth > area.clientWidth).map((area) => area.className);
+  expect
+    .soft(await page.locator("html, main, .column, .side, dialog, .tab-content").evaluateAll(spills), page.url())
+    .toEqual([]);
 }
 
 export const textOf = async (user: User, path: string) => (await user.api("GET", path)).text();

@@ -20,7 +20,12 @@ const REFUSALS_OF_A_BLOCK = 4;
 const EVERYTHING: Filter = () => true;
 
 /** What any script's compile can change: a hint on one script may come from an edit to another. */
-const SURVEYS: Path[] = ["/projects/{project}/problems", "/projects/{project}/names", "/projects/{project}/find"];
+const SURVEYS: Path[] = [
+  "/projects/{project}/problems",
+  "/projects/{project}/names",
+  "/projects/{project}/find",
+  "/projects/{project}/checks",
+];
 
 function outdatedBy(event: Extract<Event, { type: "compiled" | "changed" | "stage" | "unsure" }>): Filter {
   if (event.type === "unsure") return EVERYTHING;

@@ -25,6 +25,67 @@ export interface paths {
         patch: operations["change_assignment"];
         trace?: never;
     };
+    "/assignments/{assignment}/gallery": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                assignment: string;
+            };
+            cookie?: never;
+        };
+        /** The games of everyone who has started. */
+        get: operations["list_gallery"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/assignments/{assignment}/gallery/{game}/play": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                assignment: string;
+                game: string;
+            };
+            cookie?: never;
+        };
+        /** A WebSocket like a project's `play`, with no debugger. A student must have started the assignment themselves. */
+        get: operations["play_exhibit"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/assignments/{assignment}/gallery/{game}/uploads/{shelf}/{upload}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                assignment: string;
+                game: string;
+                shelf: string;
+                upload: string;
+            };
+            cookie?: never;
+        };
+        /** An image or a sound of a game in the gallery. */
+        get: operations["get_exhibit_upload"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/assignments/{assignment}/groups": {
         parameters: {
             query?: never;
@@ -2038,6 +2099,11 @@ export interface components {
             /** @description Its first scene. */
             picture: components["schemas"]["Frame"];
         };
+        Exhibit: {
+            game: components["schemas"]["ProjectId"];
+            /** @description The names of those who made it. */
+            makers: string[];
+        };
         FileSwap: {
             file: string;
             old_tag: string;
@@ -2140,6 +2206,7 @@ export interface components {
         Lesson: {
             /** @description For the teacher. */
             about: string;
+            id: string;
             name: string;
             palette: string[];
         };
@@ -2797,6 +2864,104 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Assignment"];
                 };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_gallery: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                assignment: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Exhibit"][];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    play_exhibit: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                assignment: string;
+                game: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            101: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_exhibit_upload: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                assignment: string;
+                game: string;
+                shelf: string;
+                upload: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description What went wrong */
             default: {

@@ -4,6 +4,8 @@ import { api, bodyOf, queryClient, type Schemas, SESSION_KEY, statusOf } from ".
 
 export type User = Schemas["User"];
 
+export const mayTeach = (user: User): boolean => user.admin || user.kind === "teacher";
+
 /** Makes `user` the one who is logged in, and drops what was fetched for anyone else. */
 export function setUser(user: User | null): void {
   const before = queryClient.getQueryData<User | null>(SESSION_KEY);

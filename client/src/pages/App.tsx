@@ -21,11 +21,16 @@ const TextPage = lazy(() => import("./text/TextPage"));
 const ReleasesPage = lazy(() => import("./releases/ReleasesPage"));
 const ScenePage = lazy(() => import("../stage/scene/ScenePage"));
 const PlayPage = lazy(() => import("../stage/play/PlayPage"));
+const JoinClass = lazy(() => import("../classes/JoinPage"));
+const ClassesPage = lazy(() => import("../classes/ClassesPage"));
+const ClassPage = lazy(() => import("../classes/class/ClassPage"));
+const AssignmentPage = lazy(() => import("../classes/assignment/AssignmentPage"));
 const BlocksPage = lazy(() => import("./blocks/BlocksPage"));
 
 /** Asks at once for all that the first page needs, which drawing would find out one round trip at a time. */
 export function preload(path: string): void {
   queryClient.prefetchQuery(sessionQuery);
+  if (path.startsWith("/assignments/")) AssignmentPage.preload();
   const [, project, section] = /^\/projects\/([\w-]+)(?:\/(\w+))?/.exec(path) ?? [];
   if (!project) return;
   queryClient.prefetchQuery(projectQuery(project));
@@ -46,6 +51,7 @@ export function App() {
         <Route path="/join">
           <Join />
         </Route>
+        <Route path="/classes/join" component={JoinClass} />
         <Route>
           {/* The form stands in for whatever page was asked for, so logging in goes straight there. */}
           <Loaded query={session}>{(user) => (user ? <LoggedIn key={user.id} user={user} /> : <LogIn />)}</Loaded>
@@ -67,7 +73,11 @@ function LoggedIn({ user }: { user: User }) {
   return (
     <UserContext value={user}>
       <Switch>
-        <Route path="/" component={ProjectsPage} />
+        <Route path="/" component={user.kind === "member" ? ProjectsPage : ClassesPage} />
+        <Route path="/projects" component={ProjectsPage} />
+        <Route path="/classes" component={ClassesPage} />
+        <Route path="/classes/:class/:section?" component={ClassPage} />
+        <Route path="/assignments/:assignment/:section?" component={AssignmentPage} />
         <Route path="/account" component={AccountPage} />
         {user.admin && <Route path="/users" component={UsersPage} />}
         <Route path="/login">

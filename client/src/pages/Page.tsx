@@ -31,16 +31,26 @@ export function Page({ title, bar, layout = "column", children }: Props) {
     <div className="page plain">
       <Title>{title}</Title>
       <header className="top-bar">
-        <Link href="/" className="brand" aria-label="Prose Studio: all projects">
+        <Link href="/" className="brand" aria-label="Prose Studio: home">
           <img src="/icon.svg" alt="" />
           {!bar && "Prose Studio"}
         </Link>
         {bar}
+        {!bar && (user.admin || user.kind !== "member") && (
+          <nav className="tabs" aria-label="Studio">
+            {Object.entries({ Classes: "/classes", Projects: "/projects" }).map(([name, href]) => (
+              <Link key={name} href={href} aria-current={name === title ? "page" : undefined}>
+                {name}
+              </Link>
+            ))}
+          </nav>
+        )}
         <span className="me">
           <Menu
             label={`${user.name}: account`}
             actions={[
-              { label: "All projects", run: () => navigate("/") },
+              { label: "All projects", run: () => navigate("/projects") },
+              { label: "Classes", run: () => navigate("/classes") },
               { label: "Account and theme", run: () => navigate("/account") },
               user.admin && { label: "Users", run: () => navigate("/users") },
               { label: "Log out", run: () => logOut(user) },

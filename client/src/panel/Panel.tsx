@@ -3,7 +3,7 @@ import { useProject } from "../api/project";
 import { problemsQuery } from "../api/queries";
 import { useEditor } from "../editor";
 import { StageTab } from "../stage/debug/StageTab";
-import { Boundary } from "../ui/states";
+import { Boundary, lazy } from "../ui/states";
 import { type Tab, Tabs } from "../ui/Tabs";
 import { chosenTab } from "./chosenTab";
 import { Find } from "./Find";
@@ -18,12 +18,21 @@ const TABS: Tab[] = [
   { id: "find", label: "Find", content: <Find /> },
 ];
 
+const TaskPanel = lazy(() => import("../classes/task/TaskPanel"));
+const TASK: Tab = { id: "task", label: "Task", content: <TaskPanel /> };
+
 /** The editor's right-hand panel. */
 export function Panel() {
+  const { assignment } = useProject();
   return (
     <div className="side-panel plain">
       <Boundary>
-        <Tabs label="Side panel" tabs={TABS} chosen={chosenTab.use()} onChoose={chosenTab.set} />
+        <Tabs
+          label="Side panel"
+          tabs={assignment ? [TASK, ...TABS] : TABS}
+          chosen={chosenTab.use()}
+          onChoose={chosenTab.set}
+        />
       </Boundary>
     </div>
   );

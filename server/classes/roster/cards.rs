@@ -2,6 +2,7 @@
 
 use rand::seq::IndexedRandom;
 use serde::Serialize;
+use unicode_normalization::UnicodeNormalization;
 use utoipa::ToSchema;
 
 const WORDS: &str = "acorn apple arrow badge bake bark barn bean bell bike bird blue boat book boot brave \
@@ -27,9 +28,10 @@ pub fn random_password() -> String {
     format!("{}-{}", chosen.join("-"), rand::random_range(10..100))
 }
 
-/// "Ada Lovelace" and "Lovelace, Ada" give `ada.l`, `ada.l2`, `ada.l3` and so on.
+/// "Ada Lovelace" and "Lovelace, Ada" give `ada.l`, `ada.l2`, `ada.l3` and so on. Latin letters lose their accents.
 pub fn usernames_for(name: &str) -> impl Iterator<Item = String> + use<> {
-    let name = name.to_lowercase();
+    let plain = |letter: char| letter.nfd().next().filter(char::is_ascii).unwrap_or(letter);
+    let name = name.chars().map(plain).collect::<String>().to_lowercase();
     let in_order = name.rsplit(',').flat_map(str::split_whitespace);
     let words =
         in_order.map(|word| word.chars().filter(|letter| letter.is_alphanumeric()).take(20).collect());

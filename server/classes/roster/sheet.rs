@@ -1,6 +1,7 @@
 //! Reads the students out of a table that a spreadsheet or a school's system saved.
 
 use csv::{ReaderBuilder, Trim};
+use unicode_normalization::UnicodeNormalization;
 
 #[derive(Debug, PartialEq)]
 pub struct Row {
@@ -50,7 +51,17 @@ struct Line {
     cells: Vec<String>,
 }
 
-/// The lines that are not blank.
+impl Line {
+    /// Blank, or a remark that an export puts above or below its table.
+    fn is_filler(&self) -> bool {
+        let mut filled = self.cells.iter().filter(|cell| !cell.is_empty());
+        let Some(first) = filled.next().map(|cell| cell.to_lowercase()) else { return true };
+        let is_remark =
+            ["#", "```", "sep="].iter().any(|start| first.starts_with(start)) && filled.next().is_none();
+        is_remark || first.split([' ', ':']).next() == Some("total")
+    }
+}
+
 fn lines(text: &str, delimiter: u8) -> Vec<Line> {
     let mut reader = ReaderBuilder::new();
     reader.delimiter(delimiter).has_headers(false).flexible(true).trim(Trim::All);
@@ -64,7 +75,7 @@ fn lines(text: &str, delimiter: u8) -> Vec<Line> {
         counted = start;
         Line { number, cells: record.iter().map(tidy).collect() }
     });
-    lines.filter(|line| line.cells.iter().any(|cell| !cell.is_empty())).collect()
+    lines.filter(|line| !line.is_filler()).collect()
 }
 
 /// Undoes the wrapping that keeps a spreadsheet from reading `007` as a number.
@@ -122,7 +133,7 @@ impl Header {
 
 /// The table is under the line with the most headings. Without headings, it must be a plain list of names.
 pub fn read(text: &str) -> Result<Vec<Row>, String> {
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let text = text.replace("\r\n", "\n").replace('\r', "\n").nfc().collect::<String>();
     let tables = [b',', b';', b'\t', b'|'].map(|delimiter| lines(&text, delimiter));
     let candidates = tables.iter().flat_map(|table| (0..table.len().min(30)).map(move |at| &table[at..]));
     let rank = |table: &&[Line]| (Header::of(&table[0]).weight(), table[0].cells.len());

@@ -221,3 +221,24 @@ async fn the_wall_follows_the_class() {
     assert_eq!(whole.json()["tiles"][1]["status"], "not_started");
     school.teacher.with_header("if-none-match", whole.header("etag").unwrap()).get(&wall).await.expect(304);
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_open_gallery_lets_classmates_play_and_nothing_more() {
+    let school = School::start().await;
+    let (assignment, other) = (school.assign(json!({})).await, school.assign(json!({})).await);
+    let (maker, guest) = (school.student("player1").await, school.student("player2").await);
+    let (copy, elsewhere) = (start(&maker, &assignment).await, start(&maker, &other).await);
+    start(&guest, &assignment).await;
+    let play = |copy: &str| format!("{assignment}/gallery{}/play", copy.trim_start_matches("/projects"));
+    assert_eq!(Socket::open(&guest, &play(&copy)).await.err(), Some(403));
+
+    school.teacher.patch(&assignment, json!({ "gallery": true })).await.expect(200);
+    assert_eq!(guest.get(&format!("{assignment}/gallery")).await.json()[0]["makers"], json!(["player1"]));
+    assert_eq!(Socket::open(&guest, &play(&elsewhere)).await.err(), Some(404));
+    guest.get(&format!("{copy}/scripts/player.prose")).await.expect(404);
+    let mut game = Socket::open(&guest, &play(&copy)).await.unwrap();
+    while !String::from_utf8_lossy(&game.next().await.unwrap()).contains(r#""speech":"hi""#) {}
+
+    school.teacher.delete(&school.at("/students/player2")).await.expect(204);
+    assert_eq!(game.close_code().await, 4403);
+}

@@ -26,6 +26,7 @@ async fn a_list_reads_the_same_however_it_was_saved() {
         ("", "Students,,\nYear 7,,\n,,\nID,Last Name,FIRST_NAME\n1,One,Zoë\n2,Two,Player\n,,\n".into()),
         ("", "\"Given name\", \"Family name\"\n\"Zoë\", \"One\"\nGiven name,Family name\nPlayer,Two".into()),
         ("", "role,givenName,familyName\nteacher,The,Teacher\nstudent,Zoë,One\nstudent,Player,Two".into()),
+        ("", "sep=,\n# Exported today\nZoe\u{308} One\nPlayer Two\nTotal: 2".into()),
         ("", utf16.collect()),
         ("&encoding=windows-1252", b"Name\nZo\xeb One\nPlayer Two".into()),
     ];
@@ -33,7 +34,7 @@ async fn a_list_reads_the_same_however_it_was_saved() {
         let shown = String::from_utf8_lossy(&file).into_owned();
         let cards = import(&school, &format!("?preview=true{option}"), file).await.expect(200);
         assert_eq!(column(&cards, "name"), json!(["Zoë One", "Player Two"]), "{shown}");
-        assert_eq!(column(&cards, "username"), json!(["zoë.o", "player.t"]), "{shown}");
+        assert_eq!(column(&cards, "username"), json!(["zoe.o", "player.t"]), "{shown}");
     }
     assert_eq!(school.teacher.get(&school.at("/students")).await.json(), json!([]));
 }

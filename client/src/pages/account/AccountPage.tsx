@@ -49,8 +49,9 @@ export default function AccountPage() {
 function Invitations() {
   const origin = useSharedOrigin();
   const [links, setLinks] = useState<string[]>([]);
+  const [teacher, setTeacher] = useState(false);
   const invite = async (): Promise<void> => {
-    const { path } = await bodyOf(api.POST("/invites"));
+    const { path } = await bodyOf(api.POST("/invites", { body: { teacher } }));
     setLinks((earlier) => [origin + path, ...earlier]);
   };
   return (
@@ -63,6 +64,10 @@ function Invitations() {
         </button>
       }
     >
+      <label className="line-up">
+        <input type="checkbox" checked={teacher} onChange={() => setTeacher(!teacher)} /> Invite a teacher, who can
+        create classes
+      </label>
       <div className="stack" aria-live="polite">
         {links.map((link) => (
           <Copyable key={link} label="invitation link" text={link} />

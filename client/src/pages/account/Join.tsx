@@ -14,7 +14,10 @@ export default function Join({ asAdmin }: { asAdmin?: boolean }) {
     const body = { token, name: read("name"), username: read("username"), password: read("password") };
     const { user, project } = await bodyOf(api.POST("/users", { body }));
     setUser(user);
-    navigate(`/projects/${project}`, { replace: true, state: { isStarter: true } });
+    navigate(user.kind === "teacher" ? "/classes" : `/projects/${project}`, {
+      replace: true,
+      state: { isStarter: true },
+    });
   };
   return (
     <Door title={asAdmin ? "Set up your studio" : "Make your account"}>

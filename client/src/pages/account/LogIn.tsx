@@ -1,3 +1,4 @@
+import { Link } from "wouter";
 import { api, bodyOf } from "../../api/client";
 import { setUser } from "../../api/session";
 import { Form, Input, type Read, VERBATIM } from "../../ui/Form";
@@ -17,9 +18,12 @@ export default function LogIn() {
         <Input label="Password" name="password" type="password" autoComplete="current-password" required />
       </Form>
       <SignInLink />
+      <Link href="/classes/join" className="button">
+        Join a class with its code
+      </Link>
       <small>
-        No account yet? Ask your teacher or your team’s admin for an invitation link. If you have just started this
-        server, open the link that it printed.
+        No account yet? Ask your team’s admin for an invitation link. If you have just started this server, open the
+        link that it printed.
       </small>
     </Door>
   );

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { useProject } from "../../api/project";
 import { useUser } from "../../api/session";
+import { ClassCrumb } from "../../classes/task/TaskActions";
 import { Menu } from "../../ui/Menu";
 import { Page } from "../Page";
 import { projectActions } from "../projects/actions";
@@ -20,19 +21,30 @@ interface Props {
 export function ProjectPage({ section, layout, children }: Props) {
   const project = useProject();
   const user = useUser();
+  const hidden = project.assignment ? ["Releases", ...(project.fixed_blocks ? ["Blocks", "Text"] : [])] : [];
   const bar = (
     <>
-      <Link href="/" className="crumb">
-        Projects
-      </Link>
+      {project.assignment ? (
+        <ClassCrumb />
+      ) : (
+        <Link href="/projects" className="crumb">
+          Projects
+        </Link>
+      )}
       <h1>{project.name}</h1>
-      <Menu label="Project actions" actions={projectActions(project, user)} />
+      {!project.assignment && <Menu label="Project actions" actions={projectActions(project, user)} />}
       <nav className="tabs" aria-label="Project">
-        {Object.entries(SECTIONS).map(([name, path]) => (
-          <Link key={name} href={`/projects/${project.id}${path}`} aria-current={name === section ? "page" : undefined}>
-            {name}
-          </Link>
-        ))}
+        {Object.entries(SECTIONS)
+          .filter(([name]) => !hidden.includes(name))
+          .map(([name, path]) => (
+            <Link
+              key={name}
+              href={`/projects/${project.id}${path}`}
+              aria-current={name === section ? "page" : undefined}
+            >
+              {name}
+            </Link>
+          ))}
       </nav>
       {!project.canEdit && <span className="badge">View only</span>}
       <ShareButton />

@@ -4,6 +4,7 @@ import { statusOf } from "../../api/client";
 import { useLiveProject } from "../../api/live";
 import { ProjectContext, VisitorsContext } from "../../api/project";
 import { type Project, projectQuery } from "../../api/queries";
+import { TaskScope } from "../../classes/task/TaskScope";
 import { Icon } from "../../ui/Icon";
 import { Loaded } from "../../ui/states";
 import { Missing } from "../Page";
@@ -21,7 +22,9 @@ function Live({ project, children }: { project: Project; children: ReactNode }) 
   const open = useMemo(() => ({ ...project, canEdit: mayEdit(project.role) }), [project]);
   return (
     <ProjectContext value={open}>
-      <VisitorsContext value={people}>{children}</VisitorsContext>
+      <VisitorsContext value={people}>
+        {project.assignment ? <TaskScope>{children}</TaskScope> : children}
+      </VisitorsContext>
       {blocked && <SocketsBlocked />}
     </ProjectContext>
   );

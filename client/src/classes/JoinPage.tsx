@@ -1,0 +1,66 @@
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { navigate, useLocationProperty } from "wouter/use-browser-location";
+import { api, bodyOf, change } from "../api/client";
+import { sessionQuery, setUser } from "../api/session";
+import { Door } from "../pages/account/Door";
+import LogIn from "../pages/account/LogIn";
+import { NewPassword } from "../pages/account/NewPassword";
+import { Form, Input, type Read, VERBATIM } from "../ui/Form";
+import { Loaded } from "../ui/states";
+
+/** Where a class's link leads, and where a code is typed. */
+export default function JoinPage() {
+  const session = useQuery(sessionQuery);
+  const linked = useLocationProperty(() => location.hash.slice(1));
+  const [asOther, setAsOther] = useState(false);
+  const code = (
+    <Input label="Class code" name="code" defaultValue={linked} required autoFocus={!linked} {...VERBATIM} />
+  );
+  const joinAsMe = async (read: Read): Promise<void> => {
+    const admitted = await change(api.POST("/classes/join", { body: { code: read("code") } }), "/classes");
+    navigate(`/classes/${admitted.class}`, { replace: true });
+  };
+  const joinAsNew = async (read: Read): Promise<void> => {
+    const body = { code: read("code"), name: read("name"), username: read("username"), password: read("password") };
+    const { class: id, ...user } = await bodyOf(api.POST("/classes/join", { body }));
+    setUser(user);
+    navigate(`/classes/${id}`, { replace: true });
+  };
+  const loggedIn = session.data?.id;
+  // After "I have an account" and logging in, they are the one who joins.
+  const [seen, setSeen] = useState(loggedIn);
+  if (seen !== loggedIn) {
+    setSeen(loggedIn);
+    setAsOther(false);
+  }
+  return (
+    <Loaded query={session}>
+      {(user) =>
+        !user && asOther ? (
+          <LogIn />
+        ) : (
+          <Door title="Join a class">
+            {user && !asOther ? (
+              <Form key="me" submit={`Join as ${user.name}`} run={joinAsMe}>
+                {code}
+              </Form>
+            ) : (
+              <Form key="new" submit="Join the class" run={joinAsNew}>
+                {code}
+                <Input label="Your name" name="name" help="As your teacher knows you." required autoFocus={!!linked} />
+                <Input label="Username" name="username" help="Make one up. No spaces." required {...VERBATIM} />
+                <NewPassword label="Password" />
+              </Form>
+            )}
+            {!asOther && (
+              <button type="button" className="button quiet" onClick={() => setAsOther(true)}>
+                {user ? "That is not me" : "I already have an account, or a login card"}
+              </button>
+            )}
+          </Door>
+        )
+      }
+    </Loaded>
+  );
+}

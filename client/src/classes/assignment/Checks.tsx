@@ -1,0 +1,132 @@
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { navigate } from "wouter/use-browser-location";
+import { api, type Schemas } from "../../api/client";
+import { changeProject, scriptPath } from "../../api/project";
+import { inProject, type Project } from "../../api/queries";
+import { CodeEditor } from "../../code";
+import { type Marked, markRefusal } from "../../code/marks";
+import type { Category } from "../../model/registry";
+import { Card } from "../../ui/Card";
+import { Dialog } from "../../ui/Dialog";
+import { Form, Input, type Read } from "../../ui/Form";
+import { Icon } from "../../ui/Icon";
+import { Menu } from "../../ui/Menu";
+import { attempt, toast } from "../../ui/toast";
+import { type Assignment, changeAssignment, checksQuery } from "../queries";
+import { Verdict } from "../task/Outcomes";
+import { ReadyCheck } from "./ReadyCheck";
+
+type Check = Schemas["TextCheck"];
+
+interface Props {
+  assignment: Assignment;
+  starter: Project;
+  categories: Category[];
+}
+
+const EXAMPLE: Check = {
+  name: "",
+  prose: 'hold("right");\nrun(60);\nif (wbget(world, "score") < 1) fail("The score is still 0.");\n',
+};
+
+async function openBlockChecks({ id, scripts }: Project): Promise<void> {
+  const create = () =>
+    changeProject(api.POST("/projects/{project}/scripts", { ...inProject(id), body: { name: "checks" } }));
+  navigate(scriptPath(id, (scripts.find(({ name }) => name.toLowerCase() === "checks") ?? (await create())).id));
+}
+
+export function Checks({ assignment: { id, checks }, starter, categories }: Props) {
+  const outcomes = useQuery(checksQuery(starter.id)).data ?? [];
+  const [editing, setEditing] = useState<Check | "ready">();
+  const save = (checks: Check[]): Promise<unknown> => changeAssignment(id, { checks });
+  const remove = async (check: Check): Promise<void> => {
+    await save(checks.filter((other) => other !== check));
+    toast(`Deleted “${check.name}”.`, () => save(checks));
+  };
+  const close = (): void => setEditing(undefined);
+  const inBlocks = { label: "Edit in blocks", run: () => openBlockChecks(starter) };
+  return (
+    <Card title="Checks" about="Students see these pass as they work. Here, each has been tried on the starter.">
+      <ul className="rows">
+        {outcomes.map((outcome, index) => {
+          const check = checks[index];
+          const actions = check && [
+            { label: "Edit", run: () => setEditing(check) },
+            { label: "Delete", danger: true, run: () => remove(check) },
+          ];
+          return (
+            // biome-ignore lint/suspicious/noArrayIndexKey: two checks in blocks may have one name
+            <li key={index}>
+              <Verdict outcome={outcome} />
+              <Menu label={`Actions for ${outcome.name}`} actions={actions ?? [inBlocks]} />
+            </li>
+          );
+        })}
+      </ul>
+      <div className="line-up">
+        <button type="button" className="button" onClick={() => setEditing("ready")}>
+          <Icon name="plus" /> Add a ready check
+        </button>
+        <button type="button" className="button" onClick={() => attempt(inBlocks.run)}>
+          <Icon name="script" /> Write in blocks
+        </button>
+        <button type="button" className="button" onClick={() => setEditing(EXAMPLE)}>
+          <Icon name="text" /> Write in text
+        </button>
+      </div>
+      {editing === "ready" && (
+        <ReadyCheck starter={starter} categories={categories} add={(check) => save([...checks, check])} close={close} />
+      )}
+      {typeof editing === "object" && (
+        <TextCheck
+          check={editing}
+          save={(written) =>
+            save(
+              editing === EXAMPLE
+                ? [...checks, written]
+                : checks.map((old) => (old.name === editing.name ? written : old)),
+            )
+          }
+          close={close}
+        />
+      )}
+    </Card>
+  );
+}
+
+function TextCheck({ check, save, close }: { check: Check; save(check: Check): Promise<unknown>; close(): void }) {
+  const [prose, setProse] = useState(check.prose);
+  const [marked, setMarked] = useState<Marked>();
+  const submit = async (read: Read): Promise<void> => {
+    try {
+      await save({ name: read("name"), prose });
+      close();
+    } catch (error) {
+      const refusal = markRefusal(prose, error);
+      if (!refusal) throw error;
+      setMarked(refusal);
+    }
+  };
+  return (
+    <Dialog title="A check in text" onClose={close}>
+      <Form submit="Save check" run={submit} onCancel={close}>
+        <Input label="Name" name="name" help="Students see it." defaultValue={check.name} required />
+        <div className="check-text">
+          <CodeEditor
+            label="The check’s text"
+            text={prose}
+            marked={marked}
+            onChange={setProse}
+            onSubmit={() => document.querySelector(".check-text")?.closest("form")?.requestSubmit()}
+          />
+        </div>
+        <small>
+          It passes unless it calls <code>fail("why")</code>. Play with <code>run</code>, <code>press</code>,{" "}
+          <code>hold</code>, <code>place</code> and <code>tell_all</code>. Look with <code>wbget</code>,{" "}
+          <code>x_of</code>, <code>count_of</code>, <code>said</code>, <code>uses</code> and <code>errors</code>.
+        </small>
+      </Form>
+    </Dialog>
+  );
+}

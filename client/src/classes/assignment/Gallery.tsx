@@ -1,0 +1,81 @@
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { $api, api, bodyOf, type Schemas, statusOf } from "../../api/client";
+import { Cover } from "../../pages/projects/Cover";
+import { Player } from "../../stage/play/Player";
+import { Dialog } from "../../ui/Dialog";
+import { Empty, Loaded } from "../../ui/states";
+import { attempt } from "../../ui/toast";
+import { type Assignment, type Class, changeAssignment, inAssignment } from "../queries";
+import { useHold } from "../useHold";
+import "../../pages/projects/projects.css";
+
+type Exhibit = Schemas["Exhibit"];
+
+export default function Gallery({ assignment: { id, gallery }, group }: { assignment: Assignment; group: Class }) {
+  const query = useQuery(
+    $api.queryOptions("get", "/assignments/{assignment}/gallery", inAssignment(id), { refetchInterval: 5_000 }),
+  );
+  const [playing, setPlaying] = useState<Exhibit>();
+  const teaches = group.role === "teacher";
+  useHold(group);
+  const play = async (exhibit: Exhibit): Promise<void> => {
+    // The server lets a student in once they have a copy of their own.
+    if (!teaches) await bodyOf(api.POST("/assignments/{assignment}/start", inAssignment(id)));
+    setPlaying(exhibit);
+  };
+  if (statusOf(query.error) === 403) return <Empty title="The gallery is closed" />;
+  return (
+    <>
+      {teaches && (
+        <div className="line-up">
+          <p className="wide muted">
+            {gallery
+              ? "Students can play one another’s games, but not see the scripts."
+              : "Only teachers can see the gallery now."}
+          </p>
+          <button
+            type="button"
+            className={gallery ? "button" : "button primary"}
+            onClick={() => attempt(() => changeAssignment(id, { gallery: !gallery }))}
+          >
+            {gallery ? "Close the gallery" : "Open the gallery to students"}
+          </button>
+        </div>
+      )}
+      <Loaded query={query}>
+        {(exhibits) =>
+          exhibits.length === 0 ? (
+            <Empty title="Nobody has started yet" />
+          ) : (
+            <ul className="project-cards">
+              {exhibits.map((exhibit) => (
+                <li key={exhibit.game} className="card">
+                  <Cover seed={exhibit.game} />
+                  <div className="line-up">
+                    <h2 className="wide">{exhibit.makers.join(", ")}</h2>
+                    <button
+                      type="button"
+                      className="button primary"
+                      aria-label={`Play the game of ${exhibit.makers.join(", ")}`}
+                      onClick={() => attempt(() => play(exhibit))}
+                    >
+                      Play
+                    </button>
+                  </div>
+                </li>
+              ))}
+            </ul>
+          )
+        }
+      </Loaded>
+      {playing && (
+        <Dialog title={`By ${playing.makers.join(", ")}`} onClose={() => setPlaying(undefined)}>
+          <div className="exhibit">
+            <Player project={playing.game} base={`/api/v1/assignments/${id}/gallery/${playing.game}`} />
+          </div>
+        </Dialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,81 @@
+import { useQuery } from "@tanstack/react-query";
+import { api } from "../../api/client";
+import { Card } from "../../ui/Card";
+import { ask } from "../../ui/Dialog";
+import { options } from "../../ui/Form";
+import { Menu } from "../../ui/Menu";
+import { changeWork, inAssignment, namesOf, type Tile, wallQuery } from "../queries";
+
+const usernames = (tile: Tile): string[] => tile.members.map(({ username }) => username);
+const isSettled = (tile: Tile): boolean => tile.status !== "not_started";
+
+/** Whoever would be left alone joins the last group. */
+function dealInto(size: number, students: string[]): string[][] {
+  const waiting = students.map((name) => ({ name, luck: Math.random() })).sort((one, other) => one.luck - other.luck);
+  const groups: string[][] = [];
+  while (waiting.length > 0)
+    groups.push(waiting.splice(0, waiting.length === size + 1 ? size + 1 : size).map(({ name }) => name));
+  return groups;
+}
+
+export function Groups({ assignment }: { assignment: string }) {
+  const tiles = useQuery(wallQuery(assignment, 5)).data?.tiles ?? [];
+  const groups = tiles.filter((tile) => tile.members.length > 1);
+  const free = tiles.filter((tile) => !isSettled(tile)).flatMap(usernames);
+  const save = (groups: string[][]): Promise<unknown> =>
+    changeWork(api.PUT("/assignments/{assignment}/groups", { ...inAssignment(assignment), body: { groups } }));
+  const byHand = (): void => {
+    const numbers = tiles.flatMap(usernames).map((_, index) => String(index + 1));
+    const labels = Object.fromEntries(
+      numbers.slice(0, Math.max(groups.length, numbers.length / 2)).map((it) => [it, `Group ${it}`]),
+    );
+    ask({
+      title: "Groups",
+      submit: "Save groups",
+      body: (
+        <ul className="rows roster-preview">
+          {tiles.flatMap((tile) =>
+            tile.members.map(({ id, name, username }) => (
+              <li key={id}>
+                <label className="wide" htmlFor={id}>
+                  <b>{name}</b>
+                  {isSettled(tile) && <small>Has started, and stays with that work</small>}
+                </label>
+                <select className="input" id={id} name={username} defaultValue={groups.indexOf(tile) + 1}>
+                  {options({ 0: "Alone", ...labels })}
+                </select>
+              </li>
+            )),
+          )}
+        </ul>
+      ),
+      run: (read) => save(numbers.map((number) => tiles.flatMap(usernames).filter((name) => read(name) === number))),
+    });
+  };
+  const menu = (
+    <Menu
+      label="Make groups"
+      actions={[
+        { label: "Choose by hand", run: byHand },
+        { label: "Random pairs", run: () => save(dealInto(2, free)) },
+        { label: "Random threes", run: () => save(dealInto(3, free)) },
+        { label: "Everyone alone", run: () => save([]) },
+      ]}
+    >
+      Make groups
+    </Menu>
+  );
+  return (
+    <Card title="Groups" action={menu}>
+      <small>
+        {groups.length === 0 && "Everyone works alone. "}A group shares one copy and one mark. Make groups before they
+        start.
+      </small>
+      <ul className="rows">
+        {groups.map((tile) => (
+          <li key={tile.members[0]?.id}>{namesOf(tile)}</li>
+        ))}
+      </ul>
+    </Card>
+  );
+}

@@ -1,0 +1,117 @@
+import { useQuery } from "@tanstack/react-query";
+import { useEffect, useState } from "react";
+import { Link } from "wouter";
+import { Note } from "../../ui/Form";
+import { Icon } from "../../ui/Icon";
+import { Search } from "../../ui/Search";
+import { Empty, Loaded } from "../../ui/states";
+import { attempt } from "../../ui/toast";
+import { matches } from "../../ui/words";
+import { type Assignment, type Class, changeClass, namesOf, type Tile, wallQuery } from "../queries";
+import { beginWatching, lowerHand, pathOf } from "../task/visiting";
+import { WallTile } from "./WallTile";
+import "./wall.css";
+
+const MINUTE_MS = 60_000;
+
+/** The time, often enough for "3 min ago" to stay true. */
+function useNow(): number {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), MINUTE_MS / 4);
+    return () => clearInterval(timer);
+  }, []);
+  return now;
+}
+
+export function Wall({ assignment, group }: { assignment: Assignment; group: Class }) {
+  const query = useQuery(wallQuery(assignment.id));
+  const [typed, setTyped] = useState("");
+  const now = useNow();
+  const tiles = query.data?.tiles ?? [];
+  const students = (which: (tile: Tile) => unknown): number =>
+    tiles.filter(which).flatMap((tile) => tile.members).length;
+  const toggle = (setting: "paused" | "muted") => ({
+    className: "button",
+    "aria-pressed": group[setting],
+    onClick: () => attempt(() => changeClass(group.id, { [setting]: !group[setting] })),
+  });
+  return (
+    <>
+      <div className="line-up">
+        <ul className="wide wall-counts" aria-label="The class">
+          <li>
+            <b>{tiles.flatMap((tile) => tile.online).length}</b> of {students(() => true)} online
+          </li>
+          <li>
+            <b>{students((tile) => tile.errors > 0)}</b> with errors
+          </li>
+          <li>
+            <b>{students((tile) => tile.hand_ins.length > 0)}</b> handed in
+          </li>
+        </ul>
+        <Search label="Find a student" among={tiles.length} value={typed} onChange={setTyped} />
+        <button type="button" {...toggle("paused")}>
+          <Icon name="pause" /> Pause all games
+        </button>
+        <button type="button" {...toggle("muted")}>
+          <Icon name="muted" /> Mute all games
+        </button>
+      </div>
+      {query.isRefetchError && <Note tone="error">The wall has stopped updating. Check your connection.</Note>}
+      <Hands assignment={assignment.id} tiles={tiles} />
+      <Loaded query={query}>
+        {({ checks }) =>
+          tiles.length === 0 ? (
+            <Empty title="The class has no students yet">
+              <Link href={`/classes/${group.id}/students`}>Add some, or show the class code</Link>
+            </Empty>
+          ) : (
+            <ul className="wall" aria-label="Students’ work">
+              {tiles
+                .filter((tile) => matches(namesOf(tile), typed))
+                .map((tile) => (
+                  <WallTile
+                    key={tile.members[0]?.id}
+                    tile={tile}
+                    checks={checks}
+                    idleMinutes={tile.active_at === null ? undefined : Math.floor((now - tile.active_at) / MINUTE_MS)}
+                  />
+                ))}
+            </ul>
+          )
+        }
+      </Loaded>
+    </>
+  );
+}
+
+/** In the order in which they went up. The tiles themselves never move, so that the teacher knows where to look. */
+function Hands({ assignment, tiles }: { assignment: string; tiles: Tile[] }) {
+  const raised = tiles.filter((tile) => tile.hand_raised_at !== null);
+  raised.sort((one, other) => Number(one.hand_raised_at) - Number(other.hand_raised_at));
+  return (
+    <section className="hands" aria-label="Raised hands" aria-live="polite">
+      <Icon name="hand" />
+      {raised.length === 0 && <small>No hands are up.</small>}
+      {raised.map((tile) => (
+        <span key={tile.members[0]?.id} className="badge hint">
+          {tile.project ? (
+            <Link href={pathOf(tile)} onClick={beginWatching}>
+              {namesOf(tile)}
+            </Link>
+          ) : (
+            namesOf(tile)
+          )}
+          <button
+            type="button"
+            aria-label={`Lower the hand of ${namesOf(tile)}`}
+            onClick={() => attempt(() => lowerHand(assignment, tile))}
+          >
+            <Icon name="close" />
+          </button>
+        </span>
+      ))}
+    </section>
+  );
+}

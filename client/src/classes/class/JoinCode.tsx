@@ -1,0 +1,28 @@
+import { api, change } from "../../api/client";
+import { useSharedOrigin } from "../../api/server";
+import { Card } from "../../ui/Card";
+import { Copyable } from "../../ui/Copyable";
+import { attempt } from "../../ui/toast";
+import { type Class, changeClass, inClass } from "../queries";
+
+export function JoinCode({ group: { id, code, open, archived_at } }: { group: Class }) {
+  const origin = useSharedOrigin();
+  if (archived_at !== null) return null;
+  const renew = (): Promise<Class> => change(api.POST("/classes/{class}/code", inClass(id)), "/classes/{class}");
+  return (
+    <Card title="Class code" about={open ? "Students join with this. They need no email." : "Nobody new can join."}>
+      <p className={open ? "class-code" : "class-code closed"}>{open ? code : "Closed"}</p>
+      {open && <Copyable label="link to join" text={`${origin}/classes/join#${code}`} />}
+      <div className="line-up">
+        <button type="button" className="button" onClick={() => attempt(() => changeClass(id, { open: !open }))}>
+          {open ? "Close joining" : "Open joining"}
+        </button>
+        {open && (
+          <button type="button" className="button" onClick={() => attempt(renew)}>
+            Change the code
+          </button>
+        )}
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,82 @@
+import { api, bodyOf, change, type Schemas } from "../../api/client";
+import { ask, askName } from "../../ui/Dialog";
+import { Input, VERBATIM } from "../../ui/Form";
+import { download } from "../../ui/files";
+import type { Action } from "../../ui/Menu";
+import { toast } from "../../ui/toast";
+import { count } from "../../ui/words";
+import type { LoginCard } from "./LoginCards";
+
+type Student = Schemas["Enrolment"];
+type Deal = (cards: LoginCard[]) => void;
+
+const at = (id: string, { username }: Student) => ({ params: { path: { class: id, username } } });
+
+const changeStudents = <T,>(call: Promise<{ data?: T }>): Promise<T> => change(call, "/classes/{class}/students");
+
+const resetPassword = (id: string, student: Student, password?: string): Promise<LoginCard> =>
+  bodyOf(api.POST("/classes/{class}/students/{username}/password", { ...at(id, student), body: { password } }));
+
+export function askForNewCards(id: string, students: Student[], deal: Deal): void {
+  const managed = students.filter((student) => student.managed);
+  ask({
+    title: "New login cards for all?",
+    body: <p>{count(managed.length, "student")} will be logged out, and their old passwords will stop working.</p>,
+    submit: "Make new cards",
+    danger: true,
+    async run() {
+      for (const student of managed) deal([await resetPassword(id, student)]);
+    },
+  });
+}
+
+export function studentActions(id: string, student: Student, deal: Deal): (Action | false)[] {
+  const { name, username, managed, former } = student;
+  const update = (body: Schemas["StudentChange"]): Promise<unknown> =>
+    changeStudents(api.PATCH("/classes/{class}/students/{username}", { ...at(id, student), body }));
+  const reset = (): void =>
+    ask({
+      title: `New password for ${name}`,
+      body: (
+        <Input label="Password" name="password" help="Leave it empty to get one of a few short words." {...VERBATIM} />
+      ),
+      submit: "Reset password",
+      run: async (read) => deal([await resetPassword(id, student, read("password") || undefined)]),
+    });
+  const rename = (): void =>
+    askName({ title: "Correct the name", name, submit: "Save", run: (name) => update({ name }) });
+  const remove = async (): Promise<void> => {
+    await changeStudents(api.DELETE("/classes/{class}/students/{username}", at(id, student)));
+    toast(`Removed ${name}. Their work is kept.`, () => update({ readmit: true }));
+  };
+  const save = async (): Promise<void> => {
+    const call = api.GET("/classes/{class}/students/{username}/export", { ...at(id, student), parseAs: "blob" });
+    download(`${username}.zip`, await bodyOf(call));
+  };
+  const erase = (): void =>
+    ask({
+      title: `Erase ${name}?`,
+      body: (
+        <>
+          <p>
+            Their account, projects, marks and history go for good. What they did in a group stays, without their name.
+          </p>
+          <Input label={`Type ${username} to be sure`} name="username" required {...VERBATIM} />
+        </>
+      ),
+      submit: "Erase for good",
+      danger: true,
+      async run(read) {
+        if (read("username").trim() !== username) throw new Error("That is not their username.");
+        await changeStudents(api.POST("/classes/{class}/students/{username}/erase", at(id, student)));
+        toast(`Erased ${name}.`);
+      },
+    });
+  return [
+    managed && !former && { label: "Reset password", run: reset },
+    managed && !former && { label: "Correct the name", run: rename },
+    { label: "Export their data", run: save },
+    former ? { label: "Take back", run: () => update({ readmit: true }) } : { label: "Remove from class", run: remove },
+    managed && { label: "Erase their data", danger: true, run: erase },
+  ];
+}

@@ -32,6 +32,12 @@ need_cluster_tools() {
   command -v openssl >/dev/null || install_packages openssl openssl
 }
 
+# For the C API's test and the C++ example.
+need_c_tools() {
+  command -v cmake >/dev/null && command -v c++ >/dev/null && command -v curl-config >/dev/null ||
+    install_packages "cmake make g++ libcurl4-openssl-dev" cmake
+}
+
 # Debian keeps the server's programs off the PATH.
 postgres_folder() {
   local initdb

@@ -12,8 +12,8 @@ pub enum Error {
     IdTaken(ObjectId),
     #[error("There is no object with the id {0}.")]
     NoObject(ObjectId),
-    #[error("There is no check called “{0}”.")]
-    NoCheck(String),
+    #[error("There is no script called “{0}”.")]
+    NoScript(String),
     #[error("{0}")]
     Bundle(String),
     #[error("This saved game cannot be read: {0}.")]

@@ -28,6 +28,7 @@
 //! ```
 
 mod budgets;
+mod check;
 mod compile;
 mod error;
 mod fault;

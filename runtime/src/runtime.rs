@@ -7,7 +7,7 @@ use crate::program::Program;
 use crate::reload::carry_over;
 use crate::state::{Spent, State};
 use crate::tick::{Scratch, Tick};
-use crate::vm::{Faults, Machine, NOBODY, Owner, Stack, Task};
+use crate::vm::{Faults, Machine, Stack};
 use crate::watch::Watcher;
 use crate::{Budgets, Error, Fault, Host, Source};
 
@@ -70,14 +70,13 @@ impl Runtime {
     }
 
     /// Runs a check. It has passed if there is no fault; calling `fail` is a fault of the kind
-    /// [`Failed`](crate::FaultKind::Failed).
+    /// [`Failed`](crate::FaultKind::Failed). In a script of sentences each is tried once, for no object.
     pub fn check(&mut self, host: &mut dyn Host, name: &str) -> Result<Option<&Fault>, Error> {
-        let found = self.program.scripts.iter().enumerate().find(|(_, script)| script.name == name);
-        let check = found.and_then(|(index, script)| Some((index, script.check?)));
-        let (script, start) = check.ok_or_else(|| Error::NoCheck(name.into()))?;
+        let script = self.program.scripts.iter().position(|script| script.name == name);
+        let script = script.ok_or_else(|| Error::NoScript(name.into()))?;
         self.state.objects.settle();
         let spent = std::mem::take::<Spent>(&mut self.state.spent);
-        self.machine(host).0.run(Owner::Check(script), start, &mut Task::new(NOBODY));
+        self.machine(host).0.check(script);
         self.state.spent = spent;
         Ok(self.end_run().first())
     }

@@ -62,7 +62,10 @@ impl Runtime {
     ) -> Result<(), Error> {
         let state = &mut self.state;
         let whiteboard = whiteboard.iter().map(|(key, value)| Ok((state.key_named(key), state.word(value)?)));
-        let whiteboard = whiteboard.collect::<Result<_, Error>>()?;
+        let whiteboard: Vec<_> = whiteboard.collect::<Result<_, Error>>()?;
+        // So that spawning allocates nothing.
+        whiteboard.iter().for_each(|(key, _)| _ = state.boards.column(*key));
+        state.boards.settle();
         let casts = scripts.iter().map(|script| state.objects.cast(script)).collect();
         state.prefabs.insert(state.texts.intern(prefab), Prefab { casts, whiteboard });
         Ok(())
@@ -133,12 +136,9 @@ impl Runtime {
 
     /// Every key that has been set.
     pub fn whiteboard(&self, board: impl Into<Board>) -> BTreeMap<Cow<'_, str>, Value<'_>> {
-        let rows = self.state.board_row(board.into()).map_or(0..0, |row| row..row + 1);
-        self.state
-            .boards
-            .entries(rows)
-            .map(|(_, key, value)| (self.state.text(key), self.state.value(value)))
-            .collect()
+        let entries =
+            self.state.board_row(board.into()).into_iter().flat_map(|row| self.state.boards.entries(row));
+        entries.map(|(key, value)| (self.state.text(key), self.state.value(value))).collect()
     }
 
     /// Sends a message from nobody, which arrives on the next tick.

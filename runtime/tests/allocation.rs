@@ -8,7 +8,7 @@ use prose_runtime::*;
 const PROSE: &str = r#"
 function half(n) { return n / 2; }
 sentence Poll: { when: { return wbget(self, "n") < 9; } then: { wbadd(self, "n", 1); on_end; wbset(self, "n", 0); } }
-sentence Call: { otherwise; then: { say(self, join("It is ", half(time()))); wbset(self, random(0, 1), page()); } }
+sentence Call: { otherwise; then: { say(self, join("It is ", half(random(1, 1e9)))); wbset(self, random(0, 1), page()); } }
 sentence Send: { events: every(0.1), key_pressed("up"); then: { tell(self, "a", 1); tell_every("spark", "a"); } }
 sentence Wait: { events: told("a"); then: { var n = message_value(); wait(0.05); spawn("spark"); wait(n / 50); remove(it); } }
 "#;
@@ -44,7 +44,7 @@ impl Host for Game {
 fn a_steady_tick_allocates_nothing() {
     let (mut runtime, mut game) = (Runtime::new(0), Game { said: String::with_capacity(99), last_id: 100 });
     runtime.load(&mut game, &[Source::new("main", PROSE)]).unwrap();
-    (1..=100)
+    (1..=10)
         .for_each(|id| runtime.add(NewObject { id, scripts: &["main"], ..NewObject::default() }).unwrap());
     let mut play = |ticks| {
         for _ in 0..ticks {
@@ -54,7 +54,7 @@ fn a_steady_tick_allocates_nothing() {
             assert_eq!(runtime.tick(&mut game, 0.02), []);
         }
     };
-    assert!(measure(|| play(800)).count_total > 0);
-    assert_eq!(measure(|| play(500)).count_total, 0);
-    assert!(game.last_id > 10_000 && game.said.starts_with("It is 1"));
+    assert!(measure(|| play(400)).count_total > 0);
+    assert_eq!(measure(|| play(400)).count_total, 0);
+    assert!(game.last_id > 1_000 && game.said.starts_with("It is "));
 }

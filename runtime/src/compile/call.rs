@@ -84,7 +84,7 @@ impl<'a> Compiler<'a> {
     /// The column of a key that is written out.
     pub(super) fn column(&mut self, key: &Expr) -> Option<u32> {
         let key = self.state.key_named(key.as_text()?);
-        (!key.is_number()).then(|| self.state.boards.column(key))
+        self.state.boards.column(key)
     }
 
     /// The register of an object other than `self`.

@@ -10,13 +10,16 @@ impl Runtime {
     /// and the randomness. It holds neither the scripts, the prefabs nor the budgets.
     pub fn save(&self) -> String {
         let (state, sent) = (&self.state, &self.state.sent);
-        let mut boards = vec![Whiteboard::new(); state.objects.rows()];
-        for (row, key, value) in state.boards.entries(0..boards.len()) {
-            boards[row].insert(state.text(key).into(), held(state, value));
-        }
+        let board = |row| -> Whiteboard {
+            state
+                .boards
+                .entries(row)
+                .map(|(key, value)| (state.text(key).into(), held(state, value)))
+                .collect()
+        };
         let mut casts: Vec<_> = state.objects.cast_of.iter().collect();
         casts.sort();
-        let world = std::mem::take(&mut boards[0]);
+
         let objects = state.objects.alive.iter().skip(1).map(|row| {
             let traits = state.objects.traits[row];
             let scripts = casts.iter().filter(|(_, cast)| state.objects.casts[**cast].has(row));
@@ -27,7 +30,7 @@ impl Runtime {
                 page: state.text(traits.page).into(),
                 creator: held(state, traits.creator),
                 scripts: scripts.map(|(name, _)| (*name).clone()).collect(),
-                whiteboard: std::mem::take(&mut boards[row]),
+                whiteboard: board(row),
             }
         });
         let letters = sent.letters.iter().map(|letter| Letter {
@@ -45,7 +48,7 @@ impl Runtime {
             carry: state.clock.carry,
             random: state.random.0,
             next_gone: state.next_gone + state.objects.rows() as u64,
-            world,
+            world: board(0),
             objects: objects.collect(),
             letters: letters.collect(),
             sentences: sentences

@@ -1,29 +1,27 @@
-//! All whiteboards. A key that stands in a script has a column; one that scripts work out lives in a hash map.
+//! All whiteboards. A key that stands in a script has a column; other keys are loose.
 
 use foldhash::HashMap;
 
 use super::CHUNK;
+use super::loose::Loose;
 use crate::word::Word;
 
 pub type Cells = [Word; CHUNK];
-
-/// What a value outside the columns costs.
-pub const LOOSE_BYTES: usize = 48;
 
 #[derive(Default)]
 pub struct Boards {
     /// Each is only as long as the last row that was written to.
     columns: Vec<Vec<Cells>>,
     column_of: HashMap<Word, u32>,
-    loose: HashMap<(u32, Word), Word>,
-    /// Swapped with `loose` when rows move.
-    spare: HashMap<(u32, Word), Word>,
+    /// By row, as far as the last that has any.
+    loose: Vec<Loose>,
+    loose_bytes: usize,
     chunks: usize,
 }
 
 impl Boards {
     pub fn bytes(&self) -> usize {
-        self.chunks * size_of::<Cells>() + self.loose.len() * LOOSE_BYTES
+        self.chunks * size_of::<Cells>() + self.loose_bytes
     }
 
     /// Forgets every value, but not which key has which column.
@@ -31,18 +29,22 @@ impl Boards {
         self.renumber(|_| None);
     }
 
-    /// The key's column, which is made if need be. Call [`Self::settle`] before the next read.
-    pub fn column(&mut self, key: Word) -> u32 {
-        *self.column_of.entry(key).or_insert_with(|| {
+    /// The key's column, which is made if need be; a number has none. Call [`Self::settle`] before the next read.
+    pub fn column(&mut self, key: Word) -> Option<u32> {
+        let fresh = || {
             self.columns.push(Vec::new());
             self.columns.len() as u32 - 1
-        })
+        };
+        (!key.is_number()).then(|| *self.column_of.entry(key).or_insert_with(fresh))
     }
 
     /// Moves loose values into the columns that their keys have been given.
     pub fn settle(&mut self) {
-        let moved: Vec<_> = self.loose.extract_if(|(_, key), _| self.column_of.contains_key(key)).collect();
-        moved.into_iter().for_each(|((row, key), value)| self.set(row as usize, key, value));
+        for row in 0..self.loose.len() {
+            let moved = self.loose[row].extract(|key| self.column_of.contains_key(&key));
+            moved.into_iter().for_each(|(key, value)| self.set(row, key, value));
+        }
+        self.loose_bytes = self.loose.iter().map(Loose::bytes).sum();
     }
 
     #[inline]
@@ -87,43 +89,42 @@ impl Boards {
 
     #[inline]
     pub fn loose_mut(&mut self, row: usize, key: Word) -> Option<&mut Word> {
-        self.loose.get_mut(&(row as u32, key))
+        self.loose.get_mut(row)?.get_mut(key)
     }
 
     #[inline]
     pub fn get(&self, row: usize, key: Word) -> Word {
         match self.find_column(key) {
             Some(column) => self.cell(column, row),
-            None => self.loose.get(&(row as u32, key)).copied().unwrap_or(Word::UNSET),
+            None => self.loose.get(row).map_or(Word::UNSET, |loose| loose.get(key)),
         }
     }
 
     pub fn set(&mut self, row: usize, key: Word, value: Word) {
-        match self.find_column(key) {
-            Some(column) => self.set_cell(column, row, value),
-            None => drop(self.loose.insert((row as u32, key), value.plain())),
+        if let Some(column) = self.find_column(key) {
+            return self.set_cell(column, row, value);
         }
+        self.loose.resize_with(self.loose.len().max(row + 1), Loose::default);
+        self.loose_bytes -= self.loose[row].bytes();
+        self.loose[row].set(key, value.plain());
+        self.loose_bytes += self.loose[row].bytes();
     }
 
-    /// The row, key and value of everything that is set in these rows, in no order.
-    pub fn entries(&self, rows: std::ops::Range<usize>) -> impl Iterator<Item = (usize, Word, Word)> {
-        let wanted = rows.clone();
-        let loose = self.loose.iter().map(|((row, key), value)| (*row as usize, *key, *value));
-        let columns = self.column_of.iter().flat_map(move |(key, column)| {
-            let end = rows.end.min(self.columns[*column as usize].len() * CHUNK);
-            (rows.start..end).map(|row| (row, *key, self.cell(*column, row)))
-        });
+    /// Every key that is set in a row, with its value, in no order.
+    pub fn entries(&self, row: usize) -> impl Iterator<Item = (Word, Word)> {
+        let columns = self.column_of.iter().map(move |(key, column)| (*key, self.cell(*column, row)));
         columns
-            .filter(|entry| entry.2 != Word::UNSET)
-            .chain(loose.filter(move |entry| wanted.contains(&entry.0)))
+            .chain(self.loose.get(row).into_iter().flat_map(Loose::entries))
+            .filter(|(_, value)| *value != Word::UNSET)
     }
 
     pub fn keys(&self) -> impl Iterator<Item = Word> {
-        self.column_of.keys().chain(self.loose.keys().map(|(_, key)| key)).copied()
+        self.column_of.keys().copied().chain(self.loose.iter().flat_map(Loose::entries).map(|(key, _)| key))
     }
 
     pub fn values_mut(&mut self) -> impl Iterator<Item = &mut Word> {
-        self.columns.iter_mut().flat_map(|column| column.as_flattened_mut()).chain(self.loose.values_mut())
+        let loose = self.loose.iter_mut().flat_map(Loose::values_mut);
+        self.columns.iter_mut().flat_map(|column| column.as_flattened_mut()).chain(loose)
     }
 
     /// Moves each row down to its new place, or drops it if it has none.
@@ -139,9 +140,8 @@ impl Boards {
             column.truncate(used.div_ceil(CHUNK));
         }
         self.chunks = self.columns.iter().map(Vec::len).sum();
-        let kept =
-            self.loose.drain().filter_map(|((row, key), value)| Some((new_row(row as usize)?, key, value)));
-        self.spare.extend(kept.map(|(row, key, value)| ((row as u32, key), value)));
-        std::mem::swap(&mut self.loose, &mut self.spare);
+        let mut rows = 0..;
+        self.loose.retain(|_| rows.next().and_then(&new_row).is_some());
+        self.loose_bytes = self.loose.iter().map(Loose::bytes).sum();
     }
 }

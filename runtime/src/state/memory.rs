@@ -1,6 +1,6 @@
 //! The memory budget, and giving back what removed objects and unused texts hold.
 
-use super::boards::LOOSE_BYTES;
+use super::loose::KEY_BYTES;
 use super::objects::OBJECT_BYTES;
 use super::{CHUNK, State, Texts};
 use crate::fault::Trouble;
@@ -48,7 +48,7 @@ impl State {
         }
         match self.boards.loose_mut(row, key) {
             Some(cell) => *cell = value.plain(),
-            None => self.afford(LOOSE_BYTES).map(|()| self.boards.set(row, key, value))?,
+            None => self.afford(KEY_BYTES).map(|()| self.boards.set(row, key, value))?,
         }
         Ok(())
     }

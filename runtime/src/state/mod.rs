@@ -2,6 +2,7 @@
 
 mod bits;
 mod boards;
+mod loose;
 mod mail;
 mod memory;
 mod objects;

@@ -9,7 +9,7 @@ use crate::ObjectId;
 use crate::word::Word;
 
 /// What an object costs beside its whiteboard.
-pub const OBJECT_BYTES: usize = 96;
+pub const OBJECT_BYTES: usize = 160;
 
 #[derive(Clone, Copy)]
 pub struct Traits {
@@ -163,6 +163,7 @@ impl Objects {
         for (old, new) in (0..self.rows()).filter_map(|row| Some((row, new_row(row)?))) {
             (self.ids[new], self.traits[new]) = (self.ids[old], self.traits[old]);
         }
+        let before = self.rows();
         self.admitted = self.living() + 1;
         self.ids.truncate(self.admitted);
         self.traits.truncate(self.admitted);
@@ -170,9 +171,13 @@ impl Objects {
             .iter_mut()
             .chain([&mut self.alive, &mut self.running])
             .for_each(|set| set.renumber(new_row));
-        for row in self.row_of.values_mut().chain(self.named.values_mut()) {
+        for row in self.named.values_mut() {
             *row = new_row(*row as usize).expect("only living objects are listed") as u32;
         }
+        // A table that is at most half full closes its gaps without growing.
+        self.row_of.clear();
+        self.row_of.reserve(2 * before);
+        self.row_of.extend(self.ids.iter().copied().zip(0..).skip(1));
         self.counts.retain(|_, count| *count > 0);
     }
 }

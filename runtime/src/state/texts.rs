@@ -51,9 +51,13 @@ impl Texts {
         });
         self.texts[index as usize].push_str(text);
         self.bytes += Self::cost(text);
+        self.enter(index);
+        Word::text(index as usize)
+    }
+
+    fn enter(&mut self, index: u32) {
         let hash = |index: &u32| self.hasher.hash_one(self.texts[*index as usize].as_str());
         self.index.insert_unique(hash(&index), index, hash);
-        Word::text(index as usize)
     }
 
     pub fn cost(text: &str) -> usize {
@@ -66,18 +70,21 @@ impl Texts {
 
     /// Frees what has not been marked since the last sweep.
     pub fn sweep(&mut self) {
-        self.mark(Word::EMPTY);
-        self.index.retain(|index| {
-            let keep = self.marked.has(*index as usize);
-            if !keep {
-                let text = &mut self.texts[*index as usize];
-                self.bytes -= Self::cost(text);
-                text.clear();
-                text.shrink_to(SMALL);
-                self.free.push(*index);
+        // Built again, since removing entries would leave gaps that one day make the table grow.
+        self.index.clear();
+        self.enter(0);
+        for index in 1..self.texts.len() {
+            match &mut self.texts[index] {
+                free if free.is_empty() => {}
+                _ if self.marked.has(index) => self.enter(index as u32),
+                text => {
+                    self.bytes -= Self::cost(text);
+                    text.clear();
+                    text.shrink_to(SMALL);
+                    self.free.push(index as u32);
+                }
             }
-            keep
-        });
+        }
         self.marked.clear();
     }
 }

@@ -222,7 +222,12 @@ impl Machine<'_> {
                 }
                 Op::Wait { seconds, point } => {
                     let due = (state.clock.time + attempt!(state.number(r!(seconds)))).min(f64::MAX);
-                    let Owner::Sentence(sentence) = owner else { unreachable!("a check cannot wait") };
+                    let (Owner::Sentence(sentence), false) = (owner, task.row == NOBODY) else {
+                        break Err(Trouble::new(
+                            FaultKind::Type,
+                            "A check runs all at once, so it cannot wait.",
+                        ));
+                    };
                     let (point, mut variables) = (point as usize, stack.spare.pop().unwrap_or_default());
                     variables.extend(&registers[..program.sentences[sentence].waits[point].variables.len()]);
                     state.progress[sentence].waiting.insert(task.row);

@@ -23,6 +23,7 @@ struct Case {
     ticks: Option<u64>,
     seconds: Option<f64>,
     seed: u64,
+    check: bool,
     before: Vec<Step>,
     trace: String,
 }
@@ -106,7 +107,8 @@ impl Case {
     fn run(&self) -> Vec<String> {
         let mut game = Game::default();
         let mut runtime = self.start(&mut game, &self.prose);
-        if runtime.check(&mut game, "main").is_ok() {
+        if self.check || runtime.checks().any(|name| name == "main") {
+            runtime.check(&mut game, "main").unwrap();
             trace_faults(&runtime, &mut game);
             return game.trace;
         }

@@ -72,7 +72,7 @@ fn events_under_events_cannot_multiply_for_ever() {
 
 #[test]
 fn memory() {
-    let keys = "for (var i = 0; i < 100; i++) wbset(self, i, i);";
+    let keys = "for (var i = 0; i < 100; i++) wbset(self, 9 * i + 9, i);";
     let mut free = with(keys, 1, |_| {});
     free.tick();
     let bytes = free.runtime.memory();
@@ -133,7 +133,7 @@ fn the_game_s_own_mistakes_are_refused() {
     assert_eq!(run.runtime.add(NewObject { id: 1, ..NewObject::default() }), Err(Error::IdTaken(1)));
     assert_eq!(run.runtime.set(1, "k", f64::NAN.into()), Err(Error::NotFinite));
     assert_eq!(run.runtime.set(9, "k", Value::ZERO), Err(Error::NoObject(9)));
-    assert_eq!(run.runtime.check(&mut run.game, "main"), Err(Error::NoCheck("main".into())));
+    assert_eq!(run.runtime.check(&mut run.game, "other"), Err(Error::NoScript("other".into())));
     for (seconds, message) in [
         (f64::NAN, "This needs 1 or more values, but gets 0."),
         (-1.0, "There is already an object with the id 2."),

@@ -18,7 +18,8 @@ use utoipa_axum::router::OpenApiRouter;
 use crate::app::App;
 use crate::error::{Error, Problem};
 use crate::{
-    accounts, analysis, classes, delivery, folders, http, live, operations, projects, scripts, stage, sync,
+    accounts, analysis, classes, comments, delivery, folders, history, http, live, operations, projects,
+    scripts, stage, sync,
 };
 
 pub type Routes = OpenApiRouter<App>;
@@ -44,6 +45,8 @@ fn routes() -> (Router<App>, String) {
         .merge(delivery::routes())
         .merge(classes::routes())
         .merge(folders::routes())
+        .merge(history::routes())
+        .merge(comments::routes())
         .merge(operations::routes())
         .merge(stage::routes())
         .merge(sync::routes())

@@ -48,4 +48,4 @@ impl ProjectId {
     }
 }
 
-ids!(UserId, ProjectId, ScriptId, TokenId, ClassId, AssignmentId, WorkId);
+ids!(UserId, ProjectId, ScriptId, TokenId, ThreadId, ClassId, AssignmentId, WorkId);

@@ -10,6 +10,11 @@ pub const MAX_CHANNELS: usize = 100;
 pub const MAX_CHANNEL_CHARS: usize = 40;
 /// A release's note.
 pub const MAX_NOTE_CHARS: usize = 10_000;
+/// In one script.
+pub const MAX_NAMED_VERSIONS: usize = 1_000;
+/// In all of one script's threads together.
+pub const MAX_COMMENTS: usize = 5_000;
+pub const MAX_COMMENT_CHARS: usize = 2_000;
 pub const MAX_PEOPLE_IN_SCRIPT: usize = 500;
 /// For the names of people, projects, tokens and dropdown entries.
 pub const MAX_NAME_CHARS: usize = 100;

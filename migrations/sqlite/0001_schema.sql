@@ -210,6 +210,65 @@ CREATE TABLE shared_runs (
     expires_at BIGINT NOT NULL
 );
 
+-- The block trees behind releases. One that several releases share is stored once.
+CREATE TABLE release_trees (
+    project_id TEXT NOT NULL REFERENCES projects (id) ON DELETE CASCADE,
+    tag TEXT NOT NULL,
+    tree BLOB NOT NULL,
+    PRIMARY KEY (project_id, tag)
+);
+
+CREATE TABLE release_scripts (
+    project_id TEXT NOT NULL,
+    release BIGINT NOT NULL,
+    script_id TEXT NOT NULL,
+    name TEXT NOT NULL,
+    tag TEXT NOT NULL,
+    PRIMARY KEY (project_id, release, script_id),
+    FOREIGN KEY (project_id, release) REFERENCES releases (project_id, number) ON DELETE CASCADE
+);
+
+CREATE TABLE named_versions (
+    script_id TEXT NOT NULL REFERENCES scripts (id) ON DELETE CASCADE,
+    position BIGINT NOT NULL,
+    name TEXT NOT NULL,
+    author_id TEXT REFERENCES users (id) ON DELETE SET NULL,
+    PRIMARY KEY (script_id, position)
+);
+
+CREATE TABLE threads (
+    id TEXT PRIMARY KEY,
+    script_id TEXT NOT NULL REFERENCES scripts (id) ON DELETE CASCADE,
+    -- The block or sentence that it is pinned to, and as JSON what that said then. NULL for the whole script.
+    uid TEXT,
+    quote TEXT,
+    -- Counts deleted comments too, so that a new one is never taken as read.
+    last_number BIGINT NOT NULL DEFAULT 0,
+    created_at BIGINT NOT NULL,
+    resolved_at BIGINT,
+    resolver_id TEXT REFERENCES users (id) ON DELETE SET NULL
+);
+CREATE INDEX threads_by_script ON threads (script_id);
+
+CREATE TABLE comments (
+    thread_id TEXT NOT NULL REFERENCES threads (id) ON DELETE CASCADE,
+    number BIGINT NOT NULL,
+    author_id TEXT NOT NULL REFERENCES users (id) ON DELETE CASCADE,
+    text TEXT NOT NULL,
+    created_at BIGINT NOT NULL,
+    edited_at BIGINT,
+    PRIMARY KEY (thread_id, number)
+);
+CREATE INDEX comments_by_author ON comments (author_id);
+
+-- The last comment of a thread that someone has seen.
+CREATE TABLE thread_reads (
+    thread_id TEXT NOT NULL REFERENCES threads (id) ON DELETE CASCADE,
+    user_id TEXT NOT NULL REFERENCES users (id) ON DELETE CASCADE,
+    number BIGINT NOT NULL,
+    PRIMARY KEY (thread_id, user_id)
+);
+
 CREATE TABLE classes (
     id TEXT PRIMARY KEY,
     name TEXT NOT NULL,

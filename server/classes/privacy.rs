@@ -19,7 +19,7 @@ use crate::error::{Error, Result};
 use crate::http::Path;
 use crate::ids::{AssignmentId, ClassId, ProjectId, UserId};
 use crate::live::Close;
-use crate::{folders, projects, sync};
+use crate::{comments, folders, projects, sync};
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(export_student)).routes(routes!(erase_student))
@@ -64,12 +64,13 @@ async fn export_student(
     };
     projects.extend(own.iter().cloned());
 
-    let mut files = Files::new();
+    let (mut files, mut said) = (Files::new(), Vec::new());
     for project in projects {
+        said.extend(comments::texts_by(&app.store, &project, &person.id).await?);
         let folder = folders::files(&folders::read(&app, &project).await?)?;
         files.extend(folder.into_iter().map(|(path, bytes)| (format!("projects/{project}/{path}"), bytes)));
     }
-    let summary = json!({ "account": person, "classes": classes, "assignments": works, "own_projects": own });
+    let summary = json!({ "account": person, "classes": classes, "assignments": works, "own_projects": own, "comments": said });
     files.insert("student.json".to_owned(), serde_json::to_vec_pretty(&summary)?);
     let headers = [
         (header::CONTENT_TYPE, "application/zip"),

@@ -22,6 +22,7 @@ pub use bundles::Bundles;
 pub use channels::LIVE;
 pub use events::HEARTBEAT;
 pub use live::{Advance, Outcome, broken_scripts, is_current, last_good, stage, text_key};
+pub use releases::load as load_release;
 
 use crate::api::Routes;
 

@@ -18,11 +18,13 @@ use super::bundles::{Found, broken};
 use crate::api::Routes;
 use crate::app::{App, heavy};
 use crate::error::{Error, Result};
+use crate::history;
 use crate::http::Input;
 use crate::ids::ProjectId;
 use crate::limits::MAX_NOTE_CHARS;
 use crate::live::Change;
 use crate::projects::{self, Editor, Viewer};
+use crate::scripts::{self, Turn};
 use crate::store::{Store, now};
 
 pub fn routes() -> Routes {
@@ -85,7 +87,10 @@ async fn create_release(
     if note.chars().count() > MAX_NOTE_CHARS || note.contains('\0') {
         return Err(Error::Invalid(format!("A note is plain text of {MAX_NOTE_CHARS} characters at most.")));
     }
-    let Some(Found { packed, is_stale: false, .. }) = Found::on(&app, &project, LIVE).await? else {
+    let turn = Turn::take(&app, &project).await?;
+    scripts::refresh_in_turn(&app, &project).await?;
+    let Some(Found { packed, is_stale: false, .. }) = Found::stored(&app, &project, LIVE).await? else {
+        drop(turn);
         return Err(broken(&app, &project, "so the project cannot be released").await);
     };
     let (author, bytes, created_at) = (login.user.person, packed.plain.len() as i64, now());
@@ -105,6 +110,7 @@ async fn create_release(
     .bind(&packed.gzip[..])
     .fetch_one(&mut *transaction)
     .await?;
+    history::keep_trees(&mut transaction, &project, number).await?;
     transaction.commit().await?;
     app.connections.changed(&project, Change::Releases);
     Ok((

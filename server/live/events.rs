@@ -41,6 +41,9 @@ pub enum Change {
     Class,
     /// Its releases or its channels.
     Releases,
+    /// The names of a script's versions.
+    Versions,
+    Comments,
 }
 
 /// Someone who has a script open.

@@ -47,6 +47,7 @@ pub struct Member<const LEAST: usize> {
 }
 
 pub type Viewer = Member<{ Role::Viewer as usize }>;
+pub type Commenter = Member<{ Role::Commenter as usize }>;
 pub type Editor = Member<{ Role::Editor as usize }>;
 pub type Owner = Member<{ Role::Owner as usize }>;
 

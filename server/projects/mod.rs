@@ -12,7 +12,7 @@ pub mod registry;
 use prose_lang::ProjectData;
 use sqlx::AnyConnection;
 
-pub use access::{Editor, Fetcher, Owner, Role, Viewer};
+pub use access::{Commenter, Editor, Fetcher, Owner, Role, Viewer};
 pub use inputs::Inputs;
 pub use manage::rename;
 pub use members::set_role;

@@ -47,6 +47,12 @@ pub async fn find(
     Ok(query.bind(project).bind(script_name::key(name)).fetch_optional(database).await?)
 }
 
+/// Makes other transactions that lock this script wait. Unlike locking its project, it outdates nothing.
+pub async fn lock(connection: &mut AnyConnection, script: &ScriptId) -> Result<()> {
+    sqlx::query("UPDATE scripts SET name = name WHERE id = $1").bind(script).execute(connection).await?;
+    Ok(())
+}
+
 pub fn taken(name: &str) -> Error {
     Error::Conflict(format!("The project already has a script called “{name}”."))
 }

@@ -117,6 +117,10 @@ impl Document {
         Flat { kinds: texts(&self.kinds), places: texts(&self.places), values: entries(&self.values) }
     }
 
+    pub fn maps(&self) -> [&MapRef; 3] {
+        [&self.kinds, &self.places, &self.values]
+    }
+
     pub fn size(&self) -> usize {
         self.size
     }

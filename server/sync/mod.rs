@@ -10,6 +10,7 @@ mod peer;
 mod presence;
 mod protocol;
 mod relay;
+mod replay;
 mod room;
 mod rooms;
 mod seed;
@@ -17,6 +18,7 @@ mod socket;
 
 pub use committer::keep_committing;
 pub use outline::is_value_key;
+pub use replay::{Replay, Write};
 pub use rooms::{Rooms, keep_evicting};
 pub use seed::Seed;
 pub use socket::routes;

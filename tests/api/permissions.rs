@@ -76,6 +76,17 @@ const EXCEPTIONS: &[(Needs, &[&str])] = &[
             "GET /projects/{project}/events",
         ],
     ),
+    (Needs::Viewer, &["PUT /scripts/{script}/threads/{thread}/seen"]),
+    (
+        Needs::Commenter,
+        &[
+            "POST /scripts/{script}/threads",
+            "PATCH /scripts/{script}/threads/{thread}",
+            "POST /scripts/{script}/threads/{thread}/comments",
+            "PATCH /scripts/{script}/threads/{thread}/comments/{number}",
+            "DELETE /scripts/{script}/threads/{thread}/comments/{number}",
+        ],
+    ),
     (Needs::Editor, &["GET /projects/{project}/tokens"]),
     (
         Needs::Owner,

@@ -789,6 +789,25 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/projects/{project}/changes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        /** Which scripts differ between two releases. */
+        get: operations["compare_releases"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/projects/{project}/channels": {
         parameters: {
             query?: never;
@@ -868,6 +887,25 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/projects/{project}/comments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        /** The counts of each script that has comments. */
+        get: operations["count_comments"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/projects/{project}/deleted/{script}/restore": {
         parameters: {
             query?: never;
@@ -882,6 +920,25 @@ export interface paths {
         put?: never;
         /** Brings back a deleted script, with a number after its name if another script has taken that. */
         post: operations["restore_script"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/diff": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        /** What changed in one script between two releases. A hand-written file is shown as blocks too. */
+        get: operations["compare_released_script"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -1498,6 +1555,25 @@ export interface paths {
         patch: operations["rename_script"];
         trace?: never;
     };
+    "/scripts/{script}/diff": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                script: string;
+            };
+            cookie?: never;
+        };
+        /** What changed from one version to another. */
+        get: operations["compare_versions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/scripts/{script}/draft": {
         parameters: {
             query?: never;
@@ -1553,6 +1629,233 @@ export interface paths {
          *     Text that does not parse gets 409 with its diagnostics.
          */
         post: operations["plan_text_edit"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/scripts/{script}/history": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                script: string;
+            };
+            cookie?: never;
+        };
+        /** Some of a script's sittings, newest first. There are more unless the oldest starts at version 1. */
+        get: operations["get_timeline"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/scripts/{script}/threads": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                script: string;
+            };
+            cookie?: never;
+        };
+        /** A script's threads, oldest first. */
+        get: operations["list_threads"];
+        put?: never;
+        /** Starts a thread with its first comment. */
+        post: operations["start_thread"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/scripts/{script}/threads/{thread}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                script: string;
+                thread: string;
+            };
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Resolves a thread, or opens it again. */
+        patch: operations["resolve_thread"];
+        trace?: never;
+    };
+    "/scripts/{script}/threads/{thread}/comments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                script: string;
+                thread: string;
+            };
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Replies to a thread, which opens it again if it was resolved. */
+        post: operations["reply"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/scripts/{script}/threads/{thread}/comments/{number}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                script: string;
+                thread: string;
+                number: string;
+            };
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Deletes one of the caller's own comments, or for an owner, anyone's. A thread goes with its last comment. */
+        delete: operations["delete_comment"];
+        options?: never;
+        head?: never;
+        /** Changes one of the caller's own comments. */
+        patch: operations["edit_comment"];
+        trace?: never;
+    };
+    "/scripts/{script}/threads/{thread}/seen": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                script: string;
+                thread: string;
+            };
+            cookie?: never;
+        };
+        get?: never;
+        /** Marks a thread's comments as read, for the caller alone. */
+        put: operations["mark_seen"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/scripts/{script}/trash": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                script: string;
+            };
+            cookie?: never;
+        };
+        /** The script's deleted sentences that are not empty, the most recently deleted first. */
+        get: operations["list_trash"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/scripts/{script}/trash/{uid}/edits": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                script: string;
+                uid: string;
+            };
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * The edit that brings back a deleted sentence: to where it stood if that is known and still there, or else to the
+         *     end. Nothing is written.
+         */
+        post: operations["plan_bringing_back"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/scripts/{script}/versions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                script: string;
+            };
+            cookie?: never;
+        };
+        /** A script's named versions, newest first. */
+        get: operations["list_versions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/scripts/{script}/versions/{position}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                script: string;
+                position: string;
+            };
+            cookie?: never;
+        };
+        /** The script file as of a version. */
+        get: operations["get_version"];
+        /** Names or renames a version. A sitting ends at each named version. */
+        put: operations["name_version"];
+        post?: never;
+        /** Takes a version's name away. The version stays. */
+        delete: operations["unname_version"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/scripts/{script}/versions/{position}/edits": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                script: string;
+                position: string;
+            };
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * The smallest edit that makes the script what it was at a version. Nothing is written: the editor makes the edit
+         *     itself, so that it is one of the author's undo steps.
+         */
+        post: operations["plan_restore"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1810,6 +2113,7 @@ export interface components {
             started: number;
         };
         AssignmentId: string;
+        Author: components["schemas"]["Person"] | null;
         Block: {
             category: string;
             id: string;
@@ -1889,7 +2193,7 @@ export interface components {
             name: string;
         };
         /** @enum {string} */
-        Change: "project" | "registry" | "members" | "class" | "releases";
+        Change: "project" | "registry" | "members" | "class" | "releases" | "versions" | "comments";
         Channel: {
             name: string;
             /**
@@ -1972,6 +2276,34 @@ export interface components {
             bg: number[];
             text: number[];
         };
+        Comment: {
+            author: components["schemas"]["Person"];
+            /** Format: int64 */
+            created_at: number;
+            /** Format: int64 */
+            edited_at: number | null;
+            /** Format: int64 */
+            number: number;
+            text: string;
+            /** @description Someone else wrote it, and the caller has not seen it. */
+            unread: boolean;
+        };
+        CommentCount: {
+            /**
+             * Format: int64
+             * @description Threads that are not resolved.
+             */
+            open: number;
+            script: components["schemas"]["ScriptId"];
+            /**
+             * Format: int64
+             * @description Comments that the caller has not read.
+             */
+            unread: number;
+        };
+        CommentForm: {
+            text: string;
+        };
         Compiled: {
             /** @description Errors first, and then in the order of the text. */
             diagnostics: components["schemas"]["Diagnostic"][];
@@ -1986,6 +2318,17 @@ export interface components {
         Credentials: {
             password: string;
             username: string;
+        };
+        DeletedSentence: {
+            /**
+             * Format: int64
+             * @description Known for those that were deleted lately.
+             */
+            deleted_at: number | null;
+            deleted_by: components["schemas"]["Author"] | null;
+            /** @description The sentence and those inside it. */
+            lines: components["schemas"]["DiffLine"][];
+            uid: string;
         };
         /**
          * @description In a row, or in a slot.
@@ -2005,6 +2348,35 @@ export interface components {
             span?: components["schemas"]["Span"] | null;
             /** @description The block or sentence that it is about. */
             uid?: string | null;
+        };
+        Diff: {
+            /** @description How many unchanged lines were left out. */
+            hidden: number;
+            /** @description The new version from top to bottom, with what was removed back where it stood. */
+            lines: components["schemas"]["DiffLine"][];
+            /** @description By uid. A block that came or went together with what holds it has none of its own. */
+            marks: {
+                [key: string]: components["schemas"]["DiffMark"];
+            };
+        };
+        /** @description A sentence without its sub-sentences, or a block in the tray. */
+        DiffLine: {
+            depth: number;
+            /** @description Whether anything on the line has a mark. */
+            differs: boolean;
+            item: components["schemas"]["Loose"];
+            loose: boolean;
+            /** @description Such as `3.1`. Empty for what is removed or loose. */
+            number: string;
+        };
+        DiffMark: {
+            /** @description Whether a value, a sentence's field or the node's kind is another now. */
+            changed: boolean;
+            fate?: components["schemas"]["Fate"] | null;
+            /** @description What is gone from it, by slot number, by field, or under `kind`. */
+            was: {
+                [key: string]: components["schemas"]["Held"];
+            };
         };
         Draft: components["schemas"]["Compiled"] & {
             base?: string | null;
@@ -2104,6 +2476,8 @@ export interface components {
             /** @description The names of those who made it. */
             makers: string[];
         };
+        /** @enum {string} */
+        Fate: "added" | "removed" | "moved";
         FileSwap: {
             file: string;
             old_tag: string;
@@ -2167,6 +2541,7 @@ export interface components {
             late: boolean;
             project: components["schemas"]["ProjectId"];
         };
+        Held: components["schemas"]["Input"] | null;
         Imported: {
             /**
              * Format: int64
@@ -2254,6 +2629,18 @@ export interface components {
         NamedScript: {
             id: components["schemas"]["ScriptId"];
             name: string;
+        };
+        NamedVersion: {
+            /**
+             * Format: int64
+             * @description When the version was made.
+             */
+            at: number;
+            /** @description The name of who named it, unless their account is gone. */
+            author: string | null;
+            name: string;
+            /** Format: int64 */
+            position: number;
         };
         Needs: {
             /** @description Dotted names, such as `Pawns.Red`. */
@@ -2492,6 +2879,14 @@ export interface components {
             /** @description The bundle's ETag without its quotes. Releases with the same content have the same. */
             tag: string;
         };
+        ReleaseChanges: {
+            /** @description Whether the project's variables, prefabs or other lists differ. */
+            lists_changed: boolean;
+            /** @description Whether the scripts that both have run in another order. */
+            reordered: boolean;
+            /** @description Only those that differ. */
+            scripts: components["schemas"]["ScriptChange"][];
+        };
         ReleaseForm: {
             note?: string | null;
         };
@@ -2502,6 +2897,9 @@ export interface components {
             /** @description Go ahead even if the project already uses `to`, which makes the two names one. */
             merge?: boolean;
             to: string;
+        };
+        Resolution: {
+            resolved: boolean;
         };
         /** @enum {string} */
         Role: "viewer" | "commenter" | "editor" | "owner";
@@ -2536,6 +2934,13 @@ export interface components {
             loose?: components["schemas"]["Loose"][];
             sentences: components["schemas"]["Sentence"][];
         };
+        ScriptChange: {
+            fate: components["schemas"]["Fate"] | null;
+            /** @description A script's id, or `text/NAME` for a hand-written file. */
+            key: string;
+            name: string;
+            renamed_from: string | null;
+        };
         ScriptEntry: {
             /** Format: int64 */
             deleted_at: number | null;
@@ -2569,6 +2974,13 @@ export interface components {
          * @enum {string}
          */
         Section: "CONDITION" | "ACTION";
+        Seen: {
+            /**
+             * Format: int64
+             * @description Of the last comment that the caller was shown.
+             */
+            number: number;
+        };
         Sentence: {
             disabled?: boolean;
             name?: string | null;
@@ -2599,6 +3011,23 @@ export interface components {
          * @enum {string}
          */
         Shelf: "images" | "sounds" | "music";
+        /** @description A run of edits, which took the script from version `first - 1` to version `last`. */
+        Sitting: {
+            /** @description The busiest first. Version 1, the script's first content, has none. */
+            authors: components["schemas"]["SittingAuthor"][];
+            /** Format: int64 */
+            ended_at: number;
+            /** Format: int64 */
+            first: number;
+            /** Format: int64 */
+            last: number;
+            /** Format: int64 */
+            started_at: number;
+        };
+        SittingAuthor: {
+            edits: number;
+            person: components["schemas"]["Author"];
+        };
         Sketch: {
             then: components["schemas"]["Chip"][];
             when: components["schemas"]["Chip"][];
@@ -2646,6 +3075,9 @@ export interface components {
             project: components["schemas"]["ProjectId"];
             script: components["schemas"]["ScriptId"] | null;
         };
+        StartedThread: {
+            id: components["schemas"]["ThreadId"];
+        };
         /** @description Changes that each apply only where the old value is still there. */
         Step: {
             files: components["schemas"]["FileSwap"][];
@@ -2683,6 +3115,24 @@ export interface components {
             name: string;
             prose: string;
         };
+        Thread: {
+            /** @description Oldest first, and never empty. */
+            comments: components["schemas"]["Comment"][];
+            id: components["schemas"]["ThreadId"];
+            quote: components["schemas"]["Loose"] | null;
+            /** Format: int64 */
+            resolved_at: number | null;
+            /** @description The name of who resolved it, unless their account is gone. */
+            resolved_by: string | null;
+            /** @description The block or sentence that it is pinned to. Null for a thread about the whole script. */
+            uid: string | null;
+        };
+        ThreadForm: {
+            text: string;
+            /** @description The block or sentence to pin it to. Without one, it is about the whole script. */
+            uid?: string | null;
+        };
+        ThreadId: string;
         Thumbnail: {
             /** @description How many sentences come before these. */
             earlier: number;
@@ -2713,6 +3163,11 @@ export interface components {
             name: string;
         };
         TokenId: string;
+        Trash: {
+            /** @description How many more there are. */
+            left: number;
+            sentences: components["schemas"]["DeletedSentence"][];
+        };
         UploadEntry: {
             /** @description That of its entry in the project's list. */
             id: string;
@@ -2736,6 +3191,23 @@ export interface components {
         UserId: string;
         /** @enum {string} */
         UserKind: "member" | "teacher" | "student";
+        VersionDiff: {
+            /**
+             * @description Who last touched each marked node, by uid. It is given for any part of one sitting, and is empty for
+             *     versions that are far apart.
+             */
+            authors: {
+                [key: string]: components["schemas"]["Author"];
+            };
+            diff: components["schemas"]["Diff"];
+            /**
+             * Format: int64
+             * @description When each of the two was made. Version 0 has no time.
+             */
+            from_at: number | null;
+            /** Format: int64 */
+            to_at: number;
+        };
         /** @description Someone who has a script open. */
         Visitor: components["schemas"]["Person"] & {
             script: components["schemas"]["ScriptId"];
@@ -4444,6 +4916,39 @@ export interface operations {
             };
         };
     };
+    compare_releases: {
+        parameters: {
+            query: {
+                from: number;
+                to: number;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReleaseChanges"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_channels: {
         parameters: {
             query?: never;
@@ -4599,6 +5104,36 @@ export interface operations {
             };
         };
     };
+    count_comments: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CommentCount"][];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     restore_script: {
         parameters: {
             query?: never;
@@ -4617,6 +5152,43 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["NamedScript"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    compare_released_script: {
+        parameters: {
+            query: {
+                from: number;
+                to: number;
+                /** @description From the list of changes. */
+                key: string;
+                /** @description Keep the unchanged lines of a long script. */
+                whole?: boolean;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Diff"];
                 };
             };
             /** @description What went wrong */
@@ -6078,6 +6650,42 @@ export interface operations {
             };
         };
     };
+    compare_versions: {
+        parameters: {
+            query: {
+                /** @description 0 is the empty script. */
+                from: number;
+                to: number;
+                /** @description Keep the unchanged lines of a long script. */
+                whole?: boolean;
+            };
+            header?: never;
+            path: {
+                script: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["VersionDiff"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_draft: {
         parameters: {
             query?: {
@@ -6157,6 +6765,483 @@ export interface operations {
                 "application/json": components["schemas"]["EditedText"];
             };
         };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Edit"][];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_timeline: {
+        parameters: {
+            query?: {
+                /** @description The `first` of the oldest sitting that the caller has. */
+                before?: number;
+            };
+            header?: never;
+            path: {
+                script: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sitting"][];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_threads: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                script: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Thread"][];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    start_thread: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                script: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ThreadForm"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StartedThread"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    resolve_thread: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                script: string;
+                thread: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Resolution"];
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    reply: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                script: string;
+                thread: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CommentForm"];
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_comment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                script: string;
+                thread: string;
+                number: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    edit_comment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                script: string;
+                thread: string;
+                number: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CommentForm"];
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    mark_seen: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                script: string;
+                thread: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Seen"];
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_trash: {
+        parameters: {
+            query?: {
+                skip?: number;
+            };
+            header?: never;
+            path: {
+                script: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Trash"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    plan_bringing_back: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                script: string;
+                uid: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Edit"][];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_versions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                script: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NamedVersion"][];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_version: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                script: string;
+                position: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Script"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    name_version: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                script: string;
+                position: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Name"];
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    unname_version: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                script: string;
+                position: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    plan_restore: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                script: string;
+                position: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
         responses: {
             200: {
                 headers: {

@@ -13,25 +13,25 @@ use crate::script::{Node, Position, slot_number};
 use crate::{Script, Sentence, Value};
 
 /// A row, a list of sentences, a slot or the tray. The top level has no parent.
-type List<'a> = (Option<&'a str>, Position);
+pub(super) type List<'a> = (Option<&'a str>, Position);
 
-const TRAY: List = (None, Position::Tray);
+pub(super) const TRAY: List = (None, Position::Tray);
 
 /// Where each node of a script stands.
 #[derive(Default)]
-struct Layout<'a> {
-    nodes: HashMap<&'a str, Standing<'a>>,
+pub(super) struct Layout<'a> {
+    pub nodes: HashMap<&'a str, Standing<'a>>,
     lists: BTreeMap<List<'a>, Vec<&'a str>>,
 }
 
-struct Standing<'a> {
-    node: Node<'a>,
+pub(super) struct Standing<'a> {
+    pub node: Node<'a>,
     list: List<'a>,
     rank: usize,
 }
 
 impl<'a> Layout<'a> {
-    fn new(script: &'a Script) -> Self {
+    pub fn new(script: &'a Script) -> Self {
         let mut layout = Self::default();
         script.children().for_each(|(position, node)| layout.add((None, position), node));
         layout
@@ -43,6 +43,21 @@ impl<'a> Layout<'a> {
         self.nodes.insert(id, Standing { node, list, rank: siblings.len() });
         siblings.push(id);
         node.children().for_each(|(position, child)| self.add((Some(id), position), child));
+    }
+
+    pub fn list(&self, list: List<'a>) -> &[&'a str] {
+        self.lists.get(&list).map_or(&[], Vec::as_slice)
+    }
+
+    /// The fewest nodes that must be put somewhere to get here from `base`, new ones included.
+    pub fn placed_since(&self, base: &Self) -> HashSet<&'a str> {
+        let mut placed = HashSet::default();
+        for (list, ids) in &self.lists {
+            let rank = |id| base.nodes.get(id).filter(|was| was.list == *list).map(|was| was.rank);
+            let stays = rising(&ids.iter().map(rank).collect::<Vec<_>>());
+            placed.extend(ids.iter().zip(stays).filter(|(_, stays)| !stays).map(|(id, _)| id));
+        }
+        placed
     }
 
     fn ids(&self) -> impl Iterator<Item = &'a str> {
@@ -66,9 +81,8 @@ pub(super) fn merge(now: &Tree, base: &Script, mut script: Script, seed: u64) ->
     let mut random = Random(seed);
     adopt(base, &mut script, || now.fresh_id(&mut random));
     let (base, goal) = (Layout::new(base), Layout::new(&script));
-    let mut merge =
-        Merge { now, base, goal, placed: HashSet::default(), evicted: Vec::new(), edits: Vec::new(), random };
-    merge.find_moves();
+    let placed = goal.placed_since(&base);
+    let mut merge = Merge { now, base, goal, placed, evicted: Vec::new(), edits: Vec::new(), random };
     merge.goal.ids().collect::<Vec<_>>().into_iter().for_each(|id| merge.write_content(id));
     merge.remove();
     let lists: Vec<_> = merge.goal.lists.keys().copied().filter(|list| *list != TRAY).collect();
@@ -80,14 +94,6 @@ pub(super) fn merge(now: &Tree, base: &Script, mut script: Script, seed: u64) ->
 impl<'a> Merge<'a> {
     fn is_removed(&self, id: &str) -> bool {
         self.base.nodes.contains_key(id) && !self.goal.nodes.contains_key(id)
-    }
-
-    fn find_moves(&mut self) {
-        for (list, ids) in &self.goal.lists {
-            let rank = |id| self.base.nodes.get(id).filter(|was| was.list == *list).map(|was| was.rank);
-            let stays = rising(&ids.iter().map(rank).collect::<Vec<_>>());
-            self.placed.extend(ids.iter().zip(stays).filter(|(_, stays)| !stays).map(|(id, _)| id));
-        }
     }
 
     fn write_content(&mut self, id: &'a str) {
@@ -153,7 +159,7 @@ impl<'a> Merge<'a> {
 
     /// Puts each placed node after the sibling that it follows in the goal.
     fn place(&mut self, list: List<'a>) {
-        let wanted = self.goal.lists.get(&list).map_or(&[][..], Vec::as_slice);
+        let wanted = self.goal.list(list);
         let changed = wanted.iter().any(|id| self.placed.contains(id));
         let reshapes = |edit: &Edit| matches!(edit, Edit::SetPlace { .. } | Edit::SetKind { .. });
         if !(changed || list == TRAY && self.edits.iter().any(reshapes)) {

@@ -1,6 +1,7 @@
 //! A script as the three flat maps that people edit together.
 
 mod adopt;
+mod diff;
 mod fix;
 mod layout;
 mod merge;
@@ -11,8 +12,9 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Script;
+pub use self::diff::{Diff, Fate, Held, Line, Mark};
 pub use crate::Value;
+use crate::{Script, Sentence};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Flat {
@@ -53,6 +55,19 @@ impl Flat {
     /// The tree that the maps describe. Every node that is not in the trash is in it exactly once.
     pub fn read(&self) -> Script {
         tree::Tree::new(self).script()
+    }
+
+    /// The sentences that were themselves deleted, each with all that it holds.
+    pub fn trashed_sentences(&self) -> Vec<Sentence> {
+        let mut turned = self.clone();
+        for place in turned.places.values_mut() {
+            match place.split('|').next() {
+                Some("trash") => *place = "root|sub|".into(),
+                Some("root" | "loose") => *place = "trash||".into(),
+                _ => {}
+            }
+        }
+        turned.read().sentences
     }
 
     /// The smallest edit after which the maps read as `script`.

@@ -160,6 +160,25 @@ impl Block {
     }
 }
 
+impl Loose {
+    /// A copy of a block, or of a sentence without its sub-sentences.
+    pub fn of(node: Node) -> Self {
+        match node {
+            Node::Block(block) => Self::Block(block.clone()),
+            Node::Sentence(sentence) => Self::Sentence(Sentence {
+                uid: sentence.uid.clone(),
+                name: sentence.name.clone(),
+                note: sentence.note.clone(),
+                page: sentence.page.clone(),
+                when: sentence.when.clone(),
+                then: sentence.then.clone(),
+                sentences: Vec::new(),
+                ..*sentence
+            }),
+        }
+    }
+}
+
 impl Input {
     pub fn as_block(&self) -> Option<&Block> {
         match self {

@@ -1,6 +1,7 @@
 mod apply;
 mod compile;
 mod decompile;
+mod diff;
 mod files;
 mod flat;
 mod folder;

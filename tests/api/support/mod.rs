@@ -119,6 +119,16 @@ impl Team {
         self.owner.put(&self.at(&format!("/members/{username}")), json!({ "role": role })).await.expect(200);
     }
 
+    /// Takes an account out of the database, with the rows that do not go by themselves.
+    pub async fn erase(&self, username: &str) {
+        let mut database = self.studio.database().await;
+        for (table, column) in [("tokens", "user_id"), ("members", "user_id"), ("users", "id")] {
+            let delete =
+                format!("DELETE FROM {table} WHERE {column} = (SELECT id FROM users WHERE username = $1)");
+            sqlx::query(AssertSqlSafe(delete)).bind(username).execute(&mut database).await.unwrap();
+        }
+    }
+
     /// Creates or replaces a script, and returns its id.
     pub async fn put_script(&self, name: &str, script: Value) -> String {
         let path = self.at(&format!("/scripts/{name}.json"));

@@ -42,6 +42,11 @@ for (const [name, look] of Object.entries(LOOKS)) {
     await visit(tab(page, "Problems"), page.locator(".finding").first());
     await tab(page, "Find").tap();
     await visit(button(page, "lives"), page.locator(".finding").first());
+    await tab(page, "Comments").tap();
+    await fill(page, { "New comment": "Why?" });
+    await visit(button(page.getByRole("tabpanel"), "Comment"), button(page, "Resolve"));
+    await visit(button(page, "History"), page.locator(".remarks").first());
+    await button(dialog(page), "Close").tap();
     await button(page, "Back").tap();
 
     await link(page, "Blocks").tap();

@@ -27,10 +27,14 @@ const SURVEYS: Path[] = [
   "/projects/{project}/checks",
 ];
 
+const COMMENTS: Path[] = ["/scripts/{script}/threads", "/projects/{project}/comments"];
+
 function outdatedBy(event: Extract<Event, { type: "compiled" | "changed" | "stage" | "unsure" }>): Filter {
   if (event.type === "unsure") return EVERYTHING;
   if (event.type === "stage") return (path) => SURVEYS.includes(path) || path === "/projects/{project}/stage";
-  if (event.type === "compiled") return (path, script) => SURVEYS.includes(path) || script === event.script;
+  if (event.type === "compiled")
+    return (path, script) => SURVEYS.includes(path) || (script === event.script && !COMMENTS.includes(path));
+  if (event.what === "comments") return (path) => COMMENTS.includes(path);
   return (path) => event.what === "registry" || path !== "/projects/{project}/registry";
 }
 

@@ -57,7 +57,7 @@ const ROOM_FOR_PANEL = matchMedia("(width >= 1100px)");
 
 type FrameProps = EditorProps & { session: Session; reopen(): void };
 
-function Frame({ session, reopen, problems, revealUid, actions, panel }: FrameProps) {
+function Frame({ session, reopen, problems, pins, revealUid, actions, panel }: FrameProps) {
   const root = useRef<HTMLDivElement>(null);
   const ghost = useRef<HTMLDivElement>(null);
   const [panelOpen, setPanelOpen] = useState(ROOM_FOR_PANEL.matches);
@@ -89,19 +89,21 @@ function Frame({ session, reopen, problems, revealUid, actions, panel }: FramePr
       <Completions />
       <Ghost ref={ghost} />
       <Announcer />
-      <ProblemFeed problems={problems} />
+      <MarkFeed problems={problems} pins={pins} />
       <Arrival uid={revealUid} />
     </div>
   );
 }
 
-/** New problems wait until a drag is over, as their lines would push the places about. */
-function ProblemFeed({ problems }: Pick<EditorProps, "problems">) {
+/** New problems and pins wait until a drag is over, as they would push the places about. */
+function MarkFeed({ problems, pins }: Pick<EditorProps, "problems" | "pins">) {
   const { session } = useWatch(CARRY);
   const dragging = session.carried?.dragged;
   useEffect(() => {
-    if (!dragging) session.setProblems(problems);
-  }, [session, problems, dragging]);
+    if (dragging) return;
+    session.setProblems(problems);
+    session.setPins(pins);
+  }, [session, problems, pins, dragging]);
   return null;
 }
 

@@ -7,6 +7,9 @@ export type Person = Schemas["Person"];
 /** A person, and the script that they are in. */
 export type Visitor = Schemas["Visitor"];
 
+/** How many comments the open threads on each node have, by uid. */
+export type Pins = ReadonlyMap<string, { count: number; unread: boolean }>;
+
 export interface EditorProps {
   user: Person;
   project: Schemas["Project"];
@@ -17,6 +20,7 @@ export interface EditorProps {
   revealUid?: string;
   /** This script's errors and hints. */
   problems: readonly Diagnostic[];
+  pins: Pins;
   /** The names that the project uses, by what slots hold: `{ key: ["lives"], message: ["die"] }`. */
   names: Partial<Record<string, readonly string[]>>;
   /** Who is in the project, and in which script. */
@@ -26,6 +30,8 @@ export interface EditorProps {
   /** The session has ended, or is now someone else's. */
   onSignedOut(): void;
   onAddEntry(list: ListName, name: string, kind?: string): Promise<Entry>;
+  /** Someone wants to read the comments on the selection, or to write one. The editor opens its panel. */
+  onComments(wish: "read" | "write"): void;
   /** More buttons for the header. */
   actions?: ReactNode;
   /** The right-hand panel. It and `actions` may call `useEditor`. */

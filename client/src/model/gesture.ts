@@ -23,6 +23,8 @@ export class Gesture {
   readonly values = new Map<string, Change<Scalar>>();
   /** For each node that this gesture brought into view, everything that came with it. */
   readonly arrivals = new Map<Node, Set<Node>>();
+  /** The nodes that it placed, and that were out of sight before it began. */
+  readonly unearthed = new Set<Node>();
   /** Nodes that are in the tray only because their place cannot stand. */
   private strays: Node[];
 
@@ -73,6 +75,8 @@ export class Gesture {
 
   writePlace(node: Node, place: string | undefined): void {
     const arrives = !node.visible;
+    const wasHidden = arrives || node.lineage().some((around) => this.arrivals.has(around));
+    if (wasHidden && !this.places.has(node.id)) this.unearthed.add(node);
     if (!record(this.maps.places, this.places, node.id, place)) return;
     this.tree.readNodes([node.id]);
     if (arrives) this.arrivals.set(node, new Set());

@@ -24,6 +24,17 @@ describe("undo", () => {
     expect(me.where(mine)).toBe(`${sentence}|then`);
   });
 
+  test("puts what a restore took out of a deleted sentence back in it, and not in the tray", async () => {
+    const place = (id, place) => ({ op: "set_place", id, place });
+    const apply = (...edits) => me.history.perform("restore", (gesture) => applyEdits(gesture, edits));
+    apply(place(sentence, "trash||"));
+    apply(place(sentence, "root|sub|a0"), place(say, `${sentence}|when|a0`));
+    await me.history.revert("undo");
+    expect([me.where(sentence), me.where(say)]).toEqual(["gone", "gone"]);
+    await me.history.revert("undo");
+    expect(me.where(say)).toBe(`${sentence}|then`);
+  });
+
   test("skips a value that someone has changed since", async () => {
     me.set(say, "1", "mine");
     meet(me, other);

@@ -111,5 +111,6 @@ function invert(done: Gesture, gesture: Gesture): void {
     }
   }
   // The old place may have been deleted meanwhile.
-  for (const node of moved) if (!node.visible && node.claimed !== tree.trash) gesture.toTray([node]);
+  const isLost = (node: Node): boolean => !node.visible && node.claimed !== tree.trash && !done.unearthed.has(node);
+  for (const node of moved) if (isLost(node)) gesture.toTray([node]);
 }

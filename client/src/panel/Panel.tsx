@@ -1,6 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { useProject } from "../api/project";
 import { problemsQuery } from "../api/queries";
+import { CommentCount } from "../comments/CommentCount";
+import { wish } from "../comments/threads";
 import { useEditor } from "../editor";
 import { StageTab } from "../stage/debug/StageTab";
 import { Boundary, lazy } from "../ui/states";
@@ -11,10 +13,18 @@ import { Problems } from "./Problems";
 import { Prose } from "./Prose";
 import "./panel.css";
 
+const Comments = lazy(() => import("../comments/Comments"));
+
+export function showComments(wanted: "read" | "write"): void {
+  wish.set(wanted);
+  chosenTab.set("comments");
+}
+
 const TABS: Tab[] = [
   { id: "stage", label: "Stage", content: <StageTab /> },
   { id: "prose", label: "Prose", content: <Prose /> },
   { id: "problems", label: <ProblemsLabel />, content: <Problems /> },
+  { id: "comments", label: <CommentsLabel />, content: <Comments /> },
   { id: "find", label: "Find", content: <Find /> },
 ];
 
@@ -35,6 +45,14 @@ export function Panel() {
         />
       </Boundary>
     </div>
+  );
+}
+
+function CommentsLabel() {
+  return (
+    <>
+      Comments <CommentCount script={useEditor().scriptId} brief />
+    </>
   );
 }
 

@@ -53,6 +53,10 @@ async fn a_students_data_is_exported_and_then_erased_without_a_trace() {
     let own = student.post("/projects", json!({ "name": "private project" })).await.text_at("/id");
     let script =
         student.put(&format!("/projects/{own}/scripts/a.json"), saying("private diary")).await.text_at("/id");
+    student
+        .post(&format!("/scripts/{script}/threads"), json!({ "text": "private remark" }))
+        .await
+        .expect(201);
     student.post(&format!("/projects/{own}/releases"), json!({})).await.expect(201);
     student.post(&format!("/projects/{own}/tokens"), json!({ "name": "private token" })).await.expect(201);
     assert_eq!(school.results(&together).await[0]["Share of edits"], "100%");
@@ -62,7 +66,9 @@ async fn a_students_data_is_exported_and_then_erased_without_a_trace() {
     for index in 0..zip.len() {
         zip.by_index(index).unwrap().read_to_string(&mut everything).unwrap();
     }
-    for text in ["leaver", "private words", "our words", "private feedback", "private diary"] {
+    for text in
+        ["leaver", "private words", "our words", "private feedback", "private diary", "private remark"]
+    {
         assert!(everything.contains(text), "{text}");
     }
     assert!(!everything.contains("partner") && !everything.contains("argon2"));

@@ -46,6 +46,12 @@ export function commandsFor(session: Session): Command[] {
     { label: "Move", keys: "Space", run: () => pickUp(session, cargoOf(nodes)) },
     { label: "Duplicate", keys: "Ctrl+D", run: duplicate },
     { label: "Delete", keys: "Delete", run: moveTo(TO_TRASH) },
+    session.host.project.role !== "viewer" && {
+      label: "Comment",
+      keys: "Ctrl+Alt+M",
+      harmless: true,
+      run: () => session.showComments(first, "write"),
+    },
     ...(first.isSentence && !loose ? sentenceCommands(session, nodes) : []),
     !loose && previous && nudge(back, { ...after(previous), before: previous.id }),
     !loose && next && nudge(forward, after(next)),

@@ -11,13 +11,13 @@ import { Signals } from "../../model/signals";
 import { nameOf, say, sayTarget } from "../../model/speech";
 import type { Tree } from "../../model/tree";
 import type { Connection } from "../../sync/connection";
-import type { EditorProps } from "../props";
+import type { EditorProps, Pins } from "../props";
 import { Focus } from "./focus";
 import { Marks } from "./marks";
 import type { Popup } from "./menus";
 import { Notices } from "./notices";
 import { Presence } from "./presence";
-import { CARRY, POPUP, SELECTION, STATUS } from "./topics";
+import { CARRY, PANEL, POPUP, SELECTION, STATUS } from "./topics";
 import { Typing } from "./typing";
 import { Viewport } from "./viewport";
 
@@ -47,6 +47,7 @@ export class Session {
   selectingMore = false;
   carried?: Carried;
   popup?: Popup;
+  pins: Pins = new Map();
   private problems = new Map<string, Diagnostic[]>();
 
   constructor(
@@ -176,11 +177,19 @@ export class Session {
     for (const problem of problems) {
       if (problem.uid) this.problems.set(problem.uid, [...(this.problems.get(problem.uid) ?? []), problem]);
     }
-    const changed = [...before.keys(), ...this.problems.keys()].filter(
-      (id) => JSON.stringify(before.get(id)) !== JSON.stringify(this.problems.get(id)),
-    );
-    const nodes = changed.flatMap((id) => this.tree.find(id)?.lineage() ?? []);
-    this.signals.emit(new Set(nodes.map((node) => node.id)));
+    this.redrawChanged(before, this.problems);
+  }
+
+  setPins(pins: Pins): void {
+    const before = this.pins;
+    this.pins = pins;
+    this.redrawChanged(before, pins);
+  }
+
+  showComments(node: Node, wish: "read" | "write"): void {
+    this.select([node]);
+    this.signals.emit([PANEL]);
+    this.host.onComments(wish);
   }
 
   /** A node's errors and hints. What is half typed is not held against it. */
@@ -193,6 +202,14 @@ export class Session {
   close(): void {
     this.presence.close();
     this.connection.release();
+  }
+
+  private redrawChanged<T>(before: ReadonlyMap<string, T>, after: ReadonlyMap<string, T>): void {
+    const changed = [...before.keys(), ...after.keys()].filter(
+      (id) => JSON.stringify(before.get(id)) !== JSON.stringify(after.get(id)),
+    );
+    const nodes = changed.flatMap((id) => this.tree.find(id)?.lineage() ?? []);
+    this.signals.emit(new Set(nodes.map((node) => node.id)));
   }
 
   private dropWhatIsGone(): void {

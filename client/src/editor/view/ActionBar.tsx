@@ -5,7 +5,12 @@ import { putDown } from "../input/carrying";
 import { commandsFor, openMenu, showKeys } from "../input/commands";
 import { CARRY, SELECTION } from "../state/topics";
 
-const ICONS: Partial<Record<string, IconName>> = { Move: "move", Duplicate: "copy", Delete: "trash" };
+const ICONS: Partial<Record<string, IconName>> = {
+  Move: "move",
+  Duplicate: "copy",
+  Delete: "trash",
+  Comment: "comment",
+};
 
 /** What the selection is and what can be done with it, for fingers and for those who do not know the keys. */
 export function ActionBar() {

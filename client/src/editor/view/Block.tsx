@@ -8,7 +8,7 @@ import { useScope, useWatch } from "../context";
 import { openChoices } from "../state/menus";
 import { colorsOf } from "./colors";
 import { Field } from "./Field";
-import { PeerCargo, peerRing, stateClass } from "./marks";
+import { commentPin, PeerCargo, peerRing, stateClass } from "./marks";
 import { appearance, blockClass, face } from "./Preview";
 
 /** Past this depth blocks have no margins, or their edges alone would fill the row. */
@@ -50,6 +50,7 @@ export const Block = memo(function Block({ node }: { node: Node }) {
       tabIndex={0}
     >
       {face(catalog, node.kind ?? "", node.inputs(), drawSlot)}
+      {commentPin(session, [node])}
       {peerRing(session, node)}
     </div>
   );

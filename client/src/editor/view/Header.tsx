@@ -20,8 +20,8 @@ export function Header({ actions, panelOpen, togglePanel }: Props) {
   const [guideOpen, setGuideOpen] = useState(false);
   return (
     <header className="editor-header" data-region>
-      <button type="button" className="button" onClick={onBack}>
-        <Icon name="back" /> Back
+      <button type="button" className="button shrinks" aria-label="Back" onClick={onBack}>
+        <Icon name="back" /> <span>Back</span>
       </button>
       <div className="trail">
         <span>{project.name} /</span>
@@ -30,7 +30,7 @@ export function Header({ actions, panelOpen, togglePanel }: Props) {
       <SaveStatus />
       {readOnly && (
         <span className="tag" title="To edit, ask the project’s owner to make you an editor.">
-          View only
+          {project.role === "commenter" ? "Comment only" : "View only"}
         </span>
       )}
       <People />

@@ -12,6 +12,7 @@ const KEYS = [
   ["Delete", "Delete"],
   ["Ctrl+Z, Ctrl+Y", "Undo and redo your own changes"],
   ["Ctrl+arrows", "Move a block along; move, indent or outdent a sentence"],
+  ["Ctrl+Alt+M", "Comment"],
   ["Ctrl+K", "Search the blocks"],
   ["F6", "Go to the next part of the page"],
 ] as const;

@@ -52,6 +52,12 @@ export function appearance(catalog: Catalog, slot: Slot, stored: Scalar | undefi
   };
 }
 
+/** A picture of a slot's value. */
+export function Still({ catalog, slot, value }: { catalog: Catalog; slot: Slot; value: Scalar | undefined }) {
+  const { widget, text, placeholder } = appearance(catalog, slot, value);
+  return <span className={`${widget} still${text ? "" : " blank"}`}>{text || placeholder}</span>;
+}
+
 /** A picture of a block, which does nothing. */
 export function Preview({ catalog, block }: { catalog: Catalog; block: BlockItem }) {
   const kind = kindOf(block);
@@ -65,12 +71,7 @@ export function Preview({ catalog, block }: { catalog: Catalog; block: BlockItem
         </span>
       );
     }
-    const { widget, text, placeholder } = appearance(catalog, slot, input);
-    return (
-      <span className={`${widget} still${text ? "" : " blank"}`} key={slot.id}>
-        {text || placeholder}
-      </span>
-    );
+    return <Still catalog={catalog} slot={slot} value={input} key={slot.id} />;
   };
   return (
     <span className={blockClass(type)} style={colorsOf(type?.category)}>

@@ -7,7 +7,7 @@ import { Icon } from "../../ui/Icon";
 import { useScope, useWatch } from "../context";
 import { openMenu } from "../input/commands";
 import { Field } from "./Field";
-import { PeerCargo, peerRing, stateClass } from "./marks";
+import { commentPin, PeerCargo, peerRing, stateClass } from "./marks";
 import { BlockRow } from "./Row";
 
 /** Deeper sentences are told apart by their numbers alone, to leave room for their blocks. */
@@ -43,6 +43,7 @@ export const Sentence = memo(function Sentence({ node, number }: { node: Node; n
           <p className="summary">
             <span>{words}</span>
             {inside > 0 && <span className="tag">{inside} inside</span>}
+            {commentPin(session, node.family())}
           </p>
         ) : (
           <>
@@ -145,6 +146,7 @@ function Heading({ node }: { node: Node }) {
       {field("name", "Name this sentence")}
       {node.text("page") && <span className="tag">Page: {node.text("page")}</span>}
       {node.flag("disabled") && <span className="tag">Turned off</span>}
+      {commentPin(session, [node])}
       {field("note", "What is this sentence for?")}
     </div>
   );

@@ -1,6 +1,8 @@
 import type { CSSProperties } from "react";
 import { toItem } from "../../model/file";
 import type { Node } from "../../model/node";
+import { Icon } from "../../ui/Icon";
+import { count } from "../../ui/words";
 import { useScope } from "../context";
 import type { Session } from "../state/session";
 import { Preview } from "./Preview";
@@ -25,6 +27,25 @@ export function peerRing(session: Session, node: Node) {
         {moving && " is moving this"}
       </span>
     </span>
+  );
+}
+
+/** A button to the comments on the first of some nodes that has any. It counts those on all of them. */
+export function commentPin(session: Session, nodes: readonly Node[]) {
+  const [first] = nodes.filter((node) => session.pins.has(node.id));
+  if (!first) return null;
+  const pins = nodes.flatMap((node) => session.pins.get(node.id) ?? []);
+  const total = pins.reduce((sum, pin) => sum + pin.count, 0);
+  const unread = pins.some((pin) => pin.unread);
+  return (
+    <button
+      type="button"
+      className={`pin${unread ? " unread" : ""}`}
+      aria-label={`${count(total, "comment")}${unread ? ", unread" : ""}`}
+      onClick={() => session.showComments(first, "read")}
+    >
+      <Icon name="comment" /> {total}
+    </button>
   );
 }
 

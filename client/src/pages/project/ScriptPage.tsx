@@ -6,9 +6,11 @@ import type { Schemas } from "../../api/client";
 import { addEntry, scriptPath, useProject, useVisitors } from "../../api/project";
 import { namesQuery, problemsQuery, registryQuery } from "../../api/queries";
 import { checkSession, useUser } from "../../api/session";
+import { usePins } from "../../comments/threads";
 import { Editor } from "../../editor";
+import { HistoryButton } from "../../history/HistoryButton";
 import { namesByKind } from "../../panel/names";
-import { Panel } from "../../panel/Panel";
+import { Panel, showComments } from "../../panel/Panel";
 import { PlayButton } from "../../stage/debug/PlayButton";
 import { PlayingScope } from "../../stage/debug/playing";
 import { scenePath } from "../../stage/paths";
@@ -19,6 +21,7 @@ import { ShareButton } from "./ShareButton";
 const NO_PROBLEMS: Schemas["Diagnostic"][] = [];
 const ACTIONS = (
   <>
+    <HistoryButton />
     <ShareButton />
     <PlayButton />
   </>
@@ -32,6 +35,7 @@ export default function ScriptPage({ params: { script } }: { params: { script: s
   const [search] = useSearchParams();
   const registry = useQuery(registryQuery(project.id));
   const problems = useQuery(problemsQuery(project.id, script)).data?.[0]?.diagnostics;
+  const pins = usePins(script);
   const used = useQuery(namesQuery(project.id)).data;
   const names = useMemo(() => namesByKind(used ?? []), [used]);
   const back = search.has("chosen")
@@ -52,12 +56,14 @@ export default function ScriptPage({ params: { script } }: { params: { script: s
             scriptId={script}
             revealUid={search.get("show") ?? undefined}
             problems={problems ?? NO_PROBLEMS}
+            pins={pins}
             names={names}
             people={people}
             onBack={() => navigate(back, { state: { script } })}
             onOpenScript={open}
             onSignedOut={checkSession}
             onAddEntry={(list, name, kind) => addEntry(project.id, list, { name, kind })}
+            onComments={showComments}
             actions={ACTIONS}
             panel={PANEL}
           />

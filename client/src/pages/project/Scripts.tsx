@@ -5,6 +5,7 @@ import { useHistoryState } from "wouter/use-browser-location";
 import { scriptPath, useProject, useVisitors } from "../../api/project";
 import { problemsQuery } from "../../api/queries";
 import { useUser } from "../../api/session";
+import { CommentCount } from "../../comments/CommentCount";
 import { Faces } from "../../ui/Faces";
 import { Icon } from "../../ui/Icon";
 import { Menu } from "../../ui/Menu";
@@ -53,6 +54,7 @@ export function Scripts() {
             <Link href={scriptPath(project.id, script.id)} ref={script.id === cameFrom ? takeFocus : undefined}>
               <Icon name="script" />
               <span className="wide">{script.name}</span>
+              <CommentCount script={script.id} />
               <Tally diagnostics={problems.get(script.id)} />
               <Faces people={others.filter((person) => person.script === script.id)} />
             </Link>

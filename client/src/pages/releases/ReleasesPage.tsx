@@ -3,6 +3,7 @@ import { Link } from "wouter";
 import { $api, api, change, type Schemas } from "../../api/client";
 import { placePath, useProject } from "../../api/project";
 import { inProject, LIVE, problemsQuery } from "../../api/queries";
+import { ChangesButton } from "../../history/ChangesButton";
 import { Card } from "../../ui/Card";
 import { Form, Input, Note, type Read } from "../../ui/Form";
 import { Icon } from "../../ui/Icon";
@@ -85,6 +86,7 @@ function History({ releases, channels }: { releases: Schemas["Release"][]; chann
             )}
             <small>{[showTime(created_at), author].filter(Boolean).join(" · ")}</small>
           </div>
+          {number > 1 && <ChangesButton release={number} />}
           <a
             className="button quiet square"
             href={`/api/v1/projects/${id}/bundle?release=${number}`}

@@ -1,0 +1,32 @@
+import type { Ref } from "react";
+import { Form, TextArea } from "../ui/Form";
+
+interface Props {
+  label: string;
+  submit: string;
+  text: string;
+  autoFocus?: boolean;
+  ref?: Ref<HTMLTextAreaElement>;
+  onChange(text: string): void;
+  /** If it fails, the text stays. */
+  send(): Promise<unknown>;
+  onCancel?(): void;
+}
+
+export function Composer({ label, submit, text, autoFocus, ref, onChange, send, onCancel }: Props) {
+  return (
+    <Form submit={submit} run={send} onCancel={onCancel}>
+      <TextArea
+        label={label}
+        rows={2}
+        value={text}
+        autoFocus={autoFocus}
+        ref={ref}
+        onChange={({ target }) => onChange(target.value)}
+        onKeyDown={({ key, ctrlKey, metaKey, currentTarget }) => {
+          if (key === "Enter" && (ctrlKey || metaKey)) currentTarget.form?.requestSubmit();
+        }}
+      />
+    </Form>
+  );
+}

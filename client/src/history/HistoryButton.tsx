@@ -1,0 +1,35 @@
+import { useState } from "react";
+import { useProject } from "../api/project";
+import { useEditor } from "../editor";
+import { Dialog } from "../ui/Dialog";
+import { Icon } from "../ui/Icon";
+import { Boundary, lazy } from "../ui/states";
+
+const History = lazy(() => import("./History"));
+
+export function HistoryButton() {
+  const { scriptId } = useEditor();
+  const name = useProject().scripts.find(({ id }) => id === scriptId)?.name;
+  const [open, setOpen] = useState(false);
+  const close = (): void => setOpen(false);
+  return (
+    <>
+      <button
+        type="button"
+        className="button shrinks"
+        aria-label="History"
+        onPointerEnter={History.preload}
+        onClick={() => setOpen(true)}
+      >
+        <Icon name="history" /> <span>History</span>
+      </button>
+      {open && (
+        <Dialog title={`History of “${name}”`} onClose={close}>
+          <Boundary>
+            <History key={scriptId} onDone={close} />
+          </Boundary>
+        </Dialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,53 @@
+import type { ReactNode } from "react";
+import { colorsOf } from "../editor/view/colors";
+import { blockClass, face, Preview, Still } from "../editor/view/Preview";
+import type { Catalog } from "../model/catalog";
+import { type BlockItem, kindOf } from "../model/file";
+import { isInput } from "../model/node";
+import type { Slot } from "../model/registry";
+import { heldBefore, type Marks, WAYS, type Way, waysOf } from "./words";
+
+export const Sign = ({ way }: { way: Way }) => (
+  <span className={`sign ${way}`} data-sign={WAYS[way].sign} aria-hidden="true" />
+);
+
+/** A picture of a block, with what happened to it and to all that it holds. */
+export function Marked({ catalog, marks, block }: { catalog: Catalog; marks: Marks; block: BlockItem }) {
+  const kind = kindOf(block);
+  const type = catalog.type(kind);
+  const mark = marks[block.uid ?? ""];
+  const drawSlot = (slot: Slot): ReactNode => {
+    const [was, now] = [heldBefore(mark, String(slot.id)), block.inputs?.[slot.id]];
+    const draw = (input: typeof now): ReactNode =>
+      typeof input === "object" ? (
+        <Marked catalog={catalog} marks={marks} block={input} />
+      ) : (
+        <Still catalog={catalog} slot={slot} value={input} />
+      );
+    return (
+      <span className="slot" key={slot.id}>
+        {was !== undefined && <del>{draw(was ?? undefined)}</del>}
+        {draw(now)}
+      </span>
+    );
+  };
+  const inputs = Object.keys({ ...block.inputs, ...mark?.was }).filter(isInput);
+  const picture =
+    mark?.fate === "removed" ? (
+      <Preview catalog={catalog} block={block} />
+    ) : (
+      <span className={blockClass(type)} style={colorsOf(type?.category)}>
+        {face(catalog, kind, inputs, drawSlot)}
+      </span>
+    );
+  const ways = waysOf(mark);
+  if (ways.length === 0) return picture;
+  return (
+    <span className={`marked ${ways[0]}`}>
+      {ways.map((way) => (
+        <Sign key={way} way={way} />
+      ))}
+      {picture}
+    </span>
+  );
+}

@@ -16,7 +16,7 @@ for (const blocks of [200, 2000, 10_000]) {
     const sides = {
       Blockly: () => blockly(browser, blocks),
       "Prose Studio": async () => prose(await logIn("Player 1"), blocks),
-      "with the side panel": async () => prose(await logIn("Player 1"), blocks, { panel: true }),
+      "with the Prose pane": async () => prose(await logIn("Player 1"), blocks, { panel: true }),
     };
     const runs = [];
     for (let run = 0; run < RUNS; run++) {

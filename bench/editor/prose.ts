@@ -54,7 +54,7 @@ export async function prose(user: User, blocks: number, { panel = false } = {}):
   await page.addInitScript(installGates);
   await page.goto(`/projects/${project}/scripts/${editor.script}`);
   await page.waitForFunction(scriptHasArrived);
-  if (!panel) await editor.button("Side panel").click();
+  await (panel ? page.getByRole("tab", { name: "Prose" }) : editor.button("Side panel")).click();
   await page.waitForLoadState("networkidle");
 
   return {

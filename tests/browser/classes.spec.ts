@@ -95,7 +95,11 @@ test("a teacher and three students get through a whole lesson, from the roster t
     await first.button(/Add New Sentence/i).click();
     const sentence = await first.sentence(3).getAttribute("data-uid");
     await first.add("events.bumped", first.place(sentence, "when"));
-    await first.add("objects.remove", first.place(sentence, "then"));
+    const remove = await first.add("objects.remove", first.place(sentence, "then"));
+    await one.page.getByText("A coin disappears when it is touched").click();
+    await expect(one.page.getByText("Remove “it”, not “me”.")).toBeVisible();
+    await first.field(remove, 1).click();
+    await first.option("it").click();
     await expect(passed(one.page, 2)).toBeVisible();
     await expect(passed(tile(page, "Player One"), 2)).toBeVisible();
     await expect(tile(page, "Player One")).toContainText("I bump into Coin");

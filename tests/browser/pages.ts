@@ -37,6 +37,7 @@ export async function logInByForm(page: Page, username: string, password = PASSW
 /** Replaces all the text in a code editor. */
 export async function retype(editor: Locator, text: string) {
   await editor.press("ControlOrMeta+a");
+  await editor.press("Delete");
   await editor.page().keyboard.insertText(text);
 }
 

@@ -84,7 +84,7 @@ const Cards = ({ entries }: { entries: Entry[] }) => (
     {entries.map(({ id, name, students, assignments }) => (
       <li key={id} className="card">
         <h2>
-          <Link href={`/classes/${id}`} className="whole">
+          <Link href={`/classes/${id}`} className="card-link">
             {name}
           </Link>
         </h2>

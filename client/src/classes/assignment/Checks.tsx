@@ -104,8 +104,8 @@ function TextCheck({ check, save, close }: { check: Check; save(check: Check): P
       close();
     } catch (error) {
       const refusal = markRefusal(prose, error);
-      if (!refusal) throw error;
       setMarked(refusal);
+      throw refusal ? new Error("Mend the text, then save it again.") : error;
     }
   };
   return (

@@ -3,6 +3,7 @@ import { api } from "../../api/client";
 import { Card } from "../../ui/Card";
 import { ask } from "../../ui/Dialog";
 import { options } from "../../ui/Form";
+import { Icon } from "../../ui/Icon";
 import { Menu } from "../../ui/Menu";
 import { changeWork, inAssignment, namesOf, type Tile, wallQuery } from "../queries";
 
@@ -62,7 +63,7 @@ export function Groups({ assignment }: { assignment: string }) {
         { label: "Everyone alone", run: () => save([]) },
       ]}
     >
-      Make groups
+      <Icon name="plus" /> Make groups
     </Menu>
   );
   return (

@@ -52,7 +52,7 @@ function Chooser({ assignment, categories, close }: Props & { close(): void }) {
         <small>
           Blocks that the starter uses always stay. With fewer than all, students cannot add blocks or text.
         </small>
-        <div className="palette">
+        <div className="block-chooser">
           {tick("Every block", all)}
           {categories.map((category) => (
             <fieldset key={category.id} style={{ borderColor: `rgb(${category.color.bg})` }}>

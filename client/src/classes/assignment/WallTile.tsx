@@ -38,7 +38,7 @@ export const WallTile = memo((props: Props) => {
         <div className="wide">
           <h2 title={names}>
             {tile.project ? (
-              <Link href={pathOf(tile)} className="whole" onClick={beginWatching}>
+              <Link href={pathOf(tile)} className="card-link" onClick={beginWatching}>
                 {names}
               </Link>
             ) : (

@@ -9,7 +9,7 @@ import "./task.css";
 export const Verdict = ({ outcome, brief }: { outcome: Schemas["CheckOutcome"]; brief?: boolean }) => (
   <>
     <span
-      className={outcome.passed ? "verdict passed" : "verdict"}
+      className={outcome.passed ? "check-mark passed" : "check-mark"}
       role="img"
       aria-label={outcome.passed ? "Passed" : "Not yet"}
     >

@@ -20,7 +20,7 @@ fn update(edit: impl FnOnce(&mut TransactionMut)) -> Vec<u8> {
 }
 
 fn writing(map: &str, key: &str, value: impl Into<Any>) -> Vec<u8> {
-    update(|t| drop(t.get_or_insert_map(map).insert(t, key, value.into())))
+    update(|t| _ = t.get_or_insert_map(map).insert(t, key, value.into()))
 }
 
 fn deeply_nested() -> Vec<u8> {

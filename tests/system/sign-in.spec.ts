@@ -1,12 +1,18 @@
 import { once } from "node:events";
-import Provider from "oidc-provider";
+import Provider, { interactionPolicy } from "oidc-provider";
 import { expect, freePort, PASSWORD, Studio, test } from "./support";
 
 /** A real OpenID provider, at which the login name is the subject and also the email address. */
 async function launchProvider(port: number, callback: string) {
+  // Google and Microsoft know this prompt. This provider has to be told of it, and has only ever one account to offer.
+  const policy = interactionPolicy.base();
+  const selectAccount = new interactionPolicy.Prompt({ name: "select_account", requestable: true });
+  selectAccount.checks.clear();
+  policy.add(selectAccount);
   const provider = new Provider(`http://localhost:${port}`, {
     clients: [{ client_id: "studio", client_secret: "shared secret", redirect_uris: [callback] }],
     claims: { email: ["email", "email_verified"], profile: ["name"] },
+    interactions: { policy },
     conformIdTokenClaims: false,
     findAccount: (_, sub) => ({
       accountId: sub,

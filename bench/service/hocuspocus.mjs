@@ -9,7 +9,9 @@ const [port, file] = process.argv.slice(2);
 const sqlite = new DatabaseSync(file);
 sqlite.exec("CREATE TABLE documents (name TEXT PRIMARY KEY, data BLOB)");
 const read = sqlite.prepare("SELECT data FROM documents WHERE name = ?");
-const write = sqlite.prepare("INSERT INTO documents VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET data = excluded.data");
+const write = sqlite.prepare(
+  "INSERT INTO documents VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET data = excluded.data",
+);
 const database = new Database({
   fetch: async ({ documentName }) => read.get(documentName)?.data ?? null,
   store: async ({ documentName, state }) => void write.run(documentName, state),

@@ -58,11 +58,13 @@ pub async fn keep_committing(app: App) {
     }
 }
 
-/// Whether anything was written. A room that has more to commit, or lost its position to another node, is queued again.
+/// Whether anything was written. It never waits for a room that is busy, so a huge script delays only its own saves.
 async fn commit(app: &App, rooms: &[Arc<OpenRoom>]) -> Result<bool> {
     let mut batch = Vec::new();
     for room in rooms {
-        if let Some(entry) = room.with(0, Room::next_entry).await {
+        if room.is_busy() {
+            tokio::spawn(queue_again_if_needed(app.clone(), room.clone()));
+        } else if let Some(entry) = room.with(0, Room::next_entry).await {
             batch.push((room, entry));
         }
     }
@@ -73,21 +75,39 @@ async fn commit(app: &App, rooms: &[Arc<OpenRoom>]) -> Result<bool> {
     let written = write(&app.store, &batch).await?;
     app.metrics.commit_seconds.observe(started.elapsed().as_secs_f64());
     for (room, entry) in batch {
-        // Before any echo, so that a read which follows one is never answered from memory.
-        scripts::compile_after_edit(app, &room.project, entry.is_awaited);
-        if written.contains(&room.script) {
-            if room.script == room.project.stage() {
-                app.connections.publish(&room.project, &Event::Stage);
-            }
-            room.with(0, |room| room.take_own_entry(&entry)).await;
-        } else if !room.catch_up(&app.store).await? && !log::exists(&app.store, &room.script).await? {
-            room.with(0, Room::abandon).await;
-        }
-        if room.with(0, |room| room.ledger().needs_commit()).await {
-            app.rooms.uncommitted.add(room);
-        }
+        let settling = settle(app.clone(), room.clone(), entry, written.contains(&room.script));
+        if room.is_busy() { drop(tokio::spawn(settling)) } else { settling.await }
     }
     Ok(!written.is_empty())
+}
+
+async fn settle(app: App, room: Arc<OpenRoom>, entry: Entry, is_written: bool) {
+    // Before any echo, so that a read which follows one is never answered from memory.
+    scripts::compile_after_edit(&app, &room.project, entry.is_awaited);
+    if is_written {
+        if room.script == room.project.stage() {
+            app.connections.publish(&room.project, &Event::Stage);
+        }
+        room.with(0, |room| room.take_own_entry(&entry)).await;
+    } else if let Err(error) = find_out_why_not(&app.store, &room).await {
+        tracing::warn!("cannot read the log of {}: {error:#}", room.script);
+        sleep(RETRY_INTERVAL).await;
+    }
+    queue_again_if_needed(app, room).await;
+}
+
+/// Either another node took the position, or the document has been erased.
+async fn find_out_why_not(store: &Store, room: &Arc<OpenRoom>) -> Result<()> {
+    if !room.catch_up(store).await? && !log::exists(store, &room.script).await? {
+        room.with(0, Room::abandon).await;
+    }
+    Ok(())
+}
+
+async fn queue_again_if_needed(app: App, room: Arc<OpenRoom>) {
+    if room.with(0, |room| room.ledger().needs_commit()).await {
+        app.rooms.uncommitted.add(&room);
+    }
 }
 
 async fn write(store: &Store, batch: &[(&Arc<OpenRoom>, Entry)]) -> sqlx::Result<HashSet<ScriptId>> {

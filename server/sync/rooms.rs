@@ -1,6 +1,8 @@
 //! The rooms in memory: loading them, sharing them between tasks, and letting idle ones go.
 
 use std::collections::HashMap;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
@@ -43,6 +45,7 @@ pub struct OpenRoom {
     pub(super) project: ProjectId,
     pub(super) script: ScriptId,
     room: tokio::sync::Mutex<Room>,
+    is_busy: AtomicBool,
     durable: watch::Sender<u64>,
     uncommitted: Arc<Uncommitted>,
     follower: Mutex<Weak<AbortOnDropHandle<()>>>,
@@ -72,6 +75,7 @@ impl Rooms {
                 project: project.clone(),
                 script: script.clone(),
                 room: heavy(move || Room::load(&stored, Relay::new(&self.bus, script)))?.into(),
+                is_busy: AtomicBool::new(false),
                 durable: watch::Sender::new(0),
                 uncommitted: self.uncommitted.clone(),
                 follower: Mutex::default(),
@@ -121,14 +125,21 @@ impl OpenRoom {
     pub async fn with<T>(self: &Arc<Self>, input_bytes: usize, work: impl FnOnce(&mut Room) -> T) -> T {
         let mut room = self.room.lock().await;
         let was_queued = room.ledger().needs_commit();
-        let result =
-            if room.size() + input_bytes > HEAVY_BYTES { heavy(|| work(&mut room)) } else { work(&mut room) };
+        let is_heavy = room.size() + input_bytes > HEAVY_BYTES;
+        self.is_busy.store(is_heavy, Relaxed);
+        let result = if is_heavy { heavy(|| work(&mut room)) } else { work(&mut room) };
+        self.is_busy.store(false, Relaxed);
         if room.ledger().needs_commit() && !was_queued {
             self.uncommitted.add(self);
         }
         let durable = room.ledger().durable();
         self.durable.send_if_modified(|known| std::mem::replace(known, durable) != durable);
         result
+    }
+
+    /// Whether work that may take long is under way.
+    pub(super) fn is_busy(&self) -> bool {
+        self.is_busy.load(Relaxed)
     }
 
     /// Takes in the rows that other nodes have written. Returns whether there were any.

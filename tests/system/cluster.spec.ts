@@ -28,15 +28,15 @@ test("any node serves any request", async ({ keep }) => {
   const guest = (await Program.of(nodes[0], "guest")).at(nodes[1]);
   await owner.text("PUT", `${project}/members/${guest.username}`, { role: "editor" });
   const [first, second] = [await owner.edit(id), await guest.edit(id)];
-  const page = await owner.at(nodes[2]).watch(project);
+  const page = await owner.at(nodes[2]).listen(`${project}/live`);
 
   await test.step("edits, presence and who is where", async () => {
     const word = first.say();
     await expect.poll(() => second.has(word)).toBe(true);
     await expect.poll(() => names(first)).toContain("guest");
     await expect.poll(() => names(second)).toContain("owner");
-    await expect.poll(() => page.findLast((event) => event.people)?.people?.length).toBe(2);
-    await expect.poll(() => page.map((event) => event.type)).toContain("compiled");
+    await page.hears(/"present".*"guest.*"owner/);
+    await page.hears(/"compiled"/);
   });
 
   await test.step("a read after Saved has the edit, on a node that has nobody in the script", async () => {
@@ -48,6 +48,38 @@ test("any node serves any request", async ({ keep }) => {
         word,
       );
     }
+  });
+
+  await test.step("comments", async () => {
+    await guest.text("POST", `/scripts/${id}/threads`, { uid: "s1", text: "Why so empty?" });
+    await page.hears(/"comments"/);
+    expect(await owner.at(nodes[2]).text("GET", `/scripts/${id}/threads`)).toContain("Why so empty?");
+  });
+
+  await test.step("one shared run, with players on two nodes and an edit from a third", async () => {
+    const game = `/projects/${(await owner.json("POST", "/projects", { name: "Together" })).id}`;
+    await owner.text("PUT", `${game}/members/${guest.username}`, { role: "viewer" });
+    const host = await owner.listen(`${game}/play?together=true`);
+    const visitor = await guest.listen(`${game}/play?together=true`);
+    await host.hears(/"players":\["(owner","guest|guest","owner)"\]/);
+    const when = [{ category: "events", id: "key_held", inputs: { 1: "space" } }];
+    const then = [{ category: "text", id: "say", inputs: { 1: "Pressed" } }];
+    await owner.at(nodes[2]).text("PUT", `${game}/scripts/a.json`, { format: 1, sentences: [{ when, then }] });
+    visitor.send({ type: "input", input: { input: "key", key: "space", down: true } });
+    for (const player of [host, visitor]) await player.hears(/"speech":"Pressed"/);
+  });
+
+  await test.step("the class wall", async () => {
+    const { id: room, code } = await owner.json("POST", "/classes", { name: "Year 5" });
+    const assignment = await owner.json("POST", `/classes/${room}/assignments`, {
+      name: "One",
+      starter: project.split("/")[2],
+    });
+    await guest.text("POST", "/classes/join", { code });
+    const work = await guest.json("POST", `/assignments/${assignment.id}/start`);
+    await guest.listen(`/projects/${work.project}/live`);
+    const wall = () => owner.at(nodes[2]).json("GET", `/assignments/${assignment.id}/wall`);
+    await expect.poll(async () => (await wall()).tiles[0].online.length).toBe(1);
   });
 
   await test.step("a game hears of a release made elsewhere, and loses a token revoked elsewhere", async () => {

@@ -53,14 +53,17 @@ export class Program {
     return client;
   }
 
-  /** The project socket's events, as they come. */
-  async watch(project: string) {
-    const events: { type: string; people?: { username: string }[] }[] = [];
+  /** A socket that sends JSON: the messages so far, and a way to answer. */
+  async listen(path: string) {
+    const heard: string[] = [];
     const headers = { authorization: `Bearer ${this.token}` };
-    const socket = new WebSocket(`${this.url}/api/v1${project}/live`, { headers }).on("error", () => {});
-    socket.on("message", (event) => events.push(JSON.parse(String(event))));
-    await expect.poll(() => events.length).toBeGreaterThan(0);
-    return events;
+    const socket = new WebSocket(`${this.url}/api/v1${path}`, { headers }).on("error", () => {});
+    socket.on("message", (message) => heard.push(String(message)));
+    await expect.poll(() => heard.length).toBeGreaterThan(0);
+    return {
+      hears: (pattern: RegExp) => expect.poll(() => heard.some((text) => pattern.test(text)), `${pattern}`).toBe(true),
+      send: (message: unknown) => socket.send(JSON.stringify(message)),
+    };
   }
 }
 

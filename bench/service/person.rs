@@ -84,7 +84,7 @@ impl Person {
             while let Some(Ok(message)) = stream.next().await {
                 match message {
                     Message::Binary(message) if reader.receive(&message) => {
-                        drop(synced.take().map(|it| it.send(())))
+                        _ = synced.take().map(|it| it.send(()))
                     }
                     Message::Close(frame) => eprintln!("closed: {frame:?}"),
                     _ => {}

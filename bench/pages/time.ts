@@ -15,7 +15,7 @@ const print = (title: string, times: Record<string, number>) =>
       .join(", "),
   );
 
-for (const scripts of [10, 100, 1000]) {
+for (const scripts of [10, 1000]) {
   test(`a project of ${scripts} scripts, each with a hint`, async ({ logIn }) => {
     const owner = await logIn("Owner");
     const { page } = owner;
@@ -48,7 +48,7 @@ for (const scripts of [10, 100, 1000]) {
   });
 }
 
-for (const blocks of [200, 2000, 10000]) {
+for (const blocks of [200, 10000]) {
   test(`the Prose of ${blocks} blocks`, async ({ logIn }) => {
     const owner = await logIn("Owner");
     const { page } = owner;

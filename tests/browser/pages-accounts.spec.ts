@@ -10,6 +10,7 @@ import {
   link,
   logInByForm,
   saved,
+  tab,
   toast,
 } from "./pages";
 import { expect, PASSWORD, Studio, test } from "./studio";
@@ -67,6 +68,7 @@ test("typed text outlasts an ended login, and the next person sees nothing of it
   const { page } = owner;
   const { playerPage } = await createGame(owner);
   await page.goto(playerPage);
+  await tab(page, "Prose").click();
   await button(page, "Edit text").click();
   await code(page, "Prose").pressSequentially("// mine");
   await owner.api("DELETE", "/session");

@@ -12,6 +12,7 @@ async function openGame(logIn) {
   const game = await createGame(owner);
   await owner.page.goto(game.playerPage);
   await saved(owner.page);
+  await tab(owner.page, "Prose").click();
   return { owner, page: owner.page, ...game };
 }
 
@@ -46,6 +47,7 @@ test("in a long script only the Prose in view is drawn, and a selection brings i
   const project = await owner.createProject();
   const script = await owner.createScript(project, "long", numbered(1000));
   await owner.page.goto(`/projects/${project}/scripts/${script}?show=say900`);
+  await tab(owner.page, "Prose").click();
   await expect(owner.page.locator("mark", { hasText: '"900"' })).toBeInViewport();
   expect(await prose(owner.page).locator("*").count()).toBeLessThan(2000);
 });

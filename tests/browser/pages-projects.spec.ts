@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { answer, button, choose, createGame, dialog, field, fill, link, saved, toast, upload } from "./pages";
+import { answer, button, choose, createGame, dialog, field, fill, link, saved, tab, toast, upload } from "./pages";
 import { expect, test } from "./studio";
 
 const scriptNames = (page) => page.locator(".script-list a .wide");
@@ -104,7 +104,7 @@ test("sharing takes effect on open pages, and a viewer is offered nothing that w
     name: /^(New|Save|Upload|Edit|Make|Promote|Create|Rename)/,
   });
   for (const [path, sign] of [
-    [playerPage, "wbset"],
+    [playerPage, "I appear"],
     [`${home}/blocks/wb`, "wbset(self, $1, $2)"],
     [`${home}/text`, "R > B;"],
     [`${home}/releases`, "No note"],
@@ -112,6 +112,7 @@ test("sharing takes effect on open pages, and a viewer is offered nothing that w
   ]) {
     await guest.page.goto(path);
     await expect(guest.page.getByText(sign).first()).toBeVisible();
+    if (path === playerPage) await tab(guest.page, "Prose").click();
     await expect(changing).toHaveCount(0);
   }
   expect(refused).toEqual([]);

@@ -68,6 +68,8 @@ export const test = base.extend<{ logIn: LogIn }, { studio: Studio }>({
       contexts.push(context);
       await context.addInitScript(() =>
         addEventListener("securitypolicyviolation", ({ effectiveDirective, blockedURI, sourceFile }) => {
+          // Chromium itself tries a style attribute when typing replaces styled text, which the text editor redraws anyway.
+          if (effectiveDirective === "style-src-attr" && !sourceFile) return;
           throw new Error(`${effectiveDirective} blocked ${blockedURI} in ${sourceFile}`);
         }),
       );

@@ -1,4 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
+import { useLayoutEffect } from "react";
+import { useDraftNames } from "../api/drafts";
 import { useProject } from "../api/project";
 import { problemsQuery } from "../api/queries";
 import { CommentCount } from "../comments/CommentCount";
@@ -33,6 +35,11 @@ const TASK: Tab = { id: "task", label: "Task", content: <TaskPanel /> };
 
 /** The editor's right-hand panel. */
 export function Panel() {
+  // Text that was typed and not applied must not be forgotten behind another tab.
+  const hasTyped = useDraftNames(`${useEditor().scriptId}/text`).length > 0;
+  useLayoutEffect(() => {
+    if (hasTyped && !chosenTab.get()) chosenTab.set("prose");
+  }, [hasTyped]);
   const { assignment } = useProject();
   return (
     <div className="side-panel plain">

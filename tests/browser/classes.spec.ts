@@ -113,7 +113,7 @@ test("a teacher and three students get through a whole lesson, from the roster t
     await button(two.page, "Raise hand").click();
     await expect(tile(page, "Player Two")).toContainText("1 error");
     await link(page.getByRole("region", { name: "Raised hands" }), "Player Two").click();
-    await expect(page.getByText("View only")).toBeVisible();
+    await expect(page.getByText("Comment only")).toBeVisible();
     await button(page, "Join in").click();
     await new Editor(teacher, second.project, second.script).type("move", 2, "4");
     await expect(second.field("move", 2)).toHaveValue("4");

@@ -55,7 +55,10 @@ export async function checkPage(page: Page, sign: Locator) {
   expect.soft(found, page.url()).toEqual([]);
   const spills = (areas) => areas.filter((area) => area.scrollWidth > area.clientWidth).map((area) => area.className);
   expect
-    .soft(await page.locator("html, main, .column, .side, dialog, .tab-content").evaluateAll(spills), page.url())
+    .soft(
+      await page.locator("html, header, main, .column, .side, dialog, .tab-content").evaluateAll(spills),
+      page.url(),
+    )
     .toEqual([]);
 }
 

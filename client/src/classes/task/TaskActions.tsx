@@ -16,13 +16,17 @@ export function TaskActions() {
   const task = useQuery(taskQuery(useProject().id)).data;
   if (!task) return null;
   if (task.class.role === "student") return <StudentActions task={task} />;
+  const back = (
+    <Link href={`/assignments/${task.assignment.id}${task.work ? "" : "/setup"}`} className="button">
+      {task.work ? "Wall" : "Assignment"}
+    </Link>
+  );
+  if (!task.work) return back;
   return (
-    <>
-      {task.work && <Stepper task={task} work={task.work} />}
-      <Link href={`/assignments/${task.assignment.id}${task.work ? "" : "/setup"}`} className="button">
-        {task.work ? "Wall" : "Assignment"}
-      </Link>
-    </>
+    <div className="visiting">
+      {back}
+      <Stepper task={task} work={task.work} />
+    </div>
   );
 }
 
@@ -44,8 +48,14 @@ function StudentActions({ task }: { task: Task }) {
     );
   if (task.class.archived_at !== null) return null;
   return (
-    <button type="button" className="button hand" aria-pressed={raised} onClick={() => attempt(toggle)}>
-      <Icon name="hand" /> Raise hand
+    <button
+      type="button"
+      className="button hand"
+      aria-label="Raise hand"
+      aria-pressed={raised}
+      onClick={() => attempt(toggle)}
+    >
+      <Icon name="hand" /> <span>Raise hand</span>
     </button>
   );
 }

@@ -87,6 +87,16 @@ impl Plan {
         Ok(Self { old, new, origins, removed })
     }
 
+    /// Makes someone the author of the scripts that the plan adds.
+    pub fn by(mut self, author: &UserId) -> Self {
+        for origin in &mut self.origins {
+            if let Origin::New(seed) = origin {
+                seed.author = Some(author.clone());
+            }
+        }
+        self
+    }
+
     /// Each script that is changed in place, with its old tree and its new one. `write` leaves these to their rooms.
     pub fn edited(&self) -> impl Iterator<Item = (&ScriptId, &Script, &Script)> {
         let kept = self.origins.iter().zip(&self.new.scripts).filter_map(|(origin, new)| match origin {

@@ -151,6 +151,7 @@ impl Import {
                 ));
             }
             let plan = heavy(|| Plan::new(stored, merged.project, &merged.differences))?;
+            let plan = plan.by(&self.editor.login.user.person.id);
             if self.options.preview == Some(true) || self.write(&plan).await? {
                 return Ok(merged.differences);
             }

@@ -74,7 +74,7 @@ impl Trail {
                 for record in Record::all(&row.records) {
                     let (Record { author, update }, _) = record?;
                     let touch = Touch { author: author.to_owned(), position: row.position, at: row.at };
-                    // A script's first content has no author.
+                    // What came with the project has no author.
                     for write in replay.apply(update)?.filter(|_| !author.is_empty()) {
                         match write {
                             Write::Placed { uid, before } => {

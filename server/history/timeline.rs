@@ -37,7 +37,7 @@ struct Sitting {
     last: i64,
     started_at: i64,
     ended_at: i64,
-    /// The busiest first. Version 1, the script's first content, has none.
+    /// The busiest first. Version 1 has none if the script came with its project.
     authors: Vec<Share>,
 }
 

@@ -6,7 +6,7 @@ use sqlx::{AnyConnection, AnyExecutor, FromRow};
 use utoipa::ToSchema;
 
 use crate::error::{Error, Result};
-use crate::ids::{ProjectId, ScriptId};
+use crate::ids::{ProjectId, ScriptId, UserId};
 use crate::limits::MAX_SCRIPTS;
 use crate::projects;
 use crate::store::{Store, now};
@@ -62,8 +62,10 @@ pub async fn create(
     project: &ProjectId,
     name: &str,
     tree: &Script,
+    author: &UserId,
 ) -> Result<ScriptId> {
-    let seed = Seed::of(tree)?;
+    let mut seed = Seed::of(tree)?;
+    seed.author = Some(author.clone());
     projects::lock(connection, project).await?;
     append(connection, project, name, &seed).await
 }

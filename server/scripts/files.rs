@@ -123,7 +123,9 @@ async fn put_script_file(
         None => {
             conditions.check(&file, None)?;
             let mut transaction = app.store.begin().await?;
-            let script = catalog::create(&mut transaction, &project, name, &tree).await?;
+            let script =
+                catalog::create(&mut transaction, &project, name, &tree, &editor.login.user.person.id)
+                    .await?;
             transaction.commit().await?;
             manage::list_changed(&app, &project);
             (StatusCode::CREATED, script, name.to_owned())

@@ -45,12 +45,13 @@ async fn list_scripts(State(app): State<App>, member: Viewer) -> Result<Json<Vec
 )]
 async fn create_script(
     State(app): State<App>,
-    Editor { project, .. }: Editor,
+    Editor { project, login, .. }: Editor,
     Input(Name { name }): Input<Name>,
 ) -> Result<(StatusCode, Json<NamedScript>)> {
     let name = name.trim().to_owned();
     let mut transaction = app.store.begin().await?;
-    let id = catalog::create(&mut transaction, &project, &name, &Script::default()).await?;
+    let id =
+        catalog::create(&mut transaction, &project, &name, &Script::default(), &login.user.person.id).await?;
     transaction.commit().await?;
     list_changed(&app, &project);
     Ok((StatusCode::CREATED, Json(NamedScript { id, name })))
@@ -96,7 +97,7 @@ async fn rename_script(
 #[utoipa::path(post, path = "/scripts/{script}/duplicate", responses((status = 201, body = NamedScript)))]
 async fn duplicate_script(
     State(app): State<App>,
-    Editor { project, .. }: Editor,
+    Editor { project, login, .. }: Editor,
     Path(original): Path<ScriptId>,
 ) -> Result<(StatusCode, Json<NamedScript>)> {
     let tree = compiles::tree(&app, &project, &original).await?;
@@ -105,7 +106,7 @@ async fn duplicate_script(
     let query = sqlx::query_scalar("SELECT name FROM scripts WHERE id = $1");
     let name: String = query.bind(&original).fetch_one(&mut *transaction).await?;
     let name = catalog::free_name(&mut transaction, &project, &name).await?;
-    let id = catalog::create(&mut transaction, &project, &name, &tree).await?;
+    let id = catalog::create(&mut transaction, &project, &name, &tree, &login.user.person.id).await?;
     transaction.commit().await?;
     list_changed(&app, &project);
     Ok((StatusCode::CREATED, Json(NamedScript { id, name })))

@@ -19,7 +19,7 @@ const ROWS_IN_A_STATEMENT: usize = 32;
 
 /// One update, and who made it.
 pub struct Record<'a> {
-    /// A user's id, which the server took from their account. Empty for a document's first content.
+    /// A user's id, which the server took from their account. Empty for what came with the project.
     pub author: &'a str,
     pub update: &'a [u8],
 }
@@ -154,10 +154,11 @@ pub async fn start(
     connection: &mut AnyConnection,
     project: &ProjectId,
     document: &ScriptId,
+    author: Option<&UserId>,
     update: &[u8],
 ) -> Result<()> {
     begin(connection, project, document).await?;
-    let row = Row { position: 1, at: now(), records: Record::encode(None, update).into() };
+    let row = Row { position: 1, at: now(), records: Record::encode(author, update).into() };
     append(connection, &[(document, &Entry { row, snapshot: None, is_awaited: false })]).await?;
     Ok(())
 }

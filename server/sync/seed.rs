@@ -7,10 +7,14 @@ use super::document::Document;
 use super::log;
 use crate::app::heavy;
 use crate::error::Result;
-use crate::ids::{ProjectId, ScriptId};
+use crate::ids::{ProjectId, ScriptId, UserId};
 
 /// Made before the transaction that writes it, which then stays short.
-pub struct Seed(Vec<u8>);
+pub struct Seed {
+    update: Vec<u8>,
+    /// Nobody, for what comes with a new project.
+    pub author: Option<UserId>,
+}
 
 impl Seed {
     pub fn of(tree: &Script) -> Result<Self> {
@@ -20,7 +24,7 @@ impl Seed {
     pub fn of_edits(edits: &[Edit]) -> Result<Self> {
         let mut document = Document::new();
         document.edit(edits)?;
-        Ok(Self(document.snapshot()))
+        Ok(Self { update: document.snapshot(), author: None })
     }
 
     pub async fn write(
@@ -29,6 +33,6 @@ impl Seed {
         project: &ProjectId,
         document: &ScriptId,
     ) -> Result<()> {
-        log::start(connection, project, document, &self.0).await
+        log::start(connection, project, document, self.author.as_ref(), &self.update).await
     }
 }

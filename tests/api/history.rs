@@ -62,7 +62,7 @@ async fn the_timeline_says_who_did_what_and_outlives_an_account() {
     save(&mut owner, "values", "b1|1", "one").await;
     save(&mut editor, "places", "s2", "trash||").await;
     save(&mut editor, "places", "b3", "s1|then|z").await;
-    assert_eq!(outline(&read(&viewer, &script, "history").await), ["2-4 editor×2 owner×1", "1-1"]);
+    assert_eq!(outline(&read(&viewer, &script, "history").await), ["2-4 editor×2 owner×1", "1-1 owner×1"]);
 
     let compared = read(&viewer, &script, "diff?from=1&to=4").await;
     let (marks, authors) = (&compared["diff"]["marks"], &compared["authors"]);
@@ -72,7 +72,7 @@ async fn the_timeline_says_who_did_what_and_outlives_an_account() {
     );
     assert_eq!(["b1", "s2", "b3"].map(|uid| &authors[uid]["username"]), ["owner", "editor", "editor"]);
     assert_eq!(read(&viewer, &script, "diff?from=4&to=1").await["diff"]["marks"]["s2"]["fate"], "added");
-    assert_eq!(read(&viewer, &script, "diff?from=0&to=1").await["authors"], json!({}));
+    assert_eq!(read(&viewer, &script, "diff?from=0&to=1").await["authors"]["s1"]["username"], "owner");
     assert_eq!(read(&viewer, &script, "versions/1").await, numbered(1..=3));
     for (path, status) in
         [("diff?from=1&to=5", 404), ("diff?from=-1&to=1", 404), ("diff", 400), ("versions/0", 404)]
@@ -86,13 +86,16 @@ async fn the_timeline_says_who_did_what_and_outlives_an_account() {
     live.wait_for_event(json!({ "type": "changed", "what": "versions" })).await;
     member.put(&version(9), json!({ "name": "Later" })).await.expect(404);
     member.put(&version(2), json!({ "name": "" })).await.expect(422);
-    assert_eq!(outline(&read(&viewer, &script, "history").await), ["3-4 editor×2", "2-2 owner×1", "1-1"]);
+    assert_eq!(
+        outline(&read(&viewer, &script, "history").await),
+        ["3-4 editor×2", "2-2 owner×1", "1-1 owner×1"]
+    );
 
     team.erase("editor").await;
     let named = read(&viewer, &script, "versions").await;
     assert_eq!((&named[0]["name"], &named[0]["author"]), (&json!("Shorter"), &Value::Null));
     team.owner.delete(&version(2)).await.expect(204);
-    assert_eq!(outline(&read(&viewer, &script, "history").await), ["2-4 ?×2 owner×1", "1-1"]);
+    assert_eq!(outline(&read(&viewer, &script, "history").await), ["2-4 ?×2 owner×1", "1-1 owner×1"]);
     assert_eq!(read(&viewer, &script, "diff?from=2&to=3").await["authors"], json!({ "s2": null }));
 }
 
@@ -114,7 +117,7 @@ async fn a_long_log_comes_in_pages_that_miss_nothing() {
     assert_eq!(pages.iter().map(Vec::len).collect::<Vec<_>>(), [4, 30, 13, 0]);
     let long = (0..5).rev().map(|n| format!("{}-{} owner×1", 43 + n * 1000, 1042 + n * 1000));
     let short = (2..43).rev().map(|n| format!("{n}-{n} owner×1"));
-    assert_eq!(pages.concat(), long.chain(short).chain(["1-1".to_owned()]).collect::<Vec<_>>());
+    assert_eq!(pages.concat(), long.chain(short).chain(["1-1 owner×1".to_owned()]).collect::<Vec<_>>());
     let far = read(&team.owner, &script, "diff?from=1&to=5042").await;
     assert_eq!((&far["diff"]["marks"]["b1"]["was"]["1"], &far["authors"]), (&json!("one"), &json!({})));
 }
@@ -253,6 +256,9 @@ async fn a_sitting_of_big_edits_is_cut_into_parts_that_each_have_their_authors()
     for letter in ["a", "b", "c", "d", "e", "f"] {
         save(&mut editor, "values", "b1|1", &letter.repeat(60_000)).await;
     }
-    assert_eq!(outline(&read(&team.owner, &script, "history").await), ["4-7 owner×4", "2-3 owner×2", "1-1"]);
+    assert_eq!(
+        outline(&read(&team.owner, &script, "history").await),
+        ["4-7 owner×4", "2-3 owner×2", "1-1 owner×1"]
+    );
     assert_eq!(read(&team.owner, &script, "diff?from=3&to=7").await["authors"]["b1"]["username"], "owner");
 }

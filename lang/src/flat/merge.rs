@@ -83,6 +83,7 @@ pub(super) fn merge(now: &Tree, base: &Script, mut script: Script, seed: u64) ->
     let (base, goal) = (Layout::new(base), Layout::new(&script));
     let placed = goal.placed_since(&base);
     let mut merge = Merge { now, base, goal, placed, evicted: Vec::new(), edits: Vec::new(), random };
+    merge.keep_buried_lists();
     merge.goal.ids().collect::<Vec<_>>().into_iter().for_each(|id| merge.write_content(id));
     merge.remove();
     let lists: Vec<_> = merge.goal.lists.keys().copied().filter(|list| *list != TRAY).collect();
@@ -94,6 +95,20 @@ pub(super) fn merge(now: &Tree, base: &Script, mut script: Script, seed: u64) ->
 impl<'a> Merge<'a> {
     fn is_removed(&self, id: &str) -> bool {
         self.base.nodes.contains_key(id) && !self.goal.nodes.contains_key(id)
+    }
+
+    /// A node that comes back from the trash may still hold just what it should, which then need not be placed again.
+    fn keep_buried_lists(&mut self) {
+        for (&(parent, position), ids) in &self.goal.lists {
+            let returning = parent.filter(|id| !self.base.nodes.contains_key(id));
+            let Some(parent) = returning.and_then(|id| self.now.get(id)) else { continue };
+            let children = parent.children.iter().map(|&child| &self.now.nodes[child]);
+            let mut held: Vec<_> = children.filter(|child| child.position() == position).collect();
+            held.sort_unstable_by_key(|child| (child.order, child.id));
+            if held.iter().map(|child| &child.id).eq(ids) {
+                ids.iter().for_each(|id| _ = self.placed.remove(id));
+            }
+        }
     }
 
     fn write_content(&mut self, id: &'a str) {

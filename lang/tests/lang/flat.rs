@@ -50,6 +50,15 @@ fn removing_a_sentence_trashes_only_the_sentence() {
 }
 
 #[test]
+fn bringing_back_a_sentence_places_only_the_sentence() {
+    let mut flat = stored(&says(&["a", "b"]));
+    let before = flat.read();
+    flat.apply(flat.edits_to(&Script::default(), 2));
+    assert_eq!(flat.trashed_sentences(), before.sentences);
+    assert!(matches!(&flat.edits_to(&before, 2)[..], [Edit::SetPlace { .. }]));
+}
+
+#[test]
 fn inserting_between_equal_keys_rekeys_one_neighbour() {
     let mut flat = stored(&says(&["a", "b", "c"]));
     flat.places.values_mut().for_each(|place| *place = place.replace("|then|a1", "|then|a0"));

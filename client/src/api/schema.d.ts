@@ -3013,7 +3013,7 @@ export interface components {
         Shelf: "images" | "sounds" | "music";
         /** @description A run of edits, which took the script from version `first - 1` to version `last`. */
         Sitting: {
-            /** @description The busiest first. Version 1, the script's first content, has none. */
+            /** @description The busiest first. Version 1 has none if the script came with its project. */
             authors: components["schemas"]["SittingAuthor"][];
             /** Format: int64 */
             ended_at: number;

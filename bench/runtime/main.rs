@@ -8,6 +8,7 @@ use prose_runtime::{Board, Call, Host, NewObject, Runtime, Source, Value};
 /// A workload, its objects and its ticks.
 const RUNS: &[(&str, u64, u64)] = &[
     ("polling", 1, 200_000),
+    ("polling", 4, 50_000),
     ("polling", 10, 20_000),
     ("polling", 1_000, 1_000),
     ("polling", 100_000, 40),
@@ -22,7 +23,7 @@ const RUNS: &[(&str, u64, u64)] = &[
     ("text", 1, 100),
 ];
 const PEERS: [&[&str]; 3] = [&["lua5.4"], &["luajit", "-joff"], &["luajit"]];
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 2;
 /// The timed ticks come after these, so that LuaJIT has compiled its traces. harness.lua does the same.
 const WARM_TICKS: u64 = 3;
 

@@ -81,6 +81,21 @@ impl Binary {
     }
 }
 
+/// Unlike the standard test, this one stays in the processor's floating-point registers.
+#[inline(always)]
+pub fn is_finite(x: f64) -> bool {
+    !(x * 0.0).is_nan()
+}
+
+/// The whole number from 0 to 2^52 that this is. Adding 2^52 puts it in the low bits, which is quicker than a cast.
+#[inline(always)]
+pub fn whole(x: f64) -> Option<u64> {
+    const SHIFT: u64 = 1 << 52;
+    let shifted = x + SHIFT as f64;
+    let whole = shifted.to_bits().wrapping_sub((SHIFT as f64).to_bits());
+    (whole < SHIFT && shifted - SHIFT as f64 == x).then_some(whole)
+}
+
 /// Rounded to 12 places, so that the sine of 30 is a half and the cosine of 90 is zero.
 fn in_degrees(function: fn(f64) -> f64, degrees: f64) -> f64 {
     (function((degrees % 360.0).to_radians()) * 1e12).round() / 1e12
@@ -89,10 +104,9 @@ fn in_degrees(function: fn(f64) -> f64, degrees: f64) -> f64 {
 /// Has the sign of the divisor, so that counting down wraps round.
 #[inline(always)]
 fn remainder(a: f64, b: f64) -> f64 {
-    let (whole_a, whole_b) = (a as i64, b as i64);
     // Far quicker than the general case, and as exact.
-    if whole_a as f64 == a && whole_b as f64 == b && whole_b > 0 && whole_a.max(whole_b) < i64::MAX {
-        return whole_a.rem_euclid(whole_b) as f64;
+    if let (Some(a), Some(b @ 1..)) = (whole(a), whole(b)) {
+        return (a % b) as i64 as f64;
     }
     let rest = a % b;
     if rest != 0.0 && (rest < 0.0) != (b < 0.0) { rest + b } else { rest }

@@ -67,6 +67,9 @@ pub struct Sentence {
     pub stop: u32,
     pub waits: Vec<WaitPoint>,
     pub sweep: Sweep,
+    /// How many top-level sentences in a row, from this one on, are only a WHEN and a THEN with no memory.
+    pub plain: u32,
+    pub plain_and_self_contained: u32,
 }
 
 /// One entry of an `events:` line. Its `arguments` are code that leaves their values in the first registers.

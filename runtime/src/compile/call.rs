@@ -7,7 +7,7 @@ use prose_lang::syntax::Expr;
 
 use super::{Callee, Compiler};
 use crate::math::{Binary, Unary};
-use crate::program::WaitPoint;
+use crate::program::{Operand, WaitPoint};
 use crate::vm::{Builtin, Op, Register};
 use crate::word::Word;
 
@@ -54,15 +54,22 @@ impl<'a> Compiler<'a> {
             ("time", ..) => Op::Time { to },
             ("delta_time", ..) => Op::DeltaTime { to },
             ("message_value", ..) => Op::MessageValue { to },
-            ("wbget", [object, key], ..) => match (self.column(key)?, self.other(object)) {
-                (column, Some(object)) => Op::Get { to, object, column },
-                (column, None) => Op::GetOwn { to, column },
+            ("wbget", [object, key], ..) => match self.column(key) {
+                Some(column) if object.is_name("self") => Op::GetOwn { to, column },
+                Some(column) => Op::Get { to, object: self.register(object), column },
+                None => Op::GetKey { to, object: self.register(object), key: self.register(key) },
             },
             ("call", [name, inputs @ ..], ..) => {
                 let function = self.functions[&Callee::Sentence(name.as_text()?)];
                 Op::Call { function, to, from: self.arguments(inputs) }
             }
             _ if self.write(name, arguments, span) => Op::Constant { to, k: Word::ZERO },
+            ("wbset", [object, key, value], ..) => Op::SetKey {
+                to,
+                object: self.register(object),
+                key: self.register(key),
+                from: self.register(value),
+            },
             _ => Op::Call {
                 function: *self.functions.get(&Callee::Function(name))?,
                 to,
@@ -87,21 +94,19 @@ impl<'a> Compiler<'a> {
         self.state.boards.column(key)
     }
 
-    /// The register of an object other than `self`.
-    fn other(&mut self, object: &'a Expr) -> Option<Register> {
-        (!object.is_name("self")).then(|| self.register(object))
-    }
-
     /// Compiles the call if it writes to a column, and says whether it does.
     fn write(&mut self, name: &str, arguments: &'a [Expr], span: Span) -> bool {
         let ("wbset" | "wbadd", [object, key, value]) = (name, arguments) else { return false };
         let Some(column) = self.column(key) else { return false };
-        let (object, from) = (self.other(object), self.register(value));
-        let op = match (name, object) {
-            ("wbset", None) => Op::SetOwn { from, column },
-            ("wbset", Some(object)) => Op::Set { from, object, column },
-            (_, None) => Op::AddOwn { from, column },
-            (_, Some(object)) => Op::AddTo { from, object, column },
+        let other = (!object.is_name("self")).then(|| self.register(object));
+        let op = match (name, other, self.operand(value)) {
+            ("wbadd", None, Operand::Constant(k)) => Op::AddOwnK { k, column },
+            ("wbadd", None, value) => Op::AddOwn { from: self.in_register(value, span), column },
+            ("wbadd", Some(object), value) => {
+                Op::AddTo { from: self.in_register(value, span), object, column }
+            }
+            (_, None, value) => Op::SetOwn { from: self.in_register(value, span), column },
+            (_, Some(object), value) => Op::Set { from: self.in_register(value, span), object, column },
         };
         self.emit(op, span);
         true

@@ -80,7 +80,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// The value of an expression that needs no code.
-    fn known(&mut self, expr: &Expr) -> Option<Operand> {
+    pub(super) fn known(&mut self, expr: &Expr) -> Option<Operand> {
         self.constant(expr).map(Operand::Constant).or_else(|| match &expr.kind {
             ExprKind::Name(name) if !prose_lang::builtin::OBJECTS.contains(&name.as_str()) => {
                 Some(Operand::Register(self.variable(name)))
@@ -107,12 +107,18 @@ impl<'a> Compiler<'a> {
     }
 
     pub(super) fn in_register(&mut self, operand: Operand, span: Span) -> Register {
-        if let Operand::Register(register) = operand {
-            return register;
+        match operand {
+            Operand::Register(register) => register,
+            Operand::Constant(k) => self.hoisted(k).unwrap_or_else(|| {
+                let to = self.reserve(span);
+                self.emit(Op::Constant { to, k }, span);
+                to
+            }),
         }
-        let to = self.reserve(span);
-        self.copy(operand, to, span);
-        to
+    }
+
+    pub(super) fn hoisted(&self, k: Word) -> Option<Register> {
+        self.unit.hoisted.iter().find(|(held, _)| *held == k).map(|(_, register)| *register)
     }
 
     fn copy(&mut self, operand: Operand, to: Register, span: Span) {

@@ -4,6 +4,7 @@ mod call;
 mod condition;
 mod expression;
 mod fingerprint;
+mod repeat;
 mod sentence;
 mod statement;
 mod sweep;
@@ -86,6 +87,8 @@ struct Unit<'a> {
     variables: Vec<(&'a str, Register)>,
     /// The inputs of a `called` sentence, which fill the first registers.
     inputs: Vec<&'a str>,
+    /// The constants that are in registers for as long as the outermost loop lasts.
+    hoisted: Vec<(Word, Register)>,
     /// The first free register.
     top: usize,
     /// Where `continue` and `break` go.
@@ -122,6 +125,7 @@ impl<'a> Compiler<'a> {
         let code = |Function { start, steps }| &self.program.code[start as usize..][..steps as usize];
         let writes = sweep::Writes::of(functions.flat_map(code));
         tops.iter().for_each(|top| self.settle_sweep(*top, &writes));
+        self.count_plain(&tops);
         self.program.tops.extend(tops);
         if file.is_check() {
             let start = self.unit(Span::default(), |compiler| {

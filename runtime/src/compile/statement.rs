@@ -30,10 +30,12 @@ impl<'a> Compiler<'a> {
                 compiler.compute(function, variable, Operand::Register(variable), value, span);
             }),
             StmtKind::If { branches, otherwise } => self.choose(branches, otherwise.as_ref(), span),
-            StmtKind::While { condition, body } => self.repeat(Some(condition), body, None, span),
+            StmtKind::While { condition, body } => {
+                self.scope(|compiler| compiler.repeat(statement, Some(condition), body, None))
+            }
             StmtKind::For(header) => self.scope(|compiler| {
                 header.start.iter().for_each(|start| compiler.statement(start));
-                compiler.repeat(header.condition.as_ref(), &header.body, header.step.as_ref(), span);
+                compiler.repeat(statement, header.condition.as_ref(), &header.body, header.step.as_ref());
             }),
             StmtKind::Return(value) => match (self.unit.answer, value) {
                 (Some((fired, missed)), Some(answer)) => {
@@ -82,23 +84,5 @@ impl<'a> Compiler<'a> {
         }
         otherwise.into_iter().for_each(|body| self.block(&body.statements));
         self.place(end);
-    }
-
-    /// The test stands after the body, so that each round takes one jump.
-    fn repeat(&mut self, condition: Option<&'a Expr>, body: &'a Body, step: Option<&'a Stmt>, span: Span) {
-        let [start, again, test, out] = [(); 4].map(|()| self.label());
-        self.emit(Op::Jump { goto: test }, span);
-        self.place(start);
-        self.unit.loops.push((again, out));
-        self.block(&body.statements);
-        self.unit.loops.pop();
-        self.place(again);
-        self.block(step.map(std::slice::from_ref).unwrap_or_default());
-        self.place(test);
-        match condition {
-            Some(condition) => drop(self.branch(condition, true, start)),
-            None => self.emit(Op::Jump { goto: start }, span),
-        }
-        self.place(out);
     }
 }

@@ -26,7 +26,7 @@ impl Writes {
         for op in code {
             match op {
                 Op::Set { column, .. } | Op::AddTo { column, .. } => writes.columns.push(*column),
-                Op::Builtin { builtin: Builtin::Set | Builtin::Add, .. } => writes.anything = true,
+                Op::SetKey { .. } | Op::Builtin { builtin: Builtin::Add, .. } => writes.anything = true,
                 Op::Call { .. } => writes.calls = true,
                 _ => {}
             }
@@ -80,6 +80,20 @@ impl<'a> Compiler<'a> {
         tree.iter_mut().for_each(|sentence| sentence.sweep = Sweep::None);
         if let Sweep::Sift(Test::All(tests)) | Sweep::SelfContained(Test::All(tests), _) = sweep {
             tree[0].sweep = Sweep::Sift(Test::All(tests.into_iter().take_while(is_safe).collect()));
+        }
+    }
+
+    pub(super) fn count_plain(&mut self, tops: &[usize]) {
+        let (mut plain, mut self_contained) = (0, 0);
+        for top in tops.iter().rev() {
+            let it = &mut self.program.sentences[*top];
+            let is_plain = it.subs.is_empty()
+                && it.page.is_none()
+                && !(it.under_event || it.remembers || it.otherwise || it.chained);
+            plain = if is_plain { plain + 1 } else { 0 };
+            self_contained =
+                if is_plain && matches!(it.sweep, Sweep::SelfContained(..)) { self_contained + 1 } else { 0 };
+            (it.plain, it.plain_and_self_contained) = (plain, self_contained);
         }
     }
 

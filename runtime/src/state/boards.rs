@@ -88,6 +88,11 @@ impl Boards {
     }
 
     #[inline]
+    pub fn list_mut(&mut self, row: usize) -> Option<&mut [Word]> {
+        Some(&mut self.loose.get_mut(row)?.list)
+    }
+
+    #[inline]
     pub fn loose_mut(&mut self, row: usize, key: Word) -> Option<&mut Word> {
         self.loose.get_mut(row)?.get_mut(key)
     }

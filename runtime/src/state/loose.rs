@@ -12,7 +12,7 @@ const GAP: usize = 2;
 #[derive(Default)]
 pub struct Loose {
     /// The keys 0, 1, 2 and so on, as far as they have been counted up to. None of these is in `map`.
-    list: Vec<Word>,
+    pub list: Vec<Word>,
     map: HashMap<Word, Word>,
 }
 

@@ -90,6 +90,13 @@ impl State {
         }
     }
 
+    /// The steps that the next try may take.
+    #[inline]
+    pub fn allowance(&self) -> i64 {
+        let left = self.budgets.steps_per_tick.saturating_sub(self.spent.steps);
+        self.budgets.steps.min(left.max(Budgets::LAST_STEPS)).min(i64::MAX as u64) as i64
+    }
+
     /// Adds an object with what its prefab gives it. The id must be free.
     pub fn create(&mut self, id: crate::ObjectId, traits: Traits) -> usize {
         let row = self.objects.add(id, traits);

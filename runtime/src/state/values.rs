@@ -5,6 +5,7 @@ use std::fmt::Write;
 
 use super::{State, Texts};
 use crate::fault::Trouble;
+use crate::math::whole;
 use crate::word::{Kind, Word};
 use crate::{Board, Error, FaultKind, Value};
 
@@ -98,6 +99,13 @@ impl State {
         }
         let text = self.as_text(word)?;
         Ok(numeric_key(&self.text(text)).unwrap_or(text))
+    }
+
+    /// The quick way to a whiteboard that is used as a list.
+    #[inline]
+    pub fn listed(&mut self, object: Word, key: Word) -> Option<&mut Word> {
+        let row = object.as_row().filter(|row| self.objects.alive.has(*row))?;
+        self.boards.list_mut(row)?.get_mut(usize::try_from(whole(key.float())?).ok()?)
     }
 
     pub fn key_named(&mut self, key: &str) -> Word {

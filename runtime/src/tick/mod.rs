@@ -1,6 +1,7 @@
 //! One tick: each top-level sentence in turn, for every object that has its script.
 
 mod events;
+mod few;
 mod sentence;
 mod waits;
 
@@ -33,8 +34,13 @@ impl Tick<'_> {
         std::mem::swap(&mut state.arrived, &mut state.sent);
         self.machine.watcher.begin(state);
         self.route();
-        for top in &program.tops {
-            self.turn(&program.sentences[*top]);
+        let mut next = 0;
+        while let Some(top) = program.tops.get(next).map(|top| &program.sentences[*top]) {
+            let done = if top.plain > 0 { self.run_through(top) } else { 0 };
+            if done == 0 {
+                self.turn(top);
+            }
+            next += done.max(1);
         }
         let state = &mut *self.machine.state;
         self.machine.watcher.end(program, state);

@@ -41,8 +41,6 @@ impl Builtin {
             "tell" => Self::Tell,
             "tell_every" => Self::TellEvery,
             "tell_all" => Self::TellAll,
-            "wbget" => Self::Get,
-            "wbset" => Self::Set,
             "wbadd" => Self::Add,
             "set_page" => Self::SetPage,
             "page" => Self::Page,
@@ -166,7 +164,11 @@ impl Builtin {
 }
 
 fn finite(state: &State, result: f64, a: Word, b: Word) -> Result<Word, Trouble> {
-    if result.is_finite() { Ok(Word::number(result)) } else { Err(bad_numbers(state, a, b, false)) }
+    if result.is_finite() {
+        Ok(Word::number(result))
+    } else {
+        Err(bad_numbers(state, a.float(), b.float(), false))
+    }
 }
 
 /// `contents` is the message, and perhaps its value.

@@ -56,13 +56,13 @@ impl Machine<'_> {
     }
 }
 
-/// Why working with these two values gave no finite number, or no order.
+/// Why working with these two values gave no finite number, or no order. They come as the words' own bits.
 #[cold]
 #[inline(never)]
-pub fn bad_numbers(state: &State, a: Word, b: Word, divides: bool) -> Trouble {
-    match [a, b].into_iter().find(|word| !word.is_number()) {
+pub fn bad_numbers(state: &State, a: f64, b: f64, divides: bool) -> Trouble {
+    match [a, b].map(Word::number).into_iter().find(|word| !word.is_number()) {
         Some(wrong) => state.wrong_type("a number", wrong),
-        None if divides && b.float() == 0.0 => Trouble::new(FaultKind::Arithmetic, "This divides by zero."),
+        None if divides && b == 0.0 => Trouble::new(FaultKind::Arithmetic, "This divides by zero."),
         None => Trouble::new(FaultKind::Arithmetic, "The result is too large, or is not a number."),
     }
 }

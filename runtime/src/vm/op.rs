@@ -58,15 +58,20 @@ pub enum Op {
     IfAtLeastK { a: Register, k: Word, goto: u32 },
     IfEqualK { a: Register, k: Word, goto: u32 },
     IfUnequalK { a: Register, k: Word, goto: u32 },
+    /// Adds `step` to `a`, and tests it against `limit`.
+    Count { a: Register, step: Register, limit: Register, inclusive: bool, goto: u32 },
     /// `phases` is a sum of [`Phase`]s.
     UnlessPhase { phases: u8, goto: u32 },
 
     GetOwn { to: Register, column: u32 },
     SetOwn { from: Register, column: u32 },
     AddOwn { from: Register, column: u32 },
+    AddOwnK { k: Word, column: u32 },
     Get { to: Register, object: Register, column: u32 },
     Set { from: Register, object: Register, column: u32 },
     AddTo { from: Register, object: Register, column: u32 },
+    GetKey { to: Register, object: Register, key: Register },
+    SetKey { to: Register, object: Register, key: Register, from: Register },
 
     /// The arguments of these three are in the registers that start at `from`.
     Builtin { builtin: Builtin, to: Register, from: Register, count: u16 },
@@ -98,6 +103,7 @@ impl Op {
             | Self::IfAtLeastK { goto, .. }
             | Self::IfEqualK { goto, .. }
             | Self::IfUnequalK { goto, .. }
+            | Self::Count { goto, .. }
             | Self::UnlessPhase { goto, .. }
             | Self::Miss { goto, .. } => Some(goto).filter(|goto| **goto != OUT),
             _ => None,

@@ -1,9 +1,11 @@
 //! The machine's inner loop.
 
+use std::ops::Range;
+
 use super::faults::bad_numbers;
-use super::{Exit, Frame, Machine, NOBODY, OUT, Op, Owner, REGISTERS, Register, Task};
+use super::{Builtin, Exit, Frame, Machine, NOBODY, OUT, Op, Owner, REGISTERS, Register, Task};
 use crate::fault::Trouble;
-use crate::math::Binary;
+use crate::math::{Binary, is_finite};
 use crate::state::Wait;
 use crate::word::Word;
 use crate::{Budgets, Call, FaultKind};
@@ -16,12 +18,23 @@ fn window(words: &mut [Word], base: usize) -> &mut [Word; REGISTERS] {
 }
 
 impl Machine<'_> {
+    #[inline]
     pub fn run(&mut self, owner: Owner, start: u32, task: &mut Task) -> Exit {
+        self.run_on(owner, start, task, &mut (0..0))
+    }
+
+    /// Goes on to try as many of the `following` sentences as it can, and takes them out of the range.
+    pub fn run_on(
+        &mut self,
+        mut owner: Owner,
+        start: u32,
+        task: &mut Task,
+        following: &mut Range<u32>,
+    ) -> Exit {
         let Self { program, state, host, stack, watcher, .. } = self;
         let state = &mut **state;
         let code = &program.code[..];
-        let left = state.budgets.steps_per_tick.saturating_sub(state.spent.steps);
-        let allowed = state.budgets.steps.min(left.max(Budgets::LAST_STEPS)).min(i64::MAX as u64) as i64;
+        let mut allowed = state.allowance();
         let (mut steps, mut next, mut base) = (allowed, start as usize, 0);
         let mut registers = window(&mut stack.words, 0);
         // The row whose whiteboard is `self`'s: nobody's, once the object has removed itself.
@@ -64,9 +77,9 @@ impl Machine<'_> {
             }
             macro_rules! compute {
                 ($function:expr, $a:expr, $b:expr) => {{
-                    let (function, a, b): (Binary, Word, Word) = ($function, $a, $b);
-                    let result = function.apply(a.float(), b.float());
-                    if !result.is_finite() {
+                    let (function, a, b): (Binary, f64, f64) = ($function, $a.float(), $b.float());
+                    let result = function.apply(a, b);
+                    if !is_finite(result) {
                         let divides = matches!(function, Binary::Divide | Binary::Remainder);
                         break 'run Err(bad_numbers(state, a, b, divides));
                     }
@@ -75,11 +88,11 @@ impl Machine<'_> {
             }
             macro_rules! order {
                 ($a:expr, $holds:tt, $b:expr, $goto:expr) => {{
-                    let (a, b): (Word, Word) = ($a, $b);
-                    if a.float().is_nan() | b.float().is_nan() {
+                    let (a, b): (f64, f64) = ($a.float(), $b.float());
+                    if a.is_nan() | b.is_nan() {
                         break 'run Err(bad_numbers(state, a, b, false));
                     }
-                    jump_if!(a.float() $holds b.float(), $goto)
+                    jump_if!(a $holds b, $goto)
                 }};
             }
             macro_rules! add_to {
@@ -107,6 +120,30 @@ impl Machine<'_> {
                 };
             }
 
+            macro_rules! builtin {
+                ($builtin:expr, $to:expr, $arguments:expr) => {{
+                    collect_garbage!();
+                    let (result, cost) = attempt!($builtin.call(state, &mut **host, task, $arguments));
+                    r!($to) = result;
+                    own = if state.objects.alive.has(own) { own } else { NOBODY };
+                    spend!(cost);
+                }};
+            }
+            macro_rules! end {
+                ($exit:expr) => {{
+                    let Some(index) = following.next().filter(|_| own != NOBODY) else {
+                        break 'run Ok($exit);
+                    };
+                    (owner, task.it) = (Owner::Sentence(index as usize), Word::NOTHING);
+                    next = program.sentences[index as usize].when as usize;
+                    if steps != allowed {
+                        state.spent.steps = state.spent.steps.saturating_add(allowed.abs_diff(steps));
+                        allowed = state.allowance();
+                        steps = allowed;
+                    }
+                }};
+            }
+
             let op = &code[next];
             next += 1;
             match *op {
@@ -130,8 +167,8 @@ impl Machine<'_> {
                 Op::Binary { function, to, a, b } => r!(to) = compute!(function, r!(a), r!(b)),
                 Op::Unary { function, to, a } => {
                     let result = function.apply(r!(a).float());
-                    if !result.is_finite() {
-                        break Err(bad_numbers(state, r!(a), Word::ZERO, false));
+                    if !is_finite(result) {
+                        break Err(bad_numbers(state, r!(a).float(), 0.0, false));
                     }
                     r!(to) = Word::number(result);
                 }
@@ -149,11 +186,21 @@ impl Machine<'_> {
                 Op::IfAtLeastK { a, k, goto } => order!(r!(a), >=, k, goto),
                 Op::IfEqualK { a, k, goto } => jump_if!(r!(a).equals(k), goto),
                 Op::IfUnequalK { a, k, goto } => jump_if!(!r!(a).equals(k), goto),
+                Op::Count { a, step, limit, inclusive, goto } => {
+                    let count = compute!(Binary::Add, r!(a), r!(step));
+                    r!(a) = count;
+                    if inclusive {
+                        order!(count, <=, r!(limit), goto)
+                    } else {
+                        order!(count, <, r!(limit), goto)
+                    }
+                }
                 Op::UnlessPhase { phases, goto } => jump_if!(phases & task.phase as u8 == 0, goto),
 
                 Op::GetOwn { to, column } => r!(to) = state.boards.cell(column, own),
                 Op::SetOwn { from, column } => attempt!(state.write_cell(column, own, r!(from))),
                 Op::AddOwn { from, column } => add_to!(column, own, r!(from)),
+                Op::AddOwnK { k, column } => add_to!(column, own, k),
                 Op::Get { to, object, column } => r!(to) = state.boards.cell(column, row_of!(object)),
                 Op::Set { from, object, column } => {
                     let row = row_of!(object);
@@ -164,13 +211,17 @@ impl Machine<'_> {
                     add_to!(column, row, r!(from));
                 }
 
+                Op::GetKey { to, object, key } => match state.listed(r!(object), r!(key)) {
+                    Some(held) => r!(to) = *held,
+                    None => builtin!(Builtin::Get, to, &[r!(object), r!(key)]),
+                },
+                Op::SetKey { to, object, key, from } => match state.listed(r!(object), r!(key)) {
+                    Some(held) => (*held, r!(to)) = (r!(from).plain(), Word::ZERO),
+                    None => builtin!(Builtin::Set, to, &[r!(object), r!(key), r!(from)]),
+                },
+
                 Op::Builtin { builtin, to, from, count } => {
-                    collect_garbage!();
-                    let arguments = arguments(registers, from, count);
-                    let (result, cost) = attempt!(builtin.call(state, &mut **host, task, arguments));
-                    r!(to) = result;
-                    own = if state.objects.alive.has(own) { own } else { NOBODY };
-                    spend!(cost);
+                    builtin!(builtin, to, arguments(registers, from, count))
                 }
                 Op::Host { function, to, from, count } => {
                     collect_garbage!();
@@ -215,10 +266,7 @@ impl Machine<'_> {
                     if watcher.is_on {
                         watcher.missed(program, state, condition as usize, task.row, registers);
                     }
-                    if goto == OUT {
-                        break Ok(Exit::Missed);
-                    }
-                    next = goto as usize;
+                    if goto == OUT { end!(Exit::Missed) } else { next = goto as usize }
                 }
                 Op::Wait { seconds, point } => {
                     let due = (state.clock.time + attempt!(state.number(r!(seconds)))).min(f64::MAX);
@@ -234,7 +282,7 @@ impl Machine<'_> {
                     state.progress[sentence].waits.push(Wait { task: *task, due, point, variables });
                     break Ok(Exit::Waiting);
                 }
-                Op::Stop => break Ok(Exit::Done),
+                Op::Stop => end!(Exit::Done),
             }
         };
 

@@ -62,7 +62,7 @@ fn action(wild: u32) -> Text {
         wild * 8 => one_of(&["wait(0);", "wait(0.5);", "tell(self, \"m\", time());", "tell(wbget(self, \"pal\"), \"n\", 2);",
             "if (chance(2)) tell_all(\"n\", self);", "if (chance(2)) tell_every(\"p\", \"m\");", "set_page(\"one\");", "set_page(\"\");",
             "if (chance(15)) remove(self);", "if (chance(15)) remove(wbget(self, \"pal\"));", "if (chance(10)) spawn(\"p\");",
-            "poke(1);", "wbset(wbget(self, \"pal\"), join(\"\", \"a\"), 1);", "if (chance(30)) return;",
+            "poke(1);", "wbset(wbget(self, \"pal\"), join(\"\", \"a\"), 1);", "if (chance(30)) return;", "for (var j = 0; j <= 2; j += 1) wbadd(self, j, wbget(self, j + 1) + j);", "for (var j = 1; j < 3; j++) wbset(it, j, j % 2);",
             "for (var i = 0; i < 2; i++) { var t = join(i, it); wait(0); log(t, message_value()); }"]),
     ]
     .boxed()

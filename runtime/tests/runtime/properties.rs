@@ -9,7 +9,7 @@ use crate::reference::{self, Reference};
 use crate::support::{Game, Run};
 
 /// Three chunks of rows, of which one is full and one is nearly empty.
-const OBJECTS: usize = 129;
+const MOST: usize = 129;
 const TICKS: u64 = 8;
 
 fn start(scripts: &[String], game: &mut Game) -> Runtime {
@@ -24,9 +24,9 @@ fn load(runtime: &mut Runtime, scripts: &[String], game: &mut Game) {
 }
 
 /// Gives both the same objects. A few start with values that arithmetic cannot use.
-fn populate(runtime: &mut Runtime, reference: &mut Reference, salt: usize) {
+fn populate(runtime: &mut Runtime, reference: &mut Reference, objects: usize, salt: usize) {
     reference.objects.push(reference::Object::default());
-    for id in 1..=OBJECTS {
+    for id in 1..=objects {
         let (prefab, scripts) = if id < 64 && id % 5 == 0 { ("q", vec![1]) } else { ("p", vec![0, 1]) };
         runtime
             .add(NewObject { id: id as u64, prefab: Some(prefab), scripts: &["1"], ..NewObject::default() })
@@ -34,9 +34,9 @@ fn populate(runtime: &mut Runtime, reference: &mut Reference, salt: usize) {
         reference.objects.push(reference::Object { prefab: prefab.into(), scripts, ..Default::default() });
     }
     for (id, (at, key)) in
-        (1..=OBJECTS).flat_map(|id| ["a", "b", "c", "pal"].into_iter().enumerate().map(move |it| (id, it)))
+        (1..=objects).flat_map(|id| ["a", "b", "c", "pal"].into_iter().enumerate().map(move |it| (id, it)))
     {
-        let (mixed, pal) = ((id * 31 + at * 17 + salt) * (id + salt) % 101, (id + salt) % OBJECTS + 1);
+        let (mixed, pal) = ((id * 31 + at * 17 + salt) * (id + salt) % 101, (id + salt) % objects + 1);
         let (ours, theirs) = match mixed {
             _ if key == "pal" => (Value::Object(pal as u64), reference::Value::Object(pal)),
             1 => ("x".into(), reference::Value::Text("x".into())),
@@ -73,20 +73,21 @@ fn their_boards(reference: &Reference) -> Boards {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 100, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 300, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Config::default() })]
 
     /// Watching, reloading, and saving and restoring must leave no trace either.
     #[test]
     fn the_runtime_agrees_with_the_reference(
         scripts in [generate::script(), generate::script()],
+        objects in prop::sample::select(vec![1, 1, 3, 9, 20, MOST]),
         salt in 0..100usize,
         [watch_at, reload_at, restore_at] in [1..2 * TICKS, 1..2 * TICKS, 1..2 * TICKS],
     ) {
         let files = scripts.each_ref().map(|script| prose_lang::syntax::parse(script).tree);
         let mut reference = Reference::new(&files);
-        let mut game = Game { last_id: OBJECTS as u64, ..Game::default() };
+        let mut game = Game { last_id: objects as u64, ..Game::default() };
         let mut run = Run { runtime: start(&scripts, &mut game), game };
-        populate(&mut run.runtime, &mut reference, salt);
+        populate(&mut run.runtime, &mut reference, objects, salt);
         for tick in 1..=TICKS {
             if tick == watch_at {
                 run.runtime.watch(&[3, 70]);
@@ -107,7 +108,7 @@ proptest! {
             prop_assert_eq!(ours.len(), theirs.len());
             prop_assert_eq!(ours.iter().zip(&theirs).find(|(ours, theirs)| ours != theirs), None);
             // Scripts that spawn and tell in turn grow too fast for the reference.
-            if reference.objects.len() > 4 * OBJECTS || reference.messages() > 20 * OBJECTS {
+            if reference.objects.len() > 4 * MOST || reference.messages() > 20 * MOST {
                 break;
             }
         }

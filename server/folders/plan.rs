@@ -210,6 +210,7 @@ fn check(project: &Project) -> Result<()> {
     if let Some(((path, _), limit)) = files.find(|((_, text), limit)| text.len() > *limit) {
         return Err(Error::OverLimit(format!("{path} is over its limit of {} MiB.", limit >> 20)));
     }
+    layout::check(&project.layout)?;
     uploads::check_room(
         project.uploads.len(),
         project.uploads.values().map(|upload| upload.bytes.len()).sum(),

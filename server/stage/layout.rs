@@ -5,15 +5,17 @@
 use std::collections::HashMap;
 
 use prose_lang::layout::Layout;
-use prose_lang::{Flat, ProjectData, script_name};
+use prose_lang::limits::MAX_TEXT_BYTES;
+use prose_lang::{Edit, Flat, ProjectData, script_name};
+use prose_stage::limits::MAX_OBJECTS;
 use sqlx::AnyConnection;
 
 use crate::app::{App, heavy};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::ids::{ProjectId, ScriptId, UserId};
 use crate::scripts;
 use crate::store::Store;
-use crate::sync::Seed;
+use crate::sync::{Seed, is_value_key};
 
 /// Rises with each saved edit.
 pub async fn position(store: &Store, project: &ProjectId) -> Result<i64> {
@@ -40,6 +42,29 @@ pub fn by_id(layout: &Layout, ids: &HashMap<String, ScriptId>) -> Layout {
     layout.clone().with_scripts(|name| {
         Some(ids.get(&script_name::key(name)).map_or(name.to_owned(), ScriptId::to_string))
     })
+}
+
+/// Refuses what the shared document could not hold. A folder has no such limits.
+pub fn check(layout: &Layout) -> Result<()> {
+    if let Some(id) = layout.prefabs.keys().find(|id| id.contains('|')) {
+        return Err(Error::Invalid(format!("prefabs.json: the id “{id}” cannot have a | in it.")));
+    }
+    if let Some((id, _)) = layout.scenes.iter().find(|(_, scene)| scene.objects.len() > MAX_OBJECTS) {
+        return Err(Error::OverLimit(format!(
+            "scenes/{id}.json: a scene can have {MAX_OBJECTS} objects at most."
+        )));
+    }
+    for edit in Flat::default().layout_edits(&Layout::default(), layout) {
+        if let Edit::SetValue { key, value } = edit
+            && (!is_value_key(&key) || value.as_text().is_some_and(|text| text.len() > MAX_TEXT_BYTES))
+        {
+            let start: String = key.chars().take(40).collect();
+            return Err(Error::OverLimit(format!(
+                "A key or a text in the scenes or prefabs is too long: {start}"
+            )));
+        }
+    }
+    Ok(())
 }
 
 /// Gives a project that was made in this transaction its first scenes.

@@ -237,3 +237,41 @@ test("two nodes behind the TLS proxy", async ({ keep, browser }) => {
   await expect.poll(sentences).toBe(3);
   await context.close();
 });
+
+test("people on three nodes play one shared run, which moves when its node dies", async ({ keep }) => {
+  const { nodes, owner, project } = await launchCluster(keep);
+  const script = (words: string) => ({
+    format: 1,
+    sentences: [
+      { when: [{ category: "events", id: "key_held" }], then: [{ category: "text", id: "say", inputs: { 1: words } }] },
+    ],
+  });
+  const put = async (words: string) =>
+    expect(
+      (await owner.at(nodes[2]).send("PUT", `${project}/scripts/a.json`, script(words), { "if-match": "*" })).ok,
+    ).toBe(true);
+  const join = async (node: Studio) => {
+    const seen = { speech: "", players: 0 };
+    const player = await owner.at(node).play(`${project}/play?together=true`, ({ frame, status }) => {
+      seen.speech = frame?.looks?.[0].speech ?? seen.speech;
+      seen.players = status?.players.length ?? seen.players;
+    });
+    return { ...player, seen };
+  };
+  await put("one");
+  const [host, second, third] = [await join(nodes[0]), await join(nodes[1]), await join(nodes[2])];
+  second.key("right", true);
+  for (const { seen } of [host, third]) await expect.poll(() => seen).toEqual({ speech: "one", players: 3 });
+
+  host.socket.close();
+  await expect.poll(() => third.seen.players).toBe(2);
+  await put("two");
+  await expect.poll(() => third.seen.speech).toBe("two");
+
+  await nodes[0].kill();
+  await expect.poll(() => second.socket.readyState).toBe(second.socket.CLOSED);
+  await expect.poll(async () => (await owner.at(nodes[1]).json("GET", `${project}/stage`)).together).toBe(false);
+  const again = await join(nodes[1]);
+  again.key("right", true);
+  await expect.poll(() => again.seen).toEqual({ speech: "two", players: 1 });
+});

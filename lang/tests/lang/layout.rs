@@ -69,11 +69,14 @@ fn an_upload_is_judged_by_its_bytes() {
     assert_eq!(Upload::read(Shelf::Sounds, b"RIFF\0\0\0\0WAVEfmt ".into()).unwrap().media_type, "audio/wav");
 }
 
+/// A scene, an x, and how many scripts.
+type Traits = (i32, Option<i32>, usize);
+
 fn layouts() -> impl Strategy<Value = Layout> {
     let uids = prop::sample::subsequence(vec!["a", "b", "c", "d", "e"], 0..=5).prop_shuffle();
     let traits = prop::collection::vec((0..2i32, prop::option::of(0..2i32), 0..3usize), 6);
-    (uids, traits).prop_map(|(uids, traits): (Vec<&str>, Vec<(i32, Option<i32>, usize)>)| {
-        let thing = |uid: &str, (_, x, extras): (i32, Option<i32>, usize)| {
+    (uids, traits).prop_map(|(uids, traits): (Vec<&str>, Vec<Traits>)| {
+        let thing = |uid: &str, (_, x, extras): Traits| {
             let whiteboard = &[json!({}), json!({ "a|b:c": "text" }), json!({ "on": true })][extras];
             let fields =
                 json!({ "uid": uid, "x": x, "scripts": (["p", "q"][..extras]), "whiteboard": whiteboard });

@@ -1,5 +1,6 @@
 // A program that uses the server: plain HTTP, and the stock y-websocket client.
 
+import { once } from "node:events";
 import { expect } from "@playwright/test";
 import { WebSocket } from "ws";
 import { WebsocketProvider } from "y-websocket";
@@ -64,6 +65,19 @@ export class Program {
       hears: (pattern: RegExp) => expect.poll(() => heard.some((text) => pattern.test(text)), `${pattern}`).toBe(true),
       send: (message: unknown) => socket.send(JSON.stringify(message)),
     };
+  }
+
+  /** Plays a game. `path` is its socket's, and `hear` gets each report. */
+  async play(path: string, hear: (report) => void) {
+    const headers = { authorization: `Bearer ${this.token}` };
+    const socket = new WebSocket(`${this.url}/api/v1${path}`, { headers }).on("error", () => {});
+    await once(
+      socket.on("message", (report) => hear(JSON.parse(String(report)))),
+      "message",
+    );
+    const send = (command: object) => socket.send(Buffer.from(JSON.stringify(command)));
+    const key = (key: string, down: boolean) => send({ type: "input", input: { input: "key", key, down } });
+    return { socket, send, key };
   }
 }
 

@@ -12,7 +12,7 @@ import { baseOf, imagesOf } from "../art/uploads";
 import { playPath, scenePath, useStage } from "../paths";
 import { Board } from "./Board";
 import { EditingContext } from "./context";
-import { type Owner, prefabOwner, SceneDocument } from "./document";
+import { type Owner, prefabOwner, SceneDocument, sceneOwner } from "./document";
 import { Library } from "./Library";
 import { Properties } from "./Properties";
 import { askForScene } from "./scenes";
@@ -95,7 +95,7 @@ function Opened({ document, reopen }: { document: SceneDocument; reopen(): void 
     <EditingContext value={{ document, scene, chosen, choose, canEdit: project.canEdit, image }}>
       <Library />
       <Board key={scene} />
-      <Properties key={chosen ?? scene} />
+      <Properties key={chosen ?? sceneOwner(scene)} />
     </EditingContext>
   );
 }

@@ -39,12 +39,13 @@ pub(super) fn run(Args { folder, output }: Args) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// What keeps a folder from being compiled afresh. An old .prose is not in the way of that.
+/// What keeps a folder from being compiled afresh, which an old .prose does not, and what its scenes cannot find.
 pub(super) fn errors(folder: &Path, files: &Files) -> Vec<Checked> {
     let mut checked = check_folder(files, &standard::sources());
     for file in &mut checked {
         file.path = input::shown(&folder.join(&file.path));
-        file.diagnostics.retain(|found| found.is_error() && found.code != "stale");
+        file.diagnostics
+            .retain(|found| found.is_error() && found.code != "stale" || found.code == "missing-in-scene");
     }
     checked
 }

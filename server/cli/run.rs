@@ -107,8 +107,9 @@ fn play(args: &Args) -> anyhow::Result<ExitCode> {
     anyhow::ensure!(args.stub.is_empty(), "a project folder plays on the stage, which takes no --stub");
     let files = input::read_folder(&args.path, is_project_file)?;
     let checked = build::errors(&args.path, &files);
+    let exit_code = report::show(&checked);
     if checked.iter().any(Checked::has_errors) {
-        return Ok(report::show(&checked));
+        return Ok(exit_code);
     }
     let mut game = Game::new(Plan::of(&folders::parse(&files)?).into(), args.seed, None);
     let mut outcome = Outcome::default();

@@ -102,6 +102,8 @@ fn a_project_folder_plays_its_first_scene() {
     assert_eq!((won.code, won.stderr.as_str()), (0, "log: there\n"));
     assert_eq!(desk.run("run game --tell 1:hang").code, 1);
     assert_eq!(desk.run("run game --hold 1:banana").code, 2);
+    desk.write("game/scenes/one.json", r#"{ "objects": [{ "scripts": ["waker.prose"] }] }"#);
+    assert!(desk.run("run game").stderr.contains("Did you mean “walker.prose”?"));
     desk.write("game/scenes/one.json", r#"{ "objects": [{ "x": "far" }] }"#);
     let refused = desk.run("run game");
     assert!(refused.code == 1 && refused.stderr.contains("game/scenes/one.json:1"), "{refused:?}");

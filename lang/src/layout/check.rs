@@ -64,7 +64,7 @@ fn place(mistakes: impl Iterator<Item = Mistake>, text: &str) -> Vec<Diagnostic>
     let placed = mistakes.take(20).map(|(path, message, hint)| {
         let path: Vec<&str> = path.iter().map(String::as_str).collect();
         let span = json::error_at(text, &path, "").to_diagnostic(text).span;
-        Diagnostic { span, ..Diagnostic::hint("missing_in_scene", message).with_hint(hint) }
+        Diagnostic { span, ..Diagnostic::hint("missing-in-scene", message).with_hint(hint) }
     });
     placed.collect()
 }

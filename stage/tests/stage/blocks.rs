@@ -60,7 +60,7 @@ fn each_way_of_moving_covers_its_speed_in_a_second() {
     for (actions, expected) in cases {
         let mut game =
             game(json!([{ "name": "me" }, { "prefab": "thing", "x": 3, "y": 4 }]), &on("", "", actions));
-        assert_eq!(game.run(60).place(), expected, "{actions}");
+        assert_eq!(game.run(60).spot(), expected, "{actions}");
         assert_eq!(game.faults(), []);
     }
     assert_eq!(alone(&on("", "", "turn(self, 'right', 90);")).run(60).named("me").heading.round(), 270.0);

@@ -24,7 +24,7 @@ fn an_edit_changes_only_what_was_edited() {
     let after = objects(me, &[json!({ "uid": "new", "x": 7 })]);
     game.reload(plan(after, &own("up"), &on("", "", "wbadd(world, 'theirs', 1);")));
     let frame = game.run(10).frame();
-    assert_eq!((game.place(), &*game.named("me").looks.color), ((1.0, 2.0), "red"));
+    assert_eq!((game.spot(), &*game.named("me").looks.color), ((1.0, 2.0), "red"));
     assert_eq!(game.runtime.get(game.named("me").id, "hp"), 23.0.into());
     assert_eq!(["starts", "theirs"].map(|key| game.world(key)), [1.0, 10.0].map(Into::into));
     assert_eq!(game.objects().map(|object| object.id).collect::<Vec<_>>(), [1, 4, 5]);

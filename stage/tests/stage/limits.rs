@@ -48,6 +48,6 @@ fn extreme_numbers_never_spoil_a_place() {
     let objects = json!([{ "name": "me", "x": 1e300, "width": -4, "height": 1e300 }, { "prefab": "wall", "width": 1e9 }]);
     let own = "place(self, -1e308, 1e308); set_size(self, 1e308); turn(self, 'left', 1e308); launch(self, 1e308, -1e308); bounce(self); stop(self);";
     let mut game = game(objects, &on("", "", own));
-    assert_eq!(game.run(5).place(), (-MAX_DISTANCE, MAX_DISTANCE));
+    assert_eq!(game.run(5).spot(), (-MAX_DISTANCE, MAX_DISTANCE));
     assert!(game.named("me").heading.is_finite() && game.faults().is_empty());
 }

@@ -12,7 +12,7 @@ fn sliding_along_a_row_of_walls_never_catches_on_a_seam() {
         let tiles = (-10..10).map(|x| json!({ "prefab": "wall", "x": x, "y": -1 }));
         let objects = tiles.chain([json!({ "name": "me", "x": -8, "look": look })]).collect();
         let mut game = game(objects, &on("", "", "move(self, 'down', 9); move(self, 'right', 7);"));
-        assert_eq!(game.run(120).place(), (6.0, 0.0), "{look}");
+        assert_eq!(game.run(120).spot(), (6.0, 0.0), "{look}");
     }
 }
 
@@ -31,7 +31,7 @@ fn a_fast_bullet_hits_what_lies_in_its_path() {
 fn a_walker_stops_at_the_edge_and_reaches_it_once() {
     let own = on("", "", "move(self, 'right', 30);") + &on("hit_edge()", "", "wbadd(world, 'edges', 1);");
     let mut game = game(json!([{ "name": "me", "x": -20 }]), &own);
-    assert_eq!((game.run(120).place(), game.world("edges")), ((11.5, 0.0), 1.0.into()));
+    assert_eq!((game.run(120).spot(), game.world("edges")), ((11.5, 0.0), 1.0.into()));
 }
 
 proptest! {
@@ -46,7 +46,7 @@ proptest! {
             + &on("bumped('wall'), hit_edge()", "", "bounce(self);");
         let (mut game, reach) = (game(objects, &own), if walled { 4.46 } else { 11.51 + f64::from(speed) / 60.0 });
         for _ in 0..100 {
-            let places: Vec<_> = (0..6).map(|_| game.run(1).place()).collect();
+            let places: Vec<_> = (0..6).map(|_| game.run(1).spot()).collect();
             prop_assert!(places.iter().all(|(x, y)| x.abs().max(y.abs()) <= reach), "{places:?}");
             prop_assert!(places.iter().any(|place| *place != places[0]), "{places:?}");
         }

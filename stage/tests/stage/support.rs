@@ -70,7 +70,7 @@ pub trait Playing {
     fn world(&self, key: &str) -> Value<'_>;
 
     /// Where `me` is, to a hundredth of a step.
-    fn place(&self) -> (f64, f64) {
+    fn spot(&self) -> (f64, f64) {
         let Object { x, y, .. } = self.named("me");
         ((x * 100.0).round() / 100.0, (y * 100.0).round() / 100.0)
     }

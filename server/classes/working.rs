@@ -181,7 +181,7 @@ async fn get_task(State(app): State<App>, member: Viewer) -> Result<Json<Task>> 
         Some(work) => Work::read(&app.store, &assignment, Whose::One(&work)).await?.pop(),
         None => None,
     };
-    Ok(Json(Task { assignment: assignment.as_seen_by(class.role), class, work }))
+    Ok(Json(Task { assignment: assignment.shown_to(class.role), class, work }))
 }
 
 /// How this project does on its assignment's checks, with every edit that was saved before the call.

@@ -118,7 +118,7 @@ async fn get_assignment(
     attendee: Attendee,
     Path(id): Path<AssignmentId>,
 ) -> Result<Json<Assignment>> {
-    Ok(Json(Assignment::read(&app.store.read, &id).await?.as_seen_by(attendee.role)))
+    Ok(Json(Assignment::read(&app.store.read, &id).await?.shown_to(attendee.role)))
 }
 
 /// Changes an assignment. A new palette also reaches the copies that students have already started.

@@ -104,7 +104,7 @@ impl Assignment {
         self.starter.as_ref().expect("an assignment that was read has its starter")
     }
 
-    pub fn as_seen_by(self, role: ClassRole) -> Self {
+    pub fn shown_to(self, role: ClassRole) -> Self {
         match role {
             ClassRole::Teacher => self,
             ClassRole::Student => Self { checks: Vec::new(), starter: None, ..self },

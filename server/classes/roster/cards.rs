@@ -37,7 +37,7 @@ pub fn usernames_for(name: &str) -> impl Iterator<Item = String> + use<> {
         in_order.map(|word| word.chars().filter(|letter| letter.is_alphanumeric()).take(20).collect());
     let mut words = words.filter(|word: &String| !word.is_empty());
     let first = words.next().unwrap_or_else(|| "student".to_owned());
-    let stem = match words.last().and_then(|last| last.chars().next()) {
+    let stem = match words.next_back().and_then(|last| last.chars().next()) {
         Some(initial) => format!("{first}.{initial}"),
         None => first,
     };

@@ -136,8 +136,9 @@ test("key press to picture", async ({ logIn }) => {
       if (awaited?.color === this.fillStyle) {
         const { timeStamp } = awaited;
         awaited = undefined;
+        const painted = performance.now() - timeStamp;
         // What is painted now is on the screen by the next refresh.
-        requestAnimationFrame(() => window.times.push(performance.now() - timeStamp));
+        requestAnimationFrame(() => window.times.push([painted, performance.now() - timeStamp]));
       }
       fill.apply(this, path);
     };
@@ -149,5 +150,8 @@ test("key press to picture", async ({ logIn }) => {
   }
   const times = await page.evaluate(() => window.times);
   expect(times).toHaveLength(100);
-  console.log(`Key press to picture: ${spread(times)}; ${times.filter((time) => time < 50).length} of 100 under 50 ms`);
+  for (const [at, label] of ["painted", "the refresh after that"].entries()) {
+    const own = times.map((pair) => pair[at]);
+    console.log(`Key press to ${label}: ${spread(own)}; ${own.filter((time) => time < 50).length} of 100 under 50 ms`);
+  }
 });

@@ -49,3 +49,17 @@ test("a leap does not glide, a turn takes the short way, and what is gone is gon
   expect(show(10, { moves: [1, 900, 0, 0, 2, 100, 0, 20] })).toEqual(["9 0", "0.5 5"]);
   expect(show(20, { gone: [1] })).toEqual(["1 20"]);
 });
+
+test("a page that was busy for a moment does not fall behind afterwards", () => {
+  const timeline = new Timeline();
+  let sent = 0;
+  for (const refresh of Array.from({ length: 90 }, (_, at) => at).filter((at) => at < 40 || at > 55)) {
+    const now = 5000 + refresh * TICK;
+    for (; sent <= refresh; sent++) {
+      const frame = { looks: [{ id: 1, ...looks }], moves: [1, sent * 10, 0, 0] };
+      timeline.receive({ at: sent * TICK, span: TICK, whole: false, frame }, now);
+    }
+    timeline.advance(now + 1);
+  }
+  expect(timeline.figures.get(1).x).toBeGreaterThan(8.79);
+});

@@ -13,6 +13,8 @@ const IN_TIME = 0.97;
 const SLOWING = 0.25;
 const HURRYING = 0.05;
 const JUMP_MS = 400;
+/** A longer gap between two refreshes of the screen. */
+const STALL_MS = 36;
 /** In steps. Something that goes further in one frame was put there, and does not glide. */
 const LEAP = 2;
 
@@ -33,6 +35,7 @@ export class Timeline {
   private wanted = 0;
   private delay?: number;
   private last = 0;
+  private stalledUntil = 0;
 
   constructor(private onFrame: (frame: Frame) => void = () => {}) {}
 
@@ -52,7 +55,11 @@ export class Timeline {
 
   receive(timed: Timed, now: number): void {
     this.waiting.push(timed);
-    this.delays = [...this.delays.slice(1 - REMEMBERED), now - timed.at];
+    // A frame that waited while this page was busy says nothing against the network.
+    const wasHeldUp =
+      this.delay !== undefined && (now - this.last > STALL_MS || timed.at + this.wanted < this.stalledUntil);
+    const delay = wasHeldUp ? Math.min(now - timed.at, this.wanted) : now - timed.at;
+    this.delays = [...this.delays.slice(1 - REMEMBERED), delay];
     this.wanted = this.delays.toSorted((a, b) => a - b)[Math.floor((this.delays.length - 1) * IN_TIME)] as number;
     this.delay ??= this.wanted;
   }
@@ -61,6 +68,7 @@ export class Timeline {
   advance(now: number): boolean {
     const passed = Math.max(0, now - this.last);
     this.last = now;
+    if (passed > STALL_MS) this.stalledUntil = now;
     if (this.delay === undefined) return false;
     const gap = this.wanted - this.delay;
     this.delay += Math.abs(gap) > JUMP_MS ? gap : Math.max(-passed * HURRYING, Math.min(gap, passed * SLOWING));

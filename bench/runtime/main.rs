@@ -23,7 +23,7 @@ const RUNS: &[(&str, u64, u64)] = &[
     ("text", 1, 100),
 ];
 const PEERS: [&[&str]; 3] = [&["lua5.4"], &["luajit", "-joff"], &["luajit"]];
-const ROUNDS: usize = 2;
+const ROUNDS: usize = 3;
 /// The timed ticks come after these, so that LuaJIT has compiled its traces. harness.lua does the same.
 const WARM_TICKS: u64 = 3;
 

@@ -97,16 +97,20 @@ impl Host for Stubs<'_> {
 
     fn call(&mut self, function: u32, call: &mut Call) -> Result<Value<'_>, String> {
         let name = &self.functions[function as usize];
-        let mut own = self.stubs.iter().rev().filter(|stub| stub.function == *name).peekable();
+        let mut own = self.stubs.iter().filter(|stub| stub.function == *name).peekable();
         if self.is_strict && own.peek().is_none() {
             return Err(format!(
                 "“{name}” belongs to the game. Say what it gives, with --stub '{name}(...)=VALUE'."
             ));
         }
-        Ok(own.find(|stub| stub.fits(call)).map(|stub| stub.answer.clone()).unwrap_or_else(|| {
-            self.unanswered.insert(function);
-            Value::ZERO
-        }))
+        let fitting = own.filter(|stub| stub.fits(call));
+        Ok(fitting
+            .max_by_key(|stub| stub.arguments.is_some())
+            .map(|stub| stub.answer.clone())
+            .unwrap_or_else(|| {
+                self.unanswered.insert(function);
+                Value::ZERO
+            }))
     }
 
     fn has_event(&mut self, _name: &str) -> bool {

@@ -57,7 +57,7 @@ fn checks_and_stuck_rules_give_a_verdict() {
         let outcome = desk.run(&format!("run {arguments}"));
         (outcome.code, outcome.stdout)
     };
-    let many = "a.stuck --stub count(Pawns.Red)=0 --stub count(Pawns.Yellow)=3";
+    let many = "a.stuck --stub count(Pawns.Yellow)=3 --stub count=0";
     assert_eq!(verdict(&format!("{many} --stub hasPathToExit(Pawns.Yellow)=true")), (0, "passed\n".into()));
     assert_eq!(verdict(&format!("{many} --stub hasPathToExit(Pawns.Yellow)=false")), (1, "failed\n".into()));
     assert_eq!(verdict("b.prose --stub score()=4"), (1, "failed: Too low\n".into()));

@@ -56,6 +56,8 @@ pub struct State {
 pub struct Spent {
     pub steps: u64,
     pub messages: usize,
+    /// The messages for many, which may each reach an object that is spawned after them.
+    pub broadcasts: usize,
     pub spawns: usize,
 }
 

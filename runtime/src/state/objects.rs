@@ -33,14 +33,22 @@ pub struct Objects {
     pub cast_of: HashMap<String, usize>,
     row_of: HashMap<ObjectId, u32>,
     named: HashMap<Word, u32>,
-    /// How many running objects each prefab has.
-    counts: HashMap<Word, usize>,
+    /// By prefab.
+    kinds: HashMap<Word, Kind>,
     /// The rows before this one have been admitted to `running`.
     admitted: usize,
     /// Whether any object has a page to turn to.
     pub turning: bool,
     /// Whether any object may have a script that has not started for it.
     pub newcomers: bool,
+}
+
+/// The running objects of one prefab.
+#[derive(Default)]
+struct Kind {
+    count: usize,
+    /// Some may have been removed since.
+    rows: Vec<usize>,
 }
 
 impl Traits {
@@ -87,7 +95,14 @@ impl Objects {
     }
 
     pub fn count(&self, prefab: Word) -> usize {
-        self.counts.get(&prefab).copied().unwrap_or(0)
+        self.kinds.get(&prefab).map_or(0, |kind| kind.count)
+    }
+
+    /// The running objects of a prefab, oldest first.
+    pub fn of_prefab(&mut self, prefab: Word) -> &[usize] {
+        let Some(kind) = self.kinds.get_mut(&prefab) else { return &[] };
+        kind.rows.retain(|row| self.running.has(*row));
+        &kind.rows
     }
 
     pub fn cast(&mut self, script: &str) -> usize {
@@ -127,9 +142,9 @@ impl Objects {
     pub fn remove(&mut self, row: usize) {
         let Traits { prefab, name, .. } = self.traits[row];
         if self.running.has(row)
-            && let Some(count) = self.counts.get_mut(&prefab)
+            && let Some(kind) = self.kinds.get_mut(&prefab)
         {
-            *count -= 1;
+            kind.count -= 1;
         }
         if self.named(name) == Word::object(row) {
             self.named.remove(&name);
@@ -143,7 +158,9 @@ impl Objects {
     pub fn settle(&mut self) {
         for row in (self.admitted..self.rows()).filter(|row| self.alive.has(*row)) {
             self.running.insert(row);
-            *self.counts.entry(self.traits[row].prefab).or_default() += 1;
+            let kind = self.kinds.entry(self.traits[row].prefab).or_default();
+            kind.count += 1;
+            kind.rows.push(row);
             self.newcomers = true;
         }
         self.admitted = self.rows();
@@ -178,6 +195,8 @@ impl Objects {
         self.row_of.clear();
         self.row_of.reserve(2 * before);
         self.row_of.extend(self.ids.iter().copied().zip(0..).skip(1));
-        self.counts.retain(|_, count| *count > 0);
+        for kind in self.kinds.values_mut() {
+            kind.rows.retain_mut(|row| new_row(*row).map(|new| *row = new).is_some());
+        }
     }
 }

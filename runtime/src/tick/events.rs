@@ -8,7 +8,8 @@ use crate::vm::{Exit, Owner, Task};
 impl Tick<'_> {
     /// Sorts what has arrived by topic, and then by object.
     pub(super) fn route(&mut self) {
-        let (program, state, topics) = (self.machine.program, &*self.machine.state, &mut self.scratch.topics);
+        let (program, state, topics) =
+            (self.machine.program, &mut *self.machine.state, &mut self.scratch.topics);
         topics.resize_with(program.topics.len(), Vec::new);
         topics.iter_mut().for_each(Vec::clear);
         // Letters of one kind tend to come in runs, which need only one look-up.
@@ -25,9 +26,8 @@ impl Tick<'_> {
                     topics[topic].push(deliver(row));
                 } else if letter.to == Letter::EVERYONE {
                     topics[topic].extend(state.objects.running.iter().map(deliver));
-                } else if state.objects.count(letter.to) > 0 {
-                    let is_addressed = |row: &usize| state.objects.traits[*row].prefab == letter.to;
-                    topics[topic].extend(state.objects.running.iter().filter(is_addressed).map(deliver));
+                } else {
+                    topics[topic].extend(state.objects.of_prefab(letter.to).iter().copied().map(deliver));
                 }
             }
         }

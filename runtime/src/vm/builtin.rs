@@ -78,7 +78,7 @@ impl Builtin {
             },
             Self::TellEvery => {
                 let prefab = state.as_text(arguments[0])?;
-                send(state, task, prefab, state.objects.count(prefab), &arguments[1..])?
+                send(state, task, prefab, state.objects.count(prefab) + state.spent.spawns, &arguments[1..])?
             }
             Self::TellAll => send(state, task, Letter::EVERYONE, state.objects.living(), arguments)?,
             Self::Get | Self::Set | Self::Add => self.whiteboard(state, arguments)?,
@@ -181,13 +181,19 @@ fn send(
     contents: &[Word],
 ) -> Result<Word, Trouble> {
     let (first, value) = (state.as_text(contents[0])?, contents.get(1).copied().unwrap_or(Word::ZERO));
-    let messages = state.spent.messages + receivers.max(1);
-    if messages > state.budgets.messages {
-        return Err(Trouble::new(FaultKind::Messages, "Too many messages are being sent at once."));
-    }
-    state.spent.messages = messages;
+    spend_messages(state, receivers.max(1))?;
+    state.spent.broadcasts += usize::from(to.as_row().is_none());
     state.sent.letters.push(Letter { name: state.told, first, rest: 0..0, to, it: task.me(), value });
     Ok(Word::ZERO)
+}
+
+#[inline]
+fn spend_messages(state: &mut State, count: usize) -> Result<(), Trouble> {
+    if state.spent.messages + count > state.budgets.messages {
+        return Err(Trouble::new(FaultKind::Messages, "Too many messages are being sent at once."));
+    }
+    state.spent.messages += count;
+    Ok(())
 }
 
 fn spawn(state: &mut State, host: &mut dyn Host, task: &Task, prefab: Word) -> Result<Word, Trouble> {
@@ -196,6 +202,7 @@ fn spawn(state: &mut State, host: &mut dyn Host, task: &Task, prefab: Word) -> R
         return Err(Trouble::new(FaultKind::Objects, "Too many objects are being made."));
     }
     state.afford_object()?;
+    spend_messages(state, state.spent.broadcasts)?;
     let creator = state.objects.ids.get(task.row).copied();
     let id = host.spawn(&state.text(prefab), creator).map_err(|why| Trouble::new(FaultKind::Host, why))?;
     if state.objects.row(id).is_some() {

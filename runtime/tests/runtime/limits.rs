@@ -40,6 +40,15 @@ fn a_message_to_many_counts_for_each() {
 }
 
 #[test]
+fn objects_that_are_spawned_before_a_message_arrives_count_too() {
+    let (tell, spawn) = (r#"tell_every("p", "m");"#, r#"spawn("p");"#);
+    for then in [tell.repeat(9) + &spawn.repeat(9), spawn.repeat(9) + &tell.repeat(9)] {
+        assert_eq!(with(&then, 1, |budgets| budgets.messages = 90).tick(), []);
+        assert_eq!(with(&then, 1, |budgets| budgets.messages = 80).tick(), [Messages]);
+    }
+}
+
+#[test]
 fn steps() {
     let then = "for (var i = 0; i < 1000; i++) down(3);";
     let mut free = with(then, 1, |_| {});

@@ -57,14 +57,15 @@ test("any node serves any request", async ({ keep }) => {
   });
 
   await test.step("one shared run, with players on two nodes and an edit from a third", async () => {
-    const game = `/projects/${(await owner.json("POST", "/projects", { name: "Together" })).id}`;
+    const { project: game } = await owner.newScript();
     await owner.text("PUT", `${game}/members/${guest.username}`, { role: "viewer" });
     const host = await owner.listen(`${game}/play?together=true`);
     const visitor = await guest.listen(`${game}/play?together=true`);
     await host.hears(/"players":\["(owner","guest|guest","owner)"\]/);
     const when = [{ category: "events", id: "key_held", inputs: { 1: "space" } }];
     const then = [{ category: "text", id: "say", inputs: { 1: "Pressed" } }];
-    await owner.at(nodes[2]).text("PUT", `${game}/scripts/a.json`, { format: 1, sentences: [{ when, then }] });
+    const script = { format: 1, sentences: [{ when, then }] };
+    await owner.at(nodes[2]).send("PUT", `${game}/scripts/a.json`, script, { "if-match": "*" });
     visitor.send({ type: "input", input: { input: "key", key: "space", down: true } });
     for (const player of [host, visitor]) await player.hears(/"speech":"Pressed"/);
   });

@@ -16,6 +16,8 @@ use yrs::{ReadTxn, Transact};
 /// Long enough for each server's delayed work, such as storing and compiling, to be counted.
 const SETTLING_TIME: Duration = Duration::from_secs(3);
 
+const WARM_UP_EDITS: usize = 8;
+
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Load {
@@ -106,7 +108,14 @@ async fn main() -> anyhow::Result<()> {
     };
     let rooms: Vec<Vec<Person>> =
         stream::iter(load.rooms.iter().enumerate()).map(fill).buffered(32).try_collect().await?;
+    // What is measured is a server in its stride, with its JIT warm and its first compiles behind it.
+    for _ in 0..load.edits.min(WARM_UP_EDITS) {
+        rooms.iter().flatten().for_each(|person| person.edit(load.asks_if_saved));
+        sleep(Duration::from_millis(200) + Duration::from_micros(100) * (rooms.len() * load.people) as u32)
+            .await;
+    }
     sleep(SETTLING_TIME).await;
+    stopwatch.delays.lock().unwrap().clear();
 
     let cpu_before = load.cpu_ms();
     let work = async |person: &Person| {

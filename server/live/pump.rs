@@ -1,15 +1,17 @@
 //! Moves messages between a WebSocket and the rest of the server.
 
 use std::error::Error;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use axum::extract::ws::rejection::WebSocketUpgradeRejection;
 use axum::extract::ws::{Message, WebSocket};
 use axum::extract::{FromRequestParts, WebSocketUpgrade};
 use bytes::Bytes;
-use futures_util::stream::{SplitSink, SplitStream};
+use futures_util::stream::SplitStream;
 use futures_util::{SinkExt, StreamExt};
-use tokio::time::{Instant, interval_at, timeout};
+use tokio::time::{sleep, timeout};
 
 use super::{Close, Outbox};
 
@@ -56,20 +58,39 @@ pub async fn refuse(socket: WebSocket, close: Close) {
 
 /// Runs until either side closes, or the other side goes silent or stops reading.
 pub async fn pump(socket: WebSocket, outbox: &Outbox, receiver: &impl Receiver) {
-    let (mut sink, mut stream) = socket.split();
-    let mut reading = std::pin::pin!(read(&mut stream, outbox, receiver));
-    let mut writing = std::pin::pin!(write(&mut sink, outbox));
+    let (sink, mut stream) = socket.split();
+    outbox.lend(sink);
+    let was_heard = AtomicBool::new(true);
+    let mut reading = std::pin::pin!(read(&mut stream, outbox, receiver, &was_heard));
+    let mut writing = std::pin::pin!(write(outbox));
     tokio::select! {
         () = &mut reading => if outbox.is_closed() {
             let _ = timeout(GOODBYE_TIME, writing).await;
         },
         // Hanging up on unread data resets the connection, and the client would never see why.
         _ = &mut writing => drop(timeout(GOODBYE_TIME, reading).await),
+        () = until_silent(outbox, &was_heard) => {}
+    }
+    drop(outbox.take_with_sink());
+}
+
+async fn until_silent(outbox: &Outbox, was_heard: &AtomicBool) {
+    while was_heard.swap(false, Relaxed) {
+        for _ in 0..STALL_TIME.as_secs() / PING_INTERVAL.as_secs() {
+            sleep(PING_INTERVAL).await;
+            outbox.send(Message::Ping(Bytes::new()));
+        }
     }
 }
 
-async fn read(stream: &mut SplitStream<WebSocket>, outbox: &Outbox, receiver: &impl Receiver) {
-    while let Ok(Some(message)) = timeout(STALL_TIME, stream.next()).await {
+async fn read(
+    stream: &mut SplitStream<WebSocket>,
+    outbox: &Outbox,
+    receiver: &impl Receiver,
+    was_heard: &AtomicBool,
+) {
+    while let Some(message) = stream.next().await {
+        was_heard.store(true, Relaxed);
         let outcome = match message {
             Ok(_) if outbox.is_closed() => Ok(()),
             Ok(Message::Binary(message)) => receiver.receive(message).await,
@@ -90,18 +111,16 @@ async fn read(stream: &mut SplitStream<WebSocket>, outbox: &Outbox, receiver: &i
     }
 }
 
-async fn write(sink: &mut SplitSink<WebSocket, Message>, outbox: &Outbox) -> Option<()> {
-    let mut pings = interval_at(Instant::now() + PING_INTERVAL, PING_INTERVAL);
+async fn write(outbox: &Outbox) -> Option<()> {
     loop {
-        let messages = tokio::select! {
-            messages = outbox.take() => messages,
-            _ = pings.tick() => vec![Message::Ping(Bytes::new())],
-        };
+        outbox.until_due().await;
+        let (messages, sink) = outbox.take_with_sink();
         let is_last = matches!(messages.last(), Some(Message::Close(_)));
-        let mut messages = futures_util::stream::iter(messages).map(Ok);
+        let (mut sink, mut messages) = (sink?, futures_util::stream::iter(messages).map(Ok));
         timeout(STALL_TIME, sink.send_all(&mut messages)).await.ok()?.ok()?;
         if is_last {
             return Some(());
         }
+        outbox.lend(sink);
     }
 }

@@ -1,8 +1,10 @@
 //! One open script and the people in it. Bytes come in and go to outboxes; sockets and SQL are elsewhere.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::anyhow;
+use axum::extract::ws::Message;
 use bytes::Bytes;
 use prose_lang::flat::{Edit, Flat};
 
@@ -17,6 +19,11 @@ use super::relay::Relay;
 use crate::ids::UserId;
 use crate::limits::MAX_PEOPLE_IN_SCRIPT;
 use crate::live::{Close, Connection};
+
+/// The least time between two writes of other people's edits to one socket. A lone edit is never held back.
+const PACE: Duration = Duration::from_millis(6);
+const CROWD_PACE: Duration = Duration::from_millis(22);
+const CROWD: usize = 16;
 
 pub struct Room {
     document: Document,
@@ -254,8 +261,9 @@ impl Room {
     }
 
     pub fn broadcast(&self, message: &Bytes, except: Option<usize>) {
+        let pace = if self.peers.len() > CROWD { CROWD_PACE } else { PACE };
         for (_, peer) in self.peers.iter().enumerate().filter(|(index, _)| Some(*index) != except) {
-            peer.send(message.clone());
+            peer.connection.outbox.send_paced(Message::Binary(message.clone()), pace);
         }
     }
 

@@ -64,6 +64,13 @@ for (const blocks of [200, 10000]) {
     );
     await button(page, "Edit text").click();
     await code(page, "Prose").pressSequentially("// ");
+    // A page with a blinking caret never comes to rest.
+    await page.evaluate(() =>
+      document
+        .querySelector(".code-host")
+        .shadowRoot.querySelector(".cm-cursorLayer")
+        .style.setProperty("display", "none"),
+    );
     const typing = await time(() => page.keyboard.type("x".repeat(KEYS), { delay: 100 }));
     await expect(code(page, "Prose")).toContainText("x".repeat(KEYS));
     print(`${blocks} blocks:`, { show, "one key": typing / KEYS });

@@ -17,10 +17,9 @@ impl Tick<'_> {
         for (index, letter) in state.arrived.letters.iter().enumerate() {
             if kind != Some((letter.name, letter.first)) {
                 kind = Some((letter.name, letter.first));
-                found = [Some(letter.first), None]
-                    .map(|first| program.topics.get(&(letter.name, first)).copied());
+                found = [Some(letter.first), None].map(|first| program.topics.get(&(letter.name, first)));
             }
-            for topic in found.into_iter().flatten() {
+            for &topic in found.into_iter().flatten() {
                 let deliver = |row| Delivery::of_letter(row, index);
                 if let Some(row) = letter.to.as_row() {
                     topics[topic].push(deliver(row));

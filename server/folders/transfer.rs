@@ -120,7 +120,7 @@ async fn import_folder(
 ) -> Result<Json<Imported>> {
     let (folder, link) = heavy(|| unpack(&zip.0))?;
     let project = editor.project.clone();
-    let base = link.and_then(|link| link.base_for(&project.to_string()));
+    let base = link.and_then(|link| link.base_for(project.as_ref()));
     let import = Import { app: app.clone(), editor, folder, base, options };
     let changes = scripts::change_together(app.clone(), project.clone(), import.run()).await?;
     Ok(Json(Imported { changes, broken_scripts: delivery::broken_scripts(&app.store, &project).await? }))

@@ -253,7 +253,7 @@ impl Compile {
         edition: i64,
     ) -> Result<()> {
         if let Some(part) = &self.part {
-            delivery::stage(connection, project, &script.to_string(), part).await?;
+            delivery::stage(connection, project, script.as_ref(), part).await?;
         }
         let (prose_tag, prose) = self.good_prose.unzip();
         sqlx::query(

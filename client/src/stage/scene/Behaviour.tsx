@@ -39,7 +39,7 @@ export function Scripts({ owner }: { owner: Owner }) {
   const all = [
     ...project.scripts.map(({ id, name }) => ({ key: id, name, href: pathOf(id) })),
     ...files
-      .filter(({ name }) => name.endsWith(".prose"))
+      .filter((name) => name.endsWith(".prose"))
       .map((name) => ({ key: name, name, href: textPath(project.id, name) })),
   ];
   const fields = document.fields(owner);

@@ -38,6 +38,7 @@ fn test(wild: u32) -> Text {
     let leaf = prop_oneof![
         12 => (value(wild), one_of(&["<", "<=", ">", ">=", "==", "!="]), value(wild)).prop_map(|(a, op, b)| format!("({a} {op} {b})")),
         2 => value(wild),
+        8 => key().prop_map(|key| format!("((wbget(self, {key}) + time() * 4) % 3 < 2)")),
         wild * 2 => one_of(&["chance(50)", "finds(3)", "finds(random(0, 9))"]),
     ];
     leaf.prop_recursive(2, 3, 2, |inner| {
@@ -56,7 +57,7 @@ fn action(wild: u32) -> Text {
     };
     prop_oneof![
         10 => write(one_of(&["self"])),
-        3 => one_of(&["on_start;", "on_update;", "on_end;"]),
+        6 => (one_of(&["on_start;", "on_update;", "on_end;"]), write(one_of(&["self"]))).prop_map(|(timing, write)| timing + &write),
         wild * 4 => write(one_of(&["world", "it", "wbget(self, \"pal\")"])),
         wild * 3 => value(wild).prop_map(|value| format!("log({value});")),
         wild * 8 => one_of(&["wait(0);", "wait(0.5);", "tell(self, \"m\", time());", "tell(wbget(self, \"pal\"), \"n\", 2);",
@@ -81,7 +82,16 @@ fn sentence(subs: BoxedStrategy<Vec<String>>) -> Text {
         (prop::collection::vec(test(when), 0..3), prop::collection::vec(action(then), 0..4)).boxed()
     });
     let [plain, sifted, wild] = flavours;
-    let body = prop_oneof![3 => plain, 2 => sifted, 1 => wild];
+    // One object's THEN turns another's WHEN true, so sifting them all beforehand would be wrong.
+    let spread = one_of(&[
+        r#"wbadd(wbget(self, "pal"), "c", 2);"#,
+        r#"wbadd(world, "c", 1);"#,
+        "poke(2);",
+        r#"wbset(wbget(self, "pal"), join("", "c"), 4);"#,
+    ]);
+    let catching =
+        spread.prop_map(|then| (vec![r#"wbget(self, "c") + wbget(world, "c") > 2"#.into()], vec![then]));
+    let body = prop_oneof![6 => plain, 4 => sifted, 2 => wild, 1 => catching];
     (prop::option::weighted(0.15, events), prop::bool::weighted(0.25), prop::bool::weighted(0.1), body, subs)
         .prop_map(|(events, otherwise, paged, (when, then), subs)| {
             let when = if when.is_empty() { "true".into() } else { when.join(" and ") };

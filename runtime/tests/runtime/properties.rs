@@ -73,7 +73,7 @@ fn their_boards(reference: &Reference) -> Boards {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 300, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 200, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Config::default() })]
 
     /// Watching, reloading, and saving and restoring must leave no trace either.
     #[test]

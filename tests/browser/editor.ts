@@ -112,6 +112,7 @@ export class Editor {
     const carrier = source.locator("xpath=ancestor-or-self::*[@data-uid or @data-template][1]");
     await expect(async () => {
       if (await this.page.locator(".ghost > *").count()) await this.press("Escape");
+      await mouse.up();
       const from = await grip(source);
       await mouse.move(from.x, from.y);
       await mouse.down();

@@ -108,20 +108,29 @@ for (const size of [40, 400]) {
     await report(`Wall of ${size}, the request`, () => timed(() => teacher.api("GET", `${lesson.assignment}/wall`)));
 
     const { page } = teacher;
-    await page.addInitScript((size) => {
-      const drawn = new Promise((done) => {
-        const look = (): void => {
-          if (document.querySelectorAll(".tile .progress").length === size) setTimeout(() => done(performance.now()));
-          else requestAnimationFrame(look);
-        };
-        look();
-      });
-      Object.assign(window, { drawn });
-    }, size);
-    await page.goto("/classes");
-    await report(`Wall of ${size}, from its address to the picture`, async () => {
-      await page.goto(lesson.assignment);
-      return page.evaluate("drawn");
+    const devtools = await teacher.context.newCDPSession(page);
+    await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
+    const busy = async (): Promise<number> => {
+      const { metrics } = await devtools.send("Performance.getMetrics");
+      return 1000 * metrics.find(({ name }) => name === "TaskDuration").value;
+    };
+    const cpu: number[] = [];
+    await report(`Wall of ${size}, from the click to the picture`, async () => {
+      // A fresh page, so that neither the wall's code nor its data is in memory.
+      await page.goto("/classes");
+      await page.getByRole("link", { name: "Class", exact: true }).click();
+      const link = await page.getByRole("link", { name: "Coin Dash" }).elementHandle();
+      const before = await busy();
+      const time = await link.evaluate(async (link: HTMLElement, size) => {
+        const start = performance.now();
+        link.click();
+        while (document.querySelectorAll(".tile .progress").length < size) await new Promise(requestAnimationFrame);
+        await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
+        return performance.now() - start;
+      }, size);
+      cpu.push((await busy()) - before);
+      return time;
     });
+    await report(`Wall of ${size}, the page's main thread meanwhile`, async (run) => cpu[run]);
   });
 }

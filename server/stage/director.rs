@@ -5,6 +5,7 @@ use std::time::Duration;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep, timeout};
 
+use super::pace;
 use super::run::{MAILBOX_SIZE, Mail, Run, Setup};
 use super::shared::Outlet;
 use super::staging::Staging;
@@ -47,7 +48,11 @@ async fn direct(
     let (first, outlet) = (staging.clone(), Outlet::new(&app.bus, project));
     // Loading deeply nested scripts takes as much stack as compiling them does.
     let thread = std::thread::Builder::new().name("game".to_owned()).stack_size(8 << 20);
-    thread.spawn(move || Run::new(setup, first, outlet).play(mail)).map_err(anyhow::Error::from)?;
+    let play = move || {
+        pace::give_way();
+        Run::new(setup, first, outlet).play(mail);
+    };
+    thread.spawn(play).map_err(anyhow::Error::from)?;
     loop {
         if matches!(timeout(RECHECK_INTERVAL, news.changed()).await, Ok(Err(_))) {
             sleep(POLL_INTERVAL).await;

@@ -21,6 +21,13 @@ pub struct Pace {
     paid_at: Instant,
 }
 
+/// Puts this thread behind those that serve editors, for when the cores cannot keep up with every game.
+pub fn give_way() {
+    // SAFETY: `nice` takes no pointer. Only on Linux does it act on one thread rather than on the whole process.
+    #[cfg(target_os = "linux")]
+    let _ = unsafe { libc::nice(10) };
+}
+
 impl Pace {
     pub fn new() -> Self {
         let now = Instant::now();

@@ -25,7 +25,8 @@ pub struct Body {
     pub(super) edges: [Option<Point>; 2],
     /// How far it went in the last tick.
     pub(super) travelled: Point,
-    /// The ways out from the walls and edges that it touches, and from what it has just bumped.
+    /// The ways out from the walls and edges that it touches, and then from what it has just bumped. The first
+    /// have the last word in a bounce.
     pub(super) normals: Vec<Point>,
 }
 
@@ -58,7 +59,7 @@ impl Body {
         let launched = !self.velocity.is_zero();
         let before = if launched { self.velocity } else { self.ahead() };
         let reflect = |way: Point, normal: &Point| way - *normal * (2.0 * way.dot(*normal).min(0.0));
-        let after = self.normals.iter().fold(before, reflect);
+        let after = self.normals.iter().rev().fold(before, reflect);
         if after != before {
             self.heading = after.angle();
             self.velocity = if launched { after } else { self.velocity };

@@ -153,7 +153,9 @@ impl Space {
             if is_new {
                 happenings.push(Happening::Bumped { body: at, other });
             }
-            if is_new || met.solid {
+            if met.solid {
+                self.bodies[at].normals.insert(0, normal);
+            } else if is_new {
                 self.bodies[at].normals.push(normal);
             }
         }

@@ -34,6 +34,14 @@ fn a_walker_stops_at_the_edge_and_reaches_it_once() {
     assert_eq!((game.run(120).spot(), game.world("edges")), ((11.5, 0.0), 1.0.into()));
 }
 
+#[test]
+fn a_bounce_off_a_neighbour_never_sends_a_ball_out_past_the_edge() {
+    let objects = json!([{ "name": "me", "x": 11.45 }, { "prefab": "thing" }]);
+    let own = on("started()", "", "launch(self, 0, 6); place(nearest(self, 'thing'), 10.7, 0);")
+        + &on("hit_edge(), bumped('thing')", "", "bounce(self);");
+    assert!(game(objects, &own).run(30).spot().0 < 11.0);
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 40, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
 

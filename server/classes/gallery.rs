@@ -12,6 +12,7 @@ use super::assignments::Assignment;
 use super::works::{Whose, Work};
 use crate::api::Routes;
 use crate::app::App;
+use crate::bus::RECHECK_INTERVAL;
 use crate::error::{Error, Result};
 use crate::http::{Conditions, Path};
 use crate::ids::{AssignmentId, ProjectId};
@@ -87,12 +88,16 @@ async fn play_exhibit(
         false => Work::of(&app.store, &gallery.assignment, &attendee.login.user.person).await?.project,
     };
     let project = own.ok_or_else(|| Error::Conflict("Start the assignment first.".to_owned()))?;
-    Ok(stage::play_as_guest(
-        app,
-        game,
-        Viewer { login: attendee.login, project, role: Role::Viewer },
-        upgrade,
-    ))
+    let welcome = while_open(app.clone(), id, attendee.teaches());
+    let guest = Viewer { login: attendee.login, project, role: Role::Viewer };
+    Ok(stage::play_as_guest(app, game, guest, upgrade, welcome))
+}
+
+/// Asks the database, because the teacher may close the gallery through another node.
+async fn while_open(app: App, id: AssignmentId, teaches: bool) {
+    while teaches || Assignment::read(&app.store.read, &id).await.is_ok_and(|assignment| assignment.gallery) {
+        tokio::time::sleep(RECHECK_INTERVAL).await;
+    }
 }
 
 /// An image or a sound of a game in the gallery.

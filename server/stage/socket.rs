@@ -43,18 +43,32 @@ async fn play_project(
     Query(options): Query<Options>,
     upgrade: Upgrade,
 ) -> Response {
-    open(app, member.project.clone(), member, options, upgrade)
+    open(app, member.project.clone(), member, options, upgrade, std::future::pending())
 }
 
-/// A private run of someone else's project, without the debugger. It lasts while `member` stays one of their own.
-pub fn play_as_guest(app: App, project: ProjectId, member: Viewer, upgrade: Upgrade) -> Response {
-    open(app, project, member, Options::default(), upgrade)
+/// A private run of someone else's project, without the debugger. It lasts while `member` stays one of their own,
+/// and until `welcome` ends.
+pub fn play_as_guest(
+    app: App,
+    project: ProjectId,
+    member: Viewer,
+    upgrade: Upgrade,
+    welcome: impl Future<Output = ()> + Send + 'static,
+) -> Response {
+    open(app, project, member, Options::default(), upgrade, welcome)
 }
 
-fn open(app: App, project: ProjectId, member: Viewer, options: Options, upgrade: Upgrade) -> Response {
+fn open(
+    app: App,
+    project: ProjectId,
+    member: Viewer,
+    options: Options,
+    upgrade: Upgrade,
+    welcome: impl Future<Output = ()> + Send + 'static,
+) -> Response {
     upgrade.accepting(MAX_COMMAND_BYTES).on_upgrade(async move |socket| {
         match join(&app, &project, member, options).await {
-            Ok(player) => player.serve(socket).await,
+            Ok(player) => player.serve(socket, welcome).await,
             Err(close) => refuse(socket, close).await,
         }
     })
@@ -92,11 +106,13 @@ async fn join(app: &App, project: &ProjectId, member: Viewer, options: Options) 
 const INTERRUPTED: Close = Close::TryAgain("The game was interrupted.");
 
 impl Player {
-    async fn serve(self, socket: WebSocket) {
+    async fn serve(self, socket: WebSocket, welcome: impl Future<Output = ()>) {
         let outbox = &self.registration.connection.outbox;
         let outlast_run = async {
-            self.mailbox.closed().await;
-            outbox.close(INTERRUPTED);
+            outbox.close(tokio::select! {
+                () = self.mailbox.closed() => INTERRUPTED,
+                () = welcome => Close::NotAllowed,
+            });
             std::future::pending().await
         };
         tokio::select! {

@@ -239,6 +239,12 @@ async fn an_open_gallery_lets_classmates_play_and_nothing_more() {
     let mut game = Socket::open(&guest, &play(&copy)).await.unwrap();
     while !String::from_utf8_lossy(&game.next().await.unwrap()).contains(r#""speech":"hi""#) {}
 
+    school.teacher.patch(&assignment, json!({ "gallery": false })).await.expect(200);
+    assert_eq!(game.close_code().await, 4403);
+    school.teacher.patch(&assignment, json!({ "gallery": true })).await.expect(200);
+    let mut game = Socket::open(&guest, &play(&copy)).await.unwrap();
+    game.next().await.unwrap();
+
     school.teacher.delete(&school.at("/students/player2")).await.expect(204);
     assert_eq!(game.close_code().await, 4403);
 }

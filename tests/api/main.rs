@@ -12,6 +12,7 @@ mod durability;
 mod events;
 mod following;
 mod history;
+mod limits;
 mod permissions;
 mod projects;
 mod push_and_pull;

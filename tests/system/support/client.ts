@@ -63,7 +63,7 @@ export class Program {
     await expect.poll(() => heard.length).toBeGreaterThan(0);
     return {
       hears: (pattern: RegExp) => expect.poll(() => heard.some((text) => pattern.test(text)), `${pattern}`).toBe(true),
-      send: (message: unknown) => socket.send(JSON.stringify(message)),
+      send: (message: unknown) => socket.send(Buffer.from(JSON.stringify(message))),
     };
   }
 

@@ -6,7 +6,7 @@ import { applyTheme } from "./ui/theme";
 import "./theme.css";
 import "./ui/ui.css";
 import "./ui/overlays.css";
-import "./pages/page.css";
+import "./frame/page.css";
 
 applyTheme();
 preload(location.pathname);

@@ -3,10 +3,10 @@ import { useState } from "react";
 import { navigate, useLocationProperty } from "wouter/use-browser-location";
 import { api, bodyOf, change } from "../api/client";
 import { sessionQuery, setUser } from "../api/session";
-import { Door } from "../pages/account/Door";
-import LogIn from "../pages/account/LogIn";
-import { NewPassword } from "../pages/account/NewPassword";
+import { Door } from "../frame/Door";
+import LogIn from "../frame/LogIn";
 import { Form, Input, type Read, VERBATIM } from "../ui/Form";
+import { NewPassword } from "../ui/NewPassword";
 import { Loaded } from "../ui/states";
 
 /** Where a class's link leads, and where a code is typed. */

@@ -1,8 +1,8 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useRef } from "react";
 import { queryClient } from "../api/client";
-import { useDraft } from "../api/drafts";
 import type { ProjectFile, Version } from "../api/files";
+import { useDraft } from "../local/drafts";
 
 interface Draft {
   /** The version that the typing started from. */

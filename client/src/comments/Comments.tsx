@@ -1,10 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { useEffect, useRef, useState } from "react";
 import { api } from "../api/client";
-import { useDraft } from "../api/drafts";
 import { useProject } from "../api/project";
 import { inScript } from "../api/queries";
 import { useEditor } from "../editor";
+import { useDraft } from "../local/drafts";
 import { Some } from "../ui/Some";
 import { Empty, Loaded } from "../ui/states";
 import { Composer } from "./Composer";

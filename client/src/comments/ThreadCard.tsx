@@ -1,9 +1,9 @@
 import { type RefObject, useEffect, useRef, useState } from "react";
 import { api, type Schemas } from "../api/client";
-import { useDraft } from "../api/drafts";
 import { useProject } from "../api/project";
 import { useUser } from "../api/session";
 import { useEditor } from "../editor";
+import { useDraft } from "../local/drafts";
 import type { Item } from "../model/file";
 import { ask } from "../ui/Dialog";
 import { Face } from "../ui/Faces";

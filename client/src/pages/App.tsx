@@ -4,13 +4,13 @@ import { Redirect, Route, Switch } from "wouter";
 import { queryClient } from "../api/client";
 import { projectQuery, registryQuery } from "../api/queries";
 import { sessionQuery, type User, UserContext } from "../api/session";
+import { Missing } from "../frame/Page";
 import { dismissQuestion, QuestionDialog } from "../ui/Dialog";
 import { Boundary, Loaded, lazy } from "../ui/states";
 import { dismissToast, Toast } from "../ui/toast";
-import { Missing } from "./Page";
 import { ProjectScope } from "./project/ProjectScope";
 
-const LogIn = lazy(() => import("./account/LogIn"));
+const LogIn = lazy(() => import("../frame/LogIn"));
 const Join = lazy(() => import("./account/Join"));
 const AccountPage = lazy(() => import("./account/AccountPage"));
 const UsersPage = lazy(() => import("./account/UsersPage"));
@@ -19,8 +19,8 @@ const OverviewPage = lazy(() => import("./project/OverviewPage"));
 const ScriptPage = lazy(() => import("./project/ScriptPage"));
 const TextPage = lazy(() => import("./text/TextPage"));
 const ReleasesPage = lazy(() => import("./releases/ReleasesPage"));
-const ScenePage = lazy(() => import("../stage/scene/ScenePage"));
-const PlayPage = lazy(() => import("../stage/play/PlayPage"));
+const ScenesPage = lazy(() => import("./project/ScenesPage"));
+const PlayPage = lazy(() => import("./project/PlayPage"));
 const JoinClass = lazy(() => import("../classes/JoinPage"));
 const ClassesPage = lazy(() => import("../classes/ClassesPage"));
 const ClassPage = lazy(() => import("../classes/class/ClassPage"));
@@ -90,7 +90,7 @@ function LoggedIn({ user }: { user: User }) {
                 <Route path="/projects/:project" component={OverviewPage} />
                 <Route path="/projects/:project/scripts/:script" component={ScriptPage} />
                 <Route path="/projects/:project/blocks/:category?" component={BlocksPage} />
-                <Route path="/projects/:project/scenes" component={ScenePage} />
+                <Route path="/projects/:project/scenes" component={ScenesPage} />
                 <Route path="/projects/:project/play" component={PlayPage} />
                 <Route path="/projects/:project/text" component={TextPage} />
                 <Route path="/projects/:project/releases" component={ReleasesPage} />

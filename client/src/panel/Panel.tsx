@@ -1,18 +1,18 @@
 import { useQuery } from "@tanstack/react-query";
 import { useLayoutEffect } from "react";
-import { useDraftNames } from "../api/drafts";
 import { useProject } from "../api/project";
 import { problemsQuery } from "../api/queries";
 import { CommentCount } from "../comments/CommentCount";
 import { wish } from "../comments/threads";
 import { useEditor } from "../editor";
-import { StageTab } from "../stage/debug/StageTab";
+import { useDraftNames } from "../local/drafts";
 import { Boundary, lazy } from "../ui/states";
 import { type Tab, Tabs } from "../ui/Tabs";
 import { chosenTab } from "./chosenTab";
 import { Find } from "./Find";
 import { Problems } from "./Problems";
-import { Prose } from "./Prose";
+import { Prose } from "./prose/Prose";
+import { StageTab } from "./stage/StageTab";
 import "./panel.css";
 
 const Comments = lazy(() => import("../comments/Comments"));

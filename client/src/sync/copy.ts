@@ -1,8 +1,8 @@
 import { clearDocument, IndexeddbPersistence } from "y-indexeddb";
 import * as Y from "yjs";
+import { UserStorage } from "../local/storage";
 import { randomText } from "../model/order";
 import { keepJournal } from "./journal";
-import { UserStorage } from "./storage";
 
 const KEY = "copy:";
 const REMEMBERED_VISITS = 50;

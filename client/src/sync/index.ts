@@ -1,6 +1,6 @@
+import { UserStorage } from "../local/storage";
 import { Connection, connections } from "./connection";
 import { LocalCopy } from "./copy";
-import { UserStorage } from "./storage";
 
 /** Whether this computer holds work of the user's that the server does not have. Ask before logging out. */
 export const hasUnsentWork = (userId: string): boolean =>

@@ -1,8 +1,8 @@
 import { fromBase64, toBase64 } from "lib0/buffer";
 import type { IndexeddbPersistence } from "y-indexeddb";
 import * as Y from "yjs";
+import type { UserStorage } from "../local/storage";
 import { randomText } from "../model/order";
-import type { UserStorage } from "./storage";
 
 /**
  * IndexedDB drops the writes that are still on their way when a tab closes. So each edit also goes to localStorage,

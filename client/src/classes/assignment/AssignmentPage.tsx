@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Link, Redirect } from "wouter";
 import { statusOf } from "../../api/client";
-import { Missing, Page } from "../../pages/Page";
+import { Missing, Page } from "../../frame/Page";
 import { Loaded, lazy } from "../../ui/states";
 import { type Assignment, assignmentQuery, type Class, classQuery, wallQuery } from "../queries";
 import { Sections } from "../Sections";

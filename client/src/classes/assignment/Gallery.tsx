@@ -1,14 +1,13 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { $api, api, bodyOf, type Schemas, statusOf } from "../../api/client";
-import { Cover } from "../../pages/projects/Cover";
 import { Player } from "../../stage/play/Player";
+import { Cover } from "../../ui/Cover";
 import { Dialog } from "../../ui/Dialog";
 import { Empty, Loaded } from "../../ui/states";
 import { attempt } from "../../ui/toast";
 import { type Assignment, type Class, changeAssignment, inAssignment } from "../queries";
 import { useHold } from "../useHold";
-import "../../pages/projects/projects.css";
 
 type Exhibit = Schemas["Exhibit"];
 

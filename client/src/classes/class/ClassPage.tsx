@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
 import { statusOf } from "../../api/client";
-import { Missing, Page } from "../../pages/Page";
+import { Missing, Page } from "../../frame/Page";
 import { Card } from "../../ui/Card";
 import { askName } from "../../ui/Dialog";
 import { Note } from "../../ui/Form";

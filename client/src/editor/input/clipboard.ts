@@ -1,9 +1,9 @@
+import { UserStorage } from "../../local/storage";
 import { fromClipboard, toClipboard } from "../../model/clipboard";
 import { isBlockItem, toItem } from "../../model/file";
 import { isInput } from "../../model/node";
 import { after, END_OF_SCRIPT, type Target, targetOf } from "../../model/placing";
 import { nameOf } from "../../model/speech";
-import { UserStorage } from "../../sync/storage";
 import { stopOf } from "../state/focus";
 import type { Session } from "../state/session";
 import { pickUp } from "./carrying";

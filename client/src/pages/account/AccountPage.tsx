@@ -2,15 +2,15 @@ import { useState } from "react";
 import { $api, api, bodyOf, change, type Schemas } from "../../api/client";
 import { useSharedOrigin } from "../../api/server";
 import { useUser } from "../../api/session";
+import { Page } from "../../frame/Page";
+import { ConnectProvider } from "../../frame/provider";
 import { Card } from "../../ui/Card";
 import { Copyable } from "../../ui/Copyable";
 import { Form, Input, options, type Read, Select } from "../../ui/Form";
+import { NewPassword } from "../../ui/NewPassword";
 import { Loaded } from "../../ui/states";
 import { applyTheme, currentTheme, THEMES } from "../../ui/theme";
 import { attempt, toast } from "../../ui/toast";
-import { Page } from "../Page";
-import { NewPassword } from "./NewPassword";
-import { ConnectProvider } from "./provider";
 import { Tokens } from "./Tokens";
 
 async function changePassword(read: Read): Promise<void> {

@@ -2,9 +2,9 @@ import { Link, useLocation } from "wouter";
 import { useLocationProperty } from "wouter/use-browser-location";
 import { api, bodyOf } from "../../api/client";
 import { setUser } from "../../api/session";
+import { Door } from "../../frame/Door";
 import { Form, Input, Note, type Read, VERBATIM } from "../../ui/Form";
-import { Door } from "./Door";
-import { NewPassword } from "./NewPassword";
+import { NewPassword } from "../../ui/NewPassword";
 
 /** Makes an account from an invitation, or the first admin's from the link that the server prints. */
 export default function Join({ asAdmin }: { asAdmin?: boolean }) {

@@ -3,14 +3,14 @@ import { useState } from "react";
 import { Link } from "wouter";
 import { $api, api, change, type Schemas } from "../../api/client";
 import { checkSession, useUser } from "../../api/session";
+import { Page } from "../../frame/Page";
 import { ask } from "../../ui/Dialog";
 import { Face } from "../../ui/Faces";
 import { type Action, Menu } from "../../ui/Menu";
+import { NewPassword } from "../../ui/NewPassword";
 import { Empty, Loaded } from "../../ui/states";
 import { toast } from "../../ui/toast";
 import { useSettled } from "../../ui/useSettled";
-import { Page } from "../Page";
-import { NewPassword } from "./NewPassword";
 
 type Account = Schemas["UserEntry"];
 

@@ -2,11 +2,11 @@ import { useEffect } from "react";
 import { queryClient } from "../../api/client";
 import { useProject } from "../../api/project";
 import { registryQuery } from "../../api/queries";
-import { StageCard } from "../../stage/StageCard";
-import { Welcome } from "../../stage/tour/Welcome";
+import { Welcome } from "../projects/Welcome";
 import { Lists } from "./Lists";
 import { ProjectPage } from "./ProjectPage";
 import { Scripts } from "./Scripts";
+import { StageCard } from "./StageCard";
 import "./overview.css";
 
 /** A project's first page: what is in its game, beside the properties panel. */

@@ -3,8 +3,8 @@ import { Link } from "wouter";
 import { useProject } from "../../api/project";
 import { useUser } from "../../api/session";
 import { ClassCrumb } from "../../classes/task/TaskActions";
+import { Page } from "../../frame/Page";
 import { Menu } from "../../ui/Menu";
-import { Page } from "../Page";
 import { projectActions } from "../projects/actions";
 import { ShareButton } from "./ShareButton";
 

@@ -5,9 +5,9 @@ import { useLiveProject } from "../../api/live";
 import { ProjectContext, VisitorsContext } from "../../api/project";
 import { type Project, projectQuery } from "../../api/queries";
 import { TaskScope } from "../../classes/task/TaskScope";
+import { Missing } from "../../frame/Page";
 import { Icon } from "../../ui/Icon";
 import { Loaded } from "../../ui/states";
-import { Missing } from "../Page";
 import { mayEdit } from "./roles";
 
 /** Loads a project and keeps it current, for all the pages within it. */

@@ -8,14 +8,14 @@ import { namesQuery, problemsQuery, registryQuery } from "../../api/queries";
 import { checkSession, useUser } from "../../api/session";
 import { usePins } from "../../comments/threads";
 import { Editor } from "../../editor";
+import { Title } from "../../frame/Page";
 import { HistoryButton } from "../../history/HistoryButton";
 import { namesByKind } from "../../panel/names";
 import { Panel, showComments } from "../../panel/Panel";
-import { PlayButton } from "../../stage/debug/PlayButton";
-import { PlayingScope } from "../../stage/debug/playing";
+import { PlayButton } from "../../panel/stage/PlayButton";
+import { PlayingScope } from "../../panel/stage/playing";
 import { scenePath } from "../../stage/paths";
 import { Loaded } from "../../ui/states";
-import { Title } from "../Page";
 import { ShareButton } from "./ShareButton";
 
 const NO_PROBLEMS: Schemas["Diagnostic"][] = [];

@@ -2,7 +2,9 @@ import { useState } from "react";
 import { Link } from "wouter";
 import { $api, type Schemas } from "../../api/client";
 import { useUser } from "../../api/session";
-import { STARTER, Welcome } from "../../stage/tour/Welcome";
+import { Page } from "../../frame/Page";
+import { SignInFailure } from "../../frame/provider";
+import { Cover } from "../../ui/Cover";
 import { Icon } from "../../ui/Icon";
 import { Menu } from "../../ui/Menu";
 import { Search } from "../../ui/Search";
@@ -10,14 +12,11 @@ import { Some } from "../../ui/Some";
 import { Empty, Loaded } from "../../ui/states";
 import { attempt } from "../../ui/toast";
 import { count, matches } from "../../ui/words";
-import { SignInFailure } from "../account/provider";
-import { Page } from "../Page";
 import { ROLES } from "../project/roles";
 import { askForNewProject, projectActions, restoreProject } from "./actions";
-import { Cover } from "./Cover";
 import { Deleted } from "./Deleted";
+import { STARTER, Welcome } from "./Welcome";
 import { importAsNewProject } from "./zip";
-import "./projects.css";
 
 type Entry = Schemas["ProjectEntry"];
 

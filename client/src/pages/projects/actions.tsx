@@ -16,7 +16,7 @@ type Named = Pick<Project, "id" | "name" | "role">;
 const changeProjects = <T,>(call: Promise<{ data?: T }>): Promise<T> =>
   change(call, "/projects", "/projects/{project}");
 
-const Starters = lazy(() => import("../../stage/Starters"));
+const Starters = lazy(() => import("./Starters"));
 
 export const askForNewProject = (): void =>
   ask({

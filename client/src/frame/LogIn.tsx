@@ -1,0 +1,30 @@
+import { Link } from "wouter";
+import { api, bodyOf } from "../api/client";
+import { setUser } from "../api/session";
+import { Form, Input, type Read, VERBATIM } from "../ui/Form";
+import { Door } from "./Door";
+import { SignInFailure, SignInLink } from "./provider";
+
+async function logIn(read: Read): Promise<void> {
+  setUser(await bodyOf(api.POST("/session", { body: { username: read("username"), password: read("password") } })));
+}
+
+export default function LogIn() {
+  return (
+    <Door title="Log in">
+      <SignInFailure />
+      <Form submit="Log in" run={logIn}>
+        <Input label="Username" name="username" autoComplete="username" required autoFocus {...VERBATIM} />
+        <Input label="Password" name="password" type="password" autoComplete="current-password" required />
+      </Form>
+      <SignInLink />
+      <Link href="/classes/join" className="button">
+        Join a class with its code
+      </Link>
+      <small>
+        No account yet? Ask your team’s admin for an invitation link. If you have just started this server, open the
+        link that it printed.
+      </small>
+    </Door>
+  );
+}

@@ -1,0 +1,33 @@
+import { navigate } from "wouter/use-browser-location";
+import { api } from "../api/client";
+import { setUser, type User } from "../api/session";
+import { hasDrafts } from "../local/drafts";
+import { ask } from "../ui/Dialog";
+
+/** Logs out and erases what this browser keeps for the user, asking first if that would lose anything. */
+export async function logOut(user: User): Promise<void> {
+  const { forgetUser, hasUnsentWork } = await import("../sync");
+  const run = async (): Promise<void> => {
+    await api.DELETE("/session");
+    const forgotten = forgetUser(user.id);
+    setUser(null);
+    navigate("/");
+    await forgotten;
+  };
+  const unsent = hasUnsentWork(user.id);
+  if (!unsent && !hasDrafts(user.id)) return run();
+  ask({
+    title: "Some of your work is not saved",
+    body: (
+      <p>
+        {unsent
+          ? "Changes to your scripts have not reached the server. To keep them, stay logged in, open the script, and wait until it says “Saved”."
+          : "You typed text, or designed a block, and have not saved it. To keep it, go back there and press Save or Apply."}{" "}
+        Logging out erases unsaved work from this computer.
+      </p>
+    ),
+    submit: "Log out and lose it",
+    danger: true,
+    run,
+  });
+}

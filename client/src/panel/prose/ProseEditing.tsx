@@ -1,0 +1,150 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { useMemo, useRef, useState } from "react";
+import { api, bodyOf, type Schemas } from "../../api/client";
+import { useProject } from "../../api/project";
+import CodeEditor from "../../code/CodeEditor";
+import { useCheckedText } from "../../code/marks";
+import { follow, type Range } from "../../code/offsets";
+import { askToDiscard } from "../../code/SaveBar";
+import { useVocabulary } from "../../code/useVocabulary";
+import { useEditor } from "../../editor";
+import { useDraft } from "../../local/drafts";
+import { Note } from "../../ui/Form";
+import { Loaded } from "../../ui/states";
+import { draftQuery, rangesOf, uidAt } from "./sourceMap";
+
+type Draft = Schemas["Draft"];
+/** The text, and the blocks, that the typing began from. */
+type Start = Pick<Draft, "prose" | "base">;
+
+/** A browser keeps only a few megabytes, and most of a script file is indentation. */
+const startOf = ({ prose, base }: Start): Start => ({ prose, base: base?.replace(/\n */g, "") });
+
+interface Props {
+  autoFocus: boolean;
+  onEnd(): void;
+}
+
+/** The Prose as text to edit. It follows the blocks until the first keystroke; Apply then merges the two. */
+export default function ProseEditing({ autoFocus, onEnd }: Props) {
+  const { scriptId } = useEditor();
+  // Kept apart, because the start is big and is written once, and the text is written with every key.
+  const [start, setStart] = useDraft<Start>(`${scriptId}/start`);
+  const [typed, setTyped] = useDraft<string>(`${scriptId}/text`);
+  // Without its start there is no telling the typing from what others have done since, and the user must know.
+  const [startWasLost] = useState(typed !== undefined && !start);
+  const live = useQuery({ ...draftQuery(scriptId, { map: true, base: true }), enabled: !start });
+  const sourceMap = live.data && live.data.prose === start?.prose ? live.data.source_map : [];
+  const from = start ? { ...start, source_map: sourceMap } : live.data;
+  const forget = (): void => {
+    setTyped(undefined);
+    setStart(undefined);
+  };
+  return (
+    <Loaded query={{ data: from, error: live.error, refetch: live.refetch }}>
+      {(from) => (
+        <Editing
+          from={from}
+          replaces={startWasLost}
+          text={typed ?? from.prose}
+          autoFocus={autoFocus}
+          onChange={(text) => {
+            if (text === from.prose && live.data) return forget();
+            setTyped(text);
+            if (!start) setStart(startOf(from));
+          }}
+          onEnd={() => {
+            forget();
+            onEnd();
+          }}
+        />
+      )}
+    </Loaded>
+  );
+}
+
+interface EditingProps extends Props {
+  from: Start & Pick<Draft, "source_map">;
+  text: string;
+  /** Applying takes the place of the script, rather than merging with it. */
+  replaces: boolean;
+  onChange(text: string): void;
+}
+
+function Editing({ from, text, replaces, autoFocus, onChange, onEnd }: EditingProps) {
+  const project = useProject();
+  const { scriptId, selection, readOnly, reveal, applyFix, whenSaved } = useEditor();
+  const marked = useCheckedText(project.id, "script.prose", text, !readOnly);
+  const vocabulary = useVocabulary();
+  const changed = text !== from.prose;
+
+  const planning = useMutation({
+    async mutationFn(text: string) {
+      await whenSaved();
+      const body = { base: from.base ?? "", text };
+      return bodyOf(api.POST("/scripts/{script}/edits", { params: { path: { script: scriptId } }, body }));
+    },
+  });
+  const apply = (): void => {
+    if (!changed || readOnly || planning.isPending) return;
+    planning.mutate(text, {
+      // Not called once the pane has gone, so the text is kept rather than sent to a closed script.
+      onSuccess(edits) {
+        applyFix({ label: "Apply the text", edits });
+        onEnd();
+      },
+    });
+  };
+
+  const picked = useRef<string>(undefined);
+  const pick = (index: number): void => {
+    const original = follow(index, text, from.prose);
+    picked.current = original === undefined ? undefined : uidAt(from, original);
+    if (picked.current) reveal(picked.current);
+  };
+  const [uid] = selection;
+  // biome-ignore lint/correctness/useExhaustiveDependencies: only a new selection of blocks may move the caret
+  const show = useMemo((): Range | undefined => {
+    const [range] = uid && uid !== picked.current ? rangesOf(from, [uid]) : [];
+    const [start, end] = range ? [range.from, range.to].map((index) => follow(index, from.prose, text)) : [];
+    return start === undefined || end === undefined ? undefined : { from: start, to: end };
+  }, [uid]);
+
+  return (
+    <div className="stack prose-editing">
+      <div className="line-up">
+        <small className="wide">
+          {readOnly
+            ? "You can no longer edit this script. Copy your text to keep it."
+            : "Apply turns the text into blocks."}
+        </small>
+        <button type="button" className="button" onClick={() => (changed ? askToDiscard(onEnd) : onEnd())}>
+          {changed ? "Discard" : "Close"}
+        </button>
+        {!readOnly && (
+          <button type="button" className="button primary" title="Ctrl+Enter" aria-disabled={!changed} onClick={apply}>
+            Apply
+          </button>
+        )}
+      </div>
+      {replaces && (
+        <Note tone="hint">
+          This text is from earlier. Applying it also takes back any changes made to the blocks since.
+        </Note>
+      )}
+      {planning.error && planning.variables === text && <Note tone="error">{planning.error.message}</Note>}
+      <CodeEditor
+        label="Prose"
+        text={text}
+        marked={marked}
+        show={show}
+        vocabulary={vocabulary}
+        readOnly={readOnly || planning.isPending}
+        autoFocus={autoFocus}
+        onChange={onChange}
+        onSubmit={apply}
+        onCaret={pick}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,63 @@
+import { useEffect } from "react";
+import { useEditor } from "../../editor";
+import type { Run } from "../../stage/play/run";
+import { createStore } from "../../ui/store";
+import { usePlaying } from "./playing";
+import { touring } from "./touring";
+import "./tour.css";
+
+/** The starter's own sentences. The second one moves the hero. */
+const GIVEN = ["s1", "s2", "s3"];
+
+const STEPS = [
+  { name: "play", text: "This script belongs to the blue hero. Press the green Play button at the top." },
+  { name: "move", text: "Hold the → key. Sentence 2 lights up while it moves the hero." },
+  {
+    name: "write",
+    text: "Nothing moves the hero left yet. Press “Add New Sentence”. Give its WHEN “Key Left is held”, from Events, and its THEN “Move Left”, from Movement. Then click the stage, and hold the ← key.",
+  },
+  { name: "done", text: "That is your own sentence running! Add Up and Down the same way, and collect every coin." },
+];
+
+/** Outlasts the tab, which is not mounted while another is chosen. */
+const reached = createStore(0);
+
+/** Moves on by itself, as the person does each thing. */
+export function Tour() {
+  const { scriptId, showPanel } = useEditor();
+  const { run } = usePlaying();
+  const isOn = touring.use() === scriptId;
+  const at = Math.max(reached.use(), run ? 1 : 0);
+  useEffect(() => {
+    if (isOn) showPanel();
+  }, [isOn, showPanel]);
+  const step = STEPS[run || at === 3 ? at : 0];
+  if (!isOn || !step) return null;
+  const end = (): void => {
+    touring.set(undefined);
+    reached.set(0);
+  };
+  return (
+    <section className="tour" aria-label="Tour" data-step={step.name}>
+      <p role="status">
+        <b>
+          Step {STEPS.indexOf(step) + 1} of {STEPS.length}.
+        </b>{" "}
+        {step.text}
+      </p>
+      <button type="button" className={step.name === "done" ? "button primary" : "button"} onClick={end}>
+        {step.name === "done" ? "Finish" : "Skip the tour"}
+      </button>
+      {run && <Progress run={run} />}
+    </section>
+  );
+}
+
+function Progress({ run }: { run: Run }) {
+  const { describe } = useEditor();
+  const fired = run.insight.use()?.sentences.flatMap(({ sentence, fired }) => (fired ? sentence : [])) ?? [];
+  const isOwn = (uid: string): boolean => !GIVEN.includes(uid) && describe(uid)?.isComplete === true;
+  const step = fired.some(isOwn) ? 3 : fired.includes("s2") ? 2 : 0;
+  useEffect(() => reached.set(Math.max(reached.get(), step)), [step]);
+  return null;
+}

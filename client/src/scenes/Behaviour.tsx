@@ -1,0 +1,125 @@
+import { Link } from "wouter";
+import { navigate } from "wouter/use-browser-location";
+import { $api, api } from "../api/client";
+import { changeProject, scriptPath, textPath, useProject } from "../api/project";
+import { inProject, LIVE } from "../api/queries";
+import { DECIMAL_MARK, readTyped, showValue } from "../model/numbers";
+import { askName } from "../ui/Dialog";
+import { Form, Input, VERBATIM } from "../ui/Form";
+import { Icon } from "../ui/Icon";
+import { Menu } from "../ui/Menu";
+import { useEditing } from "./context";
+import type { Owner } from "./document";
+import { Draft } from "./fields";
+
+/** Takes something off an object, or says that it is its prefab's. */
+function Remove({ owner, field, name }: { owner: Owner; field: string; name: string }) {
+  const { document, canEdit } = useEditing();
+  if (document.own(owner)[field] === undefined) return <span className="badge">Prefab</span>;
+  return (
+    canEdit && (
+      <button
+        type="button"
+        className="button quiet square"
+        aria-label={`Remove ${name}`}
+        onClick={() => document.set(`remove ${name}`, owner, { [field]: undefined })}
+      >
+        <Icon name="close" />
+      </button>
+    )
+  );
+}
+
+export function Scripts({ owner }: { owner: Owner }) {
+  const project = useProject();
+  const { document, scene, canEdit } = useEditing();
+  const files = $api.useQuery("get", "/projects/{project}/text", inProject(project.id), LIVE).data ?? [];
+  const pathOf = (script: string): string =>
+    `${scriptPath(project.id, script)}?${new URLSearchParams({ scene, chosen: owner })}`;
+  const all = [
+    ...project.scripts.map(({ id, name }) => ({ key: id, name, href: pathOf(id) })),
+    ...files
+      .filter((name) => name.endsWith(".prose"))
+      .map((name) => ({ key: name, name, href: textPath(project.id, name) })),
+  ];
+  const fields = document.fields(owner);
+  const attach = (key: string): void => document.set("add a script", owner, { [`script:${key}`]: true });
+  const create = (): void =>
+    askName({
+      title: "New script",
+      submit: "Create script",
+      async run(name) {
+        const { id } = await changeProject(
+          api.POST("/projects/{project}/scripts", { ...inProject(project.id), body: { name } }),
+        );
+        attach(id);
+        navigate(pathOf(id));
+      },
+    });
+  const others = all.filter(({ key }) => !fields[`script:${key}`]);
+  return (
+    <div>
+      <div className="line-up">
+        <h3 className="wide">Scripts</h3>
+        {canEdit && (
+          <Menu
+            label="Add a script"
+            actions={[
+              { label: "New script…", run: create },
+              ...others.map(({ key, name }) => ({ label: name, run: () => attach(key) })),
+            ]}
+          >
+            <Icon name="plus" /> Add
+          </Menu>
+        )}
+      </div>
+      {others.length === all.length && <small>None yet, so it does nothing.</small>}
+      <ul className="choices-list">
+        {all
+          .filter(({ key }) => fields[`script:${key}`])
+          .map(({ key, name, href }) => (
+            <li key={key}>
+              <Link href={href}>
+                <Icon name="script" /> <span className="wide">{name}</span>
+              </Link>
+              <Remove owner={owner} field={`script:${key}`} name={name} />
+            </li>
+          ))}
+      </ul>
+    </div>
+  );
+}
+
+export function Whiteboard({ owner }: { owner: Owner }) {
+  const { document, canEdit } = useEditing();
+  const rows = Object.entries(document.fields(owner)).filter(([field]) => field.startsWith("wb:"));
+  const write = (key: string, typed: string): void =>
+    document.set("change a whiteboard", owner, { [`wb:${key}`]: readTyped(typed, "ANY", DECIMAL_MARK) });
+  return (
+    <div className="starting-whiteboard">
+      <h3>Starting whiteboard</h3>
+      <ul>
+        {rows.sort().map(([field, value = ""]) => {
+          const key = field.slice("wb:".length);
+          return (
+            <li key={key}>
+              <span className="wide">{key}</span>
+              <Draft
+                aria-label={`Value of ${key}`}
+                value={showValue(value, DECIMAL_MARK)}
+                onCommit={(typed) => write(key, typed)}
+              />
+              <Remove owner={owner} field={field} name={key} />
+            </li>
+          );
+        })}
+      </ul>
+      {canEdit && (
+        <Form inline submit="Set" run={(read) => write(read("key").trim(), read("value") || "0")}>
+          <Input label="Key" name="key" placeholder="lives" required pattern=".*\S.*" maxLength={100} {...VERBATIM} />
+          <Input label="Value" name="value" placeholder="0" maxLength={100} />
+        </Form>
+      )}
+    </div>
+  );
+}

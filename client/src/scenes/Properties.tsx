@@ -1,0 +1,192 @@
+import { addEntry, useProject } from "../api/project";
+import { Swatch } from "../stage/art/Canvas";
+import { BACKGROUND, colorOf, fillOf } from "../stage/art/sprites";
+import { askName } from "../ui/Dialog";
+import { Select } from "../ui/Form";
+import { Menu } from "../ui/Menu";
+import { Scripts, Whiteboard } from "./Behaviour";
+import { nameIn, titleOf, useEditing } from "./context";
+import { type Fields, type Owner, prefabOf, prefabOwner, sceneOwner, text } from "./document";
+import { ColorField, NumberField, TextField } from "./fields";
+import { useLooks } from "./Library";
+import { entryActions, putEntry } from "./scenes";
+
+const BACKGROUNDS = {
+  night: BACKGROUND,
+  space: "#0b0e24",
+  forest: "#16351f",
+  sea: "#0c4a6e",
+  plum: "#3b1552",
+  sand: "#e7cf9b",
+  sky: "#bae6fd",
+};
+
+/** Of the chosen object or prefab, or else of the scene. */
+export function Properties() {
+  const { chosen } = useEditing();
+  return (
+    <section className="scene-side scene-properties stack" aria-label="Properties">
+      {chosen ? <Thing owner={chosen} /> : <Scene />}
+    </section>
+  );
+}
+
+function Scene() {
+  const { data } = useProject();
+  const { document, scene, canEdit } = useEditing();
+  const { width, height, background } = document.scenery(scene);
+  const set = (fields: Fields): void => document.set("change the scene", sceneOwner(scene), fields);
+  return (
+    <>
+      <h2>{nameIn(data.scenes, scene)}</h2>
+      <fieldset className="stack" disabled={!canEdit}>
+        <div className="field-row">
+          <NumberField label="Width" value={width} onCommit={(width) => set({ width })} />
+          <NumberField label="Height" value={height} onCommit={(height) => set({ height })} />
+        </div>
+        <ColorField
+          label="Background"
+          value={colorOf(background, BACKGROUND)}
+          choices={BACKGROUNDS}
+          onCommit={(background) => set({ background })}
+        />
+      </fieldset>
+      <small>Choose an object to see its looks, its whiteboard and its scripts.</small>
+    </>
+  );
+}
+
+function Thing({ owner }: { owner: Owner }) {
+  const project = useProject();
+  const { document, canEdit, image } = useEditing();
+  const choices = useLooks();
+  const prefab = project.data.prefabs.find(({ id }) => id === prefabOf(owner));
+  const { x, y, heading, looks } = document.figure(owner);
+  const set = (fields: Fields): void => document.set(`change ${prefab ? "a prefab" : "an object"}`, owner, fields);
+  const numbers = (fields: Record<string, [label: string, value: number]>) => (
+    <div className="field-row">
+      {Object.entries(fields).map(([field, [label, value]]) => (
+        <NumberField key={field} label={label} value={value} onCommit={(typed) => set({ [field]: typed })} />
+      ))}
+    </div>
+  );
+  const flag = (field: "solid" | "hidden", label: string) => (
+    <label>
+      <input type="checkbox" checked={looks[field]} onChange={(event) => set({ [field]: event.target.checked })} />{" "}
+      {label}
+    </label>
+  );
+  return (
+    <>
+      <div className="line-up">
+        <Swatch look={looks.look} color={looks.color} image={image} />
+        <h2 className="wide">
+          {prefab?.name ?? titleOf(document, project, owner)}
+          {prefab && <small>Prefab: changes reach every one</small>}
+        </h2>
+        {canEdit &&
+          (prefab ? (
+            <Menu label="Prefab actions" actions={entryActions(project.id, "prefabs", prefab)} />
+          ) : (
+            <ObjectMenu uid={owner} />
+          ))}
+      </div>
+      <Scripts owner={owner} />
+      <fieldset className="stack" disabled={!canEdit}>
+        <Whiteboard owner={owner} />
+        {!prefab && <Identity uid={owner} />}
+        {!prefab && numbers({ x: ["X", x], y: ["Y", y] })}
+        {numbers({ width: ["Width", looks.width], height: ["Height", looks.height], heading: ["Angle", heading] })}
+        <div className="field-row">
+          <Select label="Look" value={looks.look} onChange={(event) => set({ look: event.target.value })}>
+            {choices.map(({ id, name }) => (
+              <option key={id} value={id}>
+                {name}
+              </option>
+            ))}
+          </Select>
+          <TextField label="Words on it" value={looks.label} onCommit={(label) => set({ label: label || undefined })} />
+        </div>
+        <ColorField label="Colour" value={fillOf(looks)} onCommit={(color) => set({ color })} />
+        <div className="line-up">
+          {flag("solid", "Solid, like a wall")}
+          {flag("hidden", "Hidden")}
+        </div>
+      </fieldset>
+    </>
+  );
+}
+
+function ObjectMenu({ uid }: { uid: string }) {
+  const { document, choose } = useEditing();
+  return (
+    <Menu
+      label="Object actions"
+      actions={[
+        { label: "Duplicate", run: () => choose(document.duplicate(uid)) },
+        { label: "Bring to the front", run: () => document.restack(uid, "front") },
+        { label: "Send to the back", run: () => document.restack(uid, "back") },
+        { label: "Delete", danger: true, run: () => document.remove(uid) },
+      ]}
+    />
+  );
+}
+
+/** What blocks find an object by: its name and its prefab. */
+function Identity({ uid }: { uid: string }) {
+  const project = useProject();
+  const { document, scene, choose } = useEditing();
+  const { objects, prefabs } = project.data;
+  const own = document.own(uid);
+  const prefab = prefabs.find(({ id }) => id === own.prefab);
+
+  /** Objects of different scenes may share a name. Changing one that is taken keeps its id, so no block breaks. */
+  const rename = async (typed: string): Promise<unknown> => {
+    const name = typed.trim();
+    const known = objects.find((entry) => entry.name === name);
+    if (known && document.objects(scene).some((other) => other !== uid && document.own(other).name === known.id)) {
+      throw new Error(`Another object in this scene is called “${name}”.`);
+    }
+    if (name && !known && nameIn(objects, own.name))
+      return putEntry(project.id, "objects", { id: text(own.name), name });
+    const entry = name ? (known ?? (await addEntry(project.id, "objects", { name }))) : undefined;
+    return document.set("name an object", uid, { name: entry?.id });
+  };
+  const makePrefab = (): void =>
+    askName({
+      title: "Make a prefab",
+      name: titleOf(document, project, uid),
+      help: "Blocks can then create, count and bump into objects of this kind.",
+      submit: "Make prefab",
+      run: async (name) => document.turnIntoPrefab(uid, (await addEntry(project.id, "prefabs", { name })).id),
+    });
+  return (
+    <>
+      <TextField
+        label="Name"
+        placeholder="So that blocks can find it"
+        value={nameIn(objects, own.name) ?? ""}
+        onCommit={rename}
+      />
+      <div className="field-row">
+        <Select
+          label="Prefab"
+          value={prefab?.id ?? ""}
+          onChange={(event) =>
+            document.set("change an object’s prefab", uid, { prefab: event.target.value || undefined })
+          }
+        >
+          <option value="">None</option>
+          {prefabs.map(({ id, name }) => (
+            <option key={id} value={id}>
+              {name}
+            </option>
+          ))}
+        </Select>
+        <button type="button" className="button" onClick={prefab ? () => choose(prefabOwner(prefab.id)) : makePrefab}>
+          {prefab ? "Edit prefab" : "Make a prefab"}
+        </button>
+      </div>
+    </>
+  );
+}

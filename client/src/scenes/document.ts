@@ -1,0 +1,154 @@
+import type { Gesture } from "../model/gesture";
+import { TRASHED } from "../model/gesture";
+import { History } from "../model/history";
+import type { Scalar } from "../model/node";
+import { Script } from "../model/script";
+import type { Figure, Scenery } from "../stage/art/paint";
+import type { Connection } from "../sync/connection";
+import { createStore } from "../ui/store";
+
+const OBJECT = "object";
+
+/** Whose fields: an object's uid, `prefab|ID` or `scene|ID`. The server reads the same keys in `flat/layout.rs`. */
+export type Owner = string;
+export type Fields = Record<string, Scalar | undefined>;
+
+export const prefabOwner = (id: string): Owner => `prefab|${id}`;
+export const sceneOwner = (id: string): Owner => `scene|${id}`;
+export const prefabOf = (owner: Owner): string | undefined => /^prefab\|(.*)/.exec(owner)?.[1];
+
+/** The fields that are an object's alone, and never its prefab's. */
+const PERSONAL = ["scene", "name", "prefab", "x", "y"];
+
+export const text = (value: Scalar | undefined, usual = ""): string => (typeof value === "string" ? value : usual);
+export const number = (value: Scalar | undefined, usual = 0): number =>
+  Number.isFinite(value) ? Number(value) : usual;
+const side = (value: Scalar | undefined, usual: number, least: number): number =>
+  Math.min(Math.max(number(value, usual), least), 1000);
+
+/** A project's scenes and prefabs, which people edit together in the same three maps as a script. */
+export class SceneDocument {
+  readonly script: Script;
+  readonly history: History;
+  /** Rises with each change to the document, to who is in it, or to its connection. */
+  readonly version = createStore(0);
+
+  constructor(readonly connection: Connection) {
+    this.script = new Script(connection.doc, connection.mine);
+    this.history = new History(this.script);
+    // After the gesture has reached the undo stack.
+    const changed = (): void => queueMicrotask(() => this.version.set(this.version.get() + 1));
+    connection.doc.on("afterTransaction", changed);
+    connection.provider.awareness.on("change", changed);
+    connection.subscribe(changed);
+  }
+
+  /** From the back to the front. */
+  objects(scene: string): string[] {
+    const nodes = this.script.tree.tray.children();
+    return nodes.filter((node) => node.kind === OBJECT && node.values.get("scene") === scene).map((node) => node.id);
+  }
+
+  own(owner: Owner): Fields {
+    const [node = "", ...rest] = owner.split("|");
+    const prefix = rest.map((part) => `${part}|`).join("");
+    const entries = [...this.script.tree.node(node).values].filter(([field]) => field.startsWith(prefix));
+    return Object.fromEntries(entries.map(([field, value]) => [field.slice(prefix.length), value]));
+  }
+
+  /** With what an object takes from its prefab. */
+  fields(owner: Owner): Fields {
+    const own = this.own(owner);
+    return typeof own.prefab === "string" ? { ...this.own(prefabOwner(own.prefab)), ...own } : own;
+  }
+
+  scenery(scene: string): Scenery {
+    const { width, height, background } = this.own(sceneOwner(scene));
+    return { width: side(width, 24, 1), height: side(height, 18, 1), background: text(background) };
+  }
+
+  figure(owner: Owner): Figure {
+    const { x, y, heading, width, height, look, color, label, hidden, solid } = this.fields(owner);
+    const looks = {
+      look: text(look, "circle"),
+      color: text(color),
+      width: side(width, 1, 0.05),
+      height: side(height, 1, 0.05),
+      label: text(label),
+      speech: "",
+      hidden: hidden === true,
+      solid: solid === true,
+    };
+    return { looks, x: number(x), y: number(y), heading: number(heading) };
+  }
+
+  /** Changes that share a `run`, like the moves of one drag, are undone as one. */
+  set(label: string, owner: Owner, fields: Fields, run?: unknown): void {
+    this.history.perform(label, (gesture) => write(gesture, owner, fields), run);
+  }
+
+  /** Adds an object in front of the others, and gives its uid. */
+  add(label: string, fields: Fields): string {
+    let uid = "";
+    this.history.perform(label, (gesture) => {
+      const values = Object.entries(fields).filter((entry): entry is [string, Scalar] => entry[1] !== undefined);
+      const node = gesture.create(OBJECT, values);
+      gesture.toTray([node]);
+      uid = node.id;
+    });
+    return uid;
+  }
+
+  /** The copy stands beside it, to the right while there is room. It has no name, since a name is one object's. */
+  duplicate(uid: string): string {
+    const [own, { x, looks }] = [this.own(uid), this.figure(uid)];
+    const gap = Math.ceil(looks.width * 2) / 2;
+    const fits = x + gap <= this.scenery(text(own.scene)).width / 2;
+    return this.add("duplicate an object", { ...own, name: undefined, x: fits ? x + gap : x - gap });
+  }
+
+  remove(uid: string): void {
+    this.history.perform("delete an object", (gesture) => gesture.writePlace(gesture.tree.node(uid), TRASHED));
+  }
+
+  restack(uid: string, to: "front" | "back"): void {
+    this.history.perform(`move an object to the ${to}`, (gesture) => {
+      const { tray } = gesture.tree;
+      gesture.insert([gesture.tree.node(uid)], tray, "", to === "back" ? tray.children()[0] : undefined);
+    });
+  }
+
+  /** Gives all that an object is to a prefab, and makes the object one of those. */
+  turnIntoPrefab(uid: string, prefab: string): void {
+    const shared = Object.entries(this.fields(uid)).filter(([field]) => !PERSONAL.includes(field));
+    this.history.perform("make a prefab", (gesture) => {
+      write(gesture, prefabOwner(prefab), Object.fromEntries(shared));
+      write(gesture, uid, { ...Object.fromEntries(shared.map(([field]) => [field, undefined])), prefab });
+    });
+  }
+
+  copyScene(from: string, to: string): void {
+    this.history.perform("copy a scene", (gesture) => {
+      write(gesture, sceneOwner(to), this.own(sceneOwner(from)));
+      const copy = (uid: string) =>
+        gesture.create(OBJECT, Object.entries({ ...this.own(uid), scene: to }) as [string, Scalar][]);
+      gesture.toTray(this.objects(from).map(copy));
+    });
+  }
+
+  /** Tells the others what I have chosen. */
+  point(at: Owner | undefined): void {
+    this.connection.provider.awareness.setLocalState({ selection: at ? [at] : [] });
+  }
+
+  /** The others who are here, with what they have chosen. */
+  peers(): { user: { id: string; username: string; name: string }; chosen: unknown }[] {
+    const states = [...this.connection.provider.awareness.getStates().values()];
+    const others = states.filter(({ user }) => user && user.id !== this.connection.copy.userId);
+    return others.map(({ user, selection }) => ({ user, chosen: selection?.[0] }));
+  }
+}
+
+function write(gesture: Gesture, owner: Owner, fields: Fields): void {
+  for (const [field, value] of Object.entries(fields)) gesture.writeValue(`${owner}|${field}`, value);
+}

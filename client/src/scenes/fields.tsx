@@ -1,0 +1,88 @@
+import { type ComponentProps, useEffect, useEffectEvent, useId, useRef } from "react";
+import { COLORS } from "../stage/art/sprites";
+import { attempt } from "../ui/toast";
+
+interface Props extends Omit<ComponentProps<"input">, "value"> {
+  value: string | number;
+  /** Called once typing is over: on Enter, or on leaving the field. */
+  onCommit(typed: string): unknown;
+}
+
+/** A field that shows the shared value, and leaves it alone until the person has finished typing. */
+export function Draft({ value, onCommit, ...input }: Props) {
+  const ref = useRef<HTMLInputElement>(null);
+  const show = useEffectEvent(() => {
+    if (ref.current) ref.current.value = String(value);
+  });
+  // What was refused, or changed nothing, must not stay in the field.
+  const commit = useEffectEvent(() => attempt(() => onCommit(ref.current?.value ?? "")).then(() => setTimeout(show)));
+  // biome-ignore lint/correctness/useExhaustiveDependencies: `show` reads the value
+  useEffect(() => show(), [value]);
+  useEffect(() => {
+    const field = ref.current;
+    field?.addEventListener("change", commit);
+    return () => {
+      field?.removeEventListener("change", commit);
+    };
+  }, []);
+  return <input className="input" autoComplete="off" maxLength={100} ref={ref} {...input} />;
+}
+
+export function TextField({ label, ...draft }: Props & { label: string }) {
+  const id = useId();
+  return (
+    <div className="labelled">
+      <label htmlFor={id}>{label}</label>
+      <Draft id={id} {...draft} />
+    </div>
+  );
+}
+
+/** Emptying it goes back to the usual value. */
+export function NumberField({
+  label,
+  value,
+  onCommit,
+}: {
+  label: string;
+  value: number;
+  onCommit(value: number | undefined): void;
+}) {
+  return (
+    <TextField
+      label={label}
+      type="number"
+      step="any"
+      value={value}
+      onCommit={(typed) => onCommit(typed === "" ? undefined : Number(typed))}
+    />
+  );
+}
+
+interface ColorProps {
+  label: string;
+  /** As #rrggbb. */
+  value: string;
+  choices?: Record<string, string>;
+  onCommit(color: string): void;
+}
+
+export function ColorField({ label, value, choices = COLORS, onCommit }: ColorProps) {
+  return (
+    <fieldset className="colors">
+      <legend>{label}</legend>
+      {Object.entries(choices).map(([name, color]) => (
+        <button
+          type="button"
+          key={name}
+          aria-label={name}
+          title={name}
+          aria-pressed={color === value}
+          style={{ background: color }}
+          onClick={() => onCommit(name in COLORS ? name : color)}
+        />
+      ))}
+      <Draft type="color" className="" aria-label="Any colour" title="Any colour" value={value} onCommit={onCommit} />
+    </fieldset>
+  );
+}

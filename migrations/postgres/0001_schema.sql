@@ -1,4 +1,8 @@
--- Times are milliseconds since 1970. A `*_key` column is the folded form that names are compared in.
+-- The two files of this name differ only in BLOB and BYTEA. Each table comes after those that it refers to.
+-- Times are milliseconds since 1970, and flags are 0 or 1. A `*_key` is the folded form that names are compared in,
+-- and a `tag` is a hash of content.
+
+-- ==== Accounts ====
 
 CREATE TABLE users (
     id TEXT PRIMARY KEY,
@@ -22,9 +26,12 @@ CREATE TABLE identities (
 );
 CREATE INDEX identities_by_user ON identities (user_id);
 
+-- ==== Projects ====
+
 CREATE TABLE projects (
     id TEXT PRIMARY KEY,
     name TEXT NOT NULL,
+    -- Its dropdown lists, as JSON.
     data TEXT NOT NULL,
     -- Counts changes to what scripts are compiled against.
     revision BIGINT NOT NULL,
@@ -32,6 +39,7 @@ CREATE TABLE projects (
     layout BIGINT NOT NULL DEFAULT 0,
     -- Counts its compiles, each of which is stamped with it.
     edition BIGINT NOT NULL DEFAULT 0,
+    -- Its host.json.
     host TEXT,
     -- Set on a student's copy with a reduced palette.
     fixed_blocks BIGINT NOT NULL DEFAULT 0,
@@ -39,10 +47,20 @@ CREATE TABLE projects (
     deleted_at BIGINT
 );
 
+CREATE TABLE members (
+    project_id TEXT NOT NULL REFERENCES projects (id) ON DELETE CASCADE,
+    user_id TEXT NOT NULL REFERENCES users (id) ON DELETE CASCADE,
+    -- owner, editor, commenter or viewer
+    role TEXT NOT NULL,
+    PRIMARY KEY (project_id, user_id)
+);
+CREATE INDEX members_by_user ON members (user_id);
+
 -- Sessions, personal tokens, build tokens and invitations. Only a hash of the secret is kept.
 CREATE TABLE tokens (
     id TEXT PRIMARY KEY,
     hash TEXT NOT NULL UNIQUE,
+    -- session, personal, build, invite, teacher_invite or setup
     kind TEXT NOT NULL,
     user_id TEXT REFERENCES users (id) ON DELETE CASCADE,
     project_id TEXT REFERENCES projects (id) ON DELETE CASCADE,
@@ -52,14 +70,6 @@ CREATE TABLE tokens (
 );
 CREATE INDEX tokens_by_user ON tokens (user_id);
 CREATE INDEX tokens_by_project ON tokens (project_id);
-
-CREATE TABLE members (
-    project_id TEXT NOT NULL REFERENCES projects (id) ON DELETE CASCADE,
-    user_id TEXT NOT NULL REFERENCES users (id) ON DELETE CASCADE,
-    role TEXT NOT NULL,
-    PRIMARY KEY (project_id, user_id)
-);
-CREATE INDEX members_by_user ON members (user_id);
 
 -- Most projects have the same registry files, so each text is stored once.
 CREATE TABLE block_sources (
@@ -76,6 +86,7 @@ CREATE TABLE block_files (
     origin TEXT,
     PRIMARY KEY (project_id, category)
 );
+CREATE INDEX block_files_by_source ON block_files (hash);
 
 CREATE TABLE scripts (
     id TEXT PRIMARY KEY,
@@ -102,6 +113,20 @@ CREATE TABLE text_files (
 );
 CREATE INDEX broken_text_files ON text_files (project_id) WHERE is_broken = 1;
 
+CREATE TABLE uploads (
+    project_id TEXT NOT NULL REFERENCES projects (id) ON DELETE CASCADE,
+    -- images, sounds or music
+    shelf TEXT NOT NULL,
+    id TEXT NOT NULL,
+    tag TEXT NOT NULL,
+    media_type TEXT NOT NULL,
+    bytes BIGINT NOT NULL,
+    content BYTEA NOT NULL,
+    PRIMARY KEY (project_id, shelf, id)
+);
+
+-- ==== Editing and history ====
+
 -- What people edit together: each script is one, and a project's scenes together are one with the project's id.
 CREATE TABLE documents (
     id TEXT PRIMARY KEY,
@@ -109,7 +134,7 @@ CREATE TABLE documents (
 );
 CREATE INDEX documents_by_project ON documents (project_id);
 
--- Every edit of a document with its author. Rows are added, and never changed.
+-- Every edit of a document with its author. Rows are only added, except that erasing a student takes their id out.
 CREATE TABLE script_log (
     script_id TEXT NOT NULL REFERENCES documents (id) ON DELETE CASCADE,
     position BIGINT NOT NULL,
@@ -118,6 +143,7 @@ CREATE TABLE script_log (
     PRIMARY KEY (script_id, position)
 );
 
+-- A document as of a position of its log, so that loading it need not replay the log from the start.
 CREATE TABLE script_snapshots (
     script_id TEXT NOT NULL REFERENCES documents (id) ON DELETE CASCADE,
     position BIGINT NOT NULL,
@@ -125,7 +151,55 @@ CREATE TABLE script_snapshots (
     PRIMARY KEY (script_id, position)
 );
 
--- The big columns come last, so that reading the small ones does not page through them.
+CREATE TABLE named_versions (
+    script_id TEXT NOT NULL REFERENCES scripts (id) ON DELETE CASCADE,
+    position BIGINT NOT NULL,
+    name TEXT NOT NULL,
+    author_id TEXT REFERENCES users (id) ON DELETE SET NULL,
+    PRIMARY KEY (script_id, position)
+);
+CREATE INDEX named_versions_by_author ON named_versions (author_id);
+
+-- ==== Comments ====
+
+CREATE TABLE threads (
+    id TEXT PRIMARY KEY,
+    script_id TEXT NOT NULL REFERENCES scripts (id) ON DELETE CASCADE,
+    -- The block or sentence that it is pinned to, and as JSON what that said then. NULL for the whole script.
+    uid TEXT,
+    quote TEXT,
+    -- Counts deleted comments too, so that a new one is never taken as read.
+    last_number BIGINT NOT NULL DEFAULT 0,
+    created_at BIGINT NOT NULL,
+    resolved_at BIGINT,
+    resolver_id TEXT REFERENCES users (id) ON DELETE SET NULL
+);
+CREATE INDEX threads_by_script ON threads (script_id);
+CREATE INDEX threads_by_resolver ON threads (resolver_id);
+
+CREATE TABLE comments (
+    thread_id TEXT NOT NULL REFERENCES threads (id) ON DELETE CASCADE,
+    number BIGINT NOT NULL,
+    author_id TEXT NOT NULL REFERENCES users (id) ON DELETE CASCADE,
+    text TEXT NOT NULL,
+    created_at BIGINT NOT NULL,
+    edited_at BIGINT,
+    PRIMARY KEY (thread_id, number)
+);
+CREATE INDEX comments_by_author ON comments (author_id);
+
+-- The last comment of a thread that someone has seen.
+CREATE TABLE thread_reads (
+    thread_id TEXT NOT NULL REFERENCES threads (id) ON DELETE CASCADE,
+    user_id TEXT NOT NULL REFERENCES users (id) ON DELETE CASCADE,
+    number BIGINT NOT NULL,
+    PRIMARY KEY (thread_id, user_id)
+);
+CREATE INDEX thread_reads_by_user ON thread_reads (user_id);
+
+-- ==== Compiling and delivery ====
+
+-- Each script's newest compile. The big columns come last, so that reading the small ones does not page through them.
 CREATE TABLE compiles (
     script_id TEXT PRIMARY KEY REFERENCES scripts (id) ON DELETE CASCADE,
     project_id TEXT NOT NULL REFERENCES projects (id) ON DELETE CASCADE,
@@ -156,6 +230,7 @@ CREATE TABLE live_bundles (
     version BIGINT
 );
 
+-- The parts of the live bundle, so that an edit rewrites only its own.
 CREATE TABLE live_pieces (
     project_id TEXT NOT NULL REFERENCES projects (id) ON DELETE CASCADE,
     key TEXT NOT NULL,
@@ -179,36 +254,7 @@ CREATE TABLE releases (
     gzip BYTEA NOT NULL,
     PRIMARY KEY (project_id, number)
 );
-
-CREATE TABLE channels (
-    project_id TEXT NOT NULL REFERENCES projects (id) ON DELETE CASCADE,
-    name TEXT NOT NULL,
-    release BIGINT NOT NULL,
-    previous BIGINT,
-    updated_at BIGINT NOT NULL,
-    PRIMARY KEY (project_id, name),
-    FOREIGN KEY (project_id, release) REFERENCES releases (project_id, number) ON DELETE CASCADE
-);
-
-CREATE TABLE uploads (
-    project_id TEXT NOT NULL REFERENCES projects (id) ON DELETE CASCADE,
-    -- images, sounds or music
-    shelf TEXT NOT NULL,
-    id TEXT NOT NULL,
-    tag TEXT NOT NULL,
-    media_type TEXT NOT NULL,
-    bytes BIGINT NOT NULL,
-    content BYTEA NOT NULL,
-    PRIMARY KEY (project_id, shelf, id)
-);
-
--- The node on which people are playing a project together. It renews its lease while they do.
-CREATE TABLE shared_runs (
-    project_id TEXT PRIMARY KEY REFERENCES projects (id) ON DELETE CASCADE,
-    node BIGINT NOT NULL,
-    run TEXT NOT NULL,
-    expires_at BIGINT NOT NULL
-);
+CREATE INDEX releases_by_author ON releases (author_id);
 
 -- The block trees behind releases. One that several releases share is stored once.
 CREATE TABLE release_trees (
@@ -228,51 +274,34 @@ CREATE TABLE release_scripts (
     FOREIGN KEY (project_id, release) REFERENCES releases (project_id, number) ON DELETE CASCADE
 );
 
-CREATE TABLE named_versions (
-    script_id TEXT NOT NULL REFERENCES scripts (id) ON DELETE CASCADE,
-    position BIGINT NOT NULL,
+CREATE TABLE channels (
+    project_id TEXT NOT NULL REFERENCES projects (id) ON DELETE CASCADE,
     name TEXT NOT NULL,
-    author_id TEXT REFERENCES users (id) ON DELETE SET NULL,
-    PRIMARY KEY (script_id, position)
+    release BIGINT NOT NULL,
+    -- The release that a roll-back returns to.
+    previous BIGINT,
+    updated_at BIGINT NOT NULL,
+    PRIMARY KEY (project_id, name),
+    FOREIGN KEY (project_id, release) REFERENCES releases (project_id, number) ON DELETE CASCADE
 );
 
-CREATE TABLE threads (
-    id TEXT PRIMARY KEY,
-    script_id TEXT NOT NULL REFERENCES scripts (id) ON DELETE CASCADE,
-    -- The block or sentence that it is pinned to, and as JSON what that said then. NULL for the whole script.
-    uid TEXT,
-    quote TEXT,
-    -- Counts deleted comments too, so that a new one is never taken as read.
-    last_number BIGINT NOT NULL DEFAULT 0,
-    created_at BIGINT NOT NULL,
-    resolved_at BIGINT,
-    resolver_id TEXT REFERENCES users (id) ON DELETE SET NULL
-);
-CREATE INDEX threads_by_script ON threads (script_id);
+-- ==== The stage ====
 
-CREATE TABLE comments (
-    thread_id TEXT NOT NULL REFERENCES threads (id) ON DELETE CASCADE,
-    number BIGINT NOT NULL,
-    author_id TEXT NOT NULL REFERENCES users (id) ON DELETE CASCADE,
-    text TEXT NOT NULL,
-    created_at BIGINT NOT NULL,
-    edited_at BIGINT,
-    PRIMARY KEY (thread_id, number)
+-- The node on which people are playing a project together. It renews its lease while they do.
+CREATE TABLE shared_runs (
+    project_id TEXT PRIMARY KEY REFERENCES projects (id) ON DELETE CASCADE,
+    node BIGINT NOT NULL,
+    run TEXT NOT NULL,
+    expires_at BIGINT NOT NULL
 );
-CREATE INDEX comments_by_author ON comments (author_id);
 
--- The last comment of a thread that someone has seen.
-CREATE TABLE thread_reads (
-    thread_id TEXT NOT NULL REFERENCES threads (id) ON DELETE CASCADE,
-    user_id TEXT NOT NULL REFERENCES users (id) ON DELETE CASCADE,
-    number BIGINT NOT NULL,
-    PRIMARY KEY (thread_id, user_id)
-);
+-- ==== Classes ====
 
 CREATE TABLE classes (
     id TEXT PRIMARY KEY,
     name TEXT NOT NULL,
     code TEXT NOT NULL UNIQUE,
+    -- Whether the code works.
     open BIGINT NOT NULL DEFAULT 1,
     paused_until BIGINT NOT NULL DEFAULT 0,
     muted_until BIGINT NOT NULL DEFAULT 0,
@@ -324,6 +353,7 @@ CREATE TABLE work_members (
     PRIMARY KEY (assignment_id, user_id)
 );
 CREATE INDEX work_members_by_work ON work_members (work_id);
+CREATE INDEX work_members_by_user ON work_members (user_id);
 
 -- The projects that belong to a class.
 CREATE TABLE class_projects (
@@ -339,3 +369,5 @@ CREATE TABLE class_projects (
 );
 CREATE INDEX class_projects_by_assignment ON class_projects (assignment_id, kind);
 CREATE INDEX class_projects_by_work ON class_projects (work_id);
+CREATE UNIQUE INDEX one_starter ON class_projects (assignment_id) WHERE kind = 'starter';
+CREATE UNIQUE INDEX one_copy ON class_projects (work_id) WHERE kind = 'copy';

@@ -8,6 +8,8 @@ COPY . .
 RUN cargo build --release --locked --bin prose
 
 FROM debian:bookworm-slim
+# For reaching a sign-in provider.
+COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 RUN useradd --system --uid 10001 prose && install -d -o prose -m 700 /data
 COPY --from=build /source/target/release/prose /usr/local/bin/prose
 USER prose

@@ -18,8 +18,8 @@ use utoipa_axum::router::OpenApiRouter;
 use crate::app::App;
 use crate::error::{Error, Problem};
 use crate::{
-    accounts, analysis, classes, comments, delivery, folders, history, http, live, operations, projects,
-    scripts, stage, sync,
+    accounts, admission, analysis, classes, comments, delivery, folders, history, http, live, operations,
+    projects, scripts, stage, sync,
 };
 
 pub type Routes = OpenApiRouter<App>;
@@ -39,6 +39,7 @@ struct Document;
 fn routes() -> (Router<App>, String) {
     let (api, mut document) = Routes::with_openapi(Document::openapi())
         .merge(accounts::routes())
+        .merge(admission::routes())
         .merge(projects::routes())
         .merge(scripts::routes())
         .merge(analysis::routes())

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::accounts::Throttle;
+use crate::admission::Provider;
 use crate::analysis::Surveys;
 use crate::bus::Bus;
 use crate::classes::Walls;
@@ -20,6 +21,7 @@ pub type App = Arc<Services>;
 
 pub struct Services {
     pub site: Site,
+    pub provider: Option<Provider>,
     pub metrics: Metrics,
     pub store: Store,
     pub bus: Bus,

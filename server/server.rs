@@ -17,7 +17,7 @@ use crate::bus::Bus;
 use crate::live::{self, Close, Connections};
 use crate::store::{Claim, Location, Store};
 use crate::sync::Rooms;
-use crate::{accounts, api, classes, http, sync};
+use crate::{admission, api, classes, http, sync};
 
 #[derive(Clone)]
 pub struct Config {
@@ -27,7 +27,7 @@ pub struct Config {
     pub redis: Option<String>,
     pub public_url: Option<url::Url>,
     pub trusted_proxies: Vec<ipnet::IpNet>,
-    pub provider: Option<accounts::Provider>,
+    pub provider: Option<admission::Provider>,
     /// A built client to serve in place of the one in the binary.
     pub client: Option<PathBuf>,
     /// How long a script that nobody has open stays in memory.
@@ -76,11 +76,12 @@ impl Server {
             None => Bus::default(),
         };
         let Config { public_url, trusted_proxies, provider, .. } = config;
-        let site = http::Site { address, public_url, trusted_proxies, provider };
-        let setup_link = accounts::setup_path(&store).await?.map(|path| site.url() + &path);
+        let site = http::Site { address, public_url, trusted_proxies };
+        let setup_link = admission::setup_path(&store).await?.map(|path| site.url() + &path);
         let app = Arc::new(Services {
             rooms: Rooms::new(store.clone(), bus.clone()),
             site,
+            provider,
             store,
             metrics: Default::default(),
             repeats: Default::default(),

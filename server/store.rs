@@ -96,6 +96,19 @@ impl Store {
         Ok(Self { read, write, locks, location: location.clone() })
     }
 
+    /// So that a mistyped folder is not taken for an empty store.
+    pub async fn open_existing(location: &Location) -> anyhow::Result<Self> {
+        match location {
+            Location::Sqlite(path) if !path.exists() => {
+                bail!(
+                    "there is no database at {}; name the server's with --data or --database",
+                    path.display()
+                )
+            }
+            _ => Self::open(location).await,
+        }
+    }
+
     pub async fn begin(&self) -> sqlx::Result<Transaction> {
         match self.location {
             // A deferred transaction that reads and then writes fails at once if another process wrote.

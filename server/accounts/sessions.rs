@@ -20,7 +20,6 @@ use crate::api::Routes;
 use crate::app::App;
 use crate::error::{Error, Result};
 use crate::http::Input;
-use crate::store::now;
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(get_session, log_in, log_out)).routes(routes!(change_password))
@@ -118,11 +117,7 @@ pub async fn start(app: &App, user: &User) -> Result<CookieJar> {
     if enabled.fetch_optional(&mut *transaction).await?.is_none() {
         return Err(Error::Unauthorized("This account is switched off. Ask an admin."));
     }
-    sqlx::query("DELETE FROM tokens WHERE user_id = $1 AND expires_at < $2")
-        .bind(&user.person.id)
-        .bind(now())
-        .execute(&mut *transaction)
-        .await?;
+    tokens::forget_expired(&mut *transaction, Some(&user.person.id)).await?;
     let session = Grant::Session(&user.person.id).issue(&mut *transaction, "").await?;
     transaction.commit().await?;
     Ok(CookieJar::new().add(cookie(app, SESSION_COOKIE, session.token)))

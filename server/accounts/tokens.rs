@@ -119,3 +119,13 @@ pub async fn revoke(app: &App, token: &TokenId) -> Result<()> {
     app.connections.close_all(|connection| connection.token == *token, Close::LoggedOut);
     Ok(())
 }
+
+/// A user's sessions, or else the invitations, which are nobody's.
+pub async fn forget_expired(database: impl AnyExecutor<'_>, user: Option<&UserId>) -> Result<()> {
+    let query = match user {
+        Some(user) => sqlx::query("DELETE FROM tokens WHERE user_id = $1 AND expires_at < $2").bind(user),
+        None => sqlx::query("DELETE FROM tokens WHERE user_id IS NULL AND expires_at < $1"),
+    };
+    query.bind(now()).execute(database).await?;
+    Ok(())
+}

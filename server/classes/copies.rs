@@ -6,14 +6,14 @@ use std::sync::Arc;
 use prose_lang::registry::Slot;
 use prose_lang::script::Node;
 use prose_lang::{Block, Category, Input, Project, Written};
-use sqlx::{AnyConnection, AnyExecutor};
+use sqlx::AnyConnection;
 
 use super::access::Attendee;
 use super::assignments::Assignment;
 use super::checks;
 use crate::error::{Error, Result};
 use crate::folders::NewProject;
-use crate::ids::{AssignmentId, ProjectId, WorkId};
+use crate::ids::{ProjectId, WorkId};
 use crate::projects::{self, registry};
 use crate::store::now;
 
@@ -25,15 +25,6 @@ pub enum Purpose<'a> {
     Starter,
     Copy(&'a WorkId),
     HandIn(&'a WorkId),
-}
-
-/// The assignment that a project belongs to, if any.
-pub async fn assignment_of(
-    database: impl AnyExecutor<'_>,
-    project: &ProjectId,
-) -> Result<Option<AssignmentId>> {
-    let query = sqlx::query_scalar("SELECT assignment_id FROM class_projects WHERE project_id = $1");
-    Ok(query.bind(project).fetch_optional(database).await?)
 }
 
 /// The class is locked, and `grants::commit` follows, which gives the project its members.

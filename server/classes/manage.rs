@@ -171,8 +171,10 @@ async fn change_class(
     if let Some(archived) = change.archived {
         let query = sqlx::query("UPDATE classes SET archived_at = $2 WHERE id = $1");
         query.bind(&teacher.class).bind(archived.then(now)).execute(&mut *transaction).await?;
+        grants::commit(&app, transaction, &teacher.class, None).await?;
+    } else {
+        transaction.commit().await?;
     }
-    grants::commit(&app, transaction, &teacher.class, None).await?;
     grants::announce(&app, &teacher.class, None).await?;
     Class::of(&app, &teacher).await
 }

@@ -23,7 +23,6 @@ mod works;
 
 use sqlx::AnyConnection;
 
-pub use copies::assignment_of;
 pub use online::keep_answering;
 pub use wall::Walls;
 

@@ -25,7 +25,7 @@ enum Note {
 pub struct Answers(Mutex<HashMap<(AssignmentId, u64), (Instant, Presences)>>);
 
 fn here(app: &App, projects: &HashSet<ProjectId>) -> Presences {
-    let connections = app.connections.all().into_iter().filter(|it| projects.contains(&it.project));
+    let connections = projects.iter().flat_map(|project| app.connections.of(project));
     connections.map(|it| (it.project.clone(), it.person.id.clone())).collect()
 }
 

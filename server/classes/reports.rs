@@ -87,7 +87,7 @@ pub struct Stored {
 }
 
 impl Stored {
-    /// Of one project, or of all the assignment's copies.
+    /// Of one project, or of all the assignment's copies and the last hand-in of each.
     pub async fn read(store: &Store, assignment: &Assignment, only: Option<&ProjectId>) -> Result<Vec<Self>> {
         macro_rules! stored_where {
             ($which:literal) => {
@@ -101,7 +101,10 @@ impl Stored {
         }
         let query = match only {
             Some(project) => stored_where!("h.project_id = $1").bind(project),
-            None => stored_where!("h.assignment_id = $1 AND h.kind = 'copy'").bind(&assignment.id),
+            None => stored_where!(
+                "h.assignment_id = $1 AND (h.kind = 'copy'
+                     OR h.created_at = (SELECT MAX(created_at) FROM class_projects WHERE work_id = h.work_id))"
+            ).bind(&assignment.id),
         };
         Ok(query.fetch_all(&store.read).await?)
     }

@@ -39,26 +39,34 @@ pub struct Enrolment {
     pub managed: bool,
 }
 
-impl Enrolment {
-    /// In the order of their names.
-    pub async fn all(store: &Store, teacher: &Teacher) -> Result<Vec<Self>> {
-        let query = sqlx::query_as(
+/// Of the class `$1`, as its teacher `$2` sees them.
+macro_rules! enrolments {
+    ($which:literal) => {
+        concat!(
             "SELECT u.id, u.username, u.name, CASE WHEN m.role = 'former' THEN 1 ELSE 0 END AS former,
                     (SELECT COUNT(*) FROM class_members home JOIN class_members t ON t.class_id = home.class_id
                      WHERE home.user_id = u.id AND home.made_here = 1 AND t.user_id = $2 AND t.role = 'teacher'
                        AND u.kind = 'student' AND u.admin = 0) AS managed
              FROM class_members m JOIN users u ON u.id = m.user_id WHERE m.class_id = $1 AND m.role <> 'teacher'",
-        );
-        let mut all: Vec<Self> = query.bind(&teacher.class).bind(teacher.id()).fetch_all(&store.read).await?;
+            $which
+        )
+    };
+}
+
+impl Enrolment {
+    /// In the order of their names.
+    pub async fn all(store: &Store, teacher: &Teacher) -> Result<Vec<Self>> {
+        let query = sqlx::query_as(enrolments!("")).bind(&teacher.class).bind(teacher.id());
+        let mut all: Vec<Self> = query.fetch_all(&store.read).await?;
         all.sort_by_cached_key(|student| sort_key(&student.person));
         Ok(all)
     }
 
     pub async fn named(store: &Store, teacher: &Teacher, username: &str) -> Result<Self> {
-        let key = users::username_key(username);
-        let mut all = Self::all(store, teacher).await?.into_iter();
-        all.find(|student| users::username_key(&student.person.username) == key)
-            .ok_or_else(|| not_in_class(username))
+        let query =
+            sqlx::query_as(enrolments!(" AND u.username_key = $3")).bind(&teacher.class).bind(teacher.id());
+        let found = query.bind(users::username_key(username)).fetch_optional(&store.read).await?;
+        found.ok_or_else(|| not_in_class(username))
     }
 
     pub fn require_managed(&self) -> Result<()> {

@@ -13,7 +13,7 @@ use super::access::Teacher;
 use super::assignments::Assignment;
 use super::checks::Suite;
 use super::online;
-use super::reports::{self, Stored};
+use super::reports::{self, Report, Stored};
 use super::thumbnail::Thumbnail;
 use super::works::{Whose, Work};
 use crate::api::Routes;
@@ -58,7 +58,9 @@ struct Tile {
     errors: usize,
     /// For each check.
     passed: Vec<bool>,
-    /// The copy or the checks have changed, and a later answer will show what came of it.
+    /// The same for what is marked: the last hand-in, or until there is one, the copy.
+    assessed: Vec<bool>,
+    /// The work or the checks have changed, and a later answer will show what came of it.
     checking: bool,
 }
 
@@ -78,25 +80,30 @@ async fn get_wall(
     let present = online::among(&app, &id, works.iter().filter_map(|work| work.project.clone()).collect());
 
     let mut outdated = BTreeSet::new();
-    let tile = |work: Work| {
-        let stored = work.project.as_ref().and_then(|project| stored.get(project));
-        let stale = stored.filter(|stored| !stored.is_current(&assignment));
-        outdated.extend(stale.map(|stale| stale.project_id.clone()));
-        let report = stored.and_then(|stored| stored.report()).unwrap_or_default();
-        let is_here = |id: &UserId| {
-            work.project.clone().is_some_and(|project| present.contains(&(project, id.clone())))
-        };
+    let passes = |report: &Report| {
         let passes = |(at, name): (usize, &String)| {
             report.outcomes.get(at).is_some_and(|it| it.passed && it.name == *name)
         };
+        checks.iter().enumerate().map(passes).collect()
+    };
+    let tile = |work: Work| {
+        let both = [work.project.as_ref(), work.assessed()].map(|project| stored.get(project?));
+        let stale: Vec<_> = both.iter().flatten().filter(|stored| !stored.is_current(&assignment)).collect();
+        outdated.extend(stale.iter().map(|stale| stale.project_id.clone()));
+        let [report, assessed] =
+            both.map(|stored| stored.and_then(|stored| stored.report()).unwrap_or_default());
+        let is_here = |id: &UserId| {
+            work.project.clone().is_some_and(|project| present.contains(&(project, id.clone())))
+        };
         Tile {
             online: work.members.iter().map(|member| member.id.clone()).filter(is_here).collect(),
-            passed: checks.iter().enumerate().map(passes).collect(),
+            passed: passes(&report),
+            assessed: passes(&assessed),
             active_at: report.activity.last_edit(),
             script: report.script,
             thumbnail: report.thumbnail,
             errors: report.errors,
-            checking: stale.is_some(),
+            checking: !stale.is_empty(),
             work,
         }
     };

@@ -9,7 +9,7 @@ use super::StoreArgs;
 use crate::accounts::tokens::Grant;
 use crate::accounts::users::{self, Account, Kind};
 use crate::http::clean_name;
-use crate::store::Store;
+use crate::store::{Location, Store};
 
 #[derive(Subcommand)]
 pub(super) enum UserCommand {
@@ -60,13 +60,16 @@ impl UserCommand {
                 let account =
                     Account::new(&username, display_name.as_deref(), &read_password()?, admin).await?;
                 let kind = if teacher { Kind::Teacher } else { Kind::Member };
-                let store = Store::open(&store.location()).await?;
+                let location = store.location();
+                let is_new = matches!(&location, Location::Sqlite(path) if !path.exists());
+                let store = Store::open(&location).await?;
                 let user = account.of_kind(kind).insert(&mut *store.write.acquire().await?).await?;
                 store.close().await;
-                eprintln!("Added {}.", user.person.username);
+                let place = if is_new { ", as the first account of a new database" } else { "" };
+                eprintln!("Added {}{place}.", user.person.username);
             }
             Self::Password { username, store } => {
-                let store = Store::open(&store.location()).await?;
+                let store = Store::open_existing(&store.location()).await?;
                 let person = users::named(&store, &username).await?;
                 users::replace_password(&store, &person.id, &read_password()?).await?;
                 store.close().await;
@@ -80,7 +83,7 @@ impl UserCommand {
 impl TokenCommand {
     pub async fn run(self) -> anyhow::Result<()> {
         let Self::Create { user, name, store } = self;
-        let store = Store::open(&store.location()).await?;
+        let store = Store::open_existing(&store.location()).await?;
         let person = users::named(&store, &user).await?;
         let issued = Grant::Personal(&person.id).issue(&store.write, clean_name(&name)?).await?;
         store.close().await;

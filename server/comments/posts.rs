@@ -12,7 +12,7 @@ use crate::api::Routes;
 use crate::app::App;
 use crate::error::{Error, Result};
 use crate::http::{Input, Path, clean_text};
-use crate::ids::{ScriptId, ThreadId, UserId};
+use crate::ids::{ProjectId, ScriptId, ThreadId, UserId};
 use crate::limits::{MAX_COMMENT_CHARS, MAX_COMMENTS};
 use crate::live::Change;
 use crate::projects::{Commenter, Role};
@@ -129,7 +129,18 @@ async fn edit_comment(
     Ok(StatusCode::NO_CONTENT)
 }
 
-/// Deletes one of the caller's own comments, or for an owner, anyone's. A thread goes with its last comment.
+/// A class's projects have no owner, so its teachers stand in for one.
+async fn teaches(connection: &mut AnyConnection, user: &UserId, project: &ProjectId) -> Result<bool> {
+    let query = sqlx::query(
+        "SELECT 1 FROM class_projects h JOIN assignments a ON a.id = h.assignment_id
+              JOIN class_members m ON m.class_id = a.class_id
+         WHERE h.project_id = $1 AND m.user_id = $2 AND m.role = 'teacher'",
+    );
+    Ok(query.bind(project).bind(user).fetch_optional(connection).await?.is_some())
+}
+
+/// Deletes one of the caller's own comments, or for an owner or the class's teacher, anyone's. A thread goes with its
+/// last comment.
 #[utoipa::path(delete, path = "/scripts/{script}/threads/{thread}/comments/{number}", responses((status = 204)))]
 async fn delete_comment(
     State(app): State<App>,
@@ -137,8 +148,14 @@ async fn delete_comment(
     Path(address): Path<Address>,
 ) -> Result<StatusCode> {
     let mut transaction = app.store.begin().await?;
-    if author_of(&mut transaction, &address).await? != login.user.person.id && role != Role::Owner {
-        return Err(Error::Forbidden("Only its author, or an owner, can delete a comment.".to_owned()));
+    let caller = &login.user.person.id;
+    if author_of(&mut transaction, &address).await? != *caller
+        && role != Role::Owner
+        && !teaches(&mut transaction, caller, &project).await?
+    {
+        return Err(Error::Forbidden(
+            "Only its author, an owner or a teacher can delete a comment.".to_owned(),
+        ));
     }
     let (_, thread, number) = &address;
     let query = sqlx::query("DELETE FROM comments WHERE thread_id = $1 AND number = $2");

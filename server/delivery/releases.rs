@@ -8,7 +8,7 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use flate2::read::GzDecoder;
 use serde::{Deserialize, Serialize};
-use sqlx::FromRow;
+use sqlx::{AnyConnection, FromRow};
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
@@ -18,7 +18,6 @@ use super::bundles::{Found, broken};
 use crate::api::Routes;
 use crate::app::{App, heavy};
 use crate::error::{Error, Result};
-use crate::history;
 use crate::http::Input;
 use crate::ids::ProjectId;
 use crate::limits::MAX_NOTE_CHARS;
@@ -110,11 +109,34 @@ async fn create_release(
     .bind(&packed.gzip[..])
     .fetch_one(&mut *transaction)
     .await?;
-    history::keep_trees(&mut transaction, &project, number).await?;
+    keep_trees(&mut transaction, &project, number).await?;
     transaction.commit().await?;
     app.connections.changed(&project, Change::Releases);
     Ok((
         StatusCode::CREATED,
         Json(Release { number, note, tag: packed.tag, bytes, created_at, author: Some(author.name) }),
     ))
+}
+
+/// For comparing releases as blocks. The caller holds the project's compile turn, so these are the trees
+/// that the bundle was made from.
+async fn keep_trees(connection: &mut AnyConnection, project: &ProjectId, release: i64) -> Result<()> {
+    sqlx::query(
+        "INSERT INTO release_trees (project_id, tag, tree)
+         SELECT c.project_id, c.tree_tag, c.tree FROM compiles c JOIN scripts s ON s.id = c.script_id
+         WHERE c.project_id = $1 AND s.deleted_at IS NULL ON CONFLICT DO NOTHING",
+    )
+    .bind(project)
+    .execute(&mut *connection)
+    .await?;
+    sqlx::query(
+        "INSERT INTO release_scripts (project_id, release, script_id, name, tag)
+         SELECT c.project_id, $2, s.id, s.name, c.tree_tag FROM compiles c JOIN scripts s ON s.id = c.script_id
+         WHERE c.project_id = $1 AND s.deleted_at IS NULL",
+    )
+    .bind(project)
+    .bind(release)
+    .execute(connection)
+    .await?;
+    Ok(())
 }

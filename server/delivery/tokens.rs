@@ -8,11 +8,10 @@ use utoipa_axum::routes;
 use crate::accounts::tokens::{Grant, NewToken, Token};
 use crate::api::Routes;
 use crate::app::App;
-use crate::classes;
 use crate::error::{Error, Result};
 use crate::http::{Input, Name, Path, clean_name};
 use crate::ids::{ProjectId, TokenId};
-use crate::projects::Editor;
+use crate::projects::{self, Editor};
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(list_build_tokens, create_build_token)).routes(routes!(revoke_build_token))
@@ -31,7 +30,7 @@ async fn create_build_token(
     editor: Editor,
     Input(Name { name }): Input<Name>,
 ) -> Result<(StatusCode, Json<NewToken>)> {
-    if classes::assignment_of(&app.store.read, &editor.project).await?.is_some() {
+    if projects::assignment_of(&app.store.read, &editor.project).await?.is_some() {
         return Err(Error::Forbidden(
             "A class’s work has no build tokens, which could be passed around.".to_owned(),
         ));

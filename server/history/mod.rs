@@ -9,8 +9,6 @@ mod timeline;
 mod trash;
 mod versions;
 
-pub use releases::keep_trees;
-
 use crate::api::Routes;
 
 pub fn routes() -> Routes {

@@ -8,7 +8,6 @@ use axum::extract::State;
 use prose_lang::flat::{Diff, Fate};
 use prose_lang::{Bundle, Flat, ProjectData, Script, decompile};
 use serde::{Deserialize, Serialize};
-use sqlx::AnyConnection;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
@@ -24,28 +23,6 @@ use crate::store::Store;
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(compare_releases)).routes(routes!(compare_released_script))
-}
-
-/// The caller holds the project's compile turn, so these are the trees that the bundle was made from.
-pub async fn keep_trees(connection: &mut AnyConnection, project: &ProjectId, release: i64) -> Result<()> {
-    sqlx::query(
-        "INSERT INTO release_trees (project_id, tag, tree)
-         SELECT c.project_id, c.tree_tag, c.tree FROM compiles c JOIN scripts s ON s.id = c.script_id
-         WHERE c.project_id = $1 AND s.deleted_at IS NULL ON CONFLICT DO NOTHING",
-    )
-    .bind(project)
-    .execute(&mut *connection)
-    .await?;
-    sqlx::query(
-        "INSERT INTO release_scripts (project_id, release, script_id, name, tag)
-         SELECT c.project_id, $2, s.id, s.name, c.tree_tag FROM compiles c JOIN scripts s ON s.id = c.script_id
-         WHERE c.project_id = $1 AND s.deleted_at IS NULL",
-    )
-    .bind(project)
-    .bind(release)
-    .execute(connection)
-    .await?;
-    Ok(())
 }
 
 struct Contents {

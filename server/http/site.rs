@@ -6,14 +6,12 @@ use axum::extract::{ConnectInfo, Request, State};
 use ipnet::IpNet;
 use url::Url;
 
-use crate::accounts::Provider;
 use crate::app::App;
 
 pub struct Site {
     pub address: SocketAddr,
     pub public_url: Option<Url>,
     pub trusted_proxies: Vec<IpNet>,
-    pub provider: Option<Provider>,
 }
 
 impl Site {

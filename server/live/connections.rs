@@ -182,6 +182,11 @@ impl Connections {
         self.projects.lock().values().flat_map(|audience| &audience.connections).cloned().collect()
     }
 
+    /// This node's, in one project.
+    pub fn of(&self, project: &ProjectId) -> Vec<Arc<Connection>> {
+        self.with(project, |audience| audience.connections.to_vec()).unwrap_or_default()
+    }
+
     /// Reaches the project's pages, or its games, on every node.
     pub fn publish(&self, project: &ProjectId, event: &Event) {
         self.versions.advance(project.as_ref());

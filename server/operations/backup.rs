@@ -18,12 +18,12 @@ const BYTES_IN_A_STATEMENT: usize = 8 * 1024 * 1024;
 
 /// The file appears whole or not at all, so a failed backup never replaces a good one.
 pub async fn back_up(location: &Location, file: &Path, progress: &ProgressBar) -> anyhow::Result<()> {
+    let store = Store::open_existing(location).await?;
     if let Location::Sqlite(path) = location {
-        let path =
-            path.canonicalize().with_context(|| format!("there is no database at {}", path.display()))?;
-        ensure!(file.canonicalize().ok() != Some(path), "a backup cannot replace the database itself");
+        let is_same = file.canonicalize().ok() == Some(path.canonicalize()?);
+        ensure!(!is_same, "a backup cannot replace the database itself");
     }
-    let store = Store::open(location).await?;
+    ensure!(has_users(&store).await?, "this store holds no accounts, so there is nothing to back up");
     let folder = std::path::absolute(file)?.parent().map(Path::to_owned).unwrap_or_default();
     let scratch =
         tempfile::tempdir_in(&folder).with_context(|| format!("cannot write in {}", folder.display()))?;
@@ -46,9 +46,13 @@ pub async fn restore(file: &Path, location: &Location, progress: &ProgressBar) -
     ensure!(start == b"SQLite format 3\0", not_a_backup());
     // Opening may migrate it, and the backup itself must stay as it is.
     let scratch = tempfile::tempdir()?;
-    let copied = scratch.path().join("backup");
-    std::io::copy(&mut fs::File::open(file)?, &mut fs::File::create(&copied)?)?;
+    let (mut private, copied) = tempfile::NamedTempFile::new_in(&scratch)?.keep()?;
+    std::io::copy(&mut fs::File::open(file)?, &mut private)
+        .with_context(|| format!("cannot make a working copy in {}", scratch.path().display()))?;
+    drop(private);
     let backup = Store::open(&Location::Sqlite(copied)).await.with_context(not_a_backup)?;
+    let verdict = sqlx::query_scalar::<_, String>("PRAGMA integrity_check(1)").fetch_one(&backup.read).await;
+    ensure!(verdict.is_ok_and(|verdict| verdict == "ok"), not_a_backup());
     ensure!(has_users(&backup).await.with_context(not_a_backup)?, "{} holds no accounts", file.display());
 
     let store = Store::open(location).await?;

@@ -49,5 +49,5 @@ struct About {
 /// What a page needs to know before anyone logs in.
 #[utoipa::path(get, path = "/server", security(), responses((status = 200, body = About)))]
 async fn get_server(State(app): State<App>) -> Json<About> {
-    Json(About { url: app.site.shared_url(), sign_in: app.site.provider.as_ref().map(|it| it.name.clone()) })
+    Json(About { url: app.site.shared_url(), sign_in: app.provider.as_ref().map(|it| it.name.clone()) })
 }

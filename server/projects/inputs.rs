@@ -11,13 +11,17 @@ pub struct Inputs {
     pub revision: i64,
     pub data: ProjectData,
     pub registry: Registry,
+    /// An assignment's starter only passes its own on to the copies, since no engine offers what checks call.
     pub host: Option<Host>,
 }
 
 impl Inputs {
     /// The revision is read first, so a change that lands meanwhile makes these inputs look old, never new.
     pub async fn read(store: &Store, project: &ProjectId) -> Result<Self> {
-        let query = sqlx::query_as("SELECT revision, data, host FROM projects WHERE id = $1");
+        let query = sqlx::query_as(
+            "SELECT p.revision, p.data, CASE WHEN h.kind = 'starter' THEN NULL ELSE p.host END
+             FROM projects p LEFT JOIN class_projects h ON h.project_id = p.id WHERE p.id = $1",
+        );
         let (revision, data, host): (i64, String, Option<String>) =
             query.bind(project).fetch_one(&store.read).await?;
         let registry = Registry::new(registry::categories(store, project).await?);

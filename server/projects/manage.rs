@@ -13,7 +13,6 @@ use super::{Inputs, Owner, Role, Viewer, registry};
 use crate::accounts::Login;
 use crate::api::Routes;
 use crate::app::App;
-use crate::classes;
 use crate::error::{Error, Result};
 use crate::http::{Input, Name, Path, clean_name};
 use crate::ids::{AssignmentId, ProjectId};
@@ -70,7 +69,7 @@ async fn read(store: &Store, id: ProjectId, role: Role) -> Result<Json<Project>>
     let hidden_blocks = host.map(|host| host.unsupported(&registry)).unwrap_or_default();
     let (scripts, deleted_scripts) =
         scripts::list_with_deleted(store, &id).await?.into_iter().partition(|s| s.deleted_at.is_none());
-    let assignment = classes::assignment_of(&store.read, &id).await?;
+    let assignment = super::assignment_of(&store.read, &id).await?;
     let fixed_blocks = assignment.is_some() && registry::is_fixed(&store.read, &id).await?;
     Ok(Json(Project {
         assignment,

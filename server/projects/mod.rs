@@ -10,7 +10,7 @@ mod members;
 pub mod registry;
 
 use prose_lang::ProjectData;
-use sqlx::AnyConnection;
+use sqlx::{AnyConnection, AnyExecutor};
 
 pub use access::{Commenter, Editor, Fetcher, Owner, Role, Viewer};
 pub use inputs::Inputs;
@@ -20,7 +20,7 @@ pub use members::set_role;
 use crate::api::Routes;
 use crate::app::App;
 use crate::error::Result;
-use crate::ids::{ProjectId, UserId};
+use crate::ids::{AssignmentId, ProjectId, UserId};
 use crate::live::{Change, Close};
 use crate::scripts;
 use crate::store::now;
@@ -55,6 +55,15 @@ pub async fn create(
     Ok(project)
 }
 
+/// Set for a project that a class holds.
+pub async fn assignment_of(
+    database: impl AnyExecutor<'_>,
+    project: &ProjectId,
+) -> Result<Option<AssignmentId>> {
+    let query = sqlx::query_scalar("SELECT assignment_id FROM class_projects WHERE project_id = $1");
+    Ok(query.bind(project).fetch_optional(database).await?)
+}
+
 /// Makes other transactions that lock this project wait, so that a check and its write belong together.
 /// It also tells those who keep a copy of the project's list of scripts and files to read it again.
 pub async fn lock(connection: &mut AnyConnection, project: &ProjectId) -> Result<()> {
@@ -82,7 +91,11 @@ pub fn inputs_changed(app: &App, project: &ProjectId, what: Change) {
 /// Removes projects for good, with all that they hold. `erased` follows the commit.
 pub async fn erase(connection: &mut AnyConnection, projects: &[ProjectId]) -> Result<()> {
     for project in projects {
+        let files = registry::files(&mut *connection, project).await?;
         sqlx::query("DELETE FROM projects WHERE id = $1").bind(project).execute(&mut *connection).await?;
+        for file in files {
+            registry::forget_if_unused(connection, &file.category, &file.hash).await?;
+        }
     }
     Ok(())
 }

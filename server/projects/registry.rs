@@ -107,6 +107,18 @@ pub async fn remove(connection: &mut AnyConnection, project: &ProjectId, categor
     Ok(())
 }
 
+/// So that blocks which an erased student wrote do not outlive them. A standard file stays, since a new project may
+/// be taking it at this moment.
+pub async fn forget_if_unused(connection: &mut AnyConnection, category: &str, hash: &str) -> Result<()> {
+    if standard::file(category).is_none_or(|standard| standard.hash != hash) {
+        let query = sqlx::query(
+            "DELETE FROM block_sources WHERE hash = $1 AND NOT EXISTS (SELECT 1 FROM block_files WHERE hash = $1)",
+        );
+        query.bind(hash).execute(connection).await?;
+    }
+    Ok(())
+}
+
 pub async fn set_order(
     connection: &mut AnyConnection,
     project: &ProjectId,

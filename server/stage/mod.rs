@@ -8,6 +8,7 @@
 
 mod director;
 mod examples;
+mod hold;
 pub mod layout;
 mod overview;
 mod pace;

@@ -5,6 +5,7 @@ use prose_stage::{Frame, Input, Insight};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::hold::Hold;
 use super::staging::BrokenScript;
 use super::uploads::UploadEntry;
 
@@ -57,6 +58,10 @@ pub enum Report<'a> {
     },
     Insight {
         insight: &'a Insight,
+    },
+    /// What this player's teacher has asked for, when that changes.
+    Hold {
+        hold: Hold,
     },
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use prose_stage::{Frame, Game, Input, TICKS_PER_SECOND};
+use prose_stage::{Ending, Frame, Game, Input, TICKS_PER_SECOND};
 use tokio::sync::mpsc;
 
 use super::pace::{BEAT, Pace};
@@ -35,6 +35,8 @@ pub struct Setup {
     pub scene: Option<String>,
     /// A fresh one for each start, if there is none.
     pub seed: Option<u64>,
+    /// The player may see the game, but nothing of its scripts: no names, faults or log.
+    pub is_guest: bool,
 }
 
 pub struct Run {
@@ -66,6 +68,16 @@ struct Wants {
 impl Setup {
     fn start(&self, staging: &Staging) -> Game {
         Game::new(staging.plan.clone(), self.seed.unwrap_or_else(rand::random), self.scene.as_deref())
+    }
+
+    fn shown(&self, mut frame: Frame) -> Frame {
+        if self.is_guest {
+            frame.log.clear();
+            if let Some(Ending::Stopped { why }) = frame.screen.as_mut().and_then(|it| it.ending.as_mut()) {
+                *why = "This game has stopped. Its makers can see why.".to_owned();
+            }
+        }
+        frame
     }
 }
 
@@ -191,7 +203,7 @@ impl Run {
     }
 
     fn send_frame(&mut self, whole: bool) {
-        let frame = self.game.frame();
+        let frame = self.setup.shown(self.game.frame());
         if !frame.is_empty() || self.beats >= self.last_frame_beat + u64::from(TICKS_PER_SECOND) {
             (self.frames, self.last_frame_beat) = (self.frames + 1, self.beats);
             self.watchers.send_to_all(&self.report(&frame, whole || self.beats == 0).text());
@@ -203,8 +215,8 @@ impl Run {
         if joining.is_empty() {
             return;
         }
-        let texts =
-            [Report::Status { status: &self.status }.text(), self.report(&self.game.picture(), true).text()];
+        let picture = self.setup.shown(self.game.picture());
+        let texts = [Report::Status { status: &self.status }.text(), self.report(&picture, true).text()];
         for id in joining {
             texts.iter().for_each(|text| self.watchers.send(*id, text.clone()));
         }
@@ -219,7 +231,7 @@ impl Run {
             line: fault.line,
             message: fault.message.clone(),
         });
-        let status = Status {
+        let mut status = Status {
             paused: self.paused,
             tick: self.paused.then(|| self.game.ticks()),
             slowed: self.slowed,
@@ -229,6 +241,9 @@ impl Run {
             faults: faults.collect(),
             uploads: self.staging.uploads.clone(),
         };
+        if self.setup.is_guest {
+            (status.broken, status.faults) = Default::default();
+        }
         if status != self.status {
             self.watchers.send_to_all(&Report::Status { status: &status }.text());
             self.status = status;

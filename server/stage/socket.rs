@@ -1,15 +1,17 @@
 //! The WebSocket through which a game is played.
 
 use axum::extract::State;
-use axum::extract::ws::WebSocket;
+use axum::extract::ws::{Message, WebSocket};
 use axum::response::Response;
 use bytes::Bytes;
+use parking_lot::Mutex;
 use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
 
 use super::director::{self, Mailbox};
-use super::protocol::Command;
+use super::hold::Hold;
+use super::protocol::{Command, Report};
 use super::run::{Mail, Setup};
 use super::shared;
 use super::watchers::{Seat, WatcherId};
@@ -68,7 +70,7 @@ fn open(
 ) -> Response {
     upgrade.accepting(MAX_COMMAND_BYTES).on_upgrade(async move |socket| {
         match join(&app, &project, member, options).await {
-            Ok(player) => player.serve(socket, welcome).await,
+            Ok(player) => player.serve(&app, socket, welcome).await,
             Err(close) => refuse(socket, close).await,
         }
     })
@@ -79,6 +81,14 @@ struct Player {
     is_guest: bool,
     mailbox: Mailbox,
     registration: Registration,
+    pauses: Mutex<Pauses>,
+}
+
+/// Who wants the game to stand still.
+#[derive(Default)]
+struct Pauses {
+    player: bool,
+    teacher: bool,
 }
 
 async fn join(app: &App, project: &ProjectId, member: Viewer, options: Options) -> Result<Player, Close> {
@@ -94,19 +104,19 @@ async fn join(app: &App, project: &ProjectId, member: Viewer, options: Options) 
         return Err(Close::OverLimit("You have too many games running. Stop one in another tab."));
     }
     let (id, setup) =
-        (rand::random_range(1..WatcherId::MAX), Setup { scene: options.scene, seed: options.seed });
+        (rand::random_range(1..WatcherId::MAX), Setup { scene: options.scene, seed: options.seed, is_guest });
     let joining = Mail::Join { id, name: connection.person.name.clone(), seat: Seat::Here(connection) };
     let mailbox = match options.together {
         Some(true) => shared::join(app, project, setup, joining).await.map_err(|_| INTERRUPTED)?,
         _ => director::start(app, project, setup, joining),
     };
-    Ok(Player { id, is_guest, mailbox, registration })
+    Ok(Player { id, is_guest, mailbox, registration, pauses: Mutex::default() })
 }
 
 const INTERRUPTED: Close = Close::TryAgain("The game was interrupted.");
 
 impl Player {
-    async fn serve(self, socket: WebSocket, welcome: impl Future<Output = ()>) {
+    async fn serve(self, app: &App, socket: WebSocket, welcome: impl Future<Output = ()>) {
         let outbox = &self.registration.connection.outbox;
         let outlast_run = async {
             outbox.close(tokio::select! {
@@ -118,8 +128,33 @@ impl Player {
         tokio::select! {
             () = pump(socket, outbox, &self) => {}
             () = outlast_run => {}
+            () = self.obey_teacher(app) => {}
         }
         let _ = self.mailbox.send(Mail::Leave(self.id)).await;
+    }
+
+    /// The game is only paused, so it carries on from where it stood.
+    async fn obey_teacher(&self, app: &App) {
+        let (connection, mut hold) = (&self.registration.connection, Hold::default());
+        loop {
+            hold = hold.next(&app.store, &connection.person.id).await;
+            if std::mem::replace(&mut self.pauses.lock().teacher, hold.paused) != hold.paused {
+                let paused = hold.paused || self.pauses.lock().player;
+                let _ = self.mailbox.send(Mail::Command(self.id, Command::Pause { paused })).await;
+            }
+            connection.outbox.send(Message::Text(Report::Hold { hold }.text()));
+        }
+    }
+
+    /// Notes the player's own pause, and refuses to move a game that the teacher holds.
+    fn may_send(&self, command: &Command) -> bool {
+        let mut pauses = self.pauses.lock();
+        pauses.player = match command {
+            Command::Pause { paused } => *paused,
+            Command::Step => true,
+            _ => return true,
+        };
+        !pauses.teacher
     }
 }
 
@@ -127,6 +162,7 @@ impl Receiver for Player {
     async fn receive(&self, message: Bytes) -> Result<(), Close> {
         match serde_json::from_slice(&message).map_err(|_| Close::Malformed("This is not a command."))? {
             Command::Inspect { .. } if self.is_guest => Err(Close::NotAllowed),
+            command if !self.may_send(&command) => Ok(()),
             command => self.mailbox.send(Mail::Command(self.id, command)).await.map_err(|_| INTERRUPTED),
         }
     }

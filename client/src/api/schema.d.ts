@@ -1728,7 +1728,10 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** Deletes one of the caller's own comments, or for an owner, anyone's. A thread goes with its last comment. */
+        /**
+         * Deletes one of the caller's own comments, or for an owner or the class's teacher, anyone's. A thread goes with its
+         *     last comment.
+         */
         delete: operations["delete_comment"];
         options?: never;
         head?: never;
@@ -2727,6 +2730,10 @@ export interface components {
             /** @description Of its block, or else of its sentence. A hand-written script has neither. */
             uid: string | null;
         };
+        PlayHold: {
+            muted: boolean;
+            paused: boolean;
+        };
         /** @description From the run, in a text message. */
         PlayReport: {
             /**
@@ -2754,6 +2761,10 @@ export interface components {
             insight: components["schemas"]["Insight"];
             /** @enum {string} */
             type: "insight";
+        } | {
+            hold: components["schemas"]["PlayHold"];
+            /** @enum {string} */
+            type: "hold";
         };
         PlayStatus: {
             /** @description The sentence whose firing paused the run. */
@@ -2905,6 +2916,11 @@ export interface components {
         Role: "viewer" | "commenter" | "editor" | "owner";
         RoleChoice: {
             role: components["schemas"]["Role"];
+        };
+        Roster: {
+            cards: components["schemas"]["LoginCard"][];
+            /** @description A title above the names, and people whose role is not a student's. */
+            left_out: string[];
         };
         Screen: {
             /** @description Empty for the usual colour. */
@@ -3146,7 +3162,9 @@ export interface components {
              * @description When the copy was last edited.
              */
             active_at: number | null;
-            /** @description The copy or the checks have changed, and a later answer will show what came of it. */
+            /** @description The same for what is marked: the last hand-in, or until there is one, the copy. */
+            assessed: boolean[];
+            /** @description The work or the checks have changed, and a later answer will show what came of it. */
             checking: boolean;
             errors: number;
             /** @description The members who have the copy open. */
@@ -4022,7 +4040,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["LoginCard"][];
+                    "application/json": components["schemas"]["Roster"];
                 };
             };
             /** @description What went wrong */

@@ -1,7 +1,7 @@
 import { type RefObject, useEffect, useRef, useState } from "react";
 import { api, type Schemas } from "../api/client";
 import { useProject } from "../api/project";
-import { useUser } from "../api/session";
+import { mayTeach, useUser } from "../api/session";
 import { useEditor } from "../editor";
 import { useDraft } from "../local/drafts";
 import type { Item } from "../model/file";
@@ -127,8 +127,9 @@ interface CommentProps {
 
 function Comment({ comment, path, canComment, onEdited }: CommentProps) {
   const { number, author, text, created_at, edited_at } = comment;
-  const isOwn = author.id === useUser().id;
-  const mayDelete = useProject().role === "owner" || isOwn;
+  const [user, project] = [useUser(), useProject()];
+  const isOwn = author.id === user.id;
+  const mayDelete = isOwn || project.role === "owner" || (project.assignment !== null && mayTeach(user));
   // It keeps its mark for as long as it is shown, although being shown makes it read.
   const [isNew] = useState(comment.unread);
   const [edited, setEdited] = useState<string>();

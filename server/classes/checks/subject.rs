@@ -22,12 +22,12 @@ pub struct Subject {
 impl Subject {
     pub fn of(project: &Project) -> Self {
         let mut subject = Self { plan: Arc::new(Plan::of(project)), ..Self::default() };
-        let registry = project.registry();
+        let (registry, host) = (project.registry(), project.host.as_ref().map(|host| &host.value));
         let blocks = project.scripts.iter().map(|script| (&script.name, Source::Blocks(&script.script)));
         let texts =
             project.texts.iter().filter_map(|(name, text)| Some((name, Source::of_file(name, text)?)));
         for (name, source) in blocks.chain(texts) {
-            let diagnostics = source.compile(&registry, Some(&project.data)).diagnostics;
+            let diagnostics = source.compile_in(&registry, &project.data, host).0.diagnostics;
             subject.errors += diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
             if subject.errors > 0 {
                 subject.broken.get_or_insert_with(|| name.clone());

@@ -1,6 +1,8 @@
 //! Adding a whole list of students to a class.
 
 mod cards;
+mod lines;
+mod plain;
 mod sheet;
 
 use std::collections::HashSet;
@@ -9,13 +11,13 @@ use axum::Json;
 use axum::extract::State;
 use encoding_rs::Encoding;
 use futures_util::{StreamExt, TryStreamExt, stream};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use sqlx::FromRow;
-use utoipa::IntoParams;
+use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 pub use cards::{LoginCard, random_password};
-use sheet::Row;
+use sheet::{Row, Sheet};
 
 use super::access::Teacher;
 use super::{grants, joining, lock};
@@ -44,6 +46,13 @@ struct ImportOptions {
     encoding: Option<String>,
 }
 
+#[derive(Serialize, ToSchema)]
+struct Roster {
+    cards: Vec<LoginCard>,
+    /// A title above the names, and people whose role is not a student's.
+    left_out: Vec<String>,
+}
+
 /// A student of this class, or of another of the teacher's.
 #[derive(FromRow)]
 struct Known {
@@ -62,14 +71,14 @@ enum Entrant {
 /// as they are, so a list can be sent again when it has grown.
 #[utoipa::path(
     post, path = "/classes/{class}/roster", params(ImportOptions),
-    request_body(content = String, content_type = "text/csv"), responses((status = 200, body = Vec<LoginCard>)),
+    request_body(content = String, content_type = "text/csv"), responses((status = 200, body = Roster)),
 )]
 async fn import_roster(
     State(app): State<App>,
     teacher: Teacher,
     Query(options): Query<ImportOptions>,
     file: File<MAX_JSON_BYTES>,
-) -> Result<Json<Vec<LoginCard>>> {
+) -> Result<Json<Roster>> {
     teacher.require_active()?;
     let text = match options.encoding {
         None => file.text("The list")?,
@@ -77,7 +86,7 @@ async fn import_roster(
             .map(|encoding| encoding.decode(&file.0).0.into_owned())
             .ok_or_else(|| Error::Invalid(format!("“{label}” is not the name of an encoding.")))?,
     };
-    let rows = heavy(|| sheet::read(&text)).map_err(Error::Invalid)?;
+    let Sheet { rows, left_out } = heavy(|| sheet::read(&text)).map_err(Error::Invalid)?;
     joining::check_room(rows.len())?;
     let entrants = plan(&app.store, &teacher, rows).await?;
     if options.preview != Some(true) {
@@ -87,7 +96,7 @@ async fn import_roster(
         Entrant::New { name, username, password } => LoginCard { name, username, password: Some(password) },
         Entrant::Known(Person { name, username, .. }) => LoginCard { name, username, password: None },
     };
-    Ok(Json(entrants.into_iter().map(card).collect()))
+    Ok(Json(Roster { cards: entrants.into_iter().map(card).collect(), left_out }))
 }
 
 /// A row never brings in an account that the teacher does not already teach.

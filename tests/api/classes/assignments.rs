@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::support::school::{School, block, replace_script, start};
 use crate::support::socket::{Editor, Socket};
-use crate::support::{Caller, PASSWORD, eventually};
+use crate::support::{Caller, PASSWORD, eventually, saying};
 
 fn says(text: &str) -> Value {
     json!([{ "then": [block("text.say", json!([text]))] }])
@@ -119,6 +119,8 @@ async fn what_is_handed_in_stays_as_it_was_and_comes_back_marked() {
     }
     let row = &school.results(&assignment).await[0];
     assert_eq!([&row["Status"], &row["Late"], &row["Greets"]], ["handed in", "yes", "pass"]);
+    let tile = school.teacher.get(&format!("{assignment}/wall")).await.json()["tiles"][0].take();
+    assert_eq!([&tile["passed"], &tile["assessed"]], [&json!([false]), &json!([true])]);
 
     let mut page = Socket::open(&student, &format!("{copy}/live")).await.unwrap();
     let assessment = json!({ "mark": "7/10", "feedback": "Good, \"very\"\r\ngood" });
@@ -223,28 +225,41 @@ async fn the_wall_follows_the_class() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn an_open_gallery_lets_classmates_play_and_nothing_more() {
+async fn a_host_file_holds_for_the_copies_and_leaves_the_starter_its_check_blocks() {
     let school = School::start().await;
-    let (assignment, other) = (school.assign(json!({})).await, school.assign(json!({})).await);
-    let (maker, guest) = (school.student("player1").await, school.student("player2").await);
-    let (copy, elsewhere) = (start(&maker, &assignment).await, start(&maker, &other).await);
-    start(&guest, &assignment).await;
-    let play = |copy: &str| format!("{assignment}/gallery{}/play", copy.trim_start_matches("/projects"));
-    assert_eq!(Socket::open(&guest, &play(&copy)).await.err(), Some(403));
+    let source = school.teacher.post("/projects", json!({ "name": "Engine" })).await.text_at("/id");
+    school
+        .teacher
+        .put(&format!("/projects/{source}/host"), json!({ "functions": ["say"] }))
+        .await
+        .expect(204);
+    school.teacher.put(&format!("/projects/{source}/scripts/player.json"), saying("hi")).await.expect(201);
+    let assignment = school.post_assignment(json!({ "name": "A", "starter": source })).await;
+    let starter = format!("/projects/{}", school.teacher.get(&assignment).await.text_at("/starter"));
+    let check = json!([{ "when": [block("checks.check", json!(["Runs"]))], "then": [block("checks.run", json!([1]))] }]);
+    replace_script(&school.teacher, &starter, "checks", check).await;
+    assert_eq!(school.teacher.get(&starter).await.json()["hidden_blocks"], json!([]));
+    assert_eq!(
+        school.teacher.get(&format!("{starter}/bundle")).await.expect(200).header("prose-stale"),
+        None
+    );
 
-    school.teacher.patch(&assignment, json!({ "gallery": true })).await.expect(200);
-    assert_eq!(guest.get(&format!("{assignment}/gallery")).await.json()[0]["makers"], json!(["player1"]));
-    assert_eq!(Socket::open(&guest, &play(&elsewhere)).await.err(), Some(404));
-    guest.get(&format!("{copy}/scripts/player.prose")).await.expect(404);
-    let mut game = Socket::open(&guest, &play(&copy)).await.unwrap();
-    while !String::from_utf8_lossy(&game.next().await.unwrap()).contains(r#""speech":"hi""#) {}
+    let student = school.student("player1").await;
+    let copy = start(&student, &assignment).await;
+    assert!(student.get(&copy).await.text().contains("movement.move"));
+    assert_eq!(school.results(&assignment).await[0]["Runs"], "pass");
+    replace_script(&student, &copy, "player", json!([{ "then": [block("movement.move", json!([]))] }])).await;
+    assert_eq!(school.results(&assignment).await[0]["Errors"], "1");
+}
 
-    school.teacher.patch(&assignment, json!({ "gallery": false })).await.expect(200);
-    assert_eq!(game.close_code().await, 4403);
-    school.teacher.patch(&assignment, json!({ "gallery": true })).await.expect(200);
-    let mut game = Socket::open(&guest, &play(&copy)).await.unwrap();
-    game.next().await.unwrap();
-
-    school.teacher.delete(&school.at("/students/player2")).await.expect(204);
-    assert_eq!(game.close_code().await, 4403);
+#[tokio::test(flavor = "multi_thread")]
+async fn a_teacher_can_delete_a_students_comment_and_not_the_other_way_round() {
+    let school = School::start().await;
+    let student = school.student("player1").await;
+    let copy = start(&student, &school.assign(json!({})).await).await;
+    let threads = format!("/scripts/{}/threads", first_script(&student, &copy).await);
+    for (author, other, status) in [(&student, &school.teacher, 204), (&school.teacher, &student, 403)] {
+        let thread = author.post(&threads, json!({ "text": "Hm" })).await.expect(201).text_at("/id");
+        other.delete(&format!("{threads}/{thread}/comments/1")).await.expect(status);
+    }
 }

@@ -1,5 +1,6 @@
 mod assignments;
 mod checks;
+mod games;
 mod people;
 mod privacy;
 mod roster;

@@ -9,7 +9,7 @@ async fn import(school: &School, options: &str, file: impl Into<Vec<u8>>) -> Rep
 }
 
 fn column(cards: &Reply, field: &str) -> Value {
-    cards.json().as_array().unwrap().iter().map(|card| card[field].clone()).collect()
+    cards.json()["cards"].as_array().unwrap().iter().map(|card| card[field].clone()).collect()
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -27,6 +27,9 @@ async fn a_list_reads_the_same_however_it_was_saved() {
         ("", "\"Given name\", \"Family name\"\n\"Zoë\", \"One\"\nGiven name,Family name\nPlayer,Two".into()),
         ("", "role,givenName,familyName\nteacher,The,Teacher\nstudent,Zoë,One\nstudent,Player,Two".into()),
         ("", "sep=,\n# Exported today\nZoe\u{308} One\nPlayer Two\nTotal: 2".into()),
+        ("", "Class 7B, room 12\nTeacher: The Teacher\nZoë One\nPlayer Two".into()),
+        ("", "Computing\n\nZoë One\nPlayer Two".into()),
+        ("", "7B;;\n1. Zoë One;;\n2) Player Two;;".into()),
         ("", utf16.collect()),
         ("&encoding=windows-1252", b"Name\nZo\xeb One\nPlayer Two".into()),
     ];
@@ -35,6 +38,15 @@ async fn a_list_reads_the_same_however_it_was_saved() {
         let cards = import(&school, &format!("?preview=true{option}"), file).await.expect(200);
         assert_eq!(column(&cards, "name"), json!(["Zoë One", "Player Two"]), "{shown}");
         assert_eq!(column(&cards, "username"), json!(["zoe.o", "player.t"]), "{shown}");
+    }
+    for (file, names, left_out) in [
+        ("Name\nOne, Zoë\nTwo, Player", json!(["One, Zoë", "Two, Player"]), json!([])),
+        ("Player 1\nPlayer 2", json!(["Player 1", "Player 2"]), json!([])),
+        ("Year 7\nPlayer 1\nPlayer 2", json!(["Player 1", "Player 2"]), json!(["Year 7"])),
+        ("Name,Role\nPlayer,student\nThe Teacher,teacher", json!(["Player"]), json!(["The Teacher"])),
+    ] {
+        let roster = import(&school, "?preview=true", file).await.expect(200);
+        assert_eq!((column(&roster, "name"), roster.json()["left_out"].take()), (names, left_out));
     }
     assert_eq!(school.teacher.get(&school.at("/students")).await.json(), json!([]));
 }
@@ -67,11 +79,11 @@ async fn the_cards_log_in_and_a_list_can_be_sent_again() {
     let school = School::start().await;
     let cards = import(&school, "", "Player One\nPlayer One").await.expect(200);
     assert_eq!(column(&cards, "username"), json!(["player.o", "player.o2"]));
-    school.team.studio.anonymous().post("/session", cards.json()[1].take()).await.expect(200);
+    school.team.studio.anonymous().post("/session", cards.json()["cards"][1].take()).await.expect(200);
 
     let again = import(&school, "", "Player Other\nplayer one\nPlayer One").await.expect(200);
     assert_eq!(column(&again, "username"), json!(["player.o3", "player.o", "player.o2"]));
-    assert_eq!(again.json()[1]["password"], json!(null));
+    assert_eq!(again.json()["cards"][1]["password"], json!(null));
     assert_eq!(school.teacher.get("/classes").await.json()[0]["students"], 3);
 
     for (teacher, status) in [(&school.teacher, 200), (&school.team.teacher("colleague").await, 422)] {

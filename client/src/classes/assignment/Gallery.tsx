@@ -7,7 +7,6 @@ import { Dialog } from "../../ui/Dialog";
 import { Empty, Loaded } from "../../ui/states";
 import { attempt } from "../../ui/toast";
 import { type Assignment, type Class, changeAssignment, inAssignment } from "../queries";
-import { useHold } from "../useHold";
 
 type Exhibit = Schemas["Exhibit"];
 
@@ -17,7 +16,6 @@ export default function Gallery({ assignment: { id, gallery }, group }: { assign
   );
   const [playing, setPlaying] = useState<Exhibit>();
   const teaches = group.role === "teacher";
-  useHold(group);
   const play = async (exhibit: Exhibit): Promise<void> => {
     // The server lets a student in once they have a copy of their own.
     if (!teaches) await bodyOf(api.POST("/assignments/{assignment}/start", inAssignment(id)));

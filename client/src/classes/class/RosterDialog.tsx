@@ -46,16 +46,17 @@ export function RosterDialog({ id, onAdded, onClose }: Props) {
     });
   const settled = useSettled(typed);
   const hasList = file !== undefined || settled.trim() !== "";
-  const { data: found, error } = useQuery({
+  const { data: roster, error } = useQuery({
     queryKey: ["roster", id, file ?? settled],
     queryFn: () => bodyOf(send(settled, true)),
     placeholderData: keepPreviousData,
     gcTime: 0,
     enabled: hasList,
   });
+  const found = hasList ? roster?.cards : undefined;
   const isUnreadable = error instanceof ApiError && error.problem.file !== undefined;
   const add = async (): Promise<void> => {
-    const cards = (await change(send(typed, false), "/classes/{class}/students")).filter((card) => card.password);
+    const cards = (await change(send(typed, false), "/classes/{class}/students")).cards.filter((card) => card.password);
     onAdded(cards);
     toast(`Made ${count(cards.length, "new account")}.`);
     onClose();
@@ -63,7 +64,7 @@ export function RosterDialog({ id, onAdded, onClose }: Props) {
   const choose = async (): Promise<void> => setFile({ content: await chooseFile(".csv,.tsv,.txt"), key: Date.now() });
   return (
     <Dialog title="Add students" onClose={onClose}>
-      <Form submit={hasList && found ? `Add ${count(found.length, "student")}` : "Add"} run={add} onCancel={onClose}>
+      <Form submit={found ? `Add ${count(found.length, "student")}` : "Add"} run={add} onCancel={onClose}>
         {!file && (
           <TextArea
             label="Names"
@@ -90,7 +91,17 @@ export function RosterDialog({ id, onAdded, onClose }: Props) {
           </Select>
         )}
         {error && !isUnreadable && <Note tone="hint">{error.message}</Note>}
-        {hasList && found && (
+        {found && roster?.left_out.length ? (
+          <Note tone="hint">
+            Left out, as no student:{" "}
+            {roster.left_out
+              .slice(0, 5)
+              .map((line) => `“${line}”`)
+              .join(", ")}
+            {roster.left_out.length > 5 && ` and ${roster.left_out.length - 5} more`}.
+          </Note>
+        ) : null}
+        {found && (
           // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
           <section className="roster-preview" aria-label="Students in the list" tabIndex={0}>
             <Some items={found} className="rows">

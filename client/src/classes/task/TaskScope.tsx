@@ -3,11 +3,10 @@ import { type ReactNode, useMemo } from "react";
 import { ProjectContext, useProject } from "../../api/project";
 import { Icon } from "../../ui/Icon";
 import { taskQuery } from "../queries";
-import { useHold } from "../useHold";
 import { watching } from "./visiting";
 import "./task.css";
 
-/** Stands round the pages of a class's project. It holds the games still on the teacher's word. */
+/** Stands round the pages of a class's project. It tells of a pause, also while no game runs. */
 export function TaskScope({ children }: { children: ReactNode }) {
   const project = useProject();
   const task = useQuery(taskQuery(project.id)).data;
@@ -17,7 +16,7 @@ export function TaskScope({ children }: { children: ReactNode }) {
     () => (onlyLooks ? { ...project, role: "commenter" as const, canEdit: false } : project),
     [project, onlyLooks],
   );
-  const paused = useHold(task?.class);
+  const paused = isStudent && task.class.paused;
   return (
     <ProjectContext value={seen}>
       {children}

@@ -3,8 +3,8 @@ import type { Schemas } from "../../api/client";
 import { Canvas, Frame, pointIn } from "../art/Canvas";
 import { imagesOf, type Upload } from "../art/uploads";
 import type { Run } from "./run";
+import { hold } from "./run";
 import { Timeline } from "./timeline";
-import { hold } from "./useRun";
 import "./play.css";
 
 const USUAL = { width: 24, height: 18, background: "" };

@@ -1,19 +1,19 @@
 import { Icon, type IconName } from "../../ui/Icon";
 import { baseOf } from "../art/uploads";
 import { GameView, Still } from "./GameView";
-import type { Run } from "./run";
+import { hold, type Run } from "./run";
 import { TouchControls } from "./TouchControls";
-import { type Hold, hold, soundOff, useRun } from "./useRun";
+import { soundOff, useRun } from "./useRun";
 
-interface Props extends Hold {
+interface Props {
   project: string;
   /** For a game that the person may play without being in its project: where its `/play` and `/uploads` are. */
   base?: string;
 }
 
 /** A private run of a project, for as long as it is mounted. It fills a parent that is a flex column with a height. */
-export function Player({ project, base = baseOf(project), ...held }: Props) {
-  return <Playing run={useRun({ base }, held)} />;
+export function Player({ project, base = baseOf(project) }: Props) {
+  return <Playing run={useRun({ base })} />;
 }
 
 export function Playing({ run }: { run?: Run }) {

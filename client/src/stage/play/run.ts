@@ -14,6 +14,11 @@ export interface RunOptions {
 const KEPT_LINES = 100;
 const LONGEST_RETRY_MS = 5_000;
 
+const FREE: Schemas["PlayHold"] = { paused: false, muted: false };
+
+/** What this person's teacher has asked of their games. The server does the pausing. */
+export const hold = createStore(FREE);
+
 /** One game that the server is running for this page. Each part that changes at its own pace is a store. */
 export class Run {
   readonly screen = createStore<Schemas["Screen"] | undefined>(undefined);
@@ -84,6 +89,7 @@ export class Run {
     this.number = undefined;
     this.timeline.forgetClock();
     socket.onopen = () => {
+      hold.set(FREE);
       for (const command of this.standing.values()) this.send(command);
     };
     socket.onmessage = ({ data }) => this.receive(JSON.parse(data));
@@ -98,6 +104,7 @@ export class Run {
 
   private receive(report: Schemas["PlayReport"]): void {
     if (report.type === "insight") this.insight.set(report.insight);
+    else if (report.type === "hold") hold.set(report.hold);
     else if (report.type === "status") {
       this.status.set(report.status);
       this.tune();

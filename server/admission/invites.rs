@@ -9,9 +9,9 @@ use sqlx::AnyExecutor;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use super::tokens::Grant;
-use super::users::{Account, Kind};
-use super::{Admin, User, sessions};
+use crate::accounts::tokens::{self, Grant};
+use crate::accounts::users::{Account, Kind};
+use crate::accounts::{Admin, User, sessions};
 use crate::api::Routes;
 use crate::app::App;
 use crate::error::{Error, Result};
@@ -55,6 +55,7 @@ struct Welcome {
 
 /// The secret is in the fragment, which browsers do not send, so it stays out of every log.
 async fn link(store: &Store, grant: Grant<'_>, page: &str) -> Result<String> {
+    tokens::forget_expired(&store.write, None).await?;
     Ok(format!("/{page}#{}", grant.issue(&store.write, "").await?.token))
 }
 

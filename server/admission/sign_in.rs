@@ -13,8 +13,8 @@ use utoipa::IntoParams;
 use utoipa_axum::routes;
 
 use super::provider::{Challenge, Identity, Provider};
-use super::users::{Account, clean_username};
-use super::{Login, User, sessions};
+use crate::accounts::users::{Account, clean_username};
+use crate::accounts::{Login, User, sessions};
 use crate::api::Routes;
 use crate::app::{App, heavy};
 use crate::error::{Error, Result};
@@ -52,7 +52,7 @@ struct Attempt {
 }
 
 fn provider(app: &App) -> Result<&Provider> {
-    app.site.provider.as_ref().ok_or_else(|| Error::NotFound("sign-in provider on this server".to_owned()))
+    app.provider.as_ref().ok_or_else(|| Error::NotFound("sign-in provider on this server".to_owned()))
 }
 
 fn callback_url(app: &App) -> String {

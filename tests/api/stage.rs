@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 use crate::support::socket::{Editor, Socket};
 use crate::support::*;
 
-const GIF: &[u8] = b"GIF89a\x02\x00\x02\x00\x80\x00\x00\x00\x00\x00\xff\xff\xff;<script>alert(1)</script>";
+pub const GIF: &[u8] =
+    b"GIF89a\x02\x00\x02\x00\x80\x00\x00\x00\x00\x00\xff\xff\xff;<script>alert(1)</script>";
 
 pub struct Player(pub Socket);
 
@@ -47,7 +48,7 @@ impl Player {
     }
 }
 
-async fn copy_of(team: &mut Team, example: &str) {
+pub async fn copy_of(team: &mut Team, example: &str) {
     let copy =
         team.owner.post(&format!("/examples/{example}/copies"), json!({ "name": "Mine" })).await.expect(201);
     team.project = format!("/projects/{}", copy.text_at("/id"));

@@ -10,6 +10,7 @@ pub mod socket;
 use std::time::Duration;
 
 pub use caller::{Caller, Reply};
+pub use desk::Desk;
 use prose_studio::{Config, Location, Server};
 use serde_json::{Value, json};
 use sqlx::{AnyConnection, AssertSqlSafe, Connection, Executor};
@@ -36,6 +37,11 @@ pub struct Team {
 
 impl Studio {
     pub async fn start() -> Self {
+        Self::start_after(|_| {}).await
+    }
+
+    /// `prepare` gets the URL of the database while that is still empty.
+    pub async fn start_after(prepare: impl FnOnce(&str)) -> Self {
         sqlx::any::install_default_drivers();
         let folder = TempDir::new().unwrap();
         let database_url = match std::env::var("PROSE_TEST_POSTGRES") {
@@ -47,6 +53,7 @@ impl Studio {
             }
             Err(_) => format!("sqlite://{}", folder.path().join("prose.db").display()),
         };
+        prepare(&database_url);
         let mut config = Config::new(([127, 0, 0, 1], 0).into(), Location::from_url(&database_url).unwrap());
         config.room_idle_time = Duration::from_millis(200);
         Self { server: Server::start(config.clone()).await.unwrap(), config, database_url, _folder: folder }

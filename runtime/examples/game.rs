@@ -1,7 +1,7 @@
-//! A game loop with one object, which runs all of a project's scripts and picks up each new bundle as it runs.
+//! A game loop that gives each of a project's scripts an object, and picks up each new bundle as it runs.
 //!
 //! ```text
-//! PROSE_TOKEN=... cargo run -p prose-runtime --example game -- SERVER PROJECT [CHANNEL]
+//! PROSE_TOKEN=... cargo run -p prose-runtime --example game -- SERVER PROJECT [CHANNEL] [--stand-in]
 //! ```
 
 use std::collections::HashSet;
@@ -13,21 +13,48 @@ use std::{env, thread};
 
 use prose_runtime::{Call, Host, NewObject, ObjectId, Runtime, Value};
 
-const HERO: ObjectId = 1;
+const SAY: u32 = u32::MAX;
 const TICK: Duration = Duration::from_nanos(1_000_000_000 / 60);
 
 #[derive(Default)]
 struct Game {
+    stands_in: bool,
+    last_id: ObjectId,
     said: String,
+    scripts: HashSet<String>,
+    /// The functions that it only stands in for, and whether each has been called.
+    stand_ins: Vec<(String, bool)>,
 }
 
 impl Host for Game {
     fn function(&mut self, name: &str) -> Option<u32> {
-        (name == "say").then_some(0)
+        if name == "say" || !self.stands_in {
+            return (name == "say").then_some(SAY);
+        }
+        let known = self.stand_ins.iter().position(|(known, _)| known == name).unwrap_or_else(|| {
+            self.stand_ins.push((name.into(), false));
+            self.stand_ins.len() - 1
+        });
+        Some(known as u32)
+    }
+
+    fn has_event(&mut self, _name: &str) -> bool {
+        self.stands_in
+    }
+
+    fn spawn(&mut self, _prefab: &str, _creator: Option<ObjectId>) -> Result<ObjectId, String> {
+        self.last_id += 1;
+        Ok(self.last_id)
     }
 
     /// `say(object, words)` prints the words when they change.
-    fn call(&mut self, _say: u32, call: &mut Call) -> Result<Value<'_>, String> {
+    fn call(&mut self, function: u32, call: &mut Call) -> Result<Value<'_>, String> {
+        if let Some((name, was_called)) = self.stand_ins.get_mut(function as usize) {
+            if !std::mem::replace(was_called, true) {
+                println!("skips: {name}");
+            }
+            return Ok(Value::ZERO);
+        }
         let words = call.text(1)?;
         if words != self.said {
             println!("says: {words}");
@@ -53,16 +80,25 @@ fn follow(project: &str, name: &str, token: &str, bundles: &Sender<Vec<u8>>) -> 
 
 fn load(runtime: &mut Runtime, game: &mut Game, bundle: &[u8]) -> Result<(), prose_runtime::Error> {
     runtime.load_bundle(game, bundle)?;
-    let scripts: Vec<_> = runtime.scripts().map(String::from).collect();
-    runtime.set_scripts(HERO, &scripts.iter().map(String::as_str).collect::<Vec<_>>())
+    let new: Vec<_> =
+        runtime.scripts().map(String::from).filter(|it| game.scripts.insert(it.clone())).collect();
+    // In this game, a prefab runs the script of the same name.
+    for script in new {
+        game.last_id += 1;
+        runtime.define_prefab(&script, &[&script], &[])?;
+        let name = Some(script.as_str());
+        runtime.add(NewObject { id: game.last_id, prefab: name, name, ..NewObject::default() })?;
+    }
+    Ok(())
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let mut arguments = env::args().skip(1);
+    let (flags, arguments): (Vec<_>, Vec<_>) = env::args().skip(1).partition(|it| it == "--stand-in");
+    let mut arguments = arguments.into_iter();
     let (Some(server), Some(project), Ok(token)) =
         (arguments.next(), arguments.next(), env::var("PROSE_TOKEN"))
     else {
-        return Err("usage: PROSE_TOKEN=... game SERVER PROJECT [CHANNEL]".into());
+        return Err("usage: PROSE_TOKEN=... game SERVER PROJECT [CHANNEL] [--stand-in]".into());
     };
     let (project, name) =
         (format!("{server}/api/v1/projects/{project}"), arguments.next().unwrap_or("live".into()));
@@ -75,8 +111,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         }
     });
 
-    let (mut runtime, mut game, mut reported) = (Runtime::new(1), Game::default(), HashSet::new());
-    runtime.add(NewObject { id: HERO, name: Some("hero"), ..NewObject::default() })?;
+    let mut game = Game { stands_in: !flags.is_empty(), ..Game::default() };
+    let (mut runtime, mut reported) = (Runtime::new(1), HashSet::new());
     loop {
         match bundles.try_iter().last().map(|bundle| load(&mut runtime, &mut game, &bundle)) {
             Some(Ok(())) => println!("loaded"),

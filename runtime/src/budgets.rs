@@ -10,7 +10,7 @@ pub struct Budgets {
     pub steps_per_tick: u64,
     /// Function calls inside one another.
     pub depth: usize,
-    /// Bytes of whiteboards, text and objects.
+    /// Bytes of whiteboards, text, objects, messages, waits and timers.
     pub memory: usize,
     /// Bytes in one piece of text that a script makes.
     pub text: usize,

@@ -1,13 +1,15 @@
 //! Why the runtime refused what the game asked of it. A refusal changes nothing.
 
-use crate::ObjectId;
+use std::collections::BTreeSet;
+
+use crate::{Needs, ObjectId};
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
     #[error("{script}, line {line}: {message}")]
     Script { script: String, line: usize, message: String },
-    #[error("These scripts need what this game does not offer: {}.", .0.join(", "))]
-    Missing(Vec<String>),
+    #[error("These scripts need what this game does not offer: {}.", names(.0))]
+    Missing(Box<Needs>),
     #[error("There is already an object with the id {0}.")]
     IdTaken(ObjectId),
     #[error("There is no object with the id {0}.")]
@@ -20,4 +22,9 @@ pub enum Error {
     Save(String),
     #[error("A number must be finite.")]
     NotFinite,
+}
+
+fn names(needs: &Needs) -> String {
+    let all: BTreeSet<_> = needs.functions.iter().chain(&needs.events).chain(&needs.constants).collect();
+    all.into_iter().cloned().collect::<Vec<_>>().join(", ")
 }

@@ -47,6 +47,7 @@ impl Runtime {
     pub fn load(&mut self, host: &mut dyn Host, sources: &[Source]) -> Result<(), Error> {
         let program = compile(sources, &mut self.state, host)?;
         self.state.progress = carry_over(&self.program, &program, std::mem::take(&mut self.state.progress));
+        self.state.recount();
         self.state.objects.newcomers = true;
         self.program = program;
         Ok(())

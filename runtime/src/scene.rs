@@ -91,7 +91,7 @@ impl Runtime {
         scripts.iter().for_each(|script| self.state.objects.give_script(row, script));
         for (sentence, progress) in self.program.sentences.iter().zip(&mut self.state.progress) {
             if !self.state.objects.casts[sentence.cast].has(row) {
-                progress.forget(row);
+                self.state.remembered -= progress.forget(row);
             }
         }
         Ok(())

@@ -37,6 +37,8 @@ for (const [language, program] of Object.entries(GAMES)) {
       await editor.add("audio.stop_music", editor.place("greet", "then"));
       const refusal = "refused: These scripts need what this game does not offer: stop_music.";
       await live.shows("says: one 1", "says: two 1", refusal);
+      const lenient = await startGame(program, editor, "live", "--stand-in");
+      await lenient.shows("says: two 1", "skips: stop_music").finally(lenient.stop);
     } finally {
       live.stop();
       stable.stop();

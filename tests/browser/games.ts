@@ -6,10 +6,10 @@ import { type Editor, expect } from "./editor";
 
 export const GAMES = { "C++": "target/c/cpp/game", Rust: "target/debug/examples/game" };
 
-export async function startGame(program: string, { user, project, page }: Editor, channel = "live") {
+export async function startGame(program: string, { user, project, page }: Editor, channel = "live", ...flags) {
   const { token } = await (await user.api("POST", `/projects/${project}/tokens`, { name: channel })).json();
   const server = new URL(page.url()).origin;
-  const game = spawn(program, [server, project, channel], { env: { PROSE_TOKEN: token }, stdio: "pipe" });
+  const game = spawn(program, [server, project, channel, ...flags], { env: { PROSE_TOKEN: token }, stdio: "pipe" });
   const lines: { text: string; at: number }[] = [];
   createInterface(game.stdout).on("line", (text) => lines.push({ text, at: Date.now() }));
   game.on("error", (error) => lines.push({ text: String(error), at: Date.now() }));

@@ -30,16 +30,22 @@ typedef enum ProseStatus {
   PROSE_BUSY = 2,
   // A script has errors.
   PROSE_BAD_SCRIPT = 3,
-  // The scripts need a function, an event or a constant that the game has not defined.
+  // The scripts need a function, an event or a constant that the game has not defined. See `prose_missing`.
   PROSE_MISSING = 4,
   PROSE_BAD_BUNDLE = 5,
   PROSE_BAD_SAVE = 6,
   PROSE_ID_TAKEN = 7,
-  // There is no such object, script or fault.
+  // There is no such object, script, need or fault.
   PROSE_NOT_FOUND = 8,
   // A bug in the runtime. From now on this runtime can only be freed.
   PROSE_INTERNAL = 9,
 } ProseStatus;
+
+typedef enum ProseNeedKind {
+  PROSE_NEED_FUNCTION = 0,
+  PROSE_NEED_EVENT = 1,
+  PROSE_NEED_CONSTANT = 2,
+} ProseNeedKind;
 
 typedef enum ProseFaultKind {
   PROSE_FAULT_ARITHMETIC = 0,
@@ -107,6 +113,12 @@ typedef struct ProseSource {
   const char *name;
   const char *prose;
 } ProseSource;
+
+// Something that scripts ask of the game.
+typedef struct ProseNeed {
+  enum ProseNeedKind kind;
+  struct ProseText name;
+} ProseNeed;
 
 // One place at which a sentence or a check stopped. Text that does not apply is empty.
 typedef struct ProseFault {
@@ -211,6 +223,11 @@ enum ProseStatus prose_load(struct ProseRuntime *runtime,
 enum ProseStatus prose_script(const struct ProseRuntime *runtime,
                               size_t index,
                               struct ProseText *name);
+
+// What the last load lacked, if it gave `PROSE_MISSING`. Count up from 0 until it is `PROSE_NOT_FOUND`.
+enum ProseStatus prose_missing(const struct ProseRuntime *runtime,
+                               size_t index,
+                               struct ProseNeed *need);
 
 // Runs one tick that lasts so many seconds, and says how many faults it had. `faults` may be null.
 enum ProseStatus prose_tick(struct ProseRuntime *runtime, double seconds, size_t *faults);

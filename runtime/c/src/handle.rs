@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::ffi::{CString, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use prose_runtime::{Error, Runtime};
+use prose_runtime::{Error, Needs, Runtime};
 
 use crate::game::Game;
 
@@ -20,6 +20,8 @@ pub struct Inside {
     pub runtime: Runtime,
     pub game: Game,
     pub save: String,
+    /// What the last load lacked.
+    pub missing: Needs,
 }
 
 #[repr(C)]
@@ -33,12 +35,12 @@ pub enum ProseStatus {
     ProseBusy = 2,
     /// A script has errors.
     ProseBadScript = 3,
-    /// The scripts need a function, an event or a constant that the game has not defined.
+    /// The scripts need a function, an event or a constant that the game has not defined. See `prose_missing`.
     ProseMissing = 4,
     ProseBadBundle = 5,
     ProseBadSave = 6,
     ProseIdTaken = 7,
-    /// There is no such object, script or fault.
+    /// There is no such object, script, need or fault.
     ProseNotFound = 8,
     /// A bug in the runtime. From now on this runtime can only be freed.
     ProseInternal = 9,
@@ -50,6 +52,10 @@ pub type Outcome<T = ()> = Result<T, Refusal>;
 
 pub fn invalid(message: &str) -> Refusal {
     Refusal(ProseStatus::ProseInvalid, message.into())
+}
+
+pub fn past_the_end() -> Refusal {
+    Refusal(ProseStatus::ProseNotFound, "The index is past the end.".into())
 }
 
 impl From<Error> for Refusal {
@@ -86,8 +92,12 @@ pub unsafe fn guard(handle: *const ProseRuntime, work: impl FnOnce(&mut Inside) 
 /// Makes a runtime. The same scripts, seed and inputs give the same run on every machine.
 #[unsafe(no_mangle)]
 pub extern "C" fn prose_new(seed: u64) -> *mut ProseRuntime {
-    let inside =
-        RefCell::new(Inside { runtime: Runtime::new(seed), game: Game::default(), save: String::new() });
+    let inside = RefCell::new(Inside {
+        runtime: Runtime::new(seed),
+        game: Game::default(),
+        save: String::new(),
+        missing: Needs::default(),
+    });
     Box::into_raw(Box::new(ProseRuntime { inside, error: RefCell::default(), is_broken: Cell::new(false) }))
 }
 
@@ -107,4 +117,25 @@ pub unsafe extern "C" fn prose_free(runtime: *mut ProseRuntime) -> ProseStatus {
 pub unsafe extern "C" fn prose_error(runtime: *const ProseRuntime) -> *const c_char {
     unsafe { runtime.as_ref() }
         .map_or(c"The runtime is null.".as_ptr(), |handle| handle.error.borrow().as_ptr())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::ffi::CStr;
+
+    use super::*;
+    use crate::run::prose_tick;
+
+    /// No input is known to cause a panic, so C cannot test this.
+    #[test]
+    fn a_panic_stops_its_own_runtime_and_nothing_else() {
+        let (broken, sound) = (prose_new(1), prose_new(1));
+        unsafe {
+            assert!(guard(broken, |_| panic!("a bug")) == ProseStatus::ProseInternal);
+            assert!(prose_tick(broken, 1.0, std::ptr::null_mut()) == ProseStatus::ProseInternal);
+            assert_eq!(CStr::from_ptr(prose_error(broken)), c"The runtime has hit a bug, and has stopped.");
+            assert!(prose_tick(sound, 1.0, std::ptr::null_mut()) == ProseStatus::ProseOk);
+            assert!([broken, sound].map(|runtime| prose_free(runtime)) == [ProseStatus::ProseOk; 2]);
+        }
+    }
 }

@@ -5,6 +5,7 @@
 
 mod game;
 mod handle;
+mod load;
 mod run;
 mod scene;
 mod value;

@@ -1,17 +1,11 @@
-//! Loading, ticking, faults, budgets and saved games.
+//! Ticking, faults, budgets and saved games.
 
 use std::ffi::{c_char, c_void};
 
-use prose_runtime::{Budgets, Fault, FaultKind, Source};
+use prose_runtime::{Budgets, Fault, FaultKind};
 
-use crate::handle::{Inside, ProseRuntime, ProseStatus, Refusal, guard};
+use crate::handle::{Inside, ProseRuntime, ProseStatus, guard, past_the_end};
 use crate::value::{PROSE_NOBODY, ProseText, give, list, text};
-
-#[repr(C)]
-pub struct ProseSource {
-    pub name: *const c_char,
-    pub prose: *const c_char,
-}
 
 #[repr(C)]
 #[allow(clippy::enum_variant_names)]
@@ -83,55 +77,6 @@ impl From<&Fault> for ProseFault {
             object: fault.object.unwrap_or(PROSE_NOBODY),
             count: fault.count,
         }
-    }
-}
-
-fn past_the_end() -> Refusal {
-    Refusal(ProseStatus::ProseNotFound, "The index is past the end.".into())
-}
-
-/// Replaces all scripts with those of a bundle's JSON. Objects and whiteboards stay, and unchanged sentences carry
-/// on. If it fails, the old scripts keep running.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn prose_load_bundle(
-    runtime: *mut ProseRuntime,
-    json: *const c_void,
-    length: usize,
-) -> ProseStatus {
-    unsafe {
-        guard(runtime, |Inside { runtime, game, .. }| {
-            Ok(runtime.load_bundle(game, list(json.cast(), length)?)?)
-        })
-    }
-}
-
-/// Likewise from Prose text. The scripts run in this order.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn prose_load(
-    runtime: *mut ProseRuntime,
-    sources: *const ProseSource,
-    count: usize,
-) -> ProseStatus {
-    unsafe {
-        guard(runtime, |Inside { runtime, game, .. }| {
-            let sources =
-                list(sources, count)?.iter().map(|it| Ok(Source::new(text(it.name)?, text(it.prose)?)));
-            Ok(runtime.load(game, &sources.collect::<Result<Vec<_>, Refusal>>()?)?)
-        })
-    }
-}
-
-/// The name of a loaded script that is not a check. Count up from 0 until it is `PROSE_NOT_FOUND`.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn prose_script(
-    runtime: *const ProseRuntime,
-    index: usize,
-    name: *mut ProseText,
-) -> ProseStatus {
-    unsafe {
-        guard(runtime, |inside| {
-            give(name, || inside.runtime.scripts().nth(index).map(Into::into).ok_or_else(past_the_end))
-        })
     }
 }
 

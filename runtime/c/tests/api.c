@@ -133,12 +133,16 @@ static void checks_and_saves(void) {
 
 static void mistakes_are_refused_and_the_scripts_run_on(void) {
   ProseText name;
+  ProseNeed need;
   ProseValue odd = prose_number(0);
   ProseSource broken = {"main", "sentence"}, newer = {"main", "fly(Moves.Fast);"}, nameless = {NULL, ""};
   odd.kind = 99;
   start("sentence A: { then: { wbadd(self, \"n\", 1); } }");
   EXPECT(prose_load(runtime, &broken, 1) == PROSE_BAD_SCRIPT && prose_load(runtime, &newer, 1) == PROSE_MISSING);
   EXPECT(strstr(prose_error(runtime), "Moves.Fast, fly") != NULL);
+  EXPECT(prose_missing(runtime, 0, &need) == PROSE_OK && need.kind == PROSE_NEED_FUNCTION && is(need.name, "fly"));
+  EXPECT(prose_missing(runtime, 1, &need) == PROSE_OK && need.kind == PROSE_NEED_CONSTANT && is(need.name, "Moves.Fast"));
+  EXPECT(prose_missing(runtime, 2, &need) == PROSE_NOT_FOUND);
   EXPECT(prose_load(runtime, &nameless, 1) == PROSE_INVALID && prose_load(runtime, NULL, 1) == PROSE_INVALID);
   EXPECT(prose_load_bundle(runtime, "{}", 2) == PROSE_BAD_BUNDLE && prose_load_bundle(runtime, NULL, 0) == PROSE_BAD_BUNDLE);
   EXPECT(prose_add(runtime, 7, NULL, NULL, PROSE_NOBODY) == PROSE_ID_TAKEN);

@@ -122,7 +122,7 @@ impl<'a> Compiler<'a> {
 
     fn host_function(&mut self, name: &str) -> u32 {
         self.host.function(name).unwrap_or_else(|| {
-            self.missing.insert(name.into());
+            self.missing.functions.insert(name.into());
             0
         })
     }

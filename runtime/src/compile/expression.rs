@@ -67,7 +67,7 @@ impl<'a> Compiler<'a> {
                 // Rows move, so code cannot hold an object.
                 let value = self.host.constant(name).filter(|value| !matches!(value, Value::Object(_)));
                 value.and_then(|value| self.state.word(&value).ok()).unwrap_or_else(|| {
-                    self.missing.insert(name.clone());
+                    self.missing.constants.insert(name.clone());
                     Word::ZERO
                 })
             }

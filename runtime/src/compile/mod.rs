@@ -9,8 +9,6 @@ mod sentence;
 mod statement;
 mod sweep;
 
-use std::collections::BTreeSet;
-
 use foldhash::HashMap;
 use prose_lang::Span;
 use prose_lang::syntax::{File, Item};
@@ -20,11 +18,11 @@ use crate::source::Places;
 use crate::state::State;
 use crate::vm::{Op, REGISTERS, Register};
 use crate::word::Word;
-use crate::{Error, Host, Source};
+use crate::{Error, Host, Needs, Source};
 
 /// Adds texts, columns and casts to the state, which changes nothing that a script can see.
 pub fn compile(sources: &[Source], state: &mut State, host: &mut dyn Host) -> Result<Program, Error> {
-    let (mut program, mut missing) = (Program::default(), BTreeSet::new());
+    let (mut program, mut missing) = (Program::default(), Needs::default());
     let compiled = sources.iter().try_for_each(|source| {
         let places = Places::new(source);
         let refuse = |places: &Places, span, message| Error::Script {
@@ -53,7 +51,7 @@ pub fn compile(sources: &[Source], state: &mut State, host: &mut dyn Host) -> Re
     });
     state.boards.settle();
     compiled?;
-    if missing.is_empty() { Ok(program) } else { Err(Error::Missing(missing.into_iter().collect())) }
+    if missing == Needs::default() { Ok(program) } else { Err(Error::Missing(missing.into())) }
 }
 
 /// Compiles one script.
@@ -61,7 +59,7 @@ struct Compiler<'a> {
     program: &'a mut Program,
     state: &'a mut State,
     host: &'a mut dyn Host,
-    missing: &'a mut BTreeSet<String>,
+    missing: &'a mut Needs,
     script: usize,
     cast: usize,
     functions: HashMap<Callee<'a>, u32>,

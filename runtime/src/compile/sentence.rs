@@ -123,7 +123,7 @@ impl<'a> Compiler<'a> {
             "every" => {
                 return Listener::Every { arguments: code(self), timer: timers.next().unwrap_or_default() };
             }
-            _ if !is_message && !self.host.has_event(name) => drop(self.missing.insert(name.into())),
+            _ if !is_message && !self.host.has_event(name) => drop(self.missing.events.insert(name.into())),
             _ => {}
         }
         let first = arguments.first().and_then(|first| self.constant(first));

@@ -50,6 +50,7 @@ impl Runtime {
             pair.map(|index| progress(state, &save.sentences[index], sentence)).unwrap_or_default()
         });
         state.progress = restored.collect();
+        state.recount();
         Ok(())
     }
 }

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use crate::word::Word;
 
+pub const LETTER_BYTES: usize = 48;
+
 #[derive(Clone)]
 pub struct Letter {
     /// The name of the event. A message is `told`.
@@ -32,6 +34,10 @@ impl Bag {
     pub fn clear(&mut self) {
         self.letters.clear();
         self.values.clear();
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.letters.len() * LETTER_BYTES + self.values.len() * size_of::<Word>()
     }
 
     /// Stores the values of an event after its first, and says where.

@@ -2,7 +2,7 @@
 
 use super::loose::KEY_BYTES;
 use super::objects::OBJECT_BYTES;
-use super::{CHUNK, State, Texts};
+use super::{CHUNK, Delivery, Progress, State, Texts};
 use crate::fault::Trouble;
 use crate::word::Word;
 
@@ -10,10 +10,17 @@ use crate::word::Word;
 pub const LEAST_GARBAGE: usize = 16 * 1024;
 
 impl State {
+    #[inline]
     pub fn bytes(&self) -> usize {
-        self.texts.bytes + self.boards.bytes() + self.objects.rows() * OBJECT_BYTES
+        let mail = self.sent.bytes() + self.arrived.bytes() + self.spent.deliveries * size_of::<Delivery>();
+        self.texts.bytes + self.boards.bytes() + self.objects.rows() * OBJECT_BYTES + mail + self.remembered
     }
 
+    pub fn recount(&mut self) {
+        self.remembered = self.progress.iter().map(Progress::bytes).sum();
+    }
+
+    #[inline]
     pub fn afford(&self, bytes: usize) -> Result<(), Trouble> {
         if self.bytes() + bytes > self.budgets.memory { Err(Trouble::memory()) } else { Ok(()) }
     }
@@ -86,6 +93,7 @@ impl State {
         self.boards.renumber(new_row);
         self.objects.renumber(new_row);
         self.progress.iter_mut().for_each(|progress| progress.renumber(new_row));
+        self.recount();
         let first_gone = self.next_gone;
         self.visit_words(|word| {
             if let Some(row) = word.as_row() {

@@ -13,7 +13,7 @@ mod values;
 pub use bits::{Bits, CHUNK, rows};
 pub use boards::{Boards, Cells};
 use foldhash::HashMap;
-pub use mail::{Bag, Delivery, Letter};
+pub use mail::{Bag, Delivery, LETTER_BYTES, Letter};
 pub use objects::{Objects, Traits};
 pub use progress::{Clock, Progress, Wait};
 pub use texts::Texts;
@@ -33,6 +33,8 @@ pub struct State {
     pub prefabs: HashMap<Word, Prefab>,
     /// One for each sentence of the program.
     pub progress: Vec<Progress>,
+    /// The bytes of all waits and timers. [`Self::recount`] works it out afresh.
+    pub remembered: usize,
     /// The waits that end in this sentence's turn, each with its sentence; the next is last.
     pub due: Vec<(usize, Wait)>,
     /// The message value of the wait that was resumed last, which nothing else may still hold.
@@ -59,6 +61,8 @@ pub struct Spent {
     /// The messages for many, which may each reach an object that is spawned after them.
     pub broadcasts: usize,
     pub spawns: usize,
+    /// The events in sentences' inboxes.
+    pub deliveries: usize,
 }
 
 /// What a new object of some kind starts with.
@@ -81,6 +85,7 @@ impl State {
             objects: Objects::new(),
             prefabs: HashMap::default(),
             progress: Vec::new(),
+            remembered: 0,
             due: Vec::new(),
             resumed_value: Word::ZERO,
             arrived: Bag::default(),

@@ -30,23 +30,36 @@ pub struct Wait {
 }
 
 impl Wait {
+    /// What one with so many variables costs.
+    pub fn bytes(variables: usize) -> usize {
+        72 + variables * size_of::<Word>()
+    }
+
     pub fn words_mut(&mut self) -> impl Iterator<Item = &mut Word> {
         [&mut self.task.it, &mut self.task.value].into_iter().chain(&mut self.variables)
     }
 }
 
 impl Progress {
+    /// Of its waits and timers.
+    pub fn bytes(&self) -> usize {
+        let waits = self.waits.iter().map(|wait| Wait::bytes(wait.variables.len()));
+        waits.chain(self.timers.iter().map(|dues| size_of_val(&dues[..]))).sum()
+    }
+
     pub fn inbox_of(&self, row: usize) -> std::ops::Range<usize> {
         let before = |row| self.inbox.partition_point(|delivery| delivery.row() < row);
         before(row)..before(row + 1)
     }
 
-    pub fn forget(&mut self, row: usize) {
+    /// Gives the bytes that this frees.
+    pub fn forget(&mut self, row: usize) -> usize {
         for set in [&mut self.started, &mut self.holds, &mut self.waiting] {
             set.remove(row);
         }
-        self.waits.retain(|wait| wait.task.row != row);
         self.timers.iter_mut().filter_map(|timer| timer.get_mut(row)).for_each(|due| *due = f64::NAN);
+        let dropped = self.waits.extract_if(.., |wait| wait.task.row == row);
+        dropped.map(|wait| Wait::bytes(wait.variables.len())).sum()
     }
 
     /// Moves each row down to its new place, or drops it if it has none.

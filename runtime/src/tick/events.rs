@@ -3,7 +3,10 @@
 use super::Tick;
 use crate::program::{Listener, Sentence};
 use crate::state::{CHUNK, Delivery, Letter, rows};
-use crate::vm::{Exit, Owner, Task};
+use crate::vm::{Exit, NOBODY, Owner, Task};
+
+/// An inbox that has had a rush gives back its room beyond so many events.
+const KEPT_INBOX: usize = 16 * 1024;
 
 impl Tick<'_> {
     /// Sorts what has arrived by topic, and then by object.
@@ -38,7 +41,9 @@ impl Tick<'_> {
         let program = self.machine.program;
         for sentence in program.sentences[top.tree()].iter().filter(|each| !each.listeners.is_empty()) {
             let mut inbox = std::mem::take(&mut self.machine.state.progress[sentence.index].inbox);
+            let roomy = (4 * inbox.len()).max(KEPT_INBOX);
             inbox.clear();
+            inbox.shrink_to(roomy);
             for listener in &sentence.listeners {
                 match *listener {
                     Listener::Started => self.gather_started(sentence, &mut inbox),
@@ -54,8 +59,23 @@ impl Tick<'_> {
                 inbox.sort_unstable();
                 inbox.dedup();
             }
+            if inbox.first().is_some_and(|first| !self.afford(sentence, first.row(), size_of_val(&inbox[..])))
+            {
+                inbox = Vec::new();
+            }
+            self.machine.state.spent.deliveries += inbox.len();
             self.machine.state.progress[sentence.index].inbox = inbox;
         }
+    }
+
+    /// Reports a fault in the sentence if the memory budget lacks so many bytes.
+    fn afford(&mut self, sentence: &Sentence, row: usize, bytes: usize) -> bool {
+        let (owner, at) = (Owner::Sentence(sentence.index), sentence.when as usize);
+        self.machine
+            .state
+            .afford(bytes)
+            .map_err(|trouble| self.machine.report(owner, at, row, trouble))
+            .is_ok()
     }
 
     fn gather_started(&mut self, sentence: &Sentence, inbox: &mut Vec<Delivery>) {
@@ -103,8 +123,15 @@ impl Tick<'_> {
         let state = &mut *self.machine.state;
         let timers = &mut state.progress[sentence.index].timers;
         timers.resize_with(timers.len().max(timer + 1), Vec::new);
-        let mut dues = std::mem::take(&mut timers[timer]);
-        let (chunks, clock) = (state.objects.casts[sentence.cast].chunks(), &state.clock);
+        let chunks = state.objects.casts[sentence.cast].chunks();
+        let growth = (chunks * CHUNK).saturating_sub(timers[timer].len()) * size_of::<f64>();
+        if growth > 0 && !self.afford(sentence, NOBODY, growth) {
+            return;
+        }
+        let state = &mut *self.machine.state;
+        state.remembered += growth;
+        let mut dues = std::mem::take(&mut state.progress[sentence.index].timers[timer]);
+        let clock = &state.clock;
         let (now, began, horizon) = (clock.time, clock.time - clock.delta, clock.horizon());
         dues.resize(dues.len().max(chunks * CHUNK), f64::NAN);
         for chunk in 0..chunks {

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::Tick;
 use crate::program::Sentence;
+use crate::state::Wait;
 use crate::vm::Owner;
 
 impl Tick<'_> {
@@ -34,6 +35,7 @@ impl Tick<'_> {
         let (state, stack) = (&mut *self.machine.state, &mut *self.machine.stack);
         let Some((index, mut wait)) = state.due.pop() else { return };
         let (sentence, mut task) = (&self.machine.program.sentences[index], wait.task);
+        state.remembered -= Wait::bytes(wait.variables.len());
         state.resumed_value = task.value;
         state.progress[index].waiting.remove(task.row);
         state.progress[index].resumed.insert(task.row);

@@ -3,7 +3,7 @@
 use super::faults::bad_numbers;
 use super::{NOBODY, Task};
 use crate::fault::Trouble;
-use crate::state::{Letter, State, Traits};
+use crate::state::{LETTER_BYTES, Letter, State, Traits};
 use crate::word::Word;
 use crate::{Error, FaultKind, Host};
 
@@ -181,6 +181,7 @@ fn send(
     contents: &[Word],
 ) -> Result<Word, Trouble> {
     let (first, value) = (state.as_text(contents[0])?, contents.get(1).copied().unwrap_or(Word::ZERO));
+    state.afford(LETTER_BYTES)?;
     spend_messages(state, receivers.max(1))?;
     state.spent.broadcasts += usize::from(to.as_row().is_none());
     state.sent.letters.push(Letter { name: state.told, first, rest: 0..0, to, it: task.me(), value });

@@ -276,8 +276,12 @@ impl Machine<'_> {
                             "A check runs all at once, so it cannot wait.",
                         ));
                     };
-                    let (point, mut variables) = (point as usize, stack.spare.pop().unwrap_or_default());
-                    variables.extend(&registers[..program.sentences[sentence].waits[point].variables.len()]);
+                    let point = point as usize;
+                    let kept = &registers[..program.sentences[sentence].waits[point].variables.len()];
+                    attempt!(state.afford(Wait::bytes(kept.len())));
+                    state.remembered += Wait::bytes(kept.len());
+                    let mut variables = stack.spare.pop().unwrap_or_default();
+                    variables.extend(kept);
                     state.progress[sentence].waiting.insert(task.row);
                     state.progress[sentence].waits.push(Wait { task: *task, due, point, variables });
                     break Ok(Exit::Waiting);

@@ -91,12 +91,39 @@ fn memory() {
         r#"wbset(self, join("k", i), 1);"#,
         r#"wbset(self, i, join("v", i));"#,
         r#"wbset(spawn("p"), "k", 1);"#,
+        r#"tell(self, "m");"#,
     ] {
         let mut run =
             with(&format!("for (var i = 0; true; i++) {hoard}"), 1, |budgets| budgets.memory = 100_000);
         assert_eq!(run.tick(), [Memory], "{hoard}");
         assert!(run.runtime.memory() <= 100_000);
     }
+}
+
+#[test]
+fn what_sentences_keep_for_each_object_counts_as_memory_until_it_is_let_go() {
+    let variables: String = (0..100).map(|at| format!("var v{at} = 0; ")).collect();
+    for hoard in [
+        r#"sentence A: { events: told("m"); }"#.repeat(100),
+        "sentence A: { events: every(99); }".repeat(100),
+        format!("sentence A: {{ then: {{ {variables} wait(99); }} }}"),
+    ] {
+        let mut run = Run::new(&hoard, 500);
+        let before = run.runtime.memory();
+        run.runtime.budgets_mut().memory = before + 100_000;
+        run.runtime.tell(Target::All, "m", Value::ZERO).unwrap();
+        assert!(run.tick().contains(&Memory), "{hoard}");
+        assert!((before + 90_000..=before + 100_000).contains(&run.runtime.memory()), "{hoard}");
+        run.runtime.clear_scene();
+        assert_eq!(run.tick(), []);
+        assert!(run.runtime.memory() < 1_000, "{hoard}");
+    }
+    let mut run = Run::new(r#"sentence A: { then: { var kept = 1; wait(0); tell(self, "m"); } }"#, 9);
+    let memory = [(); 2].map(|()| {
+        (0..10).for_each(|_| drop(run.tick()));
+        run.runtime.memory()
+    });
+    assert_eq!(memory[0], memory[1]);
 }
 
 #[test]

@@ -83,19 +83,21 @@ impl Actor {
         if old.hidden != new.hidden {
             looks.hidden = new.hidden == Some(true);
         }
-        body.solid = new.solid == Some(true);
-        looks.solid = body.solid;
+        if old.solid != new.solid {
+            looks.solid = new.solid == Some(true);
+        }
         self.restyled = true;
         self.reshape(body);
     }
 
-    /// Follows a change of its size or its look.
+    /// Follows a change of its size, its look or whether it is solid.
     pub fn reshape(&mut self, body: &mut Body) {
         let side = |side: Option<f64>| (side.unwrap_or(1.0) * self.scale).clamp(SIDES.0, SIDES.1);
         let looks = &mut self.looks;
         let size = (side(self.origin.width), side(self.origin.height));
         self.restyled |= size != (looks.width, looks.height);
         (looks.width, looks.height) = size;
+        body.solid = looks.solid;
         let half = Point::new(looks.width, looks.height) * 0.5;
         let is_box = BOXES.contains(&looks.look.as_str()) || looks.solid && looks.look != "circle";
         (body.shape.half, body.shape.radius) = (half, if is_box { 0.0 } else { half.x.min(half.y) });

@@ -2,11 +2,11 @@
 
 #![expect(clippy::unit_arg, reason = "`done(action)` keeps each call of the table on one line")]
 
-use prose_runtime::{Call, Host, ObjectId, Value};
+use prose_runtime::{Call, Value};
 
 use crate::actor::within_reach;
 use crate::controls::{POINTER, button};
-use crate::limits::{MAX_DISTANCE, MAX_WORK};
+use crate::limits::MAX_DISTANCE;
 use crate::screen::clipped;
 use crate::space::{Point, tidy};
 use crate::stage::Stage;
@@ -15,9 +15,9 @@ use crate::{Ending, TICK_SECONDS, TICKS_PER_SECOND};
 /// How long `say` lasts.
 const SPEECH_SECONDS: f64 = 3.0;
 
-type Answer = Result<Value<'static>, String>;
+pub(crate) type Answer = Result<Value<'static>, String>;
 
-enum Action {
+pub(crate) enum Action {
     OnStage(fn(&mut Stage, &mut Call) -> Answer),
     /// Its first argument is an object. For one that is not there it does nothing, and gives 0.
     OnObject(fn(&mut Stage, usize, &mut Call) -> Answer),
@@ -25,7 +25,7 @@ enum Action {
 
 use Action::{OnObject, OnStage};
 
-const CALLS: &[(&str, Action)] = &[
+pub(crate) const CALLS: &[(&str, Action)] = &[
     ("key_held", OnStage(|stage, call| Ok(stage.controls.is_held(button(&call.text(0)?)).into()))),
     ("pointer_held", OnStage(|stage, _| Ok(stage.controls.is_held(POINTER).into()))),
     ("pointer_x", OnStage(|stage, _| Ok(stage.controls.pointer.x.into()))),
@@ -63,7 +63,13 @@ const CALLS: &[(&str, Action)] = &[
     ),
     ("stop", OnObject(|stage, at, _| done(stage.space.bodies[at].velocity = Point::default()))),
     ("bounce", OnObject(|stage, at, _| done(stage.space.bodies[at].bounce()))),
-    ("place", OnObject(|stage, at, call| done(stage.space.bodies[at].jump(point(call)?)))),
+    ("set_gravity", OnObject(|stage, at, call| done(stage.space.bodies[at].gravity = speed(call, 1)?))),
+    ("jump", OnObject(|stage, at, call| done(stage.space.bodies[at].velocity.y = speed(call, 1)?))),
+    ("on_ground", OnObject(|stage, at, _| Ok(stage.space.bodies[at].ground.is_some().into()))),
+    ("speed_x", OnObject(|stage, at, _| per_second(stage.space.bodies[at].travelled.x))),
+    ("speed_y", OnObject(|stage, at, _| per_second(stage.space.bodies[at].travelled.y))),
+    ("wall_at", OnStage(Stage::wall_at)),
+    ("place", OnObject(|stage, at, call| done(stage.space.bodies[at].place(point(call)?)))),
     ("go_to", OnObject(Stage::go_to)),
     ("show", OnObject(|stage, at, _| stage.hide(at, false))),
     ("hide", OnObject(|stage, at, _| stage.hide(at, true))),
@@ -77,6 +83,7 @@ const CALLS: &[(&str, Action)] = &[
     ),
     ("set_look", OnObject(Stage::set_look)),
     ("set_size", OnObject(Stage::set_size)),
+    ("set_solid", OnObject(Stage::set_solid)),
     ("say", OnObject(|stage, at, call| stage.say(at, &call.text(1)?, SPEECH_SECONDS))),
     ("say_for", OnObject(|stage, at, call| stage.say(at, &call.text(1)?, call.number(2)?))),
     ("go_to_scene", OnStage(Stage::go_to_scene)),
@@ -98,11 +105,12 @@ const CALLS: &[(&str, Action)] = &[
     ),
 ];
 
-pub(crate) const EVENTS: [&str; 7] =
-    ["key_pressed", "key_released", "clicked", "pointer_pressed", "bumped", "bumped_any", "hit_edge"];
-
 fn done((): ()) -> Answer {
     Ok(Value::ZERO)
+}
+
+fn per_second(steps: f64) -> Answer {
+    Ok(tidy(steps / TICK_SECONDS).into())
 }
 
 fn speed(call: &Call, index: usize) -> Result<f64, String> {
@@ -119,67 +127,8 @@ fn direction(name: &str) -> Result<Point, String> {
     Ok(Point::at_angle(angle.ok_or_else(refusal)? as f64 * 90.0))
 }
 
-impl Host for Stage {
-    /// Every name is taken, so that a script written for the team's own engine plays as far as it can.
-    fn function(&mut self, name: &str) -> Option<u32> {
-        let known = CALLS.iter().position(|(known, _)| *known == name);
-        Some(known.unwrap_or_else(|| CALLS.len() + self.stranger(name)) as u32)
-    }
-
-    fn has_event(&mut self, name: &str) -> bool {
-        if !EVENTS.contains(&name) {
-            let stranger = self.stranger(name);
-            self.skip(stranger);
-        }
-        true
-    }
-
-    fn call(&mut self, function: u32, call: &mut Call) -> Result<Value<'_>, String> {
-        match CALLS.get(function as usize) {
-            // The game stops at the end of this tick, and should get there quickly.
-            Some(_) if self.space.work > MAX_WORK => done(()),
-            Some((_, OnStage(action))) => action(self, call),
-            Some((_, OnObject(action))) => {
-                self.argument(call, 0)?.map_or(done(()), |at| action(self, at, call))
-            }
-            None => done(self.skip(function as usize - CALLS.len())),
-        }
-    }
-
-    /// A new object starts where its creator is.
-    fn spawn(&mut self, prefab: &str, creator: Option<ObjectId>) -> Result<ObjectId, String> {
-        let origin =
-            self.prefabs.get(prefab).ok_or_else(|| format!("There is no prefab “{}”.", clipped(prefab)))?;
-        let at = self.enter(origin.clone());
-        if let Some(creator) = creator.and_then(|creator| self.find(creator)) {
-            self.space.bodies[at].shape.at = self.space.bodies[creator].shape.at;
-        }
-        Ok(self.id(at))
-    }
-
-    fn remove(&mut self, object: ObjectId) {
-        if let Some(at) = self.find(object) {
-            self.space.bodies[at].gone = true;
-        }
-    }
-}
-
 impl Stage {
-    fn stranger(&mut self, name: &str) -> usize {
-        self.strangers.iter().position(|(known, _)| known == name).unwrap_or_else(|| {
-            self.strangers.push((name.into(), false));
-            self.strangers.len() - 1
-        })
-    }
-
-    fn skip(&mut self, stranger: usize) {
-        let (name, told) = &mut self.strangers[stranger];
-        if !std::mem::replace(told, true) {
-            self.news.note(&format!("The stage does not know {name}(), so it skips it."));
-        }
-    }
-
-    fn argument(&self, call: &Call, index: usize) -> Result<Option<usize>, String> {
+    pub fn argument(&self, call: &Call, index: usize) -> Result<Option<usize>, String> {
         Ok(call.object(index)?.and_then(|id| self.find(id)))
     }
 
@@ -205,6 +154,11 @@ impl Stage {
 
     fn nearest_of(&mut self, at: usize, call: &mut Call) -> Answer {
         Ok(self.nearest(at, &call.text(1)?, None).map(|other| self.id(other)).into())
+    }
+
+    fn wall_at(&mut self, call: &mut Call) -> Answer {
+        let me = call.caller().and_then(|id| self.find(id));
+        Ok(self.space.has_wall_at(within_reach(call.number(0)?, call.number(1)?), me).into())
     }
 
     fn walk(&mut self, at: usize, way: Point, speed: f64) -> Answer {
@@ -239,7 +193,7 @@ impl Stage {
 
     fn go_to(&mut self, at: usize, call: &mut Call) -> Answer {
         let place = self.space.bodies[self.argument(call, 1)?.unwrap_or(at)].shape.at;
-        done(self.space.bodies[at].jump(place))
+        done(self.space.bodies[at].place(place))
     }
 
     fn hide(&mut self, at: usize, hidden: bool) -> Answer {
@@ -255,6 +209,12 @@ impl Stage {
     fn set_size(&mut self, at: usize, call: &mut Call) -> Answer {
         self.actors[at].scale = call.number(1)? / 100.0;
         done(self.actors[at].reshape(&mut self.space.bodies[at]))
+    }
+
+    fn set_solid(&mut self, at: usize, call: &mut Call) -> Answer {
+        let (actor, solid) = (&mut self.actors[at], call.value(1)?.is_true());
+        actor.restyled |= std::mem::replace(&mut actor.looks.solid, solid) != solid;
+        done(actor.reshape(&mut self.space.bodies[at]))
     }
 
     fn say(&mut self, at: usize, text: &str, seconds: f64) -> Answer {

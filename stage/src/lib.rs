@@ -13,6 +13,7 @@ mod calls;
 mod controls;
 mod frame;
 mod game;
+mod host;
 mod insight;
 pub mod limits;
 mod plan;
@@ -30,4 +31,4 @@ pub use plan::{Plan, Program};
 pub use screen::{Ending, Screen};
 
 pub const TICKS_PER_SECOND: u32 = 60;
-const TICK_SECONDS: f64 = 1.0 / TICKS_PER_SECOND as f64;
+pub const TICK_SECONDS: f64 = 1.0 / TICKS_PER_SECOND as f64;

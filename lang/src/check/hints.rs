@@ -115,19 +115,24 @@ impl Hints<'_> {
     fn every_tick(&mut self, sentence: &Sentence, pace: &Pace) {
         let mut timing = Timing::Update;
         for statement in sentence.then.iter().flatten() {
-            match &statement.kind {
-                StmtKind::Timing(next) => timing = *next,
-                StmtKind::Expr(Expr { kind: ExprKind::Call(name, _), .. })
-                    if timing == Timing::Update
-                        && self.registry.callable(name).is_some_and(|known| known.once)
-                        && !pace.holds_back() =>
-                {
-                    let hint =
-                        Diagnostic::hint("every-tick", "This happens on every tick, many times each second.");
-                    self.report.add(statement.at(), hint.advise("Put “Just once” (on_start) before it."));
-                }
-                _ => {}
+            if let StmtKind::Timing(next) = statement.kind {
+                timing = next;
+            } else if timing == Timing::Update && self.is_one_shot(statement) && !pace.holds_back() {
+                let hint =
+                    Diagnostic::hint("every-tick", "This happens on every tick, many times each second.");
+                self.report.add(statement.at(), hint.advise("Put “Just once” (on_start) before it."));
             }
+        }
+    }
+
+    /// A call that nobody wants on every tick, or a plain loop of them.
+    fn is_one_shot(&self, statement: &Stmt) -> bool {
+        match &statement.kind {
+            StmtKind::Expr(Expr { kind: ExprKind::Call(name, _), .. }) => {
+                self.registry.callable(name).is_some_and(|known| known.once)
+            }
+            StmtKind::For(header) => header.body.statements.iter().any(|inner| self.is_one_shot(inner)),
+            _ => false,
         }
     }
 }

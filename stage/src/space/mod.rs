@@ -5,6 +5,7 @@ mod geometry;
 mod grid;
 
 pub use body::Body;
+use body::Ground;
 pub use geometry::{Point, Shape, tidy};
 use grid::Grid;
 
@@ -44,18 +45,21 @@ impl Space {
     /// Moves every body and finds what touches what. It gives up once it is past a limit.
     pub fn advance(&mut self, seconds: f64, happenings: &mut Vec<Happening>) {
         self.file_walls();
-        let mut wall_moved = false;
-        for at in 0..self.bodies.len() {
-            if self.work > MAX_WORK {
-                return;
+        // Walls go first, so that what stands on one goes with it.
+        for is_wall in [true, false] {
+            let mut moved = false;
+            for at in 0..self.bodies.len() {
+                if self.work > MAX_WORK {
+                    return;
+                }
+                if self.bodies[at].solid == is_wall {
+                    moved |= self.travel(at, seconds);
+                    self.meet_edge(at, happenings);
+                }
             }
-            let stride = self.bodies[at].take_stride(seconds, self.half);
-            wall_moved |= self.bodies[at].solid && !stride.is_zero();
-            self.travel(at, stride);
-            self.meet_edge(at, happenings);
-        }
-        if wall_moved {
-            self.file_walls();
+            if is_wall && moved {
+                self.file_walls();
+            }
         }
         let paths = self.bodies.iter().map(|body| body.shape.swept(body.travelled * -1.0));
         self.everything.refill(paths.enumerate());
@@ -85,7 +89,23 @@ impl Space {
         self.walls.refill(walls.map(|(at, body)| (at, body.shape)));
     }
 
-    fn travel(&mut self, at: usize, stride: Point) {
+    /// Whether a wall other than `except` covers a point. It knows the walls as `file_walls` last found them.
+    pub fn has_wall_at(&mut self, at: Point, except: Option<usize>) -> bool {
+        let point = Shape { at, ..Shape::default() };
+        self.work += self.walls.search(point, &mut self.near);
+        let mut walls =
+            self.near.iter().filter(|&&wall| Some(wall) != except).map(|&wall| &self.bodies[wall]);
+        walls.any(|wall| !wall.gone && wall.shape.gap(point).0 <= 0.0)
+    }
+
+    /// Says whether it tried to move.
+    fn travel(&mut self, at: usize, seconds: f64) -> bool {
+        if let Some(Ground::Wall(serial)) = self.bodies[at].ground
+            && let Some(carried) = self.find(serial).map(|wall| self.bodies[wall].travelled)
+        {
+            self.bodies[at].step += carried;
+        }
+        let stride = self.bodies[at].take_stride(seconds, self.half);
         let (start, parts) = (self.bodies[at].shape, self.bodies[at].parts_of(stride));
         self.near.clear();
         if !stride.is_zero() {
@@ -99,20 +119,26 @@ impl Space {
         } else {
             self.work += parts * self.near.len();
             for _ in 0..parts {
-                shape = self.clear_of_walls(shape.moved(stride * (1.0 / parts as f64)));
+                shape = self.clear_of_walls(at, shape.moved(stride * (1.0 / parts as f64)));
             }
         }
         let body = &mut self.bodies[at];
         (body.shape, body.travelled) = (shape, shape.at - start.at);
+        !stride.is_zero()
     }
 
     /// The deepest overlap goes first, so that nothing catches on the seam between two walls. A corner takes two.
-    fn clear_of_walls(&self, mut shape: Shape) -> Shape {
+    fn clear_of_walls(&mut self, at: usize, mut shape: Shape) -> Shape {
         for _ in 0..3 {
-            let gaps = self.near.iter().map(|&wall| shape.gap(self.bodies[wall].shape));
-            match gaps.min_by(|a, b| a.0.total_cmp(&b.0)) {
-                Some((gap, away)) if gap < -SLACK / 2.0 => shape.at += away * -gap,
-                _ => break,
+            let gaps = self.near.iter().map(|&wall| (shape.gap(self.bodies[wall].shape), wall));
+            let deepest = gaps.min_by(|(a, _), (b, _)| a.0.total_cmp(&b.0));
+            let Some(((gap, away), wall)) = deepest.filter(|((gap, _), _)| *gap < -SLACK / 2.0) else {
+                break;
+            };
+            shape.at += away * -gap;
+            if self.bodies[at].falls() {
+                let surface = Ground::Wall(self.bodies[wall].serial);
+                self.bodies[at].stop_at(surface, away);
             }
         }
         shape
@@ -131,6 +157,9 @@ impl Space {
             // Coming in from outside is not reaching the edge.
             let reached = touched.filter(|_| *edge == touched || inward.dot(body.travelled) < 0.0);
             has_reached |= std::mem::replace(edge, reached) != reached && reached.is_some();
+        }
+        if body.falls() {
+            (0..body.normals.len()).for_each(|edge| body.stop_at(Ground::Edge, body.normals[edge]));
         }
         happenings.extend(has_reached.then_some(Happening::ReachedEdge { body: at }));
         let outside = beyond - half * 2.0;

@@ -23,7 +23,7 @@ fn the_stage_knows_every_call_that_a_standard_block_makes() {
             all.functions.extend(needs.functions);
         }
     }
-    assert!(all.events.len() >= 7 && all.functions.len() >= 43, "{all:?}");
+    assert!(all.events.len() >= 7 && all.functions.len() >= 50, "{all:?}");
     let events = all.events.iter().map(|name| on(&format!("{name}()"), "", ""));
     let calls = all.functions.iter().map(|name| on("", "", &format!("{name}();")));
     assert_eq!(alone(&events.chain(calls).collect::<String>()).run(1).frame().log, [""; 0]);
@@ -64,6 +64,50 @@ fn each_way_of_moving_covers_its_speed_in_a_second() {
         assert_eq!(game.faults(), []);
     }
     assert_eq!(alone(&on("", "", "turn(self, 'right', 90);")).run(60).named("me").heading.round(), 270.0);
+}
+
+#[test]
+fn what_falls_lands_jumps_and_rides_on_a_moving_wall() {
+    let falls = on("started()", "", "set_gravity(self, 40);")
+        + &on("key_pressed('up')", "on_ground(self)", "jump(self, 15);")
+        + &on(
+            "",
+            "",
+            "wbset(world, 'grounded', on_ground(self)); wbset(world, 'speed', join(speed_x(self), speed_y(self)));",
+        );
+    let mut game = alone(&falls);
+    game.run(10);
+    assert_eq!((game.world("grounded"), game.world("speed")), (false.into(), "0-6".into()));
+    assert_eq!((game.run(60).spot(), game.world("grounded")), ((0.0, -8.5), true.into()));
+    assert_eq!(game.key("up", true).run(22).spot(), (0.0, -5.81));
+    assert_eq!(game.key("up", false).key("up", true).run(30).spot(), (0.0, -8.5));
+
+    // The wall is younger than its rider, rises, sinks, and at last gives way.
+    let lift = on("", "", "move(self, 'right', 2); move(self, 'up', 3 - 6 * floor(time()));")
+        + &on("key_pressed('a')", "", "set_solid(self, false);");
+    let objects =
+        json!([{ "name": "me", "y": 1 }, { "prefab": "thing", "solid": true, "look": "box", "width": 3 }]);
+    let mut game = Game::new(plan(objects, &falls, &lift), 1, None);
+    game.run(5);
+    assert!((0..110).all(|_| game.run(1).world("grounded").is_true()));
+    assert_eq!(game.world("speed"), "2-3".into());
+    assert_eq!(game.key("a", true).run(60).spot().1, -8.5);
+}
+
+#[test]
+fn what_falls_slides_down_walls_and_can_bounce_and_look_ahead() {
+    let objects = json!([{ "name": "me" }, { "prefab": "wall", "x": 2, "y": -3, "height": 12 }]);
+    let start = on("started()", "", "set_gravity(self, 40);");
+    let ahead =
+        on("", "", "move_forward(self, 6); wbset(world, 'wall', wall_at(x_of(self) + 0.6, y_of(self)));");
+    let mut walker = game(objects.clone(), &(start.clone() + &ahead));
+    assert_eq!(walker.run(2).world("wall"), false.into());
+    assert_eq!((walker.run(40).spot(), walker.world("wall")), ((1.0, -8.5), true.into()));
+
+    let mut patrol = game(objects, &(start.clone() + &ahead + &on("bumped('wall')", "", "bounce(self);")));
+    assert_eq!(patrol.run(60).named("me").heading, 180.0);
+    let mut ball = alone(&(start + &on("hit_edge()", "", "bounce(self);")));
+    assert!(ball.run(78).spot().1.abs() < 1.0, "{:?}", ball.spot());
 }
 
 #[test]

@@ -127,14 +127,22 @@ impl Layout {
         self
     }
 
-    /// Gives a fresh uid to each object that has none, or that has another's because its file is a copy.
+    /// Gives a fresh uid to each object that has none, or that has another's because its file is a copy. They are
+    /// counted scene by scene, so that a change to one scene's file is no change to another's.
     pub(crate) fn fill_uids(&mut self) {
         let mut taken = BTreeSet::new();
-        let objects = self.scenes.values_mut().flat_map(|scene| &mut scene.objects);
-        let is_usable = |uid: &str| is_uid(uid) && !["prefab", "scene"].contains(&uid);
-        let needy: Vec<_> =
-            objects.filter(|object| !(is_usable(&object.uid) && taken.insert(object.uid.clone()))).collect();
-        let fresh = (1..).map(|number| format!("o{number}")).filter(|uid| !taken.contains(uid));
-        needy.into_iter().zip(fresh).for_each(|(object, uid)| object.uid = uid);
+        for object in self.scenes.values_mut().flat_map(|scene| &mut scene.objects) {
+            let is_usable = is_uid(&object.uid) && !["prefab", "scene"].contains(&&*object.uid);
+            if !(is_usable && taken.insert(object.uid.clone())) {
+                object.uid.clear();
+            }
+        }
+        for (id, scene) in &mut self.scenes {
+            let stem: String = id.chars().filter(char::is_ascii_alphanumeric).take(20).collect();
+            let fresh =
+                (1..).map(|number| format!("{stem}-{number}")).filter(|uid| taken.insert(uid.clone()));
+            let needy = scene.objects.iter_mut().filter(|object| object.uid.is_empty());
+            needy.zip(fresh).for_each(|(object, uid)| object.uid = uid);
+        }
     }
 }

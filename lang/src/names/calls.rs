@@ -1,4 +1,4 @@
-//! Problems with the calls that a script makes to its game.
+//! Problems with what a script asks of its game.
 
 use super::Facts;
 use super::mention::Place;
@@ -7,6 +7,8 @@ use crate::check::miscounted;
 use crate::limits::MAX_DIAGNOSTICS;
 use crate::suggest::{did_you_mean, quoted};
 use crate::{Diagnostic, Host, Registry};
+
+const ADD_IT: &str = "If it has, add it to host.json.";
 
 pub(super) fn against_host(facts: &Facts, registry: &Registry, host: &Host) -> Vec<Diagnostic> {
     let mut problems = Vec::new();
@@ -33,13 +35,23 @@ pub(super) fn against_host(facts: &Facts, registry: &Registry, host: &Host) -> V
                     false => did_you_mean(name, known).filter(|_| registry.callable(name).is_none()),
                 };
                 let message = format!("The game has no {what} called {}.", quoted(name));
-                Diagnostic::error("not-in-game", message)
-                    .advise(&hint.unwrap_or("If it has, add it to host.json.".into()))
+                Diagnostic::error("not-in-game", message).advise(hint.as_deref().unwrap_or(ADD_IT))
             }
         };
         problems.extend(at_each(&way.places, error));
     }
+    problems.extend(host.constants.iter().flat_map(|offered| unknown_constants(facts, offered)));
     problems
+}
+
+fn unknown_constants(facts: &Facts, offered: &[String]) -> impl Iterator<Item = Diagnostic> {
+    let unknown = facts.constants.iter().filter(|(name, _)| !offered.contains(name));
+    unknown.take(MAX_DIAGNOSTICS).flat_map(|(name, places)| {
+        let hint = did_you_mean(name, offered.iter().map(String::as_str));
+        let error =
+            Diagnostic::error("not-in-game", format!("The game has no constant called {}.", quoted(name)));
+        at_each(places, error.advise(hint.as_deref().unwrap_or(ADD_IT)))
+    })
 }
 
 /// Without a host.json, any call might be the game's. Only one that looks like a slip gets a hint.

@@ -16,6 +16,8 @@ pub struct Facts {
     /// By kind, and then by name. The empty name stands for those that are worked out as the script runs.
     pub(super) names: BTreeMap<String, BTreeMap<String, Usage>>,
     pub(super) calls: BTreeMap<String, Vec<GameCall>>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) constants: BTreeMap<String, Vec<Place>>,
 }
 
 /// A name that only disabled sentences or the tray hold has no places.
@@ -47,7 +49,8 @@ impl Facts {
                     None => ways.push(GameCall { count, event, places: vec![place()] }),
                 }
             }
-            Seen::GameCall { .. } => {}
+            Seen::Constant(name) if active => remember(entry(&mut facts.constants, name), place),
+            Seen::GameCall { .. } | Seen::Constant(_) => {}
         });
         facts
     }
@@ -68,11 +71,6 @@ impl Facts {
     /// Whether the script holds a name anywhere, disabled sentences and the tray included.
     pub fn mentions(&self, kind: &str, name: &str) -> bool {
         self.names.get(kind).is_some_and(|names| names.contains_key(name))
-    }
-
-    /// The functions and events that the script needs from the game, in alphabetical order.
-    pub fn game_calls(&self) -> impl Iterator<Item = &str> {
-        self.calls.keys().map(String::as_str)
     }
 
     pub(super) fn usages(&self) -> impl Iterator<Item = (&str, &str, &Usage)> {

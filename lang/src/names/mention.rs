@@ -1,4 +1,4 @@
-//! Finds each name and each call to the game in a script, whether it is blocks or text.
+//! Finds each name, and each call and constant of the game, in a script, whether it is blocks or text.
 
 use serde::{Deserialize, Serialize};
 
@@ -6,7 +6,7 @@ use crate::builtin::builtin;
 use crate::check::{type_of, wanted_types};
 use crate::compile::{Lowering, MISSING_BLOCK};
 use crate::script::Node;
-use crate::syntax::{self, At, Expr, File, Item, Origin, Part, Stmt};
+use crate::syntax::{self, At, Expr, ExprKind, File, Item, Origin, Part, Stmt};
 use crate::{Block, Diagnostic, Registry, Script, SlotType, Source, Span, parse_stuck};
 
 /// A block or one of its slots, a sentence, or a stretch of hand-written text.
@@ -45,6 +45,7 @@ pub(super) struct Mention<'a> {
 pub(super) enum Seen<'a> {
     Name(Mention<'a>),
     GameCall { name: &'a str, count: usize, event: bool },
+    Constant(&'a str),
 }
 
 /// Told what was seen, whether that is compiled (not disabled or in the tray), and how to get its place.
@@ -157,6 +158,9 @@ impl<'a> Scanner<'a, '_> {
     }
 
     fn expression(&mut self, expr: &Expr, event: bool, must_be_number: bool) {
+        if let ExprKind::Constant(name) = &expr.kind {
+            return self.tell(Seen::Constant(name), expr.at());
+        }
         let call = expr.as_call();
         if let Some((name, arguments)) = call
             && builtin(name).is_none()
@@ -181,7 +185,7 @@ impl<'a> Scanner<'a, '_> {
                     );
                     self.expression(operand, false, false);
                 }
-                None if operand.operands().is_empty() && operand.as_call().is_none() => {}
+                None if matches!(operand.kind, ExprKind::Literal(_) | ExprKind::Name(_)) => {}
                 None => {
                     let is_number =
                         |(wanted, ty): (&Expr, _)| std::ptr::eq(wanted, operand) && ty == SlotType::Number;

@@ -138,7 +138,8 @@ pub fn check_folder(files: &Files, standard: &[&str]) -> Vec<Checked> {
     }
     for (path, text) in compiled.into_values().filter(|_| errors.is_empty()) {
         let error = Diagnostic::error("stale", "No script's .json stands beside this file.");
-        let diagnostics = vec![error.advise("Hand-written Prose belongs in text/. Otherwise, delete it.")];
+        let diagnostics =
+            vec![error.advise("Make one with `prose decompile --write`, move this to text/, or delete it.")];
         checked.push(Checked::new(path, text, diagnostics));
     }
     checked.sort_by(|a, b| a.path.cmp(&b.path));
@@ -151,7 +152,7 @@ fn stale(text: &str, fresh: &str, script: &str) -> Option<Diagnostic> {
     let start: usize = same.map(|(line, _)| line.len()).sum();
     let line = |text: &str| text[start..].lines().next().unwrap_or("").to_owned();
     let advice = format!(
-        "The blocks give “{}” here. Write the file again with `prose compile`, or keep its changes with `prose decompile`.",
+        "The blocks give “{}” here. Write the file again with `prose compile`, or keep its changes with `prose decompile --write`.",
         line(fresh).trim()
     );
     let error = Diagnostic::error("stale", format!("This is not what {script} compiles to."));

@@ -1,36 +1,61 @@
-//! The lists that a project's dropdowns offer.
+//! The lists that a project's dropdowns offer, and the file that holds them.
 
 use serde::{Deserialize, Serialize};
 
+use crate::json::Format;
 use crate::registry::{Slot, SlotType};
 
-/// What a project's dropdowns offer.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[serde(deny_unknown_fields)]
-pub struct ProjectData {
-    #[serde(default)]
-    #[cfg_attr(feature = "openapi", schema(required))]
-    pub variables: Vec<Entry>,
-    #[serde(default)]
-    #[cfg_attr(feature = "openapi", schema(required))]
-    pub prefabs: Vec<Entry>,
-    #[serde(default)]
-    #[cfg_attr(feature = "openapi", schema(required))]
-    pub sounds: Vec<Entry>,
-    #[serde(default)]
-    #[cfg_attr(feature = "openapi", schema(required))]
-    pub music: Vec<Entry>,
+/// Serde cannot both flatten a struct and point at a misspelt field, so each list is a field of both types.
+macro_rules! lists {
+    ($($(#[$doc:meta])* $list:ident: $entry:ident,)*) => {
+        /// What a project's dropdowns offer.
+        #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+        #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+        #[serde(deny_unknown_fields)]
+        pub struct ProjectData {
+            $(
+                $(#[$doc])*
+                #[serde(default)]
+                #[cfg_attr(feature = "openapi", schema(required))]
+                pub $list: Vec<$entry>,
+            )*
+        }
+
+        /// project.json.
+        #[derive(Default, Serialize, Deserialize)]
+        #[serde(default, deny_unknown_fields)]
+        pub(super) struct Manifest {
+            pub format: Format,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            pub name: Option<String>,
+            pub scripts: Vec<String>,
+            pub categories: Option<Vec<String>>,
+            $(pub $list: Vec<$entry>,)*
+        }
+
+        impl From<ProjectData> for Manifest {
+            fn from(data: ProjectData) -> Self {
+                Self { $($list: data.$list,)* ..Self::default() }
+            }
+        }
+
+        impl Manifest {
+            pub fn take_data(&mut self) -> ProjectData {
+                ProjectData { $($list: std::mem::take(&mut self.$list),)* }
+            }
+        }
+    };
+}
+
+lists! {
+    variables: Entry,
+    prefabs: Entry,
+    sounds: Entry,
+    music: Entry,
     /// The named objects that ENTITY slots offer.
-    #[serde(default)]
-    #[cfg_attr(feature = "openapi", schema(required))]
-    pub objects: Vec<Entry>,
-    #[serde(default)]
-    #[cfg_attr(feature = "openapi", schema(required))]
-    pub scenes: Vec<Entry>,
-    #[serde(default)]
-    #[cfg_attr(feature = "openapi", schema(required))]
-    pub assets: Vec<Asset>,
+    objects: Entry,
+    scenes: Entry,
+    assets: Asset,
 }
 
 /// A dropdown entry. Scripts and games use its `id`; people see, and may change, its `name`.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::{BlockScript, Files, Host, Manifest, Project, ProjectData, Written};
+use super::{BlockScript, Files, Host, Manifest, Project, Written};
 use crate::layout::{Shelf, Upload};
 use crate::suggest::quoted;
 use crate::{Category, FileError, Script, decode, json, script_name};
@@ -152,24 +152,10 @@ impl<'a> Folder<'a> {
 
     /// Follows the orders in project.json. What it does not list comes last, by name.
     fn arrange(&mut self, standard: &[&str]) {
-        let Manifest {
-            name,
-            scripts,
-            categories,
-            variables,
-            prefabs,
-            sounds,
-            music,
-            objects,
-            scenes,
-            assets,
-            ..
-        } = std::mem::take(&mut self.manifest);
-        let project = &mut self.project;
-        (project.name, project.data) =
-            (name, ProjectData { variables, prefabs, sounds, music, objects, scenes, assets });
+        let (manifest, project) = (&mut self.manifest, &mut self.project);
+        (project.name, project.data) = (manifest.name.take(), manifest.take_data());
 
-        let categories = categories.unwrap_or_else(|| {
+        let categories = manifest.categories.take().unwrap_or_else(|| {
             let mut ids = Vec::new();
             for (text, category) in
                 standard.iter().filter_map(|text| Some((*text, Category::parse(text).ok()?)))
@@ -182,7 +168,7 @@ impl<'a> Folder<'a> {
             ids
         });
         sort_as_listed(&mut project.categories, &categories, |category| &category.value.id);
-        sort_as_listed(&mut project.scripts, &scripts, |script| &script.name);
+        sort_as_listed(&mut project.scripts, &manifest.scripts, |script| &script.name);
 
         let compiled = self.entries.iter().filter(|entry| entry.1 == Role::Compiled);
         let compiled: HashMap<_, _> =

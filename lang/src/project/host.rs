@@ -15,6 +15,8 @@ pub struct Host {
     pub functions: Vec<Offer>,
     #[serde(deserialize_with = "json::named_list")]
     pub events: Vec<Offer>,
+    /// Dotted names, such as `Pawns.Red`. Without the list, any may be used.
+    pub constants: Option<Vec<String>>,
     /// The messages that the game sends.
     pub messages: Vec<String>,
     /// The messages that the game listens for.

@@ -8,16 +8,14 @@ mod host;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
 pub use check::{Checked, check_file, check_folder};
+use data::Manifest;
 pub use data::{Asset, Entry, ProjectData};
 pub use folder::{PathError, is_project_file};
 pub use host::{Host, Offer};
 
-use crate::json::{self, Format};
 use crate::layout::{Layout, Scene, Shelf, Thing, Upload};
-use crate::{Category, Registry, Script};
+use crate::{Category, Registry, Script, json};
 
 /// A folder's files, by their paths within it, with `/` between the parts.
 pub type Files = BTreeMap<String, Vec<u8>>;
@@ -53,24 +51,6 @@ pub struct BlockScript {
     pub prose: Option<String>,
 }
 
-/// project.json. Serde cannot both flatten a struct and name a misspelt field, so the lists are spelt out.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct Manifest {
-    format: Format,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    name: Option<String>,
-    scripts: Vec<String>,
-    categories: Option<Vec<String>>,
-    variables: Vec<Entry>,
-    prefabs: Vec<Entry>,
-    sounds: Vec<Entry>,
-    music: Vec<Entry>,
-    objects: Vec<Entry>,
-    scenes: Vec<Entry>,
-    assets: Vec<Asset>,
-}
-
 impl Project {
     pub fn registry(&self) -> Registry {
         Registry::new(self.categories.iter().map(|category| category.value.clone()).collect())
@@ -80,24 +60,12 @@ impl Project {
     ///
     /// It is refused if a name could leave the folder or collide with another.
     pub fn to_files(&self) -> Result<Files, Vec<PathError>> {
-        let ProjectData { variables, prefabs, sounds, music, objects, scenes, assets } = self.data.clone();
-        let scripts = self.scripts.iter().map(|script| script.name.clone()).collect();
-        let categories = Some(self.categories.iter().map(|category| category.value.id.clone()).collect());
-        let (format, name) = (Format, self.name.clone());
         let manifest = Manifest {
-            format,
-            name,
-            scripts,
-            categories,
-            variables,
-            prefabs,
-            sounds,
-            music,
-            objects,
-            scenes,
-            assets,
+            name: self.name.clone(),
+            scripts: self.scripts.iter().map(|script| script.name.clone()).collect(),
+            categories: Some(self.categories.iter().map(|category| category.value.id.clone()).collect()),
+            ..self.data.clone().into()
         };
-
         let mut files = vec![("project.json".to_owned(), json::write(&manifest))];
         files.extend(self.host.iter().map(|host| ("host.json".into(), host.text.clone())));
         files.extend(

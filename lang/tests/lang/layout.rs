@@ -33,7 +33,7 @@ fn scenes_prefabs_and_uploads_survive_the_folder() {
     ]);
     let project = Project::from_files(&files, &[]).unwrap();
     let uids: Vec<_> = project.layout.scenes["one"].objects.iter().map(|object| &object.uid).collect();
-    assert_eq!(uids, ["o2", "o1", "o3"]);
+    assert_eq!(uids, ["one-1", "o1", "one-2"]);
     let written = project.to_files().unwrap();
     assert_eq!(written["images/logo.gif"], GIF);
     assert!(str::from_utf8(&written["scenes/one.json"]).unwrap().contains("\"x\": 3\n"));

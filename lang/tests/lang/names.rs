@@ -77,7 +77,8 @@ fn the_index_follows_scripts_as_they_come_and_go() {
 
 #[test]
 fn calls_are_held_against_the_host() {
-    let file = r#"{ "functions": ["say", { "name": "count", "parameters": ["pawns"] }], "events": ["landed"], "messages": ["go"] }"#;
+    let file = r#"{ "functions": ["say", { "name": "count", "parameters": ["pawns"] }], "events": ["landed"], "messages": ["go"],
+        "constants": ["Pawns.Red"] }"#;
     let host = Host::parse(file).unwrap();
     let check = |events, then| {
         let text = sentence(events, "true", then) + "function own() {}";
@@ -87,6 +88,7 @@ fn calls_are_held_against_the_host() {
             .collect::<Vec<_>>()
     };
     assert_eq!(check("landed(), told(\"go\")", "say(count(Pawns.Red), round(1)); own();"), [""; 0]);
+    assert_eq!(check("landed()", "count(Pawns.Rde);"), ["The game has no constant called “Pawns.Rde”."]);
     assert_eq!(check("landed()", "count();"), ["“count” takes 1 value, but gets 0."]);
     assert_eq!(
         check("say()", "jump();"),

@@ -18,8 +18,8 @@ use utoipa_axum::router::OpenApiRouter;
 use crate::app::App;
 use crate::error::{Error, Problem};
 use crate::{
-    accounts, admission, analysis, classes, comments, delivery, folders, history, http, live, operations,
-    projects, scripts, stage, sync,
+    accounts, admission, analysis, classes, comments, delivery, examples, folders, history, http, live,
+    operations, projects, scripts, stage, sync,
 };
 
 pub type Routes = OpenApiRouter<App>;
@@ -50,6 +50,7 @@ fn routes() -> (Router<App>, String) {
         .merge(comments::routes())
         .merge(operations::routes())
         .merge(stage::routes())
+        .merge(examples::routes())
         .merge(sync::routes())
         .merge(live::routes())
         .split_for_parts();

@@ -11,6 +11,7 @@ pub mod cli;
 mod comments;
 mod delivery;
 mod error;
+mod examples;
 mod folders;
 mod history;
 mod http;

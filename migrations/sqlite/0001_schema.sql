@@ -113,6 +113,17 @@ CREATE TABLE text_files (
 );
 CREATE INDEX broken_text_files ON text_files (project_id) WHERE is_broken = 1;
 
+-- Hand-written files that were deleted, or that a push overwrote by force.
+CREATE TABLE deleted_text_files (
+    id TEXT PRIMARY KEY,
+    project_id TEXT NOT NULL REFERENCES projects (id) ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    tag TEXT NOT NULL,
+    deleted_at BIGINT NOT NULL,
+    source BLOB NOT NULL
+);
+CREATE INDEX deleted_text_files_in_order ON deleted_text_files (project_id, deleted_at);
+
 CREATE TABLE uploads (
     project_id TEXT NOT NULL REFERENCES projects (id) ON DELETE CASCADE,
     -- images, sounds or music

@@ -15,9 +15,9 @@ use crate::accounts::{Admin, User, sessions};
 use crate::api::Routes;
 use crate::app::App;
 use crate::error::{Error, Result};
+use crate::examples;
 use crate::http::Input;
 use crate::ids::{ProjectId, hash};
-use crate::stage;
 use crate::store::{Store, now};
 
 pub fn routes() -> Routes {
@@ -110,7 +110,7 @@ async fn accept_invite(
         return Err(spent());
     }
     let user = account.of_kind(kind).insert(&mut transaction).await?;
-    let project = stage::create_starter(&mut transaction, &user.person.id).await?;
+    let project = examples::create_starter(&mut transaction, &user.person.id).await?;
     transaction.commit().await?;
     Ok((StatusCode::CREATED, sessions::start(&app, &user).await?, Json(Welcome { user, project })))
 }

@@ -18,9 +18,9 @@ use crate::accounts::{Login, User, sessions};
 use crate::api::Routes;
 use crate::app::{App, heavy};
 use crate::error::{Error, Result};
+use crate::examples;
 use crate::http::{Query, clean_name};
 use crate::ids::{UserId, random_text};
-use crate::stage;
 
 const COOKIE: &str = "prose_sign_in";
 
@@ -148,7 +148,7 @@ async fn find_or_create(app: &App, provider: &Provider, identity: &Identity) -> 
     let mut transaction = app.store.begin().await?;
     let user = account.insert(&mut transaction).await?;
     tie(&mut transaction, provider, identity, &user.person.id).await?;
-    stage::create_starter(&mut transaction, &user.person.id).await?;
+    examples::create_starter(&mut transaction, &user.person.id).await?;
     transaction.commit().await?;
     Ok(user)
 }

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 use prose_lang::{Bundle, Checked, Files, check_folder, is_project_file};
 
-use super::remote::{spinner, write_atomically};
-use super::{input, report};
+use super::progress::spinner;
+use super::{input, output, report};
 use crate::{folders, standard};
 
 #[derive(clap::Args)]
@@ -25,11 +25,7 @@ pub(super) fn run(Args { folder, output }: Args) -> anyhow::Result<ExitCode> {
     let bundle = folders::parse(&files).ok().as_ref().and_then(Bundle::write);
     drop(building);
     match (bundle, output) {
-        // Such as /dev/null, which must not be replaced.
-        (Some(bundle), Some(path)) if path.exists() && !path.is_file() => {
-            std::fs::write(&path, bundle).with_context(|| format!("cannot write {}", path.display()))?;
-        }
-        (Some(bundle), Some(path)) => write_atomically(&path, bundle.as_bytes())?,
+        (Some(bundle), Some(path)) => output::write(&path, bundle.as_bytes())?,
         (Some(bundle), None) => report::output(&bundle)?,
         (None, _) => {
             report::show(&errors(&folder, &files));

@@ -7,7 +7,7 @@ use prose_lang::{Checked, Diagnostic, check_file, check_folder, is_project_file,
 use serde::Serialize;
 
 use super::input::{self, BlocksArgs};
-use super::report;
+use super::report::{self, counted};
 use crate::standard;
 
 #[derive(clap::Args)]
@@ -43,7 +43,7 @@ pub(super) fn run(Args { path, json, blocks }: Args) -> anyhow::Result<ExitCode>
         let files = check_folder(&input::read_folder(&path, is_project_file)?, &standard::sources());
         files.into_iter().map(|file| Checked { path: input::shown(&path.join(&file.path)), ..file }).collect()
     } else {
-        vec![check_file(&input::shown(&path), &input::read(&path)?, &blocks.registry()?)]
+        vec![check_file(&input::shown(&path), &input::read(&path)?, &blocks.registry(&path)?)]
     };
     let summary = summarise(&checked);
     if json {
@@ -51,9 +51,13 @@ pub(super) fn run(Args { path, json, blocks }: Args) -> anyhow::Result<ExitCode>
         return Ok(report::exit_code(&checked));
     }
     let code = report::show(&checked);
-    let count = |count, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
     let Summary { files, errors, hints, .. } = summary;
-    eprintln!("Checked {}: {}, {}.", count(files, "file"), count(errors, "error"), count(hints, "hint"));
+    eprintln!(
+        "Checked {}: {}, {}.",
+        counted(files, "file"),
+        counted(errors, "error"),
+        counted(hints, "hint")
+    );
     Ok(code)
 }
 

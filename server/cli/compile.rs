@@ -18,7 +18,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(Args { file, blocks }: Args) -> anyhow::Result<ExitCode> {
-    let checked = check_file(&input::shown(&file), &input::read(&file)?, &blocks.registry()?);
+    let checked = check_file(&input::shown(&file), &input::read(&file)?, &blocks.registry(&file)?);
     let code = report::show(std::slice::from_ref(&checked));
     if !checked.has_errors() {
         let prose =

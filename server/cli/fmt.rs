@@ -3,11 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::Context;
 use prose_lang::{Checked, Script, Source, decode};
-use serde::de::IgnoredAny;
 
-use super::{input, report};
+use super::{input, output, report};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -37,7 +35,7 @@ pub(super) fn run(Args { path, check }: Args) -> anyhow::Result<ExitCode> {
                 code = ExitCode::FAILURE;
             }
             Ok(Some(text)) if !check && text.as_bytes() != bytes => {
-                std::fs::write(&path, text).with_context(|| format!("cannot write {shown}"))?;
+                output::write(&path, text.as_bytes())?;
                 eprintln!("Formatted {shown}.");
             }
             Ok(Some(_)) => {}
@@ -58,7 +56,7 @@ fn formatted(path: &Path, bytes: &[u8]) -> Result<Option<String>, Checked> {
         Some(source) => source.format().map(Some),
         None => {
             let script = Script::parse(text).map_err(|error| vec![error.to_diagnostic(text)])?;
-            Ok(serde_json::from_str::<IgnoredAny>(text).is_ok().then(|| script.to_json()))
+            Ok(input::is_plain_json(text).then(|| script.to_json()))
         }
     })
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, ensure};
 use prose_lang::limits::MAX_FILE_BYTES;
-use prose_lang::{Category, Checked, Files, PathError, Project, Registry, decode};
+use prose_lang::{Category, Checked, Files, PathError, Project, Registry, decode, is_project_file};
 use walkdir::WalkDir;
 
 use super::report;
@@ -15,30 +15,53 @@ use crate::standard;
 
 #[derive(clap::Args)]
 pub(super) struct BlocksArgs {
-    /// A folder of registry files, which add to or replace the standard categories of a lone file
+    /// A folder of registry files, which add to or replace a file's categories
     #[arg(long, env = "PROSE_BLOCKS", value_name = "DIR")]
     blocks: Option<PathBuf>,
 }
 
 impl BlocksArgs {
-    pub fn registry(&self) -> anyhow::Result<Registry> {
-        let mut categories: Vec<_> = standard::FILES.iter().map(|file| file.category.clone()).collect();
-        let mut broken = Vec::new();
-        if let Some(folder) = &self.blocks {
-            let files =
-                read_folder(folder, |name| is_json(name) && !name.starts_with('.') && !name.contains('/'))?;
-            ensure!(!files.is_empty(), "{} holds no registry files, which end in .json", folder.display());
-            for (name, bytes) in files {
-                match decode(&bytes).and_then(|text| Category::parse(&text)) {
-                    Ok(category) => categories.push(Arc::new(category)),
-                    Err(error) => broken.push(Checked::refused(&shown(&folder.join(name)), &bytes, error)),
-                }
+    /// The blocks for a file: those of the project that it is in, or else the standard ones, and then `--blocks`.
+    pub fn registry(&self, file: &Path) -> anyhow::Result<Registry> {
+        let mut categories: Vec<_> = match project_of(file) {
+            Some(folder) => {
+                let is_wanted = |name: &str| {
+                    let name = name.to_ascii_lowercase();
+                    is_project_file(&name) && (name == "project.json" || name.starts_with("blocks/"))
+                };
+                let project = parse_project(&folder, &read_folder(&folder, is_wanted)?)?;
+                project.categories.into_iter().map(|category| category.value).collect()
             }
+            None => standard::FILES.iter().map(|file| file.category.clone()).collect(),
+        };
+        if let Some(folder) = &self.blocks {
+            categories.extend(read_categories(folder)?);
         }
-        report::show(&broken);
-        ensure!(broken.is_empty(), "the blocks could not be loaded");
         Ok(Registry::new(categories))
     }
+}
+
+/// The project folder that has this file among its scripts.
+fn project_of(file: &Path) -> Option<PathBuf> {
+    let file = std::path::absolute(file).ok()?;
+    let (shelf, folder) = (file.parent()?.file_name()?, file.parent()?.parent()?);
+    let is_script = ["scripts", "text"].iter().any(|name| shelf.eq_ignore_ascii_case(name));
+    (is_script && folder.join("project.json").is_file()).then(|| folder.into())
+}
+
+fn read_categories(folder: &Path) -> anyhow::Result<Vec<Arc<Category>>> {
+    let files = read_folder(folder, |name| is_json(name) && !name.starts_with('.') && !name.contains('/'))?;
+    ensure!(!files.is_empty(), "{} holds no registry files, which end in .json", folder.display());
+    let (mut categories, mut broken) = (Vec::new(), Vec::new());
+    for (name, bytes) in files {
+        match decode(&bytes).and_then(|text| Category::parse(&text)) {
+            Ok(category) => categories.push(Arc::new(category)),
+            Err(error) => broken.push(Checked::refused(&shown(&folder.join(name)), &bytes, error)),
+        }
+    }
+    report::show(&broken);
+    ensure!(broken.is_empty(), "the blocks could not be loaded");
+    Ok(categories)
 }
 
 /// The project in a folder's files. Shows each file that cannot be read.
@@ -92,6 +115,11 @@ pub(super) fn read_folder(folder: &Path, wanted: impl Fn(&str) -> bool) -> anyho
 
 pub(super) fn is_json(name: &str) -> bool {
     name.to_ascii_lowercase().ends_with(".json")
+}
+
+/// Whether it has no comments and no trailing commas, which writing it again would lose.
+pub(super) fn is_plain_json(text: &str) -> bool {
+    serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok()
 }
 
 /// A path as messages give it.

@@ -8,13 +8,14 @@ mod compile;
 mod decompile;
 mod fmt;
 mod input;
+mod output;
+mod progress;
 mod pull;
 mod push;
 mod remote;
 mod report;
 mod run;
 mod serve;
-mod stubs;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -45,13 +46,13 @@ enum Command {
     Token(accounts::TokenCommand),
     /// Print the Prose that a script of blocks, or stuck rules, compile to
     Compile(compile::Args),
-    /// Print the script of blocks that says the same as a Prose file
+    /// Turn a Prose file into the script of blocks that says the same
     Decompile(decompile::Args),
     /// Report the errors and hints of a file or a project folder
     Check(check::Args),
     /// Put a file, or a project folder's scripts, in the standard layout
     Fmt(fmt::Args),
-    /// Run a script or a check, without a screen
+    /// Run a script, a check or a project folder, without a screen
     Run(run::Args),
     /// Make a project folder's bundle, without a server
     Build(build::Args),

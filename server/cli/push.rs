@@ -1,14 +1,16 @@
 //! `prose push`
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use prose_lang::{Files, is_project_file};
+use prose_lang::{Files, is_project_file, script_name};
 use serde::Deserialize;
 
 use super::input;
-use super::remote::{self, Disk, OverwriteArgs, Refusal, RemoteArgs, files_bar};
-use crate::folders::{Imported, Inventory, Link, archive};
+use super::progress::files_bar;
+use super::remote::{self, Disk, OverwriteArgs, Refusal, RemoteArgs};
+use crate::folders::{Imported, Link, archive, base_after_push};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -41,7 +43,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let project = (!args.new).then(|| args.remote.project(link.as_ref()));
     let mut files = input::read_folder(&disk.0, is_project_file)?;
     let local = input::parse_project(&disk.0, &files)?;
-    let base = Some(Inventory::of(&local)?.base());
+    let base = Some(base_after_push(&local, link.as_ref().and_then(|link| link.base.as_ref()))?);
+    warn_of_orphans(&files);
     files.extend(link.iter().flat_map(Link::to_files));
     let zip = pack(&files)?;
 
@@ -76,6 +79,21 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     };
     disk.write(&Link { server: Some(client.server), project, channel: None, base }.to_files())?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// Whoever wrote one expects it to be pushed.
+fn warn_of_orphans(files: &Files) {
+    let keys: HashSet<_> = files.keys().map(|path| script_name::key(path)).collect();
+    for path in files.keys() {
+        let key = script_name::key(path);
+        if let Some(stem) = key.strip_suffix(".prose").filter(|stem| stem.starts_with("scripts/"))
+            && !keys.contains(&format!("{stem}.json"))
+        {
+            eprintln!(
+                "warning: {path} has no .json, so it is not pushed; `prose decompile --write` makes one"
+            );
+        }
+    }
 }
 
 fn pack(files: &Files) -> anyhow::Result<Vec<u8>> {

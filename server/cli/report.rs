@@ -34,6 +34,11 @@ pub(super) fn output(text: &str) -> std::io::Result<()> {
     }
 }
 
+/// "1 file", "2 files".
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 fn group<'a>(file: &'a Checked, diagnostic: &'a Diagnostic) -> Group<'a> {
     let level = if diagnostic.is_error() { Level::ERROR } else { Level::WARNING.with_name("hint") };
     let group = Group::with_title(level.primary_title(&diagnostic.message).id(&diagnostic.code));

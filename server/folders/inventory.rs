@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
-use prose_lang::{BlockScript, Files, Project, Script, Source, script_name};
+use prose_lang::{BlockScript, Files, Project, Script, script_name};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use unicode_normalization::UnicodeNormalization;
@@ -23,10 +23,10 @@ pub struct Mark {
     pub key: String,
     pub label: String,
     /// A hash of the content.
-    tag: String,
+    pub tag: String,
     /// Of a script's `.prose`, which follows the script and is no change in itself.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    prose_tag: Option<String>,
+    pub prose_tag: Option<String>,
 }
 
 /// A project's items as they were at the last pull or push.
@@ -227,19 +227,4 @@ pub fn agree(a: &[&str], b: &[&str]) -> bool {
 
 pub fn by_key(items: &[Item]) -> HashMap<&str, &Item> {
     items.iter().map(|item| (item.mark.key.as_str(), item)).collect()
-}
-
-/// The `.prose` files that someone has typed in since `base`, while their scripts stayed as they were. A push carries
-/// only the scripts, and a pull writes these files anew, so either would lose that work.
-pub fn edited_by_hand(project: &Project, inventory: &Inventory, base: &Base) -> Vec<String> {
-    let (registry, now) = (project.registry(), by_key(inventory.list(FILES)));
-    let then: HashMap<_, _> = base.get(FILES).into_iter().flatten().map(|mark| (&mark.key, mark)).collect();
-    let is_edited = |script: &&BlockScript| {
-        let now = &now[&*script_name::key(&format!("scripts/{}.json", script.name))].mark;
-        let is_own_prose =
-            |prose: &String| *prose == Source::Blocks(&script.script).compile(&registry, None).prose;
-        then.get(&now.key).is_some_and(|then| then.tag == now.tag && then.prose_tag != now.prose_tag)
-            && !script.prose.as_ref().is_none_or(is_own_prose)
-    };
-    project.scripts.iter().filter(is_edited).map(|script| format!("scripts/{}.prose", script.name)).collect()
 }

@@ -6,9 +6,8 @@ use prose_lang::Project;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::inventory::{
-    Base, Difference, FILES, Inventory, Item, Mark, agree, by_key, edited_by_hand, keys, order_label,
-};
+use super::compiled::edited_by_hand;
+use super::inventory::{Base, Difference, FILES, Inventory, Item, Mark, agree, by_key, keys, order_label};
 use crate::error::{Error, Result};
 use crate::standard;
 
@@ -63,11 +62,12 @@ pub fn merge(
             }
         }
     }
-    let mut merger = Merger { direction, overwrite, conflicts: edited_by_hand(folder, &local, &base) };
+    let mut merger =
+        Merger { direction, overwrite, conflicts: edited_by_hand(folder, &local, &remote, &base) };
     if let (Some(file), Overwrite::Nothing) = (merger.conflicts.first(), overwrite) {
         let detail = format!(
-            "{file} was edited by hand, but it is only compiled from its .json, so that edit would be lost. \
-             To keep it, write the .json again with `prose decompile`. Otherwise, delete the .prose."
+            "{file} is not what its .json compiles to, so an edit made in it would be lost. To keep that \
+             edit, put it into the .json with `prose decompile --write`. Otherwise, delete the .prose."
         );
         return Err(Error::Conflicts { detail, conflicts: merger.conflicts });
     }

@@ -1,6 +1,8 @@
 //! Projects as folders: reading and writing one whole, and carrying changes between two copies. See `docs/folders.md`.
 
 pub mod archive;
+mod compiled;
+mod import;
 mod inventory;
 mod link;
 mod merge;
@@ -8,7 +10,8 @@ mod plan;
 mod read;
 mod transfer;
 
-pub use inventory::{Action, Base, Difference, Inventory};
+pub use compiled::{base_after_push, worth_keeping};
+pub use inventory::{Action, Base, Difference};
 pub use link::Link;
 pub use merge::{Direction, Overwrite, merge};
 pub use plan::NewProject;

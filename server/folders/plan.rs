@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use prose_lang::layout::Layout;
-use prose_lang::{Project, Script, script_name};
+use prose_lang::{BlockScript, Project, Script, script_name};
 use sqlx::AnyConnection;
 
 use super::read::Stored;
@@ -49,6 +49,8 @@ pub struct Plan {
     origins: Vec<Origin>,
     /// Each with its index among the old project's scripts.
     removed: Vec<(ScriptId, usize)>,
+    /// Whether it may overwrite what others have written. A hand-written file has no history, so a copy is kept.
+    pub is_forced: bool,
 }
 
 enum Origin {
@@ -70,21 +72,13 @@ impl Plan {
         let mut origins = Vec::new();
         for script in &new.scripts {
             let key = script_name::key(&script.name);
-            let seed = || {
-                Seed::of(&script.script)
-                    .map_err(|error| Error::OverLimit(format!("scripts/{}.json: {error}", script.name)))
-            };
             origins.push(match unclaimed.remove_entry(old_keys.get(&key).unwrap_or(&key)) {
-                None => Origin::New(seed()?),
-                Some((key, index)) => {
-                    // An edit comes after the transaction, when it would be too late to find it too large.
-                    (script.script != old.project.scripts[index].script).then(seed).transpose()?;
-                    Origin::Old(old.ids[&key].clone(), index)
-                }
+                None => Origin::New(Seed::of(&script.script).map_err(too_large(&script.name))?),
+                Some((key, index)) => Origin::Old(old.ids[&key].clone(), index),
             });
         }
         let removed = unclaimed.into_iter().map(|(key, index)| (old.ids[&key].clone(), index)).collect();
-        Ok(Self { old, new, origins, removed })
+        Ok(Self { old, new, origins, removed, is_forced: false })
     }
 
     /// Makes someone the author of the scripts that the plan adds.
@@ -97,13 +91,13 @@ impl Plan {
         self
     }
 
-    /// Each script that is changed in place, with its old tree and its new one. `write` leaves these to their rooms.
-    pub fn edited(&self) -> impl Iterator<Item = (&ScriptId, &Script, &Script)> {
+    /// Each script that is changed in place, with its old tree and its new self. `write` leaves these out.
+    pub fn edited(&self) -> impl Iterator<Item = (&ScriptId, &Script, &BlockScript)> {
         let kept = self.origins.iter().zip(&self.new.scripts).filter_map(|(origin, new)| match origin {
-            Origin::Old(id, index) => Some((id, &self.old.project.scripts[*index].script, &new.script)),
+            Origin::Old(id, index) => Some((id, &self.old.project.scripts[*index].script, new)),
             Origin::New(_) => None,
         });
-        kept.filter(|(_, old, new)| old != new)
+        kept.filter(|(_, old, new)| **old != new.script)
     }
 
     pub fn removed(&self) -> impl Iterator<Item = (&ScriptId, &Script)> {
@@ -130,8 +124,10 @@ impl Plan {
         if self.changes_blocks() {
             self.write_blocks(connection, project).await?;
         }
-        for name in old.texts.keys().filter(|name| !new.texts.contains_key(*name)) {
-            TextFile::remove(connection, project, name).await?;
+        for (name, text) in &old.texts {
+            if new.texts.get(name).is_none_or(|new| self.is_forced && new != text) {
+                TextFile::new(name, text)?.remove(connection, project).await?;
+            }
         }
         for (name, text) in new.texts.iter().filter(|(name, text)| old.texts.get(*name) != Some(text)) {
             TextFile::new(name, text)?.write(connection, project).await?;
@@ -185,6 +181,10 @@ impl Plan {
         }
         Ok(order)
     }
+}
+
+pub fn too_large(script: &str) -> impl Fn(Error) -> Error {
+    move |error| Error::OverLimit(format!("scripts/{script}.json: {error}"))
 }
 
 /// Whatever their line endings.

@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
-use super::plan::Plan;
-use super::read::{Stored, basis};
-use super::{Base, Difference, Direction, Inventory, Link, NewProject, Overwrite, archive, merge, parse};
+use super::import::Import;
+use super::inventory::Inventory;
+use super::{Difference, Link, NewProject, Overwrite, archive, parse};
 use crate::accounts::Login;
 use crate::api::Routes;
 use crate::app::{App, heavy};
@@ -19,13 +19,8 @@ use crate::error::{Error, Result};
 use crate::http::{Conditions, File, Query, ZIP, clean_name};
 use crate::ids::{ProjectId, hash};
 use crate::limits::MAX_ZIP_BYTES;
-use crate::live::{Change, Close};
-use crate::projects::{self, Editor, Role, Viewer};
-use crate::stage::layout;
+use crate::projects::{Editor, Viewer};
 use crate::{delivery, scripts};
-
-/// An import starts again when someone changes the project under it.
-const ATTEMPTS: usize = 5;
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(export_folder, import_folder)).routes(routes!(import_project))
@@ -121,90 +116,8 @@ async fn import_folder(
     let (folder, link) = heavy(|| unpack(&zip.0))?;
     let project = editor.project.clone();
     let base = link.and_then(|link| link.base_for(project.as_ref()));
-    let import = Import { app: app.clone(), editor, folder, base, options };
+    let (overwrite, is_preview) = (options.overwrite.unwrap_or_default(), options.preview == Some(true));
+    let import = Import { app: app.clone(), editor, folder, base, overwrite, is_preview };
     let changes = scripts::change_together(app.clone(), project.clone(), import.run()).await?;
     Ok(Json(Imported { changes, broken_scripts: delivery::broken_scripts(&app.store, &project).await? }))
-}
-
-struct Import {
-    app: App,
-    editor: Editor,
-    folder: Project,
-    base: Option<Base>,
-    options: Options,
-}
-
-impl Import {
-    async fn run(self) -> Result<Vec<Difference>> {
-        let overwrite = self.options.overwrite.unwrap_or_default();
-        for _ in 0..ATTEMPTS {
-            let stored = Stored::read_in_turn(&self.app, &self.editor.project).await?;
-            let merged = heavy(|| {
-                merge(Direction::Push, &self.folder, &stored.project, self.base.clone(), overwrite)
-            })?;
-            if merged.differences.is_empty() {
-                return Ok(merged.differences);
-            }
-            if merged.project.name != stored.project.name && self.editor.role < Role::Owner {
-                return Err(Error::Forbidden(
-                    "Only an owner can change the name in project.json.".to_owned(),
-                ));
-            }
-            let plan = heavy(|| Plan::new(stored, merged.project, &merged.differences))?;
-            let plan = plan.by(&self.editor.login.user.person.id);
-            if self.options.preview == Some(true) || self.write(&plan).await? {
-                return Ok(merged.differences);
-            }
-        }
-        Err(Error::Conflict("People are changing these scripts right now. Try again in a moment.".to_owned()))
-    }
-
-    /// Writes nothing, and says so, if the project is no longer as the plan found it.
-    async fn write(&self, plan: &Plan) -> Result<bool> {
-        let (app, project) = (&self.app, &self.editor.project);
-        let touched: Vec<_> =
-            plan.edited().map(|(script, old, _)| (script, old)).chain(plan.removed()).collect();
-        let mut rooms = Vec::new();
-        for (script, old) in touched {
-            let room = app.rooms.open(project, script).await?;
-            let (now, _) = room.committed_state().await?;
-            if heavy(|| now.read()) != *old {
-                return Ok(false);
-            }
-            rooms.push(room);
-        }
-        let mut transaction = app.store.begin().await?;
-        projects::lock(&mut transaction, project).await?;
-        let (revision, layout) = plan.old.basis;
-        if basis(&mut *transaction, project).await? != (revision, layout + 1) {
-            return Ok(false);
-        }
-        let scenes = plan.write(&mut transaction, project).await?;
-        if let Some(name) = plan.new.name.as_deref().filter(|_| plan.new.name != plan.old.project.name) {
-            projects::rename(&mut *transaction, project, name).await?;
-        }
-        transaction.commit().await?;
-
-        for (script, _) in plan.removed() {
-            app.connections
-                .close_all(|connection| connection.script.as_ref() == Some(script), Close::Deleted);
-        }
-        if plan.changes_blocks() {
-            app.connections.changed(project, Change::Registry);
-        }
-        scripts::list_changed(app, project);
-        for (room, (_, old, new)) in rooms.iter().zip(plan.edited().collect::<Vec<_>>()) {
-            // A merge keeps what someone has done in the moment since the check above.
-            room.edit(&self.editor.login.user.person.id, |flat| {
-                Ok(flat.merge(old, new.clone(), rand::random()))
-            })
-            .await?;
-        }
-        let old_scenes = layout::by_id(&plan.old.project.layout, &plan.old.ids);
-        layout::change(app, project, &self.editor.login.user.person.id, &old_scenes, &scenes).await?;
-        for room in &rooms {
-            room.all_committed().await?;
-        }
-        Ok(true)
-    }
 }

@@ -3,6 +3,7 @@
 pub mod catalog;
 mod compiler;
 mod compiles;
+mod deleted_texts;
 mod drafts;
 mod files;
 mod manage;
@@ -17,5 +18,9 @@ pub use texts::TextFile;
 use crate::api::Routes;
 
 pub fn routes() -> Routes {
-    files::routes().merge(manage::routes()).merge(drafts::routes()).merge(texts::routes())
+    files::routes()
+        .merge(manage::routes())
+        .merge(drafts::routes())
+        .merge(texts::routes())
+        .merge(deleted_texts::routes())
 }

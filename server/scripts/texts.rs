@@ -11,8 +11,8 @@ use sqlx::{AnyConnection, AnyExecutor};
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use super::compiles;
 use super::manage::list_changed;
+use super::{compiles, deleted_texts};
 use crate::api::Routes;
 use crate::app::{App, heavy};
 use crate::error::{Error, Result};
@@ -59,7 +59,7 @@ impl TextFile {
         Source::of_file(&self.name, &self.text).expect("the name was checked when the file was made")
     }
 
-    fn from_row((name, tag, source): (String, String, Vec<u8>)) -> Result<Self> {
+    pub(super) fn from_row((name, tag, source): (String, String, Vec<u8>)) -> Result<Self> {
         Ok(Self { name, tag, text: String::from_utf8(source).context("a stored text file is not text")? })
     }
 
@@ -137,6 +137,7 @@ impl TextFile {
         .bind(self.text.as_bytes())
         .execute(&mut *connection)
         .await?;
+        deleted_texts::forget(connection, project, self).await?;
         let query = sqlx::query_scalar("SELECT COUNT(*) FROM text_files WHERE project_id = $1");
         let count: i64 = query.bind(project).fetch_one(connection).await?;
         match count > MAX_SCRIPTS as i64 {
@@ -147,10 +148,11 @@ impl TextFile {
         }
     }
 
-    /// The project must be locked.
-    pub async fn remove(connection: &mut AnyConnection, project: &ProjectId, name: &str) -> Result<()> {
+    /// It can be restored. The project must be locked.
+    pub async fn remove(&self, connection: &mut AnyConnection, project: &ProjectId) -> Result<()> {
+        deleted_texts::keep(connection, project, self).await?;
         let query = sqlx::query("DELETE FROM text_files WHERE project_id = $1 AND name_key = $2");
-        query.bind(project).bind(script_name::key(name)).execute(connection).await?;
+        query.bind(project).bind(script_name::key(&self.name)).execute(connection).await?;
         Ok(())
     }
 
@@ -212,7 +214,7 @@ async fn put_text_file(
     Ok((status, Conditions::header(&file.tag), file.checked(&app, &project).await?).into_response())
 }
 
-/// Deletes a hand-written file. Honours `If-Match`.
+/// Deletes a hand-written file, which can be restored. Honours `If-Match`.
 #[utoipa::path(delete, path = "/projects/{project}/text/{file}", responses((status = 204)))]
 async fn delete_text_file(
     State(app): State<App>,
@@ -224,7 +226,7 @@ async fn delete_text_file(
     projects::lock(&mut transaction, &project).await?;
     let file = TextFile::find(&mut *transaction, &project, &name).await?.ok_or_else(|| missing(&name))?;
     conditions.check(&name, Some(&file.tag))?;
-    TextFile::remove(&mut transaction, &project, &name).await?;
+    file.remove(&mut transaction, &project).await?;
     transaction.commit().await?;
     list_changed(&app, &project);
     Ok(StatusCode::NO_CONTENT)

@@ -12,7 +12,7 @@ use sqlx::AnyConnection;
 
 use crate::app::{App, heavy};
 use crate::error::{Error, Result};
-use crate::ids::{ProjectId, ScriptId, UserId};
+use crate::ids::{ProjectId, ScriptId};
 use crate::scripts;
 use crate::store::Store;
 use crate::sync::{Seed, is_value_key};
@@ -74,20 +74,4 @@ pub async fn seed(connection: &mut AnyConnection, project: &ProjectId, layout: &
         heavy(|| Seed::of_edits(&edits))?.write(connection, project, &project.stage()).await?;
     }
     Ok(())
-}
-
-/// Makes the change from `old` to `new`, and keeps whatever else people have done since `old`.
-pub async fn change(
-    app: &App,
-    project: &ProjectId,
-    author: &UserId,
-    old: &Layout,
-    new: &Layout,
-) -> Result<()> {
-    if old == new {
-        return Ok(());
-    }
-    let room = app.rooms.open(project, &project.stage()).await?;
-    room.edit(author, |flat| Ok(flat.layout_edits(old, new))).await?;
-    room.all_committed().await
 }

@@ -7,7 +7,6 @@
 //! ```
 
 mod director;
-mod examples;
 mod hold;
 pub mod layout;
 mod overview;
@@ -20,7 +19,6 @@ mod staging;
 pub mod uploads;
 mod watchers;
 
-pub use examples::create_starter;
 pub use protocol::{Command, Report};
 pub use shared::SharedRuns;
 pub use socket::play_as_guest;
@@ -28,5 +26,5 @@ pub use socket::play_as_guest;
 use crate::api::Routes;
 
 pub fn routes() -> Routes {
-    socket::routes().merge(overview::routes()).merge(uploads::routes()).merge(examples::routes())
+    socket::routes().merge(overview::routes()).merge(uploads::routes())
 }

@@ -180,7 +180,7 @@ impl Run {
         }
         let joining: Vec<_> =
             self.watchers.all.iter().filter(|(_, it)| it.needs_picture).map(|(id, _)| *id).collect();
-        if self.beats.is_multiple_of(self.beats_between_frames) || !joining.is_empty() {
+        if self.beats.is_multiple_of(self.beats_between_frames) || !joining.is_empty() || wants.restart {
             self.send_frame(wants.restart);
         }
         if self.beats.is_multiple_of(BEATS_BETWEEN_INSIGHTS) || !joining.is_empty() {

@@ -1,5 +1,6 @@
 //! Co-editing: one Yjs document for each script, in a room, behind a durable log. See `docs/sync.md`.
 
+mod amendment;
 mod committer;
 mod document;
 mod follower;
@@ -16,6 +17,7 @@ mod rooms;
 mod seed;
 mod socket;
 
+pub use amendment::{Amendment, Draft};
 pub use committer::keep_committing;
 pub use outline::is_value_key;
 pub use replay::{Replay, Write};

@@ -1,5 +1,4 @@
 use prose_studio::Server;
-use sqlx::Executor;
 
 use crate::support::socket::Editor;
 use crate::support::{Team, eventually, saying};
@@ -14,17 +13,7 @@ async fn nothing_is_called_saved_while_writes_fail() {
     let script = team.put_script("a", saying("old")).await;
     let mut editor = Editor::join(&team.owner, &script).await;
     let mut other = Editor::join(&team.owner, &script).await;
-    let (break_writes, mend_writes) = match team.studio.is_sqlite() {
-        true => (
-            "CREATE TRIGGER disk_full BEFORE INSERT ON script_log BEGIN SELECT RAISE(ABORT, 'full'); END",
-            "DROP TRIGGER disk_full",
-        ),
-        false => (
-            "ALTER TABLE script_log ADD CONSTRAINT disk_full CHECK (false) NOT VALID",
-            "ALTER TABLE script_log DROP CONSTRAINT disk_full",
-        ),
-    };
-    team.studio.database().await.execute(break_writes).await.unwrap();
+    team.studio.refuse_edits(true).await;
 
     editor.set("values", "b1|1", "new").await;
     editor.ask_if_saved().await;
@@ -34,7 +23,7 @@ async fn nothing_is_called_saved_while_writes_fail() {
     editor.catch_up().await;
     assert!(editor.echoes.is_empty());
 
-    team.studio.database().await.execute(mend_writes).await.unwrap();
+    team.studio.refuse_edits(false).await;
     editor.echo().await;
     assert!(team.prose("a").await.text().contains("new"));
 }

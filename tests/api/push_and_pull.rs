@@ -269,6 +269,53 @@ async fn nothing_is_written_unless_all_can_be() {
     assert_eq!(folder.desk.run("push game").code, 2);
 }
 
+#[tokio::test(flavor = "multi_thread")]
+async fn a_push_that_fails_at_its_last_write_leaves_nothing_behind() {
+    let team = team().await;
+    team.owner.post(&team.at("/lists/scenes"), json!({ "name": "One" })).await.expect(201);
+    let (folder, before, bundle) = (Folder::pulled(&team), export(&team).await, team.bundle().await.body);
+    folder.write("scripts/ant.json", saying("new"));
+    folder.remove("scripts/zebra.json");
+    folder.write("text/level.stuck", "R > 1;\n");
+    folder.write("scenes/one.json", r#"{ "objects": [{ "scripts": ["ant"] }] }"#);
+    team.studio.refuse_edits(true).await;
+    folder.refused("push");
+    team.studio.refuse_edits(false).await;
+    assert!(export(&team).await == before && team.bundle().await.body == bundle);
+
+    assert_eq!(folder.ok("push").lines().count(), 4);
+    let team = team.restart().await;
+    assert_eq!(folder.desk.ok("build game"), team.bundle().await.text());
+    assert!(Folder::pulled(&team).read("scenes/one.json").contains("\"ant\""));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn what_was_typed_into_compiled_prose_is_never_lost() {
+    let team = team().await;
+    let clone = Folder::new(&team, &team.owner);
+    for (path, bytes) in Folder::pulled(&team).sources() {
+        clone.write(&path, String::from_utf8(bytes).unwrap());
+    }
+    clone.replace("scripts/ant.prose", "\"a\"", "\"typed\"");
+    for command in ["push", "pull"] {
+        assert!(clone.refused(&format!("{command} {}", clone.address)).contains("  scripts/ant.prose\n"));
+    }
+    clone.ok(&format!("push --replace {}", clone.address));
+    clone.ok("pull");
+    let copies =
+        || clone.files().into_iter().filter(|(path, _)| path.contains("/replaced/")).collect::<Vec<_>>();
+    assert!(matches!(&copies()[..], [(_, copy)] if String::from_utf8_lossy(copy).contains("typed")));
+
+    // A file that is only behind its script is not worth a copy.
+    clone.replace("scripts/zebra.json", "\"z\"", "\"newer\"");
+    clone.replace("scripts/ant.prose", "\"a\"", "\"kept\"");
+    clone.desk.ok("decompile --write game/scripts/ant.prose");
+    clone.ok("push");
+    clone.ok("pull");
+    assert_eq!((team.tree("ant").await, copies().len()), (saying("kept"), 1));
+    assert!(clone.read("scripts/zebra.prose").contains("newer"));
+}
+
 #[cfg(unix)]
 #[tokio::test(flavor = "multi_thread")]
 async fn a_pull_does_not_write_through_links() {

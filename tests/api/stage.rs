@@ -3,6 +3,7 @@
 use reqwest::Method;
 use serde_json::{Value, json};
 
+use crate::support::folder::Folder;
 use crate::support::socket::{Editor, Socket};
 use crate::support::*;
 
@@ -119,6 +120,23 @@ async fn a_shared_run_takes_edits_keeps_the_last_good_version_and_ends_with_its_
 
     drop(second);
     eventually("the run ends", async || !together().await).await;
+}
+
+/// So many moving objects make a run skip frames.
+#[tokio::test(flavor = "multi_thread")]
+async fn a_crowded_game_is_drawn_afresh_each_time_it_restarts() {
+    let team = Team::start().await;
+    team.put_script("spin", doing("movement.turn", json!({}))).await;
+    team.owner.post(&team.at("/lists/scenes"), json!({ "name": "One" })).await.expect(201);
+    let folder = Folder::pulled(&team);
+    folder.write("scenes/one.json", json!({ "objects": vec![json!({ "scripts": ["spin"] }); 900] }));
+    folder.ok("push");
+    let mut player = Player::join(&team.owner, &team.project, "").await;
+    for _ in 0..5 {
+        player.until("/whole", json!(false)).await;
+        player.send(json!({ "type": "restart" })).await;
+        player.until("/whole", json!(true)).await;
+    }
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -28,6 +28,28 @@ async fn import(team: &Team, zip: Vec<u8>) -> Reply {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn scenes_that_the_shared_document_could_not_hold_are_refused() {
+    let team = Team::start().await;
+    let attempt = async |path: &str, content: serde_json::Value| {
+        import(&team, zip(&[("project.json", "{}"), (path, &content.to_string())])).await
+    };
+    let crowd = |count| json!({ "objects": vec![json!({}); count] });
+    let labelled = |bytes| json!({ "objects": [{ "label": "x".repeat(bytes) }] });
+    let keyed = |bytes| json!({ "objects": [{ "whiteboard": { "k".repeat(bytes): 1 } }] });
+    for (fits, too_much, said) in [
+        (crowd(10_000), crowd(10_001), "scenes/one.json: a scene can have 10000 objects"),
+        (labelled(64 << 10), labelled((64 << 10) + 1), "too long: one-1|label"),
+        (keyed(1021), keyed(1022), "too long: one-1|wb:kkk"),
+    ] {
+        attempt("scenes/one.json", fits).await.expect(201);
+        let refusal = attempt("scenes/one.json", too_much).await.expect(413);
+        assert!(refusal.text_at("/detail").contains(said), "{}", refusal.text());
+    }
+    let refusal = attempt("prefabs.json", json!({ "a|b": { "width": 2 } })).await.expect(422);
+    assert!(refusal.text_at("/detail").contains("“a|b” cannot have a |"));
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn an_export_imports_as_a_copy_and_back_into_its_project() {
     let team = Team::start().await;
     team.put_script("b", saying("one")).await;

@@ -45,6 +45,33 @@ fn a_folder_of_blocks_replaces_a_category_both_ways() {
 }
 
 #[test]
+fn edited_text_goes_into_a_project_s_blocks_and_keeps_what_it_does_not_show() {
+    let hidden = r#"[{ "uid": "off", "disabled": true }, { "uid": "on","#;
+    let script = SCRIPT.replacen("[{", hidden, 1).replace("}] }", r#"}], "loose": [{ "uid": "spare" }] }"#);
+    let desk = Desk::with(&[
+        ("game/project.json", "{}"),
+        ("game/blocks/loud.json", SHOUT),
+        ("game/scripts/a.json", &script),
+        ("game/scripts/new.prose", "sentence A: { then: { shout(1); } }"),
+    ]);
+    desk.write("game/scripts/a.prose", desk.ok("compile game/scripts/a.json").replace("Olá", "Oi"));
+    for name in ["a", "new"] {
+        desk.ok(&format!("decompile --write game/scripts/{name}.prose"));
+        assert!(desk.read(&format!("game/scripts/{name}.json")).contains(r#""id": "say""#));
+    }
+    desk.ok("check game");
+    let written: Value = serde_json::from_str(&desk.read("game/scripts/a.json")).unwrap();
+    let kept = ["/sentences/0/uid", "/sentences/1/uid", "/loose/0/uid", "/sentences/1/then/0/inputs/1"];
+    assert_eq!(
+        kept.map(|place| written.pointer(place).unwrap().as_str().unwrap()),
+        ["off", "on", "spare", "Oi"]
+    );
+
+    desk.write("game/scripts/a.json", format!("// Ours.\n{script}"));
+    assert!(desk.run("decompile --write game/scripts/a.prose").stderr.contains("comments"));
+}
+
+#[test]
 fn errors_exit_with_1_and_print_no_result_and_wrong_usage_exits_with_2() {
     let broken = SCRIPT.replace("say", "sya");
     let desk =

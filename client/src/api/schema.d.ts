@@ -906,6 +906,45 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/projects/{project}/deleted-text": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        /** The hand-written files that can be restored, the most recently deleted first. */
+        get: operations["list_deleted_text_files"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/deleted-text/{id}/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Brings back a deleted file, with a number after its name if another file has taken that. */
+        post: operations["restore_text_file"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/projects/{project}/deleted/{script}/restore": {
         parameters: {
             query?: never;
@@ -1426,7 +1465,7 @@ export interface paths {
         /** Stores a hand-written file, errors or not. Honours `If-Match`, and `If-None-Match: *` to only create. */
         put: operations["put_text_file"];
         post?: never;
-        /** Deletes a hand-written file. Honours `If-Match`. */
+        /** Deletes a hand-written file, which can be restored. Honours `If-Match`. */
         delete: operations["delete_text_file"];
         options?: never;
         head?: never;
@@ -2333,6 +2372,12 @@ export interface components {
             lines: components["schemas"]["DiffLine"][];
             uid: string;
         };
+        DeletedTextFile: {
+            /** Format: int64 */
+            deleted_at: number;
+            id: string;
+            name: string;
+        };
         /**
          * @description In a row, or in a slot.
          * @enum {string}
@@ -2911,6 +2956,9 @@ export interface components {
         };
         Resolution: {
             resolved: boolean;
+        };
+        RestoredTextFile: {
+            file: string;
         };
         /** @enum {string} */
         Role: "viewer" | "commenter" | "editor" | "owner";
@@ -5139,6 +5187,67 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["CommentCount"][];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_deleted_text_files: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DeletedTextFile"][];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    restore_text_file: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RestoredTextFile"];
                 };
             };
             /** @description What went wrong */

@@ -50,11 +50,7 @@ impl Follower {
         let count = self.store(self.client.download(response)?)?;
         self.etag = etag;
         let release = release.map(|number| format!(", release {number}")).unwrap_or_default();
-        report::output(&format!(
-            "{}{release}: {count} script{}\n",
-            self.channel,
-            if count == 1 { "" } else { "s" }
-        ))?;
+        report::output(&format!("{}{release}: {}\n", self.channel, report::counted(count, "script")))?;
         if stale.is_some() {
             eprintln!("warning: the project has errors now, so this is its last good state");
         }
@@ -84,7 +80,7 @@ impl Follower {
         let mut pause = FIRST_RETRY;
         loop {
             let Err(error) = self.follow(|| pause = FIRST_RETRY);
-            if error.downcast_ref::<Refusal>().is_some_and(|refusal| refusal.status < 500) {
+            if error.downcast_ref::<Refusal>().is_some_and(|it| !matches!(it.status, 408 | 429 | 500..)) {
                 return Err(error);
             }
             if pause == FIRST_RETRY {

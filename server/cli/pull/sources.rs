@@ -1,12 +1,13 @@
 //! Pulls a project's sources into a folder that may have changes of its own.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::bail;
 use prose_lang::{Category, Files, Project, decode, is_project_file, script_name};
 
-use crate::cli::input;
-use crate::cli::remote::{self, Client, Disk, spinner};
+use crate::cli::progress::spinner;
+use crate::cli::remote::{self, Client, Disk};
+use crate::cli::{input, report};
 use crate::error::Error;
 use crate::folders::{self, Base, Direction, Link, Overwrite, archive};
 use crate::store::now;
@@ -38,19 +39,29 @@ pub fn pull(
         }
     };
     let comparing = spinner("Comparing");
-    let merged =
-        match folders::merge(Direction::Pull, &local, &server, base.filter(|_| has_manifest), overwrite) {
-            Err(Error::Conflicts { detail, conflicts }) => {
-                return Err(remote::conflicts(&detail, &conflicts, ADVICE));
-            }
-            merged => merged?,
-        };
-    let update = Update::new(&on_disk, &local, &merged.project, overwrite)?;
+    let base = base.filter(|_| has_manifest);
+    let typed =
+        folders::worth_keeping(&local, base.as_ref()).iter().map(|path| script_name::key(path)).collect();
+    let merged = match folders::merge(Direction::Pull, &local, &server, base, overwrite) {
+        Err(Error::Conflicts { detail, conflicts }) => {
+            return Err(remote::conflicts(&detail, &conflicts, ADVICE));
+        }
+        merged => merged?,
+    };
+    let update = Update::new(&on_disk, &local, &merged.project, overwrite, &typed)?;
     drop(comparing);
+    let written = update.written.len();
     update.apply(disk)?;
     disk.write(
         &Link { server: Some(client.server), project, channel: None, base: Some(merged.base) }.to_files(),
     )?;
+    if merged.differences.is_empty() && written > 0 {
+        eprintln!(
+            "The server has no changes. Wrote {}: compiled Prose, or standard blocks.",
+            report::counted(written, "file")
+        );
+        return Ok(());
+    }
     Ok(remote::show(&merged.differences, "Pulled")?)
 }
 
@@ -66,7 +77,14 @@ struct Update {
 }
 
 impl Update {
-    fn new(on_disk: &Files, before: &Project, after: &Project, overwrite: Overwrite) -> anyhow::Result<Self> {
+    /// `typed` are the keys of the `.prose` files that someone may have typed in.
+    fn new(
+        on_disk: &Files,
+        before: &Project,
+        after: &Project,
+        overwrite: Overwrite,
+        typed: &HashSet<String>,
+    ) -> anyhow::Result<Self> {
         let mut paths: HashMap<_, _> =
             on_disk.iter().map(|(path, bytes)| (place_of(path, bytes), path)).collect();
         let canonical = folders::files(before)?;
@@ -103,7 +121,7 @@ impl Update {
             update.written.keys().chain(&update.removed).chain(update.renamed.iter().map(|(old, _)| old));
         for (path, bytes) in lost.filter_map(|path| on_disk.get_key_value(path)) {
             let is_plain = canonical.get(path).is_some_and(|plain| lines(plain).eq(lines(bytes)));
-            if overwrite != Overwrite::Nothing || !is_plain {
+            if overwrite != Overwrite::Nothing || !is_plain || typed.contains(&script_name::key(path)) {
                 update.copies.insert(path.clone(), bytes.clone());
             }
         }

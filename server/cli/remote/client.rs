@@ -10,7 +10,7 @@ use ureq::http::Response;
 use ureq::typestate::WithoutBody;
 use ureq::{Agent, Body, RequestBuilder, SendBody};
 
-use super::{bytes_bar, spinner};
+use crate::cli::progress::{bytes_bar, spinner};
 use crate::http::ZIP;
 
 /// The server may have a whole project to compile before it answers.

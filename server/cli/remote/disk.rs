@@ -7,7 +7,8 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, ensure};
 use prose_lang::Files;
 
-use super::{files_bar, write_atomically};
+use crate::cli::output::write_atomically;
+use crate::cli::progress::files_bar;
 use crate::folders::Link;
 
 /// Each file waits for the disk, and a disk serves many at once as fast as one.

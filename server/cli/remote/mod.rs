@@ -2,17 +2,13 @@
 
 mod client;
 mod disk;
-mod progress;
-
-use std::io::Write;
-use std::path::Path;
 
 use clap::error::ErrorKind;
 
 pub use client::{Client, Refusal};
 pub use disk::Disk;
-pub use progress::{bytes_bar, files_bar, spinner};
 
+use super::report;
 use crate::folders::{Action, Difference, Link, Overwrite};
 
 #[derive(clap::Args)]
@@ -22,7 +18,7 @@ pub struct RemoteArgs {
     server: Option<String>,
     /// The project's id, as in its page's address. The folder remembers it
     #[arg(long, env = "PROSE_PROJECT", value_name = "ID")]
-    pub project: Option<String>,
+    project: Option<String>,
     /// A personal token, or for a channel a build token. It is never saved
     #[arg(long, env = "PROSE_TOKEN", hide_env_values = true)]
     token: Option<String>,
@@ -70,7 +66,7 @@ impl RemoteArgs {
     }
 }
 
-pub fn wrong_usage(message: &str) -> ! {
+fn wrong_usage(message: &str) -> ! {
     clap::Error::raw(ErrorKind::MissingRequiredArgument, format!("{message}\n")).exit()
 }
 
@@ -82,11 +78,10 @@ pub fn show(differences: &[Difference], verb: &str) -> std::io::Result<()> {
         Action::Renamed => format!("renamed {} -> {item}\n", from.as_deref().unwrap_or_default()),
         Action::Removed => format!("removed {item}\n"),
     };
-    super::report::output(&differences.iter().map(line).collect::<String>())?;
+    report::output(&differences.iter().map(line).collect::<String>())?;
     match differences.len() {
         0 => eprintln!("Nothing has changed."),
-        1 => eprintln!("{verb} 1 change."),
-        count => eprintln!("{verb} {count} changes."),
+        count => eprintln!("{verb} {}.", report::counted(count, "change")),
     }
     Ok(())
 }
@@ -96,19 +91,4 @@ pub fn conflicts(detail: &str, items: &[String], advice: &str) -> anyhow::Error 
         "{detail}\n{}{advice}",
         items.iter().map(|item| format!("  {item}\n")).collect::<String>()
     )
-}
-
-/// Whoever reads the file gets all of the old one or all of the new one, even after a crash.
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
-    let write = || -> std::io::Result<()> {
-        let folder = path.parent().filter(|parent| *parent != "").unwrap_or(Path::new("."));
-        std::fs::create_dir_all(folder)?;
-        // Unlike a plain temporary file, this gets the usual permissions. Its name is hidden.
-        let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-        file.write_all(bytes)?;
-        file.as_file().sync_data()?;
-        file.persist(path)?;
-        Ok(())
-    };
-    anyhow::Context::with_context(write(), || format!("cannot write {}", path.display()))
 }

@@ -84,6 +84,19 @@ impl Studio {
         connection
     }
 
+    /// Makes each write to a document's log fail, as on a full disk, or work again.
+    pub async fn refuse_edits(&self, refuse: bool) {
+        let statement = match (self.is_sqlite(), refuse) {
+            (true, true) => {
+                "CREATE TRIGGER disk_full BEFORE INSERT ON script_log BEGIN SELECT RAISE(ABORT, 'full'); END"
+            }
+            (true, false) => "DROP TRIGGER disk_full",
+            (false, true) => "ALTER TABLE script_log ADD CONSTRAINT disk_full CHECK (false) NOT VALID",
+            (false, false) => "ALTER TABLE script_log DROP CONSTRAINT disk_full",
+        };
+        self.database().await.execute(statement).await.unwrap();
+    }
+
     pub fn is_sqlite(&self) -> bool {
         self.database_url.starts_with("sqlite")
     }

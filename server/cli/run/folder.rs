@@ -1,0 +1,41 @@
+//! Plays a project folder's first scene on the stage, as the server does.
+
+use std::process::ExitCode;
+
+use prose_lang::{Checked, is_project_file};
+use prose_stage::{Ending, Game, Input, Plan, Screen};
+
+use super::Args;
+use super::outcome::{Outcome, Place, Stage};
+use crate::cli::{build, input, report};
+use crate::folders;
+
+pub fn play(args: &Args) -> anyhow::Result<ExitCode> {
+    anyhow::ensure!(args.stub.is_empty(), "a project folder plays on the stage, which takes no --stub");
+    let files = input::read_folder(&args.path, is_project_file)?;
+    let checked = build::errors(&args.path, &files);
+    let exit_code = report::show(&checked);
+    if checked.iter().any(Checked::has_errors) {
+        return Ok(exit_code);
+    }
+    let mut game = Game::new(Plan::of(&folders::parse(&files)?).into(), args.seed, None);
+    let mut outcome = Outcome::default();
+    while game.ticks() < args.ticks && game.screen().ending.is_none() {
+        let tick = game.ticks() + 1;
+        args.send_messages(&mut game.runtime, tick)?;
+        for (player, (ticks, key)) in (0..).zip(&args.hold) {
+            game.input(player, &Input::Key { key: key.clone(), down: ticks.contains(&tick) });
+        }
+        game.tick();
+        outcome.add(tick, game.runtime.faults());
+        game.frame().log.iter().for_each(|line| eprintln!("log: {}", line.escape_debug()));
+    }
+    let Screen { scene, ending, .. } = game.screen().clone();
+    if let Some(Ending::Stopped { why }) = &ending {
+        (outcome.failed, outcome.why) = (true, Some(why.clone()));
+    }
+    outcome.stage = Some(Stage { scene, ticks: game.ticks(), ending });
+    let places =
+        game.objects().map(|it| (it.id, Place { name: it.name, prefab: it.prefab, x: it.x, y: it.y }));
+    outcome.print(&game.runtime, places, args.json)
+}

@@ -1,0 +1,117 @@
+//! Carries a folder's changes into a stored project. They are one transaction, so not even a crash leaves half.
+
+use prose_lang::Project;
+
+use super::plan::{Plan, too_large};
+use super::read::{Stored, basis};
+use super::{Base, Difference, Direction, Overwrite, merge};
+use crate::app::{App, heavy};
+use crate::error::{Error, Result};
+use crate::live::{Change, Close, Event};
+use crate::projects::{self, Editor, Role};
+use crate::scripts;
+use crate::stage::layout;
+use crate::sync::{Amendment, Draft};
+
+/// An import starts again when someone changes the project under it.
+const ATTEMPTS: usize = 5;
+
+pub struct Import {
+    pub app: App,
+    pub editor: Editor,
+    pub folder: Project,
+    pub base: Option<Base>,
+    pub overwrite: Overwrite,
+    pub is_preview: bool,
+}
+
+impl Import {
+    /// The caller holds the project's turn.
+    pub async fn run(self) -> Result<Vec<Difference>> {
+        for _ in 0..ATTEMPTS {
+            let stored = Stored::read_in_turn(&self.app, &self.editor.project).await?;
+            let merged = heavy(|| {
+                merge(Direction::Push, &self.folder, &stored.project, self.base.clone(), self.overwrite)
+            })?;
+            if merged.differences.is_empty() {
+                return Ok(merged.differences);
+            }
+            if merged.project.name != stored.project.name && self.editor.role < Role::Owner {
+                return Err(Error::Forbidden(
+                    "Only an owner can change the name in project.json.".to_owned(),
+                ));
+            }
+            let plan = heavy(|| Plan::new(stored, merged.project, &merged.differences))?;
+            let mut plan = plan.by(&self.editor.login.user.person.id);
+            plan.is_forced = self.overwrite != Overwrite::Nothing;
+            if self.is_preview || self.write(&plan).await? {
+                return Ok(merged.differences);
+            }
+        }
+        Err(Error::Conflict("People are changing these scripts right now. Try again in a moment.".to_owned()))
+    }
+
+    /// The edits to existing scripts, unless one that the plan edits or removes is no longer as it found it.
+    async fn amend_scripts(&self, plan: &Plan) -> Result<Option<Vec<Amendment>>> {
+        let edited = plan.edited().map(|(script, old, new)| (script, old, Some(new)));
+        let touched: Vec<_> = edited.chain(plan.removed().map(|(script, old)| (script, old, None))).collect();
+        let mut amendments = Vec::new();
+        for (script, old, new) in touched {
+            let draft = Draft::of(&self.app, &self.editor.project, script).await?;
+            if heavy(|| draft.flat.read()) != *old {
+                return Ok(None);
+            }
+            if let Some(new) = new {
+                let author = &self.editor.login.user.person.id;
+                let amendment = draft.amend(author, |flat| flat.edits_to(&new.script, rand::random()));
+                amendments.extend(amendment.map_err(too_large(&new.name))?);
+            }
+        }
+        Ok(Some(amendments))
+    }
+
+    /// Writes nothing, and says so, if the project is no longer as the plan found it.
+    async fn write(&self, plan: &Plan) -> Result<bool> {
+        let (app, project) = (&self.app, &self.editor.project);
+        let Some(mut amendments) = self.amend_scripts(plan).await? else { return Ok(false) };
+        let stage = Draft::of(app, project, &project.stage()).await?;
+
+        let mut transaction = app.store.begin().await?;
+        projects::lock(&mut transaction, project).await?;
+        let (revision, layout) = plan.old.basis;
+        if basis(&mut *transaction, project).await? != (revision, layout + 1) {
+            return Ok(false);
+        }
+        let scenes = plan.write(&mut transaction, project).await?;
+        if let Some(name) = plan.new.name.as_deref().filter(|_| plan.new.name != plan.old.project.name) {
+            projects::rename(&mut *transaction, project, name).await?;
+        }
+        // Only what differs is written, so whatever else people have done to the scenes meanwhile stays.
+        let old_scenes = layout::by_id(&plan.old.project.layout, &plan.old.ids);
+        let changes_scenes = old_scenes != scenes;
+        if changes_scenes {
+            let author = &self.editor.login.user.person.id;
+            amendments.extend(stage.amend(author, |flat| flat.layout_edits(&old_scenes, &scenes))?);
+        }
+        if !Amendment::write_all(&mut transaction, &amendments).await? {
+            return Ok(false);
+        }
+        transaction.commit().await?;
+
+        for amendment in &amendments {
+            amendment.announce(app).await?;
+        }
+        for (script, _) in plan.removed() {
+            app.connections
+                .close_all(|connection| connection.script.as_ref() == Some(script), Close::Deleted);
+        }
+        if plan.changes_blocks() {
+            app.connections.changed(project, Change::Registry);
+        }
+        if changes_scenes {
+            app.connections.publish(project, &Event::Stage);
+        }
+        scripts::list_changed(app, project);
+        Ok(true)
+    }
+}

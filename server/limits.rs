@@ -40,6 +40,8 @@ pub const MAX_REGISTRY_FILE_BYTES: usize = MIB;
 pub const MAX_TEXT_FILE_BYTES: usize = 16 * MIB;
 /// A script as a file, as a shared document with its trash, and as one socket message.
 pub const MAX_SCRIPT_BYTES: usize = 64 * MIB;
+/// In one socket message. yrs needs about 300 bytes for each, however few it came in.
+pub const MAX_WRITES: usize = 2_000_000;
 /// A project folder as a zip, and unzipped.
 pub const MAX_ZIP_BYTES: usize = 256 * MIB;
 pub const MAX_FOLDER_BYTES: usize = 256 * MIB;

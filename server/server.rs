@@ -17,7 +17,7 @@ use crate::bus::Bus;
 use crate::live::{self, Close, Connections};
 use crate::store::{Claim, Location, Store};
 use crate::sync::Rooms;
-use crate::{admission, api, classes, http, sync};
+use crate::{admission, api, classes, http, scripts, sync};
 
 #[derive(Clone)]
 pub struct Config {
@@ -87,7 +87,8 @@ impl Server {
             repeats: Default::default(),
             connections: Connections::new(bus.clone()),
             bus,
-            compiler: Default::default(),
+            schedule: Default::default(),
+            turns: Default::default(),
             surveys: Default::default(),
             bundles: Default::default(),
             shared_runs: Default::default(),
@@ -97,6 +98,9 @@ impl Server {
 
         let mut background = JoinSet::new();
         background.spawn(sync::keep_committing(app.clone()));
+        for _ in 0..std::thread::available_parallelism()?.get().div_ceil(2) {
+            background.spawn(scripts::keep_compiling(app.clone()));
+        }
         background.spawn(classes::keep_answering(app.clone()));
         background.spawn(live::keep_rechecking(app.clone()));
         background.spawn(sync::keep_evicting(app.clone(), config.room_idle_time));

@@ -3,6 +3,7 @@
 
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use anyhow::{Context, bail};
@@ -10,6 +11,7 @@ use sqlx::any::{AnyConnectOptions, AnyPoolOptions};
 use sqlx::migrate::{MigrateError, Migrator};
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{AnyConnection, AnyPool, ConnectOptions, Executor};
+use tokio::sync::Mutex;
 
 pub type Transaction = sqlx::Transaction<'static, sqlx::Any>;
 
@@ -44,6 +46,7 @@ pub struct Store {
     pub write: AnyPool,
     /// Apart from the others, so that those who hold a lock can always get a connection to work with.
     locks: AnyPool,
+    background: Arc<Mutex<()>>,
     location: Location,
 }
 
@@ -93,7 +96,7 @@ impl Store {
             outcome => outcome.context("cannot prepare the database")?,
         }
         let locks = pool().max_connections(8).connect_lazy_with((*write.connect_options()).clone());
-        Ok(Self { read, write, locks, location: location.clone() })
+        Ok(Self { read, write, locks, background: Arc::default(), location: location.clone() })
     }
 
     /// So that a mistyped folder is not taken for an empty store.
@@ -115,6 +118,12 @@ impl Store {
             Location::Sqlite(_) => self.write.begin_with("BEGIN IMMEDIATE").await,
             Location::Postgres(_) => self.write.begin().await,
         }
+    }
+
+    /// For work that can wait. However much of it there is, only one transaction queues ahead of a save.
+    pub async fn begin_behind_others(&self) -> sqlx::Result<Transaction> {
+        let _place = self.background.lock().await;
+        self.begin().await
     }
 
     /// Every query in it sees the same moment, and no writer waits for it.

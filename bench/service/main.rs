@@ -1,8 +1,9 @@
 //! Reads a `Load` as JSON on stdin, puts it on a server over loopback, and prints what that cost the server.
 
+mod page;
 mod person;
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::ensure;
@@ -10,7 +11,11 @@ use futures_util::future::{join_all, try_join_all};
 use futures_util::{StreamExt, TryStreamExt, stream};
 use person::{BLOCKS, Person, Stopwatch};
 use serde::Deserialize;
+use tokio::net::TcpStream;
 use tokio::time::{sleep, sleep_until};
+use tokio_tungstenite::tungstenite::client::IntoClientRequest;
+use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+use tokio_tungstenite::{MaybeTlsStream, WebSocketStream};
 use yrs::{ReadTxn, Transact};
 
 /// Long enough for each server's delayed work, such as storing and compiling, to be counted.
@@ -34,7 +39,23 @@ pub struct Load {
     edits: usize,
     presences: usize,
     seconds: f64,
-    asks_if_saved: bool,
+    /// For each room, its project's address. With these, each person behaves like the editor's page.
+    projects: Vec<String>,
+}
+
+async fn connect(load: &Load, url: &str) -> anyhow::Result<WebSocketStream<MaybeTlsStream<TcpStream>>> {
+    ensure!(url.starts_with("ws://127.0.0.1:"), "load goes to loopback only");
+    let mut request = url.into_client_request()?;
+    request.headers_mut().insert("authorization", format!("Bearer {}", load.token).parse()?);
+    let config = WebSocketConfig::default().read_buffer_size(4096);
+    Ok(tokio_tungstenite::connect_async_with_config(request, Some(config), true).await?.0)
+}
+
+/// The 99th percentile and the greatest, in milliseconds.
+fn worst(delays: &Mutex<Vec<Duration>>) -> [Option<f64>; 2] {
+    let mut delays = delays.lock().unwrap();
+    delays.sort();
+    [delays.get(delays.len() * 99 / 100), delays.last()].map(|delay| Some(delay?.as_secs_f64() * 1000.0))
 }
 
 impl Load {
@@ -96,12 +117,16 @@ async fn converge(room: &[Person]) -> anyhow::Result<()> {
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> anyhow::Result<()> {
     let load: Load = serde_json::from_reader(std::io::stdin())?;
-    ensure!(load.urls.iter().all(|url| url.starts_with("ws://127.0.0.1:")), "load goes to loopback only");
-    let stopwatch = Arc::new(Stopwatch { zero: Instant::now(), delays: Default::default() });
+    let asks_if_saved = !load.projects.is_empty();
+    let stopwatch =
+        Arc::new(Stopwatch { zero: Instant::now(), delays: Default::default(), saves: Default::default() });
     let fill = async |(index, name): (usize, &String)| {
         let mut room = Vec::new();
         for seat in 0..load.people {
             room.push(Person::join(&load, name, index * load.people + seat, stopwatch.clone()).await?);
+            if let Some(project) = load.projects.get(index) {
+                page::open(&load, project, name).await?;
+            }
         }
         room[0].write_script();
         converge(&room).await.map(|()| room)
@@ -110,16 +135,17 @@ async fn main() -> anyhow::Result<()> {
         stream::iter(load.rooms.iter().enumerate()).map(fill).buffered(32).try_collect().await?;
     // What is measured is a server in its stride, with its JIT warm and its first compiles behind it.
     for _ in 0..load.edits.min(WARM_UP_EDITS) {
-        rooms.iter().flatten().for_each(|person| person.edit(load.asks_if_saved));
+        rooms.iter().flatten().for_each(|person| person.edit(asks_if_saved));
         sleep(Duration::from_millis(200) + Duration::from_micros(100) * (rooms.len() * load.people) as u32)
             .await;
     }
     sleep(SETTLING_TIME).await;
     stopwatch.delays.lock().unwrap().clear();
+    stopwatch.saves.lock().unwrap().clear();
 
     let cpu_before = load.cpu_ms();
     let work = async |person: &Person| {
-        let editing = load.pace(load.edits, |_| person.edit(load.asks_if_saved));
+        let editing = load.pace(load.edits, |_| person.edit(asks_if_saved));
         tokio::join!(editing, load.pace(load.presences, |step| person.show_presence(step)));
     };
     join_all(rooms.iter().flatten().map(work)).await;
@@ -129,12 +155,11 @@ async fn main() -> anyhow::Result<()> {
 
     let edits = rooms.len() * load.people * load.edits;
     let cpu_ms_for_1000 = (load.cpu_ms() - cpu_before) * 1000.0 / edits.max(1) as f64;
-    let mut delays = stopwatch.delays.lock().unwrap();
-    delays.sort();
     let result = serde_json::json!({
         "cpuMsFor1000": cpu_ms_for_1000,
         "memoryMib": memory_mib,
-        "p99Ms": delays.get(delays.len() * 99 / 100).map(|delay| delay.as_secs_f64() * 1000.0),
+        "delayMs": worst(&stopwatch.delays),
+        "savedMs": worst(&stopwatch.saves),
         "texts": rooms.iter().take(20).map(|room| room[0].texts()).collect::<Vec<_>>(),
     });
     println!("{result}");

@@ -6,23 +6,24 @@ use std::time::{Duration, Instant};
 use futures_util::{SinkExt, StreamExt};
 use tokio::sync::{mpsc, oneshot};
 use tokio_tungstenite::tungstenite::Message;
-use tokio_tungstenite::tungstenite::client::IntoClientRequest;
-use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use yrs::encoding::read::{Cursor, Read};
 use yrs::encoding::write::Write;
 use yrs::updates::decoder::Decode;
 use yrs::updates::encoder::Encode;
 use yrs::{Doc, Map, ReadTxn, StateVector, Transact, TransactionMut, Update, WriteTxn};
 
-use crate::Load;
+use crate::{Load, connect};
 
+const SAVE_MARK: u8 = 102;
 const SENTENCES: usize = 30;
 pub const BLOCKS: usize = 300;
 
-/// How long each edit took to reach each other person.
 pub struct Stopwatch {
     pub zero: Instant,
+    /// How long each edit took to reach each other person.
     pub delays: Mutex<Vec<Duration>>,
+    /// How long each took to be called saved.
+    pub saves: Mutex<Vec<Duration>>,
 }
 
 impl Stopwatch {
@@ -60,11 +61,8 @@ impl Person {
         number: usize,
         stopwatch: Arc<Stopwatch>,
     ) -> anyhow::Result<Self> {
-        let mut request = format!("{}/{room}", load.urls[number % load.urls.len()]).into_client_request()?;
-        request.headers_mut().insert("authorization", format!("Bearer {}", load.token).parse()?);
-        let config = WebSocketConfig::default().read_buffer_size(4096);
-        let (mut sink, mut stream) =
-            tokio_tungstenite::connect_async_with_config(request, Some(config), true).await?.0.split();
+        let url = format!("{}/{room}", load.urls[number % load.urls.len()]);
+        let (mut sink, mut stream) = connect(load, &url).await?.split();
         let (outgoing, mut queue) = mpsc::unbounded_channel();
         let mut person = Self { doc: Doc::new(), number, prefix: Vec::new(), outgoing, stopwatch };
         if load.hocuspocus {
@@ -99,6 +97,10 @@ impl Person {
     fn receive(&self, message: &[u8]) -> bool {
         const SYNC: u8 = 0;
         const HOCUSPOCUS_SYNC_REPLY: u8 = 4;
+        if let [SAVE_MARK, 8, asked @ ..] = message {
+            let asked = Duration::from_micros(u64::from_le_bytes(asked.try_into().unwrap()));
+            self.stopwatch.saves.lock().unwrap().push(self.stopwatch.zero.elapsed() - asked);
+        }
         let Some([SYNC | HOCUSPOCUS_SYNC_REPLY, step, rest @ ..]) = message.strip_prefix(&self.prefix[..])
         else {
             return false;
@@ -160,7 +162,7 @@ impl Person {
             }
         });
         if asks_if_saved {
-            self.send(&[102], &[]);
+            self.send(&[SAVE_MARK], &(self.stopwatch.zero.elapsed().as_micros() as u64).to_le_bytes());
         }
     }
 

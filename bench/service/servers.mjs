@@ -71,8 +71,8 @@ export async function prose(nodes = 0) {
   command(["user", "add", user, "--admin"], "correct horse");
   const token = command(["token", "create", "--user", user]).trim();
 
-  async function call(method, path, body) {
-    const request = { method, headers: { authorization: `Bearer ${token}` }, body: JSON.stringify(body) };
+  async function call(method, path, body, headers) {
+    const request = { method, headers: { authorization: `Bearer ${token}`, ...headers }, body: JSON.stringify(body) };
     const response = await fetch(`${servers[0].url}/api/v1${path}`, request);
     const text = Buffer.from(await response.arrayBuffer()).toString();
     assert(response.ok, `${method} ${path}: ${text}`);
@@ -82,6 +82,7 @@ export async function prose(nodes = 0) {
   const projects = [];
   return {
     url: servers[0].url,
+    user,
     token,
     call,
     create,
@@ -100,6 +101,7 @@ export async function prose(nodes = 0) {
       }
       return scripts;
     },
+    projects: () => projects.map((id) => `${servers[0].url.replace("http", "ws")}/api/v1/projects/${id}`),
     async check(rooms) {
       for (const [number, texts] of rooms.entries()) {
         const served = await call("GET", `/projects/${projects[number]}/scripts/a.prose`);

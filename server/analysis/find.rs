@@ -13,7 +13,7 @@ use crate::app::{App, heavy};
 use crate::error::Result;
 use crate::http::Query;
 use crate::ids::ProjectId;
-use crate::projects::{Inputs, Viewer};
+use crate::projects::{Viewer, registry};
 use crate::scripts::{self, TextFile};
 
 const MAX_PLACES: usize = 500;
@@ -79,7 +79,7 @@ async fn find(
     let may_match =
         |facts: &Facts| search.kind.as_ref().is_none_or(|kind| facts.mentions(kind, &search.text));
     let origins = candidates(&app, &project, may_match).await?;
-    let registry = Inputs::read(&app.store, &project).await?.registry;
+    let registry = registry::read(&app.store, &project).await?;
     let (mut findings, mut room) = (Findings { scripts: Vec::new(), more: false }, MAX_PLACES);
     for origin in origins {
         let mut places = match &origin.script {

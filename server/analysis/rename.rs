@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::http::{Input, clean_name};
 use crate::ids::{ProjectId, ScriptId, UserId};
 use crate::limits::MAX_SCRIPT_BYTES;
-use crate::projects::{self, Editor, Inputs};
+use crate::projects::{self, Editor, registry};
 use crate::scripts::{self, TextFile};
 use crate::sync::is_value_key;
 
@@ -87,7 +87,7 @@ async fn rename(
     if !merge && !candidates(&app, &project, |facts| facts.mentions(kind, to)).await?.is_empty() {
         return Err(Error::Conflict(format!("The project already has a {kind} called “{to}”.")));
     }
-    let registry = Inputs::read(&app.store, &project).await?.registry;
+    let registry = registry::read(&app.store, &project).await?;
     let mut step = Step::default();
     for origin in origins {
         if let Some(script) = origin.script {

@@ -18,7 +18,7 @@ use crate::delivery;
 use crate::error::{Error, Result};
 use crate::http::Query;
 use crate::ids::ProjectId;
-use crate::projects::{Inputs, Viewer};
+use crate::projects::{Viewer, registry};
 use crate::store::Store;
 
 pub fn routes() -> Routes {
@@ -70,7 +70,7 @@ impl Contents {
 impl Released {
     async fn tree(&self, store: &Store, project: &ProjectId) -> Result<Script> {
         let Some(tag) = &self.tag else {
-            let registry = Inputs::read(store, project).await?.registry;
+            let registry = registry::read(store, project).await?;
             let too_big = |_| Error::OverLimit(format!("“{}” is too big to show as blocks.", self.name));
             return heavy(|| decompile(&self.prose, &registry)).map_err(too_big);
         };

@@ -210,8 +210,9 @@ impl Connections {
         self.with(project, |audience| audience.news.subscribe()).unwrap_or_else(|| watch::channel(()).1)
     }
 
+    /// Whether a game listens to the channel, or one runs on the stage.
     pub fn has_game(&self, project: &ProjectId, channel: &str) -> bool {
-        let listens = |connection: &Arc<Connection>| connection.channel.as_deref() == Some(channel);
+        let listens = |it: &Arc<Connection>| it.plays || it.channel.as_deref() == Some(channel);
         self.with(project, |audience| audience.connections.iter().any(listens)) == Some(true)
     }
 

@@ -94,7 +94,7 @@ fn parse(category: &str, source: &str) -> Result<Arc<Category>> {
 /// Every block of the project, with defaults filled in.
 #[utoipa::path(get, path = "/projects/{project}/registry", responses((status = 200, body = Registry)))]
 async fn get_registry(State(app): State<App>, member: Viewer, conditions: Conditions) -> Result<Response> {
-    let json = serde_json::to_vec(&Registry::new(registry::categories(&app.store, &member.project).await?))?;
+    let json = serde_json::to_vec(&registry::read(&app.store, &member.project).await?)?;
     Ok(conditions.respond(&hash(&json), JSON, json))
 }
 
@@ -200,8 +200,8 @@ async fn preview_block_file(
     let source = file.text(&format!("{id}.json"))?;
     let category = (!source.is_empty()).then(|| parse(&id, &source)).transpose()?;
     let now = Inputs::read(&app.store, &project).await?;
-    let others = registry::categories(&app.store, &project).await?.into_iter().filter(|other| other.id != id);
-    let registry = Registry::new(others.chain(category.clone()).collect());
+    let others = now.registry.categories().iter().filter(|other| other.id != id).cloned();
+    let registry = Registry::new(others.chain(category.clone()).collect()).into();
     let changed = Inputs { registry, data: now.data.clone(), host: now.host.clone(), ..now };
 
     let mut breaks = Vec::new();

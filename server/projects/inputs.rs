@@ -1,5 +1,7 @@
 //! What a project's scripts are compiled against.
 
+use std::sync::Arc;
+
 use prose_lang::{Compiled, Facts, Host, ProjectData, Registry, Source};
 
 use super::{host, registry};
@@ -10,7 +12,7 @@ use crate::store::Store;
 pub struct Inputs {
     pub revision: i64,
     pub data: ProjectData,
-    pub registry: Registry,
+    pub registry: Arc<Registry>,
     /// An assignment's starter only passes its own on to the copies, since no engine offers what checks call.
     pub host: Option<Host>,
 }
@@ -24,7 +26,7 @@ impl Inputs {
         );
         let (revision, data, host): (i64, String, Option<String>) =
             query.bind(project).fetch_one(&store.read).await?;
-        let registry = Registry::new(registry::categories(store, project).await?);
+        let registry = registry::read(store, project).await?;
         let host = host.as_deref().map(host::parse).transpose()?;
         Ok(Self { revision, data: serde_json::from_str(&data)?, registry, host })
     }

@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use anyhow::Context;
-use prose_lang::Category;
+use prose_lang::{Category, Registry};
 use quick_cache::sync::Cache;
 use sqlx::{AnyConnection, AnyExecutor, FromRow};
 
@@ -15,6 +15,7 @@ use crate::store::Store;
 
 /// By the hash of their source, so projects share them and an entry is never out of date.
 static PARSED: LazyLock<Cache<String, Arc<Category>>> = LazyLock::new(|| Cache::new(1024));
+static REGISTRIES: LazyLock<Cache<String, Arc<Registry>>> = LazyLock::new(|| Cache::new(256));
 
 #[derive(FromRow)]
 pub struct BlockFile {
@@ -37,12 +38,17 @@ pub async fn source(store: &Store, hash: &str) -> Result<String> {
     Ok(String::from_utf8(source).context("a stored registry file is not text")?)
 }
 
-pub async fn categories(store: &Store, project: &ProjectId) -> Result<Vec<Arc<Category>>> {
-    let mut categories = Vec::new();
-    for file in files(&store.read, project).await? {
-        categories.push(parsed(store, &file).await?);
-    }
-    Ok(categories)
+pub async fn read(store: &Store, project: &ProjectId) -> Result<Arc<Registry>> {
+    let files = files(&store.read, project).await?;
+    let gather = async {
+        let mut categories = Vec::new();
+        for file in &files {
+            categories.push(parsed(store, file).await?);
+        }
+        Ok(Arc::new(Registry::new(categories)))
+    };
+    let hashes: String = files.iter().map(|file| file.hash.as_str()).collect();
+    REGISTRIES.get_or_insert_async(&hashes, gather).await
 }
 
 pub async fn parsed(store: &Store, file: &BlockFile) -> Result<Arc<Category>> {

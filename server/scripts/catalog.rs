@@ -1,14 +1,13 @@
 //! Which scripts a project has, and what they are called.
 
-use prose_lang::{Script, script_name};
+use prose_lang::script_name;
 use serde::Serialize;
 use sqlx::{AnyConnection, AnyExecutor, FromRow};
 use utoipa::ToSchema;
 
 use crate::error::{Error, Result};
-use crate::ids::{ProjectId, ScriptId, UserId};
+use crate::ids::{ProjectId, ScriptId};
 use crate::limits::MAX_SCRIPTS;
-use crate::projects;
 use crate::store::{Store, now};
 use crate::sync::Seed;
 
@@ -55,19 +54,6 @@ pub async fn lock(connection: &mut AnyConnection, script: &ScriptId) -> Result<(
 
 pub fn taken(name: &str) -> Error {
     Error::Conflict(format!("The project already has a script called “{name}”."))
-}
-
-pub async fn create(
-    connection: &mut AnyConnection,
-    project: &ProjectId,
-    name: &str,
-    tree: &Script,
-    author: &UserId,
-) -> Result<ScriptId> {
-    let mut seed = Seed::of(tree)?;
-    seed.author = Some(author.clone());
-    projects::lock(connection, project).await?;
-    append(connection, project, name, &seed).await
 }
 
 /// The project must be locked.

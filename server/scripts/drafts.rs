@@ -7,14 +7,14 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
-use super::compiles;
+use super::refresh;
 use crate::api::Routes;
 use crate::app::{App, heavy};
 use crate::error::{Error, Result};
 use crate::http::{Input, Path, Query};
 use crate::ids::ScriptId;
 use crate::limits::MAX_SCRIPT_BYTES;
-use crate::projects::{Editor, Inputs, Viewer};
+use crate::projects::{Editor, Inputs, Viewer, registry};
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(get_draft)).routes(routes!(plan_text_edit))
@@ -52,7 +52,7 @@ async fn get_draft(
     Path(script): Path<ScriptId>,
     Query(options): Query<DraftOptions>,
 ) -> Result<Json<Draft>> {
-    let tree = compiles::tree(&app, &member.project, &script).await?;
+    let tree = refresh::tree(&app, &member.project, &script).await?;
     let inputs = Inputs::read(&app.store, &member.project).await?;
     heavy(move || {
         let (mut compiled, _) = inputs.compile(Source::Blocks(&tree));
@@ -73,7 +73,7 @@ async fn plan_text_edit(
     Path(script): Path<ScriptId>,
     Input(edited): Input<EditedText, MAX_SCRIPT_BYTES>,
 ) -> Result<Json<Vec<Edit>>> {
-    let registry = Inputs::read(&app.store, &project).await?.registry;
+    let registry = registry::read(&app.store, &project).await?;
     let (current, _) = app.rooms.open(&project, &script).await?.committed_state().await?;
     heavy(move || {
         let base = Script::parse(&edited.base).map_err(Error::in_file("base"))?;

@@ -9,7 +9,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use super::{catalog, compiles, manage};
+use super::{catalog, compiles, manage, refresh};
 use crate::api::Routes;
 use crate::app::{App, heavy};
 use crate::delivery;
@@ -66,7 +66,7 @@ async fn get_script_file(
 
 async fn get_tree(app: &App, project: &ProjectId, name: &str, conditions: &Conditions) -> Result<Response> {
     let script = existing(app, project, name).await?;
-    let tag = compiles::current(app, project, &script).await?.tree_tag;
+    let tag = refresh::summary(app, project, &script).await?.tree_tag;
     let (tag, file) = if conditions.has(&tag) {
         (tag, Vec::new())
     } else {
@@ -77,7 +77,7 @@ async fn get_tree(app: &App, project: &ProjectId, name: &str, conditions: &Condi
 
 async fn get_prose(app: &App, project: &ProjectId, name: &str, conditions: &Conditions) -> Result<Response> {
     let script = existing(app, project, name).await?;
-    let summary = compiles::current(app, project, &script).await?;
+    let summary = refresh::summary(app, project, &script).await?;
     let (tag, file, errors) = match summary.prose_tag {
         Some(tag) if conditions.has(&tag) => (tag, Vec::new(), summary.errors),
         Some(_) => compiles::prose_file(&app.store, &script).await?,
@@ -110,7 +110,7 @@ async fn put_script_file(
         Some(_) if !conditions.has_if_match() => return Err(Error::NeedsIfMatch(file)),
         Some((script, name)) => {
             // The state that is about to go may be the last good one.
-            compiles::refresh(&app, &project, None).await?;
+            refresh(&app, &project, None).await?;
             let room = app.rooms.open(&project, &script).await?;
             room.edit(&editor.login.user.person.id, |flat| {
                 conditions.check(&file, Some(&hash(flat.read().to_json())))?;
@@ -122,17 +122,12 @@ async fn put_script_file(
         }
         None => {
             conditions.check(&file, None)?;
-            let mut transaction = app.store.begin().await?;
-            let script =
-                catalog::create(&mut transaction, &project, name, &tree, &editor.login.user.person.id)
-                    .await?;
-            transaction.commit().await?;
-            manage::list_changed(&app, &project);
+            let script = manage::create(&app, &project, name, &tree, &editor.login.user.person.id).await?;
             (StatusCode::CREATED, script, name.to_owned())
         }
     };
-    compiles::refresh(&app, &project, None).await?;
-    let summary = compiles::current(&app, &project, &id).await?;
+    refresh(&app, &project, None).await?;
+    let summary = refresh::summary(&app, &project, &id).await?;
     let stored = StoredScript { id, name, diagnostics: summary.diagnostics()? };
     Ok((status, Conditions::header(&summary.tree_tag), Json(stored)).into_response())
 }
@@ -146,6 +141,6 @@ async fn delete_script_file(
     conditions: Conditions,
 ) -> Result<StatusCode> {
     let script = existing(&app, &project, json_stem(&file)?).await?;
-    conditions.check(&file, Some(&compiles::current(&app, &project, &script).await?.tree_tag))?;
+    conditions.check(&file, Some(&refresh::summary(&app, &project, &script).await?.tree_tag))?;
     manage::delete(&app, &project, &script).await
 }

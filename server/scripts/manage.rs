@@ -8,14 +8,15 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use super::{ScriptEntry, catalog, compile_soon, compiles};
+use super::{ScriptEntry, catalog, compile_soon, refresh};
 use crate::api::Routes;
 use crate::app::App;
 use crate::error::{Error, Result};
 use crate::http::{Input, Name, Path};
-use crate::ids::{ProjectId, ScriptId};
+use crate::ids::{ProjectId, ScriptId, UserId};
 use crate::live::{Change, Close};
 use crate::projects::{self, Editor, Viewer};
+use crate::sync::Seed;
 
 pub fn routes() -> Routes {
     Routes::new()
@@ -35,7 +36,7 @@ struct NamedScript {
 /// The project's scripts, in the order in which they run.
 #[utoipa::path(get, path = "/projects/{project}/scripts", responses((status = 200, body = Vec<ScriptEntry>)))]
 async fn list_scripts(State(app): State<App>, member: Viewer) -> Result<Json<Vec<ScriptEntry>>> {
-    compiles::refresh(&app, &member.project, None).await?;
+    refresh(&app, &member.project, None).await?;
     Ok(Json(catalog::list(&app.store, &member.project).await?))
 }
 
@@ -49,12 +50,24 @@ async fn create_script(
     Input(Name { name }): Input<Name>,
 ) -> Result<(StatusCode, Json<NamedScript>)> {
     let name = name.trim().to_owned();
-    let mut transaction = app.store.begin().await?;
-    let id =
-        catalog::create(&mut transaction, &project, &name, &Script::default(), &login.user.person.id).await?;
-    transaction.commit().await?;
-    list_changed(&app, &project);
+    let id = create(&app, &project, &name, &Script::default(), &login.user.person.id).await?;
     Ok((StatusCode::CREATED, Json(NamedScript { id, name })))
+}
+
+pub async fn create(
+    app: &App,
+    project: &ProjectId,
+    name: &str,
+    tree: &Script,
+    author: &UserId,
+) -> Result<ScriptId> {
+    let seed = Seed::of(tree)?.by(author);
+    let mut transaction = app.store.begin().await?;
+    projects::lock(&mut transaction, project).await?;
+    let script = catalog::append(&mut transaction, project, name, &seed).await?;
+    transaction.commit().await?;
+    list_changed(app, project);
+    Ok(script)
 }
 
 /// Sets the order in which the scripts run. The body names each script once.
@@ -100,13 +113,13 @@ async fn duplicate_script(
     Editor { project, login, .. }: Editor,
     Path(original): Path<ScriptId>,
 ) -> Result<(StatusCode, Json<NamedScript>)> {
-    let tree = compiles::tree(&app, &project, &original).await?;
+    let seed = Seed::of(&refresh::tree(&app, &project, &original).await?)?.by(&login.user.person.id);
     let mut transaction = app.store.begin().await?;
     projects::lock(&mut transaction, &project).await?;
     let query = sqlx::query_scalar("SELECT name FROM scripts WHERE id = $1");
     let name: String = query.bind(&original).fetch_one(&mut *transaction).await?;
     let name = catalog::free_name(&mut transaction, &project, &name).await?;
-    let id = catalog::create(&mut transaction, &project, &name, &tree, &login.user.person.id).await?;
+    let id = catalog::append(&mut transaction, &project, &name, &seed).await?;
     transaction.commit().await?;
     list_changed(&app, &project);
     Ok((StatusCode::CREATED, Json(NamedScript { id, name })))

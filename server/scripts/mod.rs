@@ -1,19 +1,23 @@
 //! Scripts: their names and order, their files over HTTP, and compiling them on save.
 
 pub mod catalog;
-mod compiler;
+mod compile;
 mod compiles;
 mod deleted_texts;
 mod drafts;
 mod files;
 mod manage;
+mod refresh;
+mod schedule;
 mod texts;
+mod turn;
 
 pub use catalog::{ScriptEntry, list, list_with_deleted};
-pub use compiler::{Compiler, Turn, change_together, compile_after_edit, compile_soon};
-pub use compiles::{refresh, refresh_in_turn, tree};
 pub use manage::list_changed;
+pub use refresh::{refresh, refresh_in_turn, tree};
+pub use schedule::{Schedule, compile_after_edit, compile_soon, keep_compiling};
 pub use texts::TextFile;
+pub use turn::{Turn, Turns, change_together};
 
 use crate::api::Routes;
 

@@ -12,7 +12,7 @@ use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::manage::list_changed;
-use super::{compiles, deleted_texts};
+use super::{deleted_texts, refresh};
 use crate::api::Routes;
 use crate::app::{App, heavy};
 use crate::error::{Error, Result};
@@ -199,7 +199,7 @@ async fn put_text_file(
 ) -> Result<Response> {
     let file = TextFile::new(&name, &body.text(&name)?)?;
     // The state that is about to go may be the last good one.
-    compiles::refresh(&app, &project, None).await?;
+    refresh(&app, &project, None).await?;
     let mut transaction = app.store.begin().await?;
     projects::lock(&mut transaction, &project).await?;
     let old = TextFile::find(&mut *transaction, &project, &name).await?;

@@ -35,7 +35,7 @@ impl Draft {
         room.all_committed().await?;
         let position = room.with(0, |room| room.ledger().position).await;
         let stored = Stored::read(&app.store, document, position).await?;
-        let document = heavy(|| Document::load(stored.updates()))?;
+        let mut document = heavy(|| Document::load(&stored.updates()?))?;
         Ok(Self { flat: heavy(|| document.flat()), room, document, position })
     }
 

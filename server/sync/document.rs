@@ -1,96 +1,90 @@
-//! A script's Yjs document. It takes an update whole or not at all.
+//! A script's Yjs document. It takes an update whole or not at all, and holds the script to its limits.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
+use std::convert::Infallible;
 
-use anyhow::Context;
-use prose_lang::Value;
 use prose_lang::flat::{Edit, Flat};
 use prose_lang::limits::{MAX_BLOCKS, MAX_SENTENCES};
 use prose_lang::script::Node;
 use yrs::updates::decoder::Decode;
 use yrs::updates::encoder::Encode;
-use yrs::{Any, ClientID, Doc, Map, MapRef, Out, ReadTxn, StateVector, Transact, Update};
+use yrs::{ClientID, StateVector, Update};
 
-use super::outline::{KINDS, Outline, PLACES, VALUES};
+use super::maps::Maps;
+use super::outline::Outline;
+use super::packed::Packed;
 use crate::limits::MAX_SCRIPT_BYTES;
 use crate::live::Close;
 
 const UNREADABLE: Close = Close::Malformed("The update cannot be applied.");
 
 pub struct Document {
-    doc: Doc,
-    kinds: MapRef,
-    places: MapRef,
-    values: MapRef,
-    /// The state vector, which yrs would build afresh for every update.
+    maps: Packed,
+    /// The state vector, by which most updates are judged without the maps.
     clocks: StateVector,
-    /// At least the encoded size.
-    size: usize,
     /// The nodes outside the trash when they were last counted, and all made since.
     nodes: usize,
 }
 
-pub enum Applied {
+pub enum Applied<'a> {
     /// With the part of the update that was new.
-    Changed(Vec<u8>),
+    Changed(Cow<'a, [u8]>),
     Known,
     /// It depends on updates that have not come.
     Early,
 }
 
 impl Document {
-    /// With a fresh client id, so a restored or crashed server never reuses a clock.
-    pub fn new() -> Self {
-        let doc = Doc::new();
-        let [kinds, places, values] = [KINDS, PLACES, VALUES].map(|name| doc.get_or_insert_map(name));
-        Self { doc, kinds, places, values, clocks: StateVector::default(), size: 0, nodes: 0 }
-    }
-
     /// From updates that were checked when they came in.
-    pub fn load<'a>(updates: impl IntoIterator<Item = anyhow::Result<&'a [u8]>>) -> anyhow::Result<Self> {
-        let mut document = Self::new();
-        let mut transaction = document.doc.transact_mut();
-        for update in updates {
-            let update = update?;
-            transaction.apply_update(Update::decode_v1(update)?).context("the log is damaged")?;
-            document.size += update.len();
-        }
-        document.clocks = transaction.state_vector();
-        document.nodes = document.kinds.len(&transaction) as usize;
-        drop(transaction);
-        Ok(document)
+    pub fn load(updates: &[&[u8]]) -> anyhow::Result<Self> {
+        let mut maps = Packed::load(updates)?;
+        let (clocks, nodes) = maps.read(|maps| (maps.clocks(), maps.count_nodes()));
+        Ok(Self { maps, clocks, nodes })
     }
 
-    pub fn apply(&mut self, update: &[u8], outline: &Outline) -> Result<Applied, Close> {
+    pub fn apply<'a>(&mut self, update: &'a [u8], outline: &Outline) -> Result<Applied<'a>, Close> {
         let Some(reached) = outline.reach(&self.clocks) else { return Ok(Applied::Early) };
         if !reached.is_empty() {
-            self.admit(update.len(), outline.new_nodes, |trial| trial.integrate(update).map(drop))?;
+            self.admit(update.len(), outline.new_nodes, |trial| trial.load([update]))?;
         }
-        self.advance(update, reached)
+        self.advance(update, outline, reached)
     }
 
     /// An update that another node has let in, so the limits are not held against it again.
-    pub fn accept(&mut self, update: &[u8]) -> Result<Applied, Close> {
+    pub fn accept<'a>(&mut self, update: &'a [u8]) -> Result<Applied<'a>, Close> {
         let outline = Outline::read(update)?;
         let Some(reached) = outline.reach(&self.clocks) else { return Ok(Applied::Early) };
         self.nodes += if reached.is_empty() { 0 } else { outline.new_nodes };
-        self.advance(update, reached)
+        self.advance(update, &outline, reached)
     }
 
-    fn advance(&mut self, update: &[u8], reached: HashMap<ClientID, u32>) -> Result<Applied, Close> {
-        let change = self.integrate(update)?;
+    fn advance<'a>(
+        &mut self,
+        update: &'a [u8],
+        outline: &Outline,
+        reached: HashMap<ClientID, u32>,
+    ) -> Result<Applied<'a>, Close> {
+        let change = if outline.is_all_new(&self.clocks) {
+            self.maps.push(update);
+            Some(update.into())
+        } else if reached.is_empty() && !outline.deletes() {
+            None
+        } else {
+            self.maps.change(|maps| maps.merge(update)).map_err(|_| UNREADABLE)?.map(Cow::from)
+        };
         reached.into_iter().for_each(|(client, clock)| self.clocks.set_max(client, clock));
         Ok(change.map_or(Applied::Known, Applied::Changed))
     }
 
     /// Whether applying the update would change nothing.
-    pub fn has(&self, update: &[u8], outline: &Outline) -> Result<bool, Close> {
+    pub fn has(&mut self, update: &[u8], outline: &Outline) -> Result<bool, Close> {
         if !outline.reach(&self.clocks).is_some_and(|reached| reached.is_empty()) {
             return Ok(false);
         }
         let update = Update::decode_v1(update).map_err(|_| UNREADABLE)?;
         let deletions = update.delete_set();
-        Ok(deletions.is_empty() || deletions.diff(&self.doc.transact().snapshot().delete_set).is_empty())
+        Ok(deletions.is_empty() || self.maps.read(|maps| maps.has_deleted(deletions)))
     }
 
     /// Makes the edits as the server's own, and returns them as an update.
@@ -100,29 +94,20 @@ impl Document {
             trial.write(edits);
             Ok(())
         })?;
-        Ok(self.write(edits))
+        let Ok(change) = self.maps.change(|maps| {
+            let change = maps.write(edits);
+            self.clocks = maps.clocks();
+            Ok::<_, Infallible>(change)
+        });
+        Ok(change)
     }
 
-    pub fn flat(&self) -> Flat {
-        let transaction = self.doc.transact();
-        let entries = |map: &MapRef| -> HashMap<String, Value> {
-            map.iter(&transaction).filter_map(|(key, value)| Some((key.to_owned(), scalar(value)?))).collect()
-        };
-        // A kind or a place that is not text reads as missing.
-        let texts = |map: &MapRef| -> HashMap<String, String> {
-            map.iter(&transaction)
-                .filter_map(|(key, value)| Some((key.to_owned(), value.cast().ok()?)))
-                .collect()
-        };
-        Flat { kinds: texts(&self.kinds), places: texts(&self.places), values: entries(&self.values) }
-    }
-
-    pub fn maps(&self) -> [&MapRef; 3] {
-        [&self.kinds, &self.places, &self.values]
+    pub fn flat(&mut self) -> Flat {
+        self.maps.read(Maps::flat)
     }
 
     pub fn size(&self) -> usize {
-        self.size
+        self.maps.size()
     }
 
     pub fn state_vector(&self) -> Vec<u8> {
@@ -130,32 +115,30 @@ impl Document {
     }
 
     /// What a client that has `known` is missing.
-    pub fn since(&self, known: &StateVector) -> Vec<u8> {
-        self.doc.transact().encode_diff_v1(known)
+    pub fn since(&mut self, known: &StateVector) -> Vec<u8> {
+        if known.is_empty() { self.snapshot() } else { self.maps.read(|maps| maps.since(known)) }
     }
 
     pub fn snapshot(&mut self) -> Vec<u8> {
-        let snapshot = self.since(&StateVector::default());
-        self.size = snapshot.len();
-        snapshot
+        self.maps.encode()
     }
 
     /// Refuses a change that takes the script past a limit. The running totals settle nearly every case;
-    /// near a limit the change is tried on a copy, because yrs cannot take one back.
+    /// near a limit the change is tried on a copy.
     fn admit(
         &mut self,
         bytes: usize,
         new_nodes: usize,
-        change: impl FnOnce(&mut Self) -> Result<(), Close>,
+        change: impl FnOnce(&Maps) -> anyhow::Result<()>,
     ) -> Result<(), Close> {
         let may_have_too_many = new_nodes > 0 && self.nodes + new_nodes > MAX_BLOCKS.min(MAX_SENTENCES);
-        if self.size + bytes <= MAX_SCRIPT_BYTES && !may_have_too_many {
+        if self.size() + bytes <= MAX_SCRIPT_BYTES && !may_have_too_many {
             self.nodes += new_nodes;
             return Ok(());
         }
-        let mut trial = Self::load([Ok(self.snapshot().as_slice())]).map_err(|_| UNREADABLE)?;
-        change(&mut trial)?;
-        if trial.snapshot().len() > MAX_SCRIPT_BYTES {
+        let trial = self.maps.copy();
+        change(&trial).map_err(|_| UNREADABLE)?;
+        if trial.encode().len() > MAX_SCRIPT_BYTES {
             return Err(Close::OverLimit(
                 "The script is too big. A duplicate of it starts without its trash.",
             ));
@@ -171,36 +154,6 @@ impl Document {
         self.nodes = blocks.max(sentences);
         Ok(())
     }
-
-    fn integrate(&mut self, update: &[u8]) -> Result<Option<Vec<u8>>, Close> {
-        let mut transaction = self.doc.transact_mut();
-        transaction
-            .apply_update(Update::decode_v1(update).map_err(|_| UNREADABLE)?)
-            .map_err(|_| UNREADABLE)?;
-        let change = transaction.has_changes().then(|| transaction.encode_update_v1());
-        self.size += change.as_ref().map_or(0, Vec::len);
-        Ok(change)
-    }
-
-    fn write(&mut self, edits: &[Edit]) -> Option<Vec<u8>> {
-        let mut transaction = self.doc.transact_mut();
-        for edit in edits {
-            let (map, key, value) = match edit {
-                Edit::SetKind { id, kind } => (&self.kinds, id, Any::from(kind.as_str())),
-                Edit::SetPlace { id, place } => (&self.places, id, Any::from(place.as_str())),
-                Edit::SetValue { key, value } => (&self.values, key, any(value)),
-                Edit::RemoveValue { key } => {
-                    self.values.remove(&mut transaction, key);
-                    continue;
-                }
-            };
-            map.insert(&mut transaction, key.as_str(), value);
-        }
-        let change = transaction.has_changes().then(|| transaction.encode_update_v1())?;
-        self.clocks = transaction.state_vector();
-        self.size += change.len();
-        Some(change)
-    }
 }
 
 /// An upper bound.
@@ -212,21 +165,4 @@ fn encoded_size(edit: &Edit) -> usize {
             Edit::SetValue { key, value } => key.len() + value.as_text().map_or(0, str::len),
             Edit::RemoveValue { .. } => 0,
         }
-}
-
-fn any(value: &Value) -> Any {
-    match value {
-        Value::Text(text) => Any::from(text.as_str()),
-        Value::Number(number) => Any::Number(yrs::any::Number::Float(*number)),
-        Value::Bool(truth) => Any::Bool(*truth),
-    }
-}
-
-fn scalar(value: Out) -> Option<Value> {
-    match value {
-        Out::Any(Any::String(text)) => Some(Value::from(&*text)),
-        Out::Any(Any::Number(number)) => number.as_f64().map(Value::Number),
-        Out::Any(Any::Bool(truth)) => Some(Value::Bool(truth)),
-        _ => None,
-    }
 }

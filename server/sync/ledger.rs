@@ -86,9 +86,23 @@ impl Ledger {
         })
     }
 
+    /// The row's records that were not relayed ahead of it.
+    pub fn news_in<'a>(&self, row: &'a Row) -> anyhow::Result<Vec<Record<'a>>> {
+        let applied: HashSet<&[u8]> = self.unlogged.iter().map(|(_, record)| &record[..]).collect();
+        let news =
+            Record::all(&row.records).filter(|it| !matches!(it, Ok((_, bytes)) if applied.contains(bytes)));
+        news.map(|record| Ok(record?.0)).collect()
+    }
+
     pub fn note_row(&mut self, row: &Row) {
-        let logged: HashSet<&[u8]> = Record::all(&row.records).flatten().map(|(_, bytes)| bytes).collect();
-        self.unlogged.retain(|(_, record)| !logged.contains(&record[..]));
+        let mut logged = Record::all(&row.records).flatten().map(|(_, bytes)| bytes).peekable();
+        // This node's own rows are the ledger's first records, in order.
+        while logged
+            .next_if(|bytes| self.unlogged.pop_front_if(|(_, first)| first == bytes).is_some())
+            .is_some()
+        {}
+        let others: HashSet<&[u8]> = logged.collect();
+        self.unlogged.retain(|(_, record)| !others.contains(&record[..]));
         self.position = row.position;
         self.tail_bytes += row.records.len() + ROW_BYTES;
     }

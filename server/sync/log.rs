@@ -8,9 +8,9 @@ use std::collections::HashSet;
 use anyhow::Context;
 use bytes::Bytes;
 use sqlx::{AnyConnection, AnyExecutor, AssertSqlSafe, FromRow};
-use yrs::encoding::read::{Cursor, Read};
 use yrs::encoding::write::Write;
 
+use super::protocol::take_field;
 use crate::error::Result;
 use crate::ids::{ProjectId, ScriptId, UserId};
 use crate::store::{self, Store, now};
@@ -37,13 +37,11 @@ impl<'a> Record<'a> {
         std::iter::from_fn(move || {
             let bytes = std::mem::take(&mut rest);
             (!bytes.is_empty()).then(|| {
-                let mut cursor = Cursor::new(bytes);
-                let mut field = || {
-                    cursor.read_buf().map(<[u8]>::len).map(|length| &bytes[cursor.next - length..cursor.next])
-                };
-                let record = Self { author: str::from_utf8(field()?)?, update: field()? };
-                rest = &bytes[cursor.next..];
-                Ok((record, &bytes[..cursor.next]))
+                let mut after = bytes;
+                let author = str::from_utf8(take_field(&mut after)?)?;
+                let record = Self { author, update: take_field(&mut after)? };
+                rest = after;
+                Ok((record, &bytes[..bytes.len() - after.len()]))
             })
         })
     }
@@ -97,11 +95,16 @@ impl Stored {
         Ok(Self { snapshot, rows: Row::between(&store.read, document, after, last).await? })
     }
 
-    pub fn updates(&self) -> impl Iterator<Item = anyhow::Result<&[u8]>> {
+    pub fn size(&self) -> usize {
+        let rows: usize = self.rows.iter().map(|row| row.records.len()).sum();
+        rows + self.snapshot.as_ref().map_or(0, |snapshot| snapshot.state.len())
+    }
+
+    pub fn updates(&self) -> anyhow::Result<Vec<&[u8]>> {
         let records = self.rows.iter().flat_map(|row| Record::all(&row.records));
         let updates =
             records.map(|record| record.map(|(record, _)| record.update).context("the log is damaged"));
-        self.snapshot.iter().map(|snapshot| Ok(snapshot.state.as_slice())).chain(updates)
+        self.snapshot.iter().map(|snapshot| Ok(snapshot.state.as_slice())).chain(updates).collect()
     }
 }
 

@@ -4,9 +4,13 @@ mod amendment;
 mod committer;
 mod document;
 mod follower;
+#[cfg(test)]
+mod fuzz;
 mod ledger;
 pub mod log;
+mod maps;
 mod outline;
+mod packed;
 mod peer;
 mod presence;
 mod protocol;

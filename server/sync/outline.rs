@@ -7,6 +7,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use prose_lang::is_uid;
 use prose_lang::limits::MAX_TEXT_BYTES;
+use smallvec::SmallVec;
 use yrs::block::{
     BLOCK_ITEM_ANY_REF_NUMBER, BLOCK_ITEM_DELETED_REF_NUMBER, BLOCK_SKIP_REF_NUMBER, HAS_ORIGIN,
     HAS_PARENT_SUB,
@@ -14,6 +15,7 @@ use yrs::block::{
 use yrs::encoding::read::{Cursor, Read};
 use yrs::{ClientID, ID, StateVector};
 
+use crate::limits::MAX_WRITES;
 use crate::live::Close;
 
 pub const KINDS: &str = "kinds";
@@ -31,16 +33,19 @@ const GARBLED: Close = Close::Malformed("The update is garbled.");
 /// A valid update, without its content.
 #[derive(Default)]
 pub struct Outline {
-    writers: Vec<Writer>,
+    writers: SmallVec<[Writer; 1]>,
     /// For each client, the clock up to which the update deletes.
-    deletions: Vec<ID>,
+    deletions: SmallVec<[ID; 2]>,
+    writes: usize,
+    deleted_ranges: usize,
+    has_gaps: bool,
     /// How many keys it writes to `kinds` for the first time.
     pub new_nodes: usize,
 }
 
 struct Writer {
     client: ClientID,
-    writes: Vec<Write>,
+    writes: SmallVec<[Write; 2]>,
 }
 
 struct Write {
@@ -55,22 +60,28 @@ impl Outline {
         let cursor = &mut Cursor::new(update);
         outline.read_writes(cursor)?;
         outline.read_deletions(cursor)?;
-        if cursor.has_content() { Err(GARBLED) } else { Ok(outline) }
+        let is_sound = !cursor.has_content()
+            && are_distinct(outline.writers.iter().map(|writer| writer.client))
+            && are_distinct(outline.deletions.iter().map(|end| end.client));
+        if is_sound { Ok(outline) } else { Err(GARBLED) }
     }
 
     fn read_writes(&mut self, cursor: &mut Cursor) -> Result<(), Close> {
-        let mut seen = HashSet::new();
-        for _ in 0..cursor.read_var::<u32>()? {
-            let count: u32 = cursor.read_var()?;
+        for _ in 0..read_number(cursor)? {
+            let count = read_number(cursor)?;
             let ID { client, mut clock } = read_id(cursor)?;
-            if !seen.insert(client) || count == 0 {
+            if count == 0 {
                 return Err(GARBLED);
             }
-            let mut writes = Vec::new();
+            self.writes += count as usize;
+            if self.writes > MAX_WRITES {
+                return Err(Close::OverLimit("The update has too many writes."));
+            }
+            let mut writes = SmallVec::new();
             for _ in 0..count {
                 let info = cursor.read_u8()?;
                 if info == BLOCK_SKIP_REF_NUMBER {
-                    clock = advance(clock, cursor.read_var()?)?;
+                    (clock, self.has_gaps) = (advance(clock, read_number(cursor)?)?, true);
                     continue;
                 }
                 let (overwrites, length) = self.read_write(cursor, info)?;
@@ -91,17 +102,17 @@ impl Outline {
         }
         let overwrites = if info & HAS_ORIGIN != 0 {
             Some(read_id(cursor)?)
-        } else if info & HAS_PARENT_SUB != 0 && cursor.read_var::<u32>()? == 1 {
-            let map = cursor.read_string()?;
+        } else if info & HAS_PARENT_SUB != 0 && read_number(cursor)? == 1 {
+            let map = read_text(cursor)?;
             let map =
                 [KINDS, PLACES, VALUES].into_iter().find(|known| *known == map).ok_or(NOT_IN_THE_MAPS)?;
-            check_key(map, cursor.read_string()?)?;
+            check_key(map, read_text(cursor)?)?;
             self.new_nodes += usize::from(map == KINDS);
             None
         } else {
             return Err(NOT_IN_THE_MAPS);
         };
-        let length: u32 = cursor.read_var()?;
+        let length = read_number(cursor)?;
         if content == BLOCK_ITEM_ANY_REF_NUMBER {
             (0..length).try_for_each(|_| check_value(cursor))?;
         }
@@ -109,23 +120,30 @@ impl Outline {
     }
 
     fn read_deletions(&mut self, cursor: &mut Cursor) -> Result<(), Close> {
-        let mut seen = HashSet::new();
-        for _ in 0..cursor.read_var::<u32>()? {
+        for _ in 0..read_number(cursor)? {
             let client = read_client(cursor)?;
             let mut end = 0;
-            for _ in 0..cursor.read_var::<u32>()? {
-                let start = cursor.read_var()?;
+            for _ in 0..read_number(cursor)? {
+                let start = read_number(cursor)?;
                 if start < end {
                     return Err(GARBLED);
                 }
-                end = advance(start, cursor.read_var()?)?;
-            }
-            if !seen.insert(client) {
-                return Err(GARBLED);
+                end = advance(start, read_number(cursor)?)?;
+                self.deleted_ranges += 1;
             }
             self.deletions.push(ID::new(client, end));
         }
         Ok(())
+    }
+
+    /// Whether it is a plain edit, which can be passed on as it is. A SyncStep2 is not, as it repeats old deletions.
+    pub fn is_all_new(&self, known: &StateVector) -> bool {
+        let continues = |writer: &Writer| writer.writes[0].start == known.get(&writer.client);
+        !self.has_gaps && self.writes >= self.deleted_ranges.max(1) && self.writers.iter().all(continues)
+    }
+
+    pub fn deletes(&self) -> bool {
+        self.deleted_ranges > 0
     }
 
     /// The clocks that the update's writers reach when it is applied on top of `known`, or `None` if it
@@ -136,7 +154,8 @@ impl Outline {
             reached.get(&client).copied().unwrap_or_else(|| known.get(&client))
         };
         // Each entry is a writer and its next write. A parked one starts with the id that it waits for.
-        let mut ready: Vec<(usize, usize)> = (0..self.writers.len()).map(|writer| (writer, 0)).collect();
+        let mut ready: SmallVec<[(usize, usize); 1]> =
+            (0..self.writers.len()).map(|writer| (writer, 0)).collect();
         let mut parked: BTreeSet<(ClientID, u32, usize, usize)> = BTreeSet::new();
         while let Some((writer, next)) = ready.pop() {
             let Writer { client, writes } = &self.writers[writer];
@@ -164,15 +183,35 @@ impl Outline {
 /// Read here because yrs reserves room for as many entries as the first bytes claim.
 pub fn read_state_vector(bytes: &[u8]) -> Result<StateVector, Close> {
     let cursor = &mut Cursor::new(bytes);
-    (0..cursor.read_var::<u32>()?).map(|_| read_id(cursor).map(|id| (id.client, id.clock))).collect()
+    (0..read_number(cursor)?).map(|_| read_id(cursor).map(|id| (id.client, id.clock))).collect()
+}
+
+/// yrs drops the bits that do not fit a number, and Yjs keeps them. An update must mean the same to both.
+fn read_long_number(cursor: &mut Cursor) -> Result<u64, Close> {
+    let start = cursor.next;
+    Some(cursor.read_var()?).filter(|_| cursor.next - start <= 8).ok_or(GARBLED)
+}
+
+fn read_number(cursor: &mut Cursor) -> Result<u32, Close> {
+    read_long_number(cursor)?.try_into().map_err(|_| GARBLED)
+}
+
+fn read_text<'a>(cursor: &'a mut Cursor) -> Result<&'a str, Close> {
+    let length = read_number(cursor)?;
+    str::from_utf8(cursor.read_exact(length as usize)?).map_err(|_| GARBLED)
+}
+
+fn are_distinct(mut clients: impl ExactSizeIterator<Item = ClientID>) -> bool {
+    let mut seen = HashSet::new();
+    clients.len() < 2 || clients.all(|client| seen.insert(client))
 }
 
 pub fn read_client(cursor: &mut Cursor) -> Result<ClientID, Close> {
-    Some(cursor.read_var()?).filter(|client| *client <= MAX_CLIENT).map(ClientID::new).ok_or(GARBLED)
+    Some(read_long_number(cursor)?).filter(|client| *client <= MAX_CLIENT).map(ClientID::new).ok_or(GARBLED)
 }
 
 fn read_id(cursor: &mut Cursor) -> Result<ID, Close> {
-    Ok(ID::new(read_client(cursor)?, cursor.read_var()?))
+    Ok(ID::new(read_client(cursor)?, read_number(cursor)?))
 }
 
 fn advance(clock: u32, length: u32) -> Result<u32, Close> {
@@ -200,7 +239,7 @@ fn check_value(cursor: &mut Cursor) -> Result<(), Close> {
     const FLOAT_32: u8 = 124;
     const INTEGER: u8 = 125;
     let is_valid = match cursor.read_u8()? {
-        TEXT if cursor.read_string()?.len() > MAX_TEXT_BYTES => {
+        TEXT if read_text(cursor)?.len() > MAX_TEXT_BYTES => {
             return Err(Close::OverLimit("A text is too long."));
         }
         TEXT | TRUE | FALSE => true,

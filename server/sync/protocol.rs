@@ -46,13 +46,18 @@ impl<'a> Incoming<'a> {
     }
 }
 
-fn payload(framed: &[u8]) -> Result<&[u8], Close> {
-    let mut cursor = Cursor::new(framed);
+/// Takes from the front some bytes that follow their length.
+pub fn take_field<'a>(rest: &mut &'a [u8]) -> Result<&'a [u8], read::Error> {
+    let mut cursor = Cursor::new(rest);
     let length = cursor.read_buf()?.len();
-    match cursor.has_content() {
-        true => Err(Close::Malformed("The message goes on past its end.")),
-        false => Ok(&framed[framed.len() - length..]),
-    }
+    let (framed, after) = rest.split_at(cursor.next);
+    *rest = after;
+    Ok(&framed[framed.len() - length..])
+}
+
+fn payload(mut framed: &[u8]) -> Result<&[u8], Close> {
+    let payload = take_field(&mut framed)?;
+    if framed.is_empty() { Ok(payload) } else { Err(Close::Malformed("The message goes on past its end.")) }
 }
 
 fn frame(header: &[u8], payload: &[u8]) -> Bytes {

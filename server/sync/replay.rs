@@ -4,13 +4,13 @@ use std::sync::mpsc::{Receiver, channel};
 
 use prose_lang::Flat;
 use yrs::types::EntryChange;
-use yrs::{MapRef, Observable};
+use yrs::{ClientID, MapRef, Observable};
 
-use super::document::Document;
 use super::log::Stored;
+use super::maps::Maps;
 
 pub struct Replay {
-    document: Document,
+    maps: Maps,
     writes: Receiver<Write>,
 }
 
@@ -28,7 +28,8 @@ pub enum Write {
 
 impl Replay {
     pub fn start(stored: &Stored) -> anyhow::Result<Self> {
-        let document = Document::load(stored.updates())?;
+        let maps = Maps::new(ClientID::random());
+        maps.load(stored.updates()?)?;
         let (sender, writes) = channel();
         let watch = |map: &MapRef, describe: fn(&str, &EntryChange) -> Write| {
             let sender = sender.clone();
@@ -38,28 +39,27 @@ impl Replay {
                 }
             });
         };
-        let [kinds, places, values] = document.maps();
-        watch(kinds, |key, _| Write::Filled { uid: key.to_owned() });
-        watch(values, |key, _| Write::Filled {
+        watch(&maps.kinds, |key, _| Write::Filled { uid: key.to_owned() });
+        watch(&maps.values, |key, _| Write::Filled {
             uid: key.split_once('|').map_or(key, |(uid, _)| uid).to_owned(),
         });
-        watch(places, |key, change| {
+        watch(&maps.places, |key, change| {
             let before = match change {
                 EntryChange::Updated(before, _) => before.clone().cast().ok(),
                 _ => None,
             };
             Write::Placed { uid: key.to_owned(), before }
         });
-        Ok(Self { document, writes })
+        Ok(Self { maps, writes })
     }
 
     /// Gives the update's writes that took effect: not those that lost a conflict, or were in the log before.
     pub fn apply(&mut self, update: &[u8]) -> anyhow::Result<impl Iterator<Item = Write>> {
-        self.document.accept(update).map_err(|fault| anyhow::anyhow!("the log is damaged: {fault:?}"))?;
+        self.maps.load([update])?;
         Ok(self.writes.try_iter())
     }
 
     pub fn flat(&self) -> Flat {
-        self.document.flat()
+        self.maps.flat()
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::anyhow;
+use anyhow::{Context, anyhow};
 use axum::extract::ws::Message;
 use bytes::Bytes;
 use prose_lang::flat::{Edit, Flat};
@@ -35,7 +35,7 @@ pub struct Room {
 impl Room {
     pub fn load(stored: &Stored, relay: Relay) -> anyhow::Result<Self> {
         Ok(Self {
-            document: Document::load(stored.updates())?,
+            document: Document::load(&stored.updates()?).context("the log is damaged")?,
             ledger: Ledger::resume(stored),
             peers: Vec::new(),
             relay,
@@ -68,7 +68,8 @@ impl Room {
         let Some(from) = self.index_of(from).filter(|_| !from.outbox.is_closed()) else { return Ok(()) };
         match Incoming::parse(&message)? {
             Incoming::Request(known) => {
-                self.peers[from].send(protocol::answer(&self.document.since(&read_state_vector(known)?)));
+                let missing = self.document.since(&read_state_vector(known)?);
+                self.peers[from].send(protocol::answer(&missing));
             }
             Incoming::Update(update) => self.receive_update(from, message.slice_ref(update))?,
             Incoming::Presence(states) => self.receive_presence(from, states)?,
@@ -94,7 +95,7 @@ impl Room {
         Ok(())
     }
 
-    fn apply(&mut self, from: usize, update: &[u8], outline: &Outline) -> Result<Applied, Close> {
+    fn apply<'a>(&mut self, from: usize, update: &'a [u8], outline: &Outline) -> Result<Applied<'a>, Close> {
         if !self.peers[from].connection.may_edit() {
             return if self.document.has(update, outline)? {
                 Ok(Applied::Known)
@@ -199,8 +200,8 @@ impl Room {
     /// Whether the room now has this row of the log. It does not if it lacks the one before.
     pub fn take_row(&mut self, row: &Row) -> anyhow::Result<bool> {
         if row.position == self.ledger.position + 1 {
-            for record in Record::all(&row.records) {
-                if let Applied::Early = self.take_checked(record?.0.update)? {
+            for record in self.ledger.news_in(row)? {
+                if let Applied::Early = self.take_checked(record.update)? {
                     anyhow::bail!("row {} of the log builds on an update that the log lacks", row.position);
                 }
             }
@@ -210,7 +211,7 @@ impl Room {
         Ok(row.position <= self.ledger.position)
     }
 
-    fn take_checked(&mut self, update: &[u8]) -> anyhow::Result<Applied> {
+    fn take_checked<'a>(&mut self, update: &'a [u8]) -> anyhow::Result<Applied<'a>> {
         let applied =
             self.document.accept(update).map_err(|fault| anyhow!("the log is damaged: {fault:?}"))?;
         if let Applied::Changed(change) = &applied {
@@ -252,7 +253,7 @@ impl Room {
         &self.ledger
     }
 
-    pub fn flat(&self) -> Flat {
+    pub fn flat(&mut self) -> Flat {
         self.document.flat()
     }
 

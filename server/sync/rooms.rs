@@ -17,7 +17,7 @@ use super::follower::follow;
 use super::log::{Row, Stored};
 use super::relay::Relay;
 use super::room::Room;
-use crate::app::{App, heavy};
+use crate::app::{App, LIGHT_BYTES, heavy, heavy_if};
 use crate::bus::Bus;
 use crate::error::{Error, Result};
 use crate::ids::{ProjectId, ScriptId, UserId};
@@ -25,8 +25,6 @@ use crate::live::Close;
 use crate::store::Store;
 
 const COMMIT_PATIENCE: Duration = Duration::from_secs(10);
-/// Work on more than this many bytes is moved off the threads that serve sockets.
-const HEAVY_BYTES: usize = 128 * 1024;
 
 pub struct Rooms {
     store: Store,
@@ -71,10 +69,11 @@ impl Rooms {
         };
         let load = async || {
             let stored = Stored::read(&self.store, script, i64::MAX).await?;
+            let is_heavy = stored.size() > LIGHT_BYTES;
             Ok::<_, Error>(Arc::new(OpenRoom {
                 project: project.clone(),
                 script: script.clone(),
-                room: heavy(move || Room::load(&stored, Relay::new(&self.bus, script)))?.into(),
+                room: heavy_if(is_heavy, || Room::load(&stored, Relay::new(&self.bus, script)))?.into(),
                 is_busy: AtomicBool::new(false),
                 durable: watch::Sender::new(0),
                 uncommitted: self.uncommitted.clone(),
@@ -125,9 +124,9 @@ impl OpenRoom {
     pub async fn with<T>(self: &Arc<Self>, input_bytes: usize, work: impl FnOnce(&mut Room) -> T) -> T {
         let mut room = self.room.lock().await;
         let was_queued = room.ledger().needs_commit();
-        let is_heavy = room.size() + input_bytes > HEAVY_BYTES;
+        let is_heavy = room.size() + input_bytes > LIGHT_BYTES;
         self.is_busy.store(is_heavy, Relaxed);
-        let result = if is_heavy { heavy(|| work(&mut room)) } else { work(&mut room) };
+        let result = heavy_if(is_heavy, || work(&mut room));
         self.is_busy.store(false, Relaxed);
         if room.ledger().needs_commit() && !was_queued {
             self.uncommitted.add(self);
@@ -166,7 +165,11 @@ impl OpenRoom {
         author: &UserId,
         plan: impl FnOnce(&Flat) -> Result<Vec<Edit>>,
     ) -> Result<()> {
-        self.with(HEAVY_BYTES, |room| Ok::<_, Error>(room.edit(&plan(&room.flat())?, author)?)).await
+        self.with(LIGHT_BYTES + 1, |room| {
+            let edits = plan(&room.flat())?;
+            Ok(room.edit(&edits, author)?)
+        })
+        .await
     }
 
     pub async fn all_committed(self: &Arc<Self>) -> Result<()> {

@@ -5,7 +5,7 @@ use sqlx::AnyConnection;
 
 use super::document::Document;
 use super::log;
-use crate::app::heavy;
+use crate::app::heavy_if;
 use crate::error::Result;
 use crate::ids::{ProjectId, ScriptId, UserId};
 
@@ -18,11 +18,15 @@ pub struct Seed {
 
 impl Seed {
     pub fn of(tree: &Script) -> Result<Self> {
-        heavy(|| Self::of_edits(&Flat::first_edits(tree)))
+        heavy_if(*tree != Script::default(), || Self::of_edits(&Flat::first_edits(tree)))
+    }
+
+    pub fn by(self, author: &UserId) -> Self {
+        Self { author: Some(author.clone()), ..self }
     }
 
     pub fn of_edits(edits: &[Edit]) -> Result<Self> {
-        let mut document = Document::new();
+        let mut document = Document::load(&[])?;
         document.edit(edits)?;
         Ok(Self { update: document.snapshot(), author: None })
     }

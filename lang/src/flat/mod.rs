@@ -8,8 +8,7 @@ mod merge;
 mod order;
 mod tree;
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 pub use self::diff::{Diff, Fate, Held, Line, Mark};

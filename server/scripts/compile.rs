@@ -1,0 +1,81 @@
+//! All that is worked out from one state of a script.
+
+use prose_lang::bundle::Part;
+use prose_lang::{Compiled, Diagnostic, Facts, Flat, Script, Source};
+
+use crate::ids::hash;
+use crate::projects::Inputs;
+
+/// A script at a position of its log.
+pub enum Reading {
+    Maps {
+        flat: Flat,
+        position: i64,
+    },
+    /// The stored tree, and the diagnostics that it had against other inputs.
+    Unchanged {
+        tree: Script,
+        earlier: Vec<Diagnostic>,
+        position: i64,
+    },
+}
+
+pub struct Compile {
+    pub position: i64,
+    pub revision: i64,
+    pub diagnostics: Vec<Diagnostic>,
+    pub facts: Facts,
+    pub tree: Tagged,
+    /// `None` with errors, as is `part`.
+    pub prose: Option<Tagged>,
+    pub part: Option<Part>,
+}
+
+pub struct Tagged {
+    pub tag: String,
+    pub text: String,
+}
+
+impl Tagged {
+    fn new(text: String) -> Self {
+        Self { tag: hash(&text), text }
+    }
+}
+
+impl Compile {
+    pub fn of(reading: Reading, inputs: &Inputs) -> Self {
+        match reading {
+            Reading::Maps { flat, position } => {
+                Self::of_tree(&flat.read(), position, inputs, |compiled| compiled.add_fixes(&flat))
+            }
+            // A fix that adds a block needs order keys, which a tree does not have.
+            Reading::Unchanged { tree, earlier, position } => {
+                Self::of_tree(&tree, position, inputs, |compiled| {
+                    keep_fixes(&mut compiled.diagnostics, &earlier)
+                })
+            }
+        }
+    }
+
+    fn of_tree(tree: &Script, position: i64, inputs: &Inputs, add_fixes: impl FnOnce(&mut Compiled)) -> Self {
+        let (mut compiled, facts) = inputs.compile(Source::Blocks(tree));
+        add_fixes(&mut compiled);
+        Self {
+            position,
+            revision: inputs.revision,
+            facts,
+            tree: Tagged::new(tree.to_json()),
+            part: Part::new(&compiled),
+            prose: (!compiled.has_errors()).then(|| Tagged::new(compiled.prose)),
+            diagnostics: compiled.diagnostics,
+        }
+    }
+}
+
+fn keep_fixes(diagnostics: &mut [Diagnostic], earlier: &[Diagnostic]) {
+    for hint in diagnostics.iter_mut().filter(|hint| hint.fix.is_none() && hint.slot.is_none()) {
+        let same =
+            earlier.iter().find(|old| (&old.code, &old.uid, old.slot) == (&hint.code, &hint.uid, None));
+        hint.fix = same.and_then(|old| old.fix.clone());
+    }
+}

@@ -1,0 +1,183 @@
+//! Compile on save: which project is compiled next, and when.
+//!
+//! A read always compiles what it needs, so putting a compile off delays hints and hot reload, and never gives a
+//! wrong answer.
+
+use std::collections::{HashMap, HashSet};
+use std::num::NonZero;
+use std::time::Duration;
+
+use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
+use parking_lot::Mutex;
+use tokio::sync::Notify;
+use tokio::time::{Instant, sleep, timeout, timeout_at};
+
+use super::refresh_in_turn;
+use super::turn::Turn;
+use crate::app::App;
+use crate::delivery;
+use crate::ids::{ProjectId, ScriptId};
+
+/// How many edits of people compile at once, in all projects together. Beyond that they are `Soon`.
+const AT_ONCE: Quota = Quota::per_second(NonZero::new(20).unwrap()).allow_burst(NonZero::new(100).unwrap());
+/// A compile that takes longer goes on by itself, so that one huge project holds up no other.
+const PATIENCE: Duration = Duration::from_millis(25);
+const LONGEST_REST: Duration = Duration::from_secs(5);
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Urgency {
+    Now,
+    Soon,
+    /// For a program's edits that nobody is waiting for.
+    Later,
+}
+
+impl Urgency {
+    /// How long edits must pause, and how long a stream of them can put the compile off.
+    fn delays(self) -> (Duration, Duration) {
+        match self {
+            Self::Now => (Duration::ZERO, Duration::ZERO),
+            Self::Soon => (Duration::from_millis(300), Duration::from_secs(2)),
+            Self::Later => (Duration::from_secs(1), Duration::from_secs(15)),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Work {
+    urgency: Urgency,
+    due: Instant,
+    deadline: Instant,
+}
+
+pub struct Schedule {
+    queue: Mutex<Queue>,
+    changed: Notify,
+    at_once: DefaultDirectRateLimiter,
+}
+
+#[derive(Default)]
+struct Queue {
+    waiting: HashMap<ProjectId, Work>,
+    under_way: HashSet<ProjectId>,
+    /// Scripts that have been compiled since their project's pages were last told.
+    unannounced: HashMap<ProjectId, HashSet<ScriptId>>,
+}
+
+impl Default for Schedule {
+    fn default() -> Self {
+        Self { queue: Mutex::default(), changed: Notify::new(), at_once: RateLimiter::direct(AT_ONCE) }
+    }
+}
+
+/// Compiles what has changed in a project, in the background.
+pub fn compile_soon(app: &App, project: &ProjectId) {
+    schedule(app, project, Urgency::Now);
+}
+
+pub fn compile_after_edit(app: &App, project: &ProjectId, is_awaited: bool) {
+    let urgency = if !is_awaited && !app.connections.is_watched(project) {
+        Urgency::Later
+    } else if app.connections.has_game(project, delivery::LIVE) || app.schedule.at_once.check().is_ok() {
+        Urgency::Now
+    } else {
+        Urgency::Soon
+    };
+    schedule(app, project, urgency);
+}
+
+fn schedule(app: &App, project: &ProjectId, urgency: Urgency) {
+    app.connections.versions.advance(project.as_ref());
+    let waiting = &mut app.schedule.queue.lock().waiting;
+    let earlier = waiting.get(project).copied();
+    let urgency = earlier.map_or(urgency, |work| work.urgency.min(urgency));
+    let (now, (pause, longest)) = (Instant::now(), urgency.delays());
+    let deadline = earlier.map_or(now + longest, |work| work.deadline.min(now + longest));
+    let due = deadline.min(now + pause);
+    waiting.insert(project.clone(), Work { urgency, due, deadline });
+    if earlier.is_none_or(|work| due < work.due) {
+        app.schedule.changed.notify_one();
+    }
+}
+
+impl Schedule {
+    /// Sees to it that a pass follows, without hurrying or delaying one that is waiting.
+    pub(super) fn ensure(&self, project: &ProjectId) {
+        let (now, (pause, longest)) = (Instant::now(), Urgency::Soon.delays());
+        let work = Work { urgency: Urgency::Soon, due: now + pause, deadline: now + longest };
+        self.queue.lock().waiting.entry(project.clone()).or_insert(work);
+        self.changed.notify_one();
+    }
+
+    pub(super) fn note_unannounced(&self, project: &ProjectId, script: ScriptId) {
+        self.queue.lock().unannounced.entry(project.clone()).or_default().insert(script);
+    }
+
+    pub(super) fn take_unannounced(&self, project: &ProjectId) -> HashSet<ScriptId> {
+        self.queue.lock().unannounced.remove(project).unwrap_or_default()
+    }
+
+    /// Waits for the most urgent work that is due.
+    async fn next(&self) -> (ProjectId, Urgency) {
+        loop {
+            let wake_at = {
+                let Queue { waiting, under_way, .. } = &mut *self.queue.lock();
+                let now = Instant::now();
+                let free = waiting.iter().filter(|(project, _)| !under_way.contains(*project));
+                let first = free.min_by_key(|(_, work)| (work.due.max(now), work.urgency, work.due));
+                match first.map(|(project, work)| (project.clone(), *work)) {
+                    Some((project, work)) if work.due <= now => {
+                        waiting.remove(&project);
+                        under_way.insert(project.clone());
+                        return (project, work.urgency);
+                    }
+                    first => first.map(|(_, work)| work.due),
+                }
+            };
+            match wake_at {
+                Some(wake_at) => _ = timeout_at(wake_at, self.changed.notified()).await,
+                None => self.changed.notified().await,
+            }
+        }
+    }
+}
+
+/// Compiles one project after another. A server runs one of these for every two cores.
+pub async fn keep_compiling(app: App) {
+    loop {
+        let (project, urgency) = app.schedule.next().await;
+        let started = Instant::now();
+        let _ = timeout(PATIENCE, tokio::spawn(compile(app.clone(), project))).await;
+        // On a busy server, sockets come first.
+        if urgency != Urgency::Now {
+            sleep(started.elapsed()).await;
+        }
+    }
+}
+
+async fn compile(app: App, project: ProjectId) {
+    let _under_way = UnderWay(&app.schedule, &project);
+    let started = Instant::now();
+    let pass = async {
+        let _turn = Turn::take(&app, &project).await?;
+        refresh_in_turn(&app, &project).await
+    };
+    // A failure needs no retry here: the next read or edit finds the compile out of date.
+    if let Err(error) = pass.await {
+        tracing::warn!("cannot compile project {project}: {error:#}");
+    }
+    // Resting as long as it worked keeps one huge script from taking a whole core.
+    if started.elapsed() > 2 * PATIENCE {
+        sleep(started.elapsed().min(LONGEST_REST)).await;
+    }
+}
+
+/// Lets a project be compiled again, even after a panic.
+struct UnderWay<'a>(&'a Schedule, &'a ProjectId);
+
+impl Drop for UnderWay<'_> {
+    fn drop(&mut self) {
+        self.0.queue.lock().under_way.remove(self.1);
+        self.0.changed.notify_one();
+    }
+}

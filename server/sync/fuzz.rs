@@ -1,0 +1,98 @@
+//! A plain edit is logged and passed on before yrs has seen it, so the check alone must keep out all that yrs would
+//! refuse. These updates are made up field by field, as no library would make them.
+
+use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
+use yrs::block::{BLOCK_SKIP_REF_NUMBER, HAS_ORIGIN, HAS_PARENT_SUB};
+use yrs::encoding::write::Write;
+use yrs::updates::decoder::Decode;
+use yrs::{ClientID, StateVector};
+
+use super::document::{Applied, Document};
+use super::maps::Maps;
+use super::outline::Outline;
+use super::protocol::{self, Incoming};
+
+const CLIENTS: u64 = 4;
+
+fn made_up(random: &mut StdRng, known: &StateVector) -> Vec<u8> {
+    let clock = |client| known.get(&ClientID::new(client));
+    let mut update = Vec::new();
+    let writers = random.random_range(0..3u8);
+    update.write_var(writers);
+    for _ in 0..writers {
+        let (client, writes) = (random.random_range(0..CLIENTS), random.random_range(1..4u8));
+        update.write_var(writes);
+        update.write_var(client);
+        update.write_var(
+            clock(client).saturating_sub(random.random_range(0..9) / 6 * random.random_range(1..4)),
+        );
+        for _ in 0..writes {
+            let (is_deleted, length) = (random.random_bool(0.3), 1 + random.random_range(0..9u8) / 4);
+            let content = if is_deleted { 1 } else { 8 };
+            match random.random_range(0..20) {
+                0 => {
+                    update.extend([BLOCK_SKIP_REF_NUMBER, length]);
+                    continue;
+                }
+                1..8 => {
+                    update.extend([content | HAS_PARENT_SUB, 1]);
+                    update.write_string("values");
+                    update.write_string(["a|1", "a|2"][random.random_range(0..2)]);
+                }
+                _ => {
+                    update.push(content | HAS_ORIGIN | [0, HAS_PARENT_SUB][random.random_range(0..2)]);
+                    let other = random.random_range(0..CLIENTS);
+                    update.write_var(other);
+                    update.write_var(clock(other).saturating_sub(random.random_range(0..6)));
+                }
+            }
+            update.push(length);
+            (0..length)
+                .filter(|_| !is_deleted)
+                .for_each(|_| update.extend([125, random.random_range(0..64)]));
+        }
+    }
+    let deleters = random.random_range(0..2u8);
+    update.write_var(deleters);
+    for _ in 0..deleters {
+        let client = random.random_range(0..CLIENTS);
+        update.extend([client as u8, 1]);
+        update.write_var(random.random_range(0..=clock(client)));
+        update.push(random.random_range(1..4));
+    }
+    update
+}
+
+#[test]
+fn whatever_passes_the_check_means_the_same_however_often_it_is_packed() {
+    let seeds = if std::env::var_os("PROSE_LONG").is_some() { 100_000 } else { 300 };
+    let mut passed = 0;
+    for seed in 0..seeds {
+        let random = &mut StdRng::seed_from_u64(seed);
+        let (mut document, follower) = (Document::load(&[]).unwrap(), Maps::new(ClientID::random()));
+        for _ in 0..60 {
+            let mut message = protocol::update(&made_up(random, &follower.clocks())).to_vec();
+            if random.random_bool(0.2) {
+                let at = random.random_range(0..message.len());
+                message[at] ^= 1 << random.random_range(0..8);
+            }
+            let Ok(Incoming::Update(update)) = Incoming::parse(&message) else { continue };
+            let Ok(outline) = Outline::read(update) else { continue };
+            if let Applied::Changed(change) = document.apply(update, &outline).unwrap() {
+                follower.load([&*change]).unwrap();
+                passed += 1;
+            }
+            assert_eq!(
+                StateVector::decode_v1(&document.state_vector()).unwrap(),
+                follower.clocks(),
+                "seed {seed}"
+            );
+            if random.random_bool(0.2) {
+                assert_eq!(document.flat(), follower.flat(), "seed {seed}");
+            }
+        }
+        assert_eq!(Document::load(&[&document.snapshot()]).unwrap().flat(), follower.flat(), "seed {seed}");
+    }
+    assert!(passed > seeds * 10);
+}

@@ -1,11 +1,13 @@
 //! Each of the service's limits, at its edge and one past it.
 
 use prose_studio::limits::*;
+use reqwest::Method;
 use serde_json::json;
 use sqlx::{AssertSqlSafe, Executor};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 
+use crate::support::school::{School, start};
 use crate::support::socket::{Editor, Socket};
 use crate::support::{Team, saying};
 
@@ -130,4 +132,132 @@ async fn what_one_socket_may_hold() {
     editor.socket.send(vec![102; 2 + MAX_SAVE_MARK_BYTES]).await;
     assert_eq!(editor.socket.close_code().await, 4413);
     assert_eq!(team.tree("a").await, saying("hi"));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn what_may_wait_for_earlier_updates() {
+    let team = Team::start().await;
+    let mut editor = Editor::join(&team.owner, &team.put_script("a", saying("hi")).await).await;
+    editor.answers = false;
+    editor.write("values", "b1|1", "never sent");
+    let early = editor.write("values", "b1|1", "early");
+    editor.send_update(&early).await;
+    let mut room = MAX_WAITING_BYTES - early.len();
+    while room > 0 {
+        let mark = vec![102; room.min(MAX_SAVE_MARK_BYTES)];
+        room -= mark.len();
+        editor.socket.send(mark).await;
+    }
+    editor.catch_up().await;
+    editor.socket.send(vec![102]).await;
+    assert_eq!(editor.socket.close_code().await, 4503);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn releases_and_versions() {
+    let team = Team::start().await;
+    let script = team.put_script("a", saying("hi")).await;
+    let release =
+        async |chars| team.owner.post(&team.at("/releases"), json!({ "note": "é".repeat(chars) })).await;
+    release(MAX_NOTE_CHARS + 1).await.expect(422);
+    release(MAX_NOTE_CHARS).await.expect(201);
+
+    let channels = "INSERT INTO channels (project_id, name, release, updated_at) SELECT PROJECT, 'c' || n, 1, 0 FROM numbers";
+    fill(&team, MAX_CHANNELS - 1, channels).await;
+    team.promote(&"c".repeat(MAX_CHANNEL_CHARS + 1), 1).await.expect(422);
+    team.promote(&"c".repeat(MAX_CHANNEL_CHARS), 1).await.expect(200);
+    team.promote("more", 1).await.expect(413);
+
+    let names = format!(
+        "INSERT INTO named_versions (script_id, position, name) SELECT '{script}', -n, 'v' FROM numbers"
+    );
+    fill(&team, MAX_NAMED_VERSIONS - 1, &names).await;
+    let mut editor = Editor::join(&team.owner, &script).await;
+    editor.set("values", "b1|1", "again").await;
+    editor.saved().await;
+    for (position, status) in [(1, 204), (2, 413)] {
+        let path = format!("/scripts/{script}/versions/{position}");
+        team.owner.put(&path, json!({ "name": "Good" })).await.expect(status);
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn files_in_a_project() {
+    const GIF: &[u8] = b"GIF89a\x01\0\x01\0\0\0\0\0\0\0";
+    for (others, bytes_of_each) in [(MAX_UPLOADS - 1, 1), (1, MAX_UPLOADS_BYTES - GIF.len())] {
+        let team = Team::start().await;
+        let uploads = format!(
+            "INSERT INTO uploads (project_id, shelf, id, tag, media_type, bytes, content)
+             SELECT PROJECT, 'images', 'u' || n, '', '', {bytes_of_each}, '' FROM numbers"
+        );
+        fill(&team, others, &uploads).await;
+        for (name, status) in [("last", 201), ("more", 413)] {
+            team.owner
+                .send(Method::POST, &team.at(&format!("/uploads/images?name={name}")), GIF)
+                .await
+                .expect(status);
+        }
+    }
+
+    let team = Team::start().await;
+    team.owner.put_file(&team.at("/text/first.prose"), "").await.expect(201);
+    let texts = "INSERT INTO text_files (project_id, name_key, name, tag, source)
+                 SELECT PROJECT, n || '.prose', n || '.prose', tag, source FROM numbers, text_files";
+    fill(&team, MAX_SCRIPTS - 2, texts).await;
+    team.owner.put_file(&team.at("/text/last.prose"), "").await.expect(201);
+    team.owner.put_file(&team.at("/text/more.prose"), "").await.expect(413);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_class() {
+    let school = School::start().await;
+    let (team, class) = (&school.team, school.class.trim_start_matches("/classes/"));
+    let assignment = school.assign(json!({})).await;
+    let checks = |count, bytes| {
+        let prose = String::from_utf8(padded("run(1);", bytes)).unwrap();
+        let check = |number| json!({ "name": format!("Check {number}"), "prose": prose });
+        json!({ "checks": (0..count).map(check).collect::<Vec<_>>() })
+    };
+    let instructions = |chars| json!({ "instructions": "é".repeat(chars) });
+    for (past, status) in [(0, 200), (1, 413)] {
+        for form in [
+            checks(MAX_CHECKS + past, 10),
+            checks(1, MAX_CHECK_BYTES + past),
+            instructions(MAX_WRITING_CHARS + past),
+        ] {
+            school.teacher.patch(&assignment, form).await.expect(status);
+        }
+    }
+
+    let users = "INSERT INTO users (id, username, username_key, name, password_hash, admin, created_at)
+                 SELECT 'u' || n, 'u' || n, 'u' || n, '', '', 0, 0 FROM numbers";
+    fill(team, MAX_STUDENTS - 2, users).await;
+    let students = format!(
+        "INSERT INTO class_members (class_id, user_id, role) SELECT '{class}', 'u' || n, 'student' FROM numbers"
+    );
+    fill(team, MAX_STUDENTS - 2, &students).await;
+    let student = school.student("student").await;
+    let join = async |username: usize, password: usize| {
+        let form = json!({ "code": school.code, "username": "n".repeat(username), "password": "p".repeat(password) });
+        team.studio.anonymous().post("/classes/join", form).await
+    };
+    join(MAX_USERNAME_CHARS + 1, MIN_PASSWORD_CHARS).await.expect(422);
+    join(MAX_USERNAME_CHARS, MIN_PASSWORD_CHARS - 1).await.expect(422);
+    join(MAX_USERNAME_CHARS, MIN_PASSWORD_CHARS).await.expect(201);
+    join(1, MIN_PASSWORD_CHARS).await.expect(413);
+
+    start(&student, &assignment).await;
+    for status in [201; MAX_HAND_INS].into_iter().chain([413]) {
+        student.post(&format!("{assignment}/hand-in"), json!({})).await.expect(status);
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_command_to_a_game() {
+    let team = Team::start().await;
+    let mut socket = Socket::open(&team.owner, &team.at("/play")).await.unwrap();
+    socket.send(padded(r#"{"type": "slow", "times": 4}"#, MAX_COMMAND_BYTES)).await;
+    while !String::from_utf8(socket.next().await.unwrap()).unwrap().contains(r#""slowed":4"#) {}
+    socket.send(padded("{}", MAX_COMMAND_BYTES + 1)).await;
+    assert_eq!(socket.close_code().await, 4413);
 }

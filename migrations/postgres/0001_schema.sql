@@ -342,6 +342,8 @@ CREATE TABLE assignments (
     -- A JSON list of the checks that were written as text.
     checks TEXT NOT NULL,
     gallery BIGINT NOT NULL,
+    -- From its students, while the teacher prepares it.
+    hidden BIGINT NOT NULL,
     created_at BIGINT NOT NULL
 );
 CREATE INDEX assignments_by_class ON assignments (class_id);

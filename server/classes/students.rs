@@ -5,6 +5,8 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use serde::{Deserialize, Serialize};
 use sqlx::FromRow;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
@@ -84,9 +86,12 @@ pub fn not_in_class(username: &str) -> Error {
     Error::NotFound(format!("student called “{username}” in this class"))
 }
 
-/// The same order whatever the database's collation.
+/// The same order whatever the database's collation, with É among the Es.
 pub fn sort_key(person: &Person) -> (String, String) {
-    (person.name.to_lowercase(), person.username.clone())
+    (
+        person.name.to_lowercase().nfd().filter(|letter| !is_combining_mark(*letter)).collect(),
+        person.username.clone(),
+    )
 }
 
 /// What is left out stays as it is.

@@ -88,6 +88,9 @@ async fn make_copy(app: &App, student: &Student, mut assignment: Assignment) -> 
         lock(&mut transaction, &student.class).await?;
         let prepared_for = assignment.palette;
         assignment = Assignment::read(&mut *transaction, &assignment.id).await?;
+        if assignment.hidden {
+            return Err(Error::NotFound("such assignment".to_owned()));
+        }
         if assignment.palette != prepared_for {
             continue;
         }

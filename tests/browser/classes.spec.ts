@@ -62,6 +62,8 @@ test("a teacher and three students get through a whole lesson, from the roster t
     await upload(page, () => button(page, "Choose a CSV file").click(), "roster.csv", ROSTER);
     await button(page, "Add 2 students").click();
     await expect(page.locator(".login-cards > li")).toHaveCount(2);
+    await link(page, "Assignments").click();
+    await link(page, "Students").click();
     await page.emulateMedia({ media: "print" });
     await expect(page.locator(".login-cards")).toBeVisible();
     await expect(page.getByRole("banner")).toBeHidden();
@@ -83,7 +85,10 @@ test("a teacher and three students get through a whole lesson, from the roster t
   await link(page, "Assignments").click();
   await button(page, "New assignment").click();
   await expect(field(dialog(page), "Name")).toHaveValue("Coin Dash");
+  await dialog(page).getByLabel("Hide it from students").check();
   await answer(page, "Set assignment");
+  await button(page, "Show it to students").click();
+  await link(page, "Wall").click();
   await expect(tile(page, "Player One")).toContainText("Not started");
   const [first, second] = [await start(one), await start(two)];
 
@@ -106,6 +111,7 @@ test("a teacher and three students get through a whole lesson, from the roster t
     await expect(page.getByRole("list", { name: "The class" })).toContainText("2 of 3 online");
     await write(one, first.project, SOLUTION);
     await expect(one.page.getByText("All checks pass!")).toBeVisible();
+    await expect(page.locator(".standing")).toContainText("1 Five coins win the game");
   });
 
   await test.step("another is stuck, and the teacher watches, joins in and steps on", async () => {
@@ -118,7 +124,7 @@ test("a teacher and three students get through a whole lesson, from the roster t
     await new Editor(teacher, second.project, second.script).type("move", 2, "4");
     await expect(second.field("move", 2)).toHaveValue("4");
     await button(page, "Lower hand").click();
-    await expect(button(two.page, "Raise hand")).toHaveAttribute("aria-pressed", "false");
+    await expect(button(two.page, "Raise hand")).toBeVisible();
     await page.keyboard.press("]");
     await expect(page.getByRole("navigation", { name: "Students" })).toHaveText("Player One");
     await expect(passed(page, 6)).toBeVisible();
@@ -126,10 +132,14 @@ test("a teacher and three students get through a whole lesson, from the roster t
   });
 
   await test.step("the teacher pauses every game", async () => {
+    const notices = one.page.getByText("Your teacher has paused the games.");
+    await button(one.page, "Play").click();
     await button(page, "Pause all games").click();
-    await expect(one.page.getByText("Your teacher has paused the games.")).toBeVisible();
-    await button(page, "Pause all games").click();
-    await expect(one.page.getByText("Your teacher has paused the games.")).toBeHidden();
+    await expect(notices).toHaveCount(2);
+    await button(page, "Resume all games").click();
+    await expect(notices).toHaveCount(0);
+    await button(one.page, "Stop").click();
+    await tab(one.page, "Task").click();
   });
 
   await test.step("work is handed in, marked and returned", async () => {
@@ -138,11 +148,13 @@ test("a teacher and three students get through a whole lesson, from the roster t
     await expect(tile(page, "Player One")).toContainText("Handed in");
     await write(one, first.project, []);
     await link(page, "Marks").click();
+    await expect(passed(page.getByRole("row", { name: "Player One" }), 6)).toBeVisible();
     await button(page, "Open the work of Player One").click();
     await expect(page.getByText("This is what was handed in")).toBeVisible();
     await expect(passed(page, 6)).toBeVisible();
     await fill(page, { Mark: "A", Feedback: "Every step works." });
-    await button(page, "Return").click();
+    await page.reload();
+    await button(page, "Return to student").click();
     await expect(one.page.locator(".feedback")).toContainText("Every step works.");
     await link(page, "Wall").click();
   });
@@ -151,8 +163,7 @@ test("a teacher and three students get through a whole lesson, from the roster t
     await write(one, first.project, [{ then: [block("text.show_value", "Made by", "One")] }]);
     await link(page, "Gallery").click();
     await button(page, "Open the gallery to students").click();
-    await two.page.goto("/");
-    await link(two.page, "Gallery of Coin Dash").click();
+    await link(two.page, "Play the class’s games").click();
     await button(two.page, "Play the game of Player One").click();
     await expect(dialog(two.page)).toContainText("Made by");
   });
@@ -168,6 +179,35 @@ test("a teacher and three students get through a whole lesson, from the roster t
     expect.stringMatching(/^Player One,[^,]+,,100%,returned,[-\d: ]{19},no,A,Every step works\.,0,6(,pass){6}$/),
     expect.stringMatching(/^Player Two,[^,]+,,100%,working,,,,,0,1(,fail){5},pass$/),
   ]);
+});
+
+test("a teacher's mute silences a game in a student's own project", async ({ logIn }) => {
+  const [teacher, student] = [await logIn("Teacher", { admin: true }), await logIn("Player")];
+  const group = await (await teacher.api("POST", "/classes", { name: "7B" })).json();
+  await student.api("POST", "/classes/join", { code: group.code });
+  const project = await student.createProject();
+  await student.api("POST", `/projects/${project}/lists/music`, { name: "Tune" });
+  const script = await student.createScript(project, "player", [
+    { when: [block("events.started")], then: [block("audio.play_music", "tune")] },
+  ]);
+  // All that a game plays goes through one gain.
+  await student.context.addInitScript(() => {
+    globalThis.GainNode = class extends GainNode {
+      constructor(context, options) {
+        super(context, options);
+        globalThis.speaker = this;
+      }
+    };
+  });
+  const volume = () => student.page.evaluate(() => globalThis.speaker?.gain.value);
+  await new Editor(student, project, script).open();
+  await button(student.page, "Play").click();
+  await expect.poll(volume).toBe(1);
+  await teacher.api("PATCH", `/classes/${group.id}`, { muted: true });
+  await expect.poll(volume).toBe(0);
+  await expect(button(student.page, "Turn the sound off")).toBeDisabled();
+  await teacher.api("PATCH", `/classes/${group.id}`, { muted: false });
+  await expect.poll(volume).toBe(1);
 });
 
 const LOOKS = {
@@ -247,6 +287,12 @@ for (const [name, look] of Object.entries(LOOKS)) {
     await checkPage(page, await new Editor(teacher, "", "").template("checks.expect"));
     await page.goto(`/assignments/${id}`);
     await visit(link(page.locator(".tile.raised"), "Player"), button(page, "Join in"));
+
+    await page.goto(`/classes/${group.id}`);
+    await button(page, "New assignment").click();
+    await field(page, "Start from").selectOption({ label: "As set for 7B Computing: Coin Dash" });
+    await answer(page, "Set assignment", { Name: "Again" });
+    await expect(page.locator(".standing > li")).toHaveCount(14);
 
     await page.goto(`/classes/${group.id}/students`);
     await choose(page, "Actions for Player Two", "Erase their data");

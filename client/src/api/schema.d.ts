@@ -2122,6 +2122,8 @@ export interface components {
             due_at: number | null;
             /** @description Whether students can play one another's games. */
             gallery: boolean;
+            /** @description Whether only its teachers can see it yet. */
+            hidden: boolean;
             id: components["schemas"]["AssignmentId"];
             /** @description Plain text, in which a line may start with `#`, `-` or `1.`, and `**` makes words bold. */
             instructions: string;
@@ -2136,6 +2138,8 @@ export interface components {
             /** Format: int64 */
             due_at?: number | null;
             gallery?: boolean | null;
+            /** @description It can be hidden until a student has started it. */
+            hidden?: boolean | null;
             instructions?: string | null;
             name?: string | null;
             palette?: string[] | null;
@@ -2147,6 +2151,7 @@ export interface components {
             gallery: boolean;
             /** Format: int64 */
             handed_in: number;
+            hidden: boolean;
             id: components["schemas"]["AssignmentId"];
             name: string;
             /** Format: int64 */
@@ -2699,6 +2704,7 @@ export interface components {
             functions: string[];
         };
         NewAssignment: components["schemas"]["AssignmentChange"] & {
+            copy_of?: components["schemas"]["AssignmentId"] | null;
             /** @description In place of a starter: a ready lesson, which brings its name, instructions, palette and checks. */
             lesson?: string | null;
             starter?: components["schemas"]["ProjectId"] | null;

@@ -43,6 +43,7 @@ export const changeAssignment = (id: string, body: Schemas["AssignmentChange"]):
   change(
     api.PATCH("/assignments/{assignment}", { ...inAssignment(id), body }),
     "/assignments/{assignment}",
+    "/classes/{class}/assignments",
     "/projects/{project}/checks",
   );
 
@@ -56,3 +57,5 @@ export const inWork = (assignment: string, work: Work) => ({
 });
 
 export const namesOf = (work: Work): string => work.members.map(({ name }) => name).join(", ");
+
+export const studentsIn = (works: Work[]): number => works.flatMap((work) => work.members).length;

@@ -10,7 +10,7 @@ use super::Assignment;
 use crate::classes::checks::{self, TextCheck};
 use crate::error::{Error, Result};
 use crate::http::{clean_name, clean_text};
-use crate::ids::ProjectId;
+use crate::ids::{AssignmentId, ProjectId};
 
 /// The end of the year 9999, after which no calendar shows a date.
 const LAST_MOMENT: i64 = 253_402_300_799_999;
@@ -21,6 +21,8 @@ pub struct NewAssignment {
     pub starter: Option<ProjectId>,
     /// In place of a starter: a ready lesson, which brings its name, instructions, palette and checks.
     pub lesson: Option<String>,
+    /// In place of a starter: an assignment of one of the caller's classes, which brings the same.
+    pub copy_of: Option<AssignmentId>,
     #[serde(flatten)]
     pub details: AssignmentChange,
 }
@@ -38,6 +40,8 @@ pub struct AssignmentChange {
     palette: Option<Option<BTreeSet<String>>>,
     checks: Option<Vec<TextCheck>>,
     gallery: Option<bool>,
+    /// It can be hidden until a student has started it.
+    hidden: Option<bool>,
     /// So that a misspelt `palette` is refused, rather than leaving students with every block.
     #[serde(flatten)]
     #[schema(ignore)]
@@ -56,6 +60,7 @@ impl AssignmentChange {
         let registry = starter.registry();
         assignment.name = clean_name(self.name.as_ref().unwrap_or(&assignment.name))?.to_owned();
         assignment.gallery = self.gallery.unwrap_or(assignment.gallery);
+        assignment.hidden = self.hidden.unwrap_or(assignment.hidden);
         assignment.due_at = self.due_at.unwrap_or(assignment.due_at);
         if assignment.due_at.is_some_and(|due_at| !(0..=LAST_MOMENT).contains(&due_at)) {
             return Err(Error::Invalid("The due date is in milliseconds since 1970.".to_owned()));

@@ -7,7 +7,7 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use serde::Serialize;
-use sqlx::FromRow;
+use sqlx::{AnyConnection, FromRow};
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
@@ -44,6 +44,8 @@ struct AssignmentEntry {
     due_at: Option<i64>,
     #[sqlx(try_from = "Flag")]
     gallery: bool,
+    #[sqlx(try_from = "Flag")]
+    hidden: bool,
     started: i64,
     handed_in: i64,
     returned: i64,
@@ -53,7 +55,8 @@ struct AssignmentEntry {
 #[utoipa::path(get, path = "/classes/{class}/assignments", responses((status = 200, body = Vec<AssignmentEntry>)))]
 async fn list_assignments(State(app): State<App>, attendee: Attendee) -> Result<Json<Vec<AssignmentEntry>>> {
     let query = sqlx::query_as(
-        "SELECT a.id, a.name, a.due_at, a.gallery, COUNT(s.started_at) AS started, COUNT(s.handed_in_at) AS handed_in,
+        "SELECT a.id, a.name, a.due_at, a.gallery, a.hidden,
+                COUNT(s.started_at) AS started, COUNT(s.handed_in_at) AS handed_in,
                 COUNT(CASE WHEN s.returned_at >= COALESCE(s.handed_in_at, 0) THEN 1 END) AS returned
          FROM assignments a LEFT JOIN (
              SELECT w.assignment_id, w.returned_at,
@@ -63,7 +66,8 @@ async fn list_assignments(State(app): State<App>, attendee: Attendee) -> Result<
                   JOIN class_members m ON m.class_id = a.class_id AND m.user_id = g.user_id AND m.role = 'student'
              WHERE a.class_id = $1 AND g.user_id = COALESCE($2, g.user_id)
          ) AS s ON s.assignment_id = a.id
-         WHERE a.class_id = $1 GROUP BY a.id, a.name, a.due_at, a.gallery, a.created_at ORDER BY a.created_at DESC, a.id",
+         WHERE a.class_id = $1 AND (a.hidden = 0 OR $2 IS NULL)
+         GROUP BY a.id, a.name, a.due_at, a.gallery, a.hidden, a.created_at ORDER BY a.created_at DESC, a.id",
     );
     let only = Some(attendee.id()).filter(|_| !attendee.teaches());
     Ok(Json(query.bind(&attendee.class).bind(only).fetch_all(&app.store.read).await?))
@@ -80,13 +84,22 @@ async fn create_assignment(
     Input(form): Input<NewAssignment>,
 ) -> Result<(StatusCode, Json<Assignment>)> {
     teacher.require_active()?;
-    let (mut assignment, mut starter) = match (&form.starter, &form.lesson) {
-        (Some(project), None) => {
+    let (mut assignment, mut starter) = match (&form.starter, &form.lesson, &form.copy_of) {
+        (Some(project), None, None) => {
             require_member(&app, &teacher, project).await?;
             (Assignment::blank(), folders::read(&app, project).await?)
         }
-        (None, Some(lesson)) => lessons::find(lesson)?,
-        _ => return Err(Error::Invalid("Give either a starter project or a ready lesson.".to_owned())),
+        (None, Some(lesson), None) => lessons::find(lesson)?,
+        (None, None, Some(original)) => {
+            let original = taught_by(&app, &teacher, original).await?;
+            let starter = folders::read(&app, original.starter()).await?;
+            (original.set_again(), starter)
+        }
+        _ => {
+            return Err(Error::Invalid(
+                "Give one of a starter project, a ready lesson, and an assignment to copy.".to_owned(),
+            ));
+        }
     };
     checks::make_room(&mut starter)?;
     form.details.apply(&mut assignment, &starter)?;
@@ -109,6 +122,27 @@ async fn require_member(app: &App, teacher: &Teacher, project: &ProjectId) -> Re
     );
     let found = query.bind(project).bind(teacher.id()).fetch_optional(&app.store.read).await?;
     found.map(drop).ok_or_else(|| Error::NotFound("such starter project".to_owned()))
+}
+
+async fn taught_by(app: &App, teacher: &Teacher, id: &AssignmentId) -> Result<Assignment> {
+    let query = sqlx::query(
+        "SELECT 1 FROM assignments a JOIN class_members m ON m.class_id = a.class_id
+         WHERE a.id = $1 AND m.user_id = $2 AND m.role = 'teacher'",
+    );
+    match query.bind(id).bind(teacher.id()).fetch_optional(&app.store.read).await? {
+        Some(_) => Assignment::read(&app.store.read, id).await,
+        None => Err(Error::NotFound("such assignment to copy".to_owned())),
+    }
+}
+
+/// Refuses what would take their work from students. The class is locked.
+async fn require_unstarted(connection: &mut AnyConnection, id: &AssignmentId, deed: &str) -> Result<()> {
+    let query =
+        sqlx::query("SELECT 1 FROM class_projects WHERE assignment_id = $1 AND kind = 'copy' LIMIT 1");
+    match query.bind(id).fetch_optional(connection).await? {
+        Some(_) => Err(Error::Conflict(format!("Students have started this, so it cannot be {deed}."))),
+        None => Ok(()),
+    }
 }
 
 /// An assignment. A student gets it without its starter and the text of its checks.
@@ -139,6 +173,9 @@ async fn change_assignment(
     let mut assignment = Assignment::read(&mut *transaction, &id).await?;
     let old_palette = assignment.palette.clone();
     change.apply(&mut assignment, &starter)?;
+    if assignment.hidden {
+        require_unstarted(&mut transaction, &id, "hidden").await?;
+    }
     assignment.save(&mut transaction).await?;
     let repainted = match assignment.palette == old_palette {
         true => Vec::new(),
@@ -162,13 +199,8 @@ async fn delete_assignment(
     teacher.require_active()?;
     let mut transaction = app.store.begin().await?;
     lock(&mut transaction, &teacher.class).await?;
-    let query = sqlx::query_scalar("SELECT project_id FROM class_projects WHERE assignment_id = $1");
-    let held: Vec<ProjectId> = query.bind(&id).fetch_all(&mut *transaction).await?;
-    if held.len() > 1 {
-        return Err(Error::Conflict(
-            "Students have started this, and deleting it would lose their work.".to_owned(),
-        ));
-    }
+    require_unstarted(&mut transaction, &id, "deleted").await?;
+    let held = [Assignment::read(&mut *transaction, &id).await?.starter().clone()];
     projects::erase(&mut transaction, &held).await?;
     sqlx::query("DELETE FROM assignments WHERE id = $1").bind(&id).execute(&mut *transaction).await?;
     transaction.commit().await?;

@@ -30,6 +30,8 @@ pub struct Assignment {
     pub checks: Vec<TextCheck>,
     /// Whether students can play one another's games.
     pub gallery: bool,
+    /// Whether only its teachers can see it yet.
+    pub hidden: bool,
     #[schema(required)]
     starter: Option<ProjectId>,
     /// Changes whenever the checks may have.
@@ -48,14 +50,21 @@ impl Assignment {
             palette: None,
             checks: Vec::new(),
             gallery: false,
+            hidden: false,
             starter: None,
             checks_basis: String::new(),
         }
     }
 
+    /// For another class or another year, so without what belonged to one lesson.
+    pub fn set_again(self) -> Self {
+        let Self { name, instructions, palette, checks, .. } = self;
+        Self { name, instructions, palette, checks, ..Self::blank() }
+    }
+
     pub async fn read(database: impl AnyExecutor<'_>, id: &AssignmentId) -> Result<Self> {
         let query = sqlx::query(
-            "SELECT a.class_id, a.name, a.instructions, a.due_at, a.palette, a.checks, a.gallery,
+            "SELECT a.class_id, a.name, a.instructions, a.due_at, a.palette, a.checks, a.gallery, a.hidden,
                     p.id AS starter, p.revision + p.layout + p.edition AS changes
              FROM assignments a JOIN class_projects h ON h.assignment_id = a.id AND h.kind = 'starter'
                   JOIN projects p ON p.id = h.project_id
@@ -73,6 +82,7 @@ impl Assignment {
             palette: palette.as_deref().map(serde_json::from_str).transpose()?,
             checks: serde_json::from_str(&checks)?,
             gallery: row.try_get::<i64, _>("gallery")? != 0,
+            hidden: row.try_get::<i64, _>("hidden")? != 0,
             starter: row.try_get("starter")?,
             checks_basis: hash(format!("{} {id} {changes} {checks}", env!("CARGO_PKG_VERSION"))),
         })
@@ -80,11 +90,13 @@ impl Assignment {
 
     pub async fn save(&self, connection: &mut AnyConnection) -> Result<()> {
         sqlx::query(
-            "INSERT INTO assignments (id, class_id, name, instructions, due_at, palette, checks, gallery, created_at)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
+            "INSERT INTO assignments
+                 (id, class_id, name, instructions, due_at, palette, checks, gallery, hidden, created_at)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
              ON CONFLICT (id) DO UPDATE SET
                  name = excluded.name, instructions = excluded.instructions, due_at = excluded.due_at,
-                 palette = excluded.palette, checks = excluded.checks, gallery = excluded.gallery",
+                 palette = excluded.palette, checks = excluded.checks, gallery = excluded.gallery,
+                 hidden = excluded.hidden",
         )
         .bind(&self.id)
         .bind(&self.class)
@@ -94,6 +106,7 @@ impl Assignment {
         .bind(self.palette.as_ref().map(serde_json::to_string).transpose()?)
         .bind(serde_json::to_string(&self.checks)?)
         .bind(i64::from(self.gallery))
+        .bind(i64::from(self.hidden))
         .bind(now())
         .execute(connection)
         .await?;

@@ -2,7 +2,7 @@ use futures_util::future::join;
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::support::school::{School, block, replace_script, start};
+use crate::support::school::{School, block, create_class, replace_script, start};
 use crate::support::socket::{Editor, Socket};
 use crate::support::{Caller, PASSWORD, eventually, saying};
 
@@ -262,4 +262,30 @@ async fn a_teacher_can_delete_a_students_comment_and_not_the_other_way_round() {
         let thread = author.post(&threads, json!({ "text": "Hm" })).await.expect(201).text_at("/id");
         other.delete(&format!("{threads}/{thread}/comments/1")).await.expect(status);
     }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_assignment_is_prepared_out_of_sight_and_set_again_for_another_class() {
+    let school = School::start().await;
+    let student = school.student("player1").await;
+    let original =
+        school.post_assignment(json!({ "lesson": "coin-dash", "hidden": true, "due_at": 1 })).await;
+    assert_eq!(student.get(&school.at("/assignments")).await.json(), json!([]));
+    student.get(&original).await.expect(404);
+    student.post(&format!("{original}/start"), json!({})).await.expect(404);
+    let mut expected = school.teacher.patch(&original, json!({ "hidden": false })).await.expect(200).json();
+    start(&student, &original).await;
+    school.teacher.patch(&original, json!({ "hidden": true })).await.expect(409);
+
+    let copy_for = async |teacher: &Caller| {
+        let path = create_class(teacher).await.0 + "/assignments";
+        teacher.post(&path, json!({ "copy_of": original.trim_start_matches("/assignments/") })).await
+    };
+    copy_for(&school.team.teacher("colleague").await).await.expect(404);
+    let copy = copy_for(&school.teacher).await.expect(201).json();
+    expected["due_at"] = json!(null);
+    for field in ["name", "instructions", "palette", "checks", "due_at"] {
+        assert_eq!(copy[field], expected[field]);
+    }
+    assert_ne!(copy["starter"], expected["starter"]);
 }

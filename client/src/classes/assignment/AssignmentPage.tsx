@@ -3,8 +3,10 @@ import type { ReactNode } from "react";
 import { Link, Redirect } from "wouter";
 import { statusOf } from "../../api/client";
 import { Missing, Page } from "../../frame/Page";
+import { Note } from "../../ui/Form";
 import { Loaded, lazy } from "../../ui/states";
-import { type Assignment, assignmentQuery, type Class, classQuery, wallQuery } from "../queries";
+import { attempt } from "../../ui/toast";
+import { type Assignment, assignmentQuery, type Class, changeAssignment, classQuery, wallQuery } from "../queries";
 import { Sections } from "../Sections";
 import { Marks } from "./Marks";
 import { Wall } from "./Wall";
@@ -50,13 +52,24 @@ function Frame({ assignment, group, section }: { assignment: Assignment; group: 
       )}
     </>
   );
+  const show = () => changeAssignment(assignment.id, { hidden: false });
   const pages: Record<string, ReactNode> = {
     marks: <Marks assignment={assignment} />,
     gallery: <Gallery assignment={assignment} group={group} />,
-    setup: <Setup assignment={assignment} />,
+    setup: <Setup key={assignment.id} assignment={assignment} />,
   };
   return (
     <Page title={`${assignment.name} · ${group.name}`} bar={bar} layout={pages[section] ? "column" : "column full"}>
+      {assignment.hidden && (
+        <Note tone="hint">
+          <span className="line-up">
+            <span className="wide">Students cannot see this assignment yet.</span>
+            <button type="button" className="button primary" onClick={() => attempt(show)}>
+              Show it to students
+            </button>
+          </span>
+        </Note>
+      )}
       {pages[section] ?? <Wall assignment={assignment} group={group} />}
     </Page>
   );

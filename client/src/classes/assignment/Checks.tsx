@@ -47,7 +47,10 @@ export function Checks({ assignment: { id, checks }, starter, categories }: Prop
   const close = (): void => setEditing(undefined);
   const inBlocks = { label: "Edit in blocks", run: () => openBlockChecks(starter) };
   return (
-    <Card title="Checks" about="Students see these pass as they work. Here, each has been tried on the starter.">
+    <Card
+      title="Checks"
+      about="Students see these pass as they work. Below is how the starter does, so most should not pass yet."
+    >
       <ul className="rows">
         {outcomes.map((outcome, index) => {
           const check = checks[index];

@@ -1,7 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { $api, api, bodyOf, type Schemas, statusOf } from "../../api/client";
-import { Player } from "../../stage/play/Player";
+import { Playing, RunTools } from "../../stage/play/Player";
+import { useRun } from "../../stage/play/useRun";
 import { Cover } from "../../ui/Cover";
 import { Dialog } from "../../ui/Dialog";
 import { Empty, Loaded } from "../../ui/states";
@@ -68,11 +69,19 @@ export default function Gallery({ assignment: { id, gallery }, group }: { assign
       </Loaded>
       {playing && (
         <Dialog title={`By ${playing.makers.join(", ")}`} onClose={() => setPlaying(undefined)}>
-          <div className="exhibit">
-            <Player project={playing.game} base={`/api/v1/assignments/${id}/gallery/${playing.game}`} />
-          </div>
+          <Game base={`/api/v1/assignments/${id}/gallery/${playing.game}`} />
         </Dialog>
       )}
     </>
+  );
+}
+
+function Game({ base }: { base: string }) {
+  const run = useRun({ base });
+  return (
+    <div className="exhibit">
+      <Playing run={run} />
+      <div className="line-up">{run && <RunTools run={run} />}</div>
+    </div>
   );
 }

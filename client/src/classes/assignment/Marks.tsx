@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, bodyOf } from "../../api/client";
+import { useDraftNames } from "../../local/drafts";
 import { DECIMAL_MARK } from "../../model/numbers";
 import { Card } from "../../ui/Card";
 import { Dialog } from "../../ui/Dialog";
@@ -10,7 +11,7 @@ import { Loaded } from "../../ui/states";
 import { attempt } from "../../ui/toast";
 import { showTime } from "../../ui/words";
 import { type Assignment, namesOf, type Tile, wallQuery } from "../queries";
-import { Status } from "../Status";
+import { Progress, Status } from "../Status";
 import { MarkForm } from "../task/MarkForm";
 import { visit } from "../task/visiting";
 
@@ -27,6 +28,9 @@ export function Marks({ assignment }: { assignment: Assignment }) {
       <Icon name="download" /> Download results
     </button>
   );
+  const query = useQuery(wallQuery(assignment.id, 3));
+  const unsent = useDraftNames(`${assignment.id}/mark/`);
+  const checks = query.data?.checks ?? [];
   const row = (tile: Tile) => {
     const [last] = tile.hand_ins;
     return (
@@ -38,8 +42,10 @@ export function Marks({ assignment }: { assignment: Assignment }) {
         <td>
           {last && showTime(last.at)} {last?.late && <span className="badge hint">Late</span>}
         </td>
+        {checks.length > 0 && <td>{tile.project && <Progress passed={tile.assessed} names={checks} />}</td>}
         <td title={tile.feedback}>
-          <b>{tile.mark}</b>
+          <b>{tile.mark}</b>{" "}
+          {unsent.includes(tile.members[0]?.id ?? "") && <span className="badge hint">Typed, not returned</span>}
         </td>
         <td className="row-actions">
           {tile.project && (
@@ -65,8 +71,12 @@ export function Marks({ assignment }: { assignment: Assignment }) {
     );
   };
   return (
-    <Card title="Marks" about="Open someone’s work to mark it there, and press ] for the next." action={action}>
-      <Loaded query={useQuery(wallQuery(assignment.id, 5))}>
+    <Card
+      title="Marks"
+      about="Open someone’s work to mark it there, and press the ] key for the next. Checks are of what was handed in, if anything was."
+      action={action}
+    >
+      <Loaded query={query}>
         {({ tiles }) => (
           <table className="marks">
             <thead>
@@ -74,6 +84,7 @@ export function Marks({ assignment }: { assignment: Assignment }) {
                 <th>Student</th>
                 <th>Status</th>
                 <th>Handed in</th>
+                {checks.length > 0 && <th>Checks</th>}
                 <th>Mark</th>
                 <td />
               </tr>
@@ -84,7 +95,7 @@ export function Marks({ assignment }: { assignment: Assignment }) {
       </Loaded>
       {marking && (
         <Dialog title={namesOf(marking)} onClose={() => setMarking(undefined)}>
-          <MarkForm assignment={assignment.id} work={marking} onReturned={() => setMarking(undefined)} />
+          <MarkForm assignment={assignment.id} work={marking} onClose={() => setMarking(undefined)} />
         </Dialog>
       )}
     </Card>

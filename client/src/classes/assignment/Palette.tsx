@@ -37,7 +37,14 @@ function Chooser({ assignment, categories, close }: Props & { close(): void }) {
     const others = chosen.filter((kind) => !kinds.includes(kind));
     return (
       <label key={kinds.join()}>
-        <input type="checkbox" checked={checked} onChange={() => setChosen(checked ? others : [...others, ...kinds])} />
+        <input
+          type="checkbox"
+          checked={checked}
+          ref={(box) => {
+            if (box) box.indeterminate = !checked && others.length < chosen.length;
+          }}
+          onChange={() => setChosen(checked ? others : [...others, ...kinds])}
+        />
         {label}
       </label>
     );
@@ -50,7 +57,8 @@ function Chooser({ assignment, categories, close }: Props & { close(): void }) {
     <Dialog title="The students’ blocks" onClose={close}>
       <Form submit="Save palette" run={save} onCancel={close}>
         <small>
-          Blocks that the starter uses always stay. With fewer than all, students cannot add blocks or text.
+          Students get the ticked blocks, and any that the starter uses. Unless you tick every block, they cannot make
+          blocks of their own or write Prose by hand.
         </small>
         <div className="block-chooser">
           {tick("Every block", all)}

@@ -3,9 +3,10 @@ import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
 import { api, change } from "../../api/client";
 import { projectQuery, registryQuery } from "../../api/queries";
+import { useDraft } from "../../local/drafts";
 import { Card } from "../../ui/Card";
 import { ask } from "../../ui/Dialog";
-import { Form, Input, type Read, TextArea } from "../../ui/Form";
+import { Form, Input, Note, type Read, TextArea } from "../../ui/Form";
 import { Menu } from "../../ui/Menu";
 import { toast } from "../../ui/toast";
 import { type Assignment, changeAssignment, inAssignment } from "../queries";
@@ -38,15 +39,20 @@ export default function Setup({ assignment }: { assignment: Assignment }) {
   const starter = useQuery({ ...projectQuery(starterId), staleTime: 0 }).data;
   const categories = useQuery({ ...registryQuery(starterId), staleTime: 0 }).data?.categories;
   const offered = categories?.filter((category) => category.id !== "checks");
+  const [draft, setDraft] = useDraft<string>(`${id}/instructions`);
   const save = async (read: Read): Promise<void> => {
     const due_at = read("due") ? new Date(read("due")).getTime() : null;
     await changeAssignment(id, { name: read("name"), instructions: read("instructions"), due_at });
-    toast("Saved. Students see it at once.");
+    setDraft(undefined);
+    toast(assignment.hidden ? "Saved." : "Saved. Students see it at once.");
   };
   const menu = (
     <Menu
       label="Assignment actions"
-      actions={[{ label: "Delete assignment", danger: true, run: () => askToDelete(assignment) }]}
+      actions={[
+        !assignment.hidden && { label: "Hide from students", run: () => changeAssignment(id, { hidden: true }) },
+        { label: "Delete assignment", danger: true, run: () => askToDelete(assignment) },
+      ]}
     />
   );
   return (
@@ -60,8 +66,10 @@ export default function Setup({ assignment }: { assignment: Assignment }) {
               name="instructions"
               help="Students see these beside the editor. Start a line with # for a heading or - for a list, and put ** round bold words."
               rows={9}
-              defaultValue={instructions}
+              value={draft ?? instructions}
+              onChange={({ target }) => setDraft(target.value === instructions ? undefined : target.value)}
             />
+            {draft !== undefined && <Note tone="hint">These instructions are not saved yet.</Note>}
             <Input
               label="Due"
               name="due"

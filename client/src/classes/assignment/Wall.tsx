@@ -5,14 +5,19 @@ import { Note } from "../../ui/Form";
 import { Icon } from "../../ui/Icon";
 import { Search } from "../../ui/Search";
 import { Empty, Loaded } from "../../ui/states";
+import { createStore } from "../../ui/store";
 import { attempt } from "../../ui/toast";
 import { matches } from "../../ui/words";
-import { type Assignment, type Class, changeClass, namesOf, type Tile, wallQuery } from "../queries";
+import { type Assignment, type Class, changeClass, namesOf, studentsIn, type Tile, wallQuery } from "../queries";
 import { beginWatching, lowerHand, pathOf } from "../task/visiting";
+import { Standing } from "./Standing";
 import { WallTile } from "./WallTile";
 import "./wall.css";
 
 const MINUTE_MS = 60_000;
+
+/** Without their scripts, a whole class fits on a laptop's screen. */
+const smallTiles = createStore(false);
 
 /** The time, often enough for "3 min ago" to stay true. */
 function useNow(): number {
@@ -29,11 +34,10 @@ export function Wall({ assignment, group }: { assignment: Assignment; group: Cla
   const [typed, setTyped] = useState("");
   const now = useNow();
   const tiles = query.data?.tiles ?? [];
-  const students = (which: (tile: Tile) => unknown): number =>
-    tiles.filter(which).flatMap((tile) => tile.members).length;
+  const students = (which: (tile: Tile) => unknown): number => studentsIn(tiles.filter(which));
+  const isSmall = smallTiles.use();
   const toggle = (setting: "paused" | "muted") => ({
-    className: "button",
-    "aria-pressed": group[setting],
+    className: group[setting] ? "button holding" : "button",
     onClick: () => attempt(() => changeClass(group.id, { [setting]: !group[setting] })),
   });
   return (
@@ -41,7 +45,7 @@ export function Wall({ assignment, group }: { assignment: Assignment; group: Cla
       <div className="line-up">
         <ul className="wide wall-counts" aria-label="The class">
           <li>
-            <b>{tiles.flatMap((tile) => tile.online).length}</b> of {students(() => true)} online
+            <b>{tiles.flatMap((tile) => tile.online).length}</b> of {studentsIn(tiles)} online
           </li>
           <li>
             <b>{students((tile) => tile.errors > 0)}</b> with errors
@@ -51,14 +55,18 @@ export function Wall({ assignment, group }: { assignment: Assignment; group: Cla
           </li>
         </ul>
         <Search label="Find a student" among={tiles.length} value={typed} onChange={setTyped} />
+        <button type="button" className="button" onClick={() => smallTiles.set(!isSmall)}>
+          {isSmall ? "Show scripts" : "Hide scripts"}
+        </button>
         <button type="button" {...toggle("paused")}>
-          <Icon name="pause" /> Pause all games
+          <Icon name={group.paused ? "play" : "pause"} /> {group.paused ? "Resume all games" : "Pause all games"}
         </button>
         <button type="button" {...toggle("muted")}>
-          <Icon name="muted" /> Mute all games
+          <Icon name={group.muted ? "sound" : "muted"} /> {group.muted ? "Unmute all games" : "Mute all games"}
         </button>
       </div>
       {query.isRefetchError && <Note tone="error">The wall has stopped updating. Check your connection.</Note>}
+      <Standing checks={query.data?.checks ?? []} tiles={tiles} />
       <Hands assignment={assignment.id} tiles={tiles} />
       <Loaded query={query}>
         {({ checks }) =>
@@ -67,7 +75,7 @@ export function Wall({ assignment, group }: { assignment: Assignment; group: Cla
               <Link href={`/classes/${group.id}/students`}>Add some, or show the class code</Link>
             </Empty>
           ) : (
-            <ul className="wall" aria-label="Students’ work">
+            <ul className={isSmall ? "wall small" : "wall"} aria-label="Students’ work">
               {tiles
                 .filter((tile) => matches(namesOf(tile), typed))
                 .map((tile) => (

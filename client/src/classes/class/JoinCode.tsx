@@ -4,6 +4,7 @@ import { Card } from "../../ui/Card";
 import { Copyable } from "../../ui/Copyable";
 import { attempt } from "../../ui/toast";
 import { type Class, changeClass, inClass } from "../queries";
+import { Unreachable } from "./Unreachable";
 
 export function JoinCode({ group: { id, code, open, archived_at } }: { group: Class }) {
   const origin = useSharedOrigin();
@@ -13,6 +14,7 @@ export function JoinCode({ group: { id, code, open, archived_at } }: { group: Cl
     <Card title="Class code" about={open ? "Students join with this. They need no email." : "Nobody new can join."}>
       <p className={open ? "class-code" : "class-code closed"}>{open ? code : "Closed"}</p>
       {open && <Copyable label="link to join" text={`${origin}/classes/join#${code}`} />}
+      {open && <Unreachable />}
       <div className="line-up">
         <button type="button" className="button" onClick={() => attempt(() => changeClass(id, { open: !open }))}>
           {open ? "Close joining" : "Open joining"}

@@ -12,13 +12,13 @@ import { Empty, Loaded } from "../../ui/states";
 import { count, matches } from "../../ui/words";
 import { type Class, studentsQuery } from "../queries";
 import { JoinCode } from "./JoinCode";
-import { type LoginCard, LoginCards } from "./LoginCards";
+import { type LoginCard, LoginCards, useCards } from "./LoginCards";
 import { RosterDialog } from "./RosterDialog";
 import { askForNewCards, studentActions } from "./studentActions";
 
 export function People({ group }: { group: Class }) {
   const query = useQuery(studentsQuery(group.id));
-  const [cards, setCards] = useState<LoginCard[]>([]);
+  const [cards, setCards] = useCards(group.id);
   const [adding, setAdding] = useState(false);
   const [typed, setTyped] = useState("");
   const present = query.data?.filter((student) => !student.former) ?? [];
@@ -48,7 +48,7 @@ export function People({ group }: { group: Class }) {
   );
   return (
     <>
-      {cards.length > 0 && <LoginCards title={group.name} cards={cards} onDone={() => setCards([])} />}
+      {cards.length > 0 && <LoginCards title={group.name} cards={cards} onDone={() => setCards(() => [])} />}
       <div className="with-aside">
         <Card title="Students" about={count(present.length, "student")} action={actions}>
           <Loaded query={query}>

@@ -93,7 +93,7 @@ export function RosterDialog({ id, onAdded, onClose }: Props) {
         {error && !isUnreadable && <Note tone="hint">{error.message}</Note>}
         {found && roster?.left_out.length ? (
           <Note tone="hint">
-            Left out, as no student:{" "}
+            Not taken for a student:{" "}
             {roster.left_out
               .slice(0, 5)
               .map((line) => `“${line}”`)

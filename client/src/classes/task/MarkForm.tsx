@@ -1,31 +1,41 @@
 import { api } from "../../api/client";
-import { Form, Input, type Read, TextArea } from "../../ui/Form";
+import { useDraft } from "../../local/drafts";
+import { Form, Input, TextArea } from "../../ui/Form";
 import { toast } from "../../ui/toast";
 import { changeWork, inWork, namesOf, type Work } from "../queries";
 
-/** What has been typed and not returned yet, by student, so that stepping to the next one loses nothing. */
-const drafts = new Map<string, string>();
+type Assessment = Pick<Work, "mark" | "feedback">;
 
-export function MarkForm({ assignment, work, onReturned }: { assignment: string; work: Work; onReturned?(): void }) {
-  const keyOf = (name: string): string => `${assignment} ${work.members[0]?.id} ${name}`;
-  const field = (name: "mark" | "feedback") => ({
-    name,
-    defaultValue: drafts.get(keyOf(name)) ?? work[name],
-    onChange: ({ target }: { target: { value: string } }) => drafts.set(keyOf(name), target.value),
+interface Props {
+  assignment: string;
+  work: Work;
+  onClose?(): void;
+}
+
+export const MarkForm = (props: Props) => <Fields key={props.work.members[0]?.id} {...props} />;
+
+function Fields({ assignment, work, onClose }: Props) {
+  const [draft, setDraft] = useDraft<Assessment>(`${assignment}/mark/${work.members[0]?.id}`);
+  const body = draft ?? { mark: work.mark, feedback: work.feedback };
+  const field = (name: keyof Assessment) => ({
+    value: body[name],
+    onChange({ target }: { target: { value: string } }) {
+      const typed = { ...body, [name]: target.value };
+      setDraft(typed.mark === work.mark && typed.feedback === work.feedback ? undefined : typed);
+    },
   });
-  const send = async (read: Read): Promise<void> => {
-    const body = { mark: read("mark"), feedback: read("feedback") };
+  const send = async (): Promise<void> => {
     await changeWork(
       api.PUT("/assignments/{assignment}/students/{username}/feedback", { ...inWork(assignment, work), body }),
     );
-    for (const name of Object.keys(body)) drafts.delete(keyOf(name));
+    setDraft(undefined);
     toast(`Returned to ${namesOf(work)}.`);
-    onReturned?.();
+    onClose?.();
   };
   return (
-    <Form submit={work.returned_at === null ? "Return" : "Return again"} run={send}>
+    <Form submit={work.returned_at === null ? "Return to student" : "Return again"} run={send} onCancel={onClose}>
       <Input label="Mark" maxLength={100} {...field("mark")} />
-      <TextArea label="Feedback" rows={3} {...field("feedback")} />
+      <TextArea label="Feedback" help="They see both once you return the work." rows={3} {...field("feedback")} />
     </Form>
   );
 }

@@ -14,11 +14,13 @@ type Task = Schemas["Task"];
 /** The header's buttons in a class's project. */
 export function TaskActions() {
   const task = useQuery(taskQuery(useProject().id)).data;
+  const isMarking = marking.use();
   if (!task) return null;
   if (task.class.role === "student") return <StudentActions task={task} />;
+  const [section, label] = !task.work ? ["/setup", "Assignment"] : isMarking ? ["/marks", "Marks"] : ["", "Wall"];
   const back = (
-    <Link href={`/assignments/${task.assignment.id}${task.work ? "" : "/setup"}`} className="button">
-      {task.work ? "Wall" : "Assignment"}
+    <Link href={`/assignments/${task.assignment.id}${section}`} className="button">
+      {label}
     </Link>
   );
   if (!task.work) return back;
@@ -47,15 +49,15 @@ function StudentActions({ task }: { task: Task }) {
       api.PUT("/assignments/{assignment}/hand", { ...inAssignment(task.assignment.id), body: { raised: !raised } }),
     );
   if (task.class.archived_at !== null) return null;
+  const label = raised ? "Lower hand" : "Raise hand";
   return (
     <button
       type="button"
-      className="button hand"
-      aria-label="Raise hand"
-      aria-pressed={raised}
+      className={raised ? "button hand raised" : "button hand"}
+      aria-label={label}
       onClick={() => attempt(toggle)}
     >
-      <Icon name="hand" /> <span>Raise hand</span>
+      <Icon name="hand" /> <span>{label}</span>
     </button>
   );
 }

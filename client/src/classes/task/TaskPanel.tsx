@@ -1,13 +1,15 @@
 import { useQuery } from "@tanstack/react-query";
-import { api, type Schemas } from "../../api/client";
+import { Link } from "wouter";
+import { $api, api, type Schemas } from "../../api/client";
 import { useProject } from "../../api/project";
+import { inProject } from "../../api/queries";
 import { useEditor } from "../../editor";
 import { ask } from "../../ui/Dialog";
 import { Note } from "../../ui/Form";
 import { Loaded } from "../../ui/states";
 import { attempt, toast } from "../../ui/toast";
-import { showTime } from "../../ui/words";
-import { changeWork, inAssignment, namesOf, taskQuery, type Work } from "../queries";
+import { count, showTime } from "../../ui/words";
+import { changeWork, checksQuery, inAssignment, namesOf, taskQuery, type Work } from "../queries";
 import { Feedback } from "./Feedback";
 import { Instructions } from "./Instructions";
 import { MarkForm } from "./MarkForm";
@@ -29,11 +31,16 @@ function Task({ task: { assignment, work, class: group } }: { task: Schemas["Tas
       {frozen && <Note tone="hint">This is what was handed in on {showTime(frozen.at)}.</Note>}
       {!work && (
         <Note tone="hint">
-          This is the starter. A sentence that begins with a Check block is a check: students get its result, not its
-          blocks.
+          This is the starter. To make a check, give a sentence the block <b>Check</b> as its WHEN. In its THEN,{" "}
+          <b>Run the game</b> and <b>Expect</b> something. Students get its result, not its blocks.
         </Note>
       )}
       {work && !teaches && <Feedback work={work} />}
+      {assignment.gallery && !teaches && (
+        <Link href={`/assignments/${assignment.id}/gallery`} className="button">
+          Play the class’s games
+        </Link>
+      )}
       <Outcomes />
       {work && teaches && isActive && <MarkForm assignment={assignment.id} work={work} />}
       {work && <HandIns work={work} />}
@@ -61,25 +68,39 @@ function HandIns({ work }: { work: Work }) {
       )}
       {work.hand_ins
         .filter(({ project }) => project !== id)
-        .map(({ project, at, late }) => (
+        .map(({ project, at, late }, index) => (
           <li key={project}>
             <button type="button" onClick={open(project)}>
               Handed in {showTime(at)}
             </button>
             {late && <span className="badge hint">Late</span>}
+            {index === 0 && <Unread project={project} />}
           </li>
         ))}
     </ul>
   );
 }
 
+/** A teacher comments on what was handed in, where its makers would not look. */
+function Unread({ project }: { project: string }) {
+  const counts = $api.useQuery("get", "/projects/{project}/comments", inProject(project), { refetchInterval: 15_000 });
+  const unread = counts.data?.reduce((sum, script) => sum + script.unread, 0);
+  return unread ? <span className="badge unread">{count(unread, "new comment")}</span> : null;
+}
+
 function HandInBar({ assignment, work }: { assignment: Schemas["Assignment"]; work: Work }) {
   const { whenSaved } = useEditor();
+  const failing = useQuery(checksQuery(useProject().id)).data?.filter(({ passed }) => !passed).length;
   const label = work.hand_ins.length > 0 ? "Hand in again" : "Hand in";
   const confirm = (): void =>
     ask({
       title: `Hand in “${assignment.name}”?`,
-      body: <p>Your teacher gets your work as it is now. You can keep going, and hand it in again later.</p>,
+      body: (
+        <>
+          <p>Your teacher gets your work as it is now. You can keep going, and hand it in again later.</p>
+          {failing ? <Note tone="hint">You still have {count(failing, "check")} to pass.</Note> : null}
+        </>
+      ),
       submit: "Hand in",
       async run() {
         await whenSaved();

@@ -1,21 +1,10 @@
 import { Icon, type IconName } from "../../ui/Icon";
-import { baseOf } from "../art/uploads";
 import { GameView, Still } from "./GameView";
 import { hold, type Run } from "./run";
 import { TouchControls } from "./TouchControls";
-import { soundOff, useRun } from "./useRun";
+import { soundOff } from "./useRun";
 
-interface Props {
-  project: string;
-  /** For a game that the person may play without being in its project: where its `/play` and `/uploads` are. */
-  base?: string;
-}
-
-/** A private run of a project, for as long as it is mounted. It fills a parent that is a flex column with a height. */
-export function Player({ project, base = baseOf(project) }: Props) {
-  return <Playing run={useRun({ base })} />;
-}
-
+/** It fills a parent that is a flex column with a height. */
 export function Playing({ run }: { run?: Run }) {
   return (
     <div className="player">

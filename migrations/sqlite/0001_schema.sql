@@ -22,6 +22,8 @@ CREATE TABLE identities (
     issuer TEXT NOT NULL,
     subject TEXT NOT NULL,
     user_id TEXT NOT NULL REFERENCES users (id) ON DELETE CASCADE,
+    -- Whether it was connected later, rather than being what the account was made from.
+    connected BIGINT NOT NULL,
     PRIMARY KEY (issuer, subject)
 );
 CREATE INDEX identities_by_user ON identities (user_id);
@@ -321,7 +323,7 @@ CREATE TABLE classes (
 );
 
 CREATE TABLE class_members (
-    class_id TEXT NOT NULL REFERENCES classes (id),
+    class_id TEXT NOT NULL REFERENCES classes (id) ON DELETE CASCADE,
     user_id TEXT NOT NULL REFERENCES users (id) ON DELETE CASCADE,
     -- teacher, student or former
     role TEXT NOT NULL,
@@ -333,7 +335,7 @@ CREATE INDEX class_members_by_user ON class_members (user_id);
 
 CREATE TABLE assignments (
     id TEXT PRIMARY KEY,
-    class_id TEXT NOT NULL REFERENCES classes (id),
+    class_id TEXT NOT NULL REFERENCES classes (id) ON DELETE CASCADE,
     name TEXT NOT NULL,
     instructions TEXT NOT NULL,
     due_at BIGINT,

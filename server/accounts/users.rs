@@ -147,13 +147,15 @@ pub async fn end_logins(connection: &mut AnyConnection, user: &UserId) -> Result
     Ok(())
 }
 
-/// Also ends every session and token of theirs, since someone else may have made them.
+/// Also ends their sessions, tokens and connections to a sign-in provider, since someone else may have made them.
 pub async fn replace_password(store: &Store, user: &UserId, password: &str) -> Result<()> {
     let password_hash = passwords::hash(password).await?;
     let mut transaction = store.begin().await?;
     let query = sqlx::query("UPDATE users SET password_hash = $1 WHERE id = $2");
     query.bind(password_hash).bind(user).execute(&mut *transaction).await?;
     end_logins(&mut transaction, user).await?;
+    let query = sqlx::query("DELETE FROM identities WHERE user_id = $1 AND connected = 1");
+    query.bind(user).execute(&mut *transaction).await?;
     Ok(transaction.commit().await?)
 }
 

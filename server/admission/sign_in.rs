@@ -112,7 +112,7 @@ async fn finish_sign_in(
                     .ok()
                     .filter(|login| login.user.person.id == user)
                     .context("someone else is logged in now")?;
-                tie(&mut *app.store.write.acquire().await?, provider, &identity, &user).await?;
+                tie(&mut *app.store.write.acquire().await?, provider, &identity, &user, true).await?;
                 CookieJar::new()
             }
             None => sessions::start(&app, &find_or_create(&app, provider, &identity).await?).await?,
@@ -147,7 +147,7 @@ async fn find_or_create(app: &App, provider: &Provider, identity: &Identity) -> 
     let account = Account::new(&username, name, &random_text(40), false).await?;
     let mut transaction = app.store.begin().await?;
     let user = account.insert(&mut transaction).await?;
-    tie(&mut transaction, provider, identity, &user.person.id).await?;
+    tie(&mut transaction, provider, identity, &user.person.id, false).await?;
     examples::create_starter(&mut transaction, &user.person.id).await?;
     transaction.commit().await?;
     Ok(user)
@@ -158,15 +158,17 @@ async fn tie(
     provider: &Provider,
     identity: &Identity,
     user: &UserId,
+    is_connected_later: bool,
 ) -> Result<()> {
     let query = sqlx::query(
-        "INSERT INTO identities (issuer, subject, user_id) VALUES ($1, $2, $3)
+        "INSERT INTO identities (issuer, subject, user_id, connected) VALUES ($1, $2, $3, $4)
          ON CONFLICT (issuer, subject) DO UPDATE SET user_id = $3 WHERE identities.user_id = $3",
     );
     match query
         .bind(&provider.issuer)
         .bind(&identity.subject)
         .bind(user)
+        .bind(i64::from(is_connected_later))
         .execute(connection)
         .await?
         .rows_affected()

@@ -4,6 +4,8 @@ mod access;
 mod assignments;
 mod checks;
 mod copies;
+mod erasure;
+mod export;
 mod gallery;
 mod grants;
 mod joining;
@@ -11,7 +13,6 @@ mod lessons;
 mod manage;
 mod marking;
 mod online;
-mod privacy;
 mod reports;
 mod results;
 mod roster;
@@ -35,7 +36,8 @@ pub fn routes() -> Routes {
         .merge(joining::routes())
         .merge(students::routes())
         .merge(roster::routes())
-        .merge(privacy::routes())
+        .merge(export::routes())
+        .merge(erasure::routes())
         .merge(assignments::routes())
         .merge(lessons::routes())
         .merge(working::routes())

@@ -30,6 +30,10 @@ pub async fn source(database: impl AnyExecutor<'_>, project: &ProjectId) -> Resu
 }
 
 pub fn parse(source: &str) -> Result<Host> {
+    // Even in a comment: PostgreSQL cannot store it, so it would stop a restore.
+    if source.contains('\0') {
+        return Err(Error::Invalid(format!("{FILE} holds a NUL character.")));
+    }
     Host::parse(source).map_err(Error::in_file(FILE))
 }
 

@@ -91,11 +91,7 @@ pub fn inputs_changed(app: &App, project: &ProjectId, what: Change) {
 /// Removes projects for good, with all that they hold. `erased` follows the commit.
 pub async fn erase(connection: &mut AnyConnection, projects: &[ProjectId]) -> Result<()> {
     for project in projects {
-        let files = registry::files(&mut *connection, project).await?;
         sqlx::query("DELETE FROM projects WHERE id = $1").bind(project).execute(&mut *connection).await?;
-        for file in files {
-            registry::forget_if_unused(connection, &file.category, &file.hash).await?;
-        }
     }
     Ok(())
 }

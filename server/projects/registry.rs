@@ -113,15 +113,12 @@ pub async fn remove(connection: &mut AnyConnection, project: &ProjectId, categor
     Ok(())
 }
 
-/// So that blocks which an erased student wrote do not outlive them. A standard file stays, since a new project may
-/// be taking it at this moment.
-pub async fn forget_if_unused(connection: &mut AnyConnection, category: &str, hash: &str) -> Result<()> {
-    if standard::file(category).is_none_or(|standard| standard.hash != hash) {
-        let query = sqlx::query(
-            "DELETE FROM block_sources WHERE hash = $1 AND NOT EXISTS (SELECT 1 FROM block_files WHERE hash = $1)",
-        );
-        query.bind(hash).execute(connection).await?;
-    }
+/// Drops the texts that no project has now, so that blocks which an erased student wrote do not outlive them.
+pub async fn forget_unused(connection: &mut AnyConnection) -> Result<()> {
+    let query = sqlx::query(
+        "DELETE FROM block_sources WHERE NOT EXISTS (SELECT 1 FROM block_files WHERE hash = block_sources.hash)",
+    );
+    query.execute(connection).await?;
     Ok(())
 }
 

@@ -156,6 +156,9 @@ test("a teacher and three students get through a whole lesson, from the roster t
     await page.reload();
     await button(page, "Return to student").click();
     await expect(one.page.locator(".feedback")).toContainText("Every step works.");
+    await teacher.api("POST", `/scripts/${page.url().split("/").at(-1)}/threads`, { text: "Neat." });
+    await one.page.reload();
+    await expect(one.page.locator(".hand-ins")).toContainText("1 new comment");
     await link(page, "Wall").click();
   });
 
@@ -299,5 +302,9 @@ for (const [name, look] of Object.entries(LOOKS)) {
     const username = await page.getByRole("listitem").filter({ hasText: "Player Two" }).locator("small").innerText();
     await answer(page, "Erase for good", { [`Type ${username} to be sure`]: username });
     await expect(toast(page)).toContainText("Erased Player Two.");
+    await choose(page, "Class actions", "Archive class");
+    await choose(page, "Class actions", "Erase class");
+    await answer(page, "Erase for good", { "Type the class’s name to be sure": "7B Computing" });
+    await expect(page.getByText("No classes yet")).toBeVisible();
   });
 }

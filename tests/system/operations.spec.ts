@@ -1,6 +1,9 @@
+import { execFile } from "node:child_process";
 import { readdirSync, readFileSync, statSync, truncateSync } from "node:fs";
 import { join } from "node:path";
-import { expect, PASSWORD, Postgres, Program, Studio, test, wordsIn } from "./support";
+import { promisify } from "node:util";
+import { BINARY } from "../browser/server";
+import { expect, freePort, launchProxy, PASSWORD, Postgres, Program, Studio, test, wordsIn } from "./support";
 
 const logIn = (studio: Studio, username: string, password: string, headers = {}) =>
   fetch(`${studio.url}/api/v1/session`, { method: "POST", headers, body: JSON.stringify({ username, password }) });
@@ -62,6 +65,10 @@ test("a backup made while people edit goes from SQLite to PostgreSQL and back", 
 
   const empty = await keep(Studio.create());
   await expect(empty.command(["backup", file])).rejects.toThrow("there is no database");
+  await expect(empty.command(["user", "password", "owner"], PASSWORD)).rejects.toThrow("there is no database");
+  await empty.start();
+  await expect(empty.command(["backup", file])).rejects.toThrow("nothing to back up");
+  await empty.kill();
   truncateSync(file, statSync(file).size / 2);
   await expect(empty.command(["restore", file])).rejects.toThrow("not a whole Prose Studio backup");
 });
@@ -110,4 +117,21 @@ test("a forwarded address is believed only from a named proxy", async ({ keep })
     expect(await guess("192.0.2.1")).toBe(429);
     expect(await guess("192.0.2.2")).toBe(status);
   }
+});
+
+test("the command line reaches a server over HTTPS, once it trusts the school's authority", async ({ keep }) => {
+  const port = await freePort();
+  const url = `https://localhost:${port}`;
+  const studio = await keep(Studio.launch({ flags: ["--public-url", url] }));
+  const { authority } = await keep(launchProxy(port, [studio.url]));
+  const owner = await Program.of(studio, "owner");
+  const project = (await owner.newScript()).project.replace("/projects/", "");
+  const folder = join(studio.data, "game");
+  const pull = (env: object) =>
+    promisify(execFile)(BINARY, ["pull", folder, "--server", url, "--project", project], {
+      env: { PROSE_TOKEN: owner.token, ...env },
+    });
+  await expect(pull({})).rejects.toThrow("does not trust the certificate");
+  await pull({ SSL_CERT_FILE: authority });
+  expect(readdirSync(join(folder, "scripts"))).toContain("a.json");
 });

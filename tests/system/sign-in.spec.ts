@@ -72,6 +72,11 @@ test("signing in through an OpenID Connect provider", async ({ keep, browser }) 
   await signIn("teacher@home.example", { as: teacher });
   expect((await signIn("teacher@home.example")).user.username).toBe(teacher);
 
+  // Whoever knew the old password may have connected an identity of their own.
+  for (const username of [teacher, "player1"]) await studio.command(["user", "password", username], PASSWORD);
+  expect((await signIn("teacher@home.example")).user).toBeUndefined();
+  expect((await signIn("player1@school.example")).user).toEqual(first.user);
+
   const forged = await fetch(`${studio.url}/api/v1/oidc/callback?code=a&state=b`, { redirect: "manual" });
   expect(forged.headers.get("location")).toBe("/?sign_in_error=failed");
 });

@@ -313,7 +313,11 @@ export interface paths {
         get: operations["get_class"];
         put?: never;
         post?: never;
-        delete?: never;
+        /**
+         * Erases an archived class for good, with all its work and marks. So go the students whose accounts were made for it,
+         *     unless another class has them too.
+         */
+        delete: operations["erase_class"];
         options?: never;
         head?: never;
         /** Renames a class, closes its code, pauses or mutes its games, archives it, or undoes any of these. */
@@ -3929,6 +3933,34 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Class"];
                 };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    erase_class: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                class: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description What went wrong */
             default: {

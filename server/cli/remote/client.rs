@@ -78,7 +78,14 @@ impl Client {
     }
 
     fn accept(&self, sent: Result<Response<Body>, ureq::Error>) -> anyhow::Result<Response<Body>> {
-        let mut response = sent.with_context(|| format!("cannot reach {}", self.server))?;
+        let mut response = match sent {
+            Err(error) if error.to_string().contains("UnknownIssuer") => bail!(
+                "this computer does not trust the certificate of {}; install the authority that signed it, \
+                 or name that authority's file in SSL_CERT_FILE",
+                self.server
+            ),
+            sent => sent.with_context(|| format!("cannot reach {}", self.server))?,
+        };
         if response.status().is_success() || response.status() == 304 {
             return Ok(response);
         }

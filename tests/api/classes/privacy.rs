@@ -94,3 +94,32 @@ async fn a_students_data_is_exported_and_then_erased_without_a_trace() {
         assert_eq!(tables_with(&school.team.studio, trace).await, [""; 0], "{trace}");
     }
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_archived_class_is_erased_with_the_students_whom_no_other_class_has() {
+    let school = School::start().await;
+    let assignment = school.assign(json!({})).await;
+    let (leaver, stayer) = (school.student("leaver").await, school.student("stayer").await);
+    let (next_year, code) = create_class(&school.teacher).await;
+    stayer.post("/classes/join", json!({ "code": code })).await.expect(200);
+    school.team.owner.post("/classes/join", json!({ "code": school.code })).await.expect(200);
+    let own = leaver.post("/projects", json!({ "name": "Mine" })).await.text_at("/id");
+    let blocks = leaver.get("/standard/blocks/wb").await.text() + "// private words";
+    leaver.put_file(&format!("/projects/{own}/blocks/wb"), blocks.clone()).await.expect(200);
+    leaver.put_file(&format!("/projects/{own}/blocks/wb"), blocks + " again").await.expect(200);
+    for student in [&leaver, &stayer] {
+        let says = json!([{ "then": [block("text.say", json!(["private words"]))] }]);
+        replace_script(student, &start(student, &assignment).await, "player", says).await;
+        student.post(&format!("{assignment}/hand-in"), json!({})).await.expect(201);
+    }
+
+    school.teacher.delete(&school.class).await.expect(409);
+    school.teacher.patch(&school.class, json!({ "archived": true })).await.expect(200);
+    school.teacher.delete(&school.class).await.expect(204);
+    for text in ["leaver", "private words", school.class.trim_start_matches("/classes/")] {
+        assert_eq!(tables_with(&school.team.studio, text).await, [""; 0], "{text}");
+    }
+    school.team.owner.get(&school.team.project).await.expect(200);
+    assert_eq!(stayer.get("/classes").await.json().as_array().unwrap().len(), 1);
+    school.teacher.post(&format!("{next_year}/students/stayer/password"), json!({})).await.expect(200);
+}

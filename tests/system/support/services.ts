@@ -90,20 +90,30 @@ export class Redis {
   topics = () => execFileSync("redis-cli", ["-p", `${this.port}`, "pubsub", "channels"], { encoding: "utf8" });
 }
 
-/** nginx with the configuration that the Compose file mounts, changed only as its comment says for TLS. */
+/** nginx with a file from deploy/: the cluster's, or for one node the HTTPS one. A new authority signs its certificate. */
 export async function launchProxy(port: number, nodes: string[]) {
   const folder = mkdtempSync(join(tmpdir(), "prose-proxy-"));
   chmodSync(folder, 0o755);
-  const certificate = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout key -out certificate";
-  execFileSync("openssl", certificate.split(" "), { cwd: folder, stdio: "ignore" });
-  const site = readFileSync("deploy/nginx.conf", "utf8")
-    .replace(/node(\d):7700/g, (_, number) => new URL(nodes[number - 1]).host)
-    .replace("listen 8080;", `listen 127.0.0.1:${port} ssl; ssl_certificate certificate; ssl_certificate_key key;`);
+  for (const more of [
+    "-subj /CN=School -keyout authority.key -out authority.pem",
+    "-subj /CN=localhost -keyout key.pem -out certificate.pem -CA authority.pem -CAkey authority.key " +
+      "-addext subjectAltName=DNS:localhost -addext basicConstraints=CA:FALSE",
+  ]) {
+    execFileSync("openssl", `req -x509 -newkey rsa:2048 -nodes ${more}`.split(" "), { cwd: folder, stdio: "ignore" });
+  }
+  const listen = `listen 127.0.0.1:${port} ssl;`;
+  const site = readFileSync(nodes.length > 1 ? "deploy/nginx.conf" : "deploy/nginx-https.conf", "utf8")
+    .replace(/(?:node(\d)|127\.0\.0\.1):7700/g, (_, number = 1) => new URL(nodes[number - 1]).host)
+    .replace("listen 8080;", `${listen} ssl_certificate certificate.pem; ssl_certificate_key key.pem;`)
+    .replace("listen 443 ssl;", listen)
+    .replace("listen 80;", `listen 127.0.0.1:${await freePort()};`)
+    .replaceAll("/etc/ssl/prose/", "");
   const scratch = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((use) => `${use}_temp_path ${use};`);
   const whole = `daemon off; pid pid; error_log stderr crit; events {} http { ${scratch.join(" ")}\n${site} }`;
   writeFileSync(join(folder, "nginx.conf"), whole);
   const nginx = await startListening(port, "nginx", ["-p", folder, "-c", "nginx.conf", "-e", "stderr"]);
   return {
+    authority: join(folder, "authority.pem"),
     async dispose() {
       await end(nginx, "SIGTERM");
       rmSync(folder, { recursive: true });

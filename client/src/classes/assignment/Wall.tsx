@@ -56,7 +56,7 @@ export function Wall({ assignment, group }: { assignment: Assignment; group: Cla
         </ul>
         <Search label="Find a student" among={tiles.length} value={typed} onChange={setTyped} />
         <button type="button" className="button" onClick={() => smallTiles.set(!isSmall)}>
-          {isSmall ? "Show scripts" : "Hide scripts"}
+          {isSmall ? "Big tiles" : "Small tiles"}
         </button>
         <button type="button" {...toggle("paused")}>
           <Icon name={group.paused ? "play" : "pause"} /> {group.paused ? "Resume all games" : "Pause all games"}

@@ -1,14 +1,15 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
-import { statusOf } from "../../api/client";
+import { navigate } from "wouter/use-browser-location";
+import { api, change, statusOf } from "../../api/client";
 import { Missing, Page } from "../../frame/Page";
 import { Card } from "../../ui/Card";
-import { askName } from "../../ui/Dialog";
-import { Note } from "../../ui/Form";
+import { ask, askName } from "../../ui/Dialog";
+import { Input, Note } from "../../ui/Form";
 import { Menu } from "../../ui/Menu";
 import { Loaded } from "../../ui/states";
 import { toast } from "../../ui/toast";
-import { type Class, changeClass, classQuery } from "../queries";
+import { type Class, changeClass, classQuery, inClass } from "../queries";
 import { Sections } from "../Sections";
 import { Assignments } from "./Assignments";
 import { MyAssignments } from "./MyAssignments";
@@ -22,6 +23,28 @@ export default function ClassPage({ params }: { params: { class: string; section
   if (statusOf(query.error) === 404) return <Missing what="page" />;
   return <Loaded query={query}>{(group) => <Frame group={group} section={params.section ?? ""} />}</Loaded>;
 }
+
+const askToErase = ({ id, name }: Class): void =>
+  ask({
+    title: `Erase “${name}”?`,
+    body: (
+      <>
+        <p>
+          Its assignments, work and marks go for good. So do the accounts that were made for it, with their own
+          projects, unless another class has those students too. Download any results that you need first.
+        </p>
+        <Input label="Type the class’s name to be sure" name="name" required />
+      </>
+    ),
+    submit: "Erase for good",
+    danger: true,
+    async run(read) {
+      if (read("name").trim() !== name) throw new Error("That is not its name.");
+      await change(api.DELETE("/classes/{class}", inClass(id)), "/classes");
+      navigate("/classes");
+      toast(`Erased “${name}”.`);
+    },
+  });
 
 function Frame({ group, section }: { group: Class; section: string }) {
   const { id, name, role } = group;
@@ -47,6 +70,7 @@ function Frame({ group, section }: { group: Class; section: string }) {
               isArchived
                 ? { label: "Take out of the archive", run: () => changeClass(id, { archived: false }) }
                 : { label: "Archive class", run: archive },
+              isArchived && { label: "Erase class", danger: true, run: () => askToErase(group) },
             ]}
           />
           <Sections label="Class" base={`/classes/${id}`} sections={SECTIONS} current={section} />

@@ -31,8 +31,10 @@ function Task({ task: { assignment, work, class: group } }: { task: Schemas["Tas
       {frozen && <Note tone="hint">This is what was handed in on {showTime(frozen.at)}.</Note>}
       {!work && (
         <Note tone="hint">
-          This is the starter. To make a check, give a sentence the block <b>Check</b> as its WHEN. In its THEN,{" "}
-          <b>Run the game</b> and <b>Expect</b> something. Students get its result, not its blocks.
+          <p>
+            This is the starter. To make a check, give a sentence the block <b>Check</b> as its WHEN. In its THEN,{" "}
+            <b>Run the game</b> and <b>Expect</b> something. Students get its result, not its blocks.
+          </p>
         </Note>
       )}
       {work && !teaches && <Feedback work={work} />}

@@ -33,7 +33,7 @@ function actionsFor({ username, name, admin, kind, disabled }: Account, isMe: bo
       title: `New password for ${name}`,
       body: (
         <>
-          <p>They are logged out everywhere, and their personal tokens stop working.</p>
+          <p>They are logged out everywhere, and their personal tokens and connected sign-ins stop working.</p>
           <NewPassword label="New password" />
         </>
       ),

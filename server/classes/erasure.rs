@@ -1,85 +1,27 @@
-//! Handing over all that is kept of a student, and erasing it.
+//! Erasing a student, or a whole class, for good.
 
 use axum::extract::State;
-use axum::http::{StatusCode, header};
-use axum::response::{IntoResponse, Response};
-use prose_lang::Files;
-use serde_json::json;
+use axum::http::StatusCode;
 use sqlx::AnyConnection;
 use utoipa_axum::routes;
 
 use super::access::Teacher;
-use super::assignments::Assignment;
 use super::lock;
 use super::students::Enrolment;
-use super::works::Work;
 use crate::api::Routes;
-use crate::app::{App, heavy};
+use crate::app::App;
 use crate::error::{Error, Result};
 use crate::http::Path;
-use crate::ids::{AssignmentId, ClassId, ProjectId, UserId};
+use crate::ids::{ClassId, ProjectId, UserId};
 use crate::live::Close;
-use crate::{comments, folders, projects, sync};
+use crate::store::Transaction;
+use crate::{projects, sync};
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(export_student)).routes(routes!(erase_student))
+    Routes::new().routes(routes!(erase_student)).routes(routes!(erase_class))
 }
 
-/// A zip of a student's data: `student.json`, and a project folder for each piece of work in the caller's classes.
-/// If their account was made in one of those, it has their own projects too.
-#[utoipa::path(
-    get, path = "/classes/{class}/students/{username}/export",
-    responses((status = 200, body = Vec<u8>, content_type = "application/zip")),
-)]
-async fn export_student(
-    State(app): State<App>,
-    teacher: Teacher,
-    Path((_, username)): Path<(ClassId, String)>,
-) -> Result<Response> {
-    let Enrolment { person, managed, .. } = Enrolment::named(&app.store, &teacher, &username).await?;
-    let query = sqlx::query_as(
-        "SELECT c.name, a.id FROM class_members t JOIN classes c ON c.id = t.class_id
-              JOIN class_members m ON m.class_id = c.id AND m.user_id = $2
-              LEFT JOIN assignments a ON a.class_id = c.id
-         WHERE t.user_id = $1 AND t.role = 'teacher' ORDER BY c.created_at, a.created_at",
-    );
-    let set: Vec<(String, Option<AssignmentId>)> =
-        query.bind(teacher.id()).bind(&person.id).fetch_all(&app.store.read).await?;
-    let (mut classes, mut works, mut projects) = (Vec::new(), Vec::new(), Vec::new());
-    for (class, assignment) in set {
-        if let Some(assignment) = assignment {
-            let assignment = Assignment::read(&app.store.read, &assignment).await?;
-            let mut work = Work::of(&app.store, &assignment, &person).await?;
-            projects.extend(work.project.iter().chain(work.hand_ins.iter().map(|it| &it.project)).cloned());
-            // The rest of their group are other people's data.
-            work.members = vec![person.clone()];
-            works.push(json!({ "class": class, "assignment": assignment.name, "work": work }));
-        }
-        classes.push(class);
-    }
-    classes.dedup();
-    let own = match managed {
-        true => owned_alone(&mut *app.store.read.acquire().await?, &person.id).await?,
-        false => Vec::new(),
-    };
-    projects.extend(own.iter().cloned());
-
-    let (mut files, mut said) = (Files::new(), Vec::new());
-    for project in projects {
-        said.extend(comments::texts_by(&app.store, &project, &person.id).await?);
-        let folder = folders::files(&folders::read(&app, &project).await?)?;
-        files.extend(folder.into_iter().map(|(path, bytes)| (format!("projects/{project}/{path}"), bytes)));
-    }
-    let summary = json!({ "account": person, "classes": classes, "assignments": works, "own_projects": own, "comments": said });
-    files.insert("student.json".to_owned(), serde_json::to_vec_pretty(&summary)?);
-    let headers = [
-        (header::CONTENT_TYPE, "application/zip"),
-        (header::CONTENT_DISPOSITION, "attachment; filename=\"student.zip\""),
-    ];
-    Ok((headers, heavy(|| folders::archive::pack(&files, || {}))?).into_response())
-}
-
-async fn owned_alone(connection: &mut AnyConnection, user: &UserId) -> Result<Vec<ProjectId>> {
+pub async fn owned_alone(connection: &mut AnyConnection, user: &UserId) -> Result<Vec<ProjectId>> {
     let query = sqlx::query_scalar(
         "SELECT project_id FROM members m WHERE user_id = $1 AND role = 'owner' AND NOT EXISTS (
              SELECT 1 FROM members WHERE project_id = m.project_id AND role = 'owner' AND user_id <> $1)",
@@ -112,9 +54,55 @@ async fn erase_student(
         )));
     }
     let erased = erase(&mut transaction, &user).await?;
+    commit(&app, transaction, &[user], &erased).await
+}
+
+/// Erases an archived class for good, with all its work and marks. So go the students whose accounts were made for it,
+/// unless another class has them too.
+#[utoipa::path(delete, path = "/classes/{class}", responses((status = 204)))]
+async fn erase_class(State(app): State<App>, teacher: Teacher) -> Result<StatusCode> {
+    let (class, mut transaction) = (&teacher.class, app.store.begin().await?);
+    lock(&mut transaction, class).await?;
+    let archived = sqlx::query("SELECT 1 FROM classes WHERE id = $1 AND archived_at IS NOT NULL").bind(class);
+    if archived.fetch_optional(&mut *transaction).await?.is_none() {
+        return Err(Error::Conflict("Archive the class first.".to_owned()));
+    }
+    let query = sqlx::query_scalar(
+        "SELECT h.project_id FROM class_projects h JOIN assignments a ON a.id = h.assignment_id WHERE a.class_id = $1",
+    );
+    let mut erased: Vec<ProjectId> = query.bind(class).fetch_all(&mut *transaction).await?;
+    projects::erase(&mut transaction, &erased).await?;
+    let query = sqlx::query_scalar(
+        "SELECT u.id FROM class_members m JOIN users u ON u.id = m.user_id
+         WHERE m.class_id = $1 AND m.made_here = 1 AND u.kind = 'student' AND u.admin = 0
+           AND NOT EXISTS (SELECT 1 FROM class_members WHERE user_id = u.id AND class_id <> $1)",
+    );
+    let students: Vec<UserId> = query.bind(class).fetch_all(&mut *transaction).await?;
+    for student in &students {
+        erased.extend(erase(&mut transaction, student).await?);
+    }
+    // A teacher who looked after an account goes on doing so, through another of their classes.
+    let query = sqlx::query(
+        "UPDATE class_members SET made_here = 1
+         WHERE user_id IN (SELECT user_id FROM class_members WHERE class_id = $1 AND made_here = 1)
+           AND class_id IN (SELECT class_id FROM class_members WHERE user_id = $2 AND role = 'teacher')",
+    );
+    query.bind(class).bind(teacher.id()).execute(&mut *transaction).await?;
+    sqlx::query("DELETE FROM classes WHERE id = $1").bind(class).execute(&mut *transaction).await?;
+    tracing::info!(by = %teacher.id(), %class, students = students.len(), "class erased");
+    commit(&app, transaction, &students, &erased).await
+}
+
+async fn commit(
+    app: &App,
+    mut transaction: Transaction,
+    users: &[UserId],
+    erased: &[ProjectId],
+) -> Result<StatusCode> {
+    projects::registry::forget_unused(&mut transaction).await?;
     transaction.commit().await?;
-    app.connections.close_all(|connection| connection.person.id == user, Close::LoggedOut);
-    projects::erased(&app, &erased);
+    app.connections.close_all(|connection| users.contains(&connection.person.id), Close::LoggedOut);
+    projects::erased(app, erased);
     Ok(StatusCode::NO_CONTENT)
 }
 

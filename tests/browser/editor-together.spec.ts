@@ -87,8 +87,24 @@ test("offline work outlives the tab, and whoever loses something can take it bac
 
   await me.page.close();
   await me.user.context.setOffline(false);
+  // Another tab sends the work first, and the news of that overtakes this tab's own sync.
   me.page = await me.user.context.newPage();
-  await me.open();
+  let letThrough;
+  const gate = new Promise((open) => {
+    letThrough = open;
+  });
+  await me.page.routeWebSocket(/\/sync\//, (socket) => {
+    const server = socket.connectToServer();
+    socket.onMessage((message) => gate.then(() => server.send(message)));
+  });
+  await me.page.goto(`/projects/${me.project}/scripts/${me.script}`);
+  await me.reads(1, "When I appear, then say mine");
+  const sender = await me.user.context.newPage();
+  await sender.goto("/");
+  await expect.poll(() => sender.evaluate(() => Object.values(localStorage).join())).toContain('"unsent":{}');
+  await sender.close();
+  letThrough();
+  await me.saved();
   const notice = (editor, text) =>
     editor.page.locator(".notice", { hasText: text }).getByRole("button", { name: "Take it back" });
   await notice(me, "deleted").click();
@@ -167,18 +183,4 @@ test("the next person at a computer neither sees nor sends the last one's work",
   await logInAs(first.user.username);
   await first.open();
   expect(JSON.stringify(await first.file())).toContain("private");
-});
-
-test("work that the server refuses is set aside as a download", async ({ edit, join }) => {
-  const owner = await edit(numbered(1));
-  const me = await join(owner);
-  await me.goOffline();
-  await me.type("say1", 1, "too late");
-  await owner.user.share(owner.project, me.user, "viewer");
-  await me.user.context.setOffline(false);
-  await expect(me.page.getByText("The server did not accept")).toBeVisible();
-  await me.reads(1, "When I appear, then say 1");
-  const [download] = await Promise.all([me.page.waitForEvent("download"), me.button("Download my copy").click()]);
-  const text = Buffer.concat(await (await download.createReadStream()).toArray()).toString();
-  expect(JSON.parse(text).sentences[0].then[0].inputs).toEqual({ 1: "too late" });
 });

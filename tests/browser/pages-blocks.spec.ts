@@ -49,7 +49,7 @@ test("a block designed by form shows as it is typed, and reaches an open editor"
   await button(page, "New block").click();
   await answer(page, "Add block", { Name: "Cast spell" });
   for (const name of ["Add a slot", "Add words", "Add a slot"]) await button(page, name).click();
-  await field(field(page, "Part 1"), "Slot for").selectOption("My own choices");
+  await field(field(page, "Part 1"), "Slot for").selectOption("My choices");
   await fill(page, { "Choices, one a line": "fire\nice" });
   await field(page, "Starts as").pressSequentially("0,5");
   await expect(chosen(page).getByRole("img")).toHaveAccessibleName("Cast spell fire with 0.5");
@@ -148,4 +148,26 @@ test("a broken file is refused with its place and cause, and a UTF-16 one is rea
   await answer(page, "Discard");
   await expect(field(page, "Block name")).toHaveValue("Glow");
   expect(await textOf(owner, `${home}/blocks/magic`)).toBe(stored);
+});
+
+test("a newer standard version is offered, and taken only when asked for", async ({ logIn }) => {
+  const owner = await logIn("Owner");
+  const { page } = owner;
+  const file = `/projects/${await owner.createProject()}/blocks/audio`;
+  const standard = await textOf(owner, file);
+  const older = standard.replace("Play sound", "Make a noise");
+  await owner.api("PUT", file, older);
+  // Only an upgraded server says this by itself, which tests/api/blocks.rs covers.
+  await page.route("**/api/v1/projects/*/blocks", async (route) =>
+    route.fulfill({ body: (await (await route.fetch()).text()).replace('"changed"', '"newer_on_offer"') }),
+  );
+  await page.goto(file);
+  await expect(page.getByRole("link", { name: "Audio update" })).toBeVisible();
+  await button(page, "Take the newer version").click();
+  await answer(page, "Replace");
+  await expect(page.getByText("There is a newer standard version")).toBeHidden();
+  expect(await textOf(owner, file)).toBe(standard);
+  await button(toast(page), "Undo").click();
+  await expect(field(page, "Block name")).toHaveValue("Make a noise");
+  await page.unrouteAll({ behavior: "wait" });
 });

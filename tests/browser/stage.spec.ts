@@ -49,27 +49,30 @@ test("a game is built from nothing, changed while two people play it, and won by
   const project = await owner.createProject();
   await owner.share(project, viewer, "viewer");
   await page.goto(`/projects/${project}`);
-  await link(page, "Scenes").click();
   await button(page, "Make a scene").click();
-  await answer(page, "Create scene");
 
-  await button(page, "Add Coin").click();
+  await button(page, "Add Coin").dragTo(ground(page));
   await set(page, "X", "3");
   await button(page, "Make a prefab").click();
   await answer(page, "Make prefab");
   await choose(page, "Object actions", "Duplicate");
   await expect(field(properties(page), "X")).toHaveValue("4");
   await button(page, "Add Hero").click();
-  await set(page, "Name", "Ada");
+  // What is typed and not yet confirmed outlasts a press on the scene.
+  await field(properties(page), "Name").fill("Ada");
+  await ground(page).click({ position: { x: 20, y: 20 } });
+  await ground(page).click();
   await expect(properties(page).getByRole("heading", { name: "Ada" })).toBeVisible();
   await choose(page, "Add a script", "New script…");
-  await answer(page, "Create script", { Name: "hero" });
+  await answer(page, "Create script");
 
   await page.waitForURL(/scripts/);
   const editor = editorOn(owner, project);
   await write(editor, 1, "events.key_held", "movement.move");
-  const [, remove] = await write(editor, 2, "events.bumped", "objects.remove");
+  const [, remove, sound] = await write(editor, 2, "events.bumped", "objects.remove", "audio.play_sound");
   await pick(editor, remove, "it");
+  await pick(editor, sound, "Add “Ding”");
+  await editor.reads(2, "When I bump into Coin, then remove it, play sound Ding");
   const [less] = await write(editor, 3, "logic.less", "objects.end_game");
   await editor.add("objects.count", editor.place(less, 1));
   await editor.saved();
@@ -90,7 +93,7 @@ test("a game is built from nothing, changed while two people play it, and won by
 
   await button(page, "Back").click();
   await expect(properties(page).getByRole("heading", { name: "Ada" })).toBeVisible();
-  await expect(link(properties(page), "hero")).toBeVisible();
+  await expect(link(properties(page), "ada")).toBeVisible();
 });
 
 test("the editor shows why: lights, whiteboards, a false condition, a pause, a fault and a last good version", async ({
@@ -152,9 +155,10 @@ test("two people edit one scene, with undo, offline work and an uploaded image",
   const images = dialog(page).getByRole("region", { name: "Images" });
   await upload(page, () => button(images, "Upload").click(), "page.png", "<html></html>");
   await expect(images.getByRole("alert")).toHaveText("This is not a PNG, JPEG, GIF or WebP image.");
+  // As big as a tablet's photo, which is past the server's limit.
   const red = await page.evaluate(() => {
-    const canvas = Object.assign(document.createElement("canvas"), { width: 8, height: 8 });
-    Object.assign(canvas.getContext("2d"), { fillStyle: "#f00" }).fillRect(0, 0, 8, 8);
+    const canvas = Object.assign(document.createElement("canvas"), { width: 5000, height: 5000 });
+    Object.assign(canvas.getContext("2d"), { fillStyle: "#f00" }).fillRect(0, 0, 5000, 5000);
     return canvas.toDataURL().split(",")[1];
   });
   await upload(page, () => button(images, "Upload").click(), "Red cat.PNG", Buffer.from(red, "base64"));
@@ -185,8 +189,8 @@ test("two people edit one scene, with undo, offline work and an uploaded image",
   for (const axis of ["X", "Y"]) await expect(field(properties(other.page), axis)).toHaveValue("0");
 });
 
-test("a first visit offers a tour, which ends with the user's own sentence running", async ({ logIn }) => {
-  const user = await logIn("Player 1");
+test("the tour ends with the user's own sentence running, also on a tablet held upright", async ({ logIn }) => {
+  const user = await logIn("Player 1", { viewport: { width: 768, height: 1024 } });
   const { page } = user;
   const tour = page.getByRole("region", { name: "Tour" });
   await page.goto("/");
@@ -210,7 +214,9 @@ test("a first visit offers a tour, which ends with the user's own sentence runni
   await expect(tour).toBeHidden();
   await page.goto("/");
   await expect(link(page, "My first game")).toBeVisible();
-  await expect(button(page, "Take the tour")).toBeHidden();
+  await button(page, "Take the tour").click();
+  await expect(tour).toContainText("Step 1");
+  await expect(page.locator(".sentence")).toHaveCount(3);
 });
 
 const LOOKS = {

@@ -4,7 +4,6 @@ import { type BrowserContext, type BrowserContextOptions, test as base, expect, 
 
 import { PASSWORD, Studio } from "./server";
 
-export { BINARY } from "./server";
 export { expect, PASSWORD, Studio };
 
 export class User {

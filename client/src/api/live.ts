@@ -3,6 +3,7 @@ import { useEffect, useState } from "react";
 import { queryClient, type Schemas } from "./client";
 import { projectQuery } from "./queries";
 import type { paths } from "./schema";
+import { retryDelay, socketUrl } from "./socket";
 
 type Event = Schemas["Event"];
 type Path = keyof paths;
@@ -11,7 +12,6 @@ type Filter = (path: Path, script?: string) => boolean;
 
 /** The rest after a round of fetching grows with the round's cost, so a big script or a busy class slows nobody down. */
 const restAfter = (roundMs: number): number => Math.min(Math.max(100, 3 * roundMs), 1_500);
-const LONGEST_RETRY_MS = 5_000;
 /** Some proxies neither pass a handshake on nor refuse it. */
 const LONGEST_HANDSHAKE_MS = 10_000;
 /** A restart of the server can cause one or two. */
@@ -79,7 +79,7 @@ export function useLiveProject(project: string): Live {
     let timer: ReturnType<typeof setTimeout>;
     let failures = 0;
     const connect = (): void => {
-      socket = new WebSocket(`${location.origin.replace("http", "ws")}/api/v1/projects/${project}/live`);
+      socket = new WebSocket(socketUrl(`/api/v1/projects/${project}/live`));
       timer = setTimeout(() => socket.close(), LONGEST_HANDSHAKE_MS);
       socket.onopen = () => {
         clearTimeout(timer);
@@ -94,7 +94,7 @@ export function useLiveProject(project: string): Live {
       };
       socket.onclose = async () => {
         clearTimeout(timer);
-        timer = setTimeout(connect, Math.min(250 * 2 ** failures++, LONGEST_RETRY_MS) * (0.5 + Math.random() / 2));
+        timer = setTimeout(connect, retryDelay(failures++));
         setPeople([]);
         // A socket gives no reason. The project's own answer says whether the login, the access or the server has gone.
         const asked = queryClient.fetchQuery({ ...projectQuery(project), staleTime: 0, retry: false });

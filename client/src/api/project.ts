@@ -1,6 +1,6 @@
 import { createContext, use } from "react";
 import { api, change, type Schemas } from "./client";
-import type { Project } from "./queries";
+import { inProject, type Project } from "./queries";
 
 export interface OpenProject extends Project {
   canEdit: boolean;
@@ -20,6 +20,25 @@ export const changeProject = <T>(call: Promise<{ data?: T }>): Promise<T> => cha
 
 export const addEntry = (project: string, list: string, body: Schemas["EntryForm"]): Promise<Schemas["ListEntry"]> =>
   changeProject(api.POST("/projects/{project}/lists/{list}", { params: { path: { project, list } }, body }));
+
+const ENTRY = "/projects/{project}/lists/{list}/{entry}";
+
+/** Renames an entry, or brings a deleted one back. `first` moves it to the top. */
+export const putEntry = (
+  project: string,
+  list: string,
+  { id, ...body }: Schemas["ListEntry"] & { first?: boolean },
+): Promise<unknown> => changeProject(api.PUT(ENTRY, { params: { path: { project, list, entry: id } }, body }));
+
+export const deleteEntry = (project: string, list: string, entry: string): Promise<unknown> =>
+  changeProject(api.DELETE(ENTRY, { params: { path: { project, list, entry } } }));
+
+/** Gives the new script's id. */
+export const createScript = async (project: string, name: string): Promise<string> =>
+  (await changeProject(api.POST("/projects/{project}/scripts", { ...inProject(project), body: { name } }))).id;
+
+export const scriptName = ({ scripts }: Project, script: string): string =>
+  scripts.find(({ id }) => id === script)?.name ?? "Script";
 
 /** A script's address; with `uid`, that of a block or sentence in it. */
 export const scriptPath = (project: string, script: string, uid?: string | null): string =>

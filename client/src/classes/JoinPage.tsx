@@ -6,7 +6,7 @@ import { sessionQuery, setUser } from "../api/session";
 import { Door } from "../frame/Door";
 import LogIn from "../frame/LogIn";
 import { Form, Input, type Read, VERBATIM } from "../ui/Form";
-import { NewPassword } from "../ui/NewPassword";
+import { NewPassword } from "../ui/Password";
 import { Loaded } from "../ui/states";
 
 /** Where a class's link leads, and where a code is typed. */

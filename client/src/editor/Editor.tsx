@@ -1,7 +1,6 @@
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { Catalog } from "../model/catalog";
-import { Connection } from "../sync/connection";
-import { LocalCopy } from "../sync/copy";
+import { useDocument } from "../sync/useDocument";
 import { ScopeContext, useWatch } from "./context";
 import { attachInput } from "./input";
 import type { EditorProps } from "./props";
@@ -24,35 +23,27 @@ import "./style/overlays.css";
 
 /** The whole page of one script. */
 export function Editor(props: EditorProps) {
-  const { registry, project, user, scriptId } = props;
+  const { registry, project, scriptId } = props;
   const catalog = useMemo(
     () => new Catalog(registry, project.data, project.hidden_blocks),
     [registry, project.data, project.hidden_blocks],
   );
-  const readOnly = project.role !== "owner" && project.role !== "editor";
+  const readOnly = !project.canEdit;
   const host = useRef<Host>({ ...props, catalog, readOnly });
   host.current = { ...props, catalog, readOnly };
 
-  const [session, setSession] = useState<Session>();
-  const [attempt, setAttempt] = useState(0);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: each attempt opens the script anew
-  useLayoutEffect(() => {
-    const opened = new Session(new Connection(new LocalCopy(user.id, scriptId)), host);
-    setSession(opened);
-    return () => opened.close();
-  }, [user.id, scriptId, attempt]);
-
+  const [session, reopen] = useDocument(scriptId, (connection) => new Session(connection, host));
   const scope = useMemo(() => session && { session, catalog, readOnly }, [session, catalog, readOnly]);
   return (
     scope && (
       <ScopeContext value={scope}>
-        <Frame {...props} session={scope.session} reopen={() => setAttempt(attempt + 1)} />
+        <Frame {...props} session={scope.session} reopen={reopen} />
       </ScopeContext>
     )
   );
 }
 
-/** In a narrower window the panel lies over the canvas, so it starts closed. */
+/** In a narrower window the panel takes much of the script's room, so it starts closed. */
 const ROOM_FOR_PANEL = matchMedia("(width >= 1100px)");
 
 type FrameProps = EditorProps & { session: Session; reopen(): void };

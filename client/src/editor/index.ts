@@ -1,3 +1,2 @@
 export { Editor } from "./Editor";
-export { type EditorHandle, useEditor } from "./handle";
-export type { EditorProps } from "./props";
+export { useEditor } from "./handle";

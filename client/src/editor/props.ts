@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import type { Schemas } from "../api/client";
+import type { OpenProject } from "../api/project";
 import type { Diagnostic } from "../model/problems";
 import type { Entry, ListName, Registry } from "../model/registry";
 
@@ -12,7 +13,7 @@ export type Pins = ReadonlyMap<string, { count: number; unread: boolean }>;
 
 export interface EditorProps {
   user: Person;
-  project: Schemas["Project"];
+  project: OpenProject;
   registry: Registry;
   /** May change while the editor stays mounted, which lets it follow someone into another script. */
   scriptId: string;
@@ -25,10 +26,10 @@ export interface EditorProps {
   names: Partial<Record<string, readonly string[]>>;
   /** Who is in the project, and in which script. */
   people: readonly Visitor[];
+  /** What a list can have without an upload, such as the stage's own sounds. */
+  builtIn(list: ListName, kind?: string): Entry[];
   onBack(): void;
   onOpenScript(scriptId: string): void;
-  /** The session has ended, or is now someone else's. */
-  onSignedOut(): void;
   onAddEntry(list: ListName, name: string, kind?: string): Promise<Entry>;
   /** Someone wants to read the comments on the selection, or to write one. The editor opens its panel. */
   onComments(wish: "read" | "write"): void;

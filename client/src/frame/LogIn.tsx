@@ -1,3 +1,4 @@
+import { Password } from "../ui/Password";
 import { Link } from "wouter";
 import { api, bodyOf } from "../api/client";
 import { setUser } from "../api/session";
@@ -15,7 +16,7 @@ export default function LogIn() {
       <SignInFailure />
       <Form submit="Log in" run={logIn}>
         <Input label="Username" name="username" autoComplete="username" required autoFocus {...VERBATIM} />
-        <Input label="Password" name="password" type="password" autoComplete="current-password" required />
+        <Password label="Password" help="Forgot it? Your teacher or admin can give you a new one." autoComplete="current-password" />
       </Form>
       <SignInLink />
       <Link href="/classes/join" className="button">

@@ -21,7 +21,7 @@ export async function logOut(user: User): Promise<void> {
     body: (
       <p>
         {unsent
-          ? "Changes to your scripts have not reached the server. To keep them, stay logged in, open the script, and wait until it says “Saved”."
+          ? "Changes to a script or a scene have not reached the server. To keep them, stay logged in, open it, and wait until it says “Saved”."
           : "You typed text, or designed a block, and have not saved it. To keep it, go back there and press Save or Apply."}{" "}
         Logging out erases unsaved work from this computer.
       </p>

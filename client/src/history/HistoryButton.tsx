@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { useProject } from "../api/project";
+import { scriptName, useProject } from "../api/project";
 import { useEditor } from "../editor";
 import { Dialog } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
@@ -9,7 +9,7 @@ const History = lazy(() => import("./History"));
 
 export function HistoryButton() {
   const { scriptId } = useEditor();
-  const name = useProject().scripts.find(({ id }) => id === scriptId)?.name;
+  const name = scriptName(useProject(), scriptId);
   const [open, setOpen] = useState(false);
   const close = (): void => setOpen(false);
   return (

@@ -26,8 +26,7 @@ export function useDraft<T>(name: string): [T | undefined, (draft: T | undefined
     return () => removeEventListener("beforeunload", warnIfNotKept);
   }, [storage, name, draft]);
   const keep = (next: T | undefined): void => {
-    if (next === undefined) storage.remove(KEY + name);
-    else storage.write(KEY + name, next);
+    storage.write(KEY + name, next);
     setDraft(next);
     if (draft === undefined || next === undefined) edition.set({});
   };

@@ -10,8 +10,10 @@ export class UserStorage {
     return attempt(() => JSON.parse(localStorage.getItem(this.prefix + key) ?? "null")) ?? undefined;
   }
 
+  /** `undefined` removes the key. */
   write(key: string, value: unknown): void {
-    attempt(() => localStorage.setItem(this.prefix + key, JSON.stringify(value)));
+    if (value === undefined) this.remove(key);
+    else attempt(() => localStorage.setItem(this.prefix + key, JSON.stringify(value)));
   }
 
   remove(key: string): void {

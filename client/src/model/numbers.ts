@@ -6,7 +6,7 @@ export type DecimalMark = "." | ",";
 export const DECIMAL_MARK: DecimalMark = (0.5).toLocaleString().includes(",") ? "," : ".";
 
 /** The number that some typing spells, with a decimal point or a decimal comma. */
-export function readNumber(text: string, mark: DecimalMark): number | undefined {
+function readNumber(text: string, mark: DecimalMark): number | undefined {
   const typed = text.trim().replace("−", "-");
   // Where commas group thousands, "1,500" could be either of two numbers, and a wrong guess would go unseen.
   if (mark === "." && /^[+-]?[1-9]\d{0,2},\d{3}$/.test(typed)) return undefined;

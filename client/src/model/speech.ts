@@ -1,4 +1,4 @@
-import type { BlockType, Catalog } from "./catalog";
+import type { Catalog } from "./catalog";
 import { type BlockItem, type Item, isBlockItem, kindOf, type SentenceItem, toItem } from "./file";
 import { isInput, type Node, type Scalar } from "./node";
 import { siblingsOf, type Target } from "./placing";
@@ -6,7 +6,7 @@ import { isSlot, type Slot } from "./registry";
 import type { Tree } from "./tree";
 
 /** Screen readers skip or mangle these signs. */
-const SIGNS = new Map(
+export const SIGNS = new Map(
   Object.entries({
     "<": "is less than",
     ">": "is greater than",
@@ -20,10 +20,6 @@ const SIGNS = new Map(
     "×": "times",
     "÷": "divided by",
   }),
-);
-
-const TYPED_SIGNS = new Map(
-  Object.entries({ "*": "times", "/": "divided", "-": "minus", "<=": "≤", ">=": "≥", "==": "=", "!=": "≠" }),
 );
 
 const LONGEST_VALUE = 80;
@@ -99,23 +95,4 @@ export function sayTarget(tree: Tree, catalog: Catalog, target: Target): string 
   }
   const row = `${target.slot.toUpperCase()} of sentence ${numberOf(parent)}`;
   return before ? `in ${row}, before ${say(catalog, toItem(before))}` : `at the end of ${row}`;
-}
-
-/** The blocks that answer to some typing, best first: by name, then by the words on them, then by description. */
-export function search(catalog: Catalog, query: string): BlockType[] {
-  const typed = query.trim().toLowerCase();
-  const words = typed.split(/\s+/).map((word) => TYPED_SIGNS.get(word) ?? word);
-  const rank = (type: BlockType): number => {
-    const name = type.name.toLowerCase();
-    const labels = type.content.flatMap((piece) => (isSlot(piece) ? [] : [piece.text, SIGNS.get(piece.text)]));
-    const face = [name, ...labels].join(" ").toLowerCase();
-    const about = `${face} ${type.kind} ${type.category.name} ${type.description}`.toLowerCase();
-    const has = (text: string): boolean => words.every((word) => text.includes(word));
-    return [name === typed, name.startsWith(typed), has(face), has(about)].indexOf(true);
-  };
-  return catalog.blocks
-    .map((type) => ({ type, rank: rank(type) }))
-    .filter(({ rank }) => rank >= 0)
-    .sort((a, b) => a.rank - b.rank)
-    .map(({ type }) => type);
 }

@@ -8,11 +8,12 @@ import { VERBATIM } from "../ui/Form";
 import { Icon } from "../ui/Icon";
 import { Some } from "../ui/Some";
 import { Loaded } from "../ui/states";
+import { attempt } from "../ui/toast";
 import { useSettled } from "../ui/useSettled";
 import { count, matches } from "../ui/words";
 import { Groups } from "./Groups";
 import { namesByKind } from "./names";
-import { askToRename } from "./rename";
+import { useRenaming } from "./rename";
 import { useGoTo } from "./useGoTo";
 
 type Name = Schemas["ProjectName"];
@@ -22,7 +23,7 @@ const SETTING = new Map(Object.entries({ key: "sets", message: "tells", page: "s
 
 /** Finds words, or the uses of a name, across the project. */
 export function Find() {
-  const project = useProject();
+  const { last, takeBack, askToRename } = useRenaming();
   const editor = useEditor();
   const [typed, setTyped] = useState("");
   const [chosen, setChosen] = useState<Name>();
@@ -41,6 +42,20 @@ export function Find() {
         }}
         {...VERBATIM}
       />
+      {last && !editor.readOnly && (
+        <div className="line-up">
+          <small className="wide">
+            You renamed “{last.from}” to “{last.to}”.
+          </small>
+          <button
+            type="button"
+            className="button"
+            onClick={() => attempt(() => takeBack(last).then(() => setChosen(undefined)))}
+          >
+            Take it back
+          </button>
+        </div>
+      )}
       <Names typed={typed} chosen={chosen} onChoose={setChosen} />
       {chosen && (
         <div className="line-up">
@@ -49,7 +64,7 @@ export function Find() {
           </b>
           {/* A variable is an entry of the project’s list, and is renamed there. */}
           {!editor.readOnly && chosen.kind !== "variable" && (
-            <button type="button" className="button" onClick={() => askToRename(project.id, editor, chosen, setChosen)}>
+            <button type="button" className="button" onClick={() => askToRename(chosen, setChosen)}>
               <Icon name="edit" /> Rename
             </button>
           )}

@@ -1,16 +1,17 @@
 import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
-import { $api, api } from "../api/client";
-import { changeProject, scriptPath, textPath, useProject } from "../api/project";
+import { $api } from "../api/client";
+import { createScript, scriptPath, textPath, useProject } from "../api/project";
 import { inProject, LIVE } from "../api/queries";
 import { DECIMAL_MARK, readTyped, showValue } from "../model/numbers";
 import { askName } from "../ui/Dialog";
 import { Form, Input, VERBATIM } from "../ui/Form";
 import { Icon } from "../ui/Icon";
 import { Menu } from "../ui/Menu";
+import { unusedName } from "../ui/words";
 import { useEditing } from "./context";
-import type { Owner } from "./document";
 import { Draft } from "./fields";
+import type { Owner } from "./layout";
 
 /** Takes something off an object, or says that it is its prefab's. */
 function Remove({ owner, field, name }: { owner: Owner; field: string; name: string }) {
@@ -30,7 +31,21 @@ function Remove({ owner, field, name }: { owner: Owner; field: string; name: str
   );
 }
 
-export function Scripts({ owner }: { owner: Owner }) {
+/** A name for an object's new script that no other script has. */
+function nameFor(title: string, scripts: { name: string }[]): string {
+  const stem =
+    title
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu)
+      ?.join("_")
+      .slice(0, 30) ?? "script";
+  return unusedName(
+    stem,
+    scripts.map(({ name }) => name),
+  );
+}
+
+export function Scripts({ owner, title }: { owner: Owner; title: string }) {
   const project = useProject();
   const { document, scene, canEdit } = useEditing();
   const files = $api.useQuery("get", "/projects/{project}/text", inProject(project.id), LIVE).data ?? [];
@@ -47,11 +62,10 @@ export function Scripts({ owner }: { owner: Owner }) {
   const create = (): void =>
     askName({
       title: "New script",
+      name: nameFor(title, project.scripts),
       submit: "Create script",
       async run(name) {
-        const { id } = await changeProject(
-          api.POST("/projects/{project}/scripts", { ...inProject(project.id), body: { name } }),
-        );
+        const id = await createScript(project.id, name);
         attach(id);
         navigate(pathOf(id));
       },
@@ -98,6 +112,7 @@ export function Whiteboard({ owner }: { owner: Owner }) {
   return (
     <div className="starting-whiteboard">
       <h3>Starting whiteboard</h3>
+      <small>What it remembers when the game starts. The Get and Set blocks use it.</small>
       <ul>
         {rows.sort().map(([field, value = ""]) => {
           const key = field.slice("wb:".length);

@@ -7,6 +7,7 @@ import { useRun } from "../stage/play/useRun";
 import { SaveBadge } from "../sync/SaveBadge";
 import { Faces } from "../ui/Faces";
 import { Icon } from "../ui/Icon";
+import { Revert } from "../ui/Revert";
 import { attempt } from "../ui/toast";
 import { titleOf, useEditing } from "./context";
 import { Ground } from "./Ground";
@@ -17,13 +18,14 @@ export function Board() {
   const { document, scene, chosen, choose, canEdit } = useEditing();
   const [isPlaying, setPlaying] = useState(false);
   const run = useRun(isPlaying ? { base: baseOf(project.id), scene } : undefined);
+  const { history } = document;
   const objects = document.objects(scene);
   const onKey = useEffectEvent((event: KeyboardEvent) => {
     const key = event.key?.toLowerCase();
     const isTyping = (event.target as HTMLElement).closest("input:not([type=checkbox], [type=color]), dialog");
     if (!canEdit || isTyping || !(event.ctrlKey || event.metaKey) || (key !== "z" && key !== "y")) return;
     event.preventDefault();
-    void document.history.revert(key === "y" || event.shiftKey ? "redo" : "undo");
+    void history.revert(key === "y" || event.shiftKey ? "redo" : "undo");
   });
   useEffect(() => {
     addEventListener("keydown", onKey);
@@ -49,8 +51,16 @@ export function Board() {
           <SaveBadge connection={document.connection} />
         </span>
         <Faces people={document.peers().map(({ user }) => user)} />
-        {canEdit && !run && <Revert direction="undo" label="Undo" />}
-        {canEdit && !run && <Revert direction="redo" label="Redo" />}
+        {canEdit &&
+          !run &&
+          (["undo", "redo"] as const).map((direction) => (
+            <Revert
+              key={direction}
+              direction={direction}
+              next={history.next(direction)}
+              onClick={() => history.revert(direction)}
+            />
+          ))}
         {run && <RunTools run={run} />}
         <button
           type="button"
@@ -67,22 +77,5 @@ export function Board() {
       {run && <RunNotes run={run} />}
       {run ? <Playing run={run} /> : <Ground />}
     </section>
-  );
-}
-
-function Revert({ direction, label }: { direction: "undo" | "redo"; label: string }) {
-  const { history } = useEditing().document;
-  const next = history.next(direction);
-  return (
-    <button
-      type="button"
-      className="button square"
-      aria-label={label}
-      title={next ? `${label}: ${next}` : `Nothing to ${direction}`}
-      aria-disabled={!next}
-      onClick={() => history.revert(direction)}
-    >
-      <Icon name={direction} />
-    </button>
   );
 }

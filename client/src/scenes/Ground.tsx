@@ -16,8 +16,8 @@ const NUDGES: Partial<Record<string, [number, number]>> = {
   ArrowUp: [0, 1],
   ArrowDown: [0, -1],
 };
-/** In steps. Anything smaller is as easy to catch as if it were this size. */
-const LEAST_GRIP = 0.6;
+/** In pixels. Anything smaller is as easy to catch as if it were this size. */
+const LEAST_GRIP = { mouse: 16, finger: 44 };
 
 interface Drag {
   uid: string;
@@ -61,10 +61,16 @@ export function Ground() {
     if (event.button !== 0) return;
     const from = pointIn(event, scenery);
     const resizes = (event.target as HTMLElement).matches(".scene-handle");
-    const isUnder = ({ x, y, looks }: Figure): boolean =>
-      Math.abs(from.x - x) * 2 <= Math.max(looks.width, LEAST_GRIP) &&
-      Math.abs(from.y - y) * 2 <= Math.max(looks.height, LEAST_GRIP);
-    const [uid, before] = (resizes ? [chosen, picked] : [...figures].findLast(([, figure]) => isUnder(figure))) ?? [];
+    const grip =
+      (LEAST_GRIP[event.pointerType === "mouse" ? "mouse" : "finger"] * scenery.width) /
+      event.currentTarget.clientWidth;
+    const under = (least: number) =>
+      [...figures].findLast(
+        ([, { x, y, looks }]) =>
+          Math.abs(from.x - x) * 2 <= Math.max(looks.width, least) &&
+          Math.abs(from.y - y) * 2 <= Math.max(looks.height, least),
+      );
+    const [uid, before] = (resizes ? [chosen, picked] : (under(0) ?? under(grip))) ?? [];
     choose(uid);
     drag.current = uid && before && canEdit ? { uid, before, from, resizes } : undefined;
     event.currentTarget.setPointerCapture(event.pointerId);
@@ -127,6 +133,9 @@ export function Ground() {
                 )
               );
             })}
+            {figures.size === 0 && canEdit && (
+              <p className="scene-invitation">Drag something here from “Add an object”.</p>
+            )}
             {picked && (
               <span className="scene-ring" style={boxOf(picked)}>
                 {canEdit && <span className="scene-handle" />}
@@ -136,9 +145,14 @@ export function Ground() {
         </Frame>
       </div>
       <small id={help}>
-        {canEdit
-          ? "Drag or use the arrow keys to move. Shift resizes, Alt is finer, and Ctrl+D duplicates."
-          : "Click an object to see its properties."}
+        {canEdit ? (
+          <>
+            Drag an object to move it, and its corner to resize it.{" "}
+            <span className="by-mouse">Arrow keys move it too, and Ctrl+D duplicates.</span>
+          </>
+        ) : (
+          "Press an object to see its properties."
+        )}
       </small>
       <span className="visually-hidden" role="status">
         {chosen && picked && `${titleOf(document, project, chosen)} at ${picked.x}, ${picked.y}`}

@@ -1,15 +1,17 @@
 import { useState } from "react";
 import { Link } from "wouter";
-import { useProject } from "../api/project";
+import { putEntry, useProject } from "../api/project";
 import { Swatch } from "../stage/art/Canvas";
 import { SPRITES, spriteOf } from "../stage/art/sprites";
 import { scenePath } from "../stage/paths";
+import { entryActions } from "../ui/entryActions";
 import { Icon } from "../ui/Icon";
 import { Menu } from "../ui/Menu";
 import { useEditing } from "./context";
-import { type Fields, prefabOwner } from "./document";
+import { type Fields, prefabOwner } from "./layout";
 import { Media } from "./Media";
-import { askForScene, entryActions, putEntry } from "./scenes";
+import { Source } from "./Source";
+import { askForScene } from "./scenes";
 
 /** The scenes, and what can be put in them. */
 export function Library() {
@@ -67,34 +69,22 @@ export function useLooks(): { id: string; name: string }[] {
 
 function Things() {
   const project = useProject();
-  const { document, scene, chosen, choose, canEdit, image } = useEditing();
+  const { document, scene, chosen, canEdit, image } = useEditing();
   const looks = useLooks();
   const [mediaOpen, setMediaOpen] = useState(false);
-  /** Near the middle, but not on top of something that is there. */
-  const add = (fields: Fields): void => {
-    const taken = new Set(document.objects(scene).map((uid) => `${document.own(uid).x} ${document.own(uid).y}`));
-    const spots = [0, -3, 3].flatMap((y) => [0, 3, -3, 6, -6].map((x) => ({ x, y })));
-    choose(
-      document.add("add an object", {
-        scene,
-        ...(spots.find(({ x, y }) => !taken.has(`${x} ${y}`)) ?? spots[0]),
-        ...fields,
-      }),
-    );
-  };
-  const addLook = (look: string): void => {
+  const fieldsOf = (look: string): Fields => {
     const picture = image?.(look);
     const [width, height] =
       picture instanceof HTMLImageElement
         ? [2, Math.round((200 * picture.height) / picture.width) / 100]
         : (spriteOf(look).size ?? []);
-    add({
+    return {
       look,
       width,
       height,
       label: { words: "Hello", button: "Play" }[look],
       solid: look === "bricks" || undefined,
-    });
+    };
   };
   return (
     <>
@@ -102,14 +92,14 @@ function Things() {
       {canEdit && (
         <div className="swatches">
           {looks.map(({ id, name }) => (
-            <button type="button" key={id} aria-label={`Add ${name}`} title={name} onClick={() => addLook(id)}>
+            <Source key={id} aria-label={`Add ${name}`} title={name} look={id} fields={() => fieldsOf(id)}>
               <Swatch look={id} image={image} />
-            </button>
+            </Source>
           ))}
         </div>
       )}
       <button type="button" className="button" onClick={() => setMediaOpen(true)}>
-        Images and sounds
+        <Icon name="upload" /> Images and sounds
       </button>
       {mediaOpen && <Media onClose={() => setMediaOpen(false)} />}
       <h2>Prefabs</h2>
@@ -132,15 +122,16 @@ function Things() {
                 <span className="wide">{name}</span>
               </Link>
               {canEdit && (
-                <button
-                  type="button"
+                <Source
                   className="button quiet square"
                   aria-label={`Place ${name}`}
                   title="Put one in the scene"
-                  onClick={() => add({ prefab: id })}
+                  look={look}
+                  color={color}
+                  fields={() => ({ prefab: id })}
                 >
                   <Icon name="plus" />
-                </button>
+                </Source>
               )}
             </li>
           );

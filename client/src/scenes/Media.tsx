@@ -1,11 +1,10 @@
 import { useEffect, useMemo, useState } from "react";
 import { api, change } from "../api/client";
-import { useProject } from "../api/project";
+import { putEntry, useProject } from "../api/project";
 import { Swatch } from "../stage/art/Canvas";
-import { SPRITES } from "../stage/art/sprites";
 import { baseOf, type Upload, uploadUrl } from "../stage/art/uploads";
+import { builtIn } from "../stage/builtIn";
 import { useStage } from "../stage/paths";
-import { MUSIC, SOUNDS } from "../stage/sound/library";
 import { Speaker } from "../stage/sound/speaker";
 import { Dialog } from "../ui/Dialog";
 import { Note } from "../ui/Form";
@@ -14,18 +13,20 @@ import { Icon } from "../ui/Icon";
 import { Menu } from "../ui/Menu";
 import { messageOf } from "../ui/words";
 import { useEditing } from "./context";
-import { putEntry } from "./scenes";
+import { shrunk } from "./shrink";
 
 const AUDIO = ".wav,.mp3,.ogg,.m4a,.flac";
 const SHELVES = {
-  images: { title: "Images", accept: ".png,.jpg,.jpeg,.gif,.webp", list: "assets", builtIn: [...SPRITES.keys()] },
-  sounds: { title: "Sounds", accept: AUDIO, list: "sounds", builtIn: [...SOUNDS.keys()] },
-  music: { title: "Music", accept: AUDIO, list: "music", builtIn: [...MUSIC.keys()] },
+  images: {
+    title: "Images",
+    about: "Upload a drawing or a photo, and it shows under “Add an object”. The Dress block offers what is here.",
+    accept: ".png,.jpg,.jpeg,.gif,.webp",
+    list: "assets",
+  },
+  sounds: { title: "Sounds", about: "For the “Play sound” block.", accept: AUDIO, list: "sounds" },
+  music: { title: "Music", about: "For the “Play music” block.", accept: AUDIO, list: "music" },
 } as const;
-
 const NO_UPLOADS: Upload[] = [];
-const capitalised = (id: string): string => id.replace(/^./, (first) => first.toUpperCase());
-
 /** What the Dress and Play blocks offer: built in, or uploaded. */
 export function Media({ onClose }: { onClose(): void }) {
   const { id } = useProject();
@@ -53,7 +54,7 @@ function Shelf({ shelf, uploads, speaker }: { shelf: Upload["shelf"]; uploads: U
   const { id: project, data } = useProject();
   const { canEdit, image } = useEditing();
   const [failure, setFailure] = useState<string>();
-  const { title, accept, list, builtIn } = SHELVES[shelf];
+  const { title, about, accept, list } = SHELVES[shelf];
   const kind = shelf === "images" ? "image" : undefined;
   const listed = shelf === "images" ? data.assets.filter((asset) => asset.kind === kind) : data[shelf];
   const isListed = (id: string): boolean => listed.some((entry) => entry.id === id);
@@ -63,8 +64,9 @@ function Shelf({ shelf, uploads, speaker }: { shelf: Upload["shelf"]; uploads: U
   const upload = async (file: File): Promise<void> => {
     setFailure(undefined);
     const params = { path: { project, shelf }, query: { name: file.name.replace(/\.\w+$/, "").slice(0, 50) } };
+    const content = shelf === "images" ? await shrunk(file) : file;
     await change(
-      api.POST("/projects/{project}/uploads/{shelf}", { params, body: "", bodySerializer: () => file }),
+      api.POST("/projects/{project}/uploads/{shelf}", { params, body: "", bodySerializer: () => content }),
       ...outdated,
     );
   };
@@ -80,7 +82,10 @@ function Shelf({ shelf, uploads, speaker }: { shelf: Upload["shelf"]; uploads: U
   };
   return (
     <section className="media-shelf" aria-label={title}>
-      <h3>{title}</h3>
+      <div>
+        <h3>{title}</h3>
+        <small>{about}</small>
+      </div>
       <ul>
         {entries.map(({ id, name }) => (
           <li key={id}>
@@ -121,12 +126,8 @@ function Shelf({ shelf, uploads, speaker }: { shelf: Upload["shelf"]; uploads: U
           </button>
           <Menu
             label={`Add built-in ${title.toLowerCase()}`}
-            actions={builtIn.map(
-              (id) =>
-                !isListed(id) && {
-                  label: capitalised(id),
-                  run: () => putEntry(project, list, { id, name: capitalised(id), kind }),
-                },
+            actions={builtIn(list, kind).map(
+              (entry) => !isListed(entry.id) && { label: entry.name, run: () => putEntry(project, list, entry) },
             )}
           >
             <Icon name="plus" /> Built in

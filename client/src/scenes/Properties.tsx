@@ -1,15 +1,15 @@
-import { addEntry, useProject } from "../api/project";
+import { addEntry, putEntry, useProject } from "../api/project";
 import { Swatch } from "../stage/art/Canvas";
 import { BACKGROUND, colorOf, fillOf } from "../stage/art/sprites";
 import { askName } from "../ui/Dialog";
+import { entryActions } from "../ui/entryActions";
 import { Select } from "../ui/Form";
 import { Menu } from "../ui/Menu";
 import { Scripts, Whiteboard } from "./Behaviour";
 import { nameIn, titleOf, useEditing } from "./context";
-import { type Fields, type Owner, prefabOf, prefabOwner, sceneOwner, text } from "./document";
 import { ColorField, NumberField, TextField } from "./fields";
 import { useLooks } from "./Library";
-import { entryActions, putEntry } from "./scenes";
+import { type Fields, type Owner, prefabOf, prefabOwner, sceneOwner, text } from "./layout";
 
 const BACKGROUNDS = {
   night: BACKGROUND,
@@ -51,7 +51,9 @@ function Scene() {
           onCommit={(background) => set({ background })}
         />
       </fieldset>
-      <small>Choose an object to see its looks, its whiteboard and its scripts.</small>
+      <small>
+        Choose an object in the scene to {canEdit ? "change it, or to give it a script" : "see its scripts"}.
+      </small>
     </>
   );
 }
@@ -61,6 +63,7 @@ function Thing({ owner }: { owner: Owner }) {
   const { document, canEdit, image } = useEditing();
   const choices = useLooks();
   const prefab = project.data.prefabs.find(({ id }) => id === prefabOf(owner));
+  const title = prefab?.name ?? titleOf(document, project, owner);
   const { x, y, heading, looks } = document.figure(owner);
   const set = (fields: Fields): void => document.set(`change ${prefab ? "a prefab" : "an object"}`, owner, fields);
   const numbers = (fields: Record<string, [label: string, value: number]>) => (
@@ -81,7 +84,7 @@ function Thing({ owner }: { owner: Owner }) {
       <div className="line-up">
         <Swatch look={looks.look} color={looks.color} image={image} />
         <h2 className="wide">
-          {prefab?.name ?? titleOf(document, project, owner)}
+          {title}
           {prefab && <small>Prefab: changes reach every one</small>}
         </h2>
         {canEdit &&
@@ -91,9 +94,8 @@ function Thing({ owner }: { owner: Owner }) {
             <ObjectMenu uid={owner} />
           ))}
       </div>
-      <Scripts owner={owner} />
+      <Scripts owner={owner} title={title} />
       <fieldset className="stack" disabled={!canEdit}>
-        <Whiteboard owner={owner} />
         {!prefab && <Identity uid={owner} />}
         {!prefab && numbers({ x: ["X", x], y: ["Y", y] })}
         {numbers({ width: ["Width", looks.width], height: ["Height", looks.height], heading: ["Angle", heading] })}
@@ -107,11 +109,14 @@ function Thing({ owner }: { owner: Owner }) {
           </Select>
           <TextField label="Words on it" value={looks.label} onCommit={(label) => set({ label: label || undefined })} />
         </div>
-        <ColorField label="Colour" value={fillOf(looks)} onCommit={(color) => set({ color })} />
+        {!image?.(looks.look) && (
+          <ColorField label="Colour" value={fillOf(looks)} onCommit={(color) => set({ color })} />
+        )}
         <div className="line-up">
           {flag("solid", "Solid, like a wall")}
           {flag("hidden", "Hidden")}
         </div>
+        <Whiteboard owner={owner} />
       </fieldset>
     </>
   );

@@ -2,7 +2,8 @@ import { createContext, use } from "react";
 import type { Project } from "../api/queries";
 import type { Picture } from "../stage/art/paint";
 import { spriteOf } from "../stage/art/sprites";
-import { type Owner, type SceneDocument, text } from "./document";
+import type { SceneDocument } from "./document";
+import { type Owner, text } from "./layout";
 
 export interface Editing {
   document: SceneDocument;

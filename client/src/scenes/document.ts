@@ -1,85 +1,35 @@
 import type { Gesture } from "../model/gesture";
 import { TRASHED } from "../model/gesture";
 import { History } from "../model/history";
+import { type Loss, takeBack } from "../model/losses";
 import type { Scalar } from "../model/node";
 import { Script } from "../model/script";
-import type { Figure, Scenery } from "../stage/art/paint";
 import type { Connection } from "../sync/connection";
 import { createStore } from "../ui/store";
-
-const OBJECT = "object";
-
-/** Whose fields: an object's uid, `prefab|ID` or `scene|ID`. The server reads the same keys in `flat/layout.rs`. */
-export type Owner = string;
-export type Fields = Record<string, Scalar | undefined>;
-
-export const prefabOwner = (id: string): Owner => `prefab|${id}`;
-export const sceneOwner = (id: string): Owner => `scene|${id}`;
-export const prefabOf = (owner: Owner): string | undefined => /^prefab\|(.*)/.exec(owner)?.[1];
+import { type Fields, Layout, OBJECT, type Owner, prefabOwner, sceneOwner, text } from "./layout";
 
 /** The fields that are an object's alone, and never its prefab's. */
 const PERSONAL = ["scene", "name", "prefab", "x", "y"];
 
-export const text = (value: Scalar | undefined, usual = ""): string => (typeof value === "string" ? value : usual);
-export const number = (value: Scalar | undefined, usual = 0): number =>
-  Number.isFinite(value) ? Number(value) : usual;
-const side = (value: Scalar | undefined, usual: number, least: number): number =>
-  Math.min(Math.max(number(value, usual), least), 1000);
-
-/** A project's scenes and prefabs, which people edit together in the same three maps as a script. */
-export class SceneDocument {
-  readonly script: Script;
+/** The layout that people edit together. */
+export class SceneDocument extends Layout {
   readonly history: History;
-  /** Rises with each change to the document, to who is in it, or to its connection. */
+  /** Rises with each change to the document, or to who is in it. */
   readonly version = createStore(0);
 
-  constructor(readonly connection: Connection) {
-    this.script = new Script(connection.doc, connection.mine);
-    this.history = new History(this.script);
+  constructor(
+    readonly connection: Connection,
+    onLoss: (loss: Loss, takeBack: () => void) => void,
+  ) {
+    const script = new Script(connection.doc, connection.mine);
+    super(script.tree);
+    this.history = new History(script);
+    script.onLoss = (loss) =>
+      onLoss(loss, () => this.history.perform("take back", (gesture) => takeBack(gesture, loss)));
     // After the gesture has reached the undo stack.
     const changed = (): void => queueMicrotask(() => this.version.set(this.version.get() + 1));
     connection.doc.on("afterTransaction", changed);
     connection.provider.awareness.on("change", changed);
-    connection.subscribe(changed);
-  }
-
-  /** From the back to the front. */
-  objects(scene: string): string[] {
-    const nodes = this.script.tree.tray.children();
-    return nodes.filter((node) => node.kind === OBJECT && node.values.get("scene") === scene).map((node) => node.id);
-  }
-
-  own(owner: Owner): Fields {
-    const [node = "", ...rest] = owner.split("|");
-    const prefix = rest.map((part) => `${part}|`).join("");
-    const entries = [...this.script.tree.node(node).values].filter(([field]) => field.startsWith(prefix));
-    return Object.fromEntries(entries.map(([field, value]) => [field.slice(prefix.length), value]));
-  }
-
-  /** With what an object takes from its prefab. */
-  fields(owner: Owner): Fields {
-    const own = this.own(owner);
-    return typeof own.prefab === "string" ? { ...this.own(prefabOwner(own.prefab)), ...own } : own;
-  }
-
-  scenery(scene: string): Scenery {
-    const { width, height, background } = this.own(sceneOwner(scene));
-    return { width: side(width, 24, 1), height: side(height, 18, 1), background: text(background) };
-  }
-
-  figure(owner: Owner): Figure {
-    const { x, y, heading, width, height, look, color, label, hidden, solid } = this.fields(owner);
-    const looks = {
-      look: text(look, "circle"),
-      color: text(color),
-      width: side(width, 1, 0.05),
-      height: side(height, 1, 0.05),
-      label: text(label),
-      speech: "",
-      hidden: hidden === true,
-      solid: solid === true,
-    };
-    return { looks, x: number(x), y: number(y), heading: number(heading) };
   }
 
   /** Changes that share a `run`, like the moves of one drag, are undone as one. */

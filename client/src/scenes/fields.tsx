@@ -15,14 +15,23 @@ export function Draft({ value, onCommit, ...input }: Props) {
     if (ref.current) ref.current.value = String(value);
   });
   // What was refused, or changed nothing, must not stay in the field.
-  const commit = useEffectEvent(() => attempt(() => onCommit(ref.current?.value ?? "")).then(() => setTimeout(show)));
+  const commit = useEffectEvent((typed: string) => attempt(() => onCommit(typed)).then(() => setTimeout(show)));
   // biome-ignore lint/correctness/useExhaustiveDependencies: `show` reads the value
   useEffect(() => show(), [value]);
   useEffect(() => {
-    const field = ref.current;
-    field?.addEventListener("change", commit);
+    const field = ref.current as HTMLInputElement;
+    let isTyped = false;
+    const finish = (): void => {
+      isTyped = false;
+      commit(field.value);
+    };
+    field.oninput = () => {
+      isTyped = true;
+    };
+    field.onchange = finish;
     return () => {
-      field?.removeEventListener("change", commit);
+      // Choosing another object takes the field away before it is left.
+      if (isTyped) finish();
     };
   }, []);
   return <input className="input" autoComplete="off" maxLength={100} ref={ref} {...input} />;

@@ -12,10 +12,8 @@ export function scenePath(project: string, scene?: string | null, chosen?: strin
 }
 
 /** A scene as it starts, the uploads, and whether people are playing together. */
-export function useStage(project: string, scene?: string) {
-  const init = { params: { path: { project }, query: { scene } } };
-  return useQuery({
-    ...$api.queryOptions("get", "/projects/{project}/stage", init, LIVE),
-    placeholderData: keepPreviousData,
-  }).data;
-}
+export const stageQuery = (project: string, scene?: string) =>
+  $api.queryOptions("get", "/projects/{project}/stage", { params: { path: { project }, query: { scene } } }, LIVE);
+
+export const useStage = (project: string, scene?: string) =>
+  useQuery({ ...stageQuery(project, scene), placeholderData: keepPreviousData }).data;

@@ -1,3 +1,4 @@
+import { useSyncExternalStore } from "react";
 import { Icon, type IconName } from "../ui/Icon";
 import type { Connection, Status } from "./connection";
 import "./badge.css";
@@ -6,15 +7,15 @@ const STATUSES: Record<Status, [IconName, string]> = {
   connecting: ["wait", "Connecting…"],
   saving: ["wait", "Saving…"],
   saved: ["check", "Saved"],
+  stalled: ["alert", "Not saved"],
   offline: ["offline", "Offline"],
   closed: ["offline", "Not connected"],
 };
 
-/** Its parent draws it again when the connection changes. */
 export function SaveBadge({ connection }: { connection: Connection }) {
-  const { status, keptLocally } = connection;
+  const status = useSyncExternalStore(connection.subscribe, () => connection.status);
   const [icon, label] = STATUSES[status];
-  const advice = keptLocally
+  const advice = connection.keptLocally
     ? "Your changes are kept on this computer."
     : "Keep this tab open until it says it has saved.";
   return (

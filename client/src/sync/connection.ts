@@ -1,18 +1,16 @@
-import { readVarUint } from "lib0/decoding";
-import { encode, writeVarUint } from "lib0/encoding";
+import { syncFirst } from "./ordering";
 import type { IndexeddbPersistence } from "y-indexeddb";
 import { WebsocketProvider } from "y-websocket";
 import * as Y from "yjs";
+import { isFinal, socketUrl } from "../api/socket";
 import type { Mine } from "../model/losses";
 import type { LocalCopy } from "./copy";
+import { Receipts } from "./receipts";
 
-const MESSAGE_SAVED = 102;
-/** A socket can look open long after the network has gone, so an echo this late counts as being offline. */
-const PATIENCE_MS = 5000;
 /** A person is told when someone deletes what they did on this many of their last visits. */
 const RECENT_VISITS = 3;
 
-export type Status = "connecting" | "saving" | "saved" | "offline" | "closed";
+export type Status = "connecting" | "saving" | "saved" | "stalled" | "offline" | "closed";
 
 /** Why the server closed the socket for good. */
 export interface Closure {
@@ -25,37 +23,38 @@ const CAUSES: Partial<Record<number, Closure["cause"]>> = { 4401: "signed-out", 
 /** The connections that are open in this tab. */
 export const connections = new Set<Connection>();
 
-/** A script's document, tied to the local copy and to the server. It says "saved" only once the server has. */
+/** A shared document, tied to the local copy and to the server. It says "saved" only once the server has. */
 export class Connection {
   readonly doc = new Y.Doc();
   readonly mine: Mine;
   readonly provider: WebsocketProvider;
   /** There is something to show: the server's script, or a local copy of it. */
   loaded = false;
-  /** The visit began from a local copy, and not from nothing. */
-  resumed = false;
   closure?: Closure;
 
   private persistence?: IndexeddbPersistence;
   private listeners = new Set<() => void>();
-  private edits: number;
-  private confirmed = 0;
+  private receipts: Receipts;
   private unreachable = false;
-  private patience?: ReturnType<typeof setTimeout>;
   private released = false;
+  /** The visit began from a local copy, and not from nothing. */
+  private resumed = false;
 
   constructor(readonly copy: LocalCopy) {
     const { doc } = this;
     const { unsentClients } = copy;
     const { clients } = copy.ledger;
-    this.edits = unsentClients.length;
     this.mine = {
       ever: new Set([...clients, doc.clientID]),
       lately: new Set([...unsentClients, ...clients.slice(-RECENT_VISITS), doc.clientID]),
     };
-    const server = `${location.origin.replace(/^http/, "ws")}/api/v1/sync`;
     const options = { connect: false, disableBc: true, params: { as: copy.userId } };
-    this.provider = new WebsocketProvider(server, copy.scriptId, doc, options);
+    this.provider = new WebsocketProvider(socketUrl("/api/v1/sync"), copy.scriptId, doc, options);
+    this.receipts = new Receipts(this.provider, unsentClients.length, {
+      saved: () => copy.noteSaved(doc),
+      change: () => this.changed(),
+    });
+    syncFirst(this.provider);
     this.listen();
     connections.add(this);
     // The copy comes first, so that what the server then sends can be seen to override it.
@@ -63,7 +62,7 @@ export class Connection {
   }
 
   get unsent(): boolean {
-    return this.confirmed < this.edits;
+    return this.receipts.unsent;
   }
 
   /** Whether unsent work would outlive this tab. */
@@ -71,30 +70,45 @@ export class Connection {
     return this.persistence !== undefined;
   }
 
+  /** Starting afresh only helps if what was refused may be in the copy, and is only safe if the copy is stored. */
+  get mayStartAfresh(): boolean {
+    return this.closure?.cause === "refused" && (this.unsent || this.resumed) && this.keptLocally;
+  }
+
   get status(): Status {
     if (this.closure) return "closed";
     if (this.unreachable) return "offline";
-    if (this.unsent) return "saving";
+    if (this.unsent) return this.receipts.late ?? "saving";
     return this.provider.synced ? "saved" : "connecting";
   }
 
-  subscribe(listener: () => void): () => void {
+  subscribe = (listener: () => void): (() => void) => {
     this.listeners.add(listener);
     return () => this.listeners.delete(listener);
-  }
+  };
 
-  /** Settles once every edit so far is on the server's disk, and fails if the server is out of reach. */
+  /** Settles once every edit so far is on the server's disk, and fails if the server is out of reach or cannot save. */
   whenSaved(): Promise<void> {
     return new Promise((resolve, reject) => {
       const check = (): void => {
         if (this.status === "saving" || this.status === "connecting") return;
         stop();
         if (this.status === "saved") resolve();
-        else reject(new Error("The server is out of reach. Try again when the editor says Saved."));
+        else reject(new Error("Your changes are not on the server yet. Try again when the page says Saved."));
       };
       const stop = this.subscribe(check);
       check();
     });
+  }
+
+  /** Sends a refused copy again. It stays set aside until the server has answered, and is set aside anew if refused. */
+  async resend(database: string): Promise<void> {
+    Y.applyUpdate(this.doc, Y.encodeStateAsUpdate(await this.copy.readRefused(database)));
+    this.noteEdit();
+    await this.whenSaved().catch((error) => {
+      if (!this.mayStartAfresh) throw error;
+    });
+    this.copy.dropRefused(database);
   }
 
   /** Leaves the script, but stays connected until the work is sent. */
@@ -108,7 +122,7 @@ export class Connection {
 
   destroy(): void {
     if (!connections.delete(this)) return;
-    clearTimeout(this.patience);
+    this.receipts.stopWaiting();
     removeEventListener("offline", this.redial);
     removeEventListener("beforeunload", this.warnOfLoss);
     this.provider.destroy();
@@ -127,30 +141,20 @@ export class Connection {
 
   private listen(): void {
     const { doc, provider } = this;
-    provider.messageHandlers[MESSAGE_SAVED] = (_encoder, decoder) => {
-      this.confirmed = readVarUint(decoder);
-      if (!this.unsent) this.copy.noteSaved(doc);
-      this.heard();
-      if (this.unsent) this.expectEcho();
-    };
-    doc.on("update", (_update, _origin, _doc, transaction) => {
-      if (!transaction.local) return;
-      this.edits++;
-      this.copy.noteEdit(doc);
-      this.askIfSaved();
-      this.changed();
-    });
+    doc.on("update", (_update, _origin, _doc, transaction) => transaction.local && this.noteEdit());
     provider.on("sync", (synced) => {
       if (!synced) return;
       this.loaded = true;
-      this.heard();
-      this.askIfSaved();
+      this.unreachable = false;
+      this.receipts.ask();
+      this.changed();
       // Presence only counts when its clock is new, so after a break everyone would be missing for 15 s.
       provider.awareness.setLocalState(provider.awareness.getLocalState());
     });
     provider.on("connection-close", (event) => {
       this.unreachable = true;
-      if (event && event.code >= 4400 && event.code < 4500) {
+      this.receipts.stopWaiting();
+      if (event && isFinal(event.code)) {
         this.closure = { cause: CAUSES[event.code] ?? "refused", reason: event.reason };
       }
       // The provider is still in the middle of closing.
@@ -164,28 +168,9 @@ export class Connection {
     addEventListener("beforeunload", this.warnOfLoss);
   }
 
-  private askIfSaved(): void {
-    if (!this.provider.synced || !this.unsent) return;
-    this.provider.ws?.send(
-      encode((encoder) => {
-        writeVarUint(encoder, MESSAGE_SAVED);
-        writeVarUint(encoder, this.edits);
-      }),
-    );
-    this.expectEcho();
-  }
-
-  private expectEcho(): void {
-    this.patience ??= setTimeout(() => {
-      this.unreachable = true;
-      this.changed();
-    }, PATIENCE_MS);
-  }
-
-  private heard(): void {
-    clearTimeout(this.patience);
-    this.patience = undefined;
-    this.unreachable = false;
+  private noteEdit(): void {
+    this.copy.noteEdit(this.doc);
+    this.receipts.noteEdit();
     this.changed();
   }
 

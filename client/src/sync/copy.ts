@@ -77,19 +77,17 @@ export class LocalCopy {
     if (!keep) void clearDocument(database);
   }
 
-  /** The newest refused copy. */
-  async readRefused(): Promise<Y.Doc> {
+  async readRefused(database: string): Promise<Y.Doc> {
     const doc = new Y.Doc();
-    const database = this.ledger.refused.at(-1);
-    if (database) await (await openDatabase(database, doc))?.destroy();
+    const persistence = await openDatabase(database, doc);
+    if (!persistence) throw new Error("The browser could not open your copy. Reload the page, and try again.");
+    await persistence.destroy();
     return doc;
   }
 
-  dropRefused(): void {
-    const { refused } = this.ledger;
-    const database = refused.pop();
-    this.update({ refused });
-    if (database) void clearDocument(database);
+  dropRefused(database: string): void {
+    this.update({ refused: this.ledger.refused.filter((other) => other !== database) });
+    void clearDocument(database);
   }
 
   async erase(): Promise<void> {

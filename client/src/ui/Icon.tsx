@@ -5,7 +5,6 @@ const PATHS = {
   close: "M6 6l12 12M18 6 6 18",
   comment: "M4 5h16v11H10l-4 4v-4H4z",
   copy: "M9 9h11v11H9zM5 15H4V4h11v1",
-  down: "M12 5v14m-6-6 6 6 6-6",
   download: "M12 4v11m-5-5 5 5 5-5M5 20h14",
   edit: "M4 20l1-5L16 4l4 4L9 19zM14 6l4 4",
   expand: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
@@ -31,7 +30,6 @@ const PATHS = {
   text: "m8 8-4 4 4 4M16 8l4 4-4 4M13.5 6l-3 12",
   trash: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
   undo: "m9 5-5 5 5 5M4 10h11a5 5 0 0 1 0 10h-3",
-  up: "M12 19V5m-6 6 6-6 6 6",
   upload: "M12 15V4M7 9l5-5 5 5M5 20h14",
   wait: "M12 7v5l3 2M21 12a9 9 0 1 1-18 0 9 9 0 0 1 18 0",
 };

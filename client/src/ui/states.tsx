@@ -9,7 +9,7 @@ export const Loading = () => (
   </p>
 );
 
-export function Failure({ message, label, retry }: { message: string; label: string; retry(): unknown }) {
+function Failure({ message, label, retry }: { message: string; label: string; retry(): unknown }) {
   return (
     <div className="failure">
       <Note tone="error">{message}</Note>

@@ -11,5 +11,12 @@ export const showTime = (time: number): string =>
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
+/** `stem`, or with a number after it, whichever is first to be none of those `taken` in any letter case. */
+export function unusedName(stem: string, taken: readonly string[]): string {
+  let name = stem;
+  for (let number = 2; taken.some((other) => other.toLowerCase() === name); number++) name = `${stem}_${number}`;
+  return name;
+}
+
 export const matches = (text: string, typed: string): boolean =>
   text.toLowerCase().includes(typed.trim().toLowerCase());

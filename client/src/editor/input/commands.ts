@@ -16,7 +16,7 @@ export interface Command {
   run(): void;
 }
 
-export const IS_APPLE = /Mac|iP/.test(navigator.platform);
+const IS_APPLE = /Mac|iP/.test(navigator.platform);
 
 export const showKeys = (keys: string): string => (IS_APPLE ? keys.replaceAll("Ctrl", "⌘") : keys);
 

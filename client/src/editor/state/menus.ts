@@ -1,9 +1,10 @@
-import { LISTS } from "../../model/catalog";
+import { type BlockType, LISTS } from "../../model/catalog";
 import type { BlockItem } from "../../model/file";
 import type { Node } from "../../model/node";
 import { END_OF_SCRIPT, type Target } from "../../model/placing";
 import { isSlot, type Slot } from "../../model/registry";
-import { search } from "../../model/speech";
+import { search, suggest } from "../../model/search";
+import { matches } from "../../ui/words";
 import type { Session } from "./session";
 
 export interface Option {
@@ -28,8 +29,7 @@ export interface Popup {
 }
 
 const SHORT_LIST = 12;
-
-const matches = (name: string, query: string): boolean => name.toLowerCase().includes(query.trim().toLowerCase());
+const LONGEST_LIST = 100;
 
 const isNew = (query: string, names: readonly string[]): boolean =>
   query.trim() !== "" && !names.some((name) => name.toLowerCase() === query.trim().toLowerCase());
@@ -37,9 +37,12 @@ const isNew = (query: string, names: readonly string[]): boolean =>
 /** Offers the blocks that fit a place. */
 export function openInsert(session: Session, anchor: string, target: Target, initial = ""): void {
   if (!session.canEdit) return;
+  const { catalog, tree } = session;
+  const used = new Set(tree.root.family().map((node) => node.kind));
+  const fits = ({ kind }: BlockType): boolean => session.welcomes({ items: [catalog.template(kind)] })(target);
   const add = (block: BlockItem, kind: string): void => {
     const [node] = session.put({ items: [block] }, target);
-    const slot = session.catalog.type(kind)?.content.find(isSlot);
+    const slot = catalog.type(kind)?.content.find(isSlot);
     if (node && slot) session.focus.go(`${node.id}|${slot.id}`);
   };
   session.open({
@@ -48,11 +51,12 @@ export function openInsert(session: Session, anchor: string, target: Target, ini
     search: { placeholder: "Type to find a block", initial },
     empty: "No block like that fits here. Try another word, or another place.",
     options: (query) =>
-      search(session.catalog, query).flatMap(({ kind, name, description }) => {
-        const block = session.catalog.template(kind);
-        const fits = session.welcomes({ items: [block] })(target);
-        return fits ? [{ label: name, block, detail: description, run: () => add(block, kind) }] : [];
-      }),
+      (query.trim() ? search(catalog, query).filter(fits) : suggest(catalog.blocks.filter(fits), used)).map(
+        ({ kind, name, description }) => {
+          const block = catalog.template(kind);
+          return { label: name, block, detail: description, run: () => add(block, kind) };
+        },
+      ),
   });
 }
 
@@ -78,19 +82,24 @@ export function openChoices(session: Session, node: Node, slot: Slot): void {
         .filter((entry) => matches(entry.name, query))
         .sort((a, b) => (query ? a.name.length - b.name.length : 0))
         .map((entry) => ({ label: entry.name, current: entry.id === chosen, run: () => choose(entry) }));
-      if (
-        !source ||
-        !isNew(
-          query,
-          entries.map((entry) => entry.name),
-        )
-      )
-        return options;
-      const add = (): Promise<void> =>
-        session.host
-          .onAddEntry(source.list, query.trim(), slot.kind ?? undefined)
-          .then(choose, (error) => session.notices.fail(`Could not add the ${source.noun}.`, error));
-      return [...options, { label: `Add “${query.trim()}”`, run: add }];
+      if (!source) return options;
+      const adding = (name: string, detail?: string): Option => ({
+        label: `Add “${name}”`,
+        detail,
+        run: () =>
+          session.host
+            .onAddEntry(source.list, name, slot.kind ?? undefined)
+            .then(choose, (error) => session.notices.fail(`Could not add the ${source.noun}.`, error)),
+      });
+      const builtIn = session.host
+        .builtIn(source.list, slot.kind ?? undefined)
+        .filter(({ id, name }) => matches(name, query) && !entries.some((entry) => entry.id === id));
+      const names = [...entries, ...builtIn].map(({ name }) => name);
+      return [
+        ...options,
+        ...builtIn.map(({ name }) => adding(name, "It comes with Prose Studio.")),
+        ...(isNew(query, names) ? [adding(query.trim())] : []),
+      ];
     },
   });
 }
@@ -155,5 +164,22 @@ export function openRenamePage(session: Session): void {
     });
     viewport.showPage(page);
     session.notices.announce(`The page is now called ${page}.`);
+  });
+}
+
+export const OTHER_SCRIPTS = "root|scripts";
+
+export function openScripts(session: Session): void {
+  const { project, scriptId, onOpenScript } = session.host;
+  session.open({
+    anchor: OTHER_SCRIPTS,
+    label: "Scripts",
+    search: project.scripts.length > SHORT_LIST ? { placeholder: "Find a script" } : undefined,
+    empty: "No script has that name.",
+    options: (query) =>
+      project.scripts
+        .filter(({ name }) => matches(name, query))
+        .slice(0, LONGEST_LIST)
+        .map(({ id, name }) => ({ label: name, current: id === scriptId, run: () => onOpenScript(id) })),
   });
 }

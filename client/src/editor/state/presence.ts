@@ -89,10 +89,6 @@ export class Presence {
     this.send({ over: target && targetKey(target) });
   }
 
-  close(): void {
-    clearTimeout(this.timer);
-  }
-
   private send(change: Partial<State>): void {
     const before = JSON.stringify(this.mine);
     this.mine = { ...this.mine, ...change };

@@ -199,11 +199,6 @@ export class Session {
       : [...(this.problems.get(node.id) ?? []), ...this.marks.faultsOn(node.id)];
   }
 
-  close(): void {
-    this.presence.close();
-    this.connection.release();
-  }
-
   private redrawChanged<T>(before: ReadonlyMap<string, T>, after: ReadonlyMap<string, T>): void {
     const changed = [...before.keys(), ...after.keys()].filter(
       (id) => JSON.stringify(before.get(id)) !== JSON.stringify(after.get(id)),

@@ -1,4 +1,4 @@
-import { nameOf } from "../../model/speech";
+import { nameOf, numberOf } from "../../model/speech";
 import { Icon, type IconName } from "../../ui/Icon";
 import { useWatch } from "../context";
 import { putDown } from "../input/carrying";
@@ -22,7 +22,8 @@ export function ActionBar() {
     return (
       <div className="action-bar">
         <p>
-          <b>Where should {nameOf(catalog, carried.items)} go?</b> Tap a lit place, or use the arrow keys and Enter.
+          <b>Where should {nameOf(catalog, carried.items)} go?</b> Tap a lit place
+          <span className="by-mouse">, or use the arrow keys and Enter</span>.
         </p>
         <button type="button" className="button" onClick={() => putDown(session, undefined)}>
           Cancel
@@ -34,7 +35,9 @@ export function ActionBar() {
 
   const single = selection.size === 1 && !session.selectingMore;
   const help = node.isSentence
-    ? "This sentence"
+    ? node.parent === session.tree.tray
+      ? "A loose sentence"
+      : `Sentence ${numberOf(node)}`
     : (catalog.type(node.kind)?.description ?? "This project has no such block now.");
   const anchor = `${node.id}|bar`;
   return (

@@ -61,8 +61,8 @@ function Welcome({ readOnly }: { readOnly: boolean }) {
         <p>Sentences will show up here as soon as someone adds them. To add your own, ask the project’s owner.</p>
       ) : (
         <p>
-          A script is made of sentences: <b>WHEN</b> something happens, <b>THEN</b> do something. Press the green
-          button, then drag blocks from the left into your sentence.
+          A script is made of sentences: <b>WHEN</b> something happens, <b>THEN</b> do something. Press “Add New
+          Sentence”, then drag blocks from the left into it.
         </p>
       )}
     </div>

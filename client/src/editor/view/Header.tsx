@@ -1,9 +1,11 @@
 import { type ReactNode, useState } from "react";
+import { scriptName } from "../../api/project";
 import { HISTORY } from "../../model/history";
 import { SaveBadge } from "../../sync/SaveBadge";
 import { Icon } from "../../ui/Icon";
+import { Revert } from "../../ui/Revert";
 import { useScope, useWatch } from "../context";
-import { STATUS } from "../state/topics";
+import { OTHER_SCRIPTS, openScripts } from "../state/menus";
 import { KeyGuide } from "./KeyGuide";
 import { People } from "./People";
 
@@ -25,27 +27,45 @@ export function Header({ actions, panelOpen, togglePanel }: Props) {
       </button>
       <div className="trail">
         <span>{project.name} /</span>
-        <h1>{project.scripts.find(({ id }) => id === scriptId)?.name}</h1>
+        <h1>{scriptName(project, scriptId)}</h1>
       </div>
-      <SaveStatus />
+      {project.scripts.length > 1 && (
+        <button
+          type="button"
+          className="button quiet square other-scripts"
+          data-anchor={OTHER_SCRIPTS}
+          aria-label="Open another script"
+          aria-haspopup="listbox"
+          title="Open another script"
+          onClick={() => openScripts(session)}
+        >
+          <Icon name="fold" />
+        </button>
+      )}
+      <SaveBadge connection={session.connection} />
       {readOnly && (
         <span className="tag" title="To edit, ask the project’s owner to make you an editor.">
           {project.role === "commenter" ? "Comment only" : "View only"}
         </span>
       )}
       <People />
-      {!readOnly && <Revert direction="undo" label="Undo" />}
-      {!readOnly && <Revert direction="redo" label="Redo" />}
+      {!readOnly && <Reverts />}
       {actions}
-      <button type="button" className="button" aria-label="Keys" title="Keys" onClick={() => setGuideOpen(true)}>
+      <button
+        type="button"
+        className="button square keys"
+        aria-label="Keys"
+        title="Keys"
+        onClick={() => setGuideOpen(true)}
+      >
         <Icon name="keys" />
       </button>
       {panelOpen !== undefined && (
         <button
           type="button"
-          className="button"
+          className="button square"
           aria-label="Side panel"
-          title={panelOpen ? "Hide the side panel" : "Show the Prose and the problems"}
+          title={panelOpen ? "Hide the side panel" : "Show the stage, the Prose and the problems"}
           aria-expanded={panelOpen}
           onClick={togglePanel}
         >
@@ -57,21 +77,15 @@ export function Header({ actions, panelOpen, togglePanel }: Props) {
   );
 }
 
-const SaveStatus = () => <SaveBadge connection={useWatch(STATUS).session.connection} />;
-
-function Revert({ direction, label }: { direction: "undo" | "redo"; label: string }) {
+function Reverts() {
   const { session } = useWatch(HISTORY);
-  const next = session.history.next(direction);
-  return (
-    <button
-      type="button"
-      className={`button ${direction}`}
-      title={next ? `${label}: ${next}` : `Nothing to ${direction}`}
-      aria-label={label}
-      aria-disabled={!next}
+  return (["undo", "redo"] as const).map((direction) => (
+    <Revert
+      key={direction}
+      direction={direction}
+      next={session.history.next(direction)}
+      worded={direction === "undo"}
       onClick={() => session.revert(direction)}
-    >
-      <Icon name={direction} /> <span>{label}</span>
-    </button>
-  );
+    />
+  ));
 }

@@ -1,3 +1,4 @@
+import { Dialog } from "../../ui/Dialog";
 import { showKeys } from "../input/commands";
 
 const KEYS = [
@@ -17,18 +18,10 @@ const KEYS = [
   ["F6", "Go to the next part of the page"],
 ] as const;
 
-const showModal = (dialog: HTMLDialogElement | null): void => dialog?.showModal();
-
 export function KeyGuide({ onClose }: { onClose(): void }) {
   return (
-    <dialog className="key-guide" aria-label="Keys" ref={showModal} onClose={onClose}>
-      <form method="dialog">
-        <h2>Keys</h2>
-        <button type="submit" className="button">
-          Close
-        </button>
-      </form>
-      <dl>
+    <Dialog title="Keys" onClose={onClose}>
+      <dl className="key-guide">
         {KEYS.map(([keys, meaning]) => (
           <div key={keys}>
             <dt>
@@ -38,6 +31,6 @@ export function KeyGuide({ onClose }: { onClose(): void }) {
           </div>
         ))}
       </dl>
-    </dialog>
+    </Dialog>
   );
 }

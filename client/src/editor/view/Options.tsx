@@ -53,7 +53,7 @@ export function Options({ label, options, active, onPoint, onChoose }: OptionsPr
           onClick={() => onChoose(option)}
         >
           {option.block ? <Preview catalog={catalog} block={option.block} /> : <span>{option.label}</span>}
-          {option.keys && <kbd>{showKeys(option.keys)}</kbd>}
+          {option.keys && <kbd className="by-mouse">{showKeys(option.keys)}</kbd>}
           {option.current && <Icon name="check" />}
         </div>
       ))}

@@ -2,9 +2,11 @@ import { type KeyboardEvent, memo, useState } from "react";
 import type { BlockType } from "../../model/catalog";
 import { isBlockItem, kindOf } from "../../model/file";
 import { TO_TRASH, targetKey } from "../../model/placing";
-import { say, search } from "../../model/speech";
+import { search } from "../../model/search";
+import { say } from "../../model/speech";
 import { Icon } from "../../ui/Icon";
 import { useScope, useWatch } from "../context";
+import { afterRender } from "../state/focus";
 import { CARRY } from "../state/topics";
 import { colorsOf } from "./colors";
 import { Preview } from "./Preview";
@@ -17,8 +19,11 @@ export const Sidebar = memo(function Sidebar() {
   const [pointedAt, setPointedAt] = useState<string>();
   const found = query.trim() === "" ? undefined : search(catalog, query);
 
-  const toggle = (id: string): void =>
+  const toggle = (id: string, group: Element | null): void => {
     setOpen(new Set(open.has(id) ? [...open].filter((other) => other !== id) : [...open, id]));
+    // A group near the bottom would open out of sight.
+    afterRender(() => group?.scrollIntoView({ block: "nearest" }));
+  };
   const templates = (types: BlockType[]) => (
     <ul>
       {types.map((type) => (
@@ -55,7 +60,7 @@ export const Sidebar = memo(function Sidebar() {
                 style={colorsOf(category)}
                 title={category.description}
                 aria-expanded={open.has(category.id)}
-                onClick={() => toggle(category.id)}
+                onClick={({ currentTarget }) => toggle(category.id, currentTarget.parentElement)}
               >
                 {category.name} <Icon name="fold" />
               </button>

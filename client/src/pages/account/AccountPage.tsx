@@ -7,7 +7,7 @@ import { ConnectProvider } from "../../frame/provider";
 import { Card } from "../../ui/Card";
 import { Copyable } from "../../ui/Copyable";
 import { Form, Input, options, type Read, Select } from "../../ui/Form";
-import { NewPassword } from "../../ui/NewPassword";
+import { NewPassword } from "../../ui/Password";
 import { Loaded } from "../../ui/states";
 import { applyTheme, currentTheme, THEMES } from "../../ui/theme";
 import { attempt, toast } from "../../ui/toast";

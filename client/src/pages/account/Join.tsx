@@ -4,7 +4,7 @@ import { api, bodyOf } from "../../api/client";
 import { setUser } from "../../api/session";
 import { Door } from "../../frame/Door";
 import { Form, Input, Note, type Read, VERBATIM } from "../../ui/Form";
-import { NewPassword } from "../../ui/NewPassword";
+import { NewPassword } from "../../ui/Password";
 
 /** Makes an account from an invitation, or the first admin's from the link that the server prints. */
 export default function Join({ asAdmin }: { asAdmin?: boolean }) {

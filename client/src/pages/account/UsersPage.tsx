@@ -7,7 +7,7 @@ import { Page } from "../../frame/Page";
 import { ask } from "../../ui/Dialog";
 import { Face } from "../../ui/Faces";
 import { type Action, Menu } from "../../ui/Menu";
-import { NewPassword } from "../../ui/NewPassword";
+import { NewPassword } from "../../ui/Password";
 import { Empty, Loaded } from "../../ui/states";
 import { toast } from "../../ui/toast";
 import { useSettled } from "../../ui/useSettled";

@@ -2,6 +2,7 @@
 
 import { getNodeValue } from "jsonc-parser";
 import type { Schemas } from "../../api/client";
+import { unusedName } from "../../ui/words";
 import { nodeAt, print } from "./json";
 
 export type Category = Schemas["Category"];
@@ -68,10 +69,7 @@ export function idFor(name: string, taken: string[], fallback: string): string {
     .replace(/\p{M}/gu, "")
     .toLowerCase()
     .match(/[a-z][a-z0-9]*/g);
-  const stem = words?.join("_").slice(0, 28) ?? fallback;
-  let id = stem;
-  for (let number = 2; taken.some((other) => other.toLowerCase() === id); number++) id = `${stem}_${number}`;
-  return id;
+  return unusedName(words?.join("_").slice(0, 28) ?? fallback, taken);
 }
 
 export function newCategoryFile(id: string, name: string): string {
@@ -112,7 +110,7 @@ export const SLOT_TYPES: Record<Schemas["SlotType"], string> = {
   STRING: "Text",
   BOOLEAN: "True or false",
   ANY: "Any value",
-  ENUM: "My own choices",
+  ENUM: "My choices",
   ENTITY: "Object",
   OBJECT: "Prefab",
   VARIABLE: "Variable",

@@ -1,20 +1,18 @@
 import { type CSSProperties, useState } from "react";
-import { api, type Schemas } from "../../api/client";
-import { addEntry, changeProject, useProject } from "../../api/project";
+import type { Schemas } from "../../api/client";
+import { addEntry, useProject } from "../../api/project";
 import { Card } from "../../ui/Card";
-import { ask, askName } from "../../ui/Dialog";
+import { ask } from "../../ui/Dialog";
+import { entryActions } from "../../ui/entryActions";
 import { Input } from "../../ui/Form";
 import { Icon } from "../../ui/Icon";
-import { type Action, Menu } from "../../ui/Menu";
+import { Menu } from "../../ui/Menu";
 import { Search } from "../../ui/Search";
 import { Some } from "../../ui/Some";
-import { toast } from "../../ui/toast";
 import { matches } from "../../ui/words";
 
 type ListName = keyof Schemas["ProjectData"];
 type Entry = Schemas["ListEntry"];
-
-const ENTRY = "/projects/{project}/lists/{list}/{entry}";
 
 const LISTS: Record<ListName, { title: string; one: string; about: string; tint: string }> = {
   variables: {
@@ -93,7 +91,7 @@ function List({ list, typed }: { list: ListName; typed: string }) {
             {entry.kind && <span className="badge">{entry.kind}</span>}
             {entry.id !== entry.name && <code title="What the Prose and your game call it">{entry.id}</code>}
             {project.canEdit && (
-              <Menu label={`Actions for ${entry.name}`} actions={actionsFor(project.id, list, entry)} />
+              <Menu label={`Actions for ${entry.name}`} actions={entryActions(project.id, list, entry)} />
             )}
           </li>
         )}
@@ -105,25 +103,4 @@ function List({ list, typed }: { list: ListName; typed: string }) {
       )}
     </Card>
   );
-}
-
-function actionsFor(project: string, list: ListName, { id, name, kind }: Entry): Action[] {
-  const params = { path: { project, list, entry: id } };
-  const put = (name: string): Promise<unknown> => changeProject(api.PUT(ENTRY, { params, body: { name, kind } }));
-  const rename = (): void =>
-    askName({
-      title: `Rename ${LISTS[list].one}`,
-      name,
-      help: "Scripts that use it keep working.",
-      submit: "Rename",
-      run: put,
-    });
-  const remove = async (): Promise<void> => {
-    await changeProject(api.DELETE(ENTRY, { params }));
-    toast(`Deleted “${name}”. Blocks that still use it show under Problems.`, () => put(name));
-  };
-  return [
-    { label: "Rename", run: rename },
-    { label: "Delete", danger: true, run: remove },
-  ];
 }

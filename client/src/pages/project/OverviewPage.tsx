@@ -2,7 +2,7 @@ import { useEffect } from "react";
 import { queryClient } from "../../api/client";
 import { useProject } from "../../api/project";
 import { registryQuery } from "../../api/queries";
-import { Welcome } from "../projects/Welcome";
+import { TourOffer } from "../projects/TourOffer";
 import { Lists } from "./Lists";
 import { ProjectPage } from "./ProjectPage";
 import { Scripts } from "./Scripts";
@@ -23,7 +23,7 @@ export default function OverviewPage() {
         <Scripts />
       </section>
       <div className="column">
-        {history.state?.isStarter && <Welcome starter={id} />}
+        {history.state?.isStarter && <TourOffer starter={id} leads />}
         <StageCard />
         <Lists />
       </div>

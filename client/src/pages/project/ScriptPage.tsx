@@ -3,9 +3,9 @@ import { useMemo } from "react";
 import { useSearchParams } from "wouter";
 import { navigate } from "wouter/use-browser-location";
 import type { Schemas } from "../../api/client";
-import { addEntry, scriptPath, useProject, useVisitors } from "../../api/project";
+import { addEntry, scriptName, scriptPath, useProject, useVisitors } from "../../api/project";
 import { namesQuery, problemsQuery, registryQuery } from "../../api/queries";
-import { checkSession, useUser } from "../../api/session";
+import { useUser } from "../../api/session";
 import { usePins } from "../../comments/threads";
 import { Editor } from "../../editor";
 import { Title } from "../../frame/Page";
@@ -14,6 +14,7 @@ import { namesByKind } from "../../panel/names";
 import { Panel, showComments } from "../../panel/Panel";
 import { PlayButton } from "../../panel/stage/PlayButton";
 import { PlayingScope } from "../../panel/stage/playing";
+import { builtIn } from "../../stage/builtIn";
 import { scenePath } from "../../stage/paths";
 import { Loaded } from "../../ui/states";
 import { ShareButton } from "./ShareButton";
@@ -46,7 +47,7 @@ export default function ScriptPage({ params: { script } }: { params: { script: s
     navigate(other === project.id ? scenePath(project.id) : scriptPath(project.id, other));
   return (
     <PlayingScope script={script}>
-      <Title>{`${project.scripts.find(({ id }) => id === script)?.name ?? "Script"} · ${project.name}`}</Title>
+      <Title>{`${scriptName(project, script)} · ${project.name}`}</Title>
       <Loaded query={registry}>
         {(registry) => (
           <Editor
@@ -59,9 +60,9 @@ export default function ScriptPage({ params: { script } }: { params: { script: s
             pins={pins}
             names={names}
             people={people}
+            builtIn={builtIn}
             onBack={() => navigate(back, { state: { script } })}
             onOpenScript={open}
-            onSignedOut={checkSession}
             onAddEntry={(list, name, kind) => addEntry(project.id, list, { name, kind })}
             onComments={showComments}
             actions={ACTIONS}

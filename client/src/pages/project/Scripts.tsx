@@ -35,7 +35,7 @@ export function Scripts() {
       <div className="line-up">
         <div className="wide">
           <h2>Scripts</h2>
-          {project.scripts.length > 0 && <small>Open one. They run from the top.</small>}
+          {project.scripts.length > 0 && <small>They run from the top.</small>}
         </div>
         {project.canEdit && (
           <button type="button" className="button primary" onClick={() => askForNewScript(project.id)}>

@@ -1,15 +1,20 @@
 import { Link } from "wouter";
 import { useProject } from "../../api/project";
+import { createScene } from "../../scenes/scenes";
+import { Swatch } from "../../stage/art/Canvas";
 import { baseOf } from "../../stage/art/uploads";
 import { playPath, scenePath, useStage } from "../../stage/paths";
 import { Still } from "../../stage/play/GameView";
+import { Card } from "../../ui/Card";
 import { Icon } from "../../ui/Icon";
+import { attempt } from "../../ui/toast";
 import "./stageCard.css";
 
 /** For a project's first page: its first scene, and the ways in. */
 export function StageCard() {
   const project = useProject();
   const stage = useStage(project.id);
+  if (project.canEdit && project.scripts.length + project.data.scenes.length === 0) return <FirstSteps />;
   return (
     <section className="card stage-card" aria-label="Stage">
       <Still frame={stage?.picture} base={baseOf(project.id)} uploads={stage?.uploads} />
@@ -33,5 +38,38 @@ export function StageCard() {
         </div>
       </div>
     </section>
+  );
+}
+
+function FirstSteps() {
+  const project = useProject();
+  return (
+    <Card title="Start your game">
+      <ol className="first-steps">
+        <li>
+          <Swatch look="bricks" />{" "}
+          <p>
+            <b>Make a scene.</b> It is the place where your game happens.
+          </p>
+        </li>
+        <li>
+          <Swatch look="hero" />{" "}
+          <p>
+            <b>Put objects in it:</b> a hero, coins, or a picture of your own.
+          </p>
+        </li>
+        <li>
+          <Swatch look="bolt" />{" "}
+          <p>
+            <b>Give them scripts,</b> which say what they do. Then press Play.
+          </p>
+        </li>
+      </ol>
+      <div className="line-up">
+        <button type="button" className="button primary" onClick={() => attempt(() => createScene(project))}>
+          Make a scene
+        </button>
+      </div>
+    </Card>
   );
 }

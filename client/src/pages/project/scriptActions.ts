@@ -1,6 +1,6 @@
 import { navigate } from "wouter/use-browser-location";
 import { api } from "../../api/client";
-import { changeProject, scriptPath } from "../../api/project";
+import { changeProject, createScript, scriptPath } from "../../api/project";
 import { inProject, type Project } from "../../api/queries";
 import { askName } from "../../ui/Dialog";
 import type { Action } from "../../ui/Menu";
@@ -13,10 +13,7 @@ export const askForNewScript = (project: string): void =>
     title: "New script",
     help: "Name it after what it controls, like “player” or “coin”.",
     submit: "Create script",
-    async run(name) {
-      const created = api.POST("/projects/{project}/scripts", { ...inProject(project), body: { name } });
-      navigate(scriptPath(project, (await changeProject(created)).id));
-    },
+    run: async (name) => navigate(scriptPath(project, await createScript(project, name))),
   });
 
 export const restoreScript = (project: string, script: string): Promise<unknown> =>

@@ -15,10 +15,16 @@ import { count, matches } from "../../ui/words";
 import { ROLES } from "../project/roles";
 import { askForNewProject, projectActions, restoreProject } from "./actions";
 import { Deleted } from "./Deleted";
-import { STARTER, Welcome } from "./Welcome";
+import { Snapshot } from "./Snapshot";
+import { STARTER, TourOffer } from "./TourOffer";
 import { importAsNewProject } from "./zip";
 
 type Entry = Schemas["ProjectEntry"];
+
+/** Each costs the server a look at the project's scenes. */
+const MOST_SNAPSHOTS = 12;
+
+const isStarter = ({ name, role, deleted_at }: Entry): boolean => name === STARTER && role === "owner" && !deleted_at;
 
 export default function ProjectsPage() {
   // No socket says when someone shares a project, so the list is never taken for fresh.
@@ -37,16 +43,10 @@ export default function ProjectsPage() {
           <Icon name="plus" /> New project
         </button>
       </div>
-      {query.data && query.data.length <= 1 && (
-        <Welcome
-          starter={
-            query.data.find(({ name, role, deleted_at }) => name === STARTER && role === "owner" && !deleted_at)?.id
-          }
-        />
-      )}
       <Loaded query={query}>
         {(all) => <Projects entries={all.filter(({ name }) => matches(name, typed))} searching={typed !== ""} />}
       </Loaded>
+      {query.data && <TourOffer starter={query.data.find(isStarter)?.id} />}
     </Page>
   );
 }
@@ -65,9 +65,9 @@ function Projects({ entries, searching }: { entries: Entry[]; searching: boolean
         </Empty>
       )}
       <Some items={present} className="project-cards">
-        {(entry) => (
+        {(entry, index) => (
           <li key={entry.id} className="card">
-            <Cover seed={entry.id} />
+            {index < MOST_SNAPSHOTS ? <Snapshot project={entry.id} /> : <Cover seed={entry.id} />}
             <div className="line-up">
               <div className="wide">
                 <h2>

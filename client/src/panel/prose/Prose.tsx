@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useMemo, useRef, useState } from "react";
 import { queryClient } from "../../api/client";
-import { useProject } from "../../api/project";
+import { scriptName, useProject } from "../../api/project";
 import { useEditor } from "../../editor";
 import { useDraftNames } from "../../local/drafts";
 import { Note } from "../../ui/Form";
@@ -38,12 +38,12 @@ function Pane() {
 }
 
 function Reading({ autoFocus, onEdit }: { autoFocus: boolean; onEdit(): void }) {
-  const { scripts } = useProject();
+  const project = useProject();
   const { scriptId, selection, readOnly, reveal } = useEditor();
   const query = useQuery(draftQuery(scriptId, { map: selection.length > 0 }));
   const draft = query.data;
   const selected = useMemo(() => (draft ? rangesOf(draft, selection) : []), [draft, selection]);
-  const fileName = `${scripts.find(({ id }) => id === scriptId)?.name ?? "script"}.prose`;
+  const fileName = `${scriptName(project, scriptId)}.prose`;
   const hasErrors = draft?.diagnostics.some(({ severity }) => severity === "error");
   const picked = useRef<string>(undefined);
 

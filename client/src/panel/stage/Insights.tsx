@@ -67,7 +67,7 @@ function Why({ run, insight }: { run: Run; insight: Schemas["Insight"] }) {
   const { breakpoints, setBreakpoints } = usePlaying();
   const pausedBy = run.status.use()?.breakpoint;
   const chosen = describe(selection[0]);
-  if (!chosen) return <small>Click a sentence’s number to see why it does or does not fire.</small>;
+  if (!chosen) return <small>Press a sentence’s number to see why it does or does not fire.</small>;
   const { sentence, number } = chosen;
   const verdict = insight.sentences.find((other) => other.sentence === sentence);
   const condition = verdict?.fired ? undefined : describe(verdict?.block ?? undefined);

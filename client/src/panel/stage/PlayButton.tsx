@@ -4,11 +4,17 @@ import type { Run } from "../../stage/play/run";
 import { Icon } from "../../ui/Icon";
 import { chosenTab } from "../chosenTab";
 import { usePlaying } from "./playing";
+import { touring } from "./touring";
 
 /** For the editor's header. */
 export function PlayButton() {
   const { run, mode, setMode } = usePlaying();
-  const { showPanel } = useEditor();
+  const { scriptId, showPanel } = useEditor();
+  const isTouring = touring.use() === scriptId;
+  // The tour is in the panel, which on a tablet starts closed.
+  useEffect(() => {
+    if (isTouring) showPanel();
+  }, [isTouring, showPanel]);
   const play = (): void => {
     setMode("alone");
     chosenTab.set("stage");

@@ -24,25 +24,29 @@ export function StageTab() {
   const { run, scene } = usePlaying();
   const stage = useStage(project.id, scene);
   return (
-    <div className="stage-tab stack">
-      {run ? (
-        <GameView run={run} />
-      ) : (
-        <Still frame={stage?.picture} base={baseOf(project.id)} uploads={stage?.uploads} />
-      )}
-      {run && <TouchControls run={run} />}
-      {run ? <Debugging run={run} /> : <Starting stage={stage} />}
-      <Tour />
-      {stage && !stage.homes[scriptId] && (
-        <Note tone="hint">
-          <p>
-            No object has this script yet. <Link href={scenePath(project.id, scene)}>Open the scene</Link>, choose an
-            object, and add it.
-          </p>
-        </Note>
-      )}
-      {run && <RunNotes run={run} />}
-      {run && <Insights run={run} />}
+    <div className="stage-tab">
+      <div className="stack">
+        {run ? (
+          <GameView run={run} />
+        ) : (
+          <Still frame={stage?.picture} base={baseOf(project.id)} uploads={stage?.uploads} />
+        )}
+        {run ? <Debugging run={run} /> : <Starting stage={stage} />}
+      </div>
+      <div className="stack">
+        {run && <TouchControls run={run} />}
+        <Tour />
+        {stage && !stage.homes[scriptId] && (
+          <Note tone="hint">
+            <p>
+              No object has this script yet. <Link href={scenePath(project.id, scene)}>Open the scene</Link>, choose an
+              object, and add it.
+            </p>
+          </Note>
+        )}
+        {run && <RunNotes run={run} />}
+        {run && <Insights run={run} />}
+      </div>
     </div>
   );
 }

@@ -9,12 +9,31 @@ import "./tour.css";
 /** The starter's own sentences. The second one moves the hero. */
 const GIVEN = ["s1", "s2", "s3"];
 
+const Arrow = ({ sign }: { sign: string }) => (
+  <>
+    the {sign} <span className="by-mouse">key</span>
+    <span className="by-touch">button</span>
+  </>
+);
+
 const STEPS = [
   { name: "play", text: "This script belongs to the blue hero. Press the green Play button at the top." },
-  { name: "move", text: "Hold the → key. Sentence 2 lights up while it moves the hero." },
+  {
+    name: "move",
+    text: (
+      <>
+        Hold <Arrow sign="→" />. Sentence 2 lights up while it moves the hero.
+      </>
+    ),
+  },
   {
     name: "write",
-    text: "Nothing moves the hero left yet. Press “Add New Sentence”. Give its WHEN “Key Left is held”, from Events, and its THEN “Move Left”, from Movement. Then click the stage, and hold the ← key.",
+    text: (
+      <>
+        Now go left. Press “Add New Sentence”. Drag in “Key Right is held” from Events, and “Move Right” from Movement.
+        Change both to Left. Then <span className="by-mouse">click the stage, and </span>hold <Arrow sign="←" />.
+      </>
+    ),
   },
   { name: "done", text: "That is your own sentence running! Add Up and Down the same way, and collect every coin." },
 ];
@@ -24,13 +43,10 @@ const reached = createStore(0);
 
 /** Moves on by itself, as the person does each thing. */
 export function Tour() {
-  const { scriptId, showPanel } = useEditor();
+  const { scriptId } = useEditor();
   const { run } = usePlaying();
   const isOn = touring.use() === scriptId;
   const at = Math.max(reached.use(), run ? 1 : 0);
-  useEffect(() => {
-    if (isOn) showPanel();
-  }, [isOn, showPanel]);
   const step = STEPS[run || at === 3 ? at : 0];
   if (!isOn || !step) return null;
   const end = (): void => {

@@ -46,9 +46,13 @@ export function Frame({ scenery, children }: { scenery: Scenery; children: React
   );
 }
 
-/** Where a pointer is in a scene that fills the element which it is over. */
-export function pointIn(event: React.PointerEvent, { width, height }: Scenery): { x: number; y: number } {
-  const box = event.currentTarget.getBoundingClientRect();
+/** Where a pointer is in a scene that fills an element, by default the one that got the event. */
+export function pointIn(
+  event: React.PointerEvent,
+  { width, height }: Scenery,
+  element = event.currentTarget,
+): { x: number; y: number } {
+  const box = element.getBoundingClientRect();
   return {
     x: ((event.clientX - box.left) / box.width - 0.5) * width,
     y: (0.5 - (event.clientY - box.top) / box.height) * height,

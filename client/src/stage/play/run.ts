@@ -1,4 +1,5 @@
 import type { Schemas } from "../../api/client";
+import { isFinal, retryDelay, socketUrl } from "../../api/socket";
 import { createStore } from "../../ui/store";
 import { uploadUrl } from "../art/uploads";
 import { Speaker } from "../sound/speaker";
@@ -12,7 +13,6 @@ export interface RunOptions {
 }
 
 const KEPT_LINES = 100;
-const LONGEST_RETRY_MS = 5_000;
 
 const FREE: Schemas["PlayHold"] = { paused: false, muted: false };
 
@@ -84,7 +84,7 @@ export class Run {
   private connect(): void {
     const { base, together = false, scene = "" } = this.options;
     const query = new URLSearchParams({ together: String(together), scene });
-    const socket = new WebSocket(`${location.origin.replace("http", "ws")}${base}/play?${query}`);
+    const socket = new WebSocket(socketUrl(`${base}/play?${query}`));
     this.socket = socket;
     this.number = undefined;
     this.timeline.forgetClock();
@@ -94,11 +94,9 @@ export class Run {
     };
     socket.onmessage = ({ data }) => this.receive(JSON.parse(data));
     socket.onclose = ({ code, reason }) => {
-      const isFinal = code >= 4400 && code < 4500;
       this.speaker.close();
-      this.trouble.set(isFinal ? reason : "The server is out of reach. Trying again…");
-      if (!isFinal)
-        this.retry = setTimeout(() => this.connect(), Math.min(250 * 2 ** this.failures++, LONGEST_RETRY_MS));
+      this.trouble.set(isFinal(code) ? reason : "The server is out of reach. Trying again…");
+      if (!isFinal(code)) this.retry = setTimeout(() => this.connect(), retryDelay(this.failures++));
     };
   }
 

@@ -1,0 +1,32 @@
+import { useEffectEvent, useLayoutEffect, useState } from "react";
+import { checkSession, useUser } from "../api/session";
+import { Connection } from "./connection";
+import { LocalCopy } from "./copy";
+
+/**
+ * Opens a script, or with a project's id its scenes, and gives what `open` makes of it and a way to open it anew. When
+ * the server refuses the work, the copy is set aside and the document opens without it.
+ */
+export function useDocument<T>(id: string, open: (connection: Connection) => T): [T | undefined, () => void] {
+  const user = useUser();
+  const [opened, setOpened] = useState<T>();
+  const [attempt, setAttempt] = useState(0);
+  const make = useEffectEvent(open);
+  useLayoutEffect(() => {
+    const connection = new Connection(new LocalCopy(user.id, id));
+    const stop = connection.subscribe(() => {
+      if (!connection.closure) return;
+      stop();
+      if (connection.closure.cause === "signed-out") void checkSession();
+      if (!connection.mayStartAfresh) return;
+      connection.copy.setAside();
+      setAttempt(attempt + 1);
+    });
+    setOpened(make(connection));
+    return () => {
+      stop();
+      connection.release();
+    };
+  }, [user.id, id, attempt]);
+  return [opened, () => setAttempt(attempt + 1)];
+}

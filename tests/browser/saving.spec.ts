@@ -1,0 +1,107 @@
+// Work that the server will not or cannot save is kept, and the page says so.
+
+import { execFileSync } from "node:child_process";
+import type { Page } from "@playwright/test";
+import { test as base, expect, numbered } from "./editor";
+import { answer, button, field, saved } from "./pages";
+import { Studio } from "./studio";
+
+const test = base.extend({
+  studio: [
+    async ({ browserName: _ }, use) => {
+      // Ignoring the signal turns a write past the file size limit into an error, as on a full disk.
+      const studio = await Studio.launch({ through: ["bash", "-c", 'trap "" XFSZ; exec "$@"', "-"] });
+      await use(studio);
+      await studio.dispose();
+    },
+    { scope: "worker" },
+  ],
+});
+
+const refusal = (page: Page) => page.getByText("The server did not accept");
+
+async function myCopy(page: Page) {
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Download my copy").click()]);
+  return JSON.parse(Buffer.concat(await (await download.createReadStream()).toArray()).toString());
+}
+
+test("a script's refused changes are set aside until they are thrown away", async ({ edit, join }) => {
+  const owner = await edit(numbered(1));
+  const me = await join(owner);
+  await me.goOffline();
+  await me.type("say1", 1, "too late");
+  await owner.user.share(owner.project, me.user, "viewer");
+  await me.user.context.setOffline(false);
+  await expect(refusal(me.page)).toBeVisible();
+  await me.reads(1, "When I appear, then say 1");
+  expect((await myCopy(me.page)).sentences[0].then[0].inputs).toEqual({ 1: "too late" });
+  await me.button("Throw it away").click();
+  await answer(me.page, "Throw it away");
+  await expect(refusal(me.page)).toBeHidden();
+});
+
+test("a scene's refused changes outlast a reload, and can be sent again", async ({ logIn }) => {
+  const [owner, me] = [await logIn("Owner"), await logIn("Editor")];
+  const { page } = me;
+  const project = await owner.createProject();
+  await owner.share(project, me);
+  await owner.api("POST", `/projects/${project}/lists/scenes`, { name: "One" });
+  for (const user of [owner, me]) await user.page.goto(`/projects/${project}/scenes`);
+  await saved(page);
+  await me.context.setOffline(true);
+  await button(page, "Add Star").click();
+  await owner.share(project, me, "viewer");
+  await me.context.setOffline(false);
+  await expect(refusal(page)).toBeVisible();
+
+  await page.reload();
+  await expect(field(page, "Chosen object")).toHaveText("The scene itself");
+  expect((await myCopy(page))["scenes/one.json"].objects).toMatchObject([{ look: "star", x: 0, y: 0 }]);
+  await button(owner.page, "Add Heart").click();
+  await owner.share(project, me);
+  await button(page, "Send them again").click();
+  await expect(refusal(page)).toBeHidden();
+  for (const user of [owner, me]) {
+    for (const name of ["Star", "Heart"]) await expect(field(user.page, "Chosen object")).toContainText(name);
+  }
+});
+
+test("on a full disk the editor says that it is not saved and why, and recovers by itself", async ({
+  edit,
+  studio,
+}) => {
+  const editor = await edit(numbered(1));
+  const warning = editor.page.getByText("The server cannot save right now");
+  const allow = (bytes: number | string) => execFileSync("prlimit", [`--pid=${studio.pid}`, `--fsize=${bytes}:`]);
+  allow(1);
+  try {
+    await editor.type("say1", 1, "no room");
+    await editor.status.evaluate((status) => {
+      const said = Object.assign(window, { said: [status.textContent] }).said;
+      new MutationObserver(() => said.push(status.textContent)).observe(status, { characterData: true, subtree: true });
+    });
+    await expect(warning).toBeVisible();
+    await expect(editor.status).toHaveText("Not saved");
+    expect(await editor.page.evaluate("said")).not.toContain("Saved");
+    await editor.page.reload();
+    await expect(warning).toBeVisible();
+    await editor.reads(1, "When I appear, then say no room");
+  } finally {
+    allow("unlimited");
+  }
+  await editor.saved();
+  await expect(warning).toBeHidden();
+  expect(JSON.stringify(await editor.file())).toContain("no room");
+});
+
+test("a socket that falls silent counts as offline, and not as a full disk", async ({ edit }) => {
+  const editor = await edit(numbered(1));
+  let isSilent = false;
+  await editor.page.routeWebSocket(/\/sync\//, (socket) => {
+    socket.connectToServer().onMessage((message) => isSilent || socket.send(message));
+  });
+  await editor.open();
+  isSilent = true;
+  await editor.type("say1", 1, "anyone there?");
+  await expect(editor.status).toHaveText("Offline");
+});

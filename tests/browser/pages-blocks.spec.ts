@@ -155,7 +155,7 @@ test("a newer standard version is offered, and taken only when asked for", async
   const { page } = owner;
   const file = `/projects/${await owner.createProject()}/blocks/audio`;
   const standard = await textOf(owner, file);
-  const older = standard.replace("Play sound", "Make a noise");
+  const older = standard.replace('"Play sound"', '"Make a noise"');
   await owner.api("PUT", file, older);
   // Only an upgraded server says this by itself, which tests/api/blocks.rs covers.
   await page.route("**/api/v1/projects/*/blocks", async (route) =>

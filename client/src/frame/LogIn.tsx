@@ -1,8 +1,8 @@
-import { Password } from "../ui/Password";
 import { Link } from "wouter";
 import { api, bodyOf } from "../api/client";
 import { setUser } from "../api/session";
 import { Form, Input, type Read, VERBATIM } from "../ui/Form";
+import { Password } from "../ui/Password";
 import { Door } from "./Door";
 import { SignInFailure, SignInLink } from "./provider";
 
@@ -16,7 +16,11 @@ export default function LogIn() {
       <SignInFailure />
       <Form submit="Log in" run={logIn}>
         <Input label="Username" name="username" autoComplete="username" required autoFocus {...VERBATIM} />
-        <Password label="Password" help="Forgot it? Your teacher or admin can give you a new one." autoComplete="current-password" />
+        <Password
+          label="Password"
+          help="Forgot it? Your teacher or admin can give you a new one."
+          autoComplete="current-password"
+        />
       </Form>
       <SignInLink />
       <Link href="/classes/join" className="button">

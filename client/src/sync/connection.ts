@@ -1,10 +1,10 @@
-import { syncFirst } from "./ordering";
 import type { IndexeddbPersistence } from "y-indexeddb";
 import { WebsocketProvider } from "y-websocket";
 import * as Y from "yjs";
 import { isFinal, socketUrl } from "../api/socket";
 import type { Mine } from "../model/losses";
 import type { LocalCopy } from "./copy";
+import { syncFirst } from "./ordering";
 import { Receipts } from "./receipts";
 
 /** A person is told when someone deletes what they did on this many of their last visits. */

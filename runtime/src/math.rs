@@ -89,7 +89,7 @@ pub fn is_finite(x: f64) -> bool {
 
 /// The whole number from 0 to 2^52 that this is. Adding 2^52 puts it in the low bits, which is quicker than a cast.
 #[inline(always)]
-pub fn whole(x: f64) -> Option<u64> {
+fn whole(x: f64) -> Option<u64> {
     const SHIFT: u64 = 1 << 52;
     let shifted = x + SHIFT as f64;
     let whole = shifted.to_bits().wrapping_sub((SHIFT as f64).to_bits());

@@ -99,7 +99,7 @@ impl Runtime {
 
     /// Removes an object, and says whether it was there. [`Host::remove`](crate::Host::remove) is not called.
     pub fn remove(&mut self, id: ObjectId) -> bool {
-        self.state.objects.row(id).map(|row| self.state.objects.remove(row)).is_some()
+        self.state.objects.row(id).map(|row| self.state.remove(row)).is_some()
     }
 
     /// For a change of scene: removes every object, and the messages and events on their way. `world`, the time,

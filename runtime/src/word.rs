@@ -69,6 +69,20 @@ impl Word {
         self.payload(OBJECT)
     }
 
+    /// Its row, or for anything but an object a number that is past every row. It saves a test before a look-up.
+    pub fn row_or_far(self) -> usize {
+        (self.0 ^ OBJECT).try_into().unwrap_or(usize::MAX)
+    }
+
+    /// The whole number below 2^32 that this is, read from its bits, which is quicker than a cast there and back.
+    pub fn as_index(self) -> Option<usize> {
+        let (exponent, fraction) = ((self.0 >> 52).wrapping_sub(1023), self.0 << 12);
+        if exponent >= 32 || fraction << exponent != 0 {
+            return (self == Self::ZERO).then_some(0);
+        }
+        Some(((1 << 63 | fraction >> 1) >> (63 - exponent)) as usize)
+    }
+
     fn payload(self, tag: u64) -> Option<usize> {
         (self.0 & !PAYLOAD == tag).then_some((self.0 & PAYLOAD) as usize)
     }

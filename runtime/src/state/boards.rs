@@ -115,6 +115,10 @@ impl Boards {
         self.loose_bytes += self.loose[row].bytes();
     }
 
+    pub fn drop_loose(&mut self, row: usize) {
+        self.loose_bytes -= self.loose.get_mut(row).map_or(0, |loose| std::mem::take(loose).bytes());
+    }
+
     /// Every key that is set in a row, with its value, in no order.
     pub fn entries(&self, row: usize) -> impl Iterator<Item = (Word, Word)> {
         let columns = self.column_of.iter().map(move |(key, column)| (*key, self.cell(*column, row)));

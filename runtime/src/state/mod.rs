@@ -113,4 +113,10 @@ impl State {
         }
         row
     }
+
+    /// The row must be alive, and not `world`.
+    pub fn remove(&mut self, row: usize) {
+        self.objects.remove(row);
+        self.boards.drop_loose(row);
+    }
 }

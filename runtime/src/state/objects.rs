@@ -138,8 +138,7 @@ impl Objects {
         row
     }
 
-    /// The row must be alive, and not `world`.
-    pub fn remove(&mut self, row: usize) {
+    pub(super) fn remove(&mut self, row: usize) {
         let Traits { prefab, name, .. } = self.traits[row];
         if self.running.has(row)
             && let Some(kind) = self.kinds.get_mut(&prefab)

@@ -5,7 +5,6 @@ use std::fmt::Write;
 
 use super::{State, Texts};
 use crate::fault::Trouble;
-use crate::math::whole;
 use crate::word::{Kind, Word};
 use crate::{Board, Error, FaultKind, Value};
 
@@ -101,11 +100,10 @@ impl State {
         Ok(numeric_key(&self.text(text)).unwrap_or(text))
     }
 
-    /// The quick way to a whiteboard that is used as a list.
+    /// The quick way to a whiteboard that is used as a list. A removed object's list is empty.
     #[inline]
     pub fn listed(&mut self, object: Word, key: Word) -> Option<&mut Word> {
-        let row = object.as_row().filter(|row| self.objects.alive.has(*row))?;
-        self.boards.list_mut(row)?.get_mut(usize::try_from(whole(key.float())?).ok()?)
+        self.boards.list_mut(object.row_or_far())?.get_mut(key.as_index()?)
     }
 
     pub fn key_named(&mut self, key: &str) -> Word {

@@ -98,7 +98,7 @@ impl Builtin {
             }
             Self::Remove => {
                 if let Some(row) = state.row(arguments[0])?.filter(|row| *row != 0) {
-                    state.objects.remove(row);
+                    state.remove(row);
                     host.remove(state.objects.ids[row]);
                 }
                 Word::ZERO

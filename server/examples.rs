@@ -31,11 +31,12 @@ pub fn routes() -> Routes {
 struct Folders;
 
 /// Each folder, and what there is to learn from it. A new user starts in the first.
-const OFFERED: [(&str, &str); 4] = [
+const OFFERED: [(&str, &str); 5] = [
     ("starter", "A hero, some coins and three sentences to build on."),
     ("coin-cave", "Collect the coins and dodge the ghosts. Timers, lives and a win screen."),
     ("key-quest", "Find the keys, then the door. A menu and two levels."),
     ("rock-race", "Outshoot the computer, or a friend. Bullets, points and two players."),
+    ("lava-leap", "Jump, stomp and outclimb the lava. Gravity, lifts and blocks of its own."),
 ];
 
 #[derive(Serialize, ToSchema)]

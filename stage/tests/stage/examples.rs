@@ -70,16 +70,12 @@ fn collect_coins(game: &Game) -> Vec<&'static str> {
 }
 
 #[test]
-fn the_examples_are_clean_and_made_only_of_standard_blocks() {
-    for name in ["starter", "coin-cave", "key-quest", "rock-race"] {
+fn the_examples_are_clean_and_need_no_code_blocks() {
+    for name in ["starter", "coin-cave", "key-quest", "rock-race", "lava-leap"] {
         let files = read_folder(&resource("examples").join(name));
         for file in check_folder(&files, &standard()) {
             assert_eq!(file.diagnostics, [], "{name}/{}", file.path);
-            assert!(
-                !file.text.contains("\"id\": \"code") && !file.path.starts_with("blocks/"),
-                "{name}/{}",
-                file.path
-            );
+            assert!(!file.text.contains("\"id\": \"code"), "{name}/{}", file.path);
         }
     }
 }
@@ -148,6 +144,65 @@ fn rock_race_goes_to_whoever_shoots_better() {
     let mut game = start("rock-race", 1);
     play(&mut game, |_| Vec::new(), |_| false);
     assert_eq!((&game.screen().ending, &*game.screen().displays[0].1), (&Some(Ending::Loss), "0"));
+}
+
+#[derive(Debug, Clone, Copy)]
+enum Step {
+    /// Runs to an x, and stands there.
+    Run(f64),
+    Leap(f64),
+    /// Runs until it is at an x, even in the air.
+    Pass(f64),
+    /// Stands until the lift is at an x.
+    Await(f64),
+}
+
+fn follow(game: &mut Game, route: &[Step]) {
+    let scene = game.screen().scene.clone();
+    let x_of = |game: &Game, prefab| game.objects().find(|it| it.prefab == Some(prefab)).unwrap().x;
+    let stands = |game: &Game| {
+        let hero = game.objects().find(|it| it.prefab == Some("hero")).unwrap();
+        game.runtime.get(hero.id, "can jump") == (game.runtime.time() + 0.1).into()
+    };
+    for step in route {
+        game.key("up", matches!(step, Step::Leap(_))).key("up", false).run(2);
+        let deadline = game.ticks() + 600;
+        while game.screen().scene == scene && game.screen().ending.is_none() {
+            let (Step::Run(x) | Step::Leap(x) | Step::Pass(x) | Step::Await(x)) = *step;
+            let way = x - x_of(game, if let Step::Await(_) = step { "lift" } else { "hero" });
+            let steers = way.abs() > 0.15 && !matches!(step, Step::Await(_));
+            game.key("left", steers && way < 0.0).key("right", steers && way > 0.0);
+            if way.abs() <= 0.15 && (matches!(step, Step::Pass(_)) || stands(game)) {
+                break;
+            }
+            assert!(game.run(1).ticks() < deadline, "stuck at {step:?} in {scene}");
+        }
+    }
+    assert_eq!(game.faults(), []);
+}
+
+#[test]
+fn lava_leap_is_won_by_climbing_and_lost_by_standing_still() {
+    use Step::*;
+    #[rustfmt::skip]
+    let cavern = [
+        Run(-4.2), Leap(0.8), Pass(10.6), Run(7.0), Run(5.0), Leap(1.5), Leap(-2.5), Leap(-7.0), Run(-8.0), Leap(-10.75),
+        Run(-9.8), Await(-5.0), Leap(-6.3), Await(1.8), Leap(6.5), Run(10.5),
+    ];
+    #[rustfmt::skip]
+    let chimney = [
+        Run(-5.2), Leap(-1.0), Leap(3.5), Leap(8.0), Leap(10.75), Run(9.8), Leap(6.0), Leap(1.5), Run(-2.3), Await(-7.0),
+        Leap(-6.3), Await(-9.0), Leap(-11.0), Leap(-6.7), Leap(-2.0), Leap(2.3), Run(10.5),
+    ];
+    let mut game = start("lava-leap", 1);
+    follow(game.run(5), &cavern);
+    assert_eq!(game.screen().scene, "chimney");
+    follow(game.run(5), &chimney);
+    assert_eq!(game.screen().ending, Some(Ending::Win), "{:?}", game.screen());
+
+    let mut game = start("lava-leap", 1);
+    follow(game.run(5), &cavern);
+    assert_eq!(game.run(3600).screen().ending, Some(Ending::Loss));
 }
 
 #[test]

@@ -77,7 +77,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
             project
         }
     };
-    disk.write(&Link { server: Some(client.server), project, channel: None, base }.to_files())?;
+    disk.write(&Link { base, ..client.link(project) }.to_files())?;
     Ok(ExitCode::SUCCESS)
 }
 

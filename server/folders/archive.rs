@@ -15,7 +15,7 @@ use crate::limits::{MAX_FOLDER_BYTES, MAX_ZIP_ENTRIES};
 pub fn pack(files: &Files, mut on_each: impl FnMut()) -> anyhow::Result<Vec<u8>> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (path, bytes) in files {
-        zip.start_file(path, SimpleFileOptions::default().compression_level(Some(4)))?;
+        zip.start_file(path, SimpleFileOptions::default().compression_level(Some(2)))?;
         zip.write_all(bytes)?;
         on_each();
     }

@@ -33,22 +33,24 @@ pub struct Mark {
 pub type Base = BTreeMap<String, Vec<Mark>>;
 
 #[derive(Clone)]
-pub struct Item {
+pub struct Item<'a> {
     pub mark: Mark,
-    content: Content,
+    content: Content<'a>,
 }
 
 #[derive(Clone)]
-enum Content {
-    Files(Files),
+enum Content<'a> {
+    /// Scripts are most of a project, so they are not written out and read again.
+    Script(&'a BlockScript),
+    /// Any other file, with its path.
+    File(String, Vec<u8>),
     /// One of a list in project.json.
     Entry(Value),
     /// A member of project.json that is not a list.
     Member(Value),
 }
 
-#[derive(Default)]
-pub struct Inventory(pub BTreeMap<String, Vec<Item>>);
+pub struct Inventory<'a>(pub BTreeMap<String, Vec<Item<'a>>>);
 
 #[derive(Serialize, Deserialize, ToSchema)]
 #[schema(as = FolderChange)]
@@ -78,24 +80,21 @@ impl Mark {
     }
 }
 
-impl Item {
+impl<'a> Item<'a> {
     fn file(path: String, bytes: Vec<u8>) -> Self {
         // Reading a folder turns CRLF into LF, but the server keeps a registry file as it was sent.
         let text = str::from_utf8(&bytes).ok().filter(|_| path.ends_with(".json"));
         let tag = text.map_or_else(|| hash(&bytes), |text| hash(text.replace("\r\n", "\n")));
         let mark = Mark { key: script_name::key(&path), label: path.clone(), tag, prose_tag: None };
-        Self { mark, content: Content::Files(Files::from([(path, bytes)])) }
+        Self { mark, content: Content::File(path, bytes) }
     }
 
-    /// Takes the script's own out of `files`.
-    fn script(script: &BlockScript, files: &mut Files) -> Self {
-        let paths = ["json", "prose"].map(|extension| format!("scripts/{}.{extension}", script.name));
-        let own = paths.iter().filter_map(|path| files.remove_entry(path)).collect();
-        let [label, _] = paths;
+    fn script(script: &'a BlockScript) -> Self {
+        let label = format!("scripts/{}.json", script.name);
         let (tag, prose_tag) = (script_tag(&script.script), script.prose.as_ref().map(hash));
         Self {
             mark: Mark { key: script_name::key(&label), label, tag, prose_tag },
-            content: Content::Files(own),
+            content: Content::Script(script),
         }
     }
 
@@ -130,12 +129,12 @@ pub fn order_label(list: &str) -> String {
     format!("the order of the {list} in {MANIFEST}")
 }
 
-impl Inventory {
-    pub fn of(project: &Project) -> Result<Self> {
-        let mut files = super::files(project)?;
+impl<'a> Inventory<'a> {
+    pub fn of(project: &'a Project) -> Result<Self> {
+        let mut files = super::files(&project.with_empty_scripts())?;
         let manifest: Map<_, _> = serde_json::from_slice(&files.remove(MANIFEST).unwrap_or_default())?;
-        let mut items: Vec<_> =
-            project.scripts.iter().map(|script| Item::script(script, &mut files)).collect();
+        let mut items: Vec<_> = project.scripts.iter().map(Item::script).collect();
+        items.iter().for_each(|script| drop(files.remove(&script.mark.label)));
         items.extend(files.into_iter().map(|(path, bytes)| Item::file(path, bytes)));
         items.sort_by(|a, b| a.mark.key.cmp(&b.mark.key));
         let lists = manifest.into_iter().map(|(name, value)| {
@@ -149,14 +148,18 @@ impl Inventory {
     }
 
     pub fn into_project(self) -> Result<Project> {
-        let (mut files, mut manifest) = (Files::new(), Map::new());
+        let (mut files, mut manifest, mut scripts) = (Files::new(), Map::new(), HashMap::new());
         // Without this list, a folder has the standard categories.
         manifest.insert("categories".into(), Value::Array(Vec::new()));
         for (name, items) in self.0 {
             let mut entries = Vec::new();
             for item in items {
                 match item.content {
-                    Content::Files(own) => files.extend(own),
+                    Content::Script(script) => {
+                        files.insert(item.mark.label, Script::default().to_json().into());
+                        scripts.insert(&script.name, script);
+                    }
+                    Content::File(path, bytes) => drop(files.insert(path, bytes)),
                     Content::Entry(entry) => entries.push(entry),
                     Content::Member(value) => drop(manifest.insert(name.clone(), value)),
                 }
@@ -164,10 +167,12 @@ impl Inventory {
             manifest.extend((!entries.is_empty()).then_some((name, Value::Array(entries))));
         }
         files.insert(MANIFEST.into(), serde_json::to_vec(&manifest)?);
-        parse(&files)
+        let mut project = parse(&files)?;
+        project.scripts.iter_mut().for_each(|script| *script = scripts[&script.name].clone());
+        Ok(project)
     }
 
-    pub fn list(&self, name: &str) -> &[Item] {
+    pub fn list(&self, name: &str) -> &[Item<'a>] {
         self.0.get(name).map_or(&[], Vec::as_slice)
     }
 
@@ -215,7 +220,7 @@ impl Inventory {
     }
 }
 
-pub fn keys(items: &[Item]) -> impl Iterator<Item = &str> {
+pub fn keys<'a>(items: &'a [Item]) -> impl Iterator<Item = &'a str> {
     items.iter().map(|item| item.mark.key.as_str())
 }
 
@@ -225,6 +230,6 @@ pub fn agree(a: &[&str], b: &[&str]) -> bool {
     a.iter().filter(|key| in_b.contains(key)).eq(b.iter().filter(|key| in_a.contains(key)))
 }
 
-pub fn by_key(items: &[Item]) -> HashMap<&str, &Item> {
+pub fn by_key<'a, 'b>(items: &'b [Item<'a>]) -> HashMap<&'b str, &'b Item<'a>> {
     items.iter().map(|item| (item.mark.key.as_str(), item)).collect()
 }

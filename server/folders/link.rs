@@ -9,6 +9,9 @@ use crate::error::{Error, Result};
 #[derive(Default, Serialize, Deserialize)]
 pub struct Link {
     pub server: Option<String>,
+    /// A hash of the server and of the token that went to it. A link that came with someone else's folder lacks the
+    /// right one, and so cannot lead a token to their server.
+    pub seal: Option<String>,
     pub project: String,
     /// Set in a folder of compiled output.
     pub channel: Option<String>,

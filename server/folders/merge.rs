@@ -103,7 +103,13 @@ struct Merger {
 }
 
 impl Merger {
-    fn list(&mut self, name: &str, base: &[Mark], source: &[Item], target: &[Item]) -> Vec<Item> {
+    fn list<'a>(
+        &mut self,
+        name: &str,
+        base: &[Mark],
+        source: &[Item<'a>],
+        target: &[Item<'a>],
+    ) -> Vec<Item<'a>> {
         if self.overwrite == Overwrite::Everything {
             return source.to_vec();
         }
@@ -122,12 +128,12 @@ impl Merger {
         weave(&first, &second).into_iter().filter_map(|key| chosen.remove(key).cloned()).collect()
     }
 
-    fn choose<'a>(
+    fn choose<'a, 'b>(
         &mut self,
         base: Option<&Mark>,
-        source: Option<&'a Item>,
-        target: Option<&'a Item>,
-    ) -> Option<&'a Item> {
+        source: Option<&'b Item<'a>>,
+        target: Option<&'b Item<'a>>,
+    ) -> Option<&'b Item<'a>> {
         let is = |item: Option<&Item>, mark: Option<&Mark>| match (item, mark) {
             (Some(item), Some(mark)) => item.mark.is_like(mark),
             (item, mark) => item.is_none() && mark.is_none(),

@@ -267,6 +267,11 @@ async fn nothing_is_written_unless_all_can_be() {
     assert!(viewer.refused("push").contains("Only an owner"));
     assert_eq!(export(&team).await, before);
     assert_eq!(folder.desk.run("push game").code, 2);
+
+    // A link that came with the folder says nothing about where this user's token may go.
+    viewer.write(".prose/link.json", folder.read(".prose/link.json"));
+    let outcome = viewer.desk.run(&viewer.arguments("pull"));
+    assert!(outcome.code == 2 && outcome.stderr.contains("confirm it with --server"), "{outcome:?}");
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -56,6 +56,22 @@ impl Project {
         Registry::new(self.categories.iter().map(|category| category.value.clone()).collect())
     }
 
+    /// A copy whose block scripts have only their names, for work that does not need their trees.
+    pub fn with_empty_scripts(&self) -> Self {
+        let empty =
+            |it: &BlockScript| BlockScript { name: it.name.clone(), script: Script::default(), prose: None };
+        Self {
+            name: self.name.clone(),
+            data: self.data.clone(),
+            categories: self.categories.clone(),
+            scripts: self.scripts.iter().map(empty).collect(),
+            texts: self.texts.clone(),
+            host: self.host.clone(),
+            layout: self.layout.clone(),
+            uploads: self.uploads.clone(),
+        }
+    }
+
     /// The project's folder. Equal projects give equal bytes.
     ///
     /// It is refused if a name could leave the folder or collide with another.

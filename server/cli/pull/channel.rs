@@ -69,8 +69,8 @@ impl Follower {
         respelt.into_iter().try_for_each(|path| self.disk.remove(path))?;
         self.disk.write(&scripts)?;
         removed.into_iter().try_for_each(|path| self.disk.remove(path))?;
-        let (server, channel) = (Some(self.client.server.clone()), Some(self.channel.clone()));
-        self.disk.write(&Link { server, project: self.project.clone(), channel, base: None }.to_files())?;
+        let link = Link { channel: Some(self.channel.clone()), ..self.client.link(self.project.clone()) };
+        self.disk.write(&link.to_files())?;
         self.disk.write(&Files::from([(BUNDLE.into(), bytes)]))?;
         Ok(scripts.len())
     }

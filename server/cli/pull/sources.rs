@@ -48,13 +48,12 @@ pub fn pull(
         }
         merged => merged?,
     };
-    let update = Update::new(&on_disk, &local, &merged.project, overwrite, &typed)?;
+    let (before, after) = without_equal_trees(local, merged.project, &on_disk);
+    let update = Update::new(&on_disk, &before, &after, overwrite, &typed)?;
     drop(comparing);
     let written = update.written.len();
     update.apply(disk)?;
-    disk.write(
-        &Link { server: Some(client.server), project, channel: None, base: Some(merged.base) }.to_files(),
-    )?;
+    disk.write(&Link { base: Some(merged.base), ..client.link(project) }.to_files())?;
     if merged.differences.is_empty() && written > 0 {
         eprintln!(
             "The server has no changes. Wrote {}: compiled Prose, or standard blocks.",
@@ -63,6 +62,20 @@ pub fn pull(
         return Ok(());
     }
     Ok(remote::show(&merged.differences, "Pulled")?)
+}
+
+/// Empties, on both sides, the scripts that stay as they are on disk, so that they need not be written out to be compared.
+fn without_equal_trees(mut before: Project, mut after: Project, on_disk: &Files) -> (Project, Project) {
+    let mut old: HashMap<_, _> =
+        before.scripts.iter_mut().map(|it| (it.name.clone(), &mut it.script)).collect();
+    for new in
+        after.scripts.iter_mut().filter(|it| on_disk.contains_key(&format!("scripts/{}.json", it.name)))
+    {
+        if let Some(old) = old.remove(&new.name).filter(|old| **old == new.script) {
+            (*old, new.script) = Default::default();
+        }
+    }
+    (before, after)
 }
 
 /// What to do on disk. A file whose meaning stays is left alone, with its comments, layout and line endings.
@@ -146,7 +159,7 @@ impl Update {
 }
 
 fn lines(file: &[u8]) -> impl Iterator<Item = &[u8]> {
-    file.split(|byte| *byte == b'\n').map(<[u8]>::trim_ascii_end)
+    file.trim_ascii_end().split(|byte| *byte == b'\n').map(<[u8]>::trim_ascii_end)
 }
 
 /// The key of the path that a file would be written to. A registry file need not be named after its category.

@@ -11,7 +11,9 @@ use ureq::typestate::WithoutBody;
 use ureq::{Agent, Body, RequestBuilder, SendBody};
 
 use crate::cli::progress::{bytes_bar, spinner};
+use crate::folders::Link;
 use crate::http::ZIP;
+use crate::ids::hash;
 
 /// The server may have a whole project to compile before it answers.
 const ANSWER_PATIENCE: Duration = Duration::from_secs(300);
@@ -40,6 +42,15 @@ impl Client {
             .timeout_per_write(Some(ANSWER_PATIENCE));
         let server = server.trim_end_matches('/').to_owned();
         Self { server, authorization: format!("Bearer {token}"), agent: config.build().into() }
+    }
+
+    pub fn seal(&self) -> String {
+        hash(format!("{} {}", self.server, self.authorization))
+    }
+
+    /// What a folder remembers after it has been to this server.
+    pub fn link(&self, project: String) -> Link {
+        Link { server: Some(self.server.clone()), seal: Some(self.seal()), project, ..Link::default() }
     }
 
     pub fn get(&self, path: &str) -> RequestBuilder<WithoutBody> {

@@ -52,7 +52,15 @@ impl RemoteArgs {
             wrong_usage("the server's address must start with http:// or https://");
         }
         let token = self.token.as_deref().map(str::trim).filter(|token| !token.is_empty());
-        Client::new(server, token.unwrap_or_else(|| wrong_usage("give a token with PROSE_TOKEN or --token")))
+        let token = token.unwrap_or_else(|| wrong_usage("give a token with PROSE_TOKEN or --token"));
+        let client = Client::new(server, token);
+        if self.server.is_none() && link.and_then(|link| link.seal.clone()) != Some(client.seal()) {
+            wrong_usage(&format!(
+                "the folder names {}, where this token has not been sent from here before; confirm it with --server",
+                server.escape_debug()
+            ));
+        }
+        client
     }
 
     pub fn project(&self, link: Option<&Link>) -> String {
@@ -87,6 +95,9 @@ pub fn show(differences: &[Difference], verb: &str) -> std::io::Result<()> {
 }
 
 pub fn conflicts(detail: &str, items: &[String], advice: &str) -> anyhow::Error {
+    // Forcing would not keep an edit to compiled Prose, and the detail says what does.
+    let is_compiled = |item: &String| item.starts_with("scripts/") && item.ends_with(".prose");
+    let advice = if items.iter().all(is_compiled) { "" } else { advice };
     anyhow::anyhow!(
         "{detail}\n{}{advice}",
         items.iter().map(|item| format!("  {item}\n")).collect::<String>()

@@ -57,7 +57,7 @@ services:
       retries: 30
 
   valkey:
-    image: valkey/valkey:8-alpine
+    image: valkey/valkey:9-alpine
     profiles: [cluster]
     restart: unless-stopped
     # It only passes messages on, so it has nothing to keep.

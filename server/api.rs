@@ -19,7 +19,7 @@ use crate::app::App;
 use crate::error::{Error, Problem};
 use crate::{
     accounts, admission, analysis, classes, comments, delivery, examples, folders, history, http, live,
-    operations, projects, scripts, stage, sync,
+    operations, scripts, settings, stage, sync,
 };
 
 pub type Routes = OpenApiRouter<App>;
@@ -40,7 +40,7 @@ fn routes() -> (Router<App>, String) {
     let (api, mut document) = Routes::with_openapi(Document::openapi())
         .merge(accounts::routes())
         .merge(admission::routes())
-        .merge(projects::routes())
+        .merge(settings::routes())
         .merge(scripts::routes())
         .merge(analysis::routes())
         .merge(delivery::routes())

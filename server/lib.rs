@@ -22,6 +22,7 @@ mod operations;
 mod projects;
 mod scripts;
 mod server;
+mod settings;
 mod stage;
 mod standard;
 mod store;

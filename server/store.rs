@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use anyhow::{Context, bail};
+use anyhow::{Context, anyhow, bail};
 use sqlx::any::{AnyConnectOptions, AnyPoolOptions};
 use sqlx::migrate::{MigrateError, Migrator};
 use sqlx::sqlite::SqliteConnectOptions;
@@ -84,8 +84,11 @@ impl Store {
                 (connect(4).await?, connect(1).await?, &SQLITE_MIGRATIONS)
             }
             Location::Postgres(url) => {
-                let pool =
-                    pool().max_connections(16).connect(url).await.context("cannot reach PostgreSQL")?;
+                // sqlx's error repeats its cause, and adds a line number of PostgreSQL's own source.
+                let pool = pool().max_connections(16).connect(url).await.map_err(|error| match error {
+                    sqlx::Error::Database(refusal) => anyhow!("PostgreSQL refused: {}", refusal.message()),
+                    error => anyhow!("cannot reach PostgreSQL: {error}"),
+                })?;
                 (pool.clone(), pool, &POSTGRES_MIGRATIONS)
             }
         };

@@ -39,7 +39,7 @@ jobs:
       - name: Pack it
         run: |
           cp target/release/"$BINARY" .
-          if [ "$RUNNER_OS" = Windows ]; then 7z a "$ARCHIVE" "$BINARY" LICENSE; else zip -r "$ARCHIVE" "$BINARY" LICENSE deploy; fi
+          if [ "$RUNNER_OS" = Windows ]; then 7z a "$ARCHIVE" "$BINARY" LICENSE; else zip "$ARCHIVE" "$BINARY" LICENSE; fi
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.system }}

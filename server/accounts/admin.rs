@@ -14,7 +14,6 @@ use crate::api::Routes;
 use crate::app::App;
 use crate::error::{Error, Result};
 use crate::http::{Input, Path, Query};
-use crate::live::Close;
 use crate::store::Flag;
 
 pub fn routes() -> Routes {
@@ -100,8 +99,7 @@ async fn change_user(
         users::end_logins(&mut transaction, &person.id).await?;
     }
     transaction.commit().await?;
-    app.connections
-        .close_all(|connection| is_disabled && connection.person.id == person.id, Close::LoggedOut);
+    app.connections.log_out(|connection| is_disabled && connection.person.id == person.id);
     tracing::info!(by = %login.user.person.id, user = %person.id, change.admin, change.teacher, change.disabled, "account changed");
     Ok(StatusCode::NO_CONTENT)
 }

@@ -9,7 +9,6 @@ use utoipa::ToSchema;
 use crate::app::App;
 use crate::error::{Error, Result};
 use crate::ids::{ProjectId, TokenId, UserId, hash, random_text};
-use crate::live::Close;
 use crate::store::now;
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
@@ -116,7 +115,7 @@ impl<'a> Grant<'a> {
 /// Ends a token, and the sockets that were opened with it.
 pub async fn revoke(app: &App, token: &TokenId) -> Result<()> {
     sqlx::query("DELETE FROM tokens WHERE id = $1").bind(token).execute(&app.store.write).await?;
-    app.connections.close_all(|connection| connection.token == *token, Close::LoggedOut);
+    app.connections.log_out(|connection| connection.token == *token);
     Ok(())
 }
 

@@ -11,7 +11,6 @@ use crate::error::{Error, Result};
 use crate::http::clean_name;
 use crate::ids::UserId;
 use crate::limits::MAX_USERNAME_CHARS;
-use crate::live::Close;
 use crate::store::{Store, is_duplicate, now};
 
 /// A user as others see them.
@@ -162,7 +161,7 @@ pub async fn replace_password(store: &Store, user: &UserId, password: &str) -> R
 /// Replaces the password, closes the user's sockets, and lets them try again at once.
 pub async fn reset_password(app: &App, person: &Person, password: &str) -> Result<()> {
     replace_password(&app.store, &person.id, password).await?;
-    app.connections.close_all(|connection| connection.person.id == person.id, Close::LoggedOut);
+    app.connections.log_out(|connection| connection.person.id == person.id);
     app.throttle.forgive(&person.username);
     tracing::info!(user = %person.id, "password reset");
     Ok(())

@@ -13,9 +13,8 @@ use crate::app::App;
 use crate::error::{Error, Result};
 use crate::http::Path;
 use crate::ids::{ClassId, ProjectId, UserId};
-use crate::live::Close;
 use crate::store::Transaction;
-use crate::{projects, sync};
+use crate::{projects, settings, sync};
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(erase_student)).routes(routes!(erase_class))
@@ -71,7 +70,7 @@ async fn erase_class(State(app): State<App>, teacher: Teacher) -> Result<StatusC
         "SELECT h.project_id FROM class_projects h JOIN assignments a ON a.id = h.assignment_id WHERE a.class_id = $1",
     );
     let mut erased: Vec<ProjectId> = query.bind(class).fetch_all(&mut *transaction).await?;
-    projects::erase(&mut transaction, &erased).await?;
+    settings::erase(&mut transaction, &erased).await?;
     let query = sqlx::query_scalar(
         "SELECT u.id FROM class_members m JOIN users u ON u.id = m.user_id
          WHERE m.class_id = $1 AND m.made_here = 1 AND u.kind = 'student' AND u.admin = 0
@@ -101,8 +100,8 @@ async fn commit(
 ) -> Result<StatusCode> {
     projects::registry::forget_unused(&mut transaction).await?;
     transaction.commit().await?;
-    app.connections.close_all(|connection| users.contains(&connection.person.id), Close::LoggedOut);
-    projects::erased(app, erased);
+    app.connections.log_out(|connection| users.contains(&connection.person.id));
+    settings::erased(app, erased);
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -121,7 +120,7 @@ async fn erase(connection: &mut AnyConnection, user: &UserId) -> Result<Vec<Proj
         sqlx::query_scalar(with_own_works!("SELECT project_id FROM class_projects JOIN own USING (work_id)"));
     let mut erased: Vec<ProjectId> = query.bind(user).fetch_all(&mut *connection).await?;
     erased.extend(owned_alone(connection, user).await?);
-    projects::erase(connection, &erased).await?;
+    settings::erase(connection, &erased).await?;
     let query = sqlx::query(with_own_works!("DELETE FROM works WHERE id IN (SELECT work_id FROM own)"));
     query.bind(user).execute(&mut *connection).await?;
 

@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::live::{Change, Close, Event};
 use crate::projects::{self, Editor, Role};
 use crate::scripts;
+use crate::settings;
 use crate::stage::layout;
 use crate::sync::{Amendment, Draft};
 
@@ -84,7 +85,7 @@ impl Import {
         }
         let scenes = plan.write(&mut transaction, project).await?;
         if let Some(name) = plan.new.name.as_deref().filter(|_| plan.new.name != plan.old.project.name) {
-            projects::rename(&mut *transaction, project, name).await?;
+            settings::rename(&mut *transaction, project, name).await?;
         }
         // Only what differs is written, so whatever else people have done to the scenes meanwhile stays.
         let old_scenes = layout::by_id(&plan.old.project.layout, &plan.old.ids);

@@ -13,8 +13,9 @@ use crate::error::{Error, Result};
 use crate::http::clean_name;
 use crate::ids::{ProjectId, ScriptId, UserId};
 use crate::limits::*;
-use crate::projects::{self, host, registry};
+use crate::projects::{self, registry};
 use crate::scripts::{TextFile, catalog};
+use crate::settings::{self, host};
 use crate::stage::{layout, uploads};
 use crate::standard;
 use crate::sync::Seed;
@@ -35,7 +36,7 @@ impl NewProject {
         owner: &UserId,
         name: &str,
     ) -> Result<ProjectId> {
-        let project = projects::create(connection, owner, name, &self.0.new.data).await?;
+        let project = settings::create(connection, owner, name, &self.0.new.data).await?;
         let scenes = self.0.write(connection, &project).await?;
         layout::seed(connection, &project, &scenes).await?;
         Ok(project)
@@ -116,7 +117,7 @@ impl Plan {
         let changes_host = !same_text(old_host.unwrap_or(""), new_host.unwrap_or(""));
         if old.data != new.data || changes_host || self.changes_blocks() {
             projects::revise(connection, project).await?;
-            projects::lists::set(connection, project, &new.data).await?;
+            settings::lists::set(connection, project, &new.data).await?;
         }
         if changes_host {
             host::set(connection, project, new_host).await?;
@@ -217,5 +218,5 @@ fn check(project: &Project) -> Result<()> {
     )?;
     let invalid = |place| move |error| Error::Invalid(format!("{place}: {error}"));
     project.name.as_deref().map(clean_name).transpose().map_err(invalid("the name in project.json"))?;
-    projects::lists::check(&project.data).map_err(invalid("project.json"))
+    settings::lists::check(&project.data).map_err(invalid("project.json"))
 }

@@ -9,7 +9,7 @@ use sqlx::AnyExecutor;
 use crate::app::{App, heavy};
 use crate::error::{Error, Result};
 use crate::ids::{ProjectId, ScriptId};
-use crate::projects::{host, registry};
+use crate::projects::{parse_host, registry};
 use crate::scripts::{self, TextFile};
 use crate::stage::{layout, uploads};
 use crate::store::Store;
@@ -66,7 +66,7 @@ async fn read_without_scripts(store: &Store, project: &ProjectId) -> Result<Proj
         data: serde_json::from_str(&data)?,
         categories,
         texts: texts.into_iter().map(|file| (file.name, file.text)).collect(),
-        host: host.map(|text| host::parse(&text).map(|value| Written { text, value })).transpose()?,
+        host: host.map(|text| parse_host(&text).map(|value| Written { text, value })).transpose()?,
         uploads: uploads::all(store, project).await?,
         ..Project::default()
     })

@@ -225,6 +225,11 @@ impl Connections {
         self.bus.publish(ACCESS_TOPIC, &[]);
     }
 
+    /// For those whose login has ended.
+    pub fn log_out(&self, which: impl Fn(&Connection) -> bool) {
+        self.close_all(which, Close::LoggedOut);
+    }
+
     /// Follows a commit that ends some access. Other nodes work out from the database whom to close.
     pub fn close_all(&self, which: impl Fn(&Connection) -> bool, close: Close) {
         self.versions.advance_all();

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use prose_lang::{Compiled, Facts, Host, ProjectData, Registry, Source};
 
-use super::{host, registry};
-use crate::error::Result;
+use super::registry;
+use crate::error::{Error, Result};
 use crate::ids::ProjectId;
 use crate::store::Store;
 
@@ -27,11 +27,19 @@ impl Inputs {
         let (revision, data, host): (i64, String, Option<String>) =
             query.bind(project).fetch_one(&store.read).await?;
         let registry = registry::read(store, project).await?;
-        let host = host.as_deref().map(host::parse).transpose()?;
+        let host = host.as_deref().map(parse_host).transpose()?;
         Ok(Self { revision, data: serde_json::from_str(&data)?, registry, host })
     }
 
     pub fn compile(&self, source: Source) -> (Compiled, Facts) {
         source.compile_in(&self.registry, &self.data, self.host.as_ref())
     }
+}
+
+pub fn parse_host(source: &str) -> Result<Host> {
+    // Even in a comment: PostgreSQL cannot store it, so it would stop a restore.
+    if source.contains('\0') {
+        return Err(Error::Invalid("host.json holds a NUL character.".to_owned()));
+    }
+    Host::parse(source).map_err(Error::in_file("host.json"))
 }

@@ -22,6 +22,7 @@ use crate::ids::{ProjectId, hash};
 use crate::limits::{MAX_UPLOADS, MAX_UPLOADS_BYTES};
 use crate::live::Change;
 use crate::projects::{self, Editor, Viewer};
+use crate::settings;
 use crate::store::Store;
 
 pub type Uploads = BTreeMap<(Shelf, String), Upload>;
@@ -133,7 +134,7 @@ async fn add_upload(
     let (list, kind) =
         if shelf == Shelf::Images { ("assets", Some("image")) } else { (shelf.as_str(), None) };
     let mut transaction = app.store.begin().await?;
-    let id = projects::lists::find_or_add(&mut transaction, &project, list, &name, kind).await?;
+    let id = settings::lists::find_or_add(&mut transaction, &project, list, &name, kind).await?;
     script_name::check(&id).map_err(Error::Invalid)?;
     write(&mut *transaction, &project, shelf, &id, &upload).await?;
     let query =
@@ -141,7 +142,7 @@ async fn add_upload(
     let (count, bytes): (i64, i64) = query.bind(&project).fetch_one(&mut *transaction).await?;
     check_room(count as usize, bytes as usize)?;
     transaction.commit().await?;
-    projects::inputs_changed(&app, &project, Change::Project);
+    settings::inputs_changed(&app, &project, Change::Project);
     Ok((StatusCode::CREATED, Json(UploadEntry { shelf, id, tag: hash(&upload.bytes) })))
 }
 
@@ -190,6 +191,6 @@ async fn delete_upload(
     projects::lock(&mut transaction, &project).await?;
     remove(&mut *transaction, &project, shelf(&shelf_name)?, &id).await?;
     transaction.commit().await?;
-    projects::inputs_changed(&app, &project, Change::Project);
+    settings::inputs_changed(&app, &project, Change::Project);
     Ok(StatusCode::NO_CONTENT)
 }

@@ -25,7 +25,7 @@ use crate::http::{Input, Path};
 use crate::ids::{AssignmentId, ProjectId};
 use crate::live::Change;
 use crate::store::Flag;
-use crate::{projects, scripts};
+use crate::{scripts, settings};
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(list_assignments, create_assignment)).routes(routes!(
@@ -183,7 +183,7 @@ async fn change_assignment(
     };
     transaction.commit().await?;
     for project in repainted {
-        projects::inputs_changed(&app, &project, Change::Registry);
+        settings::inputs_changed(&app, &project, Change::Registry);
     }
     grants::announce(&app, &teacher.class, Some(&id)).await?;
     Ok(Json(assignment))
@@ -201,9 +201,9 @@ async fn delete_assignment(
     lock(&mut transaction, &teacher.class).await?;
     require_unstarted(&mut transaction, &id, "deleted").await?;
     let held = [Assignment::read(&mut *transaction, &id).await?.starter().clone()];
-    projects::erase(&mut transaction, &held).await?;
+    settings::erase(&mut transaction, &held).await?;
     sqlx::query("DELETE FROM assignments WHERE id = $1").bind(&id).execute(&mut *transaction).await?;
     transaction.commit().await?;
-    projects::erased(&app, &held);
+    settings::erased(&app, &held);
     Ok(StatusCode::NO_CONTENT)
 }

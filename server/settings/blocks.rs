@@ -11,8 +11,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use super::registry::{self, BlockFile};
-use super::{Editor, Inputs, Viewer, inputs_changed, revise};
+use super::inputs_changed;
 use crate::accounts::Login;
 use crate::api::Routes;
 use crate::app::{App, heavy};
@@ -21,6 +20,8 @@ use crate::http::{Conditions, File, JSON, Path};
 use crate::ids::{ProjectId, ScriptId, hash};
 use crate::limits::MAX_REGISTRY_FILE_BYTES;
 use crate::live::Change;
+use crate::projects::registry::{self, BlockFile};
+use crate::projects::{Editor, Inputs, Viewer, revise};
 use crate::{scripts, standard};
 
 pub fn routes() -> Routes {

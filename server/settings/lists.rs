@@ -12,7 +12,7 @@ use sqlx::AnyConnection;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use super::{Editor, inputs_changed, revise};
+use super::inputs_changed;
 use crate::api::Routes;
 use crate::app::App;
 use crate::error::{Error, Result};
@@ -20,6 +20,7 @@ use crate::http::{Input, Path, clean_name};
 use crate::ids::ProjectId;
 use crate::limits::MAX_LIST_ENTRIES;
 use crate::live::Change;
+use crate::projects::{Editor, revise};
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(add_list_entry)).routes(routes!(put_list_entry, delete_list_entry))

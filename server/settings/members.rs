@@ -4,11 +4,10 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use serde::{Deserialize, Serialize};
-use sqlx::{AnyConnection, FromRow};
+use sqlx::FromRow;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use super::{Owner, Role, Viewer, lock};
 use crate::accounts::users::{Account, Kind};
 use crate::accounts::{Person, users};
 use crate::api::Routes;
@@ -17,6 +16,7 @@ use crate::error::{Error, Result};
 use crate::http::{Input, Path};
 use crate::ids::{ProjectId, UserId};
 use crate::live::Change;
+use crate::projects::{Owner, Role, Viewer, lock, set_role};
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(list_members)).routes(routes!(put_member, remove_member))
@@ -102,19 +102,4 @@ async fn change(app: &App, project: &ProjectId, user: &UserId, role: Option<Role
         Ok(())
     });
     task.await.map_err(anyhow::Error::from)?
-}
-
-pub async fn set_role(
-    connection: &mut AnyConnection,
-    project: &ProjectId,
-    user: &UserId,
-    role: Option<Role>,
-) -> Result<()> {
-    let query = sqlx::query("DELETE FROM members WHERE project_id = $1 AND user_id = $2");
-    query.bind(project).bind(user).execute(&mut *connection).await?;
-    if let Some(role) = role {
-        let query = sqlx::query("INSERT INTO members (project_id, user_id, role) VALUES ($1, $2, $3)");
-        query.bind(project).bind(user).bind(role.as_str()).execute(connection).await?;
-    }
-    Ok(())
 }

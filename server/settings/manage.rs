@@ -9,7 +9,6 @@ use sqlx::{AnyExecutor, FromRow};
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use super::{Inputs, Owner, Role, Viewer, registry};
 use crate::accounts::Login;
 use crate::api::Routes;
 use crate::app::App;
@@ -17,6 +16,7 @@ use crate::error::{Error, Result};
 use crate::http::{Input, Name, Path, clean_name};
 use crate::ids::{AssignmentId, ProjectId};
 use crate::live::{Change, Close};
+use crate::projects::{Inputs, Owner, Role, Viewer, assignment_of, registry};
 use crate::scripts::{self, ScriptEntry};
 use crate::store::{Store, now};
 
@@ -69,7 +69,7 @@ async fn read(store: &Store, id: ProjectId, role: Role) -> Result<Json<Project>>
     let hidden_blocks = host.map(|host| host.unsupported(&registry)).unwrap_or_default();
     let (scripts, deleted_scripts) =
         scripts::list_with_deleted(store, &id).await?.into_iter().partition(|s| s.deleted_at.is_none());
-    let assignment = super::assignment_of(&store.read, &id).await?;
+    let assignment = assignment_of(&store.read, &id).await?;
     let fixed_blocks = assignment.is_some() && registry::is_fixed(&store.read, &id).await?;
     Ok(Json(Project {
         assignment,

@@ -3,11 +3,10 @@
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
-use prose_lang::Host;
 use sqlx::{AnyConnection, AnyExecutor};
 use utoipa_axum::routes;
 
-use super::{Editor, Viewer, inputs_changed, revise};
+use super::inputs_changed;
 use crate::api::Routes;
 use crate::app::App;
 use crate::error::{Error, Result};
@@ -15,6 +14,7 @@ use crate::http::{Conditions, File, JSON};
 use crate::ids::{ProjectId, hash};
 use crate::limits::MAX_REGISTRY_FILE_BYTES;
 use crate::live::Change;
+use crate::projects::{Editor, Viewer, parse_host, revise};
 
 const FILE: &str = "host.json";
 
@@ -27,14 +27,6 @@ pub async fn source(database: impl AnyExecutor<'_>, project: &ProjectId) -> Resu
         .bind(project)
         .fetch_one(database)
         .await?)
-}
-
-pub fn parse(source: &str) -> Result<Host> {
-    // Even in a comment: PostgreSQL cannot store it, so it would stop a restore.
-    if source.contains('\0') {
-        return Err(Error::Invalid(format!("{FILE} holds a NUL character.")));
-    }
-    Host::parse(source).map_err(Error::in_file(FILE))
 }
 
 /// The source has been checked, and the project is being revised.
@@ -76,7 +68,7 @@ async fn put_host(
     file: File<MAX_REGISTRY_FILE_BYTES>,
 ) -> Result<Response> {
     let source = file.text(FILE)?;
-    parse(&source)?;
+    parse_host(&source)?;
     change(&app, &editor.project, &conditions, Some(&source)).await?;
     Ok((StatusCode::NO_CONTENT, Conditions::header(&hash(source))).into_response())
 }

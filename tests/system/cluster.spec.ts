@@ -50,6 +50,19 @@ test("any node serves any request", async ({ keep }) => {
     }
   });
 
+  await test.step("a push reaches the editors on other nodes", async () => {
+    const body = await (await owner.send("GET", `${project}/folder`)).arrayBuffer();
+    const word = first.say();
+    await first.saved();
+    await expect.poll(() => second.has(word)).toBe(true);
+    const push = `${nodes[2].url}/api/v1${project}/folder?overwrite=everything`;
+    const headers = { authorization: `Bearer ${owner.token}` };
+    expect((await fetch(push, { method: "POST", headers, body })).status).toBe(200);
+    const trashed = (client: Client) => [...client.doc.getMap("places").values()].includes("trash||");
+    await expect.poll(() => [first, second].map(trashed)).toEqual([true, true]);
+    expect(await owner.text("GET", `${project}/bundle`)).not.toContain(word);
+  });
+
   await test.step("comments", async () => {
     await guest.text("POST", `/scripts/${id}/threads`, { uid: "s1", text: "Why so empty?" });
     await page.hears(/"comments"/);

@@ -2,7 +2,7 @@
 
 import { measureFetches } from "./fetch.mjs";
 import { LOADS, measureSync } from "./sync.mjs";
-import { measureWide } from "./wide.mjs";
+import { measureWide } from "./wide/index.mjs";
 
 const OTHERS = { fetch: measureFetches, wide: measureWide };
 const asked = process.argv.slice(2);

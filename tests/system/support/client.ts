@@ -27,10 +27,20 @@ export class Program {
 
   at = (studio: { url: string }) => new Program(studio.url, this.token, this.username);
 
-  send(method: string, path: string, body?: unknown, more = {}) {
-    const headers = { authorization: `Bearer ${this.token}`, connection: "close", ...more };
-    return fetch(`${this.url}/api/v1${path}`, { method, headers, body: JSON.stringify(body) });
+  get headers() {
+    return { authorization: `Bearer ${this.token}` };
   }
+
+  upload(method: string, path: string, body?: string | Uint8Array, more = {}) {
+    return fetch(`${this.url}/api/v1${path}`, {
+      method,
+      headers: { ...this.headers, connection: "close", ...more },
+      body,
+    });
+  }
+
+  send = (method: string, path: string, body?: unknown, more = {}) =>
+    this.upload(method, path, JSON.stringify(body), more);
 
   async text(method: string, path: string, body?: unknown) {
     const response = await this.send(method, path, body);
@@ -57,8 +67,7 @@ export class Program {
   /** A socket that sends JSON: the messages so far, and a way to answer. */
   async listen(path: string) {
     const heard: string[] = [];
-    const headers = { authorization: `Bearer ${this.token}` };
-    const socket = new WebSocket(`${this.url}/api/v1${path}`, { headers }).on("error", () => {});
+    const socket = new WebSocket(`${this.url}/api/v1${path}`, { headers: this.headers }).on("error", () => {});
     socket.on("message", (message) => heard.push(String(message)));
     await expect.poll(() => heard.length).toBeGreaterThan(0);
     return {
@@ -69,8 +78,7 @@ export class Program {
 
   /** Plays a game. `path` is its socket's, and `hear` gets each report. */
   async play(path: string, hear: (report) => void) {
-    const headers = { authorization: `Bearer ${this.token}` };
-    const socket = new WebSocket(`${this.url}/api/v1${path}`, { headers }).on("error", () => {});
+    const socket = new WebSocket(`${this.url}/api/v1${path}`, { headers: this.headers }).on("error", () => {});
     await once(
       socket.on("message", (report) => hear(JSON.parse(String(report)))),
       "message",
@@ -98,7 +106,7 @@ export class Client {
   ) {
     class Authorised extends WebSocket {
       constructor(url: string) {
-        super(url, { headers: { authorization: `Bearer ${program.token}` } });
+        super(url, { headers: program.headers });
         this.on("error", () => {});
       }
     }

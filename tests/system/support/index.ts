@@ -6,8 +6,9 @@ export { PASSWORD, Studio } from "../../browser/server";
 export { Client, Program, wordsIn } from "./client";
 export { freePort, launchProxy, Postgres, Redis } from "./services";
 
-/** How many times a survival test goes round: a few, or with PROSE_LONG=1, many. */
-export const rounds = (few: number, many: number) => (process.env.PROSE_LONG ? many : few);
+export const isLong = Boolean(process.env.PROSE_LONG);
+/** How many times a survival test goes round. */
+export const rounds = (few: number, many: number) => (isLong ? many : few);
 
 type Keep = <T extends { dispose(): Promise<void> }>(starting: Promise<T>) => Promise<T>;
 

@@ -52,6 +52,8 @@ pub const MAX_SAVE_MARK_BYTES: usize = 64 * 1024;
 /// What one socket may have waiting: updates whose predecessors have not come, and "Saved" questions.
 pub const MAX_WAITING_MESSAGES: usize = 4_096;
 pub const MAX_WAITING_BYTES: usize = 8 * MIB;
+/// How far the disk may fall behind a room, before the room stops listening.
+pub const MAX_UNSAVED_BYTES: usize = 8 * MIB;
 /// How far a socket's reader may fall behind.
 pub const MAX_UNSENT_BYTES: usize = 8 * MIB;
 

@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use anyhow::Context;
 use axum::serve::ListenerExt;
-use tokio::net::TcpListener;
+use socket2::{SockRef, TcpKeepalive};
+use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinSet;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
@@ -106,8 +107,7 @@ impl Server {
         background.spawn(sync::keep_evicting(app.clone(), config.room_idle_time));
 
         let router = api::router(app.clone(), http::page::router(config.client.as_deref()));
-        // Edits are tiny and must not wait for more to fill a packet.
-        let listener = listener.tap_io(|socket| drop(socket.set_nodelay(true)));
+        let listener = listener.tap_io(|socket| drop(tune(socket)));
         let stopping = CancellationToken::new();
         let serve = axum::serve(listener, router.into_make_service_with_connect_info::<SocketAddr>())
             .with_graceful_shutdown(stopping.clone().cancelled_owned());
@@ -138,4 +138,11 @@ impl Server {
         self.background.shutdown().await;
         let _ = timeout(STOP_PATIENCE, self.app.store.close()).await;
     }
+}
+
+fn tune(socket: &TcpStream) -> std::io::Result<()> {
+    // Edits are tiny and must not wait for more to fill a packet.
+    socket.set_nodelay(true)?;
+    // A laptop that is shut never says goodbye, and its idle connections would stay for ever.
+    SockRef::from(socket).set_tcp_keepalive(&TcpKeepalive::new().with_time(Duration::from_secs(120)))
 }

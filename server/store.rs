@@ -58,8 +58,11 @@ pub enum Claim {
 
 static SQLITE_MIGRATIONS: Migrator = sqlx::migrate!("migrations/sqlite");
 static POSTGRES_MIGRATIONS: Migrator = sqlx::migrate!("migrations/postgres");
+/// Left to itself, SQLite would write a temporary file for each commit of many rooms, and copy the same pages out of
+/// its journal every second.
 const SQLITE_SETTINGS: &str =
-    "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL";
+    "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
+                               PRAGMA temp_store = MEMORY; PRAGMA wal_autocheckpoint = 4000";
 const POSTGRES_SERVER_LOCK: i64 = i64::from_be_bytes(*b"\0\0\0prose");
 
 impl Store {

@@ -227,6 +227,7 @@ CREATE TABLE compiles (
     facts TEXT NOT NULL,
     -- The newest compile without errors, which may be older than `tree`.
     prose BLOB,
+    -- The script's file, compressed.
     tree BLOB NOT NULL
 );
 CREATE INDEX compiles_by_edition ON compiles (project_id, edition);

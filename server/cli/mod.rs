@@ -120,5 +120,8 @@ pub fn main() -> ExitCode {
 
 /// Only the commands that need a runtime start one, so that the others start fast.
 fn block_on(work: impl Future<Output = anyhow::Result<()>>) -> anyhow::Result<ExitCode> {
-    tokio::runtime::Runtime::new()?.block_on(work).map(|()| ExitCode::SUCCESS)
+    // One core is left to the database's threads, compiles and games. Workers that share it only wake each other up.
+    let workers = (std::thread::available_parallelism()?.get() - 1).max(1);
+    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(workers).enable_all().build()?;
+    runtime.block_on(work).map(|()| ExitCode::SUCCESS)
 }

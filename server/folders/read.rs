@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use anyhow::Context;
-use prose_lang::{BlockScript, Project, Script, Written, script_name};
+use prose_lang::{BlockScript, Project, Written, script_name};
 use sqlx::AnyExecutor;
 
 use crate::app::{App, heavy};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::ids::{ProjectId, ScriptId};
 use crate::projects::{parse_host, registry};
 use crate::scripts::{self, TextFile};
@@ -79,8 +79,8 @@ async fn read_scripts(store: &Store, project: &ProjectId) -> Result<Vec<(ScriptI
     );
     let rows = query.bind(project).fetch_all(&store.read).await?;
     let text = |bytes| String::from_utf8(bytes).context("a stored compile is not text");
-    let parse = |(id, name, tree, prose): (ScriptId, String, Vec<u8>, Option<Vec<u8>>)| {
-        let script = Script::parse(&text(tree)?).map_err(Error::in_file(&format!("scripts/{name}.json")))?;
+    let parse = |(id, name, tree, prose): (ScriptId, String, scripts::StoredTree, Option<Vec<u8>>)| {
+        let script = tree.parse(&format!("scripts/{name}.json"))?;
         Ok((id, BlockScript { name, script, prose: prose.map(text).transpose()? }))
     };
     heavy(|| rows.into_iter().map(parse).collect())

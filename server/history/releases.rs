@@ -19,6 +19,7 @@ use crate::error::{Error, Result};
 use crate::http::Query;
 use crate::ids::ProjectId;
 use crate::projects::{Viewer, registry};
+use crate::scripts::StoredTree;
 use crate::store::Store;
 
 pub fn routes() -> Routes {
@@ -75,8 +76,8 @@ impl Released {
             return heavy(|| decompile(&self.prose, &registry)).map_err(too_big);
         };
         let query = sqlx::query_scalar("SELECT tree FROM release_trees WHERE project_id = $1 AND tag = $2");
-        let file: Vec<u8> = query.bind(project).bind(tag).fetch_one(&store.read).await?;
-        heavy(|| Script::parse(&String::from_utf8_lossy(&file))).map_err(Error::in_file(&self.name))
+        let tree: StoredTree = query.bind(project).bind(tag).fetch_one(&store.read).await?;
+        tree.parse(&self.name)
     }
 }
 

@@ -1,16 +1,21 @@
 //! Reading what a caller sent, with every refusal as problem JSON.
 
-use axum::body::to_bytes;
+use std::time::Duration;
+
 use axum::extract::rejection::{PathRejection, QueryRejection};
 use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum_extra::headers::{ContentLength, HeaderMapExt};
 use bytes::Bytes;
+use http_body_util::{BodyExt, Limited};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use tokio::time::timeout;
 use utoipa::ToSchema;
 
 use crate::error::{Error, Result};
 use crate::limits::{MAX_JSON_BYTES, MAX_NAME_CHARS, MAX_WRITING_CHARS};
+
+const DRAIN_TIME: Duration = Duration::from_secs(30);
 
 #[derive(FromRequestParts)]
 #[from_request(via(axum::extract::Path), rejection(Error))]
@@ -39,11 +44,14 @@ impl<S: Sync, const LIMIT: usize> FromRequest<S> for File<LIMIT> {
     type Rejection = Error;
 
     async fn from_request(request: Request, _: &S) -> Result<Self> {
-        let too_large = || Error::OverLimit(format!("The request is over its limit of {} MiB.", LIMIT >> 20));
-        if request.headers().typed_get().is_some_and(|ContentLength(length)| length > LIMIT as u64) {
-            return Err(too_large());
+        let is_too_large = request.headers().typed_get().is_some_and(|ContentLength(it)| it > LIMIT as u64);
+        let mut body = request.into_body();
+        if !is_too_large && let Ok(content) = Limited::new(&mut body, LIMIT).collect().await {
+            return Ok(Self(content.to_bytes()));
         }
-        to_bytes(request.into_body(), LIMIT).await.map(Self).map_err(|_| too_large())
+        // Hanging up on a caller who is still sending would give them a broken pipe in place of the reason.
+        tokio::spawn(timeout(DRAIN_TIME, async move { while let Some(Ok(_)) = body.frame().await {} }));
+        Err(Error::OverLimit(format!("The request is over its limit of {} MiB.", LIMIT >> 20)))
     }
 }
 

@@ -56,7 +56,8 @@ struct Queue {
     closed: bool,
     /// When the socket's task must write, if it has anything to.
     due: Option<Instant>,
-    last_write: Option<Instant>,
+    /// When the last write was made, and the one before it.
+    last_writes: [Option<Instant>; 2],
     /// Lent by the socket's task while it has nothing to do. Waking that task costs as much as the write itself.
     idle_sink: Option<Sink>,
 }
@@ -82,8 +83,13 @@ impl Queue {
         let is_written = sink.start_send_unpin(message).is_ok()
             && matches!(sink.poll_flush_unpin(context), Poll::Ready(Ok(())));
         // The task's next flush finishes a write that was cut short, or finds the socket broken.
-        (self.last_write, self.due) = (Some(now), (!is_written).then_some(now));
+        self.note_write(now);
+        self.due = (!is_written).then_some(now);
         None
+    }
+
+    fn note_write(&mut self, now: Instant) {
+        self.last_writes = [Some(now), self.last_writes[0]];
     }
 
     fn push(&mut self, message: Message, due: Instant) {
@@ -105,7 +111,7 @@ impl Outbox {
         self.send_paced(message, Duration::ZERO);
     }
 
-    /// Like `send`, but no sooner than `pace` after the last write, so that a stream of messages shares system calls.
+    /// Like `send`, but in a stream of messages no sooner than `pace` after the last write, so that they share system calls.
     pub fn send_paced(&self, message: Message, pace: Duration) {
         let mut queue = self.queue.lock();
         if queue.closed {
@@ -113,7 +119,10 @@ impl Outbox {
         }
         queue.closed = matches!(message, Message::Close(_));
         let (now, was_due) = (Instant::now(), queue.due);
-        let due = queue.last_write.map_or(now, |last| now.max(last + pace));
+        let due = match queue.last_writes {
+            [Some(last), Some(before)] if last < before + 2 * pace => now.max(last + pace),
+            _ => now,
+        };
         if let Some(message) = if due == now { queue.write_directly(message, now) } else { Some(message) } {
             queue.push(message, due);
         }
@@ -154,7 +163,8 @@ impl Outbox {
     /// In one step, so that no later message can be written ahead of these.
     pub(super) fn take_with_sink(&self) -> (Vec<Message>, Option<Sink>) {
         let mut queue = self.queue.lock();
-        (queue.bytes, queue.largest, queue.due, queue.last_write) = (0, 0, None, Some(Instant::now()));
+        (queue.bytes, queue.largest, queue.due) = (0, 0, None);
+        queue.note_write(Instant::now());
         (std::mem::take(&mut queue.messages), queue.idle_sink.take())
     }
 }

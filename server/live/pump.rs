@@ -101,6 +101,8 @@ async fn read(
                     error.source().and_then(|cause| cause.downcast_ref())
                 {
                     outbox.close(Close::OverLimit("The message is too big."));
+                    // The rest of it cannot be read, and the client needs a moment to hear why.
+                    sleep(GOODBYE_TIME).await;
                 }
                 return;
             }

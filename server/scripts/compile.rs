@@ -3,6 +3,7 @@
 use prose_lang::bundle::Part;
 use prose_lang::{Compiled, Diagnostic, Facts, Flat, Script, Source};
 
+use super::StoredTree;
 use crate::ids::hash;
 use crate::projects::Inputs;
 
@@ -25,21 +26,12 @@ pub struct Compile {
     pub revision: i64,
     pub diagnostics: Vec<Diagnostic>,
     pub facts: Facts,
-    pub tree: Tagged,
-    /// `None` with errors, as is `part`.
-    pub prose: Option<Tagged>,
+    pub tree_tag: String,
+    pub tree: StoredTree,
+    /// `None` with errors, as are the two below.
+    pub prose: Option<String>,
+    pub prose_tag: Option<String>,
     pub part: Option<Part>,
-}
-
-pub struct Tagged {
-    pub tag: String,
-    pub text: String,
-}
-
-impl Tagged {
-    fn new(text: String) -> Self {
-        Self { tag: hash(&text), text }
-    }
 }
 
 impl Compile {
@@ -60,13 +52,16 @@ impl Compile {
     fn of_tree(tree: &Script, position: i64, inputs: &Inputs, add_fixes: impl FnOnce(&mut Compiled)) -> Self {
         let (mut compiled, facts) = inputs.compile(Source::Blocks(tree));
         add_fixes(&mut compiled);
+        let (file, is_good) = (tree.to_json(), !compiled.has_errors());
         Self {
             position,
             revision: inputs.revision,
             facts,
-            tree: Tagged::new(tree.to_json()),
+            tree_tag: hash(&file),
+            tree: StoredTree::of(&file),
             part: Part::new(&compiled),
-            prose: (!compiled.has_errors()).then(|| Tagged::new(compiled.prose)),
+            prose_tag: is_good.then(|| hash(&compiled.prose)),
+            prose: is_good.then_some(compiled.prose),
             diagnostics: compiled.diagnostics,
         }
     }

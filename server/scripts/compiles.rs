@@ -3,6 +3,7 @@
 use prose_lang::{COMPILER_VERSION, Diagnostic};
 use sqlx::{AnyConnection, FromRow};
 
+use super::StoredTree;
 use super::compile::Compile;
 use crate::error::Result;
 use crate::ids::{ProjectId, ScriptId};
@@ -31,7 +32,7 @@ pub async fn summary(store: &Store, script: &ScriptId) -> Result<Summary> {
 }
 
 /// With its tag, which may be newer than that of an earlier `Summary`.
-pub async fn tree_file(store: &Store, script: &ScriptId) -> Result<(String, Vec<u8>)> {
+pub async fn tree_file(store: &Store, script: &ScriptId) -> Result<(String, StoredTree)> {
     let query = sqlx::query_as("SELECT tree_tag, tree FROM compiles WHERE script_id = $1");
     Ok(query.bind(script).fetch_one(&store.read).await?)
 }
@@ -49,7 +50,6 @@ pub async fn write(
     edition: i64,
     compile: Compile,
 ) -> Result<()> {
-    let (prose_tag, prose) = compile.prose.map(|prose| (prose.tag, prose.text.into_bytes())).unzip();
     sqlx::query(
         "INSERT INTO compiles
              (script_id, position, revision, compiler, errors, diagnostics, tree_tag, tree, prose_tag, prose,
@@ -69,10 +69,10 @@ pub async fn write(
     .bind(COMPILER_VERSION.to_string())
     .bind(compile.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count() as i64)
     .bind(serde_json::to_string(&compile.diagnostics)?)
-    .bind(compile.tree.tag)
-    .bind(compile.tree.text.into_bytes())
-    .bind(prose_tag)
-    .bind(prose)
+    .bind(compile.tree_tag)
+    .bind(compile.tree)
+    .bind(compile.prose_tag)
+    .bind(compile.prose.map(String::into_bytes))
     .bind(project)
     .bind(edition)
     .bind(serde_json::to_string(&compile.facts)?)

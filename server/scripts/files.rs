@@ -68,9 +68,10 @@ async fn get_tree(app: &App, project: &ProjectId, name: &str, conditions: &Condi
     let script = existing(app, project, name).await?;
     let tag = refresh::summary(app, project, &script).await?.tree_tag;
     let (tag, file) = if conditions.has(&tag) {
-        (tag, Vec::new())
+        (tag, String::new())
     } else {
-        compiles::tree_file(&app.store, &script).await?
+        let (tag, tree) = compiles::tree_file(&app.store, &script).await?;
+        (tag, tree.file()?)
     };
     Ok(conditions.respond(&tag, JSON, file))
 }

@@ -9,6 +9,7 @@ mod files;
 mod manage;
 mod refresh;
 mod schedule;
+mod stored_tree;
 mod texts;
 mod turn;
 
@@ -16,6 +17,7 @@ pub use catalog::{ScriptEntry, list, list_with_deleted};
 pub use manage::list_changed;
 pub use refresh::{refresh, refresh_in_turn, tree};
 pub use schedule::{Schedule, compile_after_edit, compile_soon, keep_compiling};
+pub use stored_tree::StoredTree;
 pub use texts::TextFile;
 pub use turn::{Turn, Turns, change_together};
 

@@ -9,7 +9,7 @@ use tokio::task::spawn_blocking;
 use super::compile::{Compile, Reading};
 use super::compiles::{self, Summary};
 use super::turn::Turn;
-use crate::app::{App, LIGHT_BYTES, heavy, heavy_if};
+use crate::app::{App, heavy};
 use crate::delivery::{self, Advance, Outcome};
 use crate::error::Result;
 use crate::ids::{ProjectId, ScriptId};
@@ -17,8 +17,8 @@ use crate::live::Event;
 use crate::projects::Inputs;
 use crate::store::Store;
 
-/// Saving waits while compiles are written to SQLite, so a transaction is kept short.
-const BYTES_IN_A_TRANSACTION: usize = 2 * 1024 * 1024;
+/// Of stored trees. Saving waits while compiles are written to SQLite, so a transaction is kept short.
+const BYTES_IN_A_TRANSACTION: usize = 128 * 1024;
 
 #[derive(FromRow)]
 struct Outdated {
@@ -114,7 +114,7 @@ async fn compile_all(
         app.metrics.compiles.inc();
         let compile =
             spawn_blocking(move || Compile::of(reading, &inputs)).await.map_err(anyhow::Error::from)?;
-        bytes += compile.tree.text.len();
+        bytes += compile.tree.size();
         batch.push((script.id, compile));
     }
     store_batch(app, project, inputs, batch, advance).await
@@ -168,8 +168,7 @@ async fn maps(app: &App, project: &ProjectId, script: &ScriptId) -> Result<(Flat
 
 /// `None` for a tree that no file may hold, such as one that grew past a limit when its trash came back.
 async fn stored_tree(store: &Store, script: &ScriptId) -> Result<Option<Script>> {
-    let (_, file) = compiles::tree_file(store, script).await?;
-    Ok(heavy_if(file.len() > LIGHT_BYTES, || Script::parse(str::from_utf8(&file).ok()?).ok()))
+    Ok(compiles::tree_file(store, script).await?.1.parse("the stored tree").ok())
 }
 
 /// The script's tree as it is now.

@@ -8,6 +8,7 @@ use std::collections::{HashSet, VecDeque};
 use bytes::Bytes;
 
 use super::log::{Entry, Record, Row, Stored};
+use crate::limits::MAX_UNSAVED_BYTES;
 use crate::store::now;
 
 /// Below this, replaying the log costs less than writing a snapshot.
@@ -29,6 +30,7 @@ pub struct Ledger {
     pub has_been_asked: bool,
     /// Each with its number.
     unlogged: VecDeque<(u64, Bytes)>,
+    unlogged_bytes: usize,
     snapshot_bytes: usize,
     tail_bytes: usize,
 }
@@ -47,6 +49,7 @@ impl Ledger {
             wanted: 0,
             has_been_asked: false,
             unlogged: VecDeque::new(),
+            unlogged_bytes: 0,
             snapshot_bytes,
             tail_bytes: sizes.sum(),
         }
@@ -54,6 +57,7 @@ impl Ledger {
 
     pub fn add(&mut self, record: Bytes) {
         self.applied += 1;
+        self.unlogged_bytes += record.len();
         self.unlogged.push_back((self.applied, record));
     }
 
@@ -66,6 +70,10 @@ impl Ledger {
     /// How many records, from the first on, are on disk.
     pub fn durable(&self) -> u64 {
         self.unlogged.front().map_or(self.applied, |(number, _)| number - 1)
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.unlogged_bytes > MAX_UNSAVED_BYTES
     }
 
     pub fn needs_commit(&self) -> bool {
@@ -103,6 +111,7 @@ impl Ledger {
         {}
         let others: HashSet<&[u8]> = logged.collect();
         self.unlogged.retain(|(_, record)| !others.contains(&record[..]));
+        self.unlogged_bytes = self.unlogged.iter().map(|(_, record)| record.len()).sum();
         self.position = row.position;
         self.tail_bytes += row.records.len() + ROW_BYTES;
     }

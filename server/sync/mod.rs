@@ -11,7 +11,6 @@ pub mod log;
 mod maps;
 mod outline;
 mod packed;
-mod peer;
 mod presence;
 mod protocol;
 mod relay;

@@ -10,6 +10,7 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
 
+use super::room::Room;
 use super::rooms::{Following, OpenRoom};
 use crate::accounts::Login;
 use crate::api::Routes;
@@ -95,6 +96,18 @@ impl Seat {
 
 impl Receiver for Seat {
     async fn receive(&self, message: Bytes) -> Result<(), Close> {
-        self.room.with(message.len(), |room| room.receive(self.connection(), message)).await
+        loop {
+            let receive = |room: &mut Room| {
+                (!room.ledger().is_full()).then(|| room.receive(self.connection(), &message))
+            };
+            match self.room.with(message.len(), receive).await {
+                Some(outcome) => return outcome,
+                None => self
+                    .room
+                    .all_committed()
+                    .await
+                    .map_err(|_| Close::TryAgain("Edits cannot be saved just now."))?,
+            }
+        }
     }
 }

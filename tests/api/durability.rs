@@ -1,4 +1,6 @@
+use prose_lang::limits::MAX_TEXT_BYTES;
 use prose_studio::Server;
+use prose_studio::limits::MAX_UNSAVED_BYTES;
 
 use crate::support::socket::Editor;
 use crate::support::{Team, eventually, saying};
@@ -26,6 +28,23 @@ async fn nothing_is_called_saved_while_writes_fail() {
     team.studio.refuse_edits(false).await;
     editor.echo().await;
     assert!(team.prose("a").await.text().contains("new"));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn edits_do_not_pile_up_in_memory_while_writes_fail() {
+    let team = Team::start().await;
+    let script = team.put_script("a", saying("old")).await;
+    let mut editor = Editor::join(&team.owner, &script).await;
+    team.studio.refuse_edits(true).await;
+    for _ in 0..MAX_UNSAVED_BYTES / MAX_TEXT_BYTES {
+        editor.set("values", "b1|1", "x".repeat(MAX_TEXT_BYTES)).await;
+    }
+    editor.set("values", "b1|1", "held back").await;
+    assert_eq!(editor.socket.close_code().await, 4503);
+
+    team.studio.refuse_edits(false).await;
+    Editor::rejoin(&team.owner, &script, editor.doc).await.saved().await;
+    assert_eq!(team.tree("a").await, saying("held back"));
 }
 
 #[tokio::test(flavor = "multi_thread")]

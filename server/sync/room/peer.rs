@@ -6,11 +6,11 @@ use std::sync::Arc;
 use axum::extract::ws::Message;
 use bytes::Bytes;
 
-use super::ledger::Ledger;
-use super::outline::Outline;
-use super::presence::Presence;
 use crate::limits::{MAX_WAITING_BYTES, MAX_WAITING_MESSAGES};
 use crate::live::{Close, Connection};
+use crate::sync::ledger::Ledger;
+use crate::sync::outline::Outline;
+use crate::sync::presence::Presence;
 
 pub struct Peer {
     pub connection: Arc<Connection>,

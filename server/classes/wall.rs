@@ -87,10 +87,11 @@ async fn get_wall(
         checks.iter().enumerate().map(passes).collect()
     };
     let tile = |work: Work| {
-        let both = [work.project.as_ref(), work.assessed()].map(|project| stored.get(project?));
+        let both = [work.project.as_ref(), work.hand_ins.first().map(|last| &last.project)]
+            .map(|project| stored.get(project?));
         let stale: Vec<_> = both.iter().flatten().filter(|stored| !stored.is_current(&assignment)).collect();
         outdated.extend(stale.iter().map(|stale| stale.project_id.clone()));
-        let [report, assessed] =
+        let [report, handed_in] =
             both.map(|stored| stored.and_then(|stored| stored.report()).unwrap_or_default());
         let is_here = |id: &UserId| {
             work.project.clone().is_some_and(|project| present.contains(&(project, id.clone())))
@@ -98,7 +99,7 @@ async fn get_wall(
         Tile {
             online: work.members.iter().map(|member| member.id.clone()).filter(is_here).collect(),
             passed: passes(&report),
-            assessed: passes(&assessed),
+            assessed: passes(if work.hand_ins.is_empty() { &report } else { &handed_in }),
             active_at: report.activity.last_edit(),
             script: report.script,
             thumbnail: report.thumbnail,

@@ -159,7 +159,7 @@ test("a teacher and three students get through a whole lesson, from the roster t
     await teacher.api("POST", `/scripts/${page.url().split("/").at(-1)}/threads`, { text: "Neat." });
     await one.page.reload();
     await expect(one.page.locator(".hand-ins")).toContainText("1 new comment");
-    await link(page, "Wall").click();
+    await link(page, "Marks").click();
   });
 
   await test.step("the gallery lets a classmate play, and no more", async () => {

@@ -6,6 +6,7 @@ import { Missing, Page } from "../../frame/Page";
 import { Note } from "../../ui/Form";
 import { Loaded, lazy } from "../../ui/states";
 import { attempt } from "../../ui/toast";
+import { Archived } from "../Archived";
 import { type Assignment, assignmentQuery, type Class, changeAssignment, classQuery, wallQuery } from "../queries";
 import { Sections } from "../Sections";
 import { Marks } from "./Marks";
@@ -60,6 +61,7 @@ function Frame({ assignment, group, section }: { assignment: Assignment; group: 
   };
   return (
     <Page title={`${assignment.name} · ${group.name}`} bar={bar} layout={pages[section] ? "column" : "column full"}>
+      <Archived group={group} />
       {assignment.hidden && (
         <Note tone="hint">
           <span className="line-up">

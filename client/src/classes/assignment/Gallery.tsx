@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
+import { Link } from "wouter";
 import { $api, api, bodyOf, type Schemas, statusOf } from "../../api/client";
 import { Playing, RunTools } from "../../stage/play/Player";
 import { useRun } from "../../stage/play/useRun";
@@ -22,7 +23,14 @@ export default function Gallery({ assignment: { id, gallery }, group }: { assign
     if (!teaches) await bodyOf(api.POST("/assignments/{assignment}/start", inAssignment(id)));
     setPlaying(exhibit);
   };
-  if (statusOf(query.error) === 403) return <Empty title="The gallery is closed" />;
+  if (statusOf(query.error) === 403)
+    return (
+      <Empty title="The gallery is closed">
+        <Link href={`/classes/${group.id}`} className="button">
+          Back to the class
+        </Link>
+      </Empty>
+    );
   return (
     <>
       {teaches && (

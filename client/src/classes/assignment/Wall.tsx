@@ -37,6 +37,7 @@ export function Wall({ assignment, group }: { assignment: Assignment; group: Cla
   const students = (which: (tile: Tile) => unknown): number => studentsIn(tiles.filter(which));
   const isSmall = smallTiles.use();
   const toggle = (setting: "paused" | "muted") => ({
+    disabled: group.archived_at !== null,
     className: group[setting] ? "button holding" : "button",
     onClick: () => attempt(() => changeClass(group.id, { [setting]: !group[setting] })),
   });

@@ -25,6 +25,7 @@ function lastActivity({ tile, idleMinutes }: Props): string {
 export const WallTile = memo((props: Props) => {
   const { tile, checks } = props;
   const names = namesOf(tile);
+  const brief = tile.members.length > 1 ? tile.members.map(({ name }) => name.split(/[ ,]/)[0]).join(", ") : names;
   const isOnline = tile.online.length > 0;
   const isRaised = tile.hand_raised_at !== null;
   return (
@@ -39,10 +40,10 @@ export const WallTile = memo((props: Props) => {
           <h2 title={names}>
             {tile.project ? (
               <Link href={pathOf(tile)} className="card-link" onClick={beginWatching}>
-                {names}
+                {brief}
               </Link>
             ) : (
-              names
+              brief
             )}
           </h2>
           <small>

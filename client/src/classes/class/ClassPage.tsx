@@ -5,10 +5,11 @@ import { api, change, statusOf } from "../../api/client";
 import { Missing, Page } from "../../frame/Page";
 import { Card } from "../../ui/Card";
 import { ask, askName } from "../../ui/Dialog";
-import { Input, Note } from "../../ui/Form";
+import { Input } from "../../ui/Form";
 import { Menu } from "../../ui/Menu";
 import { Loaded } from "../../ui/states";
 import { toast } from "../../ui/toast";
+import { Archived } from "../Archived";
 import { type Class, changeClass, classQuery, inClass } from "../queries";
 import { Sections } from "../Sections";
 import { Assignments } from "./Assignments";
@@ -80,7 +81,7 @@ function Frame({ group, section }: { group: Class; section: string }) {
   );
   return (
     <Page title={name} bar={bar}>
-      {isArchived && <Note tone="hint">This class is archived. Its work can be looked at, but not changed.</Note>}
+      <Archived group={group} />
       {role === "student" ? (
         <Card title="Assignments" about={`With ${group.teachers.map((teacher) => teacher.name).join(", ")}`}>
           <MyAssignments id={id} />

@@ -7,7 +7,7 @@ export function Unreachable() {
   if (!/^(localhost|127\.[\d.]+|\[::1\])$/.test(hostname)) return null;
   return (
     <Note tone="hint">
-      <p>
+      <p className="unreachable">
         This address works on this computer only. To let the class in, start the server with{" "}
         <code>--listen 0.0.0.0:7700</code>, or give it a <code>--public-url</code>.
       </p>

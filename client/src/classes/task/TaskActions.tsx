@@ -7,14 +7,14 @@ import { projectQuery, registryQuery } from "../../api/queries";
 import { Icon } from "../../ui/Icon";
 import { attempt } from "../../ui/toast";
 import { changeWork, inAssignment, namesOf, taskQuery, type Work, wallQuery } from "../queries";
-import { lowerHand, marking, visit, watching } from "./visiting";
+import { lowerHand, useMarking, visit, watching } from "./visiting";
 
 type Task = Schemas["Task"];
 
 /** The header's buttons in a class's project. */
 export function TaskActions() {
   const task = useQuery(taskQuery(useProject().id)).data;
-  const isMarking = marking.use();
+  const isMarking = useMarking(task?.work);
   if (!task) return null;
   if (task.class.role === "student") return <StudentActions task={task} />;
   const [section, label] = !task.work ? ["/setup", "Assignment"] : isMarking ? ["/marks", "Marks"] : ["", "Wall"];
@@ -68,7 +68,7 @@ const STEPS: Partial<Record<string, number>> = { "]": 1, "[": -1, BracketRight: 
 function Stepper({ task: { assignment, class: group }, work }: { task: Task; work: Work }) {
   const tiles = useQuery(wallQuery(assignment.id, 10)).data?.tiles.filter((tile) => tile.project) ?? [];
   const isCopy = useProject().id === work.project;
-  const [onlyLooks, purpose] = [watching.use(), marking.use() ? "marking" : "watching"] as const;
+  const [onlyLooks, purpose] = [watching.use(), useMarking(work) ? "marking" : "watching"] as const;
   const at = tiles.findIndex((tile) => tile.project === work.project);
   const step = (by: number): void => {
     const tile = tiles.at((at + by) % tiles.length);

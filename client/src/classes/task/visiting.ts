@@ -1,6 +1,6 @@
 import { navigate } from "wouter/use-browser-location";
 import { api, queryClient } from "../../api/client";
-import { scriptPath } from "../../api/project";
+import { scriptPath, useProject } from "../../api/project";
 import { projectQuery } from "../../api/queries";
 import { createStore } from "../../ui/store";
 import { changeWork, inWork, type Tile, type Work } from "../queries";
@@ -9,7 +9,13 @@ import { changeWork, inWork, type Tile, type Work } from "../queries";
 export const watching = createStore(false);
 
 /** Whether stepping goes through what was handed in, rather than through the copies. */
-export const marking = createStore(false);
+const marking = createStore(false);
+
+/** It always does in a hand-in, which a reload may open without the Marks page. */
+export function useMarking(work: Work | null | undefined): boolean {
+  const { id } = useProject();
+  return marking.use() || Boolean(work && work.project !== id);
+}
 
 /** The script that the student edited last. */
 export const pathOf = ({ project, script }: Tile): string =>

@@ -20,7 +20,7 @@ use crate::error::{Error, Result};
 use crate::folders::{self, NewProject};
 use crate::http::{Input, Name, Path, clean_name};
 use crate::ids::{ProjectId, UserId};
-use crate::scripts;
+use crate::schedule;
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(list_examples)).routes(routes!(copy_example))
@@ -105,6 +105,6 @@ async fn copy_example(
     let mut transaction = app.store.begin().await?;
     let id = example.project.create(&mut transaction, &login.user.person.id, name).await?;
     transaction.commit().await?;
-    scripts::compile_soon(&app, &id);
+    schedule::compile_soon(&app, &id);
     Ok((StatusCode::CREATED, Json(CopiedExample { id })))
 }

@@ -16,10 +16,13 @@ mod folders;
 mod history;
 mod http;
 mod ids;
+#[cfg(test)]
+mod layers;
 pub mod limits;
 mod live;
 mod operations;
 mod projects;
+mod schedule;
 mod scripts;
 mod server;
 mod settings;

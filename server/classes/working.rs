@@ -23,6 +23,7 @@ use crate::ids::{AssignmentId, ProjectId, ScriptId, WorkId};
 use crate::limits::MAX_HAND_INS;
 use crate::live::Change;
 use crate::projects::Viewer;
+use crate::schedule;
 use crate::scripts;
 use crate::store::now;
 
@@ -102,7 +103,7 @@ async fn make_copy(app: &App, student: &Student, mut assignment: Assignment) -> 
         let project =
             copies::create(&mut transaction, student, &assignment, Purpose::Copy(&work), &content).await?;
         grants::commit(app, transaction, &student.class, Some(&project)).await?;
-        scripts::compile_soon(app, &project);
+        schedule::compile_soon(app, &project);
         return Ok(project);
     }
 }
@@ -162,7 +163,7 @@ async fn hand_in(
     let frozen =
         copies::create(&mut transaction, &student, &assignment, Purpose::HandIn(&work), &content).await?;
     grants::commit(&app, transaction, &student.class, Some(&frozen)).await?;
-    scripts::compile_soon(&app, &frozen);
+    schedule::compile_soon(&app, &frozen);
     app.connections.changed(&copy, Change::Class);
     Ok((StatusCode::CREATED, Json(Work::of(&app.store, &assignment, person).await?)))
 }

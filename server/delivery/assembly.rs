@@ -8,10 +8,10 @@ use prose_lang::bundle::{Frame, Needs};
 use sqlx::FromRow;
 
 use super::gzip::{self, Stretch};
-use super::live::{LAYOUT_KEY, Layout, text_key};
 use crate::app::heavy;
 use crate::error::Result;
 use crate::ids::{ProjectId, hash};
+use crate::scripts::pieces::{LAYOUT_KEY, Layout, text_key};
 use crate::store::Store;
 
 /// A bundle, ready to send.

@@ -15,14 +15,15 @@ use utoipa::IntoParams;
 use utoipa_axum::routes;
 
 use super::assembly::{Assembly, Packed};
-use super::live::Status;
-use super::{LIVE, RELEASE, STALE, channels, releases};
+use super::{channels, releases};
 use crate::api::Routes;
 use crate::app::App;
 use crate::error::{Error, Result};
-use crate::http::{Conditions, JSON, Query};
+use crate::http::{Conditions, JSON, Query, RELEASE, STALE};
 use crate::ids::ProjectId;
+use crate::live::LIVE;
 use crate::projects::Fetcher;
+use crate::scripts::pieces::Status;
 use crate::store::Store;
 use crate::{analysis, scripts};
 

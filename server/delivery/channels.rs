@@ -15,12 +15,9 @@ use crate::error::{Error, Result};
 use crate::http::{Input, Path};
 use crate::ids::ProjectId;
 use crate::limits::{MAX_CHANNEL_CHARS, MAX_CHANNELS};
-use crate::live::{Change, Event};
+use crate::live::{Change, Event, LIVE};
 use crate::projects::{self, Editor, Viewer};
 use crate::store::{Store, now};
-
-/// The channel that follows the editors.
-pub const LIVE: &str = "live";
 
 pub fn routes() -> Routes {
     Routes::new()

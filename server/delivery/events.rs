@@ -13,12 +13,12 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::bundles::Found;
-use super::{LIVE, channels};
+use super::channels;
 use crate::api::Routes;
 use crate::app::App;
 use crate::error::Result;
 use crate::http::Query;
-use crate::live::Registration;
+use crate::live::{LIVE, Registration};
 use crate::projects::Fetcher;
 
 /// Keeps proxies from hanging up, and bounds the delay of news that got lost.

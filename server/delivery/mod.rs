@@ -5,29 +5,23 @@ mod bundles;
 mod channels;
 mod events;
 mod gzip;
-mod live;
 mod releases;
 mod repeats;
 mod tokens;
 
-pub use repeats::{Repeats, answer_repeats};
-
 use std::time::Duration;
 
 use axum::http::request::Parts;
-use axum::http::{HeaderName, Method, header};
+use axum::http::{Method, header};
 use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 
 pub use bundles::Bundles;
-pub use channels::LIVE;
 pub use events::HEARTBEAT;
-pub use live::{Advance, Outcome, broken_scripts, is_current, last_good, stage, text_key};
 pub use releases::load as load_release;
+pub use repeats::{Repeats, answer_repeats};
 
 use crate::api::Routes;
-
-pub const STALE: HeaderName = HeaderName::from_static("prose-stale");
-pub const RELEASE: HeaderName = HeaderName::from_static("prose-release");
+use crate::http::{RELEASE, STALE};
 
 pub fn routes() -> Routes {
     tokens::routes()

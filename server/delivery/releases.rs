@@ -12,7 +12,6 @@ use sqlx::{AnyConnection, FromRow};
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use super::LIVE;
 use super::assembly::Packed;
 use super::bundles::{Found, broken};
 use crate::api::Routes;
@@ -21,7 +20,7 @@ use crate::error::{Error, Result};
 use crate::http::Input;
 use crate::ids::ProjectId;
 use crate::limits::MAX_NOTE_CHARS;
-use crate::live::Change;
+use crate::live::{Change, LIVE};
 use crate::projects::{self, Editor, Viewer};
 use crate::scripts::{self, Turn};
 use crate::store::{Store, now};

@@ -20,7 +20,8 @@ use crate::http::{Conditions, File, Query, ZIP, clean_name};
 use crate::ids::{ProjectId, hash};
 use crate::limits::MAX_ZIP_BYTES;
 use crate::projects::{Editor, Viewer};
-use crate::{delivery, scripts};
+use crate::schedule;
+use crate::scripts::{self, pieces};
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(export_folder, import_folder)).routes(routes!(import_project))
@@ -97,7 +98,7 @@ async fn import_project(
     let mut transaction = app.store.begin().await?;
     let id = project.create(&mut transaction, &login.user.person.id, &name).await?;
     transaction.commit().await?;
-    scripts::compile_soon(&app, &id);
+    schedule::compile_soon(&app, &id);
     Ok((StatusCode::CREATED, Json(ImportedProject { id, name })))
 }
 
@@ -119,5 +120,5 @@ async fn import_folder(
     let (overwrite, is_preview) = (options.overwrite.unwrap_or_default(), options.preview == Some(true));
     let import = Import { app: app.clone(), editor, folder, base, overwrite, is_preview };
     let changes = scripts::change_together(app.clone(), project.clone(), import.run()).await?;
-    Ok(Json(Imported { changes, broken_scripts: delivery::broken_scripts(&app.store, &project).await? }))
+    Ok(Json(Imported { changes, broken_scripts: pieces::broken_scripts(&app.store, &project).await? }))
 }

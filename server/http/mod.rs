@@ -7,6 +7,7 @@ mod outgoing;
 pub mod page;
 mod site;
 
+use axum::http::HeaderName;
 pub use etag::Conditions;
 pub use input::{File, Input, Name, Path, Query, clean_name, clean_text};
 pub use origin::refuse_other_sites;
@@ -16,3 +17,6 @@ pub use site::{Site, see_through_proxies};
 pub const JSON: &str = "application/json";
 pub const TEXT: &str = "text/plain; charset=utf-8";
 pub const ZIP: &str = "application/zip";
+
+pub const STALE: HeaderName = HeaderName::from_static("prose-stale");
+pub const RELEASE: HeaderName = HeaderName::from_static("prose-release");

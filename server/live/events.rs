@@ -7,6 +7,9 @@ use utoipa::ToSchema;
 use crate::accounts::Person;
 use crate::ids::ScriptId;
 
+/// The channel that follows the editors.
+pub const LIVE: &str = "live";
+
 /// What the project socket says. A page answers by fetching what changed.
 #[derive(Clone, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]

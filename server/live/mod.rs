@@ -11,7 +11,7 @@ mod versions;
 
 pub use access::keep_rechecking;
 pub use connections::{Connection, Connections, Registration};
-pub use events::{Change, Event};
+pub use events::{Change, Event, LIVE};
 pub use outbox::{Close, Outbox};
 pub use project_socket::routes;
 pub use pump::{Receiver, Upgrade, pump, refuse};

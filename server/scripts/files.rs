@@ -12,9 +12,8 @@ use utoipa_axum::routes;
 use super::{catalog, compiles, manage, refresh};
 use crate::api::Routes;
 use crate::app::{App, heavy};
-use crate::delivery;
 use crate::error::{Error, Result};
-use crate::http::{Conditions, File, JSON, Path, TEXT};
+use crate::http::{Conditions, File, JSON, Path, STALE, TEXT};
 use crate::ids::{ProjectId, ScriptId, hash};
 use crate::limits::MAX_SCRIPT_BYTES;
 use crate::projects::{Editor, Fetcher};
@@ -87,8 +86,7 @@ async fn get_prose(app: &App, project: &ProjectId, name: &str, conditions: &Cond
             return Err(Error::HasErrors { detail, diagnostics: summary.diagnostics()? });
         }
     };
-    Ok(((errors > 0).then_some([(delivery::STALE, "true")]), conditions.respond(&tag, TEXT, file))
-        .into_response())
+    Ok(((errors > 0).then_some([(STALE, "true")]), conditions.respond(&tag, TEXT, file)).into_response())
 }
 
 /// Creates a script from `NAME.json`. Replacing one needs `If-Match`, and reaches open editors as the

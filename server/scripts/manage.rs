@@ -8,7 +8,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use super::{ScriptEntry, catalog, compile_soon, refresh};
+use super::{ScriptEntry, catalog, refresh};
 use crate::api::Routes;
 use crate::app::App;
 use crate::error::{Error, Result};
@@ -16,6 +16,7 @@ use crate::http::{Input, Name, Path};
 use crate::ids::{ProjectId, ScriptId, UserId};
 use crate::live::{Change, Close};
 use crate::projects::{self, Editor, Viewer};
+use crate::schedule::compile_soon;
 use crate::sync::Seed;
 
 pub fn routes() -> Routes {

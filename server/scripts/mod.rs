@@ -2,21 +2,22 @@
 
 pub mod catalog;
 mod compile;
+mod compiler;
 mod compiles;
 mod deleted_texts;
 mod drafts;
 mod files;
 mod manage;
+pub mod pieces;
 mod refresh;
-mod schedule;
 mod stored_tree;
 mod texts;
 mod turn;
 
 pub use catalog::{ScriptEntry, list, list_with_deleted};
+pub use compiler::keep_compiling;
 pub use manage::list_changed;
 pub use refresh::{refresh, refresh_in_turn, tree};
-pub use schedule::{Schedule, compile_after_edit, compile_soon, keep_compiling};
 pub use stored_tree::StoredTree;
 pub use texts::TextFile;
 pub use turn::{Turn, Turns, change_together};

@@ -8,12 +8,12 @@ use tokio::task::spawn_blocking;
 
 use super::compile::{Compile, Reading};
 use super::compiles::{self, Summary};
+use super::pieces::{self, Advance, Outcome};
 use super::turn::Turn;
 use crate::app::{App, heavy};
-use crate::delivery::{self, Advance, Outcome};
 use crate::error::Result;
 use crate::ids::{ProjectId, ScriptId};
-use crate::live::Event;
+use crate::live::{Event, LIVE};
 use crate::projects::Inputs;
 use crate::store::Store;
 
@@ -53,7 +53,7 @@ async fn outdated(store: &Store, project: &ProjectId, script: Option<&ScriptId>)
 /// the call.
 pub async fn refresh(app: &App, project: &ProjectId, script: Option<&ScriptId>) -> Result<()> {
     if outdated(&app.store, project, script).await?.is_empty()
-        && (script.is_some() || delivery::is_current(&app.store, project).await?)
+        && (script.is_some() || pieces::is_current(&app.store, project).await?)
     {
         return Ok(());
     }
@@ -134,7 +134,7 @@ async fn store_batch(
     let edition = query.bind(project).fetch_one(&mut *transaction).await?;
     for (script, compile) in batch {
         if let Some(part) = &compile.part {
-            delivery::stage(&mut transaction, project, script.as_ref(), part).await?;
+            pieces::stage(&mut transaction, project, script.as_ref(), part).await?;
         }
         compiles::write(&mut transaction, project, &script, edition, compile).await?;
         app.schedule.note_unannounced(project, script);
@@ -145,7 +145,7 @@ async fn store_batch(
     };
     transaction.commit().await?;
     if matches!(outcome, Outcome::NewBundle) {
-        app.connections.publish(project, &Event::Bundle { channel: delivery::LIVE.to_owned() });
+        app.connections.publish(project, &Event::Bundle { channel: LIVE.to_owned() });
     }
     Ok(outcome)
 }

@@ -17,7 +17,7 @@ use crate::error::Result;
 use crate::ids::{ProjectId, UserId};
 use crate::live::{Change, Close};
 use crate::projects::{Role, registry, set_role};
-use crate::scripts;
+use crate::schedule;
 use crate::store::now;
 use crate::sync::log;
 
@@ -52,7 +52,7 @@ pub async fn create(
 
 pub fn inputs_changed(app: &App, project: &ProjectId, what: Change) {
     app.connections.changed(project, what);
-    scripts::compile_soon(app, project);
+    schedule::compile_soon(app, project);
 }
 
 /// Removes projects for good, with all that they hold. `erased` follows the commit.

@@ -12,8 +12,8 @@ use super::{layout, uploads};
 use crate::app::{App, heavy};
 use crate::error::Result;
 use crate::ids::ProjectId;
+use crate::scripts::{self, pieces};
 use crate::store::Store;
-use crate::{delivery, scripts};
 
 #[derive(Clone)]
 pub struct Staging {
@@ -62,7 +62,7 @@ impl Staging {
 
     async fn compiled_so_far(app: &App, project: &ProjectId, basis: Basis) -> Result<Self> {
         let store = &app.store;
-        let mut pieces = delivery::last_good(store, project).await?;
+        let mut pieces = pieces::last_good(store, project).await?;
         let blocks = scripts::list(store, project).await?.into_iter();
         let blocks =
             blocks.map(|it| (pieces.remove(&it.id.to_string()), it.id.to_string(), it.name, it.errors > 0));
@@ -72,7 +72,7 @@ impl Staging {
         texts.sort();
         let texts = texts.into_iter();
         sources.extend(texts.map(|(name, broken)| {
-            (pieces.remove(&delivery::text_key(&name)), name.clone(), name, broken == 1)
+            (pieces.remove(&pieces::text_key(&name)), name.clone(), name, broken == 1)
         }));
 
         let (mut programs, mut broken) = (Vec::new(), Vec::new());

@@ -15,7 +15,7 @@ use crate::app::App;
 use crate::error::Result;
 use crate::ids::ScriptId;
 use crate::live::Event;
-use crate::scripts;
+use crate::schedule;
 use crate::store::Store;
 
 /// An edit after a quiet spell is committed at once. In a busy one, the edits of this long share a commit.
@@ -83,7 +83,7 @@ async fn commit(app: &App, rooms: &[Arc<OpenRoom>]) -> Result<bool> {
 
 async fn settle(app: App, room: Arc<OpenRoom>, entry: Entry, is_written: bool) {
     // Before any echo, so that a read which follows one is never answered from memory.
-    scripts::compile_after_edit(&app, &room.project, entry.is_awaited);
+    schedule::compile_after_edit(&app, &room.project, entry.is_awaited);
     if is_written {
         if room.script == room.project.stage() {
             app.connections.publish(&room.project, &Event::Stage);

@@ -21,7 +21,7 @@ use crate::ids::{ScriptId, UserId};
 use crate::limits::MAX_SCRIPT_BYTES;
 use crate::live::{Close, Connection, Receiver, Registration, Upgrade, pump, refuse};
 use crate::projects::Viewer;
-use crate::scripts;
+use crate::schedule;
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(sync_script))
@@ -78,7 +78,7 @@ async fn join(app: &App, member: Result<Viewer, Close>, script: ScriptId) -> Res
         Close::TryAgain("The script could not be opened.")
     })?;
     // After a crash the last edits may not be compiled yet, and the next edit could break them.
-    scripts::compile_soon(app, project);
+    schedule::compile_soon(app, project);
     room.with(0, |room| room.join(&registration.connection)).await?;
     Ok(Seat { _following: app.rooms.follow(&room), room, registration })
 }

@@ -2,7 +2,7 @@ use prose_lang::limits::MAX_TEXT_BYTES;
 use prose_studio::Server;
 use prose_studio::limits::MAX_UNSAVED_BYTES;
 
-use crate::support::socket::Editor;
+use crate::support::socket::{Editor, Socket};
 use crate::support::{Team, eventually, saying};
 
 async fn number(team: &Team, query: &'static str) -> i64 {
@@ -90,13 +90,15 @@ async fn a_script_is_compiled_on_save_and_read_without_its_room() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_compile_by_another_compiler_is_made_again() {
+async fn a_compile_by_another_compiler_is_made_again_and_pages_hear_of_it() {
     let team = Team::start().await;
-    team.put_script("a", saying("hi")).await;
+    let script = team.put_script("a", saying("hi")).await;
     let expected = team.prose("a").await.text();
+    let mut page = Socket::open(&team.owner, &team.at("/live")).await.unwrap();
     let outdate = sqlx::query("UPDATE compiles SET compiler = 'older', prose = $1").bind(b"old".to_vec());
     outdate.execute(&mut team.studio.database().await).await.unwrap();
     assert_eq!(team.prose("a").await.text(), expected);
+    page.wait_for_event(serde_json::json!({ "type": "compiled", "script": script })).await;
 }
 
 #[tokio::test(flavor = "multi_thread")]

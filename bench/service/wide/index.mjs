@@ -7,7 +7,7 @@ import { script } from "../../language/scripts.mjs";
 import { prose } from "../servers.mjs";
 import { tourProjectCommands, tourStoreCommands } from "./commands.mjs";
 import { PAGES, tourPages } from "./pages.mjs";
-import { gatherClass, tourAccounts, tourClass } from "./people.mjs";
+import { eraseClass, gatherClass, tourAccounts, tourClass } from "./people.mjs";
 import { SHAPE, tourProject, tourScript } from "./projects.mjs";
 import { PASSWORD, Tour } from "./tour.mjs";
 
@@ -60,6 +60,7 @@ async function measure(size, browser) {
     await tourPages(school, context, PAGES.class);
     for (const subject of [many, big]) await tourPages(subject, context, PAGES.project);
     for (const subject of [many, big, old]) await tourPages(subject, context, PAGES.script);
+    await eraseClass(school);
     await checkComplete(studio, tour.times);
     return tour.times;
   } finally {

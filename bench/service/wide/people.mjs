@@ -81,3 +81,8 @@ export async function tourClass(tour, round) {
   await tour.call(`DELETE ${C}/teachers/{username}`);
   await tour.of(tour.subject, await assign(tour)).call(`DELETE ${A}`);
 }
+
+export async function eraseClass(tour) {
+  await tour.call(`PATCH ${C}`, { archived: true });
+  await tour.call(`DELETE ${C}`);
+}

@@ -24,8 +24,9 @@ use crate::folders::{self, NewProject};
 use crate::http::{Input, Path};
 use crate::ids::{AssignmentId, ProjectId};
 use crate::live::Change;
+use crate::schedule;
+use crate::settings;
 use crate::store::Flag;
-use crate::{scripts, settings};
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(list_assignments, create_assignment)).routes(routes!(
@@ -111,7 +112,7 @@ async fn create_assignment(
     assignment.save(&mut transaction).await?;
     let project = copies::create(&mut transaction, &teacher, &assignment, Purpose::Starter, &starter).await?;
     grants::commit(&app, transaction, &teacher.class, Some(&project)).await?;
-    scripts::compile_soon(&app, &project);
+    schedule::compile_soon(&app, &project);
     Ok((StatusCode::CREATED, Json(Assignment::read(&app.store.read, &assignment.id).await?)))
 }
 

@@ -9,8 +9,9 @@ use prose_lang::{Bundle, Files, script_name};
 
 use crate::cli::remote::{Client, Disk, Refusal};
 use crate::cli::report;
-use crate::delivery::{HEARTBEAT, RELEASE, STALE};
+use crate::delivery::HEARTBEAT;
 use crate::folders::Link;
+use crate::http::{RELEASE, STALE};
 
 const BUNDLE: &str = "bundle.json";
 const FIRST_RETRY: Duration = Duration::from_millis(250);

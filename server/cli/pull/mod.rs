@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::remote::{Disk, OverwriteArgs, RemoteArgs};
-use crate::delivery::LIVE;
+use crate::live::LIVE;
 
 #[derive(clap::Args)]
 pub(super) struct Args {

@@ -11,11 +11,11 @@ use prose_lang::{COMPILER_VERSION, ProjectData};
 use serde::{Deserialize, Serialize};
 use sqlx::{AnyConnection, AnyExecutor, FromRow};
 
+use super::TextFile;
 use crate::app::heavy;
 use crate::error::Result;
 use crate::ids::{ProjectId, ScriptId, hash};
 use crate::projects::Inputs;
-use crate::scripts::TextFile;
 use crate::store::Store;
 
 pub const LAYOUT_KEY: &str = "/layout";

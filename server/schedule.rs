@@ -1,4 +1,4 @@
-//! Compile on save: which project is compiled next, and when.
+//! Which project is compiled next, and when.
 //!
 //! A read always compiles what it needs, so putting a compile off delays hints and hot reload, and never gives a
 //! wrong answer.
@@ -10,22 +10,17 @@ use std::time::Duration;
 use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 use parking_lot::Mutex;
 use tokio::sync::Notify;
-use tokio::time::{Instant, sleep, timeout, timeout_at};
+use tokio::time::{Instant, timeout_at};
 
-use super::refresh_in_turn;
-use super::turn::Turn;
 use crate::app::App;
-use crate::delivery;
 use crate::ids::{ProjectId, ScriptId};
+use crate::live::LIVE;
 
 /// How many edits of people compile at once, in all projects together. Beyond that they are `Soon`.
 const AT_ONCE: Quota = Quota::per_second(NonZero::new(20).unwrap()).allow_burst(NonZero::new(100).unwrap());
-/// A compile that takes longer goes on by itself, so that one huge project holds up no other.
-const PATIENCE: Duration = Duration::from_millis(25);
-const LONGEST_REST: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Urgency {
+pub enum Urgency {
     Now,
     Soon,
     /// For a program's edits that nobody is waiting for.
@@ -78,7 +73,7 @@ pub fn compile_soon(app: &App, project: &ProjectId) {
 pub fn compile_after_edit(app: &App, project: &ProjectId, is_awaited: bool) {
     let urgency = if !is_awaited && !app.connections.is_watched(project) {
         Urgency::Later
-    } else if app.connections.has_game(project, delivery::LIVE) || app.schedule.at_once.check().is_ok() {
+    } else if app.connections.has_game(project, LIVE) || app.schedule.at_once.check().is_ok() {
         Urgency::Now
     } else {
         Urgency::Soon
@@ -102,23 +97,28 @@ fn schedule(app: &App, project: &ProjectId, urgency: Urgency) {
 
 impl Schedule {
     /// Sees to it that a pass follows, without hurrying or delaying one that is waiting.
-    pub(super) fn ensure(&self, project: &ProjectId) {
+    pub fn ensure(&self, project: &ProjectId) {
         let (now, (pause, longest)) = (Instant::now(), Urgency::Soon.delays());
         let work = Work { urgency: Urgency::Soon, due: now + pause, deadline: now + longest };
         self.queue.lock().waiting.entry(project.clone()).or_insert(work);
         self.changed.notify_one();
     }
 
-    pub(super) fn note_unannounced(&self, project: &ProjectId, script: ScriptId) {
+    pub fn note_unannounced(&self, project: &ProjectId, script: ScriptId) {
         self.queue.lock().unannounced.entry(project.clone()).or_default().insert(script);
     }
 
-    pub(super) fn take_unannounced(&self, project: &ProjectId) -> HashSet<ScriptId> {
+    pub fn take_unannounced(&self, project: &ProjectId) -> HashSet<ScriptId> {
         self.queue.lock().unannounced.remove(project).unwrap_or_default()
     }
 
-    /// Waits for the most urgent work that is due.
-    async fn next(&self) -> (ProjectId, Urgency) {
+    pub fn finish(&self, project: &ProjectId) {
+        self.queue.lock().under_way.remove(project);
+        self.changed.notify_one();
+    }
+
+    /// Waits for the most urgent work that is due. The project gets no more until `finish`.
+    pub async fn next(&self) -> (ProjectId, Urgency) {
         loop {
             let wake_at = {
                 let Queue { waiting, under_way, .. } = &mut *self.queue.lock();
@@ -139,45 +139,5 @@ impl Schedule {
                 None => self.changed.notified().await,
             }
         }
-    }
-}
-
-/// Compiles one project after another. A server runs one of these for every two cores.
-pub async fn keep_compiling(app: App) {
-    loop {
-        let (project, urgency) = app.schedule.next().await;
-        let started = Instant::now();
-        let _ = timeout(PATIENCE, tokio::spawn(compile(app.clone(), project))).await;
-        // On a busy server, sockets come first.
-        if urgency != Urgency::Now {
-            sleep(started.elapsed()).await;
-        }
-    }
-}
-
-async fn compile(app: App, project: ProjectId) {
-    let _under_way = UnderWay(&app.schedule, &project);
-    let started = Instant::now();
-    let pass = async {
-        let _turn = Turn::take(&app, &project).await?;
-        refresh_in_turn(&app, &project).await
-    };
-    // A failure needs no retry here: the next read or edit finds the compile out of date.
-    if let Err(error) = pass.await {
-        tracing::warn!("cannot compile project {project}: {error:#}");
-    }
-    // Resting as long as it worked keeps one huge script from taking a whole core.
-    if started.elapsed() > 2 * PATIENCE {
-        sleep(started.elapsed().min(LONGEST_REST)).await;
-    }
-}
-
-/// Lets a project be compiled again, even after a panic.
-struct UnderWay<'a>(&'a Schedule, &'a ProjectId);
-
-impl Drop for UnderWay<'_> {
-    fn drop(&mut self) {
-        self.0.queue.lock().under_way.remove(self.1);
-        self.0.changed.notify_one();
     }
 }

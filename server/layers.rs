@@ -1,0 +1,35 @@
+//! Keeps the imports between the server's folders running one way.
+
+use std::fs;
+
+use walkdir::WalkDir;
+
+/// Each may import only from those before it. docs/architecture.md says what each is for.
+const LAYERS: &str = "limits ids store error bus standard http accounts operations projects live schedule sync scripts \
+                      settings stage analysis delivery folders history comments examples admission classes server cli";
+
+/// The shared state and the router, which gather all the subjects and which all the subjects use.
+const HUBS: [&str; 2] = ["app", "api"];
+
+#[test]
+fn imports_run_one_way() {
+    let layer = |name: &str| LAYERS.split_whitespace().position(|layer| layer == name);
+    let mut faults = Vec::new();
+    for file in WalkDir::new("server").into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
+        let folder = file.path().iter().nth(1).unwrap().to_str().unwrap().trim_end_matches(".rs");
+        if HUBS.contains(&folder) || ["lib", "main", "layers"].contains(&folder) {
+            continue;
+        }
+        let own = layer(folder).unwrap_or_else(|| panic!("give {folder} its place in LAYERS"));
+        for path in fs::read_to_string(file.path()).unwrap().split("crate::").skip(1) {
+            let list = path
+                .strip_prefix('{')
+                .map_or(vec![path], |list| list.split(';').next().unwrap().split(',').collect());
+            let names =
+                list.into_iter().flat_map(|item| item.trim().split(|it: char| !it.is_alphabetic()).next());
+            let upward = names.filter(|name| layer(name) > Some(own));
+            faults.extend(upward.map(|name| format!("{} imports {name}", file.path().display())));
+        }
+    }
+    assert_eq!(faults, [""; 0]);
+}

@@ -5,6 +5,7 @@ import { App, preload } from "./pages/App";
 import { applyTheme } from "./ui/theme";
 import "./theme.css";
 import "./ui/ui.css";
+import "./ui/form.css";
 import "./ui/overlays.css";
 import "./frame/page.css";
 

@@ -2,7 +2,7 @@ import { createContext, useCallback, useContext, useSyncExternalStore } from "re
 import type { Catalog } from "../model/catalog";
 import type { Session } from "./state/session";
 
-export interface Scope {
+interface Scope {
   session: Session;
   catalog: Catalog;
   readOnly: boolean;

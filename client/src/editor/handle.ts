@@ -7,7 +7,7 @@ import { useWatch } from "./context";
 import type { Session } from "./state/session";
 import { PANEL, SELECTION } from "./state/topics";
 
-export interface EditorHandle {
+interface EditorHandle {
   /** The script that the rest acts on. It follows the editor's `scriptId` one render later. */
   scriptId: string;
   /** The uids of the selected blocks or sentences. */
@@ -33,7 +33,7 @@ export interface EditorHandle {
 }
 
 /** A block or sentence that stands in the script. */
-export interface Description {
+interface Description {
   words: string;
   /** The uid and the number of the sentence that it is, or is in. */
   sentence: string;

@@ -16,7 +16,7 @@ export function Door({ title, children }: { title: string; children: ReactNode }
           <p>
             <b>WHEN</b>
             <span className="event">
-              I bump <i>Coin</i>
+              I bump into <i>Coin</i>
             </span>
           </p>
           <p>

@@ -8,7 +8,7 @@ import { toast } from "../ui/toast";
 export type Sitting = Schemas["Sitting"];
 
 /** Two versions, the older first. */
-export interface Pair {
+interface Pair {
   from: number;
   to: number;
   whole: boolean;

@@ -44,7 +44,7 @@ function sayField(catalog: Catalog, item: Item, field: string, was: Scalar | und
   return `${slot.label} from ${sayInput(catalog, slot, was)} to ${sayInput(catalog, slot, item.inputs?.[field])}`;
 }
 
-export interface Remark {
+interface Remark {
   uid: string;
   way: Way;
   text: string;

@@ -1,9 +1,11 @@
-import { useEffect, useMemo, useState } from "react";
+import { useCallback, useEffect, useMemo, useRef, useState } from "react";
 import { useUser } from "../api/session";
 import { createStore } from "../ui/store";
 import { UserStorage } from "./storage";
 
 const KEY = "draft:";
+/** Storing a long text costs more than the key that changed it. Leaving the page stores it at once. */
+const WRITE_EVERY_MS = 300;
 
 /** Changes whenever a draft begins or ends. */
 const edition = createStore({});
@@ -18,17 +20,41 @@ export function useDraft<T>(name: string): [T | undefined, (draft: T | undefined
   const { id } = useUser();
   const storage = useMemo(() => new UserStorage(id), [id]);
   const [draft, setDraft] = useState(() => storage.read<T>(KEY + name));
+  /** Writes what is newer than the stored draft. */
+  const pending = useRef<() => void>(undefined);
+  const flush = useCallback((): void => {
+    // Logging out may have erased the draft meanwhile, and must not be undone.
+    if (storage.has(KEY + name)) pending.current?.();
+    pending.current = undefined;
+  }, [storage, name]);
+
+  useEffect(() => {
+    document.addEventListener("visibilitychange", flush);
+    return () => {
+      document.removeEventListener("visibilitychange", flush);
+      flush();
+    };
+  }, [flush]);
   useEffect(() => {
     const warnIfNotKept = (event: Event): void => {
+      flush();
       if (JSON.stringify(storage.read(KEY + name)) !== JSON.stringify(draft)) event.preventDefault();
     };
     if (draft !== undefined) addEventListener("beforeunload", warnIfNotKept);
     return () => removeEventListener("beforeunload", warnIfNotKept);
-  }, [storage, name, draft]);
+  }, [storage, name, draft, flush]);
+
   const keep = (next: T | undefined): void => {
-    storage.write(KEY + name, next);
+    const write = (): void => storage.write(KEY + name, next);
     setDraft(next);
-    if (draft === undefined || next === undefined) edition.set({});
+    if (next !== undefined && storage.has(KEY + name)) {
+      if (!pending.current) setTimeout(flush, WRITE_EVERY_MS);
+      pending.current = write;
+      return;
+    }
+    pending.current = undefined;
+    write();
+    edition.set({});
   };
   return [draft, keep];
 }

@@ -10,6 +10,10 @@ export class UserStorage {
     return attempt(() => JSON.parse(localStorage.getItem(this.prefix + key) ?? "null")) ?? undefined;
   }
 
+  has(key: string): boolean {
+    return attempt(() => this.prefix + key in localStorage) ?? false;
+  }
+
   /** `undefined` removes the key. */
   write(key: string, value: unknown): void {
     if (value === undefined) this.remove(key);

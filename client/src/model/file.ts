@@ -23,7 +23,7 @@ export interface SentenceItem {
 
 export type Item = BlockItem | SentenceItem;
 
-export interface ScriptFile {
+interface ScriptFile {
   format: 1;
   sentences: SentenceItem[];
   loose?: Item[];

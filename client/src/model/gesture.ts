@@ -11,7 +11,7 @@ export interface SharedMaps {
   values: Y.Map<Scalar>;
 }
 
-export interface Change<T> {
+interface Change<T> {
   before: T | undefined;
   after: T | undefined;
 }

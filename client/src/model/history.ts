@@ -13,7 +13,7 @@ export interface ExternalStep {
 
 type Step = { label: string; gesture: Gesture; run?: unknown } | ExternalStep;
 
-export interface Reverted {
+interface Reverted {
   label: string;
   /** Others had changed all of it since, so nothing was left to take back. */
   skipped: boolean;

@@ -1,6 +1,6 @@
 import type { Scalar } from "./node";
 
-export type DecimalMark = "." | ",";
+type DecimalMark = "." | ",";
 
 /** The one that this person's language uses. */
 export const DECIMAL_MARK: DecimalMark = (0.5).toLocaleString().includes(",") ? "," : ".";

@@ -7,7 +7,7 @@ export const OUTLINE = ":outline";
 export const TRAY = ":tray";
 
 /** The three maps of a script's document. */
-export interface Maps {
+interface Maps {
   kinds: { get(id: string): unknown };
   places: { get(id: string): unknown };
   values: { get(key: string): Scalar | undefined };

@@ -5,7 +5,7 @@ import { spriteOf } from "../stage/art/sprites";
 import type { SceneDocument } from "./document";
 import { type Owner, text } from "./layout";
 
-export interface Editing {
+interface Editing {
   document: SceneDocument;
   scene: string;
   /** An object of this scene, or a prefab. */

@@ -7,7 +7,7 @@ import { pickUp } from "./carrying";
 import { copy, paste } from "./clipboard";
 
 /** Something to do with the selection. The keys, the menu and the action bar all come from here. */
-export interface Command {
+interface Command {
   label: string;
   /** As `keyName` spells it. */
   keys?: string;

@@ -9,7 +9,7 @@ export interface Point {
   y: number;
 }
 
-export interface Zone {
+interface Zone {
   element: HTMLElement;
   target: Target;
 }

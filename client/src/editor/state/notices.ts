@@ -7,7 +7,7 @@ import { NOTICES } from "./topics";
 
 const PASSING_MS = 6000;
 
-export interface Notice {
+interface Notice {
   key: string;
   text: string;
   action?: { label: string; run(): void };

@@ -23,7 +23,7 @@ interface State {
   at?: string;
 }
 
-export interface Peer extends State {
+interface Peer extends State {
   user: Person;
 }
 

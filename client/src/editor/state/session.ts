@@ -24,7 +24,7 @@ import { Viewport } from "./viewport";
 /** The editor's newest props, and what follows from them. */
 export type Host = EditorProps & { catalog: Catalog; readOnly: boolean };
 
-export interface Carried extends Cargo {
+interface Carried extends Cargo {
   /** Held under a pointer, rather than picked up by a tap or a key. */
   dragged: boolean;
 }

@@ -17,7 +17,7 @@ export function Ghost({ ref }: { ref: Ref<HTMLDivElement> }) {
           <span>{say(catalog, item)}</span>
         </span>
       )}
-      {others.length > 0 && <span className="tag">+{others.length}</span>}
+      {others.length > 0 && <span className="badge">+{others.length}</span>}
     </div>
   );
 }

@@ -44,7 +44,7 @@ export function Header({ actions, panelOpen, togglePanel }: Props) {
       )}
       <SaveBadge connection={session.connection} />
       {readOnly && (
-        <span className="tag" title="To edit, ask the project’s owner to make you an editor.">
+        <span className="badge" title="To edit, ask the project’s owner to make you an editor.">
           {project.role === "commenter" ? "Comment only" : "View only"}
         </span>
       )}

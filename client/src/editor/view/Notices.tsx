@@ -30,7 +30,7 @@ export function NoticeList() {
             </button>
           </div>
         ))}
-        {waiting > 0 && <p className="tag">and {waiting} more</p>}
+        {waiting > 0 && <p className="badge">and {waiting} more</p>}
       </div>
     </div>
   );

@@ -47,7 +47,7 @@ export function People() {
 
   return (
     <div className="people" role="group" aria-label="People">
-      <span role="status">{leader && <span className="tag">Following {leader.name}</span>}</span>
+      <span role="status">{leader && <span className="badge">Following {leader.name}</span>}</span>
       {me && (
         <span
           className="avatar"

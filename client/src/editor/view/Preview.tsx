@@ -28,7 +28,7 @@ export function face(catalog: Catalog, kind: string, inputs: string[], drawSlot:
   );
 }
 
-export interface Appearance {
+interface Appearance {
   widget: "field" | "choice" | "toggle";
   text: string;
   /** Shown faintly in an empty field. */
@@ -55,7 +55,11 @@ export function appearance(catalog: Catalog, slot: Slot, stored: Scalar | undefi
 /** A picture of a slot's value. */
 export function Still({ catalog, slot, value }: { catalog: Catalog; slot: Slot; value: Scalar | undefined }) {
   const { widget, text, placeholder } = appearance(catalog, slot, value);
-  return <span className={`${widget} still${text ? "" : " blank"}`}>{text || placeholder}</span>;
+  return (
+    <span className={`${widget} still${text ? "" : " blank"}${text === "true" ? " on" : ""}`}>
+      {text || placeholder}
+    </span>
+  );
 }
 
 /** A picture of a block, which does nothing. */

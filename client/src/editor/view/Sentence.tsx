@@ -42,7 +42,7 @@ export const Sentence = memo(function Sentence({ node, number }: { node: Node; n
         {folded ? (
           <p className="summary">
             <span>{words}</span>
-            {inside > 0 && <span className="tag">{inside} inside</span>}
+            {inside > 0 && <span className="badge">{inside} inside</span>}
             {commentPin(session, node.family())}
           </p>
         ) : (
@@ -139,13 +139,13 @@ function Heading({ node }: { node: Node }) {
   return (
     <div className="heading">
       {node.flag("otherwise") && (
-        <span className="tag otherwise" title="Only tried when the sentence above did not happen">
+        <span className="badge accent" title="Only tried when the sentence above did not happen">
           Otherwise
         </span>
       )}
       {field("name", "Name this sentence")}
-      {node.text("page") && <span className="tag">Page: {node.text("page")}</span>}
-      {node.flag("disabled") && <span className="tag">Turned off</span>}
+      {node.text("page") && <span className="badge">Page: {node.text("page")}</span>}
+      {node.flag("disabled") && <span className="badge">Turned off</span>}
       {commentPin(session, [node])}
       {field("note", "What is this sentence for?")}
     </div>

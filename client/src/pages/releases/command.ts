@@ -5,7 +5,7 @@ export type Shell = keyof typeof SHELLS;
 export const quote = (word: string, shell: Shell): string =>
   `'${shell === "posix" ? word.replaceAll("'", "'\\''") : word.replace(/['‘’‚‛]/g, "$&$&")}'`;
 
-export interface Fetch {
+interface Fetch {
   origin: string;
   project: string;
   channel: string;

@@ -6,7 +6,7 @@ import type { Run } from "../../stage/play/run";
 import { useRun } from "../../stage/play/useRun";
 
 /** The game beside the editor. It carries on from one script to the next, and whichever tab is chosen. */
-export interface Playing {
+interface Playing {
   run?: Run;
   mode?: "alone" | "together";
   setMode(mode: Playing["mode"]): void;

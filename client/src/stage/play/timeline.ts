@@ -2,7 +2,7 @@ import type { Schemas } from "../../api/client";
 import type { Figure } from "../art/paint";
 
 export type Frame = Schemas["Frame"];
-export type Timed = Omit<Extract<Schemas["PlayReport"], { type: "frame" }>, "type" | "number">;
+type Timed = Omit<Extract<Schemas["PlayReport"], { type: "frame" }>, "type" | "number">;
 
 type Pose = Pick<Figure, "x" | "y" | "heading">;
 

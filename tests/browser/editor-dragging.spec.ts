@@ -82,6 +82,7 @@ test("blocks move between rows, slots, the tray and the bin", async ({ edit }) =
   await me.reads("1.1", "When I appear, then nothing yet");
   await me.add("events.tell", me.button("Add New Sentence"));
   await me.reads(2, "Always, then just once, tell me hello");
+  await expect(me.page.getByText("“Just once” came with it")).toBeVisible();
   await me.button("Delete sentence 1").click();
   await me.saved();
   expect((await me.file()).sentences).toHaveLength(1);

@@ -2,7 +2,7 @@
 
 import { execFileSync } from "node:child_process";
 import type { Page } from "@playwright/test";
-import { test as base, expect, numbered } from "./editor";
+import { test as base, block, expect, numbered } from "./editor";
 import { answer, button, field, saved } from "./pages";
 import { Studio } from "./studio";
 
@@ -95,13 +95,15 @@ test("on a full disk the editor says that it is not saved and why, and recovers 
 });
 
 test("a socket that falls silent counts as offline, and not as a full disk", async ({ edit }) => {
-  const editor = await edit(numbered(1));
+  const editor = await edit([...numbered(1), { when: [block("events.started")] }]);
   let isSilent = false;
   await editor.page.routeWebSocket(/\/sync\//, (socket) => {
     socket.connectToServer().onMessage((message) => isSilent || socket.send(message));
   });
   await editor.open();
+  await expect(editor.page.locator(".problem")).toBeVisible();
   isSilent = true;
   await editor.type("say1", 1, "anyone there?");
   await expect(editor.status).toHaveText("Offline");
+  await expect(editor.page.locator(".problem")).toBeHidden();
 });

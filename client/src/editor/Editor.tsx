@@ -1,4 +1,4 @@
-import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState, useSyncExternalStore } from "react";
 import { Catalog } from "../model/catalog";
 import { useDocument } from "../sync/useDocument";
 import { ScopeContext, useWatch } from "./context";
@@ -86,15 +86,23 @@ function Frame({ session, reopen, problems, pins, revealUid, actions, panel }: F
   );
 }
 
-/** New problems and pins wait until a drag is over, as they would push the places about. */
+/**
+ * New problems and pins wait until a drag is over, as they would push the places about. Problems come from the server,
+ * so they are left out while it lacks my changes.
+ */
 function MarkFeed({ problems, pins }: Pick<EditorProps, "problems" | "pins">) {
   const { session } = useWatch(CARRY);
   const dragging = session.carried?.dragged;
+  const { connection } = session;
+  const isBehind = useSyncExternalStore(
+    connection.subscribe,
+    () => connection.unsent && connection.status !== "saving",
+  );
   useEffect(() => {
     if (dragging) return;
-    session.setProblems(problems);
+    session.setProblems(isBehind ? [] : problems);
     session.setPins(pins);
-  }, [session, problems, pins, dragging]);
+  }, [session, problems, pins, dragging, isBehind]);
   return null;
 }
 

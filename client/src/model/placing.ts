@@ -41,7 +41,7 @@ export function targetOf(key: string): Target {
   return { parent, slot, before: before || undefined };
 }
 
-const JUST_ONCE = "logic.on_start";
+export const JUST_ONCE = "logic.on_start";
 const ALL_THE_TIME = "logic.on_update";
 const TIMINGS = [JUST_ONCE, ALL_THE_TIME, "logic.on_end"];
 

@@ -4,7 +4,7 @@ import type { Gesture } from "../../model/gesture";
 import { History } from "../../model/history";
 import { isInput, type Node } from "../../model/node";
 import { outermost } from "../../model/outline";
-import { type Cargo, place, staysPut, type Target, TO_TRASH, welcome } from "../../model/placing";
+import { type Cargo, JUST_ONCE, place, staysPut, type Target, TO_TRASH, welcome } from "../../model/placing";
 import { applyEdits, type Diagnostic, type Fix } from "../../model/problems";
 import { Script } from "../../model/script";
 import { Signals } from "../../model/signals";
@@ -132,10 +132,16 @@ export class Session {
     }
     const where = sayTarget(tree, catalog, target);
     const displaced = isInput(target.slot) ? tree.node(target.parent).inner(target.slot) : undefined;
+    const neighbours = tree.node(target.parent).children();
     if (!staysPut(cargo, target)) {
       this.edit(`${cargo.nodes ? "move" : "add"} ${name}`, (gesture) => {
         nodes = place(gesture, catalog, cargo, target, this.viewport.page);
       });
+    }
+    const cameAlong = (node: Node): boolean =>
+      node.kind === JUST_ONCE && !neighbours.includes(node) && !nodes.includes(node);
+    if (nodes[0]?.parent?.children("then").some(cameAlong)) {
+      this.notices.tell("“Just once” came with it, so that it does not repeat all the time. You can delete that.");
     }
     const sentence = nodes[0]?.lineage().find((node) => node.isSentence);
     const aside = displaced?.parent === tree.tray ? " The block that was there is with the loose blocks." : "";

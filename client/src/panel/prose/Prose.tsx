@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { useMemo, useRef, useState } from "react";
-import { queryClient } from "../../api/client";
+import { queryClient, statusOf } from "../../api/client";
 import { scriptName, useProject } from "../../api/project";
 import { useEditor } from "../../editor";
 import { useDraftNames } from "../../local/drafts";
@@ -52,6 +52,13 @@ function Reading({ autoFocus, onEdit }: { autoFocus: boolean; onEdit(): void }) 
     if (picked.current) reveal(picked.current);
   };
 
+  if (!draft && statusOf(query.error) === 0) {
+    return (
+      <Empty title="No connection">
+        <p>The server writes the Prose, so it shows here once the server answers.</p>
+      </Empty>
+    );
+  }
   return (
     <>
       <div className="line-up pane-bar">

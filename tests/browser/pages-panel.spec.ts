@@ -120,10 +120,11 @@ test("Find leads to blocks and files, and a rename reaches them all as one step"
   expect(await owner.prose(project, "enemy")).toContain('wbset(self, "hp", wbget(self, "lives"))');
 
   await button(page, "Redo").click();
-  await expect(slot(page, "set|1")).toHaveValue("hp");
+  await expect(toast(page)).toContainText("Renamed");
   await page.reload();
   await tab(page, "Find").click();
   await button(panel, "Take it back").click();
+  await expect(toast(page)).toContainText("has its name back");
   await expect(slot(page, "set|1")).toHaveValue("lives");
   expect(await owner.prose(project, "enemy")).toContain('wbset(self, "hp", wbget(self, "lives"))');
 

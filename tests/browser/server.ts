@@ -8,7 +8,7 @@ import { join, resolve } from "node:path";
 import { promisify } from "node:util";
 
 export const PASSWORD = "correct horse";
-const BINARY = process.env.PROSE_BIN ?? resolve("target/debug/prose");
+export const BINARY = process.env.PROSE_BIN ?? resolve("target/debug/prose");
 
 interface Options {
   /** A URL, in place of SQLite in the folder. */

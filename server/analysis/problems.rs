@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
-use super::survey::{Origin, Survey};
+use super::survey::{FEW_SCRIPTS, Origin, Survey};
 use crate::api::Routes;
-use crate::app::App;
+use crate::app::{App, heavy_if};
 use crate::error::{Located, Result};
 use crate::http::Query;
 use crate::ids::{ProjectId, ScriptId};
@@ -52,7 +52,8 @@ async fn list_problems(
         origin: subject.origin.clone(),
         diagnostics: survey.problems(subject),
     });
-    Ok(Json(problems.filter(|problems| !problems.diagnostics.is_empty()).collect()))
+    let found = problems.filter(|problems| !problems.diagnostics.is_empty());
+    Ok(Json(heavy_if(subjects.len() > FEW_SCRIPTS, || found.collect())))
 }
 
 /// The keys, messages, functions and pages that the project's scripts use.

@@ -9,7 +9,7 @@ use serde::Serialize;
 use tokio::sync::{Mutex, OwnedMappedMutexGuard, OwnedMutexGuard};
 use utoipa::ToSchema;
 
-use crate::app::{App, heavy};
+use crate::app::{App, heavy, heavy_if};
 use crate::error::Result;
 use crate::ids::{ProjectId, ScriptId};
 use crate::projects::Inputs;
@@ -17,6 +17,8 @@ use crate::scripts::{self, TextFile};
 use crate::stage::layout;
 use crate::store::Store;
 
+/// Going through the facts of this many is light work.
+pub const FEW_SCRIPTS: usize = 8;
 const PROJECTS_KEPT: usize = 512;
 
 pub struct Surveys(Cache<ProjectId, Arc<Mutex<Option<Survey>>>>);
@@ -104,8 +106,11 @@ impl Survey {
         let query = sqlx::query_as(
             "SELECT script_id, edition, facts, diagnostics FROM compiles WHERE project_id = $1 AND edition > $2",
         );
-        let rows: Vec<(ScriptId, i64, String, String)> =
-            query.bind(project).bind(self.edition).fetch_all(&store.read).await?;
+        let rows = query.bind(project).bind(self.edition).fetch_all(&store.read).await?;
+        heavy_if(rows.len() > FEW_SCRIPTS, || self.take_in(rows))
+    }
+
+    fn take_in(&mut self, rows: Vec<(ScriptId, i64, String, String)>) -> Result<()> {
         for (script, edition, facts, diagnostics) in rows {
             self.edition = self.edition.max(edition);
             if let Some(&position) = self.positions.get(&script) {

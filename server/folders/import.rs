@@ -59,7 +59,7 @@ impl Import {
         let mut amendments = Vec::new();
         for (script, old, new) in touched {
             let draft = Draft::of(&self.app, &self.editor.project, script).await?;
-            if heavy(|| draft.flat.read()) != *old {
+            if heavy(|| draft.flat.read() != *old) {
                 return Ok(None);
             }
             if let Some(new) = new {

@@ -77,7 +77,8 @@ async fn export_folder(State(app): State<App>, member: Viewer, conditions: Condi
     // Escaping every byte keeps any name from meaning something in a header.
     let name: String = project.name.unwrap_or_default().bytes().map(|byte| format!("%{byte:02X}")).collect();
     let download = format!("attachment; filename=project.zip; filename*=UTF-8''{name}.zip");
-    Ok(([(header::CONTENT_DISPOSITION, download)], conditions.respond(&hash(&zip), ZIP, zip)).into_response())
+    Ok(([(header::CONTENT_DISPOSITION, download)], conditions.respond(&heavy(|| hash(&zip)), ZIP, zip))
+        .into_response())
 }
 
 /// Creates a project from a zipped folder.

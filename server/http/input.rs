@@ -12,6 +12,7 @@ use serde::de::DeserializeOwned;
 use tokio::time::timeout;
 use utoipa::ToSchema;
 
+use crate::app::{LIGHT_BYTES, heavy_if};
 use crate::error::{Error, Result};
 use crate::limits::{MAX_JSON_BYTES, MAX_NAME_CHARS, MAX_WRITING_CHARS};
 
@@ -68,8 +69,14 @@ impl<S: Sync, T: DeserializeOwned, const LIMIT: usize> FromRequest<S> for Input<
     type Rejection = Error;
 
     async fn from_request(request: Request, state: &S) -> Result<Self> {
-        let text = File::<LIMIT>::from_request(request, state).await?.text("The request")?;
-        let json = if text.trim().is_empty() { "{}" } else { &text };
+        let file = File::<LIMIT>::from_request(request, state).await?;
+        heavy_if(file.0.len() > LIGHT_BYTES, || Self::parse(&file.text("The request")?))
+    }
+}
+
+impl<T: DeserializeOwned, const LIMIT: usize> Input<T, LIMIT> {
+    fn parse(text: &str) -> Result<Self> {
+        let json = if text.trim().is_empty() { "{}" } else { text };
         serde_json::from_str(json).map(Self).map_err(|error| match error.is_data() {
             true => Error::Invalid(format!("The request does not fit: {error}.")),
             false => Error::Malformed(format!("The request is not JSON: {error}.")),

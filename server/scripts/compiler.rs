@@ -1,25 +1,31 @@
 //! Compiles on save, by working through the schedule.
 
+use std::sync::Arc;
 use std::time::Duration;
 
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{Instant, sleep, timeout};
 
 use super::refresh_in_turn;
 use super::turn::Turn;
 use crate::app::App;
+use crate::error::Error;
 use crate::ids::ProjectId;
 use crate::schedule::{Schedule, Urgency};
 
 /// A compile that takes longer goes on by itself, so that one huge project holds up no other.
 const PATIENCE: Duration = Duration::from_millis(25);
+/// How many may do so at once.
+const LONG_COMPILES: usize = 6;
 const LONGEST_REST: Duration = Duration::from_secs(5);
 
 /// Compiles one project after another. A server runs one of these for every two cores.
 pub async fn keep_compiling(app: App) {
-    loop {
+    let places = Arc::new(Semaphore::new(LONG_COMPILES));
+    while let Ok(place) = places.clone().acquire_owned().await {
         let (project, urgency) = app.schedule.next().await;
         let started = Instant::now();
-        let _ = timeout(PATIENCE, tokio::spawn(compile(app.clone(), project))).await;
+        let _ = timeout(PATIENCE, tokio::spawn(compile(app.clone(), project, place))).await;
         // On a busy server, sockets come first.
         if urgency != Urgency::Now {
             sleep(started.elapsed()).await;
@@ -27,20 +33,24 @@ pub async fn keep_compiling(app: App) {
     }
 }
 
-async fn compile(app: App, project: ProjectId) {
+async fn compile(app: App, project: ProjectId, place: OwnedSemaphorePermit) {
     let _under_way = UnderWay(&app.schedule, &project);
-    let started = Instant::now();
     let pass = async {
         let _turn = Turn::take(&app, &project).await?;
-        refresh_in_turn(&app, &project).await
+        let started = Instant::now();
+        refresh_in_turn(&app, &project).await.map(|()| started.elapsed())
     };
-    // A failure needs no retry here: the next read or edit finds the compile out of date.
-    if let Err(error) = pass.await {
-        tracing::warn!("cannot compile project {project}: {error:#}");
-    }
-    // Resting as long as it worked keeps one huge script from taking a whole core.
-    if started.elapsed() > 2 * PATIENCE {
-        sleep(started.elapsed().min(LONGEST_REST)).await;
+    let outcome = pass.await;
+    drop(place);
+    match outcome {
+        // Resting as long as it worked keeps one huge script from taking a whole core.
+        Ok(time) if time > 2 * PATIENCE => sleep(time.min(LONGEST_REST)).await,
+        Ok(_) => {}
+        Err(Error::Unavailable) => {
+            sleep(LONGEST_REST).await;
+            app.schedule.ensure(&project);
+        }
+        Err(error) => tracing::warn!("cannot compile project {project}: {error:#}"),
     }
 }
 

@@ -2,6 +2,7 @@
 
 use axum::Json;
 use axum::extract::State;
+use axum::response::{IntoResponse, Response};
 use prose_lang::{Compiled, Edit, Script, Source, apply_text};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
@@ -51,7 +52,7 @@ async fn get_draft(
     member: Viewer,
     Path(script): Path<ScriptId>,
     Query(options): Query<DraftOptions>,
-) -> Result<Json<Draft>> {
+) -> Result<Response> {
     let tree = refresh::tree(&app, &member.project, &script).await?;
     let inputs = Inputs::read(&app.store, &member.project).await?;
     heavy(move || {
@@ -59,7 +60,8 @@ async fn get_draft(
         if options.map == Some(false) {
             compiled.source_map.clear();
         }
-        Ok(Json(Draft { compiled, base: (options.base == Some(true)).then(|| tree.to_json()) }))
+        Ok(Json(Draft { compiled, base: (options.base == Some(true)).then(|| tree.to_json()) })
+            .into_response())
     })
 }
 

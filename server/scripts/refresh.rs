@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use prose_lang::{COMPILER_VERSION, Flat, Script};
+use prose_lang::{COMPILER_VERSION, Script};
 use sqlx::FromRow;
 use tokio::task::spawn_blocking;
 
@@ -158,12 +158,9 @@ async fn read(app: &App, project: &ProjectId, script: &Outdated) -> Result<Readi
         let earlier = compiles::summary(&app.store, &script.id).await?.diagnostics()?;
         return Ok(Reading::Unchanged { tree, earlier, position: script.log_position });
     }
-    let (flat, position) = maps(app, project, &script.id).await?;
+    let room = app.rooms.open(project, &script.id).await?;
+    let (flat, position) = room.state_from(&app.store, script.log_position).await?;
     Ok(Reading::Maps { flat, position })
-}
-
-async fn maps(app: &App, project: &ProjectId, script: &ScriptId) -> Result<(Flat, i64)> {
-    app.rooms.open(project, script).await?.committed_state().await
 }
 
 /// `None` for a tree that no file may hold, such as one that grew past a limit when its trash came back.
@@ -174,10 +171,11 @@ async fn stored_tree(store: &Store, script: &ScriptId) -> Result<Option<Script>>
 /// The script's tree as it is now.
 pub async fn tree(app: &App, project: &ProjectId, script: &ScriptId) -> Result<Script> {
     refresh(app, project, Some(script)).await?;
-    match stored_tree(&app.store, script).await? {
-        Some(tree) => Ok(tree),
-        None => maps(app, project, script).await.map(|(flat, _)| heavy(move || flat.read())),
+    if let Some(tree) = stored_tree(&app.store, script).await? {
+        return Ok(tree);
     }
+    let (flat, _) = app.rooms.open(project, script).await?.committed_state().await?;
+    Ok(heavy(move || flat.read()))
 }
 
 /// The script's compile as it is now.

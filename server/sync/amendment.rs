@@ -8,6 +8,7 @@ use prose_lang::flat::{Edit, Flat};
 use sqlx::AnyConnection;
 
 use super::document::Document;
+use super::ledger::Ledger;
 use super::log::{self, Entry, Record, Row, Stored};
 use super::relay::Relay;
 use super::rooms::OpenRoom;
@@ -26,7 +27,7 @@ pub struct Draft {
     pub flat: Flat,
     room: Arc<OpenRoom>,
     document: Document,
-    position: i64,
+    ledger: Ledger,
 }
 
 impl Draft {
@@ -36,7 +37,7 @@ impl Draft {
         let position = room.with(0, |room| room.ledger().position).await;
         let stored = Stored::read(&app.store, document, position).await?;
         let mut document = heavy(|| Document::load(&stored.updates()?))?;
-        Ok(Self { flat: heavy(|| document.flat()), room, document, position })
+        Ok(Self { flat: heavy(|| document.flat()), room, document, ledger: Ledger::resume(&stored) })
     }
 
     /// `None` if the edits change nothing.
@@ -47,9 +48,10 @@ impl Draft {
     ) -> Result<Option<Amendment>> {
         let update = heavy(|| self.document.edit(&plan(&self.flat))).map_err(Error::from)?;
         Ok(update.map(|update| {
-            let records = Record::encode(Some(author), &update).into();
-            let row = Row { position: self.position + 1, at: now(), records };
-            Amendment { room: self.room, entry: Entry { row, snapshot: None, is_awaited: true } }
+            let records = Vec::from(Record::encode(Some(author), &update));
+            let snapshot = self.ledger.is_snapshot_due(&records).then(|| heavy(|| self.document.snapshot()));
+            let row = Row { position: self.ledger.position + 1, at: now(), records };
+            Amendment { room: self.room, entry: Entry { row, snapshot, is_awaited: true } }
         }))
     }
 }

@@ -1,9 +1,11 @@
 //! Writes all rooms' new edits to the log in one transaction, again and again.
 
 use std::collections::{BTreeMap, HashSet};
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 use tokio::time::{Instant, sleep, sleep_until};
@@ -59,12 +61,14 @@ pub async fn keep_committing(app: App) {
 }
 
 /// Whether anything was written. It never waits for a room that is busy, so a huge script delays only its own saves.
+/// Likewise a panic while taking one room's snapshot must not end the saving of all.
 async fn commit(app: &App, rooms: &[Arc<OpenRoom>]) -> Result<bool> {
     let mut batch = Vec::new();
     for room in rooms {
         if room.is_busy() {
             tokio::spawn(queue_again_if_needed(app.clone(), room.clone()));
-        } else if let Some(entry) = room.with(0, Room::next_entry).await {
+        } else if let Ok(Some(entry)) = AssertUnwindSafe(room.with(0, Room::next_entry)).catch_unwind().await
+        {
             batch.push((room, entry));
         }
     }

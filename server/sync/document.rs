@@ -46,14 +46,16 @@ impl Document {
     pub fn apply<'a>(&mut self, update: &'a [u8], outline: &Outline) -> Result<Applied<'a>, Close> {
         let Some(reached) = outline.reach(&self.clocks) else { return Ok(Applied::Early) };
         if !reached.is_empty() {
-            self.admit(update.len(), outline.new_nodes, |trial| trial.load([update]))?;
+            self.admit(update.len(), outline.new_nodes, |trial| {
+                trial.merge(update, &trial.clocks()).map(drop)
+            })?;
         }
         self.advance(update, outline, reached)
     }
 
     /// An update that another node has let in, so the limits are not held against it again.
     pub fn accept<'a>(&mut self, update: &'a [u8]) -> Result<Applied<'a>, Close> {
-        let outline = Outline::read(update)?;
+        let outline = Outline::read(update, usize::MAX)?;
         let Some(reached) = outline.reach(&self.clocks) else { return Ok(Applied::Early) };
         self.nodes += if reached.is_empty() { 0 } else { outline.new_nodes };
         self.advance(update, &outline, reached)
@@ -65,13 +67,13 @@ impl Document {
         outline: &Outline,
         reached: HashMap<ClientID, u32>,
     ) -> Result<Applied<'a>, Close> {
-        let change = if outline.is_all_new(&self.clocks) {
+        let change = if self.maps.is_light() && outline.is_plain_edit(&self.clocks) {
             self.maps.push(update);
             Some(update.into())
         } else if reached.is_empty() && !outline.deletes() {
             None
         } else {
-            self.maps.change(|maps| maps.merge(update)).map_err(|_| UNREADABLE)?.map(Cow::from)
+            self.maps.change(|maps| maps.merge(update, &self.clocks)).map_err(|_| UNREADABLE)?.map(Cow::from)
         };
         reached.into_iter().for_each(|(client, clock)| self.clocks.set_max(client, clock));
         Ok(change.map_or(Applied::Known, Applied::Changed))
@@ -106,8 +108,9 @@ impl Document {
         self.maps.read(Maps::flat)
     }
 
-    pub fn size(&self) -> usize {
-        self.maps.size()
+    /// Whether any work on it is quick.
+    pub fn is_light(&self) -> bool {
+        self.maps.is_light()
     }
 
     pub fn state_vector(&self) -> Vec<u8> {
@@ -132,7 +135,7 @@ impl Document {
         change: impl FnOnce(&Maps) -> anyhow::Result<()>,
     ) -> Result<(), Close> {
         let may_have_too_many = new_nodes > 0 && self.nodes + new_nodes > MAX_BLOCKS.min(MAX_SENTENCES);
-        if self.size() + bytes <= MAX_SCRIPT_BYTES && !may_have_too_many {
+        if self.maps.size() + bytes <= MAX_SCRIPT_BYTES && !may_have_too_many {
             self.nodes += new_nodes;
             return Ok(());
         }

@@ -37,8 +37,10 @@ fn made_up(random: &mut StdRng, known: &StateVector) -> Vec<u8> {
                 }
                 1..8 => {
                     update.extend([content | HAS_PARENT_SUB, 1]);
-                    update.write_string("values");
-                    update.write_string(["a|1", "a|2"][random.random_range(0..2)]);
+                    let (map, key) =
+                        [("values", "a|1"), ("values", "a|2"), ("kinds", "a")][random.random_range(0..3)];
+                    update.write_string(map);
+                    update.write_string(key);
                 }
                 _ => {
                     update.push(content | HAS_ORIGIN | [0, HAS_PARENT_SUB][random.random_range(0..2)]);
@@ -50,7 +52,7 @@ fn made_up(random: &mut StdRng, known: &StateVector) -> Vec<u8> {
             update.push(length);
             (0..length)
                 .filter(|_| !is_deleted)
-                .for_each(|_| update.extend([125, random.random_range(0..64)]));
+                .for_each(|_| update.extend([119, 1, random.random_range(b'a'..=b'z')]));
         }
     }
     let deleters = random.random_range(0..2u8);
@@ -78,9 +80,9 @@ fn whatever_passes_the_check_means_the_same_however_often_it_is_packed() {
                 message[at] ^= 1 << random.random_range(0..8);
             }
             let Ok(Incoming::Update(update)) = Incoming::parse(&message) else { continue };
-            let Ok(outline) = Outline::read(update) else { continue };
+            let Ok(outline) = Outline::read(update, usize::MAX) else { continue };
             if let Applied::Changed(change) = document.apply(update, &outline).unwrap() {
-                follower.load([&*change]).unwrap();
+                follower.append([&*change]).unwrap();
                 passed += 1;
             }
             assert_eq!(
@@ -95,4 +97,26 @@ fn whatever_passes_the_check_means_the_same_however_often_it_is_packed() {
         assert_eq!(Document::load(&[&document.snapshot()]).unwrap().flat(), follower.flat(), "seed {seed}");
     }
     assert!(passed > seeds * 10);
+}
+
+#[test]
+fn a_half_known_run_stays_in_the_map_of_its_known_half() {
+    let run = |map: &str, key: &str, texts: &[&str]| {
+        let mut update = vec![1, 1, 1, 0, 8 | HAS_PARENT_SUB, 1];
+        update.write_string(map);
+        update.write_string(key);
+        update.write_var(texts.len());
+        for text in texts {
+            update.push(119);
+            update.write_string(text);
+        }
+        update.push(0);
+        update
+    };
+    let (honest, forged) = (run("values", "a|1", &["old"]), run("kinds", "a", &["old", "new"]));
+    let mut document = Document::load(&[&honest]).unwrap();
+    document.apply(&forged, &Outline::read(&forged, usize::MAX).unwrap()).unwrap();
+    for flat in [document.flat(), Document::load(&[&honest, &forged]).unwrap().flat()] {
+        assert_eq!((flat.kinds.len(), &flat.values["a|1"]), (0, &"new".into()));
+    }
 }

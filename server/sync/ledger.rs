@@ -81,11 +81,15 @@ impl Ledger {
     }
 
     /// A snapshot is due once the rows since the last one outweigh it, so snapshots never take more room than edits.
+    pub fn is_snapshot_due(&self, records: &[u8]) -> bool {
+        self.tail_bytes + records.len() > self.snapshot_bytes.max(SNAPSHOT_FROM_BYTES)
+    }
+
     pub fn next_entry(&self, snapshot: impl FnOnce() -> Vec<u8>) -> Option<Entry> {
         self.needs_commit().then(|| {
             let records: Vec<u8> =
                 self.unlogged.iter().map(|(_, record)| &record[..]).collect::<Vec<_>>().concat();
-            let is_due = self.tail_bytes + records.len() > self.snapshot_bytes.max(SNAPSHOT_FROM_BYTES);
+            let is_due = self.is_snapshot_due(&records);
             Entry {
                 row: Row { position: self.position + 1, at: now(), records },
                 snapshot: is_due.then(snapshot),

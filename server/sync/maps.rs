@@ -3,6 +3,7 @@
 use prose_lang::Value;
 use prose_lang::flat::{Edit, Flat};
 use yrs::updates::decoder::Decode;
+use yrs::updates::encoder::Encode;
 use yrs::{Any, ClientID, Doc, IdSet, Map, MapRef, Out, ReadTxn, StateVector, Transact, Update};
 
 use super::outline::{KINDS, PLACES, VALUES};
@@ -22,16 +23,29 @@ impl Maps {
         Self { doc, kinds, places, values }
     }
 
-    /// Takes in updates that have been checked, and that each need only those before.
-    pub fn load<'a>(&self, updates: impl IntoIterator<Item = &'a [u8]>) -> anyhow::Result<()> {
+    /// Takes in checked updates that each need only those before, and repeat nothing.
+    pub fn append<'a>(&self, updates: impl IntoIterator<Item = &'a [u8]>) -> anyhow::Result<()> {
         let mut transaction = self.doc.transact_mut();
         updates.into_iter().try_for_each(|update| Ok(transaction.apply_update(Update::decode_v1(update)?)?))
     }
 
-    /// Returns the part of the update that was new.
-    pub fn merge(&self, update: &[u8]) -> anyhow::Result<Option<Vec<u8>>> {
+    /// Takes in updates from the log, where two nodes' rows may overlap. `known` follows the maps' clocks.
+    pub fn load(&self, updates: &[&[u8]], known: &mut StateVector) -> anyhow::Result<()> {
         let mut transaction = self.doc.transact_mut();
-        transaction.apply_update(Update::decode_v1(update)?)?;
+        for update in updates {
+            let update = without(known, update)?;
+            for (client, ranges) in update.insertions(true).iter() {
+                ranges.iter().for_each(|range| known.set_max(*client, range.end));
+            }
+            transaction.apply_update(update)?;
+        }
+        Ok(())
+    }
+
+    /// Returns the part of the update that was new. `known` is the maps' clocks.
+    pub fn merge(&self, update: &[u8], known: &StateVector) -> anyhow::Result<Option<Vec<u8>>> {
+        let mut transaction = self.doc.transact_mut();
+        transaction.apply_update(without(known, update)?)?;
         Ok(transaction.has_changes().then(|| transaction.encode_update_v1()))
     }
 
@@ -86,6 +100,16 @@ impl Maps {
     pub fn encode(&self) -> Vec<u8> {
         self.since(&StateVector::default())
     }
+}
+
+/// yrs would drop what it knows by itself, but of a half-known run it would believe the map that the run names, and
+/// could leave that map pointing at freed memory. Cut off here, the rest of the run only names the write before it.
+fn without(known: &StateVector, update: &[u8]) -> anyhow::Result<Update> {
+    let whole = Update::decode_v1(update)?;
+    if whole.state_vector_lower().iter().all(|(client, start)| *start >= known.get(client)) {
+        return Ok(whole);
+    }
+    Ok(Update::decode_v1(&yrs::diff_updates_v1(update, &known.encode_v1())?)?)
 }
 
 fn any(value: &Value) -> Any {

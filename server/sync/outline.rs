@@ -15,13 +15,13 @@ use yrs::block::{
 use yrs::encoding::read::{Cursor, Read};
 use yrs::{ClientID, ID, StateVector};
 
-use crate::limits::MAX_WRITES;
 use crate::live::Close;
 
 pub const KINDS: &str = "kinds";
 pub const PLACES: &str = "places";
 pub const VALUES: &str = "values";
 
+const PLAIN_EDIT_WRITES: usize = 64;
 const MAX_FIELD_BYTES: usize = 1024;
 /// yrs subtracts clocks as `i32`.
 const MAX_CLOCK: u32 = i32::MAX as u32;
@@ -55,10 +55,10 @@ struct Write {
 }
 
 impl Outline {
-    pub fn read(update: &[u8]) -> Result<Self, Close> {
+    pub fn read(update: &[u8], most_writes: usize) -> Result<Self, Close> {
         let mut outline = Self::default();
         let cursor = &mut Cursor::new(update);
-        outline.read_writes(cursor)?;
+        outline.read_writes(cursor, most_writes)?;
         outline.read_deletions(cursor)?;
         let is_sound = !cursor.has_content()
             && are_distinct(outline.writers.iter().map(|writer| writer.client))
@@ -66,7 +66,7 @@ impl Outline {
         if is_sound { Ok(outline) } else { Err(GARBLED) }
     }
 
-    fn read_writes(&mut self, cursor: &mut Cursor) -> Result<(), Close> {
+    fn read_writes(&mut self, cursor: &mut Cursor, most_writes: usize) -> Result<(), Close> {
         for _ in 0..read_number(cursor)? {
             let count = read_number(cursor)?;
             let ID { client, mut clock } = read_id(cursor)?;
@@ -74,7 +74,7 @@ impl Outline {
                 return Err(GARBLED);
             }
             self.writes += count as usize;
-            if self.writes > MAX_WRITES {
+            if self.writes > most_writes {
                 return Err(Close::OverLimit("The update has too many writes."));
             }
             let mut writes = SmallVec::new();
@@ -136,10 +136,12 @@ impl Outline {
         Ok(())
     }
 
-    /// Whether it is a plain edit, which can be passed on as it is. A SyncStep2 is not, as it repeats old deletions.
-    pub fn is_all_new(&self, known: &StateVector) -> bool {
+    /// Whether it is small and all new, so that it can be passed on as it is. A SyncStep2 is not, as it repeats old deletions.
+    pub fn is_plain_edit(&self, known: &StateVector) -> bool {
         let continues = |writer: &Writer| writer.writes[0].start == known.get(&writer.client);
-        !self.has_gaps && self.writes >= self.deleted_ranges.max(1) && self.writers.iter().all(continues)
+        !self.has_gaps
+            && (self.deleted_ranges.max(1)..=PLAIN_EDIT_WRITES).contains(&self.writes)
+            && self.writers.iter().all(continues)
     }
 
     pub fn deletes(&self) -> bool {

@@ -6,8 +6,8 @@
 use std::iter;
 use std::time::{Duration, Instant};
 
-use yrs::ClientID;
 use yrs::encoding::write::Write;
+use yrs::{ClientID, StateVector};
 
 use super::maps::Maps;
 use super::protocol::take_field;
@@ -35,18 +35,24 @@ enum Body {
 impl Packed {
     /// With a fresh client id, so a restored or crashed server never reuses a clock.
     pub fn load(updates: &[&[u8]]) -> anyhow::Result<Self> {
-        let client = ClientID::random();
+        let (client, started) = (ClientID::random(), Instant::now());
         let maps = Maps::new(client);
-        maps.load(updates.iter().copied())?;
+        maps.load(updates, &mut StateVector::default())?;
         let size = updates.iter().map(|update| update.len()).sum();
-        Ok(Self { client, body: Body::Maps(maps), later: Vec::new(), size, is_slow: false })
+        Ok(Self {
+            client,
+            body: Body::Maps(maps),
+            later: Vec::new(),
+            size,
+            is_slow: started.elapsed() > SLOW,
+        })
     }
 
     pub fn size(&self) -> usize {
         self.size
     }
 
-    /// The update has been checked, and needs no others than those that came before.
+    /// The update has been checked, needs no others than those that came before, and repeats none.
     pub fn push(&mut self, update: &[u8]) {
         self.later.write_buf(update);
         self.size += update.len();
@@ -89,7 +95,7 @@ impl Packed {
 
     fn unpacked(client: ClientID, bytes: &[u8]) -> Maps {
         let maps = Maps::new(client);
-        maps.load([bytes]).expect("yrs reads what it wrote");
+        maps.append([bytes]).expect("yrs reads what it wrote");
         maps
     }
 
@@ -101,12 +107,13 @@ impl Packed {
         let Body::Maps(maps) = &self.body else { unreachable!("unpacked above") };
         let later = std::mem::take(&mut self.later);
         let mut rest = &later[..];
-        maps.load(iter::from_fn(|| take_field(&mut rest).ok())).expect("yrs takes all that passes the check");
+        maps.append(iter::from_fn(|| take_field(&mut rest).ok()))
+            .expect("yrs takes all that passes the check");
         self.is_slow |= started.elapsed() > SLOW;
         maps
     }
 
-    fn is_light(&self) -> bool {
+    pub fn is_light(&self) -> bool {
         self.size <= LIGHT_BYTES && !self.is_slow
     }
 

@@ -4,13 +4,14 @@ use std::sync::mpsc::{Receiver, channel};
 
 use prose_lang::Flat;
 use yrs::types::EntryChange;
-use yrs::{ClientID, MapRef, Observable};
+use yrs::{ClientID, MapRef, Observable, StateVector};
 
 use super::log::Stored;
 use super::maps::Maps;
 
 pub struct Replay {
     maps: Maps,
+    clocks: StateVector,
     writes: Receiver<Write>,
 }
 
@@ -28,8 +29,8 @@ pub enum Write {
 
 impl Replay {
     pub fn start(stored: &Stored) -> anyhow::Result<Self> {
-        let maps = Maps::new(ClientID::random());
-        maps.load(stored.updates()?)?;
+        let (maps, mut clocks) = (Maps::new(ClientID::random()), StateVector::default());
+        maps.load(&stored.updates()?, &mut clocks)?;
         let (sender, writes) = channel();
         let watch = |map: &MapRef, describe: fn(&str, &EntryChange) -> Write| {
             let sender = sender.clone();
@@ -50,12 +51,12 @@ impl Replay {
             };
             Write::Placed { uid: key.to_owned(), before }
         });
-        Ok(Self { maps, writes })
+        Ok(Self { maps, clocks, writes })
     }
 
     /// Gives the update's writes that took effect: not those that lost a conflict, or were in the log before.
     pub fn apply(&mut self, update: &[u8]) -> anyhow::Result<impl Iterator<Item = Write>> {
-        self.maps.load([update])?;
+        self.maps.load(&[update], &mut self.clocks)?;
         Ok(self.writes.try_iter())
     }
 

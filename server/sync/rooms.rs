@@ -17,7 +17,7 @@ use super::follower::follow;
 use super::log::{Row, Stored};
 use super::relay::Relay;
 use super::room::Room;
-use crate::app::{App, LIGHT_BYTES, heavy, heavy_if};
+use crate::app::{App, heavy, heavy_if};
 use crate::bus::Bus;
 use crate::error::{Error, Result};
 use crate::ids::{ProjectId, ScriptId, UserId};
@@ -25,6 +25,8 @@ use crate::live::Close;
 use crate::store::Store;
 
 const COMMIT_PATIENCE: Duration = Duration::from_secs(10);
+/// Kept low, because yrs takes quadratic time over rival writes to one key.
+const LIGHT_INPUT_BYTES: usize = 8 * 1024;
 
 pub struct Rooms {
     store: Store,
@@ -69,7 +71,7 @@ impl Rooms {
         };
         let load = async || {
             let stored = Stored::read(&self.store, script, i64::MAX).await?;
-            let is_heavy = stored.size() > LIGHT_BYTES;
+            let is_heavy = stored.size() > LIGHT_INPUT_BYTES;
             Ok::<_, Error>(Arc::new(OpenRoom {
                 project: project.clone(),
                 script: script.clone(),
@@ -124,7 +126,7 @@ impl OpenRoom {
     pub async fn with<T>(self: &Arc<Self>, input_bytes: usize, work: impl FnOnce(&mut Room) -> T) -> T {
         let mut room = self.room.lock().await;
         let was_queued = room.ledger().needs_commit();
-        let is_heavy = room.size() + input_bytes > LIGHT_BYTES;
+        let is_heavy = input_bytes > LIGHT_INPUT_BYTES || !room.is_light();
         self.is_busy.store(is_heavy, Relaxed);
         let result = heavy_if(is_heavy, || work(&mut room));
         self.is_busy.store(false, Relaxed);
@@ -159,13 +161,23 @@ impl OpenRoom {
         Ok((flat, position))
     }
 
+    /// Likewise, from no earlier than `position`. A push whose commit went unconfirmed leaves the room behind its log.
+    pub async fn state_from(self: &Arc<Self>, store: &Store, position: i64) -> Result<(Flat, i64)> {
+        let state = self.committed_state().await?;
+        if self.with(0, |room| room.ledger().position).await >= position {
+            return Ok(state);
+        }
+        self.catch_up(store).await?;
+        self.committed_state().await
+    }
+
     /// Applies the edits that `plan` makes from the script as it is now. `all_committed` waits for the disk.
     pub async fn edit(
         self: &Arc<Self>,
         author: &UserId,
         plan: impl FnOnce(&Flat) -> Result<Vec<Edit>>,
     ) -> Result<()> {
-        self.with(LIGHT_BYTES + 1, |room| {
+        self.with(usize::MAX, |room| {
             let edits = plan(&room.flat())?;
             Ok(room.edit(&edits, author)?)
         })

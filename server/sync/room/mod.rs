@@ -20,7 +20,7 @@ use super::outline::{Outline, read_state_vector};
 use super::protocol::{self, Incoming};
 use super::relay::Relay;
 use crate::ids::UserId;
-use crate::limits::MAX_PEOPLE_IN_SCRIPT;
+use crate::limits::{MAX_PEOPLE_IN_SCRIPT, MAX_WRITES};
 use crate::live::{Close, Connection};
 
 /// The least time between two writes of other people's edits to one socket. A lone edit is never held back.
@@ -83,7 +83,7 @@ impl Room {
     }
 
     fn receive_update(&mut self, from: usize, update: Bytes) -> Result<(), Close> {
-        let outline = Outline::read(&update)?;
+        let outline = Outline::read(&update, MAX_WRITES)?;
         match self.apply(from, &update, &outline)? {
             Applied::Changed(_) => self.retry_early_updates(),
             Applied::Known => {}
@@ -163,8 +163,9 @@ impl Room {
         self.document.flat()
     }
 
-    pub fn size(&self) -> usize {
-        self.document.size()
+    /// Whether any work on it is quick. An edit may set free the updates that are being held.
+    pub fn is_light(&self) -> bool {
+        self.document.is_light() && self.peers.iter().all(|peer| peer.early.is_empty())
     }
 
     pub fn broadcast(&self, message: &Bytes, except: Option<usize>) {

@@ -114,9 +114,11 @@ fn a_half_known_run_stays_in_the_map_of_its_known_half() {
         update
     };
     let (honest, forged) = (run("values", "a|1", &["old"]), run("kinds", "a", &["old", "new"]));
-    let mut document = Document::load(&[&honest]).unwrap();
-    document.apply(&forged, &Outline::read(&forged, usize::MAX).unwrap()).unwrap();
-    for flat in [document.flat(), Document::load(&[&honest, &forged]).unwrap().flat()] {
+    let [merged, loaded] = [(); 2].map(|()| Maps::new(ClientID::random()));
+    merged.append([&honest[..]]).unwrap();
+    merged.merge(&forged, &merged.clocks()).unwrap();
+    loaded.load(&[&honest, &forged], &mut StateVector::default()).unwrap();
+    for flat in [merged.flat(), loaded.flat()] {
         assert_eq!((flat.kinds.len(), &flat.values["a|1"]), (0, &"new".into()));
     }
 }

@@ -56,7 +56,7 @@ export async function measureSync(name, only) {
       const wait = ([p99, worst]) => `p99 ${round(p99)} ms (worst ${round(worst)})`;
       const figures = [
         load.edits && !beside && `${figure("cpuMsFor1000")} CPU ms for 1,000 edits`,
-        load.seconds && wait(result.delayMs),
+        load.seconds && load.people > 1 && wait(result.delayMs),
         asPages && `saved in ${wait(result.savedMs)}`,
         `${figure("memoryMib")} MiB`,
       ];

@@ -111,6 +111,7 @@ test("Find leads to blocks and files, and a rename reaches them all as one step"
   await button(panel, "Rename").click();
   await answer(page, "Rename everywhere", { Name: "hp" });
   await answer(page, "Make them one");
+  await expect(toast(page)).toContainText("Renamed");
   await expect(slot(page, "set|1")).toHaveValue("hp");
   await expect(slot(page, "greet|1")).toHaveValue("Héllo 👋 lives");
   expect(await owner.prose(project, "enemy")).toContain('wbset(self, "hp", wbget(self, "hp"))');

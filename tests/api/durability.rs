@@ -2,7 +2,7 @@ use prose_lang::limits::MAX_TEXT_BYTES;
 use prose_studio::Server;
 use prose_studio::limits::MAX_UNSAVED_BYTES;
 
-use crate::support::socket::{Editor, Socket};
+use crate::support::socket::{Editor, Socket, framed};
 use crate::support::{Team, eventually, saying};
 
 async fn number(team: &Team, query: &'static str) -> i64 {
@@ -94,11 +94,31 @@ async fn a_compile_by_another_compiler_is_made_again_and_pages_hear_of_it() {
     let team = Team::start().await;
     let script = team.put_script("a", saying("hi")).await;
     let expected = team.prose("a").await.text();
+    // As in an upgrade. The old server would answer the same fetch from memory.
+    let team = team.restart().await;
     let mut page = Socket::open(&team.owner, &team.at("/live")).await.unwrap();
     let outdate = sqlx::query("UPDATE compiles SET compiler = 'older', prose = $1").bind(b"old".to_vec());
     outdate.execute(&mut team.studio.database().await).await.unwrap();
     assert_eq!(team.prose("a").await.text(), expected);
     page.wait_for_event(serde_json::json!({ "type": "compiled", "script": script })).await;
+}
+
+/// As after a push whose commit went through, but was never confirmed.
+#[tokio::test(flavor = "multi_thread")]
+async fn a_room_that_is_behind_its_log_catches_up() {
+    let team = Team::start().await;
+    let script = team.put_script("a", saying("old")).await;
+    let mut editor = Editor::join(&team.owner, &script).await;
+    let unsent = Editor::join(&team.owner, &script).await.write("values", "b1|1", "new");
+    let no_author = [0];
+    let insert =
+        sqlx::query("INSERT INTO script_log (script_id, position, at, records) VALUES ($1, 2, 0, $2)");
+    let insert = insert.bind(&script).bind(framed(&no_author, &unsent));
+    insert.execute(&mut team.studio.database().await).await.unwrap();
+
+    assert_eq!(team.tree("a").await, saying("new"));
+    editor.catch_up().await;
+    assert_eq!(editor.get("values", "b1|1").unwrap(), "new");
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -134,6 +134,11 @@ async fn a_reader_that_falls_behind_is_closed_and_others_go_on() {
     let mut busy = Editor::join(&team.owner, &script).await;
     for round in 0..800 {
         busy.set("values", "b1|1", format!("{round:060000}")).await;
+        // However slow the machine, neither socket may be closed for silence or for unsaved edits.
+        if round % 50 == 0 {
+            asleep.socket.send(vec![3]).await;
+            busy.saved().await;
+        }
     }
     busy.saved().await;
     assert_eq!(asleep.socket.close_code().await, 4503);

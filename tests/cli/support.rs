@@ -1,7 +1,33 @@
+use std::io::Write;
 use std::process::Command;
+use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
+use std::time::Duration;
+
+/// Ends the run, and names the test, if it is held for too long. Cargo would wait for ever.
+pub struct Watchdog {
+    _held: Sender<()>,
+}
+
+impl Watchdog {
+    pub fn start() -> Self {
+        const LONGEST_TEST: Duration = Duration::from_secs(300);
+        let (test, (held, dropped)) = (std::thread::current(), channel());
+        std::thread::spawn(move || {
+            if dropped.recv_timeout(LONGEST_TEST) == Err(RecvTimeoutError::Timeout) {
+                // What `eprintln!` prints is captured, and would be lost.
+                writeln!(std::io::stderr(), "test {} hangs", test.name().unwrap()).unwrap();
+                std::process::exit(101);
+            }
+        });
+        Self { _held: held }
+    }
+}
 
 /// A scratch folder to run `prose` in.
-pub struct Desk(tempfile::TempDir);
+pub struct Desk {
+    folder: tempfile::TempDir,
+    _watchdog: Watchdog,
+}
 
 #[derive(Debug, PartialEq)]
 pub struct Outcome {
@@ -12,13 +38,13 @@ pub struct Outcome {
 
 impl Desk {
     pub fn with(files: &[(&str, &str)]) -> Self {
-        let desk = Self(tempfile::tempdir().unwrap());
+        let desk = Self { folder: tempfile::tempdir().unwrap(), _watchdog: Watchdog::start() };
         files.iter().for_each(|(name, text)| desk.write(name, text));
         desk
     }
 
     pub fn path(&self, name: &str) -> std::path::PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
@@ -33,7 +59,7 @@ impl Desk {
 
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_prose"));
-        command.args(arguments.split(' ')).current_dir(&self.0).env_clear();
+        command.args(arguments.split(' ')).current_dir(&self.folder).env_clear();
         command
     }
 

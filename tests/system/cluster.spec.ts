@@ -152,6 +152,16 @@ test("nothing saved is lost when a node, Redis and PostgreSQL each go down under
   await redis.start();
   await edits(5);
 
+  // Without the database, a node cannot fill a gap in what Redis brought it. So there must be none.
+  for (const stop of stops) stop();
+  await savesGoOn(survivors);
+  await expect(async () => {
+    survivors[0].provider.awareness.setLocalStateField("isBack", true);
+    expect(survivors[1].provider.awareness.getStates().get(survivors[0].doc.clientID)?.isBack).toBe(true);
+  }).toPass();
+  await expect.poll(() => survivors[0].said.every(survivors[1].has)).toBe(true);
+  stops.push(...survivors.map((client) => client.keepEditing(100)));
+
   await postgres.crash();
   const saidBefore = survivors[0].said.length;
   const word = survivors[0].say();

@@ -61,7 +61,7 @@ test("a disk with no room gets no false Saved, a clear message, and recovery", a
   client.doc.getMap("values").set("s1|note", "long ".repeat(10_000));
   const saving = client.saved();
   await expect.poll(readiness).toContain("edits cannot be saved");
-  expect(studio.log).toContain("cannot save edits");
+  await expect.poll(() => studio.log).toContain("cannot save edits");
   const refused = await owner.send("POST", "/projects", { name: "Another" });
   expect([refused.status, (await refused.json()).detail]).toEqual([503, expect.stringContaining("cannot save")]);
   expect(client.savedWords).toEqual([good]);

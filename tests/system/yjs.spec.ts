@@ -12,6 +12,10 @@ const IDS = ["a", "b", "c", "d", "e", "s1"];
 const NUMBERS = [0, -1, 0.1, 2 ** 31, -(2 ** 31), 2 ** 53, 1e300, 5e-324, 1.5];
 const contents = (doc: Y.Doc) => MAPS.map((name) => doc.getMap(name).toJSON());
 
+/** A client's id decides who wins a conflict, so it comes from the seed too. */
+const seededDoc = (random: prng.PRNG, gc: boolean) =>
+  Object.assign(new Y.Doc({ gc }), { clientID: prng.uint32(random, 1, 2 ** 31) });
+
 function editAtRandom(doc: Y.Doc, random: prng.PRNG) {
   const pick = <T>(choices: T[]) => prng.oneOf(random, choices);
   doc.transact(() => {
@@ -36,7 +40,7 @@ test("whatever Yjs makes within the schema passes, and Rust and TypeScript read 
   for (let seed = 1; seed <= rounds(15, 1000); seed++) {
     const random = prng.create(seed);
     const { project, id } = await owner.newScript();
-    const clients = await Promise.all([true, true, false].map((gc) => owner.edit(id, new Y.Doc({ gc }))));
+    const clients = await Promise.all([true, true, false].map((gc) => owner.edit(id, seededDoc(random, gc))));
     const undo = new Y.UndoManager(
       MAPS.map((name) => clients[0].doc.getMap(name)),
       { trackedOrigins: new Set(["user"]), captureTimeout: 0 },
@@ -50,7 +54,7 @@ test("whatever Yjs makes within the schema passes, and Rust and TypeScript read 
       else if (action === 3) undo.redo();
       // As one tab hands its state to another.
       else if (action === 4) Y.applyUpdate(client.doc, Y.encodeStateAsUpdate(prng.oneOf(random, clients).doc));
-      else if (action === 5 && client.provider.synced) await client.saved();
+      else if (action === 5) await (client.provider.synced && client.saved());
       else editAtRandom(client.doc, random);
     }
     for (const client of clients) client.provider.connect();
@@ -82,7 +86,7 @@ test("whatever passes the check leaves a script that opens in Yjs, before and af
     const witness = await owner.edit(id);
     for (let attempt = 0; attempt < 60; attempt++) {
       const sender = await owner.edit(id);
-      const draft = new Y.Doc({ gc: prng.bool(random) });
+      const draft = seededDoc(random, prng.bool(random));
       Y.applyUpdate(draft, Y.encodeStateAsUpdate(sender.doc));
       for (let count = 0; count < 3; count++) editAtRandom(draft, random);
       const update = Y.encodeStateAsUpdate(draft, prng.bool(random) ? Y.encodeStateVector(sender.doc) : undefined);

@@ -11,6 +11,7 @@ use std::time::Duration;
 
 pub use caller::{Caller, Reply};
 pub use desk::Desk;
+use desk::Watchdog;
 use prose_studio::{Config, Location, Server};
 use serde_json::{Value, json};
 use sqlx::{AnyConnection, AssertSqlSafe, Connection, Executor};
@@ -25,6 +26,7 @@ pub struct Studio {
     pub config: Config,
     pub database_url: String,
     _folder: TempDir,
+    _watchdog: Watchdog,
 }
 
 /// A server with an admin called `owner`, and a project of theirs.
@@ -43,7 +45,7 @@ impl Studio {
     /// `prepare` gets the URL of the database while that is still empty.
     pub async fn start_after(prepare: impl FnOnce(&str)) -> Self {
         sqlx::any::install_default_drivers();
-        let folder = TempDir::new().unwrap();
+        let (folder, watchdog) = (TempDir::new().unwrap(), Watchdog::start());
         let database_url = match std::env::var("PROSE_TEST_POSTGRES") {
             Ok(server) => {
                 let name = format!("test_{}", rand::random::<u64>());
@@ -56,7 +58,8 @@ impl Studio {
         prepare(&database_url);
         let mut config = Config::new(([127, 0, 0, 1], 0).into(), Location::from_url(&database_url).unwrap());
         config.room_idle_time = Duration::from_millis(200);
-        Self { server: Server::start(config.clone()).await.unwrap(), config, database_url, _folder: folder }
+        let server = Server::start(config.clone()).await.unwrap();
+        Self { server, config, database_url, _folder: folder, _watchdog: watchdog }
     }
 
     pub fn anonymous(&self) -> Caller {

@@ -3,7 +3,7 @@
 use futures_util::{SinkExt, StreamExt};
 use serde_json::Value;
 use tokio::net::TcpStream;
-use tokio::time::timeout;
+use tokio::time::{Instant, timeout_at};
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::{Error, Message};
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
@@ -35,8 +35,10 @@ impl Socket {
 
     /// The error is the close code.
     pub async fn next(&mut self) -> Result<Vec<u8>, u16> {
+        // One deadline for the whole wait, because the server's pings never end.
+        let deadline = Instant::now() + PATIENCE;
         loop {
-            match timeout(PATIENCE, self.0.next()).await.expect("a message").unwrap().unwrap() {
+            match timeout_at(deadline, self.0.next()).await.expect("a message").unwrap().unwrap() {
                 Message::Close(frame) => return Err(frame.unwrap().code.into()),
                 Message::Ping(_) => {}
                 message => return Ok(message.into_data().into()),

@@ -102,6 +102,7 @@ impl Server {
         for _ in 0..std::thread::available_parallelism()?.get().div_ceil(2) {
             background.spawn(scripts::keep_compiling(app.clone()));
         }
+        background.spawn(app.store.clone().keep_scrubbing());
         background.spawn(classes::keep_answering(app.clone()));
         background.spawn(live::keep_rechecking(app.clone()));
         background.spawn(sync::keep_evicting(app.clone(), config.room_idle_time));

@@ -99,7 +99,7 @@ async fn commit(
     erased: &[ProjectId],
 ) -> Result<StatusCode> {
     projects::registry::forget_unused(&mut transaction).await?;
-    transaction.commit().await?;
+    app.store.commit_erasure(transaction).await?;
     app.connections.log_out(|connection| users.contains(&connection.person.id));
     settings::erased(app, erased);
     Ok(StatusCode::NO_CONTENT)

@@ -2,11 +2,11 @@ use std::io::{Cursor, Read};
 
 use serde_json::json;
 use sqlx::any::AnyRow;
-use sqlx::{AssertSqlSafe, Row};
+use sqlx::{AssertSqlSafe, Executor, Row};
 
 use crate::support::school::{School, block, create_class, replace_script, start};
 use crate::support::socket::Editor;
-use crate::support::{Studio, saying};
+use crate::support::{Studio, eventually, saying};
 
 /// The tables in which any row has this text.
 async fn tables_with(studio: &Studio, text: &str) -> Vec<String> {
@@ -28,6 +28,16 @@ async fn tables_with(studio: &Studio, text: &str) -> Vec<String> {
         found.extend(rows.unwrap().iter().any(has_it).then_some(table));
     }
     found
+}
+
+/// Whether SQLite's files have any of these texts, in use or not. PostgreSQL's are not ours to read.
+fn files_have(studio: &Studio, texts: &[&str]) -> bool {
+    let Some(path) = studio.database_url.strip_prefix("sqlite://") else { return false };
+    ["-wal", ""].into_iter().any(|ending| {
+        let bytes = std::fs::read(format!("{path}{ending}")).unwrap_or_default();
+        let content = String::from_utf8_lossy(&bytes);
+        texts.iter().any(|text| content.contains(text))
+    })
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -82,6 +92,12 @@ async fn a_students_data_is_exported_and_then_erased_without_a_trace() {
 
     assert!(tables_with(&school.team.studio, &id).await.contains(&"script_log".to_owned()));
     let mut editor = Editor::join(&student, &script).await;
+    // Pages that were freed long before the erasure still have what they held.
+    for text in ["private musings ".repeat(4_000), "private".to_owned()] {
+        editor.set("values", "b1|1", text).await;
+        editor.saved().await;
+        student.get(&format!("/projects/{own}/bundle")).await.expect(200);
+    }
     editor.set("values", "b1|1", "private last words").await;
     school.teacher.post(&erase, json!({})).await.expect(204);
     assert_eq!(editor.socket.close_code().await, 4401);
@@ -90,9 +106,11 @@ async fn a_students_data_is_exported_and_then_erased_without_a_trace() {
     assert!(partner.get(&format!("{shared}/scripts/player.prose")).await.text().contains("our words"));
     replace_script(&partner, &shared, "player", says("my words")).await;
     assert_eq!(school.results(&together).await.len(), 1);
-    for trace in [&id, "leaver", "private"] {
+    let traces = [&id, "leaver", "private"];
+    for trace in traces {
         assert_eq!(tables_with(&school.team.studio, trace).await, [""; 0], "{trace}");
     }
+    eventually("no trace in the files", async || !files_have(&school.team.studio, &traces)).await;
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -115,11 +133,20 @@ async fn an_archived_class_is_erased_with_the_students_whom_no_other_class_has()
 
     school.teacher.delete(&school.class).await.expect(409);
     school.teacher.patch(&school.class, json!({ "archived": true })).await.expect(200);
+    // Like a backup that is under way, this keeps the old pages in the files for as long as it reads.
+    let mut reader = school.team.studio.database().await;
+    reader.execute("BEGIN; SELECT COUNT(*) FROM users").await.unwrap();
     school.teacher.delete(&school.class).await.expect(204);
-    for text in ["leaver", "private words", school.class.trim_start_matches("/classes/")] {
-        assert_eq!(tables_with(&school.team.studio, text).await, [""; 0], "{text}");
+    let traces = ["leaver", "private words", school.class.trim_start_matches("/classes/")];
+    for trace in traces {
+        assert_eq!(tables_with(&school.team.studio, trace).await, [""; 0], "{trace}");
     }
     school.team.owner.get(&school.team.project).await.expect(200);
     assert_eq!(stayer.get("/classes").await.json().as_array().unwrap().len(), 1);
     school.teacher.post(&format!("{next_year}/students/stayer/password"), json!({})).await.expect(200);
+
+    let team = school.team.restart().await;
+    assert_eq!(files_have(&team.studio, &traces), team.studio.is_sqlite());
+    reader.execute("COMMIT").await.unwrap();
+    eventually("no trace in the files", async || !files_have(&team.studio, &traces)).await;
 }

@@ -1,5 +1,7 @@
-//! The database. Everything that differs between SQLite and PostgreSQL is in this file; the queries
+//! The database. Everything that differs between SQLite and PostgreSQL is in this folder; the queries
 //! live with their subjects and run on both.
+
+mod scrubbing;
 
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
@@ -11,7 +13,7 @@ use sqlx::any::{AnyConnectOptions, AnyPoolOptions};
 use sqlx::migrate::{MigrateError, Migrator};
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{AnyConnection, AnyPool, ConnectOptions, Executor};
-use tokio::sync::Mutex;
+use tokio::sync::{Mutex, Notify};
 
 pub type Transaction = sqlx::Transaction<'static, sqlx::Any>;
 
@@ -47,6 +49,7 @@ pub struct Store {
     /// Apart from the others, so that those who hold a lock can always get a connection to work with.
     locks: AnyPool,
     background: Arc<Mutex<()>>,
+    erased: Arc<Notify>,
     location: Location,
 }
 
@@ -102,7 +105,14 @@ impl Store {
             outcome => outcome.context("cannot prepare the database")?,
         }
         let locks = pool().max_connections(8).connect_lazy_with((*write.connect_options()).clone());
-        Ok(Self { read, write, locks, background: Arc::default(), location: location.clone() })
+        Ok(Self {
+            read,
+            write,
+            locks,
+            background: Arc::default(),
+            erased: Arc::default(),
+            location: location.clone(),
+        })
     }
 
     /// So that a mistyped folder is not taken for an empty store.

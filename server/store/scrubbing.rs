@@ -1,0 +1,60 @@
+//! Takes erased data out of SQLite's files, where it outlives its rows in free pages, in the gaps of pages that are in
+//! use, and in the write-ahead log.
+//!
+//! `secure_delete` would not do. It misses the copies that earlier writes left behind unless it is always on, and then
+//! every save pays for it. So the database is rebuilt after an erasure.
+
+use std::time::Duration;
+
+use sqlx::Executor;
+use tokio::time::sleep;
+
+use super::{Location, SQLITE_SETTINGS, Store, Transaction};
+
+const REST_AFTER_A_READER: Duration = Duration::from_secs(1);
+/// Saves wait during each try, and a full disk does not mend itself soon.
+const REST_AFTER_A_FAILURE: Duration = Duration::from_secs(600);
+
+impl Store {
+    /// The need for a scrub is committed with the erasure, so it outlasts a crash.
+    pub async fn commit_erasure(&self, mut transaction: Transaction) -> sqlx::Result<()> {
+        if let Location::Sqlite(_) = self.location {
+            transaction.execute("PRAGMA user_version = 1").await?;
+            // Now, since the caller may hang up during the commit. The scrub waits for this connection anyway.
+            self.erased.notify_one();
+        }
+        transaction.commit().await
+    }
+
+    pub async fn keep_scrubbing(self) {
+        while let Location::Sqlite(_) = self.location {
+            match self.scrub().await {
+                Ok(true) => self.erased.notified().await,
+                Ok(false) => sleep(REST_AFTER_A_READER).await,
+                Err(error) => {
+                    tracing::error!("cannot take erased data out of the database's files yet: {error}");
+                    sleep(REST_AFTER_A_FAILURE).await;
+                }
+            }
+        }
+    }
+
+    /// False if a long reader, such as a backup, still needs the old pages.
+    async fn scrub(&self) -> sqlx::Result<bool> {
+        let mut connection = self.write.acquire().await?;
+        let outcome = async {
+            let is_due =
+                sqlx::query_scalar::<_, i64>("PRAGMA user_version").fetch_one(&mut *connection).await? == 1;
+            if is_due {
+                // The working copy is as big as the database, so it must not be in memory.
+                connection.execute("PRAGMA temp_store = FILE; VACUUM; PRAGMA user_version = 0").await?;
+            }
+            connection.execute("PRAGMA busy_timeout = 100").await?;
+            let checkpoint = sqlx::query_scalar::<_, i64>("PRAGMA wal_checkpoint(TRUNCATE)");
+            Ok(checkpoint.fetch_one(&mut *connection).await? == 0)
+        }
+        .await;
+        connection.execute(SQLITE_SETTINGS).await?;
+        outcome
+    }
+}

@@ -18,7 +18,7 @@ use super::watchers::{Seat, WatcherId};
 use crate::api::Routes;
 use crate::app::App;
 use crate::http::Query;
-use crate::ids::ProjectId;
+use crate::ids::{ProjectId, UserId};
 use crate::limits::{MAX_COMMAND_BYTES, MAX_GAMES_OF_A_PERSON, MAX_PLAYERS};
 use crate::live::{Close, Receiver, Registration, Upgrade, pump, refuse};
 use crate::projects::Viewer;
@@ -95,14 +95,11 @@ async fn join(app: &App, project: &ProjectId, member: Viewer, options: Options) 
     let is_guest = member.project != *project;
     let registration = Registration::for_player(app, member).await?;
     let connection = registration.connection.clone();
-    let players: Vec<_> = app.connections.all().into_iter().filter(|other| other.plays).collect();
-    if players.len() > MAX_PLAYERS {
-        return Err(Close::OverLimit("Too many people are playing right now. Try again soon."));
-    }
-    if players.iter().filter(|other| other.person.id == connection.person.id).count() > MAX_GAMES_OF_A_PERSON
-    {
-        return Err(Close::OverLimit("You have too many games running. Stop one in another tab."));
-    }
+    let everyone = app.connections.all();
+    check_room(
+        everyone.iter().filter(|it| it.plays).map(|it| &it.person.id).collect(),
+        &connection.person.id,
+    )?;
     let (id, setup) =
         (rand::random_range(1..WatcherId::MAX), Setup { scene: options.scene, seed: options.seed, is_guest });
     let joining = Mail::Join { id, name: connection.person.name.clone(), seat: Seat::Here(connection) };
@@ -111,6 +108,17 @@ async fn join(app: &App, project: &ProjectId, member: Viewer, options: Options) 
         _ => director::start(app, project, setup, joining),
     };
     Ok(Player { id, is_guest, mailbox, registration, pauses: Mutex::default() })
+}
+
+/// `players` has the person at each of this node's sockets that play, the newcomer's included.
+fn check_room(players: Vec<&UserId>, newcomer: &UserId) -> Result<(), Close> {
+    if players.len() > MAX_PLAYERS {
+        return Err(Close::OverLimit("Too many people are playing right now. Try again soon."));
+    }
+    if players.into_iter().filter(|player| *player == newcomer).count() > MAX_GAMES_OF_A_PERSON {
+        return Err(Close::OverLimit("You have too many games running. Stop one in another tab."));
+    }
+    Ok(())
 }
 
 const INTERRUPTED: Close = Close::TryAgain("The game was interrupted.");
@@ -166,4 +174,13 @@ impl Receiver for Player {
             command => self.mailbox.send(Mail::Command(self.id, command)).await.map_err(|_| INTERRUPTED),
         }
     }
+}
+
+/// Without sockets, since so many running games would take minutes. `tests/api/stage.rs` meets the other limit with them.
+#[test]
+fn a_node_takes_players_up_to_its_limit() {
+    let people: Vec<_> = (0..=MAX_PLAYERS).map(|_| UserId::random()).collect();
+    assert!(check_room(people.iter().skip(1).collect(), &people[1]).is_ok());
+    let refusal = check_room(people.iter().collect(), &people[0]);
+    assert!(matches!(refusal, Err(Close::OverLimit(reason)) if reason.contains("Too many people")));
 }

@@ -14,47 +14,69 @@ use crate::store::Transaction;
 
 type Grants = HashMap<(ProjectId, UserId), Role>;
 
-async fn read(
-    connection: &mut AnyConnection,
-    query: &'static str,
-    class: &ClassId,
-    only: Option<&ProjectId>,
-) -> Result<Grants> {
-    let rows: Vec<(ProjectId, UserId, String)> =
-        sqlx::query_as(query).bind(class).bind(only).fetch_all(connection).await?;
-    rows.into_iter().map(|(project, user, role)| Ok(((project, user), role.try_into()?))).collect()
+/// Whose access a change can have touched.
+#[derive(Clone, Copy)]
+pub enum Scope<'a> {
+    Class,
+    Project(&'a ProjectId),
+    Person(&'a UserId),
 }
 
-const WANTED: &str = "
-    WITH held AS (
-        SELECT h.project_id, h.work_id,
-               CASE WHEN c.archived_at IS NOT NULL THEN 'viewer'
-                    WHEN h.kind = 'hand_in' THEN 'commenter' ELSE 'editor' END AS role
-        FROM class_projects h JOIN assignments a ON a.id = h.assignment_id JOIN classes c ON c.id = a.class_id
-        WHERE c.id = $1 AND h.project_id = COALESCE($2, h.project_id))
-    SELECT held.project_id, m.user_id, held.role FROM held, class_members m
-    WHERE m.class_id = $1 AND m.role = 'teacher'
-    UNION ALL
-    SELECT held.project_id, m.user_id, held.role
-    FROM held JOIN work_members w ON w.work_id = held.work_id JOIN class_members m ON m.user_id = w.user_id
-    WHERE m.class_id = $1 AND m.role = 'student'";
+/// The grants that the class `$1` calls for, and those that it has given. Each scope has its own text, so that the
+/// database can start from the index that suits it.
+macro_rules! queries {
+    ($scope:literal) => {
+        [
+            concat!(
+                "WITH held AS NOT MATERIALIZED (
+                    SELECT h.project_id, h.work_id, a.class_id,
+                           CASE WHEN c.archived_at IS NOT NULL THEN 'viewer'
+                                WHEN h.kind = 'hand_in' THEN 'commenter' ELSE 'editor' END AS role
+                    FROM class_projects h JOIN assignments a ON a.id = h.assignment_id JOIN classes c ON c.id = a.class_id)
+                SELECT h.project_id, m.user_id, h.role FROM class_members m CROSS JOIN held h
+                WHERE m.class_id = $1 AND m.role = 'teacher' AND h.class_id = $1", $scope, "
+                UNION ALL
+                SELECT h.project_id, m.user_id, h.role
+                FROM held h JOIN work_members w ON w.work_id = h.work_id JOIN class_members m ON m.user_id = w.user_id
+                WHERE m.class_id = $1 AND m.role = 'student' AND h.class_id = $1", $scope
+            ),
+            concat!(
+                "SELECT m.project_id, m.user_id, m.role
+                FROM class_projects h JOIN assignments a ON a.id = h.assignment_id JOIN members m ON m.project_id = h.project_id
+                WHERE a.class_id = $1", $scope
+            ),
+        ]
+    };
+}
 
-const GIVEN: &str = "
-    SELECT m.project_id, m.user_id, m.role
-    FROM class_projects h JOIN assignments a ON a.id = h.assignment_id JOIN members m ON m.project_id = h.project_id
-    WHERE a.class_id = $1 AND h.project_id = COALESCE($2, h.project_id)";
+async fn read(connection: &mut AnyConnection, class: &ClassId, scope: Scope<'_>) -> Result<[Grants; 2]> {
+    let (queries, id): (_, Option<&str>) = match scope {
+        Scope::Class => (queries!(""), None),
+        Scope::Project(project) => (queries!(" AND h.project_id = $2"), Some(project.as_ref())),
+        Scope::Person(user) => (queries!(" AND m.user_id = $2"), Some(user.as_ref())),
+    };
+    let mut found: [Grants; 2] = Default::default();
+    for (query, grants) in queries.into_iter().zip(&mut found) {
+        let query = id.into_iter().fold(sqlx::query_as(query).bind(class), |query, id| query.bind(id));
+        let rows: Vec<(ProjectId, UserId, String)> = query.fetch_all(&mut *connection).await?;
+        for (project, user, role) in rows {
+            grants.insert((project, user), role.try_into()?);
+        }
+    }
+    Ok(found)
+}
 
-/// Commits a change to a locked class, together with what follows from it for the members of one of its
-/// projects, or of all. Open sockets follow at once.
+/// Commits a change to a locked class, together with what follows from it for the members of its projects. Open
+/// sockets follow at once.
 pub async fn commit(
     app: &App,
     mut transaction: Transaction,
     class: &ClassId,
-    only: Option<&ProjectId>,
+    scope: Scope<'_>,
 ) -> Result<()> {
-    let mut given = read(&mut transaction, GIVEN, class, only).await?;
-    let wanted = read(&mut transaction, WANTED, class, only).await?.into_iter();
+    let [wanted, mut given] = read(&mut transaction, class, scope).await?;
     let mut changes: Vec<_> = wanted
+        .into_iter()
         .filter(|(who, role)| given.remove(who) != Some(*role))
         .map(|(who, role)| (who, Some(role)))
         .collect();

@@ -14,6 +14,7 @@ use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::access::Teacher;
+use super::grants::Scope;
 use super::manage::Class;
 use super::{grants, lock};
 use crate::accounts::users::{Account, Kind};
@@ -125,7 +126,7 @@ async fn join_class(
         lock(&mut transaction, &class).await?;
         enrol(&mut transaction, &class, &user.person.id, false).await?;
         // A former student gets their work back.
-        grants::commit(&app, transaction, &class, None).await?;
+        grants::commit(&app, transaction, &class, Scope::Person(&user.person.id)).await?;
         return Ok((StatusCode::OK, CookieJar::new(), Json(Admission { user, class })));
     };
     let class = class_with_code(&app, address, &form.code).await?;

@@ -9,6 +9,7 @@ use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::access::{Attendee, ClassRole, Teacher};
+use super::grants::Scope;
 use super::{grants, joining, lock};
 use crate::accounts::users::{self, Account};
 use crate::accounts::{Login, Person};
@@ -171,7 +172,7 @@ async fn change_class(
     if let Some(archived) = change.archived {
         let query = sqlx::query("UPDATE classes SET archived_at = $2 WHERE id = $1");
         query.bind(&teacher.class).bind(archived.then(now)).execute(&mut *transaction).await?;
-        grants::commit(&app, transaction, &teacher.class, None).await?;
+        grants::commit(&app, transaction, &teacher.class, Scope::Class).await?;
     } else {
         transaction.commit().await?;
     }
@@ -195,7 +196,7 @@ async fn add_teacher(
          ON CONFLICT (class_id, user_id) DO UPDATE SET role = 'teacher'",
     );
     query.bind(&class).bind(&account.user.person.id).execute(&mut *transaction).await?;
-    grants::commit(&app, transaction, &class, None).await?;
+    grants::commit(&app, transaction, &class, Scope::Person(&account.user.person.id)).await?;
     Class::of(&app, &teacher).await
 }
 
@@ -216,6 +217,6 @@ async fn remove_teacher(
     if others.bind(&class).fetch_optional(&mut *transaction).await?.is_none() {
         return Err(Error::Conflict("A class needs a teacher. Add another one first.".to_owned()));
     }
-    grants::commit(&app, transaction, &class, None).await?;
+    grants::commit(&app, transaction, &class, Scope::Person(&person.id)).await?;
     Ok(StatusCode::NO_CONTENT)
 }

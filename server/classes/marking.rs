@@ -9,6 +9,7 @@ use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::access::Teacher;
+use super::grants::Scope;
 use super::students::{Enrolment, not_in_class};
 use super::{grants, lock, works};
 use crate::accounts::users::username_key;
@@ -88,7 +89,7 @@ async fn set_groups(
             works::add_member(&mut transaction, &id, &work, student).await?;
         }
     }
-    grants::commit(&app, transaction, &teacher.class, None).await?;
+    grants::commit(&app, transaction, &teacher.class, Scope::Class).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 

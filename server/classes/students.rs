@@ -11,6 +11,7 @@ use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::access::Teacher;
+use super::grants::Scope;
 use super::roster::{LoginCard, random_password};
 use super::{grants, joining, lock};
 use crate::accounts::{Person, users};
@@ -138,7 +139,7 @@ async fn change_student(
     if change.readmit {
         joining::enrol(&mut transaction, &class, &student.person.id, false).await?;
     }
-    grants::commit(&app, transaction, &class, None).await?;
+    grants::commit(&app, transaction, &class, Scope::Person(&student.person.id)).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -154,7 +155,7 @@ async fn remove_student(
     lock(&mut transaction, &class).await?;
     let query = sqlx::query("UPDATE class_members SET role = 'former' WHERE class_id = $1 AND user_id = $2");
     query.bind(&class).bind(&student.person.id).execute(&mut *transaction).await?;
-    grants::commit(&app, transaction, &class, None).await?;
+    grants::commit(&app, transaction, &class, Scope::Person(&student.person.id)).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 

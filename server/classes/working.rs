@@ -11,6 +11,7 @@ use super::access::Student;
 use super::assignments::Assignment;
 use super::checks::Outcome;
 use super::copies::{self, Purpose};
+use super::grants::Scope;
 use super::manage::Class;
 use super::works::{self, Whose, Work};
 use super::{grants, lock, reports};
@@ -102,7 +103,7 @@ async fn make_copy(app: &App, student: &Student, mut assignment: Assignment) -> 
         }
         let project =
             copies::create(&mut transaction, student, &assignment, Purpose::Copy(&work), &content).await?;
-        grants::commit(app, transaction, &student.class, Some(&project)).await?;
+        grants::commit(app, transaction, &student.class, Scope::Project(&project)).await?;
         schedule::compile_soon(app, &project);
         return Ok(project);
     }
@@ -162,7 +163,7 @@ async fn hand_in(
     let work = works::find_or_create(&mut transaction, &id, student.id()).await?;
     let frozen =
         copies::create(&mut transaction, &student, &assignment, Purpose::HandIn(&work), &content).await?;
-    grants::commit(&app, transaction, &student.class, Some(&frozen)).await?;
+    grants::commit(&app, transaction, &student.class, Scope::Project(&frozen)).await?;
     schedule::compile_soon(&app, &frozen);
     app.connections.changed(&copy, Change::Class);
     Ok((StatusCode::CREATED, Json(Work::of(&app.store, &assignment, person).await?)))

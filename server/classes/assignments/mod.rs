@@ -16,6 +16,7 @@ pub use stored::Assignment;
 
 use super::access::{Attendee, Teacher};
 use super::copies::{self, Purpose};
+use super::grants::Scope;
 use super::{checks, grants, lessons, lock};
 use crate::api::Routes;
 use crate::app::App;
@@ -111,7 +112,7 @@ async fn create_assignment(
     assignment.class = teacher.class.clone();
     assignment.save(&mut transaction).await?;
     let project = copies::create(&mut transaction, &teacher, &assignment, Purpose::Starter, &starter).await?;
-    grants::commit(&app, transaction, &teacher.class, Some(&project)).await?;
+    grants::commit(&app, transaction, &teacher.class, Scope::Project(&project)).await?;
     schedule::compile_soon(&app, &project);
     Ok((StatusCode::CREATED, Json(Assignment::read(&app.store.read, &assignment.id).await?)))
 }

@@ -20,6 +20,7 @@ pub use cards::{LoginCard, random_password};
 use sheet::{Row, Sheet};
 
 use super::access::Teacher;
+use super::grants::Scope;
 use super::{grants, joining, lock};
 use crate::accounts::users::{self, Account, Kind, username_key};
 use crate::accounts::{Person, passwords};
@@ -207,5 +208,5 @@ async fn admit(app: &App, teacher: &Teacher, entrants: &[Entrant]) -> Result<()>
     for student in known {
         joining::enrol(&mut transaction, &teacher.class, student, false).await?;
     }
-    grants::commit(app, transaction, &teacher.class, None).await
+    grants::commit(app, transaction, &teacher.class, Scope::Class).await
 }

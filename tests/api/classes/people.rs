@@ -1,8 +1,9 @@
 use futures_util::future::join_all;
 use serde_json::json;
+use sqlx::Executor;
 
 use crate::support::PASSWORD;
-use crate::support::school::{School, create_class};
+use crate::support::school::{School, create_class, start};
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_code_lets_students_in_until_it_is_closed_or_changed() {
@@ -99,4 +100,35 @@ async fn a_student_shares_their_own_project_only_with_a_teacher() {
         let path = format!("/projects/{project}/members/{username}");
         student.put(&path, json!({ "role": "viewer" })).await.expect(status);
     }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_change_to_one_person_works_out_nobody_elses_access() {
+    let school = School::start().await;
+    let assignment = school.assign(json!({})).await;
+    let (student, other) = (school.student("player1").await, school.student("player2").await);
+    let colleague = school.team.teacher("colleague").await;
+    let (copy, others_copy) = (start(&student, &assignment).await, start(&other, &assignment).await);
+    // Whatever looks at the other student's access puts this right.
+    let mark = "UPDATE members SET role = 'viewer' WHERE user_id = (SELECT id FROM users WHERE username = 'player2')";
+    school.team.studio.database().await.execute(mark).await.unwrap();
+
+    let (path, co_teacher) = (school.at("/students/player1"), school.at("/teachers/colleague"));
+    for change in [json!({ "name": "Player", "readmit": true }), json!({ "code": school.code })] {
+        school.teacher.delete(&path).await.expect(204);
+        student.get(&copy).await.expect(404);
+        match change.get("code") {
+            None => school.teacher.patch(&path, change).await.expect(204),
+            Some(_) => student.post("/classes/join", change).await.expect(200),
+        };
+        assert_eq!(student.get(&copy).await.text_at("/role"), "editor");
+    }
+    school.teacher.put(&co_teacher, json!({})).await.expect(200);
+    assert_eq!(colleague.get(&others_copy).await.text_at("/role"), "editor");
+    school.teacher.delete(&co_teacher).await.expect(204);
+    colleague.get(&others_copy).await.expect(404);
+    assert_eq!(other.get(&others_copy).await.text_at("/role"), "viewer");
+
+    school.teacher.patch(&school.class, json!({ "archived": false })).await.expect(200);
+    assert_eq!(other.get(&others_copy).await.text_at("/role"), "editor");
 }

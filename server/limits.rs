@@ -60,6 +60,9 @@ pub const MAX_UNSENT_BYTES: usize = 8 * MIB;
 /// The images, sounds and music of one project.
 pub const MAX_UPLOADS: usize = 500;
 pub const MAX_UPLOADS_BYTES: usize = 64 * MIB;
+/// The replaced and deleted files that one project keeps. Past either, the oldest go.
+pub const MAX_EARLIER_FILES: usize = 5_000;
+pub const MAX_EARLIER_BYTES: usize = MAX_FOLDER_BYTES;
 /// Sockets that play a game: on one node, and of one person there.
 pub const MAX_PLAYERS: usize = 2_000;
 pub const MAX_GAMES_OF_A_PERSON: usize = 10;

@@ -115,16 +115,18 @@ CREATE TABLE text_files (
 );
 CREATE INDEX broken_text_files ON text_files (project_id) WHERE is_broken = 1;
 
--- Hand-written files that were deleted, or that a push overwrote by force.
-CREATE TABLE deleted_text_files (
+-- What a project's files held before they were replaced or deleted. Block scripts have their logs instead.
+CREATE TABLE earlier_files (
     id TEXT PRIMARY KEY,
     project_id TEXT NOT NULL REFERENCES projects (id) ON DELETE CASCADE,
-    name TEXT NOT NULL,
+    -- As in a project folder.
+    path TEXT NOT NULL,
     tag TEXT NOT NULL,
-    deleted_at BIGINT NOT NULL,
-    source BYTEA NOT NULL
+    replaced_at BIGINT NOT NULL,
+    bytes BIGINT NOT NULL,
+    content BYTEA NOT NULL,
+    UNIQUE (project_id, path, tag)
 );
-CREATE INDEX deleted_text_files_in_order ON deleted_text_files (project_id, deleted_at);
 
 CREATE TABLE uploads (
     project_id TEXT NOT NULL REFERENCES projects (id) ON DELETE CASCADE,
@@ -333,6 +335,7 @@ CREATE TABLE class_members (
     PRIMARY KEY (class_id, user_id)
 );
 CREATE INDEX class_members_by_user ON class_members (user_id);
+CREATE INDEX class_members_by_role ON class_members (class_id, role);
 
 CREATE TABLE assignments (
     id TEXT PRIMARY KEY,

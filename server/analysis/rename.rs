@@ -1,10 +1,14 @@
-//! Renaming a key or a message in every script, as one step that can be taken back.
+//! Renaming a key or a message in every script, as one step that can be taken back. It is one transaction, so not
+//! even a crash leaves half.
+
+use std::collections::HashSet;
 
 use axum::Json;
 use axum::extract::State;
 use prose_lang::limits::MAX_TEXT_BYTES;
 use prose_lang::{Edit, Flat, Renamed, Source, Value};
 use serde::{Deserialize, Serialize};
+use sqlx::AnyConnection;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
@@ -17,7 +21,7 @@ use crate::ids::{ProjectId, ScriptId, UserId};
 use crate::limits::MAX_SCRIPT_BYTES;
 use crate::projects::{self, Editor, registry};
 use crate::scripts::{self, TextFile};
-use crate::sync::is_value_key;
+use crate::sync::{Amendment, Draft, is_value_key};
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(rename)).routes(routes!(take_step))
@@ -149,32 +153,41 @@ impl Step {
             return Err(Error::Invalid(format!("The value for “{}” does not fit a script.", swap.key)));
         }
         let asked = self.len();
-        let undo = scripts::change_together(app.clone(), project.clone(), async move {
-            let files = swap_files(&app, &project, self.files).await?;
-            Ok(Step { files, scripts: swap_values(&app, &project, &author, self.scripts).await? })
-        })
-        .await?;
+        let storing = self.store(app.clone(), project.clone(), author);
+        let undo = scripts::change_together(app, project, storing).await?;
         Ok(Json(Taken { skipped: asked - undo.len(), undo }))
+    }
+
+    /// Returns the step that takes it back.
+    async fn store(self, app: App, project: ProjectId, author: UserId) -> Result<Self> {
+        let (scripts, amendments) = swap_values(&app, &project, &author, self.scripts).await?;
+        let mut transaction = app.store.begin().await?;
+        let files = swap_files(&mut transaction, &project, self.files).await?;
+        Amendment::commit(&app, transaction, amendments).await?;
+        if !files.is_empty() {
+            scripts::list_changed(&app, &project);
+        }
+        Ok(Self { scripts, files })
     }
 }
 
-async fn swap_files(app: &App, project: &ProjectId, swaps: Vec<FileSwap>) -> Result<Vec<FileSwap>> {
+async fn swap_files(
+    connection: &mut AnyConnection,
+    project: &ProjectId,
+    swaps: Vec<FileSwap>,
+) -> Result<Vec<FileSwap>> {
     let mut undo = Vec::new();
-    if swaps.is_empty() {
-        return Ok(undo);
+    if !swaps.is_empty() {
+        projects::lock(connection, project).await?;
     }
-    let mut transaction = app.store.begin().await?;
-    projects::lock(&mut transaction, project).await?;
     for swap in swaps {
-        let old = TextFile::find(&mut *transaction, project, &swap.file).await?;
+        let old = TextFile::find(&mut *connection, project, &swap.file).await?;
         if let Some(old) = old.filter(|old| old.tag == swap.old_tag) {
             let new = TextFile::new(&old.name, &swap.text)?;
-            new.write(&mut transaction, project).await?;
+            new.write(connection, project).await?;
             undo.push(FileSwap { file: old.name, old_tag: new.tag, text: old.text });
         }
     }
-    transaction.commit().await?;
-    scripts::list_changed(app, project);
     Ok(undo)
 }
 
@@ -183,25 +196,19 @@ async fn swap_values(
     project: &ProjectId,
     author: &UserId,
     steps: Vec<ScriptStep>,
-) -> Result<Vec<ScriptStep>> {
-    let own = scripts::list(&app.store, project).await?;
-    let (mut undo, mut rooms) = (Vec::new(), Vec::new());
+) -> Result<(Vec<ScriptStep>, Vec<Amendment>)> {
+    let mut own: HashSet<_> = scripts::list(&app.store, project).await?.into_iter().map(|it| it.id).collect();
+    let (mut undo, mut amendments) = (Vec::new(), Vec::new());
     for ScriptStep { script, mut swaps } in steps {
-        if own.iter().any(|entry| entry.id == script) {
-            let room = app.rooms.open(project, &script).await?;
-            room.edit(author, |flat| {
+        if own.remove(&script) {
+            amendments.extend(Draft::of(app, project, &script).await?.amend(author, |flat| {
                 swaps.retain(|swap| flat.values.get(&swap.key) == swap.old.as_ref());
-                Ok(swaps.iter().map(Swap::edit).collect())
-            })
-            .await?;
+                swaps.iter().map(Swap::edit).collect()
+            })?);
             let swaps =
                 swaps.into_iter().map(|Swap { key, old, new }| Swap { key, old: new, new: old }).collect();
             undo.push(ScriptStep { script, swaps });
-            rooms.push(room);
         }
     }
-    for room in rooms {
-        room.all_committed().await?;
-    }
-    Ok(undo)
+    Ok((undo, amendments))
 }

@@ -1,6 +1,6 @@
 //! The projects that a class holds: each assignment's starter, the students' copies, and what they hand in.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use prose_lang::registry::Slot;
@@ -13,7 +13,7 @@ use super::assignments::Assignment;
 use super::checks;
 use crate::error::{Error, Result};
 use crate::folders::NewProject;
-use crate::ids::{ProjectId, WorkId};
+use crate::ids::{ProjectId, WorkId, hash};
 use crate::projects::{self, registry};
 use crate::store::now;
 
@@ -97,6 +97,7 @@ pub async fn apply_palette(
     assignment: &Assignment,
     starter: Project,
 ) -> Result<Vec<ProjectId>> {
+    let given: HashSet<_> = starter.categories.iter().map(|category| hash(&category.text)).collect();
     let categories = for_students(starter, assignment)?.categories;
     let query = sqlx::query_scalar(
         "SELECT project_id FROM class_projects WHERE assignment_id = $1 AND kind = 'copy'",
@@ -104,8 +105,12 @@ pub async fn apply_palette(
     let copies: Vec<ProjectId> = query.bind(&assignment.id).fetch_all(&mut *connection).await?;
     for project in &copies {
         projects::revise(connection, project).await?;
+        let may_have_own = !registry::is_fixed(&mut *connection, project).await?;
         registry::set_fixed(connection, project, false).await?;
         for file in registry::files(&mut *connection, project).await? {
+            if may_have_own && !given.contains(&file.hash) {
+                file.keep(connection, project).await?;
+            }
             registry::remove(connection, project, &file.category).await?;
         }
         for category in &categories {

@@ -1,14 +1,16 @@
 //! Carries a folder's changes into a stored project. They are one transaction, so not even a crash leaves half.
 
-use prose_lang::Project;
+use std::collections::HashSet;
+
+use prose_lang::{Files, Project, script_name};
 
 use super::plan::{Plan, too_large};
 use super::read::{Stored, basis};
-use super::{Base, Difference, Direction, Overwrite, merge};
+use super::{Action, Base, Difference, Direction, Overwrite, merge};
 use crate::app::{App, heavy};
 use crate::error::{Error, Result};
 use crate::live::{Change, Close, Event};
-use crate::projects::{self, Editor, Role};
+use crate::projects::{self, Editor, Role, earlier};
 use crate::scripts;
 use crate::settings;
 use crate::stage::layout;
@@ -42,10 +44,9 @@ impl Import {
                     "Only an owner can change the name in project.json.".to_owned(),
                 ));
             }
-            let plan = heavy(|| Plan::new(stored, merged.project, &merged.differences))?;
-            let mut plan = plan.by(&self.editor.login.user.person.id);
-            plan.is_forced = self.overwrite != Overwrite::Nothing;
-            if self.is_preview || self.write(&plan).await? {
+            let author = &self.editor.login.user.person.id;
+            let plan = heavy(|| Plan::new(stored, merged.project, &merged.differences, Some(author)))?;
+            if self.is_preview || self.write(&plan, &merged.differences).await? {
                 return Ok(merged.differences);
             }
         }
@@ -72,10 +73,11 @@ impl Import {
     }
 
     /// Writes nothing, and says so, if the project is no longer as the plan found it.
-    async fn write(&self, plan: &Plan) -> Result<bool> {
+    async fn write(&self, plan: &Plan, differences: &[Difference]) -> Result<bool> {
         let (app, project) = (&self.app, &self.editor.project);
         let Some(mut amendments) = self.amend_scripts(plan).await? else { return Ok(false) };
         let stage = Draft::of(app, project, &project.stage()).await?;
+        let replaced = heavy(|| replaced_files(&plan.old.project, differences))?;
 
         let mut transaction = app.store.begin().await?;
         projects::lock(&mut transaction, project).await?;
@@ -94,14 +96,9 @@ impl Import {
             let author = &self.editor.login.user.person.id;
             amendments.extend(stage.amend(author, |flat| flat.layout_edits(&old_scenes, &scenes))?);
         }
-        if !Amendment::write_all(&mut transaction, &amendments).await? {
-            return Ok(false);
-        }
-        transaction.commit().await?;
+        earlier::keep(&mut transaction, project, replaced).await?;
+        Amendment::commit(app, transaction, amendments).await?;
 
-        for amendment in &amendments {
-            amendment.announce(app).await?;
-        }
         for (script, _) in plan.removed() {
             app.connections
                 .close_all(|connection| connection.script.as_ref() == Some(script), Close::Deleted);
@@ -115,4 +112,13 @@ impl Import {
         scripts::list_changed(app, project);
         Ok(true)
     }
+}
+
+/// The files whose content the differences take away. Block scripts are left out, since they have a history.
+fn replaced_files(old: &Project, differences: &[Difference]) -> Result<Files> {
+    let replaced = differences.iter().filter(|it| matches!(it.action, Action::Changed | Action::Removed));
+    let keys: HashSet<_> = replaced.map(|difference| script_name::key(&difference.item)).collect();
+    let mut files = super::files(&old.with_empty_scripts())?;
+    files.retain(|path, _| !path.starts_with("scripts/") && keys.contains(&script_name::key(path)));
+    Ok(files)
 }

@@ -8,6 +8,7 @@ mod link;
 mod merge;
 mod plan;
 mod read;
+mod restore;
 mod transfer;
 
 pub use compiled::{base_after_push, worth_keeping};
@@ -16,12 +17,17 @@ pub use link::Link;
 pub use merge::{Direction, Overwrite, merge};
 pub use plan::NewProject;
 pub use read::read;
-pub use transfer::{Imported, routes};
+pub use transfer::Imported;
 
 use prose_lang::{Files, PathError, Project};
 
+use crate::api::Routes;
 use crate::error::{Error, Result};
 use crate::standard;
+
+pub fn routes() -> Routes {
+    transfer::routes().merge(restore::routes())
+}
 
 pub fn parse(files: &Files) -> Result<Project> {
     Project::from_files(files, &standard::sources()).map_err(first_error)

@@ -27,7 +27,7 @@ impl NewProject {
     /// This takes time, so call it before beginning a transaction.
     pub fn of(project: Project) -> Result<Self> {
         let empty = Stored { project: standard::project(), ..Stored::default() };
-        heavy(|| Plan::new(empty, project, &[])).map(Self)
+        heavy(|| Plan::new(empty, project, &[], None)).map(Self)
     }
 
     pub async fn create(
@@ -50,8 +50,6 @@ pub struct Plan {
     origins: Vec<Origin>,
     /// Each with its index among the old project's scripts.
     removed: Vec<(ScriptId, usize)>,
-    /// Whether it may overwrite what others have written. A hand-written file has no history, so a copy is kept.
-    pub is_forced: bool,
 }
 
 enum Origin {
@@ -61,7 +59,13 @@ enum Origin {
 
 impl Plan {
     /// A script that `differences` has as renamed keeps its id, and so its history and its open editors.
-    pub fn new(old: Stored, new: Project, differences: &[Difference]) -> Result<Self> {
+    /// `author` is that of the scripts that it adds.
+    pub fn new(
+        old: Stored,
+        new: Project,
+        differences: &[Difference],
+        author: Option<&UserId>,
+    ) -> Result<Self> {
         check(&new)?;
         let key_of =
             |path: &str| Some(script_name::key(path.strip_prefix("scripts/")?.strip_suffix(".json")?));
@@ -74,22 +78,12 @@ impl Plan {
         for script in &new.scripts {
             let key = script_name::key(&script.name);
             origins.push(match unclaimed.remove_entry(old_keys.get(&key).unwrap_or(&key)) {
-                None => Origin::New(Seed::of(&script.script).map_err(too_large(&script.name))?),
+                None => Origin::New(Seed::of(&script.script, author).map_err(too_large(&script.name))?),
                 Some((key, index)) => Origin::Old(old.ids[&key].clone(), index),
             });
         }
         let removed = unclaimed.into_iter().map(|(key, index)| (old.ids[&key].clone(), index)).collect();
-        Ok(Self { old, new, origins, removed, is_forced: false })
-    }
-
-    /// Makes someone the author of the scripts that the plan adds.
-    pub fn by(mut self, author: &UserId) -> Self {
-        for origin in &mut self.origins {
-            if let Origin::New(seed) = origin {
-                seed.author = Some(author.clone());
-            }
-        }
-        self
+        Ok(Self { old, new, origins, removed })
     }
 
     /// Each script that is changed in place, with its old tree and its new self. `write` leaves these out.
@@ -125,10 +119,8 @@ impl Plan {
         if self.changes_blocks() {
             self.write_blocks(connection, project).await?;
         }
-        for (name, text) in &old.texts {
-            if new.texts.get(name).is_none_or(|new| self.is_forced && new != text) {
-                TextFile::new(name, text)?.remove(connection, project).await?;
-            }
+        for name in old.texts.keys().filter(|name| !new.texts.contains_key(*name)) {
+            TextFile::remove(connection, project, name).await?;
         }
         for (name, text) in new.texts.iter().filter(|(name, text)| old.texts.get(*name) != Some(text)) {
             TextFile::new(name, text)?.write(connection, project).await?;

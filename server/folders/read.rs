@@ -57,7 +57,7 @@ async fn read_without_scripts(store: &Store, project: &ProjectId) -> Result<Proj
         query.bind(project).fetch_one(&store.read).await?;
     let mut categories = Vec::new();
     for file in registry::files(&store.read, project).await? {
-        let text = registry::source(store, &file.hash).await?;
+        let text = registry::source(&store.read, &file.hash).await?;
         categories.push(Written { text, value: registry::parsed(store, &file).await? });
     }
     let texts = TextFile::all(&store.read, project).await?;

@@ -1,6 +1,7 @@
 //! What every subject needs of a project: who may do what in it, what its scripts are compiled against, and its locks.
 
 mod access;
+pub mod earlier;
 mod inputs;
 pub mod registry;
 

@@ -7,6 +7,7 @@ use prose_lang::{Category, Registry};
 use quick_cache::sync::Cache;
 use sqlx::{AnyConnection, AnyExecutor, FromRow};
 
+use super::earlier;
 use crate::error::{Error, Result};
 use crate::ids::{ProjectId, hash};
 use crate::limits::MAX_CATEGORIES;
@@ -24,6 +25,14 @@ pub struct BlockFile {
     pub origin: Option<String>,
 }
 
+impl BlockFile {
+    /// For one that is about to be replaced or deleted, so that it can be restored.
+    pub async fn keep(&self, connection: &mut AnyConnection, project: &ProjectId) -> Result<()> {
+        let source = source(&mut *connection, &self.hash).await?;
+        earlier::keep_one(connection, project, format!("blocks/{}.json", self.category), source).await
+    }
+}
+
 /// In the order of the sidebar.
 pub async fn files(database: impl AnyExecutor<'_>, project: &ProjectId) -> Result<Vec<BlockFile>> {
     let query = sqlx::query_as(
@@ -32,9 +41,9 @@ pub async fn files(database: impl AnyExecutor<'_>, project: &ProjectId) -> Resul
     Ok(query.bind(project).fetch_all(database).await?)
 }
 
-pub async fn source(store: &Store, hash: &str) -> Result<String> {
+pub async fn source(database: impl AnyExecutor<'_>, hash: &str) -> Result<String> {
     let query = sqlx::query_scalar("SELECT source FROM block_sources WHERE hash = $1");
-    let source: Vec<u8> = query.bind(hash).fetch_one(&store.read).await?;
+    let source: Vec<u8> = query.bind(hash).fetch_one(database).await?;
     Ok(String::from_utf8(source).context("a stored registry file is not text")?)
 }
 
@@ -53,7 +62,7 @@ pub async fn read(store: &Store, project: &ProjectId) -> Result<Arc<Registry>> {
 
 pub async fn parsed(store: &Store, file: &BlockFile) -> Result<Arc<Category>> {
     let parse = async {
-        let category = Category::parse(&source(store, &file.hash).await?);
+        let category = Category::parse(&source(&store.read, &file.hash).await?);
         category.map(Arc::new).map_err(Error::in_file(&file.category))
     };
     PARSED.get_or_insert_async(&file.hash, parse).await

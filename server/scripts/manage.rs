@@ -62,7 +62,7 @@ pub async fn create(
     tree: &Script,
     author: &UserId,
 ) -> Result<ScriptId> {
-    let seed = Seed::of(tree)?.by(author);
+    let seed = Seed::of(tree, Some(author))?;
     let mut transaction = app.store.begin().await?;
     projects::lock(&mut transaction, project).await?;
     let script = catalog::append(&mut transaction, project, name, &seed).await?;
@@ -114,7 +114,7 @@ async fn duplicate_script(
     Editor { project, login, .. }: Editor,
     Path(original): Path<ScriptId>,
 ) -> Result<(StatusCode, Json<NamedScript>)> {
-    let seed = Seed::of(&refresh::tree(&app, &project, &original).await?)?.by(&login.user.person.id);
+    let seed = Seed::of(&refresh::tree(&app, &project, &original).await?, Some(&login.user.person.id))?;
     let mut transaction = app.store.begin().await?;
     projects::lock(&mut transaction, &project).await?;
     let query = sqlx::query_scalar("SELECT name FROM scripts WHERE id = $1");

@@ -4,7 +4,6 @@ pub mod catalog;
 mod compile;
 mod compiler;
 mod compiles;
-mod deleted_texts;
 mod drafts;
 mod files;
 mod manage;
@@ -25,9 +24,5 @@ pub use turn::{Turn, Turns, change_together};
 use crate::api::Routes;
 
 pub fn routes() -> Routes {
-    files::routes()
-        .merge(manage::routes())
-        .merge(drafts::routes())
-        .merge(texts::routes())
-        .merge(deleted_texts::routes())
+    files::routes().merge(manage::routes()).merge(drafts::routes()).merge(texts::routes())
 }

@@ -12,14 +12,14 @@ use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::manage::list_changed;
-use super::{deleted_texts, refresh};
+use super::refresh;
 use crate::api::Routes;
 use crate::app::{App, heavy};
 use crate::error::{Error, Result};
 use crate::http::{Conditions, File, Path, TEXT};
 use crate::ids::{ProjectId, hash};
 use crate::limits::{MAX_SCRIPTS, MAX_TEXT_FILE_BYTES};
-use crate::projects::{self, Editor, Inputs, Viewer};
+use crate::projects::{self, Editor, Inputs, Viewer, earlier};
 
 pub fn routes() -> Routes {
     Routes::new()
@@ -59,7 +59,7 @@ impl TextFile {
         Source::of_file(&self.name, &self.text).expect("the name was checked when the file was made")
     }
 
-    pub(super) fn from_row((name, tag, source): (String, String, Vec<u8>)) -> Result<Self> {
+    fn from_row((name, tag, source): (String, String, Vec<u8>)) -> Result<Self> {
         Ok(Self { name, tag, text: String::from_utf8(source).context("a stored text file is not text")? })
     }
 
@@ -137,7 +137,6 @@ impl TextFile {
         .bind(self.text.as_bytes())
         .execute(&mut *connection)
         .await?;
-        deleted_texts::forget(connection, project, self).await?;
         let query = sqlx::query_scalar("SELECT COUNT(*) FROM text_files WHERE project_id = $1");
         let count: i64 = query.bind(project).fetch_one(connection).await?;
         match count > MAX_SCRIPTS as i64 {
@@ -148,12 +147,15 @@ impl TextFile {
         }
     }
 
-    /// It can be restored. The project must be locked.
-    pub async fn remove(&self, connection: &mut AnyConnection, project: &ProjectId) -> Result<()> {
-        deleted_texts::keep(connection, project, self).await?;
+    /// The project must be locked.
+    pub async fn remove(connection: &mut AnyConnection, project: &ProjectId, name: &str) -> Result<()> {
         let query = sqlx::query("DELETE FROM text_files WHERE project_id = $1 AND name_key = $2");
-        query.bind(project).bind(script_name::key(&self.name)).execute(connection).await?;
+        query.bind(project).bind(script_name::key(name)).execute(connection).await?;
         Ok(())
+    }
+
+    async fn keep(self, connection: &mut AnyConnection, project: &ProjectId) -> Result<()> {
+        earlier::keep_one(connection, project, format!("text/{}", self.name), self.text).await
     }
 
     async fn checked(self, app: &App, project: &ProjectId) -> Result<Json<CheckedText>> {
@@ -207,10 +209,13 @@ async fn put_text_file(
         return Err(Error::Conflict(format!("The project already has a file called “{}”.", twin.name)));
     }
     conditions.check(&name, old.as_ref().map(|old| old.tag.as_str()))?;
+    let status = if old.is_some() { StatusCode::OK } else { StatusCode::CREATED };
+    if let Some(old) = old.filter(|old| old.tag != file.tag) {
+        old.keep(&mut transaction, &project).await?;
+    }
     file.write(&mut transaction, &project).await?;
     transaction.commit().await?;
     list_changed(&app, &project);
-    let status = if old.is_some() { StatusCode::OK } else { StatusCode::CREATED };
     Ok((status, Conditions::header(&file.tag), file.checked(&app, &project).await?).into_response())
 }
 
@@ -226,7 +231,8 @@ async fn delete_text_file(
     projects::lock(&mut transaction, &project).await?;
     let file = TextFile::find(&mut *transaction, &project, &name).await?.ok_or_else(|| missing(&name))?;
     conditions.check(&name, Some(&file.tag))?;
-    file.remove(&mut transaction, &project).await?;
+    TextFile::remove(&mut transaction, &project, &name).await?;
+    file.keep(&mut transaction, &project).await?;
     transaction.commit().await?;
     list_changed(&app, &project);
     Ok(StatusCode::NO_CONTENT)

@@ -134,7 +134,7 @@ async fn get_block_file(
 ) -> Result<Response> {
     let files = registry::files(&app.store.read, &project).await?;
     let file = find(&files, &category).ok_or_else(|| missing(&category))?;
-    Ok(conditions.respond(&file.hash, JSON, registry::source(&app.store, &file.hash).await?))
+    Ok(conditions.respond(&file.hash, JSON, registry::source(&app.store.read, &file.hash).await?))
 }
 
 /// Adds or replaces a registry file. A broken one is refused, and the old one stays. Honours `If-Match`.
@@ -158,8 +158,10 @@ async fn put_block_file(
     let files = registry::files(&mut *transaction, &project).await?;
     let old = find(&files, &category);
     conditions.check(&format!("{category}.json"), old.map(|old| old.hash.as_str()))?;
-    if old.is_none() {
-        registry::check_addition(&files, &category)?;
+    match old {
+        None => registry::check_addition(&files, &category)?,
+        Some(old) if old.hash != hash(&source) => old.keep(&mut transaction, &project).await?,
+        Some(_) => {}
     }
     registry::put(&mut transaction, &project, &category, &source).await?;
     transaction.commit().await?;
@@ -168,7 +170,7 @@ async fn put_block_file(
     Ok((status, Conditions::header(&hash(&source)), Json(parsed)).into_response())
 }
 
-/// Deletes a category. Scripts keep its blocks, as errors, until it comes back.
+/// Deletes a category, which can be restored. Scripts keep its blocks, as errors, until it comes back.
 #[utoipa::path(delete, path = "/projects/{project}/blocks/{category}", responses((status = 204)))]
 async fn delete_block_file(
     State(app): State<App>,
@@ -181,6 +183,7 @@ async fn delete_block_file(
     let files = registry::files(&mut *transaction, &project).await?;
     let file = find(&files, &category).ok_or_else(|| missing(&category))?;
     conditions.check(&format!("{category}.json"), Some(&file.hash))?;
+    file.keep(&mut transaction, &project).await?;
     registry::remove(&mut transaction, &project, &category).await?;
     transaction.commit().await?;
     inputs_changed(&app, &project, Change::Registry);

@@ -14,7 +14,7 @@ use crate::http::{Conditions, File, JSON};
 use crate::ids::{ProjectId, hash};
 use crate::limits::MAX_REGISTRY_FILE_BYTES;
 use crate::live::Change;
-use crate::projects::{Editor, Viewer, parse_host, revise};
+use crate::projects::{Editor, Viewer, earlier, parse_host, revise};
 
 const FILE: &str = "host.json";
 
@@ -42,7 +42,11 @@ pub async fn set(connection: &mut AnyConnection, project: &ProjectId, source: Op
 async fn change(app: &App, project: &ProjectId, conditions: &Conditions, new: Option<&str>) -> Result<()> {
     let mut transaction = app.store.begin().await?;
     revise(&mut transaction, project).await?;
-    conditions.check(FILE, source(&mut *transaction, project).await?.map(hash).as_deref())?;
+    let old = source(&mut *transaction, project).await?;
+    conditions.check(FILE, old.as_ref().map(hash).as_deref())?;
+    if let Some(old) = old.filter(|old| Some(old.as_str()) != new) {
+        earlier::keep_one(&mut transaction, project, FILE.to_owned(), old).await?;
+    }
     set(&mut transaction, project, new).await?;
     transaction.commit().await?;
     inputs_changed(app, project, Change::Project);

@@ -21,7 +21,7 @@ use crate::http::{Conditions, File, Path, Query};
 use crate::ids::{ProjectId, hash};
 use crate::limits::{MAX_UPLOADS, MAX_UPLOADS_BYTES};
 use crate::live::Change;
-use crate::projects::{self, Editor, Viewer};
+use crate::projects::{self, Editor, Viewer, earlier};
 use crate::settings;
 use crate::store::Store;
 
@@ -113,6 +113,24 @@ async fn remove(database: impl AnyExecutor<'_>, project: &ProjectId, shelf: Shel
     if removed > 0 { Ok(()) } else { Err(missing()) }
 }
 
+/// Lets an upload be restored, unless `new` is the same or there is none. The project must be locked.
+async fn keep(
+    connection: &mut AnyConnection,
+    project: &ProjectId,
+    shelf: Shelf,
+    id: &str,
+    new: Option<&Upload>,
+) -> Result<()> {
+    let query =
+        sqlx::query_scalar("SELECT content FROM uploads WHERE project_id = $1 AND shelf = $2 AND id = $3");
+    let bytes = query.bind(project).bind(shelf.as_str()).bind(id).fetch_optional(&mut *connection).await?;
+    let old = bytes.map(|bytes| Upload::read(shelf, bytes)).transpose().map_err(Error::Invalid)?;
+    match old.filter(|old| Some(old) != new) {
+        Some(old) => earlier::keep_one(connection, project, old.path(shelf, id), old.bytes).await,
+        None => Ok(()),
+    }
+}
+
 fn missing() -> Error {
     Error::NotFound("such upload".to_owned())
 }
@@ -136,6 +154,7 @@ async fn add_upload(
     let mut transaction = app.store.begin().await?;
     let id = settings::lists::find_or_add(&mut transaction, &project, list, &name, kind).await?;
     script_name::check(&id).map_err(Error::Invalid)?;
+    keep(&mut transaction, &project, shelf, &id, Some(&upload)).await?;
     write(&mut *transaction, &project, shelf, &id, &upload).await?;
     let query =
         sqlx::query_as("SELECT COUNT(*), CAST(SUM(bytes) AS BIGINT) FROM uploads WHERE project_id = $1");
@@ -180,16 +199,17 @@ pub async fn respond(
     Ok((inert, conditions.respond(&tag, &media_type, content)).into_response())
 }
 
-/// Deletes the file. Its entry stays in the project's list, so that no script breaks.
+/// Deletes the file, which can be restored. Its entry stays in the project's list, so that no script breaks.
 #[utoipa::path(delete, path = "/projects/{project}/uploads/{shelf}/{upload}", responses((status = 204)))]
 async fn delete_upload(
     State(app): State<App>,
     _: Editor,
     Path((project, shelf_name, id)): Path<(ProjectId, String, String)>,
 ) -> Result<StatusCode> {
-    let mut transaction = app.store.begin().await?;
+    let (shelf, mut transaction) = (shelf(&shelf_name)?, app.store.begin().await?);
     projects::lock(&mut transaction, &project).await?;
-    remove(&mut *transaction, &project, shelf(&shelf_name)?, &id).await?;
+    keep(&mut transaction, &project, shelf, &id, None).await?;
+    remove(&mut *transaction, &project, shelf, &id).await?;
     transaction.commit().await?;
     settings::inputs_changed(&app, &project, Change::Project);
     Ok(StatusCode::NO_CONTENT)

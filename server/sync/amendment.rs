@@ -1,6 +1,7 @@
 //! An edit that is written in the caller's transaction, so that it is stored with the rest of a change or not at all.
 //!
-//! It is made on a copy of the document. The room gets it afterwards, as it would a row from another node.
+//! It is made on a copy of the document. The room gets it afterwards, as it would a row from another node, and what
+//! people have done meanwhile merges with it as with any other edit.
 
 use std::sync::Arc;
 
@@ -15,7 +16,8 @@ use super::rooms::OpenRoom;
 use crate::app::{App, heavy};
 use crate::error::{Error, Result};
 use crate::ids::{ProjectId, ScriptId, UserId};
-use crate::store::now;
+use crate::schedule;
+use crate::store::{Transaction, now};
 
 pub struct Amendment {
     room: Arc<OpenRoom>,
@@ -57,18 +59,39 @@ impl Draft {
 }
 
 impl Amendment {
-    /// False if any of the documents has moved on since its draft. The transaction must then be given up.
-    pub async fn write_all(connection: &mut AnyConnection, amendments: &[Self]) -> Result<bool> {
-        let mut entries: Vec<_> = amendments.iter().map(|it| (&it.room.script, &it.entry)).collect();
-        entries.sort_by_key(|(document, _)| *document);
-        Ok(log::append(connection, &entries).await?.len() == entries.len())
+    /// Commits the transaction with the edits in it, and then brings them to those who have the documents open.
+    pub async fn commit(app: &App, mut transaction: Transaction, mut amendments: Vec<Self>) -> Result<()> {
+        // The committer writes in this order too, so the two cannot deadlock.
+        amendments.sort_by(|a, b| a.room.script.cmp(&b.room.script));
+        for amendment in &mut amendments {
+            amendment.write(&mut transaction).await?;
+        }
+        transaction.commit().await?;
+        for amendment in &amendments {
+            amendment.announce(app).await?;
+        }
+        Ok(())
     }
 
-    /// Follows the commit, and brings the edit to those who have the document open.
-    pub async fn announce(&self, app: &App) -> Result<()> {
+    /// It goes after any rows that have come since the draft, which its snapshot would lack.
+    async fn write(&mut self, connection: &mut AnyConnection) -> Result<()> {
+        let (document, entry) = (&self.room.script, &mut self.entry);
+        while log::append(connection, &[(document, entry)]).await?.is_empty() {
+            let query = sqlx::query_scalar("SELECT MAX(position) FROM script_log WHERE script_id = $1");
+            let newest: Option<i64> = query.bind(document).fetch_one(&mut *connection).await?;
+            let newest = newest.ok_or_else(|| Error::NotFound("such script".to_owned()))?;
+            (entry.row.position, entry.row.at, entry.snapshot) = (newest + 1, now(), None);
+        }
+        Ok(())
+    }
+
+    async fn announce(&self, app: &App) -> Result<()> {
         let row = &self.entry.row;
+        schedule::compile_soon(app, &self.room.project);
         Relay::new(&app.bus, &self.room.script).committed(row);
-        self.room.with(row.records.len(), |room| room.take_row(row)).await?;
+        if !self.room.with(row.records.len(), |room| room.take_row(row)).await? {
+            self.room.catch_up(&app.store).await?;
+        }
         Ok(())
     }
 }

@@ -13,16 +13,13 @@ use crate::ids::{ProjectId, ScriptId, UserId};
 pub struct Seed {
     update: Vec<u8>,
     /// Nobody, for what comes with a new project.
-    pub author: Option<UserId>,
+    author: Option<UserId>,
 }
 
 impl Seed {
-    pub fn of(tree: &Script) -> Result<Self> {
-        heavy_if(*tree != Script::default(), || Self::of_edits(&Flat::first_edits(tree)))
-    }
-
-    pub fn by(self, author: &UserId) -> Self {
-        Self { author: Some(author.clone()), ..self }
+    pub fn of(tree: &Script, author: Option<&UserId>) -> Result<Self> {
+        let seed = heavy_if(*tree != Script::default(), || Self::of_edits(&Flat::first_edits(tree)))?;
+        Ok(Self { author: author.cloned(), ..seed })
     }
 
     pub fn of_edits(edits: &[Edit]) -> Result<Self> {

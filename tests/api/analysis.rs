@@ -95,6 +95,34 @@ async fn a_rename_is_one_step_and_its_undo_keeps_what_others_changed() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_rename_is_stored_whole_or_not_at_all_and_follows_an_edit_that_overtakes_it() {
+    let (team, setter) = team_with_lives().await;
+    let (mut open, before) = (Editor::join(&team.owner, &setter).await, team.bundle().await.text());
+    let renaming = json!({ "kind": "key", "from": "lives", "to": "hearts" });
+    team.studio.refuse_edits(true).await;
+    assert!(team.owner.post(&team.at("/rename"), renaming.clone()).await.status >= 500);
+    team.studio.refuse_edits(false).await;
+    open.saved().await;
+    assert_eq!(team.bundle().await.text(), before);
+    assert_eq!(open.get("values", "b1|1").unwrap(), "lives");
+
+    // A row that the room has not heard of is what the rename meets when someone saves while it is being made.
+    let update = Editor::join(&team.owner, &setter).await.write("values", "s1|name", "Meanwhile");
+    let (mut database, record) =
+        (team.studio.database().await, [&[0, update.len() as u8], &update[..]].concat());
+    let row = sqlx::query("INSERT INTO script_log (script_id, position, at, records) VALUES ($1, 2, 0, $2)");
+    let step = json!({ "files": [], "scripts": [{ "script": setter, "swaps": [{ "key": "b1|2", "old": 3, "new": 4 }] }] });
+    row.bind(&setter).bind(record).execute(&mut database).await.unwrap();
+    team.owner.post(&team.at("/steps"), step).await.expect(200);
+    team.owner.post(&team.at("/rename"), renaming).await.expect(200);
+    open.catch_up().await;
+    assert_eq!(open.get("values", "s1|name").unwrap(), "Meanwhile");
+    let team = team.restart().await;
+    assert!(team.prose("setter").await.text().contains(r#"wbset(self, "hearts", 4)"#));
+    assert_eq!(found_in(&team, "text=hearts&kind=key").await, ["setter", "changer", "listener.prose"]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_step_cannot_reach_another_project_or_leave_the_schema() {
     let (team, setter) = team_with_lives().await;
     let step = |key, old| json!({ "files": [], "scripts": [{ "script": setter, "swaps": [{ "key": key, "old": old, "new": "x" }] }] });

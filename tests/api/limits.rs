@@ -209,6 +209,25 @@ async fn files_in_a_project() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn earlier_files_make_way_for_newer_ones() {
+    for (others, bytes_of_each) in [(MAX_EARLIER_FILES - 1, 1), (1, MAX_EARLIER_BYTES - 1)] {
+        let team = Team::start().await;
+        let files = format!(
+            "INSERT INTO earlier_files (id, project_id, path, tag, replaced_at, bytes, content)
+             SELECT 'f' || n, PROJECT, 'f' || n, '', n, {bytes_of_each}, '' FROM numbers"
+        );
+        fill(&team, others, &files).await;
+        team.owner.put_file(&team.at("/text/a.prose"), " ").await.expect(201);
+        for (text, has_oldest) in [("\n", true), ("", false)] {
+            team.owner.put_file(&team.at("/text/a.prose"), text).await.expect(200);
+            let kept = team.owner.get(&team.at("/earlier-files")).await.json();
+            assert_eq!(kept.as_array().unwrap().len(), others + 1);
+            assert_eq!(kept[others]["id"] == "f1", has_oldest);
+        }
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_class() {
     let school = School::start().await;
     let (team, class) = (&school.team, school.class.trim_start_matches("/classes/"));

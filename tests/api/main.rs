@@ -9,6 +9,7 @@ mod bundles;
 mod classes;
 mod comments;
 mod durability;
+mod earlier_files;
 mod events;
 mod fixtures;
 mod following;

@@ -295,6 +295,22 @@ async fn a_push_that_fails_at_its_last_write_leaves_nothing_behind() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_script_that_only_pushes_change_gets_snapshots_and_loads_from_them() {
+    let team = team().await;
+    let folder = Folder::pulled(&team);
+    for letter in ["a", "b", "c"] {
+        folder.write("scripts/ant.json", saying(&letter.repeat(40_000)));
+        folder.ok("push");
+    }
+    let mut database = team.studio.database().await;
+    let snapshots = sqlx::query_scalar::<_, i64>("SELECT position FROM script_snapshots");
+    assert_eq!(snapshots.fetch_all(&mut database).await.unwrap(), [3]);
+    let id = project(&team).await["scripts"][1]["id"].as_str().unwrap().to_owned();
+    let version = team.owner.get(&format!("/scripts/{id}/versions/4")).await;
+    assert_eq!(version.json(), saying(&"c".repeat(40_000)));
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn what_was_typed_into_compiled_prose_is_never_lost() {
     let team = team().await;
     let clone = Folder::new(&team, &team.owner);

@@ -1,6 +1,5 @@
 use serde_json::json;
 
-use crate::support::folder::Folder;
 use crate::support::socket::Editor;
 use crate::support::{Team, doing, saying};
 
@@ -27,36 +26,6 @@ async fn hand_written_files_are_stored_with_their_errors() {
     assert_eq!(team.owner.get(&team.at("/text")).await.json(), json!(["level.stuck"]));
     team.owner.delete(&path).await.expect(204);
     team.owner.get(&path).await.expect(404);
-}
-
-#[tokio::test(flavor = "multi_thread")]
-async fn a_file_that_was_deleted_or_overwritten_by_force_can_be_restored() {
-    let team = Team::start().await;
-    let put =
-        async |name: &str, text: &str| team.owner.put_file(&team.at(&format!("/text/{name}")), text).await;
-    for name in ["a.stuck", "b.stuck", "c.stuck", "undone.stuck"] {
-        put(name, "R > 1;").await.expect(201);
-    }
-    for name in ["a.stuck", "undone.stuck"] {
-        team.owner.delete(&team.at(&format!("/text/{name}"))).await.expect(204);
-    }
-    put("undone.stuck", "R > 1;").await.expect(201);
-    let folder = Folder::pulled(&team);
-    folder.remove("text/b.stuck");
-    folder.write("text/c.stuck", "R > 2;");
-    put("c.stuck", "R > 3;").await.expect(200);
-    folder.ok("push --force");
-
-    let deleted = async || team.owner.get(&team.at("/deleted-text")).await.json();
-    for file in deleted().await.as_array().unwrap() {
-        let restore = team.at(&format!("/deleted-text/{}/restore", file["id"].as_str().unwrap()));
-        team.owner.post(&restore, json!({})).await.expect(200);
-        team.owner.post(&restore, json!({})).await.expect(404);
-    }
-    assert_eq!(deleted().await, json!([]));
-    let bundle = team.bundle().await.json();
-    assert_eq!(bundle["order"], json!(["a", "b", "c 2", "c", "undone"]));
-    assert_eq!(bundle["scripts"]["c 2"]["prose"], "if (count(Pawns.Red) > 3) fail();\n");
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -89,6 +89,10 @@ test("a change that would break scripts says which, and is saved only on purpose
   await button(page, "Add the standard ones").click();
   await answer(page, "Add");
   await expect(button(page, "Get name")).toBeVisible();
+
+  await page.getByText("Earlier files (2)").click();
+  await button(page, "Restore wb.json").last().click();
+  await expect(button(page, "Get name")).toBeHidden();
 });
 
 test("two people's changes to one file are combined, with its comments", async ({ logIn }) => {

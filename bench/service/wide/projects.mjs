@@ -30,8 +30,8 @@ async function tourContents(tour, round) {
   await written.call(`PUT ${P}/text/{file}`, "R > B;");
   await written.get(`${P}/text`, `${P}/text/{file}`);
   await written.call(`DELETE ${P}/text/{file}`);
-  [{ id: params.id }] = await tour.call(`GET ${P}/deleted-text`);
-  await tour.call(`POST ${P}/deleted-text/{id}/restore`);
+  [{ id: params.id }] = await tour.call(`GET ${P}/earlier-files`);
+  await tour.call(`POST ${P}/earlier-files/{id}/restore`);
   await written.call(`DELETE ${P}/text/{file}`);
 
   params.key = (await tour.call(`GET ${P}/names`)).find(({ kind }) => kind === "key").name;

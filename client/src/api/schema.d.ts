@@ -744,7 +744,7 @@ export interface paths {
         /** Adds or replaces a registry file. A broken one is refused, and the old one stays. Honours `If-Match`. */
         put: operations["put_block_file"];
         post?: never;
-        /** Deletes a category. Scripts keep its blocks, as errors, until it comes back. */
+        /** Deletes a category, which can be restored. Scripts keep its blocks, as errors, until it comes back. */
         delete: operations["delete_block_file"];
         options?: never;
         head?: never;
@@ -910,45 +910,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/projects/{project}/deleted-text": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                project: string;
-            };
-            cookie?: never;
-        };
-        /** The hand-written files that can be restored, the most recently deleted first. */
-        get: operations["list_deleted_text_files"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/projects/{project}/deleted-text/{id}/restore": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                project: string;
-                id: string;
-            };
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /** Brings back a deleted file, with a number after its name if another file has taken that. */
-        post: operations["restore_text_file"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/projects/{project}/deleted/{script}/restore": {
         parameters: {
             query?: never;
@@ -982,6 +943,45 @@ export interface paths {
         get: operations["compare_released_script"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/earlier-files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        /** What the project's files held before they were replaced or deleted, newest first. Block scripts are not among them. */
+        get: operations["list_earlier_files"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/earlier-files/{id}/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Brings an earlier file back. Any that is there now takes its place in the list. */
+        post: operations["restore_earlier_file"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1571,7 +1571,7 @@ export interface paths {
         get: operations["get_upload"];
         put?: never;
         post?: never;
-        /** Deletes the file. Its entry stays in the project's list, so that no script breaks. */
+        /** Deletes the file, which can be restored. Its entry stays in the project's list, so that no script breaks. */
         delete: operations["delete_upload"];
         options?: never;
         head?: never;
@@ -2381,12 +2381,6 @@ export interface components {
             lines: components["schemas"]["DiffLine"][];
             uid: string;
         };
-        DeletedTextFile: {
-            /** Format: int64 */
-            deleted_at: number;
-            id: string;
-            name: string;
-        };
         /**
          * @description In a row, or in a slot.
          * @enum {string}
@@ -2441,6 +2435,16 @@ export interface components {
         Dressed: components["schemas"]["Looks"] & {
             /** Format: int32 */
             id: number;
+        };
+        EarlierFile: {
+            id: string;
+            /** @description As in a project folder. */
+            path: string;
+            /**
+             * Format: int64
+             * @description Or deleted.
+             */
+            replaced_at: number;
         };
         /** @description One write to a script's maps. */
         Edit: {
@@ -2966,9 +2970,6 @@ export interface components {
         };
         Resolution: {
             resolved: boolean;
-        };
-        RestoredTextFile: {
-            file: string;
         };
         /** @enum {string} */
         Role: "viewer" | "commenter" | "editor" | "owner";
@@ -5238,67 +5239,6 @@ export interface operations {
             };
         };
     };
-    list_deleted_text_files: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                project: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["DeletedTextFile"][];
-                };
-            };
-            /** @description What went wrong */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    restore_text_file: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                project: string;
-                id: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["RestoredTextFile"];
-                };
-            };
-            /** @description What went wrong */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
     restore_script: {
         parameters: {
             query?: never;
@@ -5355,6 +5295,65 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Diff"];
                 };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_earlier_files: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EarlierFile"][];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    restore_earlier_file: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description What went wrong */
             default: {

@@ -43,6 +43,11 @@ impl Upload {
         let (extension, media_type) = if shelf == Shelf::Images { image(&bytes) } else { audio(&bytes) }?;
         Ok(Self { extension, media_type, bytes })
     }
+
+    /// In a project folder.
+    pub fn path(&self, shelf: Shelf, id: &str) -> String {
+        format!("{}/{id}.{}", shelf.as_str(), self.extension)
+    }
 }
 
 /// SVG is not among them, because it can hold scripts.

@@ -99,9 +99,8 @@ impl Project {
         }
         let scenes = self.layout.scenes.iter().filter(|(_, scene)| **scene != Scene::default());
         files.extend(scenes.map(|(id, scene)| (format!("scenes/{id}.json"), json::write(scene))));
-        let uploads = self.uploads.iter().map(|((shelf, id), upload)| {
-            (format!("{}/{id}.{}", shelf.as_str(), upload.extension), upload.bytes.clone())
-        });
+        let uploads =
+            self.uploads.iter().map(|((shelf, id), upload)| (upload.path(*shelf, id), upload.bytes.clone()));
         let files: Vec<_> =
             files.into_iter().map(|(path, text)| (path, text.into())).chain(uploads).collect();
         let errors = folder::unsafe_paths(files.iter().map(|(path, _)| path.as_str()));

@@ -2,6 +2,7 @@ use futures_util::future::join;
 use reqwest::Method;
 use serde_json::{Value, json};
 
+use crate::earlier_files::restore_all;
 use crate::support::school::{School, block, create_class, replace_script, start};
 use crate::support::socket::{Editor, Socket};
 use crate::support::{Caller, PASSWORD, eventually, saying};
@@ -98,6 +99,15 @@ async fn the_server_holds_a_copy_to_its_palette() {
     assert_eq!(school.results(&assignment).await[0]["Errors"], "0");
     school.teacher.patch(&assignment, json!({ "palette": null })).await.expect(200);
     student.put_file(&format!("{copy}/text/free.prose"), "sentence A: { }").await.expect(201);
+
+    let own = json!({ "category": { "id": "own", "name": "Own" }, "blocks": {} });
+    student.put(&format!("{copy}/blocks/own"), own.clone()).await.expect(201);
+    school.teacher.patch(&assignment, json!({ "palette": ["wb.wbset"] })).await.expect(200);
+    let id = student.get(&format!("{copy}/earlier-files")).await.text_at("/0/id");
+    student.post(&format!("{copy}/earlier-files/{id}/restore"), json!({})).await.expect(403);
+    school.teacher.patch(&assignment, json!({ "palette": null })).await.expect(200);
+    assert_eq!(restore_all(&student, &copy).await, ["blocks/own.json"]);
+    assert_eq!(student.get(&format!("{copy}/blocks/own")).await.json(), own);
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -7,6 +7,7 @@ import { useProject } from "../../api/project";
 import { inProject, LIVE, registryQuery } from "../../api/queries";
 import { useDraftNames } from "../../local/drafts";
 import { askName } from "../../ui/Dialog";
+import { EarlierFiles } from "../../ui/EarlierFiles";
 import { Icon } from "../../ui/Icon";
 import { Empty, Loaded } from "../../ui/states";
 import { attempt } from "../../ui/toast";
@@ -75,6 +76,7 @@ export default function BlocksPage({ params: { category: chosen } }: { params: {
             </button>
           </>
         )}
+        <EarlierFiles under={["blocks/"]} />
       </nav>
       <div className="column filled">
         {chosen ? (

@@ -6,6 +6,7 @@ import { scriptPath, useProject, useVisitors } from "../../api/project";
 import { problemsQuery } from "../../api/queries";
 import { useUser } from "../../api/session";
 import { CommentCount } from "../../comments/CommentCount";
+import { Deleted } from "../../ui/Deleted";
 import { Faces } from "../../ui/Faces";
 import { Icon } from "../../ui/Icon";
 import { Menu } from "../../ui/Menu";
@@ -15,7 +16,6 @@ import { Empty } from "../../ui/states";
 import { Tally } from "../../ui/Tally";
 import { attempt } from "../../ui/toast";
 import { matches } from "../../ui/words";
-import { Deleted } from "../projects/Deleted";
 import { askForNewScript, moveScript, restoreScript, scriptActions } from "./scriptActions";
 
 const takeFocus = (link: HTMLElement | null): void => link?.focus();

@@ -1,38 +1,33 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
 import { useSearch } from "wouter/use-browser-location";
-import { $api, api, refreshAll } from "../../api/client";
+import { $api } from "../../api/client";
 import { textPath, useProject } from "../../api/project";
 import { inProject, LIVE, problemsQuery } from "../../api/queries";
 import { useDraftNames } from "../../local/drafts";
+import { EarlierFiles } from "../../ui/EarlierFiles";
 import { Icon } from "../../ui/Icon";
 import { Some } from "../../ui/Some";
 import { Empty, Loaded } from "../../ui/states";
 import { Tally } from "../../ui/Tally";
 import { ProjectPage } from "../project/ProjectPage";
-import { Deleted } from "../projects/Deleted";
 import { askForNewFile } from "./creating";
 import { HostFile, TextFile } from "./Files";
 import { HOST } from "./kinds";
 
 const LIST = "/projects/{project}/text";
-const DELETED = "/projects/{project}/deleted-text";
 
 /** The project's hand-written files, and its `host.json`. */
 export default function TextPage() {
   const project = useProject();
   const search = new URLSearchParams(useSearch());
   const list = $api.useQuery("get", LIST, inProject(project.id), LIVE);
-  const deleted = $api.useQuery("get", DELETED, inProject(project.id), LIVE).data ?? [];
   const problems = useQuery(problemsQuery(project.id)).data;
   const problemsOf = (file: string) => problems?.find(({ script, name }) => !script && name === file)?.diagnostics;
   const drafts = useDraftNames(`${project.id}/text/`);
   const hostIsDraft = useDraftNames(`${project.id}/${HOST}`).length > 0;
   const names = [...new Set([...(list.data ?? []), ...drafts])];
   const chosen = search.get("file") ?? names[0];
-
-  const restore = (id: string): Promise<unknown> =>
-    api.POST(`${DELETED}/{id}/restore`, { params: { path: { project: project.id, id } } }).then(refreshAll);
 
   const row = (name: string) => (
     <li key={name}>
@@ -61,7 +56,7 @@ export default function TextPage() {
         </Some>
         <small>What your game’s engine offers:</small>
         <ul className="choices-list">{row(HOST)}</ul>
-        {project.canEdit && <Deleted title="Deleted files" items={deleted} restore={restore} />}
+        <EarlierFiles under={["text/", HOST]} />
       </nav>
       <div className="column filled">
         {chosen === HOST ? (

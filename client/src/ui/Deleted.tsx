@@ -1,15 +1,16 @@
-import { Some } from "../../ui/Some";
-import { attempt, toast } from "../../ui/toast";
-import { showDate } from "../../ui/words";
+import { Some } from "./Some";
+import { attempt, toast } from "./toast";
+import { showDate } from "./words";
 
 interface Props {
   title: string;
   items: { id: string; name: string; deleted_at: number | null }[];
   restore(id: string): Promise<unknown>;
+  when?(time: number): string;
 }
 
-/** Deleted projects or scripts, folded away, each with its way back. */
-export function Deleted({ title, items, restore }: Props) {
+/** Deleted projects, scripts or files, folded away, each with its way back. */
+export function Deleted({ title, items, restore, when = (time) => `Deleted ${showDate(time)}` }: Props) {
   if (items.length === 0) return null;
   return (
     <details>
@@ -20,7 +21,7 @@ export function Deleted({ title, items, restore }: Props) {
         {({ id, name, deleted_at }) => (
           <li key={id}>
             <b className="wide">
-              {name} <small>Deleted {showDate(deleted_at ?? 0)}</small>
+              {name} <small>{when(deleted_at ?? 0)}</small>
             </b>
             <button
               type="button"

@@ -1,0 +1,91 @@
+//! Brings back a file that was replaced or deleted. That is a push of the one file, so it is checked like any other,
+//! and what it replaces is kept in turn.
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use prose_lang::layout::Shelf;
+use prose_lang::{Entry, Project, script_name};
+use serde::Serialize;
+use sqlx::FromRow;
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use super::Overwrite;
+use super::import::Import;
+use super::inventory::Inventory;
+use crate::api::Routes;
+use crate::app::{App, heavy};
+use crate::error::{Error, Result};
+use crate::http::Path;
+use crate::ids::ProjectId;
+use crate::projects::{Editor, Viewer};
+use crate::scripts;
+
+pub fn routes() -> Routes {
+    Routes::new().routes(routes!(list_earlier_files)).routes(routes!(restore_earlier_file))
+}
+
+#[derive(Serialize, FromRow, ToSchema)]
+struct EarlierFile {
+    id: String,
+    /// As in a project folder.
+    path: String,
+    /// Or deleted.
+    replaced_at: i64,
+}
+
+/// What the project's files held before they were replaced or deleted, newest first. Block scripts are not among them.
+#[utoipa::path(get, path = "/projects/{project}/earlier-files", responses((status = 200, body = Vec<EarlierFile>)))]
+async fn list_earlier_files(State(app): State<App>, member: Viewer) -> Result<Json<Vec<EarlierFile>>> {
+    let query = sqlx::query_as(
+        "SELECT id, path, replaced_at FROM earlier_files WHERE project_id = $1 ORDER BY replaced_at DESC, path",
+    );
+    Ok(Json(query.bind(&member.project).fetch_all(&app.store.read).await?))
+}
+
+/// Brings an earlier file back. Any that is there now takes its place in the list.
+#[utoipa::path(post, path = "/projects/{project}/earlier-files/{id}/restore", responses((status = 204)))]
+async fn restore_earlier_file(
+    State(app): State<App>,
+    editor: Editor,
+    Path((project, id)): Path<(ProjectId, String)>,
+) -> Result<StatusCode> {
+    let query = sqlx::query_as("SELECT path, content FROM earlier_files WHERE project_id = $1 AND id = $2");
+    let file = query.bind(&project).bind(&id).fetch_optional(&app.store.read).await?;
+    let (path, content) = file.ok_or_else(|| Error::NotFound("such earlier file".to_owned()))?;
+    // The scripts are as empty in the base as in the folder, so the push leaves them alone.
+    let now = super::read(&app, &project).await?.with_empty_scripts();
+    let (base, folder) =
+        heavy(|| Ok::<_, Error>((Inventory::of(&now)?.base(), with_file(&now, path, content)?)))?;
+    let overwrite = Overwrite::Conflicts;
+    let import = Import { app: app.clone(), editor, folder, base: Some(base), overwrite, is_preview: false };
+    scripts::change_together(app.clone(), project, import.run()).await?;
+    sqlx::query("DELETE FROM earlier_files WHERE id = $1").bind(id).execute(&app.store.write).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+fn with_file(project: &Project, path: String, content: Vec<u8>) -> Result<Project> {
+    let (mut files, wanted) = (super::files(project)?, place(&path));
+    files.retain(|other, _| place(other) != wanted);
+    files.insert(path, content);
+    let mut project = super::parse(&files)?;
+    // A scene or a prefab shows only while its list has it.
+    list(&mut project.data.scenes, project.layout.scenes.keys());
+    list(&mut project.data.prefabs, project.layout.prefabs.keys());
+    Ok(project)
+}
+
+/// The same for two files that a project cannot both have. An upload's extension only follows its format.
+fn place(path: &str) -> String {
+    let is_upload = path.split_once('/').is_some_and(|(folder, _)| Shelf::named(folder).is_some());
+    script_name::key(path.rsplit_once('.').filter(|_| is_upload).map_or(path, |(stem, _)| stem))
+}
+
+fn list<'a>(entries: &mut Vec<Entry>, ids: impl Iterator<Item = &'a String>) {
+    for id in ids {
+        if entries.iter().all(|entry| entry.id != *id) {
+            entries.push(Entry { id: id.clone(), name: id.clone() });
+        }
+    }
+}

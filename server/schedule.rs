@@ -3,7 +3,7 @@
 //! A read always compiles what it needs, so putting a compile off delays hints and hot reload, and never gives a
 //! wrong answer.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::num::NonZero;
 use std::time::Duration;
 
@@ -54,9 +54,33 @@ pub struct Schedule {
 #[derive(Default)]
 struct Queue {
     waiting: HashMap<ProjectId, Work>,
+    /// The waiting projects of each urgency, by when they are due.
+    lines: [BTreeSet<(Instant, ProjectId)>; 3],
     under_way: HashSet<ProjectId>,
     /// Scripts that have been compiled since their project's pages were last told.
     unannounced: HashMap<ProjectId, HashSet<ScriptId>>,
+}
+
+impl Queue {
+    fn put(&mut self, project: &ProjectId, work: Work) {
+        self.take(project);
+        self.waiting.insert(project.clone(), work);
+        self.lines[work.urgency as usize].insert((work.due, project.clone()));
+    }
+
+    fn take(&mut self, project: &ProjectId) {
+        if let Some(work) = self.waiting.remove(project) {
+            self.lines[work.urgency as usize].remove(&(work.due, project.clone()));
+        }
+    }
+
+    /// The most urgent work that is due, or else the next to be.
+    fn first(&self, now: Instant) -> Option<(ProjectId, Work)> {
+        let is_free = |(_, project): &&(Instant, ProjectId)| !self.under_way.contains(project);
+        let heads = self.lines.iter().filter_map(|line| line.iter().find(is_free));
+        let (_, project) = heads.min_by_key(|(due, _)| now.max(*due))?;
+        Some((project.clone(), self.waiting[project]))
+    }
 }
 
 impl Default for Schedule {
@@ -83,13 +107,13 @@ pub fn compile_after_edit(app: &App, project: &ProjectId, is_awaited: bool) {
 
 fn schedule(app: &App, project: &ProjectId, urgency: Urgency) {
     app.connections.versions.advance(project.as_ref());
-    let waiting = &mut app.schedule.queue.lock().waiting;
-    let earlier = waiting.get(project).copied();
+    let mut queue = app.schedule.queue.lock();
+    let earlier = queue.waiting.get(project).copied();
     let urgency = earlier.map_or(urgency, |work| work.urgency.min(urgency));
     let (now, (pause, longest)) = (Instant::now(), urgency.delays());
     let deadline = earlier.map_or(now + longest, |work| work.deadline.min(now + longest));
     let due = deadline.min(now + pause);
-    waiting.insert(project.clone(), Work { urgency, due, deadline });
+    queue.put(project, Work { urgency, due, deadline });
     if earlier.is_none_or(|work| due < work.due) {
         app.schedule.changed.notify_one();
     }
@@ -100,8 +124,11 @@ impl Schedule {
     pub fn ensure(&self, project: &ProjectId) {
         let (now, (pause, longest)) = (Instant::now(), Urgency::Soon.delays());
         let work = Work { urgency: Urgency::Soon, due: now + pause, deadline: now + longest };
-        self.queue.lock().waiting.entry(project.clone()).or_insert(work);
-        self.changed.notify_one();
+        let mut queue = self.queue.lock();
+        if !queue.waiting.contains_key(project) {
+            queue.put(project, work);
+            self.changed.notify_one();
+        }
     }
 
     pub fn note_unannounced(&self, project: &ProjectId, script: ScriptId) {
@@ -121,14 +148,11 @@ impl Schedule {
     pub async fn next(&self) -> (ProjectId, Urgency) {
         loop {
             let wake_at = {
-                let Queue { waiting, under_way, .. } = &mut *self.queue.lock();
-                let now = Instant::now();
-                let free = waiting.iter().filter(|(project, _)| !under_way.contains(*project));
-                let first = free.min_by_key(|(_, work)| (work.due.max(now), work.urgency, work.due));
-                match first.map(|(project, work)| (project.clone(), *work)) {
+                let (mut queue, now) = (self.queue.lock(), Instant::now());
+                match queue.first(now) {
                     Some((project, work)) if work.due <= now => {
-                        waiting.remove(&project);
-                        under_way.insert(project.clone());
+                        queue.take(&project);
+                        queue.under_way.insert(project.clone());
                         return (project, work.urgency);
                     }
                     first => first.map(|(_, work)| work.due),

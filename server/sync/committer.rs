@@ -16,7 +16,7 @@ use super::rooms::OpenRoom;
 use crate::app::App;
 use crate::error::Result;
 use crate::ids::ScriptId;
-use crate::live::Event;
+use crate::live::{Close, Event};
 use crate::schedule;
 use crate::store::Store;
 
@@ -60,16 +60,18 @@ pub async fn keep_committing(app: App) {
     }
 }
 
-/// Whether anything was written. It never waits for a room that is busy, so a huge script delays only its own saves.
-/// Likewise a panic while taking one room's snapshot must not end the saving of all.
+/// Whether anything was written. It never waits for a room that is busy with a huge script, and one room's panic does
+/// not end the saving of the others.
 async fn commit(app: &App, rooms: &[Arc<OpenRoom>]) -> Result<bool> {
     let mut batch = Vec::new();
     for room in rooms {
         if room.is_busy() {
             tokio::spawn(queue_again_if_needed(app.clone(), room.clone()));
-        } else if let Ok(Some(entry)) = AssertUnwindSafe(room.with(0, Room::next_entry)).catch_unwind().await
-        {
-            batch.push((room, entry));
+            continue;
+        }
+        match AssertUnwindSafe(room.with(0, Room::next_entry)).catch_unwind().await {
+            Ok(entry) => batch.extend(entry.map(|entry| (room, entry))),
+            Err(_) => app.rooms.discard(room).await,
         }
     }
     if batch.is_empty() {
@@ -103,7 +105,7 @@ async fn settle(app: App, room: Arc<OpenRoom>, entry: Entry, is_written: bool) {
 /// Either another node took the position, or the document has been erased.
 async fn find_out_why_not(store: &Store, room: &Arc<OpenRoom>) -> Result<()> {
     if !room.catch_up(store).await? && !log::exists(store, &room.script).await? {
-        room.with(0, Room::abandon).await;
+        room.with(0, |room| room.abandon(Close::Deleted)).await;
     }
     Ok(())
 }

@@ -124,7 +124,6 @@ impl Ledger {
         (self.snapshot_bytes, self.tail_bytes) = (bytes, 0);
     }
 
-    /// For a document that has been erased, so that there is nothing to commit to.
     pub fn give_up(&mut self) {
         self.wanted = 0;
     }

@@ -70,6 +70,9 @@ impl Packed {
     }
 
     pub fn read<T>(&mut self, read: impl FnOnce(&Maps) -> T) -> T {
+        if let (Body::Bytes(bytes), []) = (&self.body, &self.later[..]) {
+            return read(&Self::unpacked(self.client, bytes));
+        }
         let result = read(self.unpack());
         self.pack();
         result
@@ -105,10 +108,11 @@ impl Packed {
             self.body = Body::Maps(Self::unpacked(self.client, bytes));
         }
         let Body::Maps(maps) = &self.body else { unreachable!("unpacked above") };
-        let later = std::mem::take(&mut self.later);
-        let mut rest = &later[..];
+        let mut rest = &self.later[..];
         maps.append(iter::from_fn(|| take_field(&mut rest).ok()))
             .expect("yrs takes all that passes the check");
+        // Only now, so that after a panic no snapshot is taken without them.
+        self.later = Vec::new();
         self.is_slow |= started.elapsed() > SLOW;
         maps
     }

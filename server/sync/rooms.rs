@@ -101,6 +101,13 @@ impl Rooms {
         })
     }
 
+    /// For a room that has panicked. It is loaded afresh, and its editors send their unsaved edits again.
+    pub(super) async fn discard(&self, room: &Arc<OpenRoom>) {
+        tracing::error!("script {} is loaded again after a fault", room.script);
+        self.slots.lock().remove(&room.script);
+        room.with(0, |room| room.abandon(Close::TryAgain("The script is being loaded again."))).await;
+    }
+
     pub fn all(&self) -> Vec<Arc<OpenRoom>> {
         self.slots.lock().values().filter_map(|slot| slot.room.get().cloned()).collect()
     }

@@ -64,9 +64,9 @@ impl Room {
         self.peers.iter_mut().for_each(|peer| peer.echo_saved_marks(&mut self.ledger));
     }
 
-    /// For a document that has been erased.
-    pub fn abandon(&mut self) {
+    /// For a room that has nothing to commit to, or cannot be trusted to.
+    pub fn abandon(&mut self, close: Close) {
         self.ledger.give_up();
-        self.peers.iter().for_each(|peer| peer.connection.outbox.close(Close::Deleted));
+        self.peers.iter().for_each(|peer| peer.connection.outbox.close(close));
     }
 }

@@ -60,6 +60,7 @@ pub(super) fn fill(keys: &[Option<&str>], mut tails: Option<&mut Random>) -> Vec
 /// The two longest kinds of whole number count as foreign, so that there is always one above and one below.
 fn is_valid(key: &str) -> bool {
     key.starts_with(|c| matches!(c, 'B'..='Z' | 'a'..='y'))
+        && key.bytes().all(|byte| byte.is_ascii_alphanumeric())
         && key.get(whole_length(key.as_bytes()[0])..).is_some_and(|fraction| !fraction.ends_with('0'))
 }
 

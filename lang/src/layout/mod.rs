@@ -128,10 +128,13 @@ impl Layout {
     }
 
     /// Gives a fresh uid to each object that has none, or that has another's because its file is a copy. They are
-    /// counted scene by scene, so that a change to one scene's file is no change to another's.
-    pub(crate) fn fill_uids(&mut self) {
+    /// counted scene by scene, so that a change to one scene's file is no change to another's. Of two scenes, the copy
+    /// is the later in the project's list.
+    pub(crate) fn fill_uids(&mut self, data: &ProjectData) {
         let mut taken = BTreeSet::new();
-        for object in self.scenes.values_mut().flat_map(|scene| &mut scene.objects) {
+        let mut scenes: Vec<_> = self.scenes.iter_mut().collect();
+        scenes.sort_by_cached_key(|(id, _)| data.scenes.iter().take_while(|entry| entry.id != **id).count());
+        for object in scenes.into_iter().flat_map(|(_, scene)| &mut scene.objects) {
             let is_usable = is_uid(&object.uid) && !["prefab", "scene"].contains(&&*object.uid);
             if !(is_usable && taken.insert(object.uid.clone())) {
                 object.uid.clear();

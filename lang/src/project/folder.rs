@@ -118,7 +118,7 @@ impl<'a> Folder<'a> {
             }
         }
         folder.arrange(standard);
-        folder.project.layout.fill_uids();
+        folder.project.layout.fill_uids(&folder.project.data);
         folder
     }
 

@@ -41,6 +41,15 @@ fn scenes_prefabs_and_uploads_survive_the_folder() {
 }
 
 #[test]
+fn the_copy_of_a_scene_gets_the_fresh_uids() {
+    let scene = br#"{ "objects": [{ "uid": "o1" }] }"#;
+    let project =
+        Project::from_files(&folder(&[("scenes/one.json", scene), ("scenes/copy.json", scene)]), &[]);
+    let scenes = project.unwrap().layout.scenes;
+    assert_eq!(["one", "copy"].map(|id| &scenes[id].objects[0].uid), ["o1", "copy-1"]);
+}
+
+#[test]
 fn mistakes_are_named_with_their_line() {
     assert_eq!(
         complaints(&[(
@@ -95,6 +104,17 @@ fn layouts() -> impl Strategy<Value = Layout> {
 
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn objects_find_room_between_any_order_keys(
+        keys in prop::collection::vec("a[0z~][-0~é]{0,2}", 5), before in layouts(), wanted in layouts(),
+    ) {
+        let mut flat = Flat::default();
+        flat.apply(flat.layout_edits(&Layout::default(), &before));
+        flat.places.extend(["a", "b", "c", "d", "e"].into_iter().zip(keys).map(|(uid, key)| (uid.into(), format!("loose||{key}"))));
+        flat.apply(flat.layout_edits(&flat.layout(), &wanted));
+        prop_assert_eq!(flat.layout(), wanted);
+    }
 
     #[test]
     fn the_maps_read_as_each_layout_that_is_written_to_them(steps in prop::collection::vec(layouts(), 1..5)) {

@@ -42,6 +42,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let client = args.remote.client(link.as_ref());
     let project = (!args.new).then(|| args.remote.project(link.as_ref()));
     let mut files = input::read_folder(&disk.0, is_project_file)?;
+    disk.check_inside(&files)?;
     let local = input::parse_project(&disk.0, &files)?;
     let base = Some(base_after_push(&local, link.as_ref().and_then(|link| link.base.as_ref()))?);
     warn_of_orphans(&files);

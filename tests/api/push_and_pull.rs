@@ -349,6 +349,18 @@ async fn a_pull_does_not_write_through_links() {
     assert_eq!(std::fs::read_dir(folder.desk.path("elsewhere")).unwrap().count(), 1);
 }
 
+#[cfg(unix)]
+#[tokio::test(flavor = "multi_thread")]
+async fn a_push_does_not_send_files_from_outside_its_folder() {
+    let team = team().await;
+    let folder = Folder::pulled(&team);
+    folder.desk.write("private.prose", "// Not for the team.");
+    folder.write("text/own.prose", "");
+    std::os::unix::fs::symlink("../../private.prose", folder.desk.path("game/text/linked.prose")).unwrap();
+    assert!(folder.refused("push").contains("text/linked.prose is a link to a file outside"));
+    team.owner.get(&team.at("/text/linked.prose")).await.expect(404);
+}
+
 /// Each folder owns its scripts and sounds, so nothing conflicts, and nothing that either wrote may go missing.
 #[tokio::test(flavor = "multi_thread")]
 async fn two_folders_that_push_and_pull_in_any_order_end_up_with_all_the_work() {

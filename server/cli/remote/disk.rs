@@ -32,6 +32,18 @@ impl Disk {
         Ok(self.0.join(name))
     }
 
+    /// A link that came with a checkout must not send one of its user's other files to the server.
+    pub fn check_inside(&self, files: &Files) -> anyhow::Result<()> {
+        let folder = fs::canonicalize(&self.0)?;
+        for name in files.keys() {
+            ensure!(
+                fs::canonicalize(folder.join(name))?.starts_with(&folder),
+                "{name} is a link to a file outside the folder; put a copy in its place"
+            );
+        }
+        Ok(())
+    }
+
     pub fn read(&self, name: &str) -> anyhow::Result<Option<Vec<u8>>> {
         let path = self.locate(name)?;
         match fs::read(&path) {

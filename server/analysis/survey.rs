@@ -127,7 +127,7 @@ impl Survey {
     async fn follow_scenes(&mut self, app: &App, project: &ProjectId) -> Result<()> {
         let position = layout::position(&app.store, project).await?;
         if position != self.given.1 {
-            let given = Facts::given("key", layout::read(app, project).await?.keys());
+            let given = Facts::given("key", layout::read(app, project, &self.inputs.data).await?.keys());
             self.index.remove(&self.given.0);
             self.index.add(&given);
             self.given = (given, position);

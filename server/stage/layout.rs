@@ -23,17 +23,18 @@ pub async fn position(store: &Store, project: &ProjectId) -> Result<i64> {
     Ok(query.bind(project).fetch_one(&store.read).await?)
 }
 
-pub async fn read(app: &App, project: &ProjectId) -> Result<Layout> {
+/// Without the prefabs and scenes that were deleted.
+pub async fn read(app: &App, project: &ProjectId, data: &ProjectData) -> Result<Layout> {
     let (flat, _) = app.rooms.open(project, &project.stage()).await?.committed_state().await?;
-    Ok(heavy(|| flat.layout()))
+    Ok(heavy(|| flat.layout().listed_in(data)))
 }
 
-/// As a folder has it, without the scripts, prefabs and scenes that were deleted.
+/// As a folder has it, without the scripts that were deleted.
 pub async fn read_by_name(app: &App, project: &ProjectId, data: &ProjectData) -> Result<Layout> {
     let scripts = scripts::list_with_deleted(&app.store, project).await?.into_iter();
     let names: HashMap<_, _> =
         scripts.map(|it| (it.id.to_string(), it.deleted_at.is_none().then_some(it.name))).collect();
-    let layout = read(app, project).await?.listed_in(data);
+    let layout = read(app, project, data).await?;
     Ok(layout.with_scripts(|key| names.get(key).map_or(Some(key.to_owned()), Clone::clone)))
 }
 

@@ -54,7 +54,7 @@ async fn get_stage(
     let programs =
         programs.map(|it| Program { key: it.id.to_string(), name: it.name, ..Program::default() }).collect();
     let data = staging::data(store, project).await?;
-    let plan = Plan { layout: layout::read(&app, project).await?.listed_in(&data), data, programs };
+    let plan = Plan { layout: layout::read(&app, project, &data).await?, data, programs };
     let (homes, picture) =
         heavy(|| (plan.homes(), Game::new(plan.into(), 0, choice.scene.as_deref()).picture()));
     let (uploads, together) =

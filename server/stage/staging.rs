@@ -85,8 +85,8 @@ impl Staging {
             let piece = piece.map(|json| heavy(|| serde_json::from_slice(&json))).transpose()?;
             programs.extend(piece.and_then(|piece| Program::bundled(key, name, piece)));
         }
-        let plan =
-            Plan { data: data(store, project).await?, layout: layout::read(app, project).await?, programs };
+        let data = data(store, project).await?;
+        let plan = Plan { layout: layout::read(app, project, &data).await?, data, programs };
         Ok(Self { plan: Arc::new(plan), broken, uploads: uploads::list(store, project).await?, basis })
     }
 }

@@ -79,6 +79,19 @@ async fn every_example_can_be_copied_without_a_problem() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_run_starts_as_its_preview_shows_after_a_prefab_is_deleted() {
+    let mut team = Team::start().await;
+    copy_of(&mut team, "starter").await;
+    team.owner.delete(&team.at("/lists/prefabs/wall")).await.expect(204);
+    let preview = team.owner.get(&team.at("/stage")).await.expect(200).json();
+    let mut player = Player(Socket::open(&team.owner, &team.at("/play")).await.unwrap());
+    let shapes = |looks: &Value| {
+        looks.as_array().unwrap().iter().map(|look| look["look"].to_string()).collect::<Vec<_>>()
+    };
+    assert_eq!(shapes(&player.next_at("/frame/looks").await), shapes(&preview["picture"]["looks"]));
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn private_runs_keep_apart_and_a_viewer_may_play() {
     let mut team = Team::start().await;
     copy_of(&mut team, "starter").await;

@@ -49,6 +49,8 @@ impl Thumbnail {
 
 fn words(block: &Block, registry: &Registry, data: &ProjectData) -> String {
     let filling = |slot: &Slot| match block.input(slot.id).or(slot.default.as_ref()) {
+        // A default may hold its own kind of block, and so never end.
+        Some(Input::Block(_)) if block.input(slot.id).is_none() => "…".to_owned(),
         Some(Input::Block(inner)) => words(inner, registry, data),
         Some(Input::Value(value)) => name_of(value.to_string(), slot, data),
         None => name_of(slot.blank().map(|value| value.to_string()).unwrap_or_default(), slot, data),

@@ -235,6 +235,26 @@ async fn the_wall_follows_the_class() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn the_wall_shows_a_block_whose_default_is_itself() {
+    let school = School::start().await;
+    let (assignment, student) = (school.assign(json!({})).await, school.student("player1").await);
+    let copy = start(&student, &assignment).await;
+    let slot = json!({ "type": "NUMBER", "label": "of", "id": 1, "default": block("echo.more", json!([])) });
+    let more =
+        json!({ "name": "More", "description": "", "argument": true, "content": [slot], "output": "$1 + 1" });
+    let color = json!({ "text": [0, 0, 0], "bg": [255, 255, 255] });
+    let category = json!({ "id": "echo", "name": "Echo", "description": "", "color": color });
+    let file = json!({ "category": category, "blocks": { "more": more } });
+    student.put(&format!("{copy}/blocks/echo"), file).await.expect(201);
+    replace_script(&student, &copy, "player", json!([{ "when": [block("echo.more", json!([]))] }])).await;
+    eventually("the picture", async || {
+        let wall = school.teacher.get(&format!("{assignment}/wall")).await.expect(200).json();
+        wall["tiles"][0]["thumbnail"]["sentences"][0]["when"][0]["text"] == "More …"
+    })
+    .await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_host_file_holds_for_the_copies_and_leaves_the_starter_its_check_blocks() {
     let school = School::start().await;
     let source = school.teacher.post("/projects", json!({ "name": "Engine" })).await.text_at("/id");

@@ -18,6 +18,7 @@ use crate::app::App;
 use crate::error::{Error, Result};
 use crate::http::{Input, Path, clean_name, clean_text};
 use crate::ids::{AssignmentId, ProjectId, UserId, WorkId};
+use crate::limits::MAX_WRITING_CHARS;
 use crate::live::Change;
 use crate::store::{Transaction, now};
 
@@ -141,7 +142,7 @@ async fn return_work(
 ) -> Result<StatusCode> {
     let mark = assessment.mark.filter(|mark| !mark.trim().is_empty());
     let mark = mark.as_deref().map(clean_name).transpose()?.unwrap_or_default();
-    let feedback = clean_text("The feedback", &assessment.feedback.unwrap_or_default())?;
+    let feedback = clean_text("The feedback", &assessment.feedback.unwrap_or_default(), MAX_WRITING_CHARS)?;
     let (mut transaction, work) = begin(&app, &teacher, &id, &username).await?;
     let query = sqlx::query("UPDATE works SET mark = $2, feedback = $3, returned_at = $4 WHERE id = $1");
     query.bind(&work).bind(mark).bind(feedback).bind(now()).execute(&mut *transaction).await?;

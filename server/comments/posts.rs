@@ -32,10 +32,7 @@ struct CommentForm {
 type Address = (ScriptId, ThreadId, i64);
 
 pub fn clean(text: &str) -> Result<String> {
-    if text.chars().count() > MAX_COMMENT_CHARS {
-        return Err(Error::OverLimit(format!("A comment can have {MAX_COMMENT_CHARS} characters at most.")));
-    }
-    match clean_text("A comment", text)? {
+    match clean_text("A comment", text, MAX_COMMENT_CHARS)? {
         text if text.trim().is_empty() => Err(Error::Invalid("Type a comment first.".to_owned())),
         text => Ok(text),
     }

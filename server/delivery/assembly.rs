@@ -66,6 +66,12 @@ impl Assembly {
         self.packed.clone().filter(|_| self.version >= version)
     }
 
+    /// The bundle is held whole, and in pieces. Those of deleted scripts count too.
+    pub fn size(&self) -> usize {
+        let whole = self.packed.as_ref().map_or(0, |packed| packed.plain.len() + 2 * packed.gzip.len());
+        whole + self.pieces.values().map(|piece| piece.content.len()).sum::<usize>()
+    }
+
     /// One statement reads all that is new, so it is one state even while the next is going live.
     pub async fn catch_up(&mut self, store: &Store, project: &ProjectId) -> Result<Packed> {
         let query = sqlx::query_as(

@@ -76,8 +76,7 @@ impl Bundles {
             return Ok(packed);
         }
         let packed = assembly.catch_up(store, project).await?;
-        // It is held once in pieces and once whole.
-        self.live.insert(project.clone(), (slot.clone(), 2 * (packed.plain.len() + packed.gzip.len())));
+        self.live.insert(project.clone(), (slot.clone(), assembly.size()));
         Ok(packed)
     }
 
@@ -141,6 +140,8 @@ pub async fn broken(app: &App, project: &ProjectId, consequence: &str) -> Error 
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
+// A misspelt `channel` must not give a shipped game `live`.
+#[serde(deny_unknown_fields)]
 struct Which {
     /// By default `live`.
     channel: Option<String>,

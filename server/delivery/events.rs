@@ -30,6 +30,8 @@ pub fn routes() -> Routes {
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
+// A misspelt `channel` must not give a shipped game `live`.
+#[serde(deny_unknown_fields)]
 struct Which {
     /// By default `live`. It need not exist yet.
     channel: Option<String>,

@@ -17,7 +17,7 @@ use super::bundles::{Found, broken};
 use crate::api::Routes;
 use crate::app::{App, heavy};
 use crate::error::{Error, Result};
-use crate::http::Input;
+use crate::http::{Input, clean_text};
 use crate::ids::ProjectId;
 use crate::limits::MAX_NOTE_CHARS;
 use crate::live::{Change, LIVE};
@@ -81,10 +81,7 @@ async fn create_release(
     Editor { project, login, .. }: Editor,
     Input(form): Input<ReleaseForm>,
 ) -> Result<(StatusCode, Json<Release>)> {
-    let note = form.note.unwrap_or_default().trim().to_owned();
-    if note.chars().count() > MAX_NOTE_CHARS || note.contains('\0') {
-        return Err(Error::Invalid(format!("A note is plain text of {MAX_NOTE_CHARS} characters at most.")));
-    }
+    let note = clean_text("A note", &form.note.unwrap_or_default(), MAX_NOTE_CHARS)?;
     let turn = Turn::take(&app, &project).await?;
     scripts::refresh_in_turn(&app, &project).await?;
     let Some(Found { packed, is_stale: false, .. }) = Found::stored(&app, &project, LIVE).await? else {

@@ -6,7 +6,7 @@ use axum::extract::rejection::{PathRejection, QueryRejection};
 use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum_extra::headers::{ContentLength, HeaderMapExt};
 use bytes::Bytes;
-use http_body_util::{BodyExt, Limited};
+use http_body_util::{BodyExt, LengthLimitError, Limited};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use tokio::time::timeout;
@@ -14,7 +14,7 @@ use utoipa::ToSchema;
 
 use crate::app::{LIGHT_BYTES, heavy_if};
 use crate::error::{Error, Result};
-use crate::limits::{MAX_JSON_BYTES, MAX_NAME_CHARS, MAX_WRITING_CHARS};
+use crate::limits::{MAX_JSON_BYTES, MAX_NAME_CHARS};
 
 const DRAIN_TIME: Duration = Duration::from_secs(30);
 
@@ -47,8 +47,12 @@ impl<S: Sync, const LIMIT: usize> FromRequest<S> for File<LIMIT> {
     async fn from_request(request: Request, _: &S) -> Result<Self> {
         let is_too_large = request.headers().typed_get().is_some_and(|ContentLength(it)| it > LIMIT as u64);
         let mut body = request.into_body();
-        if !is_too_large && let Ok(content) = Limited::new(&mut body, LIMIT).collect().await {
-            return Ok(Self(content.to_bytes()));
+        if !is_too_large {
+            match Limited::new(&mut body, LIMIT).collect().await {
+                Ok(content) => return Ok(Self(content.to_bytes())),
+                Err(error) if error.is::<LengthLimitError>() => {}
+                Err(_) => return Err(Error::Malformed("The request broke off before its end.".to_owned())),
+            }
         }
         // Hanging up on a caller who is still sending would give them a broken pipe in place of the reason.
         tokio::spawn(timeout(DRAIN_TIME, async move { while let Some(Ok(_)) = body.frame().await {} }));
@@ -105,9 +109,9 @@ pub fn clean_name(name: &str) -> Result<&str> {
 }
 
 /// Some paragraphs that people wrote, which may be none. `what` names them in a refusal.
-pub fn clean_text(what: &str, text: &str) -> Result<String> {
-    if text.chars().count() > MAX_WRITING_CHARS {
-        return Err(Error::OverLimit(format!("{what} can have {MAX_WRITING_CHARS} characters at most.")));
+pub fn clean_text(what: &str, text: &str, most_chars: usize) -> Result<String> {
+    if text.chars().count() > most_chars {
+        return Err(Error::OverLimit(format!("{what} can have {most_chars} characters at most.")));
     }
     Ok(text.trim().replace(|letter: char| letter.is_control() && !matches!(letter, '\n' | '\t'), ""))
 }

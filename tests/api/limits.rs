@@ -159,7 +159,7 @@ async fn releases_and_versions() {
     let script = team.put_script("a", saying("hi")).await;
     let release =
         async |chars| team.owner.post(&team.at("/releases"), json!({ "note": "é".repeat(chars) })).await;
-    release(MAX_NOTE_CHARS + 1).await.expect(422);
+    release(MAX_NOTE_CHARS + 1).await.expect(413);
     release(MAX_NOTE_CHARS).await.expect(201);
 
     let channels = "INSERT INTO channels (project_id, name, release, updated_at) SELECT PROJECT, 'c' || n, 1, 0 FROM numbers";

@@ -17,16 +17,19 @@ async fn a_release_never_changes_and_only_errors_block_one() {
     team.owner.put_file(&team.at("/text/x.stuck"), "R >").await.expect(201);
     let errors = team.release().await.expect(409).json()["diagnostics"].clone();
     assert_eq!((&errors[0]["script"], &errors[1]["name"]), (&json!(script), &json!("x.stuck")));
-    team.owner.post(&team.at("/releases"), json!({ "note": "x".repeat(10_001) })).await.expect(422);
 
     let team = team.restart().await;
     let kept = team.owner.get(&team.at("/bundle?release=1")).await.expect(200);
     assert_eq!((&kept.body, kept.header("etag")), (&live.body, live.header("etag")));
     assert_eq!((kept.header("prose-release"), kept.header("prose-stale")), (Some("1"), None));
     assert_eq!(team.owner.get(&team.at("/releases")).await.json(), json!([release]));
-    for (query, status) in
-        [("release=2", 404), ("release=x", 400), ("release=1&channel=live", 400), ("channel=no", 404)]
-    {
+    for (query, status) in [
+        ("release=2", 404),
+        ("release=x", 400),
+        ("release=1&channel=live", 400),
+        ("channel=no", 404),
+        ("chanel=stable", 400),
+    ] {
         team.owner.get(&team.at(&format!("/bundle?{query}"))).await.expect(status);
     }
 }

@@ -11,6 +11,7 @@ use crate::classes::checks::{self, TextCheck};
 use crate::error::{Error, Result};
 use crate::http::{clean_name, clean_text};
 use crate::ids::{AssignmentId, ProjectId};
+use crate::limits::MAX_WRITING_CHARS;
 
 /// The end of the year 9999, after which no calendar shows a date.
 const LAST_MOMENT: i64 = 253_402_300_799_999;
@@ -66,7 +67,7 @@ impl AssignmentChange {
             return Err(Error::Invalid("The due date is in milliseconds since 1970.".to_owned()));
         }
         if let Some(instructions) = self.instructions {
-            assignment.instructions = clean_text("The instructions", &instructions)?;
+            assignment.instructions = clean_text("The instructions", &instructions, MAX_WRITING_CHARS)?;
         }
         if let Some(palette) = self.palette {
             let is_unknown = |kind: &&String| registry.definition(&Block::of_kind(kind)).is_none();

@@ -95,7 +95,7 @@ pub const BUILTINS: &[Builtin] = &[
     call("object", &[Text], Entity),
     call("random", &[Number, Number], Number),
     call("chance", &[Number], Boolean),
-    call("round", &[Number], Number),
+    call("round", &[Number, Number], Number).last_is_optional(),
     call("floor", &[Number], Number),
     call("ceil", &[Number], Number),
     call("abs", &[Number], Number),

@@ -18,6 +18,10 @@ pub const MAX_SLOT: u16 = 9999;
 pub const MAX_PIECES: usize = 100;
 /// Bytes in any one file, and in the Prose that a script compiles to.
 pub const MAX_FILE_BYTES: usize = 64 * 1024 * 1024;
+/// Words and marks in one file of Prose, its comments included. They decide how much memory its syntax takes.
+pub const MAX_TOKENS: usize = 3_000_000;
+/// Variables in scope, with the values that unfinished calls and operations hold.
+pub const MAX_VALUES_AT_ONCE: usize = 1000;
 /// Levels of one expression. Each condition of a WHEN adds one.
 pub const MAX_EXPRESSION_DEPTH: usize = 256;
 /// Levels of `if`, `while` and `for`.

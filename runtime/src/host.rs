@@ -1,6 +1,7 @@
 //! The game, as the runtime sees it.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 
 use crate::state::State;
 use crate::word::Word;
@@ -35,13 +36,15 @@ pub trait Host {
     fn remove(&mut self, _object: ObjectId) {}
 }
 
+const BYTES_IN_A_STEP: u32 = 64;
+
 /// One call from a script to the game. Arguments count from 0.
 pub struct Call<'a> {
     pub(crate) state: &'a mut State,
     pub(crate) arguments: &'a [Word],
     pub(crate) row: usize,
     pub(crate) it: &'a mut Word,
-    pub(crate) steps: u32,
+    pub(crate) steps: Cell<u32>,
 }
 
 impl Call<'_> {
@@ -68,10 +71,12 @@ impl Call<'_> {
         if word.is_number() { Ok(word.plain().float()) } else { Err(self.state.mismatch("a number", word)) }
     }
 
-    /// Any value counts as the text that it prints as.
+    /// Any value counts as the text that it prints as. A long one costs steps.
     #[inline]
     pub fn text(&self, index: usize) -> Result<Cow<'_, str>, String> {
-        Ok(self.state.text(self.word(index)?))
+        let text = self.state.text(self.word(index)?);
+        self.spend(text.len() as u32 / BYTES_IN_A_STEP);
+        Ok(text)
     }
 
     /// `None` for an object that is not there, for `world`, and for the 0 of a key that was never set.
@@ -104,8 +109,9 @@ impl Call<'_> {
     }
 
     /// Counts costly work, such as a search, against the script's steps.
-    pub fn spend(&mut self, steps: u32) {
-        self.steps = self.steps.saturating_add(steps);
+    #[inline]
+    pub fn spend(&self, steps: u32) {
+        self.steps.update(|spent| spent.saturating_add(steps));
     }
 
     #[inline]

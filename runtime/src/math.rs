@@ -22,6 +22,8 @@ pub enum Binary {
     Pow,
     Min,
     Max,
+    /// To so many places.
+    Round,
 }
 
 impl Unary {
@@ -60,6 +62,7 @@ impl Binary {
             "pow" => Self::Pow,
             "min" => Self::Min,
             "max" => Self::Max,
+            "round" => Self::Round,
             _ => return None,
         })
     }
@@ -77,6 +80,10 @@ impl Binary {
             Self::Pow => unless_nan(libm::pow(a, b)),
             Self::Min => unless_nan(if a < b { a } else { b }),
             Self::Max => unless_nan(if a > b { a } else { b }),
+            Self::Round => {
+                let scale = libm::pow(10.0, b);
+                (a * scale).round() / scale
+            }
         }
     }
 }

@@ -1,6 +1,8 @@
 //! Loaded scripts: their bytecode, and what the tick needs to know about each sentence.
 
+use std::iter::successors;
 use std::ops::Range;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use prose_lang::Span;
@@ -88,8 +90,23 @@ pub enum Listener {
 
 pub struct WaitPoint {
     pub resume: u32,
-    /// The variables that are in scope, which fill the first registers.
-    pub variables: Vec<String>,
+    /// How many are in scope. They fill the first registers.
+    pub variables: usize,
+    pub innermost: Option<Arc<Variable>>,
+}
+
+/// Linked, so that all the waits in a scope share its names.
+pub struct Variable {
+    pub name: String,
+    pub outer: Option<Arc<Self>>,
+}
+
+impl WaitPoint {
+    /// Outermost first.
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        let outwards: Vec<_> = successors(self.innermost.as_deref(), |it| it.outer.as_deref()).collect();
+        outwards.into_iter().rev().map(|variable| &variable.name)
+    }
 }
 
 #[derive(Default, Clone, Copy)]

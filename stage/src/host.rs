@@ -61,7 +61,7 @@ impl Host for Stage {
 
 impl Stage {
     fn stranger(&mut self, name: &str) -> usize {
-        self.strangers.iter().position(|(known, _)| known == name).unwrap_or_else(|| {
+        *self.stranger_numbers.entry(name.into()).or_insert_with(|| {
             self.strangers.push((name.into(), false));
             self.strangers.len() - 1
         })

@@ -7,6 +7,8 @@ use prose_lang::layout::{Layout, Scene, Thing};
 use prose_lang::syntax::Parsed;
 use prose_lang::{Entry, Mapping, Project, ProjectData, Source, script_name};
 
+use crate::limits::{MAX_MEMORY_BYTES, MAX_OBJECTS};
+
 #[derive(Debug, Clone, Default)]
 pub struct Plan {
     pub data: ProjectData,
@@ -78,16 +80,29 @@ impl Plan {
         self.data.scenes.first().map_or("", |scene| &scene.id)
     }
 
-    /// A scene, with what its objects take from their prefabs filled in.
-    pub(crate) fn scene(&self, id: &str) -> Scene {
+    /// A scene, with what its objects take from their prefabs filled in. The error says why it is too big to play.
+    pub(crate) fn scene(&self, id: &str) -> Result<Scene, String> {
+        let mut scene = self.bare_scene(id);
+        if scene.objects.len() > MAX_OBJECTS {
+            return Err(format!("A scene can have {MAX_OBJECTS} objects at most."));
+        }
+        let mut bytes = 0;
+        for object in &mut scene.objects {
+            if let Some(prefab) = object.prefab.as_ref().and_then(|id| self.layout.prefabs.get(id)) {
+                bytes += size(prefab);
+                if bytes > MAX_MEMORY_BYTES {
+                    return Err("This scene has too many objects for prefabs that hold so much.".into());
+                }
+                *object = object.on_top_of(prefab);
+            }
+        }
+        Ok(scene)
+    }
+
+    fn bare_scene(&self, id: &str) -> Scene {
         let mut scene = self.layout.scenes.get(id).cloned().unwrap_or_default();
         if self.data.scenes.is_empty() {
             scene.objects = self.stand_ins();
-        }
-        for object in &mut scene.objects {
-            if let Some(prefab) = object.prefab.as_ref().and_then(|id| self.layout.prefabs.get(id)) {
-                *object = object.on_top_of(prefab);
-            }
         }
         scene
     }
@@ -118,8 +133,11 @@ impl Plan {
             .map(|scene| scene.id.as_str())
             .chain(self.data.scenes.is_empty().then_some(""))
         {
-            for script in self.scene(id).objects.into_iter().flat_map(|object| object.scripts) {
-                homes.entry(script).or_default().insert(id.into());
+            let objects = self.bare_scene(id).objects;
+            let prefabs: BTreeSet<_> = objects.iter().filter_map(|object| object.prefab.as_ref()).collect();
+            let prefabs = prefabs.into_iter().filter_map(|id| self.layout.prefabs.get(id));
+            for script in objects.iter().chain(prefabs).flat_map(|thing| &thing.scripts) {
+                homes.entry(script.clone()).or_default().insert(id.into());
             }
         }
         homes
@@ -136,6 +154,14 @@ impl Plan {
         let script = || thing.scripts.first().map(|key| self.script_name(key));
         name.or_else(prefab).or_else(script).unwrap_or("Object")
     }
+}
+
+/// Roughly the bytes that each object of a prefab takes from it.
+fn size(prefab: &Thing) -> usize {
+    let words = [&prefab.look, &prefab.color, &prefab.label].into_iter().flatten();
+    let words = words.chain(&prefab.scripts).chain(prefab.whiteboard.keys()).map(String::as_str);
+    let values = prefab.whiteboard.values().map(|value| value.as_text().unwrap_or_default());
+    words.chain(values).map(|text| size_of::<String>() + text.len()).sum()
 }
 
 pub(crate) fn name_in<'a>(list: &'a [Entry], id: &'a str) -> &'a str {

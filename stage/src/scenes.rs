@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use prose_lang::layout::{Scene, Thing};
 use prose_runtime::{Error, Host, NewObject, Source};
 
-use crate::limits::{MAX_OBJECTS, SIDES};
+use crate::limits::SIDES;
 use crate::screen::clipped;
 use crate::space::Point;
 use crate::{Game, Plan};
@@ -26,7 +26,7 @@ impl Game {
         self.faults.retain(|fault| is_unchanged(&fault.script));
         let id = self.stage.screen.scene.clone();
         if id == plan.first_scene() || plan.data.scenes.iter().any(|scene| scene.id == id) {
-            let outcome = self.follow_scene(before.scene(&id), plan.scene(&id));
+            let outcome = self.follow_scene(before.scene(&id).unwrap_or_default(), plan.scene(&id));
             self.stop_on(outcome);
         } else {
             self.start_scene(plan.first_scene().into());
@@ -81,16 +81,16 @@ impl Game {
         }
     }
 
-    fn follow_scene(&mut self, old: Scene, new: Scene) -> Result<(), Error> {
+    fn follow_scene(&mut self, old: Scene, new: Result<Scene, String>) -> Result<(), Error> {
+        let new = new.unwrap_or_else(|why| {
+            self.stop(why);
+            Scene::default()
+        });
         let screen = &mut self.stage.screen;
         let side = |side: Option<f64>, usual: f64| side.unwrap_or(usual).clamp(1.0, SIDES.1);
         (screen.width, screen.height) = (side(new.width, USUAL_SIZE.x), side(new.height, USUAL_SIZE.y));
         screen.background = clipped(new.background.as_deref().unwrap_or("")).into();
         self.stage.space.half = Point::new(screen.width, screen.height) * 0.5;
-        if new.objects.len() > MAX_OBJECTS {
-            self.stop(format!("A scene can have {MAX_OBJECTS} objects at most."));
-            return Ok(());
-        }
 
         // The runtime knows an object's prefab and name for good, so one that gets another is made anew.
         let identity = |thing: &Thing| (thing.uid.clone(), thing.prefab.clone(), thing.name.clone());

@@ -31,6 +31,7 @@ pub(crate) struct Stage {
     pub prefabs: HashMap<String, Arc<Thing>>,
     /// The calls that only another engine knows, and whether the log has told of each.
     pub strangers: Vec<(String, bool)>,
+    pub stranger_numbers: HashMap<String, usize>,
     /// For each script, whether it asks what it touches, and its weight.
     habits: HashMap<String, (bool, usize)>,
     /// The places of each prefab's objects.

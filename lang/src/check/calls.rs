@@ -1,5 +1,7 @@
 //! The rules for events, functions and calls.
 
+use std::collections::BTreeSet;
+
 use super::rules::{Context, Rules};
 use crate::Diagnostic;
 use crate::builtin::{Builtin, builtin};
@@ -45,17 +47,17 @@ impl<'a> Rules<'a> {
                     "A function needs a top-level sentence of its own, with no other event.",
                 );
             }
-            let mut seen = foldhash::HashSet::default();
+            let mut seen = BTreeSet::new();
             for input in inputs {
                 if let Some(name) = self.fixed_name(input).filter(|name| !seen.insert(*name)) {
                     let message = format!("This function already has an input called {}.", quoted(name));
                     self.report.add(input.at(), Diagnostic::error("name-taken", message));
                 }
             }
-            self.inputs = Some(inputs);
+            self.inputs = Some(seen.into());
         }
         self.call(event, name, arguments, false);
-        arguments.iter().for_each(|argument| self.expression(argument, false));
+        self.operands(arguments);
     }
 
     pub fn call(&mut self, call: &Expr, name: &str, arguments: &'a [Expr], is_statement: bool) {
@@ -100,16 +102,15 @@ impl<'a> Rules<'a> {
 
     fn input(&mut self, first: &'a Expr) {
         let Some(name) = self.fixed_name(first) else { return };
-        let Some(inputs) = self.inputs else {
+        let Some(inputs) = &self.inputs else {
             return self.misplaced(first.at(), "An input can only be read inside the function that has it.");
         };
-        let names = || inputs.iter().filter_map(Expr::as_text);
-        if self.report.has_room() && !names().any(|input| input == name) {
+        if self.report.has_room() && !inputs.contains(name) {
             let error = Diagnostic::error(
                 "unknown-name",
                 format!("This function has no input called {}.", quoted(name)),
             );
-            self.report.add(first.at(), error.with_hint(did_you_mean(name, names())));
+            self.report.add(first.at(), error.with_hint(did_you_mean(name, inputs.iter().copied())));
         }
     }
 

@@ -1,10 +1,14 @@
 //! The rules that the grammar alone does not enforce: what may stand where, and which names exist.
 
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
 use foldhash::HashMap;
 
 use super::Report;
 use crate::Diagnostic;
 use crate::builtin::{OBJECTS, builtin};
+use crate::limits::MAX_VALUES_AT_ONCE;
 use crate::suggest::{did_you_mean, quoted};
 use crate::syntax::*;
 
@@ -24,7 +28,7 @@ pub(super) struct Rules<'a> {
     /// Likewise for the sentences that are `called`.
     pub called: HashMap<&'a str, usize>,
     /// The inputs of the `called` sentence that we are in, if we are in one.
-    pub inputs: Option<&'a [Expr]>,
+    pub inputs: Option<Rc<BTreeSet<&'a str>>>,
     pub context: Context,
     under_event: bool,
     loops: usize,
@@ -32,6 +36,8 @@ pub(super) struct Rules<'a> {
     declared: Vec<(&'a str, Option<usize>)>,
     visible: HashMap<&'a str, usize>,
     scope_start: usize,
+    /// The values that unfinished calls and operations hold.
+    held: usize,
 }
 
 pub(super) fn check(file: &File, report: &mut Report) {
@@ -46,6 +52,7 @@ pub(super) fn check(file: &File, report: &mut Report) {
         declared: Vec::new(),
         visible: HashMap::default(),
         scope_start: 0,
+        held: 0,
     };
     rules.gather_functions(file);
     // These come first, so that they cannot see the variables of a check.
@@ -83,7 +90,7 @@ impl<'a> Rules<'a> {
     }
 
     fn sentence(&mut self, sentence: &'a Sentence, is_top: bool) {
-        let outer = (self.under_event, self.inputs);
+        let outer = (self.under_event, self.inputs.clone());
         self.under_event |= !sentence.events.is_empty();
         self.context = Context::Events;
         sentence.events.iter().for_each(|event| self.event(event, sentence, is_top));
@@ -180,7 +187,24 @@ impl<'a> Rules<'a> {
             }
             _ => {}
         }
-        expr.operands().iter().for_each(|operand| self.expression(operand, false));
+        self.operands(expr.operands());
+    }
+
+    pub fn operands(&mut self, operands: &'a [Expr]) {
+        for operand in operands {
+            self.held += 1;
+            self.check_room(operand.at());
+            self.expression(operand, false);
+        }
+        self.held -= operands.len();
+    }
+
+    /// Only the first value that is too many is reported.
+    fn check_room(&mut self, at: At) {
+        if self.declared.len() + self.held == MAX_VALUES_AT_ONCE + 1 {
+            let message = format!("This needs more than {MAX_VALUES_AT_ONCE} variables and values at once.");
+            self.report.add(at, Diagnostic::error("too-large", message));
+        }
     }
 
     fn scope(&mut self, inside: impl FnOnce(&mut Self)) {
@@ -198,6 +222,7 @@ impl<'a> Rules<'a> {
     fn declare(&mut self, name: &'a str, at: At) {
         let shadowed = self.visible.insert(name, self.declared.len());
         self.declared.push((name, shadowed));
+        self.check_room(at);
         if OBJECTS.contains(&name) || shadowed.is_some_and(|earlier| earlier >= self.scope_start) {
             let error =
                 Diagnostic::error("name-taken", format!("The name {} is already taken.", quoted(name)));

@@ -6,7 +6,7 @@ use crate::flat::Edit;
 use crate::limits::{MAX_DEPTH, MAX_EXPRESSION_DEPTH};
 use crate::registry::{BlockDefinition, Misfit, Section, Target};
 use crate::suggest::{did_you_mean, quoted};
-use crate::syntax::{Expr, ExprKind, Origin, Stmt, StmtKind, parse_statements};
+use crate::syntax::{Expr, ExprKind, Origin, Stmt, StmtKind, count_tokens, parse_statements};
 use crate::{Block, Diagnostic, Input};
 
 /// What a draft calls in place of a block that cannot be compiled.
@@ -60,6 +60,7 @@ impl<'a> Lowering<'a> {
             let mut filled = self.fill(block, definition, origin);
             body.push(Stmt::new(StmtKind::Expr(self.instantiate(template, &mut filled)), origin.into()));
         } else {
+            self.spend(origin, weight_of_code(&definition.output));
             let mut filled = self.fill(block, definition, origin);
             for mut statement in definition.template.iter().cloned() {
                 statement.rewrite(origin, &mut |expr| *expr = self.instantiate(expr, &mut filled));
@@ -169,6 +170,11 @@ pub(super) fn weight(expr: &Expr) -> usize {
         _ => expr.as_text().map_or(0, str::len),
     };
     NODE_BYTES + text + expr.operands().iter().map(weight).sum::<usize>()
+}
+
+/// Roughly, as two tokens make a node.
+pub(super) fn weight_of_code(code: &str) -> usize {
+    code.len() + count_tokens(code) * NODE_BYTES / 2
 }
 
 fn missing(block: &Block, origin: Origin) -> Expr {

@@ -8,9 +8,9 @@ use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::check::{self, Report};
-use crate::limits::MAX_FILE_BYTES;
+use crate::limits::{MAX_FILE_BYTES, MAX_TOKENS};
 use crate::registry::Slot;
-use crate::syntax::{At, File, Origin, print_mapped};
+use crate::syntax::{At, File, Origin, count_tokens, print_mapped};
 use crate::{Diagnostic, ProjectData, Registry, Script, Span};
 
 pub(crate) use block::MISSING_BLOCK;
@@ -52,7 +52,7 @@ pub fn compile(script: &Script, registry: &Registry, data: Option<&ProjectData>)
     check::check(&file, registry, &mut report);
 
     let (mut prose, mut spans) = print_mapped(&file, sites.0.len());
-    if prose.len() > MAX_FILE_BYTES {
+    if prose.len() > MAX_FILE_BYTES || prose.len() > MAX_TOKENS && count_tokens(&prose) > MAX_TOKENS {
         report.add(Origin::default(), too_large());
         (prose, spans) = (String::new(), vec![Span::default(); spans.len()]);
     }
@@ -126,6 +126,11 @@ impl<'a> Lowering<'a> {
         let (sites, report, budget) =
             (Sites(vec![Site::default()]), Report::default(), MAX_FILE_BYTES as isize);
         Self { registry, data, offered: Vec::new(), sites, report, budget, depth: 0 }
+    }
+
+    /// The error, if it has built as much as one script may.
+    pub fn excess(&self) -> Option<Diagnostic> {
+        (self.budget < 0).then(too_large)
     }
 
     fn spend(&mut self, at: impl Into<At>, bytes: usize) -> bool {

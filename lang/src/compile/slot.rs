@@ -1,7 +1,7 @@
 //! Builds the syntax of what fills a slot. Typed values become literals, and only a CODE slot is ever parsed.
 
 use super::Lowering;
-use super::block::{weight, zero};
+use super::block::{weight, weight_of_code, zero};
 use crate::file::line_and_column;
 use crate::registry::{Slot, SlotType, Target};
 use crate::suggest::{did_you_mean, quoted};
@@ -45,7 +45,8 @@ impl<'a> Lowering<'a> {
             }
             None => String::new(),
         };
-        let code = if self.spend(origin, code.len()) { code } else { String::new() };
+        let code =
+            if self.budget >= 0 && self.spend(origin, weight_of_code(&code)) { code } else { String::new() };
         let Parsed { tree, diagnostics } = parse(&code);
         for error in diagnostics.into_iter().take(3) {
             let (line, _) = line_and_column(&code, error.span.unwrap_or_default().start as usize);

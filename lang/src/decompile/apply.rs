@@ -24,7 +24,11 @@ pub fn apply_text(
 ) -> Result<Vec<Edit>, Vec<Diagnostic>> {
     let edited = read(text)?;
     let keeper = Keeper { registry, rows: Rows::new(registry) };
-    let shown = File { items: keeper.lowering().items(&base.sentences) };
+    let mut lowering = keeper.lowering();
+    let shown = File { items: lowering.items(&base.sentences) };
+    if let Some(error) = lowering.excess() {
+        return Err(vec![error]);
+    }
 
     let mut before: Vec<Before> = Vec::new();
     let mut shown_parts = parts(&shown);
@@ -42,7 +46,10 @@ pub fn apply_text(
     refuse_stand_ins(&goal)?;
     let sentences =
         before.iter().flat_map(|before| &before.sentences).map(|sentence| visible(sentence)).collect();
-    Ok(current.merge(&Script { sentences, loose: Vec::new() }, goal, seed))
+    let edits = current.merge(&Script { sentences, loose: Vec::new() }, goal, seed);
+    let mut has_disabled = false;
+    base.walk(|node| has_disabled |= matches!(node, Node::Sentence(sentence) if sentence.disabled));
+    if has_disabled { keeper.mind_hidden_otherwise(base, current, edits) } else { Ok(edits) }
 }
 
 /// A part of the text that the author started from, and the sentences that it came from.
@@ -116,7 +123,7 @@ impl<'a> Keeper<'a> {
             note: pick(shown.note == edited.note, &base.note, new.note),
             page: new.page,
             disabled: false,
-            otherwise: pick(shown.otherwise == edited.otherwise, &base.otherwise, new.otherwise),
+            otherwise: new.otherwise,
             when: match when_lines(shown).eq(when_lines(edited)) {
                 true => base.when.clone(),
                 false => self.when(&base.when, edited, depth + 1),

@@ -2,6 +2,7 @@
 
 mod apply;
 mod keep;
+mod otherwise;
 mod pattern;
 mod row;
 

@@ -2,6 +2,7 @@
 
 use super::{BinaryOp, Timing};
 use crate::Span;
+use crate::limits::MAX_TOKENS;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -78,9 +79,15 @@ fn word(text: &str) -> Kind {
     }
 }
 
-/// The tokens, of which the last is `End`, and the comments.
+/// With the comments. It stops counting just past the limit.
+pub(crate) fn count_tokens(text: &str) -> usize {
+    let (tokens, comments) = lex(text);
+    tokens.len() - 1 + comments.len()
+}
+
+/// The tokens, of which the last is `End`, and the comments. It stops just past the limit.
 pub(crate) fn lex(text: &str) -> (Vec<Token>, Vec<Token>) {
-    let (mut tokens, mut comments) = (Vec::with_capacity(text.len() / 4), Vec::new());
+    let (mut tokens, mut comments) = (Vec::with_capacity(MAX_TOKENS.min(text.len() / 4)), Vec::new());
     let (mut at, mut breaks) = (0, 1u8);
     while let Some(first) = text[at..].chars().next() {
         if first.is_whitespace() || first == '\u{FEFF}' {
@@ -93,6 +100,9 @@ pub(crate) fn lex(text: &str) -> (Vec<Token>, Vec<Token>) {
         let list = if kind == Kind::Comment { &mut comments } else { &mut tokens };
         list.push(Token { kind, span: Span::new(at, at + length), breaks });
         (at, breaks) = (at + length, 0);
+        if tokens.len() + comments.len() > MAX_TOKENS {
+            break;
+        }
     }
     tokens.push(Token { kind: Kind::End, span: Span::new(at, at), breaks });
     (tokens, comments)

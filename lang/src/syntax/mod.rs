@@ -10,7 +10,7 @@ mod tree;
 mod visit;
 
 pub use lexer::is_identifier;
-pub(crate) use lexer::{Kind, lex};
+pub(crate) use lexer::{Kind, count_tokens, lex};
 pub use parser::{Parsed, parse};
 pub(crate) use parser::{Parser, Step, Stop, parse_expression, parse_statements, parse_template};
 pub use print::print;

@@ -3,7 +3,7 @@
 use super::lexer::{Kind, Token, lex};
 use super::*;
 use crate::file::check_size;
-use crate::limits::MAX_DIAGNOSTICS;
+use crate::limits::{MAX_DIAGNOSTICS, MAX_TOKENS};
 use crate::suggest::quoted;
 use crate::{Diagnostic, Span};
 
@@ -62,9 +62,14 @@ pub(crate) struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     pub(crate) fn run<T>(text: &'a str, allows_slots: bool, rule: impl FnOnce(&mut Self) -> T) -> Parsed<T> {
-        let refusal = check_size(text.len()).err().map(|error| Diagnostic::error("too-large", error.message));
-        let text = if refusal.is_some() { "" } else { text };
-        let (tokens, comments) = lex(text);
+        let lexed = check_size(text.len()).map_err(|error| error.message).and_then(|()| match lex(text) {
+            (tokens, comments) if tokens.len() - 1 + comments.len() > MAX_TOKENS => {
+                Err(format!("This has more than {MAX_TOKENS} words and marks."))
+            }
+            lexed => Ok(lexed),
+        });
+        let refusal = lexed.as_ref().err().map(|message| Diagnostic::error("too-large", message));
+        let (tokens, comments) = lexed.unwrap_or_else(|_| lex(""));
         let mut parser = Self {
             text,
             tokens,

@@ -143,7 +143,12 @@ impl Printer {
     }
 
     fn block(&mut self, statements: &[Stmt]) {
-        self.line("{");
+        self.line("");
+        self.braced(statements);
+    }
+
+    fn braced(&mut self, statements: &[Stmt]) {
+        self.put("{");
         self.indent += 1;
         self.statements(statements);
         self.indent -= 1;
@@ -191,6 +196,9 @@ impl Printer {
             StmtKind::Timing(timing) => self.put(timing.keyword()),
             StmtKind::Comment { text, .. } => self.put(text),
             StmtKind::While { condition, body } => self.guarded("while (", condition, body),
+            StmtKind::If { branches, otherwise: Some(body) } if branches.is_empty() => {
+                self.braced(&body.statements)
+            }
             StmtKind::If { branches, otherwise } => {
                 for (at, (condition, body)) in branches.iter().enumerate() {
                     if at > 0 {

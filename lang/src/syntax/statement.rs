@@ -67,6 +67,7 @@ impl Parser<'_> {
     fn statement_kind(&mut self) -> Step<StmtKind> {
         match self.peek() {
             Kind::If => self.branches(),
+            Kind::Mark(b'{') => Ok(StmtKind::If { branches: Vec::new(), otherwise: Some(self.body()?) }),
             Kind::For => self.for_loop(),
             Kind::While => {
                 self.bump();

@@ -78,7 +78,7 @@ pub enum StmtKind {
         op: Option<BinaryOp>,
         value: Expr,
     },
-    /// An `if` and each `else if` is one branch.
+    /// An `if` and each `else if` is one branch. Braces on their own, which only give variables a scope, have none.
     If {
         branches: Vec<(Expr, Body)>,
         otherwise: Option<Body>,

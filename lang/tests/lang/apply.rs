@@ -100,9 +100,36 @@ fn text_that_would_lose_something_is_refused() {
     );
 }
 
-/// Sentences are renumbered, and an `otherwise` may gain or lose a disabled sentence above it.
+#[test]
+fn an_otherwise_under_a_disabled_sentence_stays_hidden_or_goes() {
+    let named = |name, otherwise| json!({ "name": name, "otherwise": otherwise });
+    let mut flat = stored(&script(
+        json!([named("A", false), { "disabled": true }, named("B", true), named("C", false), named("D", false)]),
+    ));
+    let (base, text) = (flat.read(), prose(&flat.read()));
+    assert_eq!(edit(&base, &mut flat, |text| text), []);
+    let typed = text.replace("B:\n{", "B: { otherwise;");
+    assert_eq!(codes(&apply_text(&base, &typed, &flat, &STANDARD, 1).unwrap_err()), ["misplaced"]);
+
+    let parts: Vec<_> = text.trim_end().split("\n\n").collect();
+    let moved = [0, 2, 3, 1].map(|at| parts[at]).join("\n\n") + "\n";
+    edit(&base, &mut flat, |_| moved.clone());
+    assert_eq!(prose(&flat.read()), moved);
+}
+
+#[test]
+fn text_is_not_applied_to_a_script_that_makes_too_much() {
+    let twice = json!({ "name": "x", "argument": true, "content": [{ "type": "ANY", "id": 1 }], "output": "$1 * $1" });
+    let doubled = (0..20).fold(json!("x".repeat(10_000)), |inner, _| b!("game.twice", inner));
+    let flat = stored(&script(json!([{ "when": [doubled] }])));
+    let refusal =
+        apply_text(&flat.read(), "", &flat, &with_blocks(json!({ "twice": twice })), 1).unwrap_err();
+    assert_eq!(codes(&refusal), ["too-large"]);
+}
+
+/// Sentences are renumbered.
 fn gist(text: &str) -> Vec<&str> {
-    text.lines().filter(|line| !line.contains("sentence Sentence") && !line.contains("otherwise;")).collect()
+    text.lines().filter(|line| !line.contains("sentence Sentence")).collect()
 }
 
 proptest! {
@@ -120,7 +147,13 @@ proptest! {
             random.disturb(&mut goal.sentences, &STANDARD);
         }
         let text = prose(&goal);
-        edit(&base, &mut flat, |_| text.clone());
+        match apply_text(&base, &text, &flat, &STANDARD, 9) {
+            Ok(edits) => flat.apply(edits),
+            Err(refusal) => {
+                prop_assert!(refusal[0].message.contains("under a sentence that is switched off"));
+                return Err(TestCaseError::reject("refused"));
+            }
+        }
         let now = flat.read();
         prop_assert_eq!(gist(&prose(&now)).join("\n"), gist(&text).join("\n"));
         prop_assert_eq!(&now.loose[..base.loose.len()], &base.loose[..]);

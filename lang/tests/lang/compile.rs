@@ -130,7 +130,7 @@ fn the_source_map_gives_each_uid_its_text() {
             "say(self, (1 + 2));",
             "(1 + 2)",
             "(1 + 2)",
-            "spawn(\"é\");\n\t\tplace(it, 0, 0);"
+            "{\n\t\t\tvar new_x = 0;\n\t\t\tvar new_y = 0;\n\t\t\tspawn(\"é\");\n\t\t\tplace(it, new_x, new_y);\n\t\t}"
         ]
     );
 }
@@ -145,12 +145,15 @@ fn the_deepest_script_compiles_and_parses() {
 #[test]
 fn templates_that_explode_are_refused_quickly() {
     let value = |default: Json, output| json!({ "name": "x", "argument": true, "content": [{ "type": "ANY", "id": 1, "default": default }], "output": output });
+    let wordy = json!({ "name": "x", "content": [{ "type": "CODE", "id": 1, "default": "1;".repeat(30_000) }], "output": "$1" });
     let registry = with_blocks(
-        json!({ "twice": value(json!(1), "$1 * $1"), "itself": value(b!("game.itself"), "-$1") }),
+        json!({ "wordy": wordy, "breaks": { "name": "x", "output": format!("while (true) {{ {} }}", "break;".repeat(10_000)) }, "twice": value(json!(1), "$1 * $1"), "itself": value(b!("game.itself"), "-$1") }),
     );
     let doubled = (0..100).fold(json!("x".repeat(1000)), |inner, _| b!("game.twice", inner));
     for (row, code) in [
         (vec![doubled], "too-large"),
+        (vec![b!("game.wordy"); 50], "too-large"),
+        (vec![b!("game.breaks"); 150], "too-large"),
         (vec![b!("game.itself")], "too-deep"),
         (vec![b!("math.chance"); 300], "too-deep"),
     ] {

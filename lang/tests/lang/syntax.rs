@@ -94,3 +94,8 @@ fn stuck_rules_compile_to_a_check() {
     insta::assert_snapshot!(format!("{}\n{prose}", Source::Stuck(rules).format().unwrap()));
     assert_eq!(parse_stuck("R > ;\nX < 1;\nR -> [B];\nR > B;").diagnostics.len(), 3);
 }
+
+#[test]
+fn text_with_too_many_words_is_refused_before_it_is_parsed() {
+    assert_eq!(codes(&load(&";".repeat(limits::MAX_TOKENS + 1)).diagnostics), ["too-large"]);
+}

@@ -82,7 +82,7 @@ impl<'a> Compiler<'a> {
     pub(super) fn arguments(&mut self, arguments: &'a [Expr]) -> Register {
         let from = self.unit.top as Register;
         for argument in arguments {
-            let to = self.reserve(argument.span);
+            let to = self.reserve();
             self.expression(argument, to);
         }
         from
@@ -115,9 +115,12 @@ impl<'a> Compiler<'a> {
     fn wait(&mut self, seconds: &'a Expr, span: Span) {
         let (seconds, sentence) = (self.register(seconds), self.unit.sentence);
         self.emit(Op::Wait { seconds, point: self.program.sentences[sentence].waits.len() as u32 }, span);
-        let variables = self.unit.variables.iter().map(|(name, _)| (*name).into()).collect();
-        let resume = self.here();
-        self.program.sentences[sentence].waits.push(WaitPoint { resume, variables });
+        let point = WaitPoint {
+            resume: self.here(),
+            variables: self.unit.variables.len(),
+            innermost: self.innermost(),
+        };
+        self.program.sentences[sentence].waits.push(point);
     }
 
     fn host_function(&mut self, name: &str) -> u32 {

@@ -77,7 +77,7 @@ impl<'a> Compiler<'a> {
             _ => {
                 let (a, tested) = match expr.as_call().filter(|(name, _)| *name != "input") {
                     Some((name, arguments)) => {
-                        let to = compiler.reserve(span);
+                        let to = compiler.reserve();
                         (to, compiler.call(name, arguments, to, span))
                     }
                     None => (compiler.register(expr), None),

@@ -95,7 +95,7 @@ impl<'a> Compiler<'a> {
 
     pub(super) fn operand(&mut self, expr: &'a Expr) -> Operand {
         self.known(expr).unwrap_or_else(|| {
-            let to = self.reserve(expr.span);
+            let to = self.reserve();
             self.expression(expr, to);
             Operand::Register(to)
         })
@@ -110,7 +110,7 @@ impl<'a> Compiler<'a> {
         match operand {
             Operand::Register(register) => register,
             Operand::Constant(k) => self.hoisted(k).unwrap_or_else(|| {
-                let to = self.reserve(span);
+                let to = self.reserve();
                 self.emit(Op::Constant { to, k }, span);
                 to
             }),

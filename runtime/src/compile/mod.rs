@@ -9,11 +9,13 @@ mod sentence;
 mod statement;
 mod sweep;
 
+use std::sync::Arc;
+
 use foldhash::HashMap;
 use prose_lang::Span;
 use prose_lang::syntax::{File, Item};
 
-use crate::program::{Function, Program, Script};
+use crate::program::{Function, Program, Script, Variable};
 use crate::source::Places;
 use crate::state::State;
 use crate::vm::{Op, REGISTERS, Register};
@@ -41,13 +43,8 @@ pub fn compile(sources: &[Source], state: &mut State, host: &mut dyn Host) -> Re
         program.scripts.push(Script { name: source.name.into(), places, check: None });
         let (functions, labels, unit) = Default::default();
         let (program, missing) = (&mut program, &mut missing);
-        let mut compiler =
-            Compiler { program, state, host, missing, script, cast, functions, labels, unit, overflow: None };
-        compiler.file(&parsed.tree);
-        compiler.overflow.map_or(Ok(()), |span| {
-            let message = format!("This needs more than {REGISTERS} variables and values at once.");
-            Err(refuse(&program.scripts[script].places, span, message))
-        })
+        Compiler { program, state, host, missing, script, cast, functions, labels, unit }.file(&parsed.tree);
+        Ok(())
     });
     state.boards.settle();
     compiled?;
@@ -66,8 +63,6 @@ struct Compiler<'a> {
     /// Where each label is. Jumps hold labels until the script is done.
     labels: Vec<u32>,
     unit: Unit<'a>,
-    /// Where the registers ran out.
-    overflow: Option<Span>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -82,7 +77,7 @@ type Label = u32;
 #[derive(Default)]
 struct Unit<'a> {
     /// Innermost last.
-    variables: Vec<(&'a str, Register)>,
+    variables: Vec<(Arc<Variable>, Register)>,
     /// The inputs of a `called` sentence, which fill the first registers.
     inputs: Vec<&'a str>,
     /// The constants that are in registers for as long as the outermost loop lasts.
@@ -112,8 +107,8 @@ impl<'a> Compiler<'a> {
         for function in file.functions() {
             self.function(Callee::Function(&function.name), function.name_span, |compiler| {
                 for parameter in &function.parameters {
-                    let register = compiler.reserve(function.name_span);
-                    compiler.unit.variables.push((parameter, register));
+                    let register = compiler.reserve();
+                    compiler.name_variable(parameter, register);
                 }
                 compiler.block(&function.body);
             });
@@ -180,13 +175,19 @@ impl<'a> Compiler<'a> {
         self.labels[label as usize] = self.here();
     }
 
-    fn reserve(&mut self, span: Span) -> Register {
-        if self.unit.top >= REGISTERS {
-            self.overflow.get_or_insert(span);
-            return 0;
-        }
+    fn reserve(&mut self) -> Register {
+        assert!(self.unit.top < REGISTERS, "loading has checked that there are not so many values at once");
         self.unit.top += 1;
         self.unit.top as Register - 1
+    }
+
+    fn name_variable(&mut self, name: &str, register: Register) {
+        let variable = Variable { name: name.into(), outer: self.innermost() };
+        self.unit.variables.push((variable.into(), register));
+    }
+
+    fn innermost(&self) -> Option<Arc<Variable>> {
+        self.unit.variables.last().map(|(variable, _)| variable.clone())
     }
 
     /// Frees the registers and variables that `inside` takes.

@@ -51,7 +51,7 @@ impl<'a> Compiler<'a> {
             if let Some((name, inputs)) = signature(source) {
                 self.function(Callee::Sentence(name), source.name_span, |compiler| {
                     compiler.unit.inputs = inputs.iter().filter_map(Expr::as_text).collect();
-                    inputs.iter().for_each(|input| _ = compiler.reserve(input.span));
+                    compiler.unit.top = inputs.len();
                     compiler.inline(source, index, None);
                 });
             }
@@ -166,7 +166,7 @@ impl<'a> Compiler<'a> {
             // Later parts can see this one's variables even when it is skipped.
             self.scope(|compiler| {
                 for _ in part.iter().filter(|statement| matches!(statement.kind, StmtKind::Var { .. })) {
-                    let to = compiler.reserve(span);
+                    let to = compiler.reserve();
                     compiler.emit(Op::Constant { to, k: Word::ZERO }, span);
                 }
             });
@@ -183,7 +183,7 @@ impl<'a> Compiler<'a> {
     fn inline(&mut self, source: &'a syntax::Sentence, index: usize, taken: Option<u16>) {
         let (span, skip) = (source.name_span, self.label());
         if let Some(page) = self.program.sentences[index].page {
-            let to = self.scope(|compiler| compiler.reserve(span));
+            let to = self.scope(|compiler| compiler.reserve());
             self.emit(Op::Builtin { builtin: Builtin::Page, to, from: 0, count: 0 }, span);
             self.emit(Op::IfUnequalK { a: to, k: page, goto: skip }, span);
         }
@@ -198,7 +198,7 @@ impl<'a> Compiler<'a> {
 
     fn inline_subs(&mut self, source: &'a syntax::Sentence, index: usize) {
         let span = source.name_span;
-        let (it, taken) = (self.reserve(span), self.reserve(span));
+        let (it, taken) = (self.reserve(), self.reserve());
         self.emit(Op::It { to: it }, span);
         for (sub, index) in source.sentences.iter().zip(self.program.sentences[index].subs.clone()) {
             let skip = self.label();

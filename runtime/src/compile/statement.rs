@@ -19,9 +19,9 @@ impl<'a> Compiler<'a> {
         match &statement.kind {
             StmtKind::Expr(expr) => self.scope(|compiler| compiler.effect(expr)),
             StmtKind::Var { name, value } => {
-                let register = self.reserve(span);
+                let register = self.reserve();
                 self.expression(value, register);
-                self.unit.variables.push((name, register));
+                self.name_variable(name, register);
             }
             StmtKind::Assign { name, op: None, value } => self.expression(value, self.variable(name)),
             StmtKind::Assign { name, op: Some(op), value } => self.scope(|compiler| {
@@ -55,7 +55,7 @@ impl<'a> Compiler<'a> {
     }
 
     pub(super) fn variable(&self, name: &str) -> Register {
-        let found = self.unit.variables.iter().rfind(|(own, _)| *own == name);
+        let found = self.unit.variables.iter().rfind(|(own, _)| own.name == name);
         found.expect("loading has checked that the variable exists").1
     }
 

@@ -151,7 +151,7 @@ impl<'a> Compiler<'a> {
             (ExprKind::Binary(op, _), _) => (None, arithmetic(*op)),
             _ => return None,
         };
-        Some(match unary {
+        Some(match unary.filter(|_| operands.len() == 1) {
             Some(function) => Term::Unary(function, Box::new(self.term(&operands[0], height)?)),
             None => Term::Binary(
                 binary?,

@@ -122,7 +122,7 @@ fn progress(state: &mut State, saved: &Sentence, sentence: &program::Sentence) -
         };
         // Inner variables may share a name with outer ones, so each saved one is used once, in order.
         let mut left: Vec<_> = wait.variables.iter().collect();
-        let variables = point.variables.iter().map(|name| {
+        let variables = point.names().map(|name| {
             let found = left.iter().position(|(own, _)| own == name);
             found.map_or(Word::ZERO, |at| word(state, &left.remove(at).1))
         });

@@ -67,7 +67,7 @@ impl Runtime {
             set.filter_map(|(row, due)| Some((id(row)?, *due))).collect()
         };
         let waits = progress.waits.iter().filter_map(|wait| {
-            let names = sentence.waits[wait.point].variables.iter().cloned();
+            let names = sentence.waits[wait.point].names().cloned();
             Some(Wait {
                 object: id(wait.task.row)?,
                 due: wait.due,

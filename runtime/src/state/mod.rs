@@ -63,6 +63,8 @@ pub struct Spent {
     pub spawns: usize,
     /// The events in sentences' inboxes.
     pub deliveries: usize,
+    /// The instructions of the sentences that have been tried for events.
+    pub event_code: u64,
 }
 
 /// What a new object of some kind starts with.

@@ -9,6 +9,8 @@ use crate::word::Word;
 
 /// What trying a sub-sentence for an event costs. Events under events multiply, so they need a limit.
 const EVENT_STEPS: u64 = 50;
+/// Straight code takes no steps, but a long sentence can be tried for a great many events. That has a budget of its own.
+const EVENT_CODE_FOR_A_STEP: u64 = 16;
 
 impl Tick<'_> {
     /// Unless it is `allowed`, the sentence counts as false without being tried.
@@ -54,9 +56,16 @@ impl Tick<'_> {
 
     #[inline]
     pub(super) fn attempt_event(&mut self, sentence: &Sentence, mut task: Task, delivery: Delivery) -> bool {
-        let state = &*self.machine.state;
+        let state = &mut *self.machine.state;
         let is_waiting = !sentence.waits.is_empty() && state.progress[sentence.index].waiting.has(task.row);
         if is_waiting || !state.objects.running.has(task.row) {
+            return false;
+        }
+        let last = &self.machine.program.sentences[sentence.end - 1];
+        state.spent.event_code += u64::from(last.stop - sentence.when);
+        if state.spent.event_code / EVENT_CODE_FOR_A_STEP > state.budgets.steps_per_tick {
+            let (owner, at) = (Owner::Sentence(sentence.index), sentence.when as usize);
+            self.machine.report(owner, at, task.row, Trouble::steps());
             return false;
         }
         if let Some(letter) = delivery.letter(&state.arrived) {

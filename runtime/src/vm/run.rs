@@ -227,8 +227,8 @@ impl Machine<'_> {
                     collect_garbage!();
                     let arguments = arguments(registers, from, count);
                     let mut call =
-                        Call { state, arguments, row: task.row, it: &mut task.it, steps: HOST_STEPS };
-                    let (answer, cost) = (host.call(function, &mut call), call.steps);
+                        Call { state, arguments, row: task.row, it: &mut task.it, steps: HOST_STEPS.into() };
+                    let (answer, cost) = (host.call(function, &mut call), call.steps.get());
                     let result =
                         answer.and_then(|value| state.word(&value).map_err(|error| error.to_string()));
                     r!(to) = attempt!(result.map_err(|message| Trouble::new(FaultKind::Host, message)));
@@ -277,7 +277,7 @@ impl Machine<'_> {
                         ));
                     };
                     let point = point as usize;
-                    let kept = &registers[..program.sentences[sentence].waits[point].variables.len()];
+                    let kept = &registers[..program.sentences[sentence].waits[point].variables];
                     attempt!(state.afford(Wait::bytes(kept.len())));
                     state.remembered += Wait::bytes(kept.len());
                     let mut variables = stack.spare.pop().unwrap_or_default();

@@ -27,7 +27,7 @@ fn value(wild: u32) -> Text {
     leaf.prop_recursive(2, 5, 2, |inner| {
         prop_oneof![
             6 => (inner.clone(), one_of(&["+", "+", "-", "*", "/", "%"]), inner.clone()).prop_map(|(a, op, b)| format!("({a} {op} {b})")),
-            1 => (one_of(&["min", "max"]), inner.clone(), inner.clone()).prop_map(|(f, a, b)| format!("{f}({a}, {b})")),
+            1 => (one_of(&["min", "max", "round"]), inner.clone(), inner.clone()).prop_map(|(f, a, b)| format!("{f}({a}, {b})")),
             1 => (one_of(&["-", "abs", "floor", "sqrt"]), inner).prop_map(|(f, a)| format!("{f}({a})")),
         ]
     })

@@ -145,14 +145,24 @@ fn garbage_does_not_count_and_nothing_else_is_lost() {
 #[test]
 fn variables() {
     let check = |count: usize| (0..count).map(|at| format!("var v{at} = {at};\n")).collect::<String>();
-    let mut run = Run::new(&(check(4094) + "log(v4093);"), 0);
+    let mut run = Run::new(&(check(999) + "log(v998);"), 0);
     assert_eq!(run.runtime.check(&mut run.game, "main"), Ok(None));
-    assert_eq!(run.trace(), ["0 0: 4093"]);
-    let refused = run.runtime.load(&mut run.game, &[Source::new("big", &check(4097))]).unwrap_err();
+    assert_eq!(run.trace(), ["0 0: 998"]);
+    let refused = run.runtime.load(&mut run.game, &[Source::new("big", &check(1001))]).unwrap_err();
     assert_eq!(
         refused.to_string(),
-        "big, line 4097: This needs more than 4096 variables and values at once."
+        "big, line 1001: This needs more than 1000 variables and values at once."
     );
+}
+
+#[test]
+fn all_the_values_that_the_language_allows_at_once_have_registers() {
+    let inputs: String = (0..999).map(|at| format!(", \"i{at}\"")).collect();
+    let nested = "log(1, 2, 3, ".repeat(249) + "input(\"i998\")" + &")".repeat(249);
+    let function = format!("sentence F: {{ events: called(\"f\"{inputs}); then: {{ {nested}; }} }}");
+    let caller = format!("sentence A: {{ then: {{ call(\"f\"{}); }} }}", ", 7".repeat(999));
+    let mut run = Run::new(&(function + &caller), 1);
+    assert_eq!((run.tick(), run.trace().remove(0)), (vec![], "1 1: 1 2 3 7".into()));
 }
 
 #[test]

@@ -7,11 +7,37 @@ use serde_json::json;
 
 use crate::support::*;
 
+fn registry() -> Registry {
+    Registry::new(standard().into_iter().map(|text| Category::parse(text).unwrap().into()).collect())
+}
+
+#[test]
+fn a_block_that_creates_reads_its_slots_before_the_new_object_is_it() {
+    let block = |category, id, inputs| json!({ "category": category, "id": id, "inputs": inputs });
+    let cases = [
+        ("spawn_at", json!({ "1": "thing", "2": "X", "3": "X" }), vec![(3.0, 3.0)]),
+        ("spawn_many", json!({ "1": "X", "2": "thing" }), vec![(0.0, 0.0); 3]),
+        ("shoot", json!({ "1": "thing", "2": "X" }), vec![(3.0, 0.0)]),
+    ];
+    let x_of_it = block("movement", "x", json!({ "1": "it" })).to_string();
+    for (id, inputs, expected) in cases {
+        let told = block("events", "told", json!({ "1": "go" }));
+        let script = json!({ "sentences": [{ "when": [told], "then": [block("objects", id, inputs)] }] });
+        let script = Script::parse(&script.to_string().replace("\"X\"", &x_of_it)).unwrap();
+        let (own, theirs) = (
+            compile(&script, &registry(), None).prose,
+            on("started()", "creator != object('me')", "tell_all('go');"),
+        );
+        let objects = json!([{ "name": "me" }, { "prefab": "thing", "x": 3, "y": 7 }]);
+        let mut game = Game::new(plan(objects, &own, &theirs), 1, None);
+        let made: Vec<_> = game.run(61).objects().skip(2).map(|object| (object.x, object.y)).collect();
+        assert_eq!(made, expected, "{own}");
+    }
+}
+
 #[test]
 fn the_stage_knows_every_call_that_a_standard_block_makes() {
-    let categories: Vec<_> =
-        standard().into_iter().map(|text| Category::parse(text).unwrap().into()).collect();
-    let (registry, mut all) = (Registry::new(categories), Needs::default());
+    let (registry, mut all) = (registry(), Needs::default());
     for category in serde_json::to_value(&registry).unwrap()["categories"].as_array().unwrap() {
         for block in category["blocks"].as_array().unwrap() {
             let row = if block["event"] == true || block["argument"] == true { "when" } else { "then" };

@@ -21,6 +21,23 @@ fn a_runaway_script_stops_the_game_and_says_why() {
             on("", "count_of('thing') < 4000", "spawn('thing');") + &on("", "", "nearest(self, 'thing');"),
             "looking for each other",
         ),
+        (
+            on("started()", "", "for (var i = 0; i < 9000; i++) tell(self, 'm');")
+                + &on(
+                    "told('m')",
+                    "",
+                    &format!("if (time() < 0) {{ {} }}", "wbadd(self, 'n', 1);".repeat(5000)),
+                ),
+            "too many steps",
+        ),
+        (
+            on(
+                "",
+                "",
+                "var s = 's'; for (var i = 0; i < 19; i++) s = join(s, s); for (var j = 0; j < 300; j++) nearest(self, s);",
+            ),
+            "too many steps",
+        ),
     ];
     for (script, expected) in cases {
         let mut game = Game::new(plan(json!([{ "prefab": "thing" }]), "", &script), 1, None);
@@ -31,6 +48,15 @@ fn a_runaway_script_stops_the_game_and_says_why() {
         );
         assert!(game.objects().count() <= MAX_OBJECTS);
     }
+}
+
+#[test]
+fn a_big_prefab_is_not_copied_into_every_object() {
+    let mut plan = (*plan(json!(vec![json!({ "prefab": "thing" }); 300]), "", "")).clone();
+    plan.layout.prefabs.get_mut("thing").unwrap().label = Some("x".repeat(60_000));
+    assert_eq!(plan.homes()["theirs.prose"].len(), 2);
+    let ending = Game::new(plan.into(), 1, None).screen().ending.clone();
+    assert!(matches!(ending, Some(Ending::Stopped { why }) if why.contains("prefabs that hold so much")));
 }
 
 #[test]

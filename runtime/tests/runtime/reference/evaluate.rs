@@ -163,6 +163,10 @@ impl<'a> Reference<'a> {
             "abs" => finite(n(0)?.abs()),
             "floor" => finite(n(0)?.floor()),
             "sqrt" => finite(n(0)?.sqrt()),
+            "round" => {
+                let scale = libm::pow(10.0, n(1)?);
+                finite((n(0)? * scale).round() / scale)
+            }
             "min" => finite(n(0)?.min(n(1)?)),
             "max" => finite(n(0)?.max(n(1)?)),
             "random" => finite(n(0)? + (self.fraction() * (n(1)? - n(0)? + 1.0)).floor()),

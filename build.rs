@@ -4,9 +4,12 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, io};
 
+/// The page of the manual that the client shows as its guide.
+const GUIDE: &str = "docs/first-game.md";
+
 fn main() -> io::Result<()> {
     // `sqlx::migrate!` and the embedded resources do not notice added files by themselves.
-    for input in ["client", "package.json", "package-lock.json", "migrations", "res"] {
+    for input in ["client", GUIDE, "package.json", "package-lock.json", "migrations", "res"] {
         println!("cargo::rerun-if-changed={input}");
     }
     let work = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
@@ -15,6 +18,8 @@ fn main() -> io::Result<()> {
         fs::remove_dir_all(work.join("client"))?;
     }
     copy_folder(Path::new("client"), &work.join("client"))?;
+    fs::create_dir_all(work.join("docs"))?;
+    fs::copy(GUIDE, work.join(GUIDE))?;
     fs::copy("package.json", work.join("package.json"))?;
 
     let lock = fs::read("package-lock.json")?;

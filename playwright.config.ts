@@ -17,10 +17,11 @@ export default defineConfig({
   forbidOnly: true,
   reporter: "list",
   timeout: 120_000,
-  expect: { timeout: 20_000 },
+  expect: { timeout: 20_000, toPass: { timeout: 30_000 } },
   use: {
     viewport: { width: 1366, height: 768 },
     actionTimeout: 20_000,
+    navigationTimeout: 30_000,
     launchOptions: { executablePath: browserPath, args: ["--disable-quic", "--disable-gpu"] },
   },
 });

@@ -29,7 +29,10 @@ export const BLOCKS_IN_A_SENTENCE = 8;
 const MOVES = 30;
 const CHANGES = 3;
 /** A step is over once the page has been idle this long, so what it puts off (saving, hints, animation) counts too. */
-const QUIET_MS = 700;
+const QUIET_MS = 600;
+const LOOK_EVERY_MS = 100;
+/** Each look costs the page a little. Less work than this between two of them is idleness. */
+const IDLE_MS = 0.5;
 
 export const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
@@ -46,19 +49,24 @@ export async function stopwatch(page: Page) {
     const { metrics } = await browser.send("Performance.getMetrics");
     return metrics.find(({ name }) => name === "TaskDuration").value * 1000;
   };
-  const settled = async () => {
-    for (let before = await busy(); ; ) {
-      await page.waitForTimeout(QUIET_MS);
+  /** The reading at which the page fell idle. */
+  const settled = async (quietMs: number) => {
+    let [idleAt, since] = [await busy(), performance.now()];
+    for (let last = idleAt; performance.now() - since < quietMs; ) {
+      await page.waitForTimeout(LOOK_EVERY_MS);
       const now = await busy();
-      if (now - before < 1) return before;
-      before = now;
+      if (now - last >= IDLE_MS) [idleAt, since] = [now, performance.now()];
+      last = now;
     }
+    return idleAt;
   };
+  await settled(QUIET_MS);
   return async (step: () => Promise<unknown>) => {
-    await settled();
+    // The last step has been waited out, so only the check of its result can still be at work.
+    await settled(LOOK_EVERY_MS);
     const before = await busy();
     await step();
-    return (await settled()) - before;
+    return (await settled(QUIET_MS)) - before;
   };
 }
 
@@ -81,14 +89,15 @@ export async function measure(contender: Contender) {
   });
   const drop = await time(() => page.mouse.up());
   await contender.checkDropped();
-  const [shown, checked] = [[], []];
+  const shown = [];
+  let checked = Number.NaN;
   for (let change = 0; change < CHANGES; change++) {
     shown.push(await time(() => contender.change(`change${change}`)));
     await contender.checkChanged(`change${change}`);
-    if (contender.catchUp) checked.push(await time(contender.catchUp));
+    if (change === 0 && contender.catchUp) checked = await time(contender.catchUp);
   }
   const steps = { open, "pick up": pickUp, "pointer move": moves / MOVES, drop, "remote change": median(shown) };
-  return { ...steps, "new hints and Prose": median(checked) };
+  return { ...steps, "new hints and Prose": checked };
 }
 
 /** Frames a second while a block is dragged to and fro with the CPU slowed four times. */

@@ -59,6 +59,8 @@ test("a teacher and three students get through a whole lesson, from the roster t
     await button(page, "New class").click();
     await answer(page, "Create class", { Name: "7B Computing" });
     await button(page, "Add students").click();
+    await fill(page, { Names: "Player One\nPlayer Two\nPlayer One" });
+    await expect(dialog(page).getByText("more than once")).toContainText("“Player One”.");
     await upload(page, () => button(page, "Choose a CSV file").click(), "roster.csv", ROSTER);
     await button(page, "Add 2 students").click();
     await expect(page.locator(".login-cards > li")).toHaveCount(2);
@@ -237,6 +239,7 @@ for (const [name, look] of Object.entries(LOOKS)) {
     const { project } = await start(student);
     if (await tab(student.page, "Task").isHidden()) await button(student.page, "Side panel").click();
     await button(student.page, "Raise hand").click();
+    await expect(button(student.page, "Lower hand")).toBeVisible();
     await post(student, `/assignments/${id}/hand-in`);
     await teacher.api("PUT", `/assignments/${id}/students/${student.username}/feedback`, { mark: "B" });
     await checkPage(student.page, student.page.locator(".feedback"));

@@ -111,7 +111,7 @@ test("a finger drags, scrolls, and taps to place, on a narrow tablet", async ({ 
   const palette = me.page.locator(".palette");
   const first = await grip(me.page.locator("[data-template='events.bumped']"));
   await me.swipe(first, { x: first.x + 5, y: first.y - 150 });
-  expect(await palette.evaluate((element) => element.scrollTop)).toBeGreaterThan(100);
+  await expect.poll(() => palette.evaluate((element) => element.scrollTop)).toBeGreaterThan(100);
 
   await me.swipe(await grip(await me.template("wb.wbset")), await middle(me.place("s1", "then")));
   await me.swipe(await grip(me.node("say2")), await middle(me.place("s1", "then", "say1")));

@@ -1,5 +1,5 @@
-import AxeBuilder from "@axe-core/playwright";
 import { block, expect, numbered, test, withUid } from "./editor";
+import { checkPage, dialog } from "./pages";
 
 const BUSY = [
   ...numbered(1),
@@ -23,10 +23,6 @@ const BUSY = [
 for (const colorScheme of ["light", "dark"]) {
   test(`axe finds nothing in the ${colorScheme} editor`, async ({ edit, join }) => {
     const me = await edit(BUSY, { colorScheme });
-    const check = async () => {
-      const { violations } = await new AxeBuilder({ page: me.page }).analyze();
-      expect(violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`))).toEqual([]);
-    };
     const other = await join(me);
     await other.drag(other.node("start1"), other.tray);
     await other.click("say1");
@@ -34,21 +30,20 @@ for (const colorScheme of ["light", "dark"]) {
     await expect(me.page.locator(".problem.error")).toBeVisible();
 
     await me.field("move", 1).click();
-    await check();
+    await checkPage(me.page, me.option("Left"));
     await me.press("Escape");
     await me.field("set", 1).click();
     await me.page.keyboard.type("l");
-    await expect(me.option("lives")).toBeVisible();
-    await check();
+    await checkPage(me.page, me.option("lives"));
     await me.press("Enter");
     await me.place("s1", "then").click();
-    await check();
+    await checkPage(me.page, dialog(me.page));
     await me.press("Escape");
     await (await me.template("wb.wbget")).click();
-    await check();
+    await checkPage(me.page, me.button("Cancel"));
     await me.press("Escape");
     await me.button("Keys").click();
-    await check();
+    await checkPage(me.page, dialog(me.page));
   });
 }
 

@@ -58,7 +58,7 @@ test("remote edits leave my caret, typing, dropdown, scroll position and drag al
   const before = await me.node("s21").boundingBox();
   await other.button("Delete sentence 1").click();
   await me.reads(20, "When I appear, then say 21");
-  expect(await me.node("s21").boundingBox()).toEqual(before);
+  await expect.poll(() => me.node("s21").boundingBox()).toEqual(before);
 });
 
 test("undo is mine alone", async ({ edit, join }) => {

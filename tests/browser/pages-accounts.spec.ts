@@ -92,10 +92,14 @@ test("typed text outlasts an ended login, and the next person sees nothing of it
 test("logging out warns of edits that have not reached the server", async ({ logIn }) => {
   const owner = await logIn("Owner");
   const { page } = owner;
+  let isCut = false;
+  await page.routeWebSocket(/\/sync\//, (socket) => {
+    const server = socket.connectToServer();
+    socket.onMessage((message) => isCut || server.send(message));
+  });
   await page.goto((await createGame(owner)).playerPage);
   await saved(page);
-  await page.routeWebSocket(/\/sync\//, (socket) => socket.close());
-  await page.reload();
+  isCut = true;
   await page.locator('[data-stop="set|2"]').fill("9");
   await button(page, "Back").click();
   await choose(page, "Owner: account", "Log out");
@@ -140,6 +144,7 @@ test("an admin finds a user, gives them a new password, disables them and makes 
   await expect(player.page.getByRole("heading", { name: "This page is not here" })).toBeVisible();
   await page.goto("/");
   await choose(page, "Owner: account", "Users");
+  await expect(page.getByText("(you)")).toBeVisible();
   await page.getByRole("searchbox").fill(player.username);
   await expect(page.getByText("(you)")).toBeHidden();
   await choose(page, actions, "Set a new password");

@@ -115,7 +115,8 @@ test("a page that missed someone's change cannot save over it", async ({ logIn }
   const { page } = owner;
   const file = `/projects/${await owner.createProject()}/blocks/magic`;
   await owner.api("PUT", file, MAGIC);
-  await page.routeWebSocket(/\/live$/, (socket) => socket.close());
+  // The socket that would tell of the change never finishes its handshake.
+  await page.routeWebSocket(/\/live$/, () => new Promise(() => {}));
   await page.goto(file);
   await fill(page, { "Block name": "Shine" });
   await owner.api("PUT", file, MAGIC.replace("Glow", "Gleam"));

@@ -78,6 +78,9 @@ test("typed Prose becomes blocks in one undoable step, and keeps what others did
 
 test("the project's names complete between quotes", async ({ logIn }) => {
   const { page } = await openGame(logIn);
+  await tab(page, "Find").click();
+  await expect(button(page, "lives")).toBeVisible();
+  await tab(page, "Prose").click();
   await addLineAfter(page, "wbset");
   await page.keyboard.type('wbadd(self, "li');
   await page.getByRole("option", { name: "lives" }).click();

@@ -23,10 +23,11 @@ export async function fill(within: Page | Locator, fields: Record<string, string
   for (const [label, value] of Object.entries(fields)) await field(within, label).fill(value);
 }
 
-/** Fills in the dialog, and presses one of its buttons. */
+/** Fills in the dialog, presses one of its buttons, and waits until that has succeeded or failed. */
 export async function answer(page: Page, submit: string, fields: Record<string, string> = {}) {
   await fill(dialog(page), fields);
   await button(dialog(page), submit).click();
+  await expect(page.locator("dialog [type=submit][aria-disabled=true]")).toHaveCount(0);
 }
 
 export async function logInByForm(page: Page, username: string, password = PASSWORD) {
@@ -46,20 +47,22 @@ export async function upload(page: Page, open: () => Promise<unknown>, name: str
   await chooser.setFiles({ name, mimeType: "application/octet-stream", buffer: Buffer.from(content) });
 }
 
+/** What must not scroll sideways. */
+const AREAS = "html, header, main, .column, .side, dialog, .tab-content, .drawing, .timeline, .comments";
+
 /** Once `sign` shows, the page must pass axe, and nothing may spill out sideways. */
 export async function checkPage(page: Page, sign: Locator) {
   await expect(sign).toBeVisible();
-  await expect(page.locator(".loading")).toHaveCount(0);
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-  const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
-  expect.soft(found, page.url()).toEqual([]);
-  const spills = (areas) => areas.filter((area) => area.scrollWidth > area.clientWidth).map((area) => area.className);
-  expect
-    .soft(
-      await page.locator("html, header, main, .column, .side, dialog, .tab-content").evaluateAll(spills),
-      page.url(),
-    )
-    .toEqual([]);
+  const faults = async () => {
+    await expect(page.locator(".loading")).toHaveCount(0);
+    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+    const spills = await page
+      .locator(AREAS)
+      .evaluateAll((areas) => areas.filter((it) => it.scrollWidth > it.clientWidth).map((it) => it.className));
+    return [...violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)), ...spills];
+  };
+  // Axe reads a page in many steps, and misjudges one that an answer changes between them. A real fault stays.
+  await expect.configure({ soft: true }).poll(faults, { message: page.url(), timeout: 60_000 }).toEqual([]);
 }
 
 export const textOf = async (user: User, path: string) => (await user.api("GET", path)).text();

@@ -1,7 +1,5 @@
-import AxeBuilder from "@axe-core/playwright";
-import type { Page } from "@playwright/test";
 import { block, expect, numbered, test, withUid } from "./editor";
-import { answer, button, choose, dialog, field, link, tab } from "./pages";
+import { answer, button, checkPage, choose, dialog, field, link, tab } from "./pages";
 
 const HURT = {
   uid: "s4",
@@ -9,16 +7,6 @@ const HURT = {
   when: [block("events.told", "hit"), withUid("less", block("logic.less", block("wb.wbget", "lives"), 1))],
   then: [withUid("set", block("wb.wbset", "lives", 3))],
 };
-
-async function passesAxe(page: Page) {
-  const { violations } = await new AxeBuilder({ page })
-    .setLegacyMode()
-    .include("dialog, .editor-panel, .canvas")
-    .analyze();
-  expect(violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`))).toEqual([]);
-  const spills = (areas) => areas.filter((area) => area.scrollWidth > area.clientWidth).map((it) => it.className);
-  expect(await page.locator("dialog, .drawing, .timeline, .comments").evaluateAll(spills)).toEqual([]);
-}
 
 test("history shows who did what, and a restore is undone and merges like any edit", async ({ edit, join }) => {
   test.slow();
@@ -33,6 +21,7 @@ test("history shows who did what, and a restore is undone and merges like any ed
   await other.button("Delete sentence 2").click();
   await other.drag(other.node("say3"), other.place("s1", "then"));
   await other.saved();
+  await me.reads(1, "When I appear, then say 1, say 3");
   await me.add("wb.wbget", me.place("less", 2));
   await me.saved();
   await release();
@@ -46,10 +35,10 @@ test("history shows who did what, and a restore is undone and merges like any ed
     /^Added “Get.*” · Player 1$/,
     /^Changed “Set.*”: value from 3 to 5 · Player 1$/,
   ]);
-  await passesAxe(page);
+  await checkPage(page, remarks.first());
   await page.emulateMedia({ colorScheme: "dark" });
   await page.setViewportSize({ width: 768, height: 1024 });
-  await passesAxe(page);
+  await checkPage(page, remarks.first());
 
   await page.getByRole("slider", { name: "Version" }).press("Home");
   await expect(page.locator(".totals")).toHaveText("4 added");
@@ -79,15 +68,14 @@ test("history shows who did what, and a restore is undone and merges like any ed
   await tab(page, "Releases").click();
   await expect(remarks).toHaveCount(4);
   await tab(page, "Deleted sentences").click();
-  await expect(page.getByText(/^Player 1 deleted this/)).toBeVisible();
-  await passesAxe(page);
+  await checkPage(page, page.getByText(/^Player 1 deleted this/));
   await button(page, "Bring it back").click();
   await other.reads(2, "When I appear, then say 2");
 
   await page.goto(`/projects/${me.project}/releases`);
   await button(page, "Changes in release 2").click();
   await expect(remarks).toHaveCount(4);
-  await passesAxe(page);
+  await checkPage(page, remarks.first());
 });
 
 test("a thread is live, follows its block, and outlives it", async ({ edit, join }) => {
@@ -121,12 +109,13 @@ test("a thread is live, follows its block, and outlives it", async ({ edit, join
   await tab(page, "Comments").click();
   await button(mine, "Reply").click();
   await expect(theirs).toContainText("It is the frist.");
+  await expect(field(mine, "Your reply")).toBeHidden();
   await choose(page, "Actions for the comment by Player 1", "Edit");
   await field(mine, "Your comment").fill("It is the first.");
   await button(mine, "Save").click();
   await expect(theirs).toContainText(/edited.*It is the first\./);
   await expect(button(theirs, "Actions for the comment by Player 1")).toHaveCount(0);
-  await passesAxe(page);
+  await checkPage(page, mine);
 
   await me.button("Delete sentence 2").click();
   await expect(theirs.locator(".subject")).toHaveText(/Deleted\s*Say\s*1/);
@@ -145,5 +134,5 @@ test("a thread is live, follows its block, and outlives it", async ({ edit, join
   await expect(guest.page.locator(".comments")).toBeHidden();
   await guest.node("s4").getByRole("button", { name: "1 comment" }).click();
   await expect(guest.page.locator(".thread")).toBeFocused();
-  await passesAxe(guest.page);
+  await checkPage(guest.page, guest.page.locator(".thread"));
 });

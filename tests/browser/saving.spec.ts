@@ -49,6 +49,7 @@ test("a scene's refused changes outlast a reload, and can be sent again", async 
   for (const user of [owner, me]) await user.page.goto(`/projects/${project}/scenes`);
   await saved(page);
   await me.context.setOffline(true);
+  await expect(page.getByText("Offline", { exact: true })).toBeVisible();
   await button(page, "Add Star").click();
   await owner.share(project, me, "viewer");
   await me.context.setOffline(false);

@@ -1,7 +1,6 @@
-import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 import { block, Editor, expect, middle, test, withUid } from "./editor";
-import { answer, button, choose, dialog, field, link, saved, upload } from "./pages";
+import { answer, button, checkPage, choose, createGame, dialog, field, link, saved, upload } from "./pages";
 import type { User } from "./studio";
 
 const game = (page: Page) => page.getByRole("application", { name: "Game" });
@@ -178,10 +177,10 @@ test("two people edit one scene, with undo, offline work and an uploaded image",
   await expect.poll(() => colorAt(other.page, 5, 2)).toBe("255,0,0,255");
 
   await other.context.setOffline(true);
+  await expect(other.page.getByText("Offline", { exact: true })).toBeVisible();
   await field(other.page, "Chosen object").selectOption({ index: 1 });
   await field(other.page, "Key").fill("lives");
   await set(other.page, "Value", "9");
-  await expect(other.page.getByText("Offline", { exact: true })).toBeVisible();
   await page.keyboard.press("ControlOrMeta+z");
   await other.context.setOffline(false);
   await saved(other.page);
@@ -219,6 +218,32 @@ test("the tour ends with the user's own sentence running, also on a tablet held 
   await expect(page.locator(".sentence")).toHaveCount(3);
 });
 
+test("the guide keeps its place from page to page, covers nothing, and goes away when asked", async ({ logIn }) => {
+  const owner = await logIn("Owner");
+  const { page } = owner;
+  const guide = page.getByRole("complementary", { name: "Guide" });
+  const { playerPage } = await createGame(owner);
+  await page.goto("/");
+  await button(page, "Make a whole game").click();
+  await expect(guide).toContainText("press New project");
+  while (await guide.getByRole("table").isHidden()) await button(guide, "Next").click();
+
+  await page.goto(playerPage);
+  await saved(page);
+  await checkPage(page, guide.getByRole("cell", { name: "Key Right is held" }));
+  const editor = await page.locator(".editor").boundingBox();
+  expect(editor.y + editor.height).toBeCloseTo((await guide.boundingBox()).y, 0);
+
+  await button(guide, "Close the guide").click();
+  await expect(guide).toBeHidden();
+  await button(page, "Back").click();
+  await choose(page, "Owner: account", "Guide to a first game");
+  await expect(guide).toContainText("Key Right is held");
+  while (await button(guide, "Next").isVisible()) await button(guide, "Next").click();
+  await button(guide, "Finish").click();
+  await expect(guide).toBeHidden();
+});
+
 const LOOKS = {
   "light, on a laptop": { colorScheme: "light" },
   "dark, on a tablet": { colorScheme: "dark", viewport: { width: 768, height: 1024 } },
@@ -228,17 +253,7 @@ for (const [name, look] of Object.entries(LOOKS)) {
   test(`an example is copied and played by touch, and each screen passes axe: ${name}`, async ({ logIn }) => {
     test.slow();
     const { page } = await logIn("Owner", { ...look, hasTouch: true });
-    const check = async (sign) => {
-      await expect(sign).toBeVisible();
-      const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-      expect
-        .soft(
-          violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
-          page.url(),
-        )
-        .toEqual([]);
-      expect.soft(await page.locator("html").evaluate((root) => root.scrollWidth - root.clientWidth)).toBe(0);
-    };
+    const check = (sign) => checkPage(page, sign);
     await page.goto("/");
     await button(page, "New project").tap();
     await page.getByRole("radio", { name: "Key Quest" }).check();

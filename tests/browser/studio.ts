@@ -2,6 +2,7 @@
 
 import { type BrowserContext, type BrowserContextOptions, test as base, expect, type Page } from "@playwright/test";
 
+import { lag } from "./lag";
 import { PASSWORD, Studio } from "./server";
 
 export { expect, PASSWORD, Studio };
@@ -72,6 +73,7 @@ export const test = base.extend<{ logIn: LogIn }, { studio: Studio }>({
           throw new Error(`${effectiveDirective} blocked ${blockedURI} in ${sourceFile}`);
         }),
       );
+      if (process.env.PROSE_LAG) await context.addInitScript(lag, Number(process.env.PROSE_LAG));
       context.on("weberror", (error) => errors.push(error.error()));
       const user = new User(username, context, await context.newPage());
       await user.api("POST", "/session", { username, password: PASSWORD });

@@ -1,4 +1,4 @@
-import { QueryClient } from "@tanstack/react-query";
+import { QueryClient, type QueryFilters } from "@tanstack/react-query";
 import createFetchClient from "openapi-fetch";
 import createQueryClient from "openapi-react-query";
 import type { components, paths } from "./schema";
@@ -54,12 +54,18 @@ export const $api = createQueryClient(api);
 /** The body of an answer, which is always there because failures throw. */
 export const bodyOf = async <T>(call: Promise<{ data?: T }>): Promise<T> => (await call).data as T;
 
+/** Fetches queries again. A first fetch that is under way cannot be replaced, and may be too early, so it ends first. */
+export async function refresh(filters: QueryFilters): Promise<void> {
+  await queryClient.refetchQueries({ ...filters, fetchStatus: "fetching" }, { cancelRefetch: false });
+  await queryClient.invalidateQueries(filters);
+}
+
 /** Makes a change, and settles once the queries of these paths show it. */
 export async function change<T>(call: Promise<{ data?: T }>, ...outdated: (keyof paths)[]): Promise<T> {
   const body = await bodyOf(call);
-  await Promise.all(outdated.map((path) => queryClient.invalidateQueries({ queryKey: ["get", path] })));
+  await Promise.all(outdated.map((path) => refresh({ queryKey: ["get", path] })));
   return body;
 }
 
 /** Settles once everything on the page shows what the server has now. */
-export const refreshAll = (): Promise<void> => queryClient.invalidateQueries({ queryKey: ["get"] });
+export const refreshAll = (): Promise<void> => refresh({ queryKey: ["get"] });

@@ -1,6 +1,6 @@
 import type { Query } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
-import { queryClient, type Schemas } from "./client";
+import { queryClient, refresh, type Schemas } from "./client";
 import { projectQuery } from "./queries";
 import type { paths } from "./schema";
 import { retryDelay, socketUrl } from "./socket";
@@ -38,7 +38,7 @@ function outdatedBy(event: Extract<Event, { type: "compiled" | "changed" | "stag
   return (path) => event.what === "registry" || path !== "/projects/{project}/registry";
 }
 
-/** Fetches again what is outdated, one round at a time, and never settles for an answer that began too early. */
+/** Fetches again what is outdated, one round at a time. */
 class Refresher {
   private filters: Filter[] = [];
   private running = false;
@@ -54,8 +54,7 @@ class Refresher {
         const [method, path, init] = queryKey as [string, Path, { params?: { path?: { script?: string } } }?];
         return method === "get" && filters.some((outdated) => outdated(path, init?.params?.path?.script));
       };
-      await queryClient.refetchQueries({ predicate, fetchStatus: "fetching" }, { cancelRefetch: false });
-      await queryClient.invalidateQueries({ predicate });
+      await refresh({ predicate });
       await new Promise((resume) => setTimeout(resume, restAfter(performance.now() - start)));
     }
     this.running = false;

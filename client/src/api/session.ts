@@ -6,10 +6,16 @@ export type User = Schemas["User"];
 
 export const mayTeach = (user: User): boolean => user.admin || user.kind === "teacher";
 
-/** Makes `user` the one who is logged in, and drops what was fetched for anyone else. */
-export function setUser(user: User | null): void {
+function forgetAllBut(user: User | null): void {
   const before = queryClient.getQueryData<User | null>(SESSION_KEY);
   if (before !== undefined && before?.id !== user?.id) queryClient.removeQueries({ queryKey: ["get"] });
+}
+
+/** Makes `user` the one who is logged in, and drops what was fetched for anyone else. */
+export function setUser(user: User | null): void {
+  // An answer that is still on its way speaks of the login before this one.
+  void queryClient.cancelQueries({ queryKey: SESSION_KEY });
+  forgetAllBut(user);
   queryClient.setQueryData(SESSION_KEY, user);
 }
 
@@ -17,12 +23,13 @@ export const sessionQuery = queryOptions({
   queryKey: SESSION_KEY,
   // Another tab may have logged someone else in.
   refetchOnWindowFocus: "always",
-  async queryFn() {
-    const user = await bodyOf(api.GET("/session")).catch((error) => {
+  async queryFn({ signal }) {
+    const user = await bodyOf(api.GET("/session", { signal })).catch((error) => {
       if (statusOf(error) !== 401) throw error;
       return null;
     });
-    setUser(user);
+    signal.throwIfAborted();
+    forgetAllBut(user);
     return user;
   },
 });

@@ -25,8 +25,26 @@ export const assignmentsQuery = (id: string) =>
 export const assignmentQuery = (id: string) =>
   $api.queryOptions("get", "/assignments/{assignment}", inAssignment(id), { staleTime: 0 });
 
+/** The names that more than one of these people have. */
+export function sharedNames(people: readonly { name: string }[]): Set<string> {
+  const [seen, shared] = [new Set<string>(), new Set<string>()];
+  for (const { name } of people) (seen.has(name) ? shared : seen).add(name);
+  return shared;
+}
+
+/** Namesakes get their usernames too, so that a mark never goes to the wrong one. */
+function tellApart(wall: Schemas["Wall"]): Schemas["Wall"] {
+  const shared = sharedNames(wall.tiles.flatMap((tile) => tile.members));
+  const label = (member: Tile["members"][number]) =>
+    shared.has(member.name) ? { ...member, name: `${member.name} (${member.username})` } : member;
+  return { ...wall, tiles: wall.tiles.map((tile) => ({ ...tile, members: tile.members.map(label) })) };
+}
+
 export const wallQuery = (id: string, seconds = 1) =>
-  $api.queryOptions("get", "/assignments/{assignment}/wall", inAssignment(id), every(seconds));
+  $api.queryOptions("get", "/assignments/{assignment}/wall", inAssignment(id), {
+    ...every(seconds),
+    select: tellApart,
+  });
 
 /** Nothing announces that a pause has run out, so it is also asked for now and then. */
 export const taskQuery = (project: string) =>

@@ -2,6 +2,7 @@ import { setDiagnostics } from "@codemirror/lint";
 import { Compartment, EditorState, type Text, Transaction } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
 import { useEffect, useLayoutEffect, useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import { ProblemRow } from "../ui/ProblemRow";
 import type { Mark, Marked } from "./marks";
 import { difference, type Range } from "./offsets";
@@ -42,7 +43,8 @@ function createView(host: HTMLElement, props: { current: CodeEditorProps }): Edi
   };
   const listener = EditorView.updateListener.of(({ docChanged, transactions, state }) => {
     if (transactions.some((made) => made.annotation(Transaction.remote))) return;
-    if (docChanged) props.current.onChange(textOf(state));
+    // At once, or Ctrl+S straight after a key would save the text without that key.
+    if (docChanged) flushSync(() => props.current.onChange(textOf(state)));
     else if (transactions.some((made) => made.isUserEvent("select")))
       props.current.onCaret?.(state.selection.main.head);
   });
@@ -110,7 +112,7 @@ export default function CodeEditor(props: CodeEditorProps) {
       view.focus();
     };
     const fix = (): void => {
-      if (isCurrent) view.dispatch({ changes: { from: mark.from, to: mark.to, insert: insert ?? "" } });
+      view.dispatch({ changes: { from: mark.from, to: mark.to, insert: insert ?? "" } });
       view.focus();
     };
     return (
@@ -118,6 +120,7 @@ export default function CodeEditor(props: CodeEditorProps) {
         key={`${mark.from} ${mark.message}`}
         problem={mark}
         place={`Line ${view.state.doc.lineAt(Math.min(mark.from, view.state.doc.length)).number}`}
+        isStale={!isCurrent}
         onShow={goThere}
         onFix={typeof insert === "string" && !readOnly ? fix : undefined}
       />

@@ -17,6 +17,7 @@ export const askToDiscard = (discard: () => void): void =>
 /** Whether a file is saved, and the buttons that save it or go back. */
 export function SaveBar({ open, save = open.save }: { open: OpenFile; save?(): void }) {
   const { draft, saving, overtaken, discard } = open;
+  const canSave = draft !== undefined && !saving && !overtaken;
   return (
     <>
       <span className="line-up muted" role="status">
@@ -37,12 +38,7 @@ export function SaveBar({ open, save = open.save }: { open: OpenFile; save?(): v
           Discard
         </button>
       )}
-      <button
-        type="button"
-        className="button primary"
-        aria-disabled={!draft || overtaken}
-        onClick={() => draft && !overtaken && save()}
-      >
+      <button type="button" className="button primary" aria-disabled={!canSave} onClick={() => canSave && save()}>
         Save
       </button>
     </>

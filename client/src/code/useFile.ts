@@ -27,6 +27,8 @@ export function useFile(file: ProjectFile) {
   const saving = useMutation({
     async mutationFn({ base, text }: Draft) {
       const saved = { text, tag: await file.write(text, base) };
+      // A read that began before the write would bring the old version back.
+      await queryClient.cancelQueries({ queryKey: file.query.queryKey });
       queryClient.setQueryData(file.query.queryKey, saved);
       // Whatever was typed while the request was on its way stays as a draft.
       editOn(saved, latest.current?.text ?? text);

@@ -1,4 +1,4 @@
-import type { Ref } from "react";
+import { type Ref, useState } from "react";
 import { Form, TextArea } from "../ui/Form";
 
 interface Props {
@@ -14,12 +14,19 @@ interface Props {
 }
 
 export function Composer({ label, submit, text, autoFocus, ref, onChange, send, onCancel }: Props) {
+  // Sending ends by emptying the box, which must not take newer words with it.
+  const [isSending, setSending] = useState(false);
+  const run = (): Promise<unknown> => {
+    setSending(true);
+    return send().finally(() => setSending(false));
+  };
   return (
-    <Form submit={submit} run={send} onCancel={onCancel}>
+    <Form submit={submit} run={run} onCancel={onCancel}>
       <TextArea
         label={label}
         rows={2}
         value={text}
+        readOnly={isSending}
         autoFocus={autoFocus}
         ref={ref}
         onChange={({ target }) => onChange(target.value)}

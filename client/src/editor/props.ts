@@ -22,8 +22,6 @@ export interface EditorProps {
   /** This script's errors and hints. */
   problems: readonly Diagnostic[];
   pins: Pins;
-  /** The names that the project uses, by what slots hold: `{ key: ["lives"], message: ["die"] }`. */
-  names: Partial<Record<string, readonly string[]>>;
   /** Who is in the project, and in which script. */
   people: readonly Visitor[];
   /** What a list can have without an upload, such as the stage's own sounds. */

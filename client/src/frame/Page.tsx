@@ -4,6 +4,7 @@ import { useUser } from "../api/session";
 import { Face } from "../ui/Faces";
 import { Menu } from "../ui/Menu";
 import { Boundary } from "../ui/states";
+import { useGuide } from "./guiding";
 import { logOut } from "./logOut";
 
 interface Props {
@@ -22,6 +23,7 @@ export const Title = ({ children }: { children: string }) => <title>{`${children
 export function Page({ title, bar, layout = "column", children }: Props) {
   const user = useUser();
   const [, navigate] = useLocation();
+  const guide = useGuide();
   const main = useRef<HTMLElement>(null);
   useEffect(() => {
     // A screen reader notices a new page only when the focus moves into it.
@@ -51,6 +53,7 @@ export function Page({ title, bar, layout = "column", children }: Props) {
             actions={[
               { label: "All projects", run: () => navigate("/projects") },
               { label: "Classes", run: () => navigate("/classes") },
+              { label: "Guide to a first game", run: guide.open },
               { label: "Account and theme", run: () => navigate("/account") },
               user.admin && { label: "Users", run: () => navigate("/users") },
               { label: "Log out", run: () => logOut(user) },

@@ -4,6 +4,7 @@ import { toItem } from "./file";
 import { readTyped } from "./numbers";
 import { keysAt } from "./order";
 import { cargoOf, welcome } from "./placing";
+import { search } from "./search";
 import { say } from "./speech";
 import { catalog, Person, seeded } from "./testing/world";
 
@@ -67,6 +68,15 @@ test("a block dropped on a filled slot sends the old one to the tray, and never 
   const [first, second] = [person.add("test.get", less, "1"), person.add("test.get", less, "1")];
   expect([person.where(first), person.where(second)]).toEqual(["loose", `${less}|1`]);
   expect(welcome(person.tree, catalog, cargoOf([person.tree.find(less)]))({ parent: second, slot: "1" })).toBe(false);
+});
+
+test.each([
+  ["pla", ["test.play"]],
+  ["get score", ["test.get"]],
+  ["pl ouch", ["test.play"]],
+  ["ouch", []],
+])("a search for “%s” goes by a block's words, also as they read once it is filled in", (typed, kinds) => {
+  expect(search(catalog, typed).map(({ kind }) => kind)).toEqual(kinds);
 });
 
 test("a pasted sentence is whole, with unknown blocks, under new ids", () => {

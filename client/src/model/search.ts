@@ -6,17 +6,23 @@ const TYPED_SIGNS = new Map(
   Object.entries({ "*": "times", "/": "divided", "-": "minus", "<=": "≤", ">=": "≥", "==": "=", "!=": "≠" }),
 );
 
-/** The blocks that answer to some typing, best first: by name, then by the words on them, then by description. */
+/**
+ * The blocks that answer to some typing, best first: by name, by the words on them, by those words with what their slots
+ * could hold ("key left", "change score"), and last by description.
+ */
 export function search(catalog: Catalog, query: string): BlockType[] {
   const typed = query.trim().toLowerCase();
   const words = typed.split(/\s+/).map((word) => TYPED_SIGNS.get(word) ?? word);
+  const has = (text: string): boolean => words.every((word) => text.includes(word));
   const rank = (type: BlockType): number => {
     const name = type.name.toLowerCase();
     const labels = type.content.flatMap((piece) => (isSlot(piece) ? [] : [piece.text, SIGNS.get(piece.text)]));
     const face = [name, ...labels].join(" ").toLowerCase();
+    const choices = type.content.filter(isSlot).flatMap((slot) => catalog.choices(slot) ?? []);
+    const filled = `${face} ${choices.map((choice) => choice.name).join(" ")}`.toLowerCase();
+    const isFilledIn = typed.startsWith(`${name} `) || (face.includes(words[0] ?? "") && has(filled));
     const about = `${face} ${type.kind} ${type.category.name} ${type.description}`.toLowerCase();
-    const has = (text: string): boolean => words.every((word) => text.includes(word));
-    return [name === typed, name.startsWith(typed), has(face), has(about)].indexOf(true);
+    return [name === typed, name.startsWith(typed), has(face), isFilledIn, has(about)].indexOf(true);
   };
   return catalog.blocks
     .map((type) => ({ type, rank: rank(type) }))

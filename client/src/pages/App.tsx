@@ -4,6 +4,7 @@ import { Redirect, Route, Switch } from "wouter";
 import { queryClient } from "../api/client";
 import { projectQuery, registryQuery } from "../api/queries";
 import { sessionQuery, type User, UserContext } from "../api/session";
+import { useGuide } from "../frame/guiding";
 import { Missing } from "../frame/Page";
 import { dismissQuestion, QuestionDialog } from "../ui/Dialog";
 import { Boundary, Loaded, lazy } from "../ui/states";
@@ -11,6 +12,7 @@ import { dismissToast, Toast } from "../ui/toast";
 import { ProjectScope } from "./project/ProjectScope";
 
 const LogIn = lazy(() => import("../frame/LogIn"));
+const Guide = lazy(() => import("../frame/Guide"));
 const Join = lazy(() => import("./account/Join"));
 const AccountPage = lazy(() => import("./account/AccountPage"));
 const UsersPage = lazy(() => import("./account/UsersPage"));
@@ -61,6 +63,10 @@ export function App() {
   );
 }
 
+function OpenGuide() {
+  return useGuide().isOpen && <Guide />;
+}
+
 function LoggedIn({ user }: { user: User }) {
   useEffect(() => {
     // Offline, the work simply waits for the next visit.
@@ -101,6 +107,7 @@ function LoggedIn({ user }: { user: User }) {
         </Route>
         <Missing what="page" />
       </Switch>
+      <OpenGuide />
       <QuestionDialog />
       <Toast />
     </UserContext>

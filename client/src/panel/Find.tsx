@@ -12,7 +12,6 @@ import { attempt } from "../ui/toast";
 import { useSettled } from "../ui/useSettled";
 import { count, matches } from "../ui/words";
 import { Groups } from "./Groups";
-import { namesByKind } from "./names";
 import { useRenaming } from "./rename";
 import { useGoTo } from "./useGoTo";
 
@@ -77,11 +76,12 @@ export function Find() {
 }
 
 function Names({ typed, chosen, onChoose }: { typed: string; chosen?: Name; onChoose(name?: Name): void }) {
-  const names = useQuery(namesQuery(useProject().id)).data ?? [];
-  return Object.entries(namesByKind(names.filter(({ name }) => matches(name, typed)))).map(([kind, ofKind]) => (
+  const names = useQuery(namesQuery(useProject().id)).data?.filter(({ name }) => matches(name, typed)) ?? [];
+  const namesOf = (kind: string): string[] => names.flatMap((used) => (used.kind === kind ? used.name : []));
+  return [...new Set(names.map(({ kind }) => kind))].map((kind) => (
     <div key={kind}>
       <h2 className="name-kind">{kind}s</h2>
-      <Some items={ofKind} first={20} className="name-chips">
+      <Some items={namesOf(kind)} first={20} className="name-chips">
         {(name) => {
           const isChosen = chosen?.kind === kind && chosen.name === name;
           return (

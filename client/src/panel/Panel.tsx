@@ -42,7 +42,7 @@ export function Panel() {
   }, [hasTyped]);
   const { assignment } = useProject();
   return (
-    <div className="side-panel plain">
+    <div className={assignment ? "side-panel plain with-task" : "side-panel plain"}>
       <Boundary>
         <Tabs
           label="Side panel"

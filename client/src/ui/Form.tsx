@@ -29,7 +29,8 @@ export function Form({ submit, danger, run, onCancel, inline, children }: FormPr
     setFailure(undefined);
     try {
       await run((name) => String(values.get(name) ?? ""));
-      form.reset();
+      // What was typed meanwhile is the start of the next entry.
+      if (String([...new FormData(form)]) === String([...values])) form.reset();
     } catch (error) {
       setFailure(messageOf(error));
     }

@@ -5,12 +5,14 @@ import "./problem.css";
 interface Props {
   problem: Pick<Schemas["Diagnostic"], "severity" | "message" | "hint" | "fix">;
   place?: string;
+  /** It was found in an older text, so its fix must wait for the next check. */
+  isStale?: boolean;
   onShow(): void;
   /** Absent when the problem has no fix, or the user may not make it. */
   onFix?(): void;
 }
 
-export function ProblemRow({ problem: { severity, message, hint, fix }, place, onShow, onFix }: Props) {
+export function ProblemRow({ problem: { severity, message, hint, fix }, place, isStale, onShow, onFix }: Props) {
   return (
     <li className={`finding is-${severity}`}>
       <button type="button" onClick={onShow}>
@@ -22,7 +24,7 @@ export function ProblemRow({ problem: { severity, message, hint, fix }, place, o
         </span>
       </button>
       {onFix && (
-        <button type="button" className="button" onClick={onFix}>
+        <button type="button" className="button" disabled={isStale} onClick={onFix}>
           {fix?.label}
         </button>
       )}

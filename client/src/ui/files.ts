@@ -1,9 +1,12 @@
+/** Kept, because a browser may collect an input that nothing refers to while its chooser is open. */
+let chooser: HTMLInputElement;
+
 /** Opens the system's file chooser. Never settles if the user cancels. */
 export function chooseFile(accept: string): Promise<File> {
-  const input = Object.assign(document.createElement("input"), { type: "file", accept });
-  input.click();
+  chooser = Object.assign(document.createElement("input"), { type: "file", accept });
+  chooser.click();
   return new Promise((chosen) => {
-    input.onchange = () => input.files?.[0] && chosen(input.files[0]);
+    chooser.onchange = () => chooser.files?.[0] && chosen(chooser.files[0]);
   });
 }
 

@@ -10,6 +10,7 @@ import { Some } from "../../ui/Some";
 import { toast } from "../../ui/toast";
 import { useSettled } from "../../ui/useSettled";
 import { count } from "../../ui/words";
+import { sharedNames } from "../queries";
 import type { LoginCard } from "./LoginCards";
 
 /** What Excel's plain "CSV" is saved in, which depends on where Windows is set to be. */
@@ -29,6 +30,13 @@ const ENCODINGS = {
   big5: "Traditional Chinese",
   "euc-kr": "Korean",
 };
+
+const MOST_QUOTED = 5;
+
+function quoteSome(texts: string[]): string {
+  const quoted = texts.slice(0, MOST_QUOTED).map((text) => `“${text}”`);
+  return quoted.join(", ") + (texts.length > MOST_QUOTED ? ` and ${texts.length - MOST_QUOTED} more` : "");
+}
 
 interface Props {
   id: string;
@@ -54,6 +62,8 @@ export function RosterDialog({ id, onAdded, onClose }: Props) {
     enabled: hasList,
   });
   const found = hasList ? roster?.cards : undefined;
+  const leftOut = (hasList && roster?.left_out) || [];
+  const shared = [...sharedNames(found ?? [])];
   const isUnreadable = error instanceof ApiError && error.problem.file !== undefined;
   const add = async (): Promise<void> => {
     const cards = (await change(send(typed, false), "/classes/{class}/students")).cards.filter((card) => card.password);
@@ -91,16 +101,10 @@ export function RosterDialog({ id, onAdded, onClose }: Props) {
           </Select>
         )}
         {error && !isUnreadable && <Note tone="hint">{error.message}</Note>}
-        {found && roster?.left_out.length ? (
-          <Note tone="hint">
-            Not taken for a student:{" "}
-            {roster.left_out
-              .slice(0, 5)
-              .map((line) => `“${line}”`)
-              .join(", ")}
-            {roster.left_out.length > 5 && ` and ${roster.left_out.length - 5} more`}.
-          </Note>
-        ) : null}
+        {leftOut.length > 0 && <Note tone="hint">Not taken for a student: {quoteSome(leftOut)}.</Note>}
+        {shared.length > 0 && (
+          <Note tone="hint">In the list more than once, and given an account each time: {quoteSome(shared)}.</Note>
+        )}
         {found && (
           // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
           <section className="roster-preview" aria-label="Students in the list" tabIndex={0}>

@@ -1,4 +1,6 @@
+import { useQuery } from "@tanstack/react-query";
 import { useEffect, useLayoutEffect, useState } from "react";
+import { namesQuery } from "../../api/queries";
 import { useWatch } from "../context";
 import { elementAt, stopOf } from "../state/focus";
 import type { Option } from "../state/menus";
@@ -16,7 +18,13 @@ export function Completions() {
   const field = stop?.split("|")[1] ?? "";
   const holds = catalog.slot(node?.kind, field)?.holds ?? "";
   const typed = node && session.typing.textAt(node, field);
-  const known = [...(session.host.names[holds] ?? []), ...(holds === "page" ? session.viewport.pages : [])];
+  // Any edit outdates the names, so after the first time they are fetched only while a field offers them.
+  const names = useQuery({
+    ...namesQuery(session.host.project.id),
+    enabled: ({ state }) => stop !== undefined || state.data === undefined,
+  }).data;
+  const used = names?.flatMap(({ kind, name }) => (kind === holds ? name : [])) ?? [];
+  const known = [...used, ...(holds === "page" ? session.viewport.pages : [])];
   const start = (name: string): number => name.toLowerCase().indexOf(typed?.toLowerCase() ?? "");
   const options: Option[] = (node ? [...new Set(known)] : [])
     .filter((name) => name !== "" && name !== (typed ?? node?.values.get(field)) && start(name) >= 0)

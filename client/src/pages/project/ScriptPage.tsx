@@ -1,16 +1,14 @@
 import { useQuery } from "@tanstack/react-query";
-import { useMemo } from "react";
 import { useSearchParams } from "wouter";
 import { navigate } from "wouter/use-browser-location";
 import type { Schemas } from "../../api/client";
 import { addEntry, scriptName, scriptPath, useProject, useVisitors } from "../../api/project";
-import { namesQuery, problemsQuery, registryQuery } from "../../api/queries";
+import { problemsQuery, registryQuery } from "../../api/queries";
 import { useUser } from "../../api/session";
 import { usePins } from "../../comments/threads";
 import { Editor } from "../../editor";
 import { Title } from "../../frame/Page";
 import { HistoryButton } from "../../history/HistoryButton";
-import { namesByKind } from "../../panel/names";
 import { Panel, showComments } from "../../panel/Panel";
 import { PlayButton } from "../../panel/stage/PlayButton";
 import { PlayingScope } from "../../panel/stage/playing";
@@ -37,8 +35,6 @@ export default function ScriptPage({ params: { script } }: { params: { script: s
   const registry = useQuery(registryQuery(project.id));
   const problems = useQuery(problemsQuery(project.id, script)).data?.[0]?.diagnostics;
   const pins = usePins(script);
-  const used = useQuery(namesQuery(project.id)).data;
-  const names = useMemo(() => namesByKind(used ?? []), [used]);
   const back = search.has("chosen")
     ? scenePath(project.id, search.get("scene"), search.get("chosen"))
     : `/projects/${project.id}`;
@@ -58,7 +54,6 @@ export default function ScriptPage({ params: { script } }: { params: { script: s
             revealUid={search.get("show") ?? undefined}
             problems={problems ?? NO_PROBLEMS}
             pins={pins}
-            names={names}
             people={people}
             builtIn={builtIn}
             onBack={() => navigate(back, { state: { script } })}

@@ -2,6 +2,7 @@ import { navigate } from "wouter/use-browser-location";
 import { api, bodyOf, change } from "../../api/client";
 import { scriptPath } from "../../api/project";
 import { inProject, inScript } from "../../api/queries";
+import { useGuide } from "../../frame/guiding";
 import { chosenTab } from "../../panel/chosenTab";
 import { touring } from "../../panel/stage/touring";
 import { Swatch } from "../../stage/art/Canvas";
@@ -30,19 +31,26 @@ async function startTour(starter: string | undefined): Promise<void> {
 
 /** Nothing remembers who has taken the tour, so it is there for each person on each computer. */
 export function TourOffer({ starter, leads }: { starter?: string; leads?: boolean }) {
+  const guide = useGuide();
+  if (guide.isOpen) return null;
   return (
     <section className="card line-up" aria-label="Welcome">
       <Swatch look="hero" />
       <p className="wide">
-        <b>Learn it in two minutes.</b> Make a hero move with a sentence of your own.
+        <b>New here?</b> Take a two-minute tour, or make a whole game step by step.
       </p>
-      <button
-        type="button"
-        className={leads ? "button primary" : "button"}
-        onClick={() => attempt(() => startTour(starter))}
-      >
-        Take the tour
-      </button>
+      <div className="line-up">
+        <button
+          type="button"
+          className={leads ? "button primary" : "button"}
+          onClick={() => attempt(() => startTour(starter))}
+        >
+          Take the tour
+        </button>
+        <button type="button" className="button" onClick={guide.open}>
+          Make a whole game
+        </button>
+      </div>
     </section>
   );
 }

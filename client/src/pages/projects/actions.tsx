@@ -7,7 +7,6 @@ import { Input } from "../../ui/Form";
 import type { Action } from "../../ui/Menu";
 import { lazy } from "../../ui/states";
 import { toast } from "../../ui/toast";
-
 import { mayEdit } from "../project/roles";
 import { exportZip, importInto } from "./zip";
 
@@ -49,7 +48,7 @@ export const askToLeave = ({ id, name }: Named, { username }: User): void =>
     async run() {
       const path = { project: id, username };
       await changeProjects(api.DELETE("/projects/{project}/members/{username}", { params: { path } }));
-      navigate("/");
+      navigate("/projects");
     },
   });
 
@@ -72,7 +71,7 @@ export function projectActions(project: Named, user: User): (Action | false)[] {
       danger: true,
       async run() {
         await changeProjects(api.DELETE("/projects/{project}", inProject(id)));
-        navigate("/");
+        navigate("/projects");
         toast(`Deleted “${name}”.`, () => restoreProject(id));
       },
     });

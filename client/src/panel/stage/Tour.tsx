@@ -1,5 +1,6 @@
 import { useEffect } from "react";
 import { useEditor } from "../../editor";
+import { useGuide } from "../../frame/guiding";
 import type { Run } from "../../stage/play/run";
 import { createStore } from "../../ui/store";
 import { usePlaying } from "./playing";
@@ -45,6 +46,7 @@ const reached = createStore(0);
 export function Tour() {
   const { scriptId } = useEditor();
   const { run } = usePlaying();
+  const guide = useGuide();
   const isOn = touring.use() === scriptId;
   const at = Math.max(reached.use(), run ? 1 : 0);
   const step = STEPS[run || at === 3 ? at : 0];
@@ -53,6 +55,11 @@ export function Tour() {
     touring.set(undefined);
     reached.set(0);
   };
+  const goOn = (): void => {
+    end();
+    guide.open();
+  };
+  const isDone = step.name === "done";
   return (
     <section className="tour" aria-label="Tour" data-step={step.name}>
       <p role="status">
@@ -61,9 +68,16 @@ export function Tour() {
         </b>{" "}
         {step.text}
       </p>
-      <button type="button" className={step.name === "done" ? "button primary" : "button"} onClick={end}>
-        {step.name === "done" ? "Finish" : "Skip the tour"}
-      </button>
+      <div className="line-up">
+        <button type="button" className={isDone ? "button primary" : "button"} onClick={end}>
+          {isDone ? "Finish" : "Skip the tour"}
+        </button>
+        {isDone && (
+          <button type="button" className="button" onClick={goOn}>
+            Make a whole game
+          </button>
+        )}
+      </div>
       {run && <Progress run={run} />}
     </section>
   );

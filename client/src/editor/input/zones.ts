@@ -32,6 +32,12 @@ function least<T>(items: T[], measure: (item: T) => number): T | undefined {
   return items.reduce<T | undefined>((best, item) => (!best || measure(item) < measure(best) ? item : best), undefined);
 }
 
+/** The blocks after a gap make way, and only the step that holds the gap has them as siblings. */
+function showOver(zone: Zone | undefined, isOver: boolean): void {
+  zone?.element.toggleAttribute("data-over", isOver);
+  if (zone?.element.matches(".step > .gap")) zone.element.parentElement?.toggleAttribute("data-parted", isOver);
+}
+
 /**
  * The places on screen that welcome what is being carried. They are lit by attributes that React does not know of, and
  * measured once, so that picking up redraws nothing and a pointer move is only arithmetic.
@@ -65,8 +71,8 @@ export class Zones {
   /** Marks the place that a drop would go to. */
   mark(zone: Zone | undefined): void {
     if (zone?.element === this.current?.element) return;
-    this.current?.element.removeAttribute("data-over");
-    zone?.element.setAttribute("data-over", "");
+    showOver(this.current, false);
+    showOver(zone, true);
     this.current = zone;
     this.session.presence.hover(zone?.target);
   }

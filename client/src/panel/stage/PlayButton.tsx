@@ -22,7 +22,11 @@ export function PlayButton() {
   };
   return (
     <>
-      <button type="button" className="button primary play-button" onClick={mode ? () => setMode(undefined) : play}>
+      <button
+        type="button"
+        className={`button primary play-button${isTouring && !mode ? " pointed-out" : ""}`}
+        onClick={mode ? () => setMode(undefined) : play}
+      >
         <Icon name={mode ? "stop" : "play"} /> {mode ? "Stop" : "Play"}
       </button>
       {run && <Marks run={run} />}

@@ -18,9 +18,8 @@ const Arrow = ({ sign }: { sign: string }) => (
 );
 
 const STEPS = [
-  { name: "play", text: "This script belongs to the blue hero. Press the green Play button at the top." },
+  { text: "This script belongs to the blue hero. Press the green Play button at the top." },
   {
-    name: "move",
     text: (
       <>
         Hold <Arrow sign="→" />. Sentence 2 lights up while it moves the hero.
@@ -28,15 +27,19 @@ const STEPS = [
     ),
   },
   {
-    name: "write",
-    text: (
-      <>
-        Now go left. Press “Add New Sentence”. Drag in “Key Right is held” from Events, and “Move Right” from Movement.
-        Change both to Left. Then <span className="by-mouse">click the stage, and </span>hold <Arrow sign="←" />.
-      </>
+    text: "Now make it go left.",
+    tasks: (
+      <ol>
+        <li>Press “Add New Sentence”.</li>
+        <li>Drag in “Key Right is held” from Events, and “Move Right” from Movement.</li>
+        <li>Change both to Left.</li>
+        <li>
+          Then <span className="by-mouse">click the stage, and </span>hold <Arrow sign="←" />.
+        </li>
+      </ol>
     ),
   },
-  { name: "done", text: "That is your own sentence running! Add Up and Down the same way, and collect every coin." },
+  { text: "That is your own sentence running! Add Up and Down the same way, and collect every coin." },
 ];
 
 /** Outlasts the tab, which is not mounted while another is chosen. */
@@ -59,15 +62,16 @@ export function Tour() {
     end();
     guide.open();
   };
-  const isDone = step.name === "done";
+  const isDone = step === STEPS.at(-1);
   return (
-    <section className="tour" aria-label="Tour" data-step={step.name}>
-      <p role="status">
+    <section className="tour" aria-label="Tour">
+      <div role="status">
         <b>
           Step {STEPS.indexOf(step) + 1} of {STEPS.length}.
         </b>{" "}
         {step.text}
-      </p>
+        {step.tasks}
+      </div>
       <div className="line-up">
         <button type="button" className={isDone ? "button primary" : "button"} onClick={end}>
           {isDone ? "Finish" : "Skip the tour"}

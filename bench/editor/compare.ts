@@ -7,11 +7,12 @@ import { blockly } from "./blockly";
 import { frameRate, measure, median } from "./meter";
 import { prose } from "./prose";
 
-const RUNS = Number(process.env.RUNS ?? 3);
+/** How many fresh pages each side gets at each size. At the biggest, one page of Blockly takes half a minute. */
+const RUNS = { 200: 3, 2000: 3, 10000: 1 };
 
 const rounded = (value: number) => (Number.isFinite(value) ? Number(value.toFixed(1)) : "");
 
-for (const blocks of [200, 2000, 10_000]) {
+for (const blocks of Object.keys(RUNS).map(Number)) {
   test(`main-thread time at ${blocks} blocks`, async ({ browser, logIn }) => {
     const sides = {
       Blockly: () => blockly(browser, blocks),
@@ -19,7 +20,7 @@ for (const blocks of [200, 2000, 10_000]) {
       "with the Prose pane": async () => prose(await logIn("Player 1"), blocks, { panel: true }),
     };
     const runs = [];
-    for (let run = 0; run < RUNS; run++) {
+    for (let run = 0; run < RUNS[blocks]; run++) {
       for (const [side, make] of Object.entries(sides)) {
         const contender = await make();
         runs.push({ side, times: await measure(contender) });

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { useMemo, useRef, useState } from "react";
-import { queryClient, statusOf } from "../../api/client";
+import { statusOf } from "../../api/client";
 import { scriptName, useProject } from "../../api/project";
 import { useEditor } from "../../editor";
 import { useDraftNames } from "../../local/drafts";
@@ -8,7 +8,6 @@ import { Note } from "../../ui/Form";
 import { download } from "../../ui/files";
 import { Icon } from "../../ui/Icon";
 import { Empty, Loaded, lazy } from "../../ui/states";
-import { attempt } from "../../ui/toast";
 import { ProseText } from "./ProseText";
 import { draftQuery, rangesOf, uidAt } from "./sourceMap";
 
@@ -40,15 +39,15 @@ function Pane() {
 function Reading({ autoFocus, onEdit }: { autoFocus: boolean; onEdit(): void }) {
   const project = useProject();
   const { scriptId, selection, readOnly, reveal } = useEditor();
-  const query = useQuery(draftQuery(scriptId, { map: selection.length > 0 }));
+  const query = useQuery(draftQuery(scriptId));
   const draft = query.data;
   const selected = useMemo(() => (draft ? rangesOf(draft, selection) : []), [draft, selection]);
   const fileName = `${scriptName(project, scriptId)}.prose`;
   const hasErrors = draft?.diagnostics.some(({ severity }) => severity === "error");
   const picked = useRef<string>(undefined);
 
-  const pick = async (index: number): Promise<void> => {
-    picked.current = uidAt(await queryClient.fetchQuery(draftQuery(scriptId, { map: true })), index);
+  const pick = (index: number): void => {
+    picked.current = draft && uidAt(draft, index);
     if (picked.current) reveal(picked.current);
   };
 
@@ -88,7 +87,7 @@ function Reading({ autoFocus, onEdit }: { autoFocus: boolean; onEdit(): void }) 
               text={prose}
               selected={selected}
               scrollFor={selection[0] === picked.current ? undefined : selection[0]}
-              onPick={(index) => attempt(() => pick(index))}
+              onPick={pick}
             />
           ) : (
             <Empty title="Nothing written yet">

@@ -33,7 +33,7 @@ export default function ProseEditing({ autoFocus, onEnd }: Props) {
   const [typed, setTyped] = useDraft<string>(`${scriptId}/text`);
   // Without its start there is no telling the typing from what others have done since, and the user must know.
   const [startWasLost] = useState(typed !== undefined && !start);
-  const live = useQuery({ ...draftQuery(scriptId, { map: true, base: true }), enabled: !start });
+  const live = useQuery({ ...draftQuery(scriptId, { base: true }), enabled: !start });
   const sourceMap = live.data && live.data.prose === start?.prose ? live.data.source_map : [];
   const from = start ? { ...start, source_map: sourceMap } : live.data;
   const forget = (): void => {

@@ -1,17 +1,16 @@
-import { keepPreviousData } from "@tanstack/react-query";
 import { $api, type Schemas } from "../../api/client";
 import { LIVE } from "../../api/queries";
 import { Offsets, type Range } from "../../code/offsets";
 
 type Mapped = Pick<Schemas["Draft"], "prose" | "source_map">;
 
-/** A script's Prose as it is now. The source map and the base are each bigger than the text, so they come on request. */
-export const draftQuery = (script: string, parts: { map: boolean; base?: boolean }) =>
+/** A script's Prose as it is now, with its source map. The base is bigger than both, so it comes on request. */
+export const draftQuery = (script: string, { base = false } = {}) =>
   $api.queryOptions(
     "get",
     "/scripts/{script}/draft",
-    { params: { path: { script }, query: parts } },
-    { ...LIVE, gcTime: 0, structuralSharing: false, placeholderData: keepPreviousData },
+    { params: { path: { script }, query: { map: true, base } } },
+    { ...LIVE, gcTime: 0, structuralSharing: false },
   );
 
 /** Enough to fill the pane. Each costs a pass over the text. */

@@ -99,7 +99,7 @@ test("a long script draws only what is in view, and scrolls under a drag", async
   await expect(me.node("s1")).toHaveCount(0);
   const row = me.page.locator("[data-row=then] .end").nth(3);
   const [uid] = (await row.getAttribute("data-target")).split("|");
-  const to = await middle(row);
+  const to = await middle(me.place(uid, "then"));
   await me.page.mouse.move(to.x, to.y);
   await me.page.mouse.up();
   await expect(me.node(uid).locator("[data-uid=say1]")).toBeVisible();

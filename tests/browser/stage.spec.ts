@@ -186,6 +186,11 @@ test("two people edit one scene, with undo, offline work and an uploaded image",
   await saved(other.page);
   await expect(field(page, "Value of lives")).toHaveValue("9");
   for (const axis of ["X", "Y"]) await expect(field(properties(other.page), axis)).toHaveValue("0");
+
+  await button(page, "Images and sounds").click();
+  await choose(page, "Actions for Red cat", "Delete the file");
+  await answer(page, "Delete");
+  await expect.poll(() => colorAt(other.page, 0.2, 0.2)).not.toBe("255,0,0,255");
 });
 
 test("the tour ends with the user's own sentence running, also on a tablet held upright", async ({ logIn }) => {

@@ -8,7 +8,7 @@ import type { Mark, Marked } from "./marks";
 import { difference, type Range } from "./offsets";
 import { basics, completing, setHighlight, type Vocabulary } from "./setup";
 
-export interface CodeEditorProps {
+interface CodeEditorProps {
   label: string;
   text: string;
   onChange(text: string): void;

@@ -1,8 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
-import { type CSSProperties, useMemo } from "react";
+import { useMemo } from "react";
 import type { Schemas } from "../api/client";
 import { useProject } from "../api/project";
 import { registryQuery } from "../api/queries";
+import { indented, shortNumber } from "../editor/view/nesting";
 import { Catalog } from "../model/catalog";
 import { type Item, isBlockItem, ROWS, type SentenceItem } from "../model/file";
 import { say } from "../model/speech";
@@ -14,7 +15,6 @@ import "./diff.css";
 
 type Line = Schemas["DiffLine"];
 
-const MOST_INDENTS = 6;
 const FIRST_REMARKS = 6;
 const NO_MARKS: Marks = {};
 
@@ -39,11 +39,11 @@ export function Lines({ lines, marks = NO_MARKS, authors = {} }: Props) {
       <li
         key={item.uid}
         className={["sentence", way, depth > 0 && "nested", isOff && "off"].filter(Boolean).join(" ")}
-        style={{ "--indent": Math.min(depth, MOST_INDENTS) } as CSSProperties}
+        style={indented(depth)}
         data-differs={differs || undefined}
       >
         <div className="gutter">
-          <span className="handle">{number.split(".").slice(-2).join(".")}</span>
+          <span className="handle">{shortNumber(number)}</span>
           {way && <Sign way={way} />}
         </div>
         <div className="card">

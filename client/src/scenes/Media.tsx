@@ -6,7 +6,7 @@ import { baseOf, type Upload, uploadUrl } from "../stage/art/uploads";
 import { builtIn } from "../stage/builtIn";
 import { useStage } from "../stage/paths";
 import { Speaker } from "../stage/sound/speaker";
-import { Dialog } from "../ui/Dialog";
+import { ask, Dialog } from "../ui/Dialog";
 import { Note } from "../ui/Form";
 import { chooseFile } from "../ui/files";
 import { Icon } from "../ui/Icon";
@@ -27,6 +27,7 @@ const SHELVES = {
   music: { title: "Music", about: "For the “Play music” block.", accept: AUDIO, list: "music" },
 } as const;
 const NO_UPLOADS: Upload[] = [];
+
 /** What the Dress and Play blocks offer: built in, or uploaded. */
 export function Media({ onClose }: { onClose(): void }) {
   const { id } = useProject();
@@ -70,11 +71,18 @@ function Shelf({ shelf, uploads, speaker }: { shelf: Upload["shelf"]; uploads: U
       ...outdated,
     );
   };
-  const remove = (upload: string): Promise<unknown> =>
-    change(
-      api.DELETE("/projects/{project}/uploads/{shelf}/{upload}", { params: { path: { project, shelf, upload } } }),
-      ...outdated,
-    );
+  const askToDelete = (upload: string, name: string): void =>
+    ask({
+      title: `Delete the file of “${name}”?`,
+      body: <p>It cannot be brought back, except by uploading it again.</p>,
+      submit: "Delete",
+      danger: true,
+      run: () =>
+        change(
+          api.DELETE("/projects/{project}/uploads/{shelf}/{upload}", { params: { path: { project, shelf, upload } } }),
+          ...outdated,
+        ),
+    });
   const listen = (id: string): void => {
     speaker.close();
     if (shelf === "music") speaker.setMusic(id);
@@ -105,7 +113,7 @@ function Shelf({ shelf, uploads, speaker }: { shelf: Upload["shelf"]; uploads: U
             {canEdit && uploads.some((other) => other.id === id) && (
               <Menu
                 label={`Actions for ${name}`}
-                actions={[{ label: "Delete the file", danger: true, run: () => remove(id) }]}
+                actions={[{ label: "Delete the file", danger: true, run: () => askToDelete(id, name) }]}
               />
             )}
           </li>

@@ -1,9 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { navigate } from "wouter/use-browser-location";
-import { api, type Schemas } from "../../api/client";
-import { changeProject, scriptPath } from "../../api/project";
-import { inProject, type Project } from "../../api/queries";
+import type { Schemas } from "../../api/client";
+import { createScript, scriptPath } from "../../api/project";
+import type { Project } from "../../api/queries";
 import { CodeEditor } from "../../code";
 import { type Marked, markRefusal } from "../../code/marks";
 import type { Category } from "../../model/registry";
@@ -31,9 +31,8 @@ const EXAMPLE: Check = {
 };
 
 async function openBlockChecks({ id, scripts }: Project): Promise<void> {
-  const create = () =>
-    changeProject(api.POST("/projects/{project}/scripts", { ...inProject(id), body: { name: "checks" } }));
-  navigate(scriptPath(id, (scripts.find(({ name }) => name.toLowerCase() === "checks") ?? (await create())).id));
+  const existing = scripts.find(({ name }) => name.toLowerCase() === "checks");
+  navigate(scriptPath(id, existing?.id ?? (await createScript(id, "checks"))));
 }
 
 export function Checks({ assignment: { id, checks }, starter, categories }: Props) {

@@ -67,7 +67,7 @@ export function Groups({ assignment }: { assignment: string }) {
     </Menu>
   );
   return (
-    <Card title="Groups" action={menu}>
+    <Card title="Groups" action={tiles.length > 0 && menu}>
       <small>
         {groups.length === 0 && "Everyone works alone. "}A group shares one copy and one mark. Make groups before they
         start.

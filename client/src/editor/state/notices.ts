@@ -2,6 +2,7 @@ import { toItem } from "../../model/file";
 import { type Loss, takeBack } from "../../model/losses";
 import type { Node } from "../../model/node";
 import { nameOf, sayInput } from "../../model/speech";
+import { messageOf } from "../../ui/words";
 import type { Session } from "./session";
 import { NOTICES } from "./topics";
 
@@ -35,7 +36,7 @@ export class Notices {
   }
 
   fail(what: string, error: unknown): void {
-    this.show({ key: what, text: `${what} ${error instanceof Error ? error.message : "Please try again."}` });
+    this.show({ key: what, text: `${what} ${messageOf(error)}` });
   }
 
   lost(loss: Loss): void {

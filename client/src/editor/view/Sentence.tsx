@@ -1,4 +1,4 @@
-import { type CSSProperties, memo, useCallback } from "react";
+import { memo, useCallback } from "react";
 import { ROWS, toBareSentence } from "../../model/file";
 import type { Node } from "../../model/node";
 import { cargoOf, TO_TRASH, targetKey } from "../../model/placing";
@@ -8,10 +8,8 @@ import { useScope, useWatch } from "../context";
 import { openMenu } from "../input/commands";
 import { Field } from "./Field";
 import { commentPin, PeerCargo, peerRing, stateClass } from "./marks";
+import { indented, shortNumber } from "./nesting";
 import { BlockRow } from "./Row";
-
-/** Deeper sentences are told apart by their numbers alone, to leave room for their blocks. */
-const MOST_INDENTS = 6;
 
 export const Sentence = memo(function Sentence({ node, number }: { node: Node; number: string }) {
   const { session, catalog } = useWatch(node.id);
@@ -26,7 +24,7 @@ export const Sentence = memo(function Sentence({ node, number }: { node: Node; n
     <div
       ref={mount}
       className={`sentence${looks}${stateClass(session, node)}`}
-      style={{ "--indent": Math.min(node.depth - 1, MOST_INDENTS) } as CSSProperties}
+      style={indented(node.depth - 1)}
       data-uid={node.id}
       data-stop={node.id}
       role="group"
@@ -75,7 +73,7 @@ const Gutter = memo(function Gutter({ node, number, folded }: PartProps) {
   return (
     <div className="gutter">
       <span className="handle" title={readOnly ? undefined : "Drag to move this sentence"}>
-        {number.split(".").slice(-2).join(".")}
+        {shortNumber(number)}
       </span>
       {!readOnly && !folded && (
         <button

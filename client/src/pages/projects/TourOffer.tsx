@@ -24,7 +24,7 @@ async function startTour(starter: string | undefined): Promise<void> {
     project = (await change(api.POST("/examples/{example}/copies", copy), "/projects")).id;
     script = (await untouchedScript(project)) as string;
   }
-  touring.set(script);
+  touring.set({ script, reached: 0 });
   chosenTab.set("stage");
   navigate(scriptPath(project, script));
 }

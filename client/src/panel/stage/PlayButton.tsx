@@ -10,7 +10,7 @@ import { touring } from "./touring";
 export function PlayButton() {
   const { run, mode, setMode } = usePlaying();
   const { scriptId, showPanel } = useEditor();
-  const isTouring = touring.use() === scriptId;
+  const isTouring = touring.use()?.script === scriptId;
   // The tour is in the panel, which on a tablet starts closed.
   useEffect(() => {
     if (isTouring) showPanel();

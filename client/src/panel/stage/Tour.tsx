@@ -2,7 +2,6 @@ import { useEffect } from "react";
 import { useEditor } from "../../editor";
 import { useGuide } from "../../frame/guiding";
 import type { Run } from "../../stage/play/run";
-import { createStore } from "../../ui/store";
 import { usePlaying } from "./playing";
 import { touring } from "./touring";
 import "./tour.css";
@@ -42,22 +41,16 @@ const STEPS = [
   { text: "That is your own sentence running! Add Up and Down the same way, and collect every coin." },
 ];
 
-/** Outlasts the tab, which is not mounted while another is chosen. */
-const reached = createStore(0);
-
 /** Moves on by itself, as the person does each thing. */
 export function Tour() {
   const { scriptId } = useEditor();
   const { run } = usePlaying();
   const guide = useGuide();
-  const isOn = touring.use() === scriptId;
-  const at = Math.max(reached.use(), run ? 1 : 0);
+  const { script, reached = 0 } = touring.use() ?? {};
+  const at = Math.max(reached, run ? 1 : 0);
   const step = STEPS[run || at === 3 ? at : 0];
-  if (!isOn || !step) return null;
-  const end = (): void => {
-    touring.set(undefined);
-    reached.set(0);
-  };
+  if (script !== scriptId || !step) return null;
+  const end = (): void => touring.set(undefined);
   const goOn = (): void => {
     end();
     guide.open();
@@ -92,6 +85,9 @@ function Progress({ run }: { run: Run }) {
   const fired = run.insight.use()?.sentences.flatMap(({ sentence, fired }) => (fired ? sentence : [])) ?? [];
   const isOwn = (uid: string): boolean => !GIVEN.includes(uid) && describe(uid)?.isComplete === true;
   const step = fired.some(isOwn) ? 3 : fired.includes("s2") ? 2 : 0;
-  useEffect(() => reached.set(Math.max(reached.get(), step)), [step]);
+  useEffect(() => {
+    const tour = touring.get();
+    if (tour && step > tour.reached) touring.set({ ...tour, reached: step });
+  }, [step]);
   return null;
 }

@@ -189,7 +189,6 @@ test("two people edit one scene, with undo, offline work and an uploaded image",
 
   await button(page, "Images and sounds").click();
   await choose(page, "Actions for Red cat", "Delete the file");
-  await answer(page, "Delete");
   await expect.poll(() => colorAt(other.page, 0.2, 0.2)).not.toBe("255,0,0,255");
 });
 

@@ -29,6 +29,8 @@ const ENTITIES: Entry[] = [
   { id: "creator", name: "my creator" },
 ];
 
+const DEEPEST_DEFAULT = 4;
+
 export interface BlockType extends Definition {
   kind: string;
   category: Category;
@@ -106,8 +108,8 @@ export class Catalog {
   private complete(block: BlockItem, around: string[]): BlockItem {
     const kind = kindOf(block);
     const inputs = { ...block.inputs };
-    // A default block could lead back to the block that it is the default of.
-    if (around.includes(kind)) return block;
+    // A default block could lead back to the block that it is the default of, or on through ever more others.
+    if (around.includes(kind) || around.length >= DEEPEST_DEFAULT) return block;
     for (const slot of this.type(kind)?.content.filter(isSlot) ?? []) {
       const input = inputs[slot.id] ?? this.fallback(slot) ?? this.choices(slot)?.[0]?.id;
       if (input !== undefined)

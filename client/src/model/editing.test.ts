@@ -1,4 +1,5 @@
 import { afterEach, expect, test, vi } from "vitest";
+import { Catalog } from "./catalog";
 import { fromClipboard, toClipboard } from "./clipboard";
 import { toItem } from "./file";
 import { readTyped } from "./numbers";
@@ -77,6 +78,22 @@ test.each([
   ["ouch", []],
 ])("a search for “%s” goes by a block's words, also as they read once it is filled in", (typed, kinds) => {
   expect(search(catalog, typed).map(({ kind }) => kind)).toEqual(kinds);
+});
+
+test.each([1, 40])("default blocks that lead round a circle of %i come to an end", (count) => {
+  const slot = (id, next) => ({
+    type: "ANY",
+    id,
+    label: "more",
+    default: { category: "loop", id: `b${next % count}` },
+  });
+  const blocks = Array.from({ length: count }, (_, at) => ({
+    id: `b${at}`,
+    name: "Again",
+    content: [slot(1, at + 1), slot(2, at + 1)],
+  }));
+  const looping = new Catalog({ categories: [{ id: "loop", blocks }] }, {});
+  expect(say(looping, looping.template("loop.b0"))).toMatch(/^Again( Again){2,200}$/);
 });
 
 test("a pasted sentence is whole, with unknown blocks, under new ids", () => {

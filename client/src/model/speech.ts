@@ -24,21 +24,32 @@ export const SIGNS = new Map(
 
 const LONGEST_VALUE = 80;
 
-export function sayInput(catalog: Catalog, slot: Slot, input: Scalar | BlockItem | undefined): string {
+/** Within a default block, a further one is only named, since defaults may lead round in a circle. */
+export function sayInput(
+  catalog: Catalog,
+  slot: Slot,
+  input: Scalar | BlockItem | undefined,
+  inDefault = false,
+): string {
   const value = input ?? catalog.fallback(slot);
-  if (typeof value === "object") return sayBlock(catalog, value);
+  if (typeof value === "object") {
+    if (inDefault && !input) return catalog.type(kindOf(value))?.name ?? kindOf(value);
+    return sayBlock(catalog, value, inDefault || !input);
+  }
   if (value === undefined || value === "") return `empty ${slot.label}`;
   const choices = catalog.choices(slot);
   if (choices) return choices.find((choice) => choice.id === value)?.name ?? `missing ${value}`;
   return String(value).slice(0, LONGEST_VALUE);
 }
 
-function sayBlock(catalog: Catalog, block: BlockItem): string {
+function sayBlock(catalog: Catalog, block: BlockItem, inDefault = false): string {
   const kind = kindOf(block);
   const words = catalog
     .pieces(kind, Object.keys(block.inputs ?? {}))
     .map((piece) =>
-      isSlot(piece) ? sayInput(catalog, piece, block.inputs?.[piece.id]) : (SIGNS.get(piece.text) ?? piece.text),
+      isSlot(piece)
+        ? sayInput(catalog, piece, block.inputs?.[piece.id], inDefault)
+        : (SIGNS.get(piece.text) ?? piece.text),
     );
   return (catalog.type(kind) ? words : ["Unknown block", ...words]).join(" ");
 }

@@ -6,11 +6,12 @@ import { baseOf, type Upload, uploadUrl } from "../stage/art/uploads";
 import { builtIn } from "../stage/builtIn";
 import { useStage } from "../stage/paths";
 import { Speaker } from "../stage/sound/speaker";
-import { ask, Dialog } from "../ui/Dialog";
+import { Dialog } from "../ui/Dialog";
 import { Note } from "../ui/Form";
 import { chooseFile } from "../ui/files";
 import { Icon } from "../ui/Icon";
 import { Menu } from "../ui/Menu";
+import { toast } from "../ui/toast";
 import { messageOf } from "../ui/words";
 import { useEditing } from "./context";
 import { shrunk } from "./shrink";
@@ -71,18 +72,13 @@ function Shelf({ shelf, uploads, speaker }: { shelf: Upload["shelf"]; uploads: U
       ...outdated,
     );
   };
-  const askToDelete = (upload: string, name: string): void =>
-    ask({
-      title: `Delete the file of “${name}”?`,
-      body: <p>It cannot be brought back, except by uploading it again.</p>,
-      submit: "Delete",
-      danger: true,
-      run: () =>
-        change(
-          api.DELETE("/projects/{project}/uploads/{shelf}/{upload}", { params: { path: { project, shelf, upload } } }),
-          ...outdated,
-        ),
-    });
+  const remove = async (upload: string, name: string): Promise<void> => {
+    await change(
+      api.DELETE("/projects/{project}/uploads/{shelf}/{upload}", { params: { path: { project, shelf, upload } } }),
+      ...outdated,
+    );
+    toast(`Deleted the file of “${name}”. “Earlier files” can bring it back.`);
+  };
   const listen = (id: string): void => {
     speaker.close();
     if (shelf === "music") speaker.setMusic(id);
@@ -113,7 +109,7 @@ function Shelf({ shelf, uploads, speaker }: { shelf: Upload["shelf"]; uploads: U
             {canEdit && uploads.some((other) => other.id === id) && (
               <Menu
                 label={`Actions for ${name}`}
-                actions={[{ label: "Delete the file", danger: true, run: () => askToDelete(id, name) }]}
+                actions={[{ label: "Delete the file", danger: true, run: () => remove(id, name) }]}
               />
             )}
           </li>

@@ -18,8 +18,8 @@ use utoipa_axum::router::OpenApiRouter;
 use crate::app::App;
 use crate::error::{Error, Problem};
 use crate::{
-    accounts, admission, analysis, classes, comments, delivery, examples, folders, history, http, live,
-    operations, scripts, settings, stage, sync,
+    accounts, admin, admission, analysis, classes, comments, delivery, examples, folders, history, http,
+    live, operations, scripts, settings, stage, sync,
 };
 
 pub type Routes = OpenApiRouter<App>;
@@ -39,6 +39,7 @@ struct Document;
 fn routes() -> (Router<App>, String) {
     let (api, mut document) = Routes::with_openapi(Document::openapi())
         .merge(accounts::routes())
+        .merge(admin::routes())
         .merge(admission::routes())
         .merge(settings::routes())
         .merge(scripts::routes())

@@ -1,6 +1,7 @@
 //! Prose Studio's service and command line. `docs/architecture.md` maps the folders.
 
 mod accounts;
+mod admin;
 mod admission;
 mod analysis;
 mod api;

@@ -328,7 +328,7 @@ CREATE TABLE classes (
 CREATE TABLE class_members (
     class_id TEXT NOT NULL REFERENCES classes (id) ON DELETE CASCADE,
     user_id TEXT NOT NULL REFERENCES users (id) ON DELETE CASCADE,
-    -- teacher, student or former
+    -- teacher, student, former (a student who was removed) or suspended (a teacher who may no longer teach)
     role TEXT NOT NULL,
     -- Whether the account was made for this class, whose teachers may then reset or erase it.
     made_here BIGINT NOT NULL DEFAULT 0,

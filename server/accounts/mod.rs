@@ -1,6 +1,5 @@
 //! Who is calling: users, their passwords, sessions and tokens.
 
-mod admin;
 mod caller;
 pub mod passwords;
 mod personal;
@@ -16,5 +15,5 @@ pub use users::{Person, User};
 use crate::api::Routes;
 
 pub fn routes() -> Routes {
-    sessions::routes().merge(personal::routes()).merge(admin::routes())
+    sessions::routes().merge(personal::routes())
 }

@@ -2,12 +2,12 @@
 
 use axum::Json;
 use axum::extract::State;
-use prose_lang::{Facts, Found, Registry, Source};
+use prose_lang::{Found, Registry, Source};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
-use super::survey::{Origin, Survey};
+use super::survey::{Origin, Subject, Survey};
 use crate::api::Routes;
 use crate::app::{App, heavy};
 use crate::error::Result;
@@ -54,19 +54,14 @@ impl Search {
     }
 }
 
-/// The scripts and files whose facts pass `test`, so that the others need not be read.
+/// The scripts and files that pass `test`, so that the others need not be read.
 pub async fn candidates(
     app: &App,
     project: &ProjectId,
-    test: impl Fn(&Facts) -> bool,
+    test: impl Fn(&Subject) -> bool,
 ) -> Result<Vec<Origin>> {
     let survey = Survey::of(app, project, None).await?;
-    Ok(survey
-        .subjects
-        .iter()
-        .filter(|subject| test(&subject.facts))
-        .map(|subject| subject.origin.clone())
-        .collect())
+    Ok(survey.subjects.iter().filter(|subject| test(subject)).map(|subject| subject.origin.clone()).collect())
 }
 
 /// Where words or a name occur, in blocks and in hand-written files.
@@ -76,8 +71,9 @@ async fn find(
     Viewer { project, .. }: Viewer,
     Query(search): Query<Search>,
 ) -> Result<Json<Findings>> {
-    let may_match =
-        |facts: &Facts| search.kind.as_ref().is_none_or(|kind| facts.mentions(kind, &search.text));
+    let may_match = |subject: &Subject| {
+        search.kind.as_ref().is_none_or(|kind| subject.facts.mentions(kind, &search.text))
+    };
     let origins = candidates(&app, &project, may_match).await?;
     let registry = registry::read(&app.store, &project).await?;
     let (mut findings, mut room) = (Findings { scripts: Vec::new(), more: false }, MAX_PLACES);

@@ -3,6 +3,7 @@
 mod find;
 mod problems;
 mod rename;
+mod steps;
 mod survey;
 
 pub use problems::errors;
@@ -11,5 +12,5 @@ pub use survey::Surveys;
 use crate::api::Routes;
 
 pub fn routes() -> Routes {
-    problems::routes().merge(find::routes()).merge(rename::routes())
+    problems::routes().merge(find::routes()).merge(rename::routes()).merge(steps::routes())
 }

@@ -1,30 +1,29 @@
-//! Renaming a key or a message in every script, as one step that can be taken back. It is one transaction, so not
-//! even a crash leaves half.
-
-use std::collections::HashSet;
+//! Renaming a key or a message in the whole project, or nowhere.
 
 use axum::Json;
 use axum::extract::State;
-use prose_lang::limits::MAX_TEXT_BYTES;
-use prose_lang::{Edit, Flat, Renamed, Source, Value};
-use serde::{Deserialize, Serialize};
-use sqlx::AnyConnection;
+use prose_lang::layout::Layout;
+use prose_lang::{Registry, Renamed, Source};
+use serde::Deserialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::find::candidates;
+use super::steps::{Step, Taken};
+use super::survey::Subject;
 use crate::api::Routes;
 use crate::app::{App, heavy};
 use crate::error::{Error, Result};
 use crate::http::{Input, clean_name};
-use crate::ids::{ProjectId, ScriptId, UserId};
-use crate::limits::MAX_SCRIPT_BYTES;
-use crate::projects::{self, Editor, registry};
-use crate::scripts::{self, TextFile};
-use crate::sync::{Amendment, Draft, is_value_key};
+use crate::ids::ProjectId;
+use crate::projects::{Editor, Inputs};
+use crate::scripts::TextFile;
+
+/// Where a script has one of these errors, nobody can tell a name from plain text.
+const UNREADABLE: [&str; 3] = ["syntax", "unknown-block", "unknown-slot"];
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(rename)).routes(routes!(take_step))
+    Routes::new().routes(routes!(rename))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -39,176 +38,95 @@ struct Renaming {
     merge: bool,
 }
 
-/// Changes that each apply only where the old value is still there.
-#[derive(Default, Serialize, Deserialize, ToSchema)]
-struct Step {
-    scripts: Vec<ScriptStep>,
-    files: Vec<FileSwap>,
-}
-
-#[derive(Serialize, Deserialize, ToSchema)]
-struct ScriptStep {
-    script: ScriptId,
-    swaps: Vec<Swap>,
-}
-
-#[derive(Serialize, Deserialize, ToSchema)]
-struct Swap {
-    key: String,
-    old: Option<Value>,
-    new: Option<Value>,
-}
-
-#[derive(Serialize, Deserialize, ToSchema)]
-struct FileSwap {
-    file: String,
-    old_tag: String,
-    text: String,
-}
-
-#[derive(Serialize, ToSchema)]
-struct Taken {
-    /// Send this to `/steps` to take the step back. The answer to that has the step that redoes it.
-    undo: Step,
-    /// How many values and files were left alone, because someone had changed them meanwhile.
-    skipped: usize,
-}
-
-/// Renames a name wherever it stands as one, in open scripts and closed ones. Plain text is left alone.
+/// Renames a name wherever it stands as one: in scripts, open or not, and in the whiteboards that objects start with.
+/// Plain text is left alone. If any use could not be changed, the answer is 422 and none is.
 #[utoipa::path(post, path = "/projects/{project}/rename", request_body = Renaming, responses((status = 200, body = Taken)))]
 async fn rename(
     State(app): State<App>,
     editor: Editor,
-    Input(renaming): Input<Renaming>,
+    Input(mut renaming): Input<Renaming>,
 ) -> Result<Json<Taken>> {
-    let project = editor.project.clone();
-    let Renaming { kind, from, to, merge } = &renaming;
-    let to = clean_name(to)?;
-    let origins = candidates(&app, &project, |facts| facts.mentions(kind, from)).await?;
-    if origins.is_empty() {
-        return Err(Error::NotFound(format!("{kind} called “{from}” in this project")));
+    renaming.to = clean_name(&renaming.to)?.to_owned();
+    if renaming.kind == "variable" {
+        return Err(Error::Invalid(
+            "A variable is renamed in the project’s list, and keeps its id.".to_owned(),
+        ));
     }
-    if !merge && !candidates(&app, &project, |facts| facts.mentions(kind, to)).await?.is_empty() {
-        return Err(Error::Conflict(format!("The project already has a {kind} called “{to}”.")));
-    }
-    let registry = registry::read(&app.store, &project).await?;
-    let mut step = Step::default();
-    for origin in origins {
-        if let Some(script) = origin.script {
-            let (flat, _) = app.rooms.open(&project, &script).await?.committed_state().await?;
-            if let Renamed::Edits(edits) =
-                heavy(|| Source::Blocks(&flat.read()).rename(&registry, kind, from, to))
+    renaming.plan(&app, &editor.project).await?.take(app, editor).await
+}
+
+impl Renaming {
+    async fn plan(&self, app: &App, project: &ProjectId) -> Result<Step> {
+        let Self { kind, from, to, merge } = self;
+        let Inputs { registry, data, .. } = Inputs::read(&app.store, project).await?;
+        let (stage, _) = app.rooms.open(project, &project.stage()).await?.committed_state().await?;
+        let layout = if kind == "key" { heavy(|| stage.layout()) } else { Layout::default() };
+        let shown = layout.clone().listed_in(&data);
+        let is_used = async |name: &str| {
+            let scripts = candidates(app, project, |subject| subject.facts.mentions(kind, name)).await?;
+            Ok::<_, Error>(!scripts.is_empty() || shown.keys().contains(name))
+        };
+        if !is_used(from).await? {
+            return Err(Error::NotFound(format!("{kind} called “{from}” in this project")));
+        }
+        if !merge && is_used(to).await? {
+            return Err(Error::Conflict(format!("The project already has a {kind} called “{to}”.")));
+        }
+        let is_unreadable =
+            |subject: &Subject| subject.diagnostics.iter().any(|it| UNREADABLE.contains(&&*it.code));
+        let unreadable = candidates(app, project, is_unreadable).await?;
+        let users =
+            candidates(app, project, |subject| subject.facts.mentions(kind, from) && !is_unreadable(subject));
+        let origins =
+            unreadable.into_iter().map(|it| (it, true)).chain(users.await?.into_iter().map(|it| (it, false)));
+
+        let mut step = Step::default();
+        for (origin, is_unreadable) in origins {
+            let rename = |source: Source| self.apply(source, &registry, &origin.name, is_unreadable);
+            if let Some(script) = origin.script.clone() {
+                let (flat, _) = app.rooms.open(project, &script).await?.committed_state().await?;
+                if let Renamed::Edits(edits) = heavy(|| rename(Source::Blocks(&flat.read())))? {
+                    step.edit(script, &flat, edits);
+                }
+            } else if let Some(file) = TextFile::find(&app.store.read, project, &origin.name).await?
+                && let Renamed::Text(text) = heavy(|| rename(file.source()))?
             {
-                step.scripts.push(ScriptStep {
-                    script,
-                    swaps: edits.into_iter().filter_map(|edit| Swap::of(edit, &flat)).collect(),
-                });
+                step.rewrite(file, text);
             }
-        } else if let Some(file) = TextFile::find(&app.store.read, &project, &origin.name).await?
-            && let Renamed::Text(text) = heavy(|| file.source().rename(&registry, kind, from, to))
-        {
-            step.files.push(FileSwap { file: file.name, old_tag: file.tag, text });
+        }
+        step.edit(
+            project.stage(),
+            &stage,
+            heavy(|| stage.layout_edits(&layout, &self.in_whiteboards(&layout))),
+        );
+        Ok(step)
+    }
+
+    fn apply(&self, source: Source, registry: &Registry, name: &str, is_unreadable: bool) -> Result<Renamed> {
+        let Self { kind, from, to, .. } = self;
+        let refusal = |why: String| Err(Error::Invalid(format!("Nothing was renamed, because {why}")));
+        if is_unreadable && !source.find_text(registry, from).is_empty() {
+            return refusal(format!(
+                "“{name}” has errors that may hide a use of “{from}”. Mend those first."
+            ));
+        }
+        match source.rename(registry, kind, from, to) {
+            Renamed::Blocked(words) => {
+                refusal(format!("“{from}” is built into “{words}”, which “{name}” uses."))
+            }
+            renamed => Ok(renamed),
         }
     }
-    step.take(app, editor).await
-}
 
-/// Undoes or redoes a rename, skipping whatever someone else has changed since.
-#[utoipa::path(post, path = "/projects/{project}/steps", request_body = Step, responses((status = 200, body = Taken)))]
-async fn take_step(
-    State(app): State<App>,
-    editor: Editor,
-    Input(step): Input<Step, MAX_SCRIPT_BYTES>,
-) -> Result<Json<Taken>> {
-    step.take(app, editor).await
-}
-
-impl Swap {
-    fn of(edit: Edit, flat: &Flat) -> Option<Self> {
-        let Edit::SetValue { key, value } = edit else { return None };
-        Some(Self { old: flat.values.get(&key).cloned(), new: Some(value), key })
-    }
-
-    fn fits(&self) -> bool {
-        is_value_key(&self.key)
-            && self.new.as_ref().and_then(Value::as_text).is_none_or(|text| text.len() <= MAX_TEXT_BYTES)
-    }
-
-    fn edit(&self) -> Edit {
-        match self.new.clone() {
-            Some(value) => Edit::SetValue { key: self.key.clone(), value },
-            None => Edit::RemoveValue { key: self.key.clone() },
+    /// An object that has both keys keeps what it has under the new one.
+    fn in_whiteboards(&self, layout: &Layout) -> Layout {
+        let mut layout = layout.clone();
+        let objects = layout.scenes.values_mut().flat_map(|scene| &mut scene.objects);
+        for thing in layout.prefabs.values_mut().chain(objects) {
+            if let Some(value) = thing.whiteboard.remove(&self.from) {
+                thing.whiteboard.entry(self.to.clone()).or_insert(value);
+            }
         }
+        layout
     }
-}
-
-impl Step {
-    fn len(&self) -> usize {
-        self.files.len() + self.scripts.iter().map(|script| script.swaps.len()).sum::<usize>()
-    }
-
-    async fn take(self, app: App, editor: Editor) -> Result<Json<Taken>> {
-        let (project, author) = (editor.project, editor.login.user.person.id);
-        if let Some(swap) = self.scripts.iter().flat_map(|script| &script.swaps).find(|swap| !swap.fits()) {
-            return Err(Error::Invalid(format!("The value for “{}” does not fit a script.", swap.key)));
-        }
-        let asked = self.len();
-        let storing = self.store(app.clone(), project.clone(), author);
-        let undo = scripts::change_together(app, project, storing).await?;
-        Ok(Json(Taken { skipped: asked - undo.len(), undo }))
-    }
-
-    /// Returns the step that takes it back.
-    async fn store(self, app: App, project: ProjectId, author: UserId) -> Result<Self> {
-        let (scripts, amendments) = swap_values(&app, &project, &author, self.scripts).await?;
-        let mut transaction = app.store.begin().await?;
-        let files = swap_files(&mut transaction, &project, self.files).await?;
-        Amendment::commit(&app, transaction, amendments).await?;
-        if !files.is_empty() {
-            scripts::list_changed(&app, &project);
-        }
-        Ok(Self { scripts, files })
-    }
-}
-
-async fn swap_files(
-    connection: &mut AnyConnection,
-    project: &ProjectId,
-    swaps: Vec<FileSwap>,
-) -> Result<Vec<FileSwap>> {
-    let mut undo = Vec::new();
-    if !swaps.is_empty() {
-        projects::lock(connection, project).await?;
-    }
-    for swap in swaps {
-        let old = TextFile::find(&mut *connection, project, &swap.file).await?;
-        if let Some(old) = old.filter(|old| old.tag == swap.old_tag) {
-            let new = TextFile::new(&old.name, &swap.text)?;
-            new.write(connection, project).await?;
-            undo.push(FileSwap { file: old.name, old_tag: new.tag, text: old.text });
-        }
-    }
-    Ok(undo)
-}
-
-async fn swap_values(
-    app: &App,
-    project: &ProjectId,
-    author: &UserId,
-    steps: Vec<ScriptStep>,
-) -> Result<(Vec<ScriptStep>, Vec<Amendment>)> {
-    let mut own: HashSet<_> = scripts::list(&app.store, project).await?.into_iter().map(|it| it.id).collect();
-    let (mut undo, mut amendments) = (Vec::new(), Vec::new());
-    for ScriptStep { script, mut swaps } in steps {
-        if own.remove(&script) {
-            amendments.extend(Draft::of(app, project, &script).await?.amend(author, |flat| {
-                swaps.retain(|swap| flat.values.get(&swap.key) == swap.old.as_ref());
-                swaps.iter().map(Swap::edit).collect()
-            })?);
-            let swaps =
-                swaps.into_iter().map(|Swap { key, old, new }| Swap { key, old: new, new: old }).collect();
-            undo.push(ScriptStep { script, swaps });
-        }
-    }
-    Ok((undo, amendments))
 }

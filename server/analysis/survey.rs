@@ -14,7 +14,7 @@ use crate::error::Result;
 use crate::ids::{ProjectId, ScriptId};
 use crate::projects::Inputs;
 use crate::scripts::{self, TextFile};
-use crate::stage::layout;
+use crate::settings::layout;
 use crate::store::Store;
 
 /// Going through the facts of this many is light work.

@@ -75,7 +75,7 @@ impl FromRequestParts<App> for Attendee {
         let (class, role, archived_at): (ClassId, String, Option<i64>) = sqlx::query_as(
             "SELECT c.id, m.role, c.archived_at FROM classes c JOIN class_members m ON m.class_id = c.id
              WHERE c.id = COALESCE($1, (SELECT class_id FROM assignments WHERE id = $2))
-               AND m.user_id = $3 AND m.role <> 'former'
+               AND m.user_id = $3 AND m.role IN ('teacher', 'student')
                AND (m.role = 'teacher' OR NOT EXISTS (SELECT 1 FROM assignments WHERE id = $2 AND hidden = 1))",
         )
         .bind(target.class)

@@ -5,6 +5,8 @@ use std::collections::HashMap;
 
 use sqlx::AnyConnection;
 
+use super::lock;
+use crate::accounts::User;
 use crate::app::App;
 use crate::error::Result;
 use crate::ids::{AssignmentId, ClassId, ProjectId, UserId};
@@ -13,6 +15,7 @@ use crate::projects::{self, Role};
 use crate::store::Transaction;
 
 type Grants = HashMap<(ProjectId, UserId), Role>;
+type Changes = Vec<((ProjectId, UserId), Option<Role>)>;
 
 /// Whose access a change can have touched.
 #[derive(Clone, Copy)]
@@ -74,7 +77,30 @@ pub async fn commit(
     class: &ClassId,
     scope: Scope<'_>,
 ) -> Result<()> {
-    let [wanted, mut given] = read(&mut transaction, class, scope).await?;
+    let changes = apply(&mut transaction, class, scope).await?;
+    finish(app, transaction, changes).await
+}
+
+/// Commits a change to an account. Whoever may not teach is suspended from the classes that they taught, and from
+/// their projects, until they may again.
+pub async fn commit_right_to_teach(app: &App, mut transaction: Transaction, user: &User) -> Result<()> {
+    let (id, mut changes) = (&user.person.id, Vec::new());
+    let (old, new) = if user.may_teach() { ("suspended", "teacher") } else { ("teacher", "suspended") };
+    let query = sqlx::query_scalar(
+        "SELECT class_id FROM class_members WHERE user_id = $1 AND role = $2 ORDER BY class_id",
+    );
+    let classes: Vec<ClassId> = query.bind(id).bind(old).fetch_all(&mut *transaction).await?;
+    for class in &classes {
+        lock(&mut transaction, class).await?;
+        let query = sqlx::query("UPDATE class_members SET role = $3 WHERE class_id = $1 AND user_id = $2");
+        query.bind(class).bind(id).bind(new).execute(&mut *transaction).await?;
+        changes.extend(apply(&mut transaction, class, Scope::Person(id)).await?);
+    }
+    finish(app, transaction, changes).await
+}
+
+async fn apply(connection: &mut AnyConnection, class: &ClassId, scope: Scope<'_>) -> Result<Changes> {
+    let [wanted, mut given] = read(connection, class, scope).await?;
     let mut changes: Vec<_> = wanted
         .into_iter()
         .filter(|(who, role)| given.remove(who) != Some(*role))
@@ -82,8 +108,12 @@ pub async fn commit(
         .collect();
     changes.extend(given.into_keys().map(|who| (who, None)));
     for ((project, user), role) in &changes {
-        projects::set_role(&mut transaction, project, user, *role).await?;
+        projects::set_role(connection, project, user, *role).await?;
     }
+    Ok(changes)
+}
+
+async fn finish(app: &App, transaction: Transaction, changes: Changes) -> Result<()> {
     let app = app.clone();
     // Its own task: a caller who hangs up must not leave the sockets with the old roles.
     let task = tokio::spawn(async move {

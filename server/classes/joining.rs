@@ -92,7 +92,7 @@ pub async fn enrol(
 ) -> Result<()> {
     let query = sqlx::query(
         "INSERT INTO class_members (class_id, user_id, role, made_here) VALUES ($1, $2, 'student', $3)
-         ON CONFLICT (class_id, user_id) DO UPDATE SET role = 'student' WHERE class_members.role = 'former'",
+         ON CONFLICT (class_id, user_id) DO UPDATE SET role = 'student' WHERE class_members.role <> 'teacher'",
     );
     query.bind(class).bind(user).bind(i64::from(is_new)).execute(&mut *connection).await?;
     let query =

@@ -109,7 +109,7 @@ async fn list_classes(State(app): State<App>, login: Login) -> Result<Json<Vec<C
                 (SELECT COUNT(*) FROM class_members WHERE class_id = c.id AND role = 'student') AS students,
                 (SELECT COUNT(*) FROM assignments WHERE class_id = c.id) AS assignments
          FROM class_members m JOIN classes c ON c.id = m.class_id
-         WHERE m.user_id = $1 AND m.role <> 'former' ORDER BY c.created_at DESC, c.id",
+         WHERE m.user_id = $1 AND m.role IN ('teacher', 'student') ORDER BY c.created_at DESC, c.id",
     );
     Ok(Json(query.bind(&login.user.person.id).fetch_all(&app.store.read).await?))
 }

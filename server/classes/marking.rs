@@ -56,6 +56,11 @@ async fn set_groups(
         students.map(|student| (username_key(&student.person.username), student.person.id)).collect();
     let mut transaction = app.store.begin().await?;
     lock(&mut transaction, &teacher.class).await?;
+    let query = sqlx::query_as(
+        "SELECT g.user_id, w.hand_raised_at FROM works w JOIN work_members g ON g.work_id = w.id
+         WHERE w.assignment_id = $1 AND w.hand_raised_at IS NOT NULL ORDER BY w.hand_raised_at",
+    );
+    let hands: Vec<(UserId, i64)> = query.bind(&id).fetch_all(&mut *transaction).await?;
     let query = sqlx::query(
         "DELETE FROM works WHERE assignment_id = $1 AND returned_at IS NULL
            AND NOT EXISTS (SELECT 1 FROM class_projects WHERE work_id = works.id)",
@@ -89,6 +94,12 @@ async fn set_groups(
         for student in members {
             works::add_member(&mut transaction, &id, &work, student).await?;
         }
+    }
+    for (student, raised_at) in hands {
+        let work = works::find_or_create(&mut transaction, &id, &student).await?;
+        let query =
+            sqlx::query("UPDATE works SET hand_raised_at = COALESCE(hand_raised_at, $2) WHERE id = $1");
+        query.bind(&work).bind(raised_at).execute(&mut *transaction).await?;
     }
     grants::commit(&app, transaction, &teacher.class, Scope::Class).await?;
     Ok(StatusCode::NO_CONTENT)

@@ -24,6 +24,7 @@ mod works;
 
 use sqlx::AnyConnection;
 
+pub use grants::commit_right_to_teach;
 pub use online::keep_answering;
 pub use wall::Walls;
 

@@ -1,7 +1,7 @@
 //! What the checks found in a project, and what else the wall shows of it. A report is kept in the database, and
 //! is current for one state of the project and of the checks.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::num::NonZero;
 use std::sync::LazyLock;
 use std::thread::available_parallelism;
@@ -19,7 +19,7 @@ use crate::app::{App, heavy};
 use crate::error::{Error, Result};
 use crate::ids::{ProjectId, ScriptId};
 use crate::store::Store;
-use crate::sync::log::{Record, Row};
+use crate::sync::log::Row;
 use crate::{folders, scripts};
 
 /// However many people ask, editing and games keep their share of the machine.
@@ -60,16 +60,9 @@ impl Activity {
             let (position, edited_at) = self.documents.entry(document.clone()).or_default();
             let Some(end) = end.filter(|end| end > position) else { continue };
             let rows = Row::between(&store.read, &document, *position, end).await?;
-            // Two nodes may each have logged the same edit.
-            let mut seen = HashSet::new();
-            for row in &rows {
-                for record in Record::all(&row.records) {
-                    let (Record { author, .. }, bytes) = record?;
-                    if !author.is_empty() && seen.insert(bytes) {
-                        *self.edits.entry(author.to_owned()).or_default() += 1;
-                        *edited_at = Some(row.at);
-                    }
-                }
+            for (author, at) in Row::edits(&rows)? {
+                *self.edits.entry(author.to_owned()).or_default() += 1;
+                *edited_at = Some(at);
             }
             *position = end;
         }
@@ -152,7 +145,7 @@ pub async fn fresh(app: &App, assignment: &Assignment, project: &ProjectId) -> R
 
 async fn examine(app: &App, assignment: &Assignment, id: &ProjectId, activity: Activity) -> Result<Report> {
     let suite = Suite::of(app, assignment).await?;
-    let (mut project, unreadable) = match folders::read(app, id).await {
+    let (mut project, unreadable) = match folders::read_without_uploads(app, id).await {
         Err(Error::BadFile { file, .. }) => (Project::default(), Some(file)),
         read => (read?, None),
     };

@@ -50,7 +50,7 @@ macro_rules! enrolments {
                     (SELECT COUNT(*) FROM class_members home JOIN class_members t ON t.class_id = home.class_id
                      WHERE home.user_id = u.id AND home.made_here = 1 AND t.user_id = $2 AND t.role = 'teacher'
                        AND u.kind = 'student' AND u.admin = 0) AS managed
-             FROM class_members m JOIN users u ON u.id = m.user_id WHERE m.class_id = $1 AND m.role <> 'teacher'",
+             FROM class_members m JOIN users u ON u.id = m.user_id WHERE m.class_id = $1 AND m.role IN ('student', 'former')",
             $which
         )
     };

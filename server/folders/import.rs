@@ -12,8 +12,7 @@ use crate::error::{Error, Result};
 use crate::live::{Change, Close, Event};
 use crate::projects::{self, Editor, Role, earlier};
 use crate::scripts;
-use crate::settings;
-use crate::stage::layout;
+use crate::settings::{self, layout};
 use crate::sync::{Amendment, Draft};
 
 /// An import starts again when someone changes the project under it.
@@ -32,8 +31,8 @@ impl Import {
     /// The caller holds the project's turn.
     pub async fn run(self) -> Result<Vec<Difference>> {
         for _ in 0..ATTEMPTS {
-            let stored = Stored::read_in_turn(&self.app, &self.editor.project).await?;
-            let merged = heavy(|| {
+            let stored = Stored::read_in_turn(&self.app, &self.editor.project, true).await?;
+            let mut merged = heavy(|| {
                 merge(Direction::Push, &self.folder, &stored.project, self.base.clone(), self.overwrite)
             })?;
             if merged.differences.is_empty() {
@@ -44,6 +43,10 @@ impl Import {
                     "Only an owner can change the name in project.json.".to_owned(),
                 ));
             }
+            // A scene's file can win a conflict in which its entry has no part.
+            layout::enlist(&mut merged.project, |list, id| {
+                list(&self.folder.data).iter().find(|it| it.id == id).cloned()
+            });
             let author = &self.editor.login.user.person.id;
             let plan = heavy(|| Plan::new(stored, merged.project, &merged.differences, Some(author)))?;
             if self.is_preview || self.write(&plan, &merged.differences).await? {
@@ -77,6 +80,9 @@ impl Import {
         let (app, project) = (&self.app, &self.editor.project);
         let Some(mut amendments) = self.amend_scripts(plan).await? else { return Ok(false) };
         let stage = Draft::of(app, project, &project.stage()).await?;
+        // What a deleted scene or prefab has left in the document must not show in a new one with its id.
+        let buried =
+            heavy(|| layout::unlisted(stage.flat.layout().listed_in(&plan.new.data), &plan.old.project.data));
         let replaced = heavy(|| replaced_files(&plan.old.project, differences))?;
 
         let mut transaction = app.store.begin().await?;
@@ -90,7 +96,9 @@ impl Import {
             settings::rename(&mut *transaction, project, name).await?;
         }
         // Only what differs is written, so whatever else people have done to the scenes meanwhile stays.
-        let old_scenes = layout::by_id(&plan.old.project.layout, &plan.old.ids);
+        let mut old_scenes = layout::by_id(&plan.old.project.layout, &plan.old.ids);
+        old_scenes.scenes.extend(buried.scenes);
+        old_scenes.prefabs.extend(buried.prefabs);
         let changes_scenes = old_scenes != scenes;
         if changes_scenes {
             let author = &self.editor.login.user.person.id;

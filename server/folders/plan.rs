@@ -15,8 +15,8 @@ use crate::ids::{ProjectId, ScriptId, UserId};
 use crate::limits::*;
 use crate::projects::{self, registry};
 use crate::scripts::{TextFile, catalog};
-use crate::settings::{self, host};
-use crate::stage::{layout, uploads};
+use crate::settings::{self, host, layout};
+use crate::stage::uploads;
 use crate::standard;
 use crate::sync::Seed;
 
@@ -203,7 +203,7 @@ fn check(project: &Project) -> Result<()> {
     if let Some(((path, _), limit)) = files.find(|((_, text), limit)| text.len() > *limit) {
         return Err(Error::OverLimit(format!("{path} is over its limit of {} MiB.", limit >> 20)));
     }
-    layout::check(&project.layout)?;
+    layout::check(&project.layout, &project.data)?;
     uploads::check_room(
         project.uploads.len(),
         project.uploads.values().map(|upload| upload.bytes.len()).sum(),

@@ -11,7 +11,8 @@ use crate::error::Result;
 use crate::ids::{ProjectId, ScriptId};
 use crate::projects::{parse_host, registry};
 use crate::scripts::{self, TextFile};
-use crate::stage::{layout, uploads};
+use crate::settings::layout;
+use crate::stage::uploads;
 use crate::store::Store;
 
 #[derive(Default)]
@@ -26,7 +27,13 @@ pub struct Stored {
 /// The whole project, with every edit that was saved before the call.
 pub async fn read(app: &App, project: &ProjectId) -> Result<Project> {
     let _turn = scripts::Turn::take(app, project).await?;
-    Ok(Stored::read_in_turn(app, project).await?.project)
+    Ok(Stored::read_in_turn(app, project, true).await?.project)
+}
+
+/// For those who only compile or play it. The uploads can be most of a project.
+pub async fn read_without_uploads(app: &App, project: &ProjectId) -> Result<Project> {
+    let _turn = scripts::Turn::take(app, project).await?;
+    Ok(Stored::read_in_turn(app, project, false).await?.project)
 }
 
 pub async fn basis(database: impl AnyExecutor<'_>, project: &ProjectId) -> Result<(i64, i64)> {
@@ -35,11 +42,14 @@ pub async fn basis(database: impl AnyExecutor<'_>, project: &ProjectId) -> Resul
 }
 
 impl Stored {
-    pub async fn read_in_turn(app: &App, id: &ProjectId) -> Result<Self> {
+    pub async fn read_in_turn(app: &App, id: &ProjectId, with_uploads: bool) -> Result<Self> {
         loop {
             let before = basis(&app.store.read, id).await?;
             scripts::refresh_in_turn(app, id).await?;
-            let mut project = read_without_scripts(&app.store, id).await?;
+            let mut project = read_settings(&app.store, id).await?;
+            if with_uploads {
+                project.uploads = uploads::all(&app.store, id).await?;
+            }
             project.layout = layout::read_by_name(app, id, &project.data).await?;
             let (ids, scripts): (Vec<_>, Vec<_>) = read_scripts(&app.store, id).await?.into_iter().unzip();
             if basis(&app.store.read, id).await? == before {
@@ -51,7 +61,7 @@ impl Stored {
     }
 }
 
-async fn read_without_scripts(store: &Store, project: &ProjectId) -> Result<Project> {
+async fn read_settings(store: &Store, project: &ProjectId) -> Result<Project> {
     let query = sqlx::query_as("SELECT name, data, host FROM projects WHERE id = $1");
     let (name, data, host): (String, String, Option<String>) =
         query.bind(project).fetch_one(&store.read).await?;
@@ -67,7 +77,6 @@ async fn read_without_scripts(store: &Store, project: &ProjectId) -> Result<Proj
         categories,
         texts: texts.into_iter().map(|file| (file.name, file.text)).collect(),
         host: host.map(|text| parse_host(&text).map(|value| Written { text, value })).transpose()?,
-        uploads: uploads::all(store, project).await?,
         ..Project::default()
     })
 }

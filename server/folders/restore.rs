@@ -21,6 +21,7 @@ use crate::http::Path;
 use crate::ids::ProjectId;
 use crate::projects::{Editor, Viewer};
 use crate::scripts;
+use crate::settings::layout;
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(list_earlier_files)).routes(routes!(restore_earlier_file))
@@ -70,9 +71,7 @@ fn with_file(project: &Project, path: String, content: Vec<u8>) -> Result<Projec
     files.retain(|other, _| place(other) != wanted);
     files.insert(path, content);
     let mut project = super::parse(&files)?;
-    // A scene or a prefab shows only while its list has it.
-    list(&mut project.data.scenes, project.layout.scenes.keys());
-    list(&mut project.data.prefabs, project.layout.prefabs.keys());
+    layout::enlist(&mut project, |_, id| Some(Entry { id: id.to_owned(), name: id.to_owned() }));
     Ok(project)
 }
 
@@ -80,12 +79,4 @@ fn with_file(project: &Project, path: String, content: Vec<u8>) -> Result<Projec
 fn place(path: &str) -> String {
     let is_upload = path.split_once('/').is_some_and(|(folder, _)| Shelf::named(folder).is_some());
     script_name::key(path.rsplit_once('.').filter(|_| is_upload).map_or(path, |(stem, _)| stem))
-}
-
-fn list<'a>(entries: &mut Vec<Entry>, ids: impl Iterator<Item = &'a String>) {
-    for id in ids {
-        if entries.iter().all(|entry| entry.id != *id) {
-            entries.push(Entry { id: id.clone(), name: id.clone() });
-        }
-    }
 }

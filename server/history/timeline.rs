@@ -19,7 +19,7 @@ use crate::http::{Path, Query};
 use crate::ids::ScriptId;
 use crate::projects::Viewer;
 use crate::store::Store;
-use crate::sync::log::{Record, Row};
+use crate::sync::log::Row;
 
 /// A longer pause starts a new sitting.
 const PAUSE_MS: i64 = 5 * 60 * 1000;
@@ -58,13 +58,8 @@ struct Run {
 impl Run {
     fn of(rows: &[Row]) -> Result<Self> {
         let mut edits = BTreeMap::new();
-        // In a cluster a record may stand in two rows, and it counts once.
-        let mut seen = HashSet::new();
-        for record in rows.iter().flat_map(|row| Record::all(&row.records)) {
-            let (Record { author, .. }, bytes) = record?;
-            if !author.is_empty() && seen.insert(bytes) {
-                *edits.entry(author.to_owned()).or_default() += 1;
-            }
+        for (author, _) in Row::edits(rows)? {
+            *edits.entry(author.to_owned()).or_default() += 1;
         }
         let (first, last) = (&rows[0], &rows[rows.len() - 1]);
         let sitting = Sitting {

@@ -5,14 +5,15 @@ use std::collections::{BTreeMap, HashSet};
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use prose_lang::ProjectData;
-use prose_lang::limits::MAX_ID_LENGTH;
+use prose_lang::builtin::OBJECTS;
+use prose_lang::limits::MAX_NAME_LENGTH;
+use prose_lang::{Files, ProjectData, script_name};
 use serde::{Deserialize, Serialize};
 use sqlx::AnyConnection;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use super::inputs_changed;
+use super::{inputs_changed, layout};
 use crate::api::Routes;
 use crate::app::App;
 use crate::error::{Error, Result};
@@ -20,14 +21,14 @@ use crate::http::{Input, Path, clean_name};
 use crate::ids::ProjectId;
 use crate::limits::MAX_LIST_ENTRIES;
 use crate::live::Change;
-use crate::projects::{Editor, revise};
+use crate::projects::{Editor, earlier, revise};
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(add_list_entry)).routes(routes!(put_list_entry, delete_list_entry))
 }
 
-/// Ids that an ENTITY slot reads as words of the language.
-const RESERVED_IDS: [&str; 4] = ["self", "it", "creator", "world"];
+/// The lists whose ids name files in a folder: always for a scene, and for the others once they have an upload.
+const NAMING_FILES: [&str; 4] = ["scenes", "assets", "sounds", "music"];
 
 #[derive(Deserialize, ToSchema)]
 struct EntryForm {
@@ -58,9 +59,10 @@ async fn add_list_entry(
     Path((project, list)): Path<(ProjectId, String)>,
     Input(form): Input<EntryForm>,
 ) -> Result<(StatusCode, Json<ListEntry>)> {
-    let entry =
-        change(&app, &project, &list, |entries| put(entries, &list, fresh_id(entries, &form.name), &form))
-            .await?;
+    let in_use = layout::ids_in_use(&app, &project, &list).await?;
+    let add =
+        |entries: &mut Vec<_>| put(entries, &list, fresh_id(entries, &list, &form.name, &in_use), &form);
+    let entry = change(&app, &project, &list, Files::new(), add).await?;
     Ok((StatusCode::CREATED, Json(entry)))
 }
 
@@ -75,18 +77,20 @@ async fn put_list_entry(
     Path((project, list, id)): Path<(ProjectId, String, String)>,
     Input(form): Input<EntryForm>,
 ) -> Result<Json<ListEntry>> {
-    check_id(&id)?;
-    change(&app, &project, &list, |entries| put(entries, &list, id, &form)).await.map(Json)
+    check_id(&list, &id)?;
+    change(&app, &project, &list, Files::new(), |entries| put(entries, &list, id, &form)).await.map(Json)
 }
 
-/// Deletes an entry. Scripts that use it keep its id, as an error, until it comes back.
+/// Deletes an entry. Scripts that use it keep its id, as an error, until it comes back. A scene or a prefab goes
+/// to the earlier files.
 #[utoipa::path(delete, path = "/projects/{project}/lists/{list}/{entry}", responses((status = 204)))]
 async fn delete_list_entry(
     State(app): State<App>,
     _: Editor,
     Path((project, list, id)): Path<(ProjectId, String, String)>,
 ) -> Result<StatusCode> {
-    change(&app, &project, &list, |entries| {
+    let lost = layout::file_of(&app, &project, &list, &id).await?;
+    change(&app, &project, &list, lost, |entries| {
         let index = entries.iter().position(|entry| entry.id == id);
         entries.remove(index.ok_or_else(|| Error::NotFound(format!("“{id}” in {list}")))?);
         Ok(StatusCode::NO_CONTENT)
@@ -94,11 +98,18 @@ async fn delete_list_entry(
     .await
 }
 
-fn check_id(id: &str) -> Result<()> {
-    match clean_name(id).is_ok_and(|clean| clean == id) && !RESERVED_IDS.contains(&id) {
-        true => Ok(()),
-        false => Err(Error::Invalid(format!("“{id}” cannot be an id."))),
+fn check_id(list: &str, id: &str) -> Result<()> {
+    let refusal = |why: &str| Error::Invalid(format!("“{id}” cannot be an id.{why}"));
+    // An ENTITY slot reads the names of the language's own objects as those.
+    if !clean_name(id).is_ok_and(|clean| clean == id) || OBJECTS.contains(&id) {
+        return Err(refusal(""));
     }
+    if list == "scenes" { script_name::check(id).map_err(|why| refusal(&format!(" {why}"))) } else { Ok(()) }
+}
+
+/// The same for two ids that a list cannot both have.
+fn id_key(list: &str, id: &str) -> String {
+    if list == "scenes" { script_name::key(id) } else { id.to_owned() }
 }
 
 fn too_long() -> Error {
@@ -111,10 +122,10 @@ pub fn check(data: &ProjectData) -> Result<()> {
     for (list, entries) in &lists {
         let mut ids = HashSet::new();
         for ListEntry { id, name, kind } in entries {
-            check_id(id)?;
+            check_id(list, id)?;
             let names = std::iter::once(name).chain(kind).try_for_each(|name| clean_name(name).map(drop));
             names.map_err(|error| Error::Invalid(format!("“{id}” in {list}: {error}")))?;
-            if !ids.insert(id) {
+            if !ids.insert(id_key(list, id)) {
                 return Err(Error::Invalid(format!("“{id}” is in {list} twice.")));
             }
         }
@@ -145,6 +156,10 @@ fn put(entries: &mut Vec<ListEntry>, list: &str, id: String, form: &EntryForm) -
     if entries.iter().any(|other| other.id != id && other.kind == kind && other.name == name) {
         return Err(Error::Conflict(format!("“{name}” is already in this list.")));
     }
+    let key = id_key(list, &id);
+    if let Some(twin) = entries.iter().find(|other| other.id != id && id_key(list, &other.id) == key) {
+        return Err(Error::Conflict(format!("“{id}” and “{}” would be one file on some disks.", twin.id)));
+    }
     let entry = ListEntry { id, name, kind };
     match index {
         Some(index) => entries[index] = entry.clone(),
@@ -157,15 +172,23 @@ fn put(entries: &mut Vec<ListEntry>, list: &str, id: String, form: &EntryForm) -
     Ok(entry)
 }
 
-/// Readable, because games and the Prose text use it: "High score" becomes `high_score`.
-fn fresh_id(entries: &[ListEntry], name: &str) -> String {
+/// Readable, because games and the Prose text use it: "High score" becomes `high_score`. It is none of `in_use`.
+fn fresh_id(entries: &[ListEntry], list: &str, name: &str, in_use: &[String]) -> String {
     let name = name.to_lowercase();
     let words: Vec<&str> =
         name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let longest = MAX_NAME_LENGTH - "_99999".len();
     let stem: String =
-        if words.is_empty() { "entry".into() } else { words.join("_").chars().take(MAX_ID_LENGTH).collect() };
-    let is_free =
-        |id: &String| !RESERVED_IDS.contains(&id.as_str()) && entries.iter().all(|entry| entry.id != *id);
+        if words.is_empty() { "entry".into() } else { words.join("_").chars().take(longest).collect() };
+    let taken: HashSet<_> =
+        entries.iter().map(|entry| &entry.id).chain(in_use).map(|id| script_name::key(id)).collect();
+    let is_free = |id: &String| {
+        !OBJECTS.contains(&id.as_str())
+            && !taken.contains(&script_name::key(id))
+            && (!NAMING_FILES.contains(&list) || script_name::check(id).is_ok())
+    };
+    // A few letters fold to signs that no file's name may start with, and then no number would help.
+    let stem = if script_name::check(&format!("{stem}_2")).is_ok() { stem } else { "entry".into() };
     let numbered = (2..).map(|number| format!("{stem}_{number}"));
     std::iter::once(stem.clone()).chain(numbered).find(is_free).expect("the numbers never run out")
 }
@@ -181,20 +204,23 @@ pub async fn find_or_add(
     let form = EntryForm { name: clean_name(name)?.to_owned(), kind: kind.map(str::to_owned), first: None };
     let find_or_add = |entries: &mut Vec<ListEntry>| {
         let known = entries.iter().find(|entry| entry.name == form.name && entry.kind == form.kind);
-        let id = known.map_or_else(|| fresh_id(entries, name), |entry| entry.id.clone());
+        let id = known.map_or_else(|| fresh_id(entries, list, name, &[]), |entry| entry.id.clone());
         Ok(put(entries, list, id, &form)?.id)
     };
     rewrite(connection, project, list, find_or_add).await
 }
 
+/// `lost` is what the change takes out of the project's folder.
 async fn change<T>(
     app: &App,
     project: &ProjectId,
     list: &str,
+    lost: Files,
     edit: impl FnOnce(&mut Vec<ListEntry>) -> Result<T>,
 ) -> Result<T> {
     let mut transaction = app.store.begin().await?;
     let result = rewrite(&mut transaction, project, list, edit).await?;
+    earlier::keep(&mut transaction, project, lost).await?;
     transaction.commit().await?;
     inputs_changed(app, project, Change::Project);
     Ok(result)

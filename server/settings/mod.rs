@@ -1,7 +1,8 @@
-//! A project as its members manage it: creating and sharing it, and its blocks, dropdown lists and `host.json`.
+//! A project as its members manage it: creating and sharing it, and its blocks, dropdown lists, scenes and `host.json`.
 
 mod blocks;
 pub mod host;
+pub mod layout;
 pub mod lists;
 mod manage;
 mod members;

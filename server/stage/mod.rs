@@ -1,4 +1,4 @@
-//! Scenes, uploads and running games. The simulation itself is the crate `prose-stage`. See `docs/stage.md`.
+//! Uploads and running games. The simulation itself is the crate `prose-stage`. See `docs/stage.md`.
 //!
 //! ```text
 //! socket ──Command──▶ mailbox ──▶ Run, on a thread of its own ──Report──▶ the watchers' sockets
@@ -8,7 +8,6 @@
 
 mod director;
 mod hold;
-pub mod layout;
 mod overview;
 mod pace;
 mod protocol;

@@ -10,13 +10,14 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::uploads::UploadEntry;
-use super::{layout, shared, staging, uploads};
+use super::{shared, staging, uploads};
 use crate::api::Routes;
 use crate::app::{App, heavy};
 use crate::error::Result;
 use crate::http::Query;
 use crate::projects::Viewer;
 use crate::scripts;
+use crate::settings::layout;
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(get_stage))

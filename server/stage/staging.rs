@@ -7,12 +7,13 @@ use prose_stage::{Plan, Program};
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::uploads;
 use super::uploads::UploadEntry;
-use super::{layout, uploads};
 use crate::app::{App, heavy};
 use crate::error::Result;
 use crate::ids::ProjectId;
 use crate::scripts::{self, pieces};
+use crate::settings::layout;
 use crate::store::Store;
 
 #[derive(Clone)]

@@ -10,7 +10,7 @@ use prose_lang::layout::{Shelf, Upload};
 use prose_lang::limits::MAX_UPLOAD_BYTES;
 use prose_lang::script_name;
 use serde::{Deserialize, Serialize};
-use sqlx::{AnyConnection, AnyExecutor};
+use sqlx::{AnyConnection, AnyExecutor, AssertSqlSafe, FromRow, Row};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
@@ -187,11 +187,15 @@ pub async fn respond(
     id: &str,
     conditions: &Conditions,
 ) -> Result<Response> {
-    let query = sqlx::query_as(
-        "SELECT tag, media_type, content FROM uploads WHERE project_id = $1 AND shelf = $2 AND id = $3",
-    );
-    let row = query.bind(project).bind(shelf).bind(id).fetch_optional(&store.read).await?;
-    let (tag, media_type, content): (String, String, Vec<u8>) = row.ok_or_else(missing)?;
+    let find = |columns| {
+        let query = format!("SELECT {columns} FROM uploads WHERE project_id = $1 AND shelf = $2 AND id = $3");
+        sqlx::query(AssertSqlSafe(query)).bind(project).bind(shelf).bind(id).fetch_optional(&store.read)
+    };
+    let tag: String = find("tag").await?.ok_or_else(missing)?.try_get(0)?;
+    let (tag, media_type, content): (String, String, Vec<u8>) = match conditions.has(&tag) {
+        true => (tag, String::new(), Vec::new()),
+        false => FromRow::from_row(&find("tag, media_type, content").await?.ok_or_else(missing)?)?,
+    };
     let inert = [
         (header::CONTENT_DISPOSITION, "attachment"),
         (header::CONTENT_SECURITY_POLICY, "sandbox; default-src 'none'"),

@@ -55,8 +55,17 @@ pub struct Store {
 
 /// Held by a running server. Only nodes that share a bus may serve one store: others would not hear of each other's edits.
 pub enum Claim {
-    File { _locked: File },
+    File { locked: File },
     Connection { _locked: AnyConnection },
+}
+
+impl Drop for Claim {
+    /// Closing the file is not enough while a child process that is starting still shares it.
+    fn drop(&mut self) {
+        if let Self::File { locked } = self {
+            let _ = locked.unlock();
+        }
+    }
 }
 
 static SQLITE_MIGRATIONS: Migrator = sqlx::migrate!("migrations/sqlite");
@@ -160,7 +169,7 @@ impl Store {
             Location::Sqlite(path) => {
                 let file = private_file(&path.with_extension("lock"))?;
                 match file.try_lock() {
-                    Ok(()) => return Ok(Claim::File { _locked: file }),
+                    Ok(()) => return Ok(Claim::File { locked: file }),
                     Err(TryLockError::WouldBlock) => {}
                     Err(TryLockError::Error(error)) => return Err(error.into()),
                 }

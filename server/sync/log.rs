@@ -82,6 +82,18 @@ impl Row {
         );
         Ok(query.bind(document).bind(after).bind(last).fetch_all(database).await?)
     }
+
+    /// The author and the time of each edit that a person made. One that two nodes have logged counts once.
+    pub fn edits(rows: &[Self]) -> anyhow::Result<Vec<(&str, i64)>> {
+        let (mut edits, mut seen) = (Vec::new(), HashSet::new());
+        for row in rows {
+            for record in Record::all(&row.records) {
+                let (Record { author, .. }, bytes) = record?;
+                edits.extend((!author.is_empty() && seen.insert(bytes)).then_some((author, row.at)));
+            }
+        }
+        Ok(edits)
+    }
 }
 
 impl Stored {

@@ -20,6 +20,12 @@ async fn a_disabled_user_is_out_at_once_and_keeps_their_work() {
     log_in().await.expect(401);
     assert_eq!(team.owner.get("/users?search=EDIT").await.json()[0]["disabled"], true);
     assert_eq!(team.owner.get("/users?search=%25").await.json(), json!([]));
+    let mut database = team.studio.database().await;
+    sqlx::query("UPDATE users SET name = 'Émile' WHERE username = 'editor'")
+        .execute(&mut database)
+        .await
+        .unwrap();
+    assert_eq!(team.owner.get("/users?search=éMI").await.json()[0]["username"], "editor");
 
     team.owner.patch("/users/editor", json!({ "disabled": false, "teacher": true })).await.expect(204);
     let back = log_in().await.expect(200);

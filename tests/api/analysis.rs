@@ -1,7 +1,8 @@
 use serde_json::{Value, json};
 
+use crate::support::folder::Folder;
 use crate::support::socket::Editor;
-use crate::support::{Team, doing, saying};
+use crate::support::{Team, broken, doing, saying};
 
 const LISTENER: &str = "sentence Hear:\n{\n\tevents: told(\"die\");\n\tthen:\n\t{\n\t\twbset(self, \"lives\", 0);\n\t\tsay(self, \"lives\");\n\t}\n}\n";
 
@@ -120,6 +121,66 @@ async fn a_rename_is_stored_whole_or_not_at_all_and_follows_an_edit_that_overtak
     let team = team.restart().await;
     assert!(team.prose("setter").await.text().contains(r#"wbset(self, "hearts", 4)"#));
     assert_eq!(found_in(&team, "text=hearts&kind=key").await, ["setter", "changer", "listener.prose"]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_rename_reaches_what_objects_start_with() {
+    let (team, _) = team_with_lives().await;
+    for (list, name) in [("scenes", "one"), ("prefabs", "coin")] {
+        team.owner.post(&team.at(&format!("/lists/{list}")), json!({ "name": name })).await.expect(201);
+    }
+    let folder = Folder::pulled(&team);
+    folder.write("prefabs.json", json!({ "coin": { "whiteboard": { "lives": 1, "gold": 2 } } }));
+    folder.write("scenes/one.json", json!({ "objects": [{ "whiteboard": { "lives": 3 } }] }));
+    folder.ok("push");
+    let starts = || {
+        let folder = Folder::pulled(&team);
+        let read = |path| serde_json::from_str::<Value>(&folder.read(path)).unwrap();
+        json!([
+            read("prefabs.json")["coin"]["whiteboard"],
+            read("scenes/one.json")["objects"][0]["whiteboard"]
+        ])
+    };
+    let rename = async |from: &str, to: &str| {
+        team.owner.post(&team.at("/rename"), json!({ "kind": "key", "from": from, "to": to })).await
+    };
+    rename("lives", "gold").await.expect(409);
+    rename("gold", "coins").await.expect(200);
+    let renamed = rename("lives", "hearts").await.expect(200).json();
+    assert_eq!(starts(), json!([{ "hearts": 1, "coins": 2 }, { "hearts": 3 }]));
+    team.owner.post(&team.at("/steps"), renamed["undo"].clone()).await.expect(200);
+    assert_eq!(starts(), json!([{ "lives": 1, "coins": 2 }, { "lives": 3 }]));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_rename_that_could_not_reach_every_use_is_refused() {
+    let (team, _) = team_with_lives().await;
+    let rename = async |kind: &str| {
+        team.owner.post(&team.at("/rename"), json!({ "kind": kind, "from": "lives", "to": "hearts" })).await
+    };
+    let get = json!({ "category": "wb", "id": "wbget", "inputs": { "1": "lives" } });
+    let blocks = json!({
+        "hurt": { "name": "Hurt", "output": "wbset(self, \"lives\", 0)" },
+        "show": { "name": "Show", "content": [{ "type": "ANY", "id": 1, "default": get }], "output": "say(self, $1)" },
+    });
+    let category = json!({ "category": { "id": "game", "name": "Game" }, "blocks": blocks });
+    team.owner.put(&team.at("/blocks/game"), category).await.expect(201);
+    for (script, said) in [
+        (doing("game.hurt", json!({})), "“Hurt”"),
+        (doing("game.show", json!({})), "“Show"),
+        (doing("game.gone", json!({ "1": "lives" })), "“other” has errors"),
+        (doing("functions.code", json!({ "1": "wbset self, \"lives\"" })), "“other” has errors"),
+    ] {
+        team.put_script("other", script).await;
+        let detail = rename("key").await.expect(422).text_at("/detail");
+        assert!(detail.contains(said), "{detail}");
+    }
+    team.put_script("other", broken()).await;
+    team.owner.put_file(&team.at("/text/typo.prose"), "wbset self, \"lives\"").await.expect(201);
+    assert!(rename("key").await.expect(422).text_at("/detail").contains("“typo.prose” has errors"));
+    team.owner.put_file(&team.at("/text/typo.prose"), "wbset(world, \"lives\", 1);").await.expect(200);
+    rename("variable").await.expect(422);
+    rename("key").await.expect(200);
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -19,6 +19,7 @@ mod permissions;
 mod projects;
 mod push_and_pull;
 mod releases;
+mod scenes;
 mod schema;
 mod scripts;
 mod stage;

@@ -245,7 +245,6 @@ async fn uploads_are_checked_served_inert_and_travel_with_the_scenes() {
     let before = export(&team).await;
     upload(&team.owner, "/uploads/images?name=Bad", b"<svg onload='alert(1)'/>").await.expect(422);
     upload(&team.owner, "/uploads/sounds?name=Bad", GIF).await.expect(422);
-    upload(&team.owner, "/uploads/images?name=con", GIF).await.expect(422);
     upload(&team.owner, "/uploads/images?name=Big", &[GIF, &vec![0; 8 << 20]].concat()).await.expect(413);
     assert_eq!(export(&team).await, before);
     upload(&team.member("viewer").await, "/uploads/images?name=Cat", GIF).await.expect(403);
@@ -253,6 +252,11 @@ async fn uploads_are_checked_served_inert_and_travel_with_the_scenes() {
         upload(&team.owner, "/uploads/images?name=My%20cat", GIF).await.expect(201).text_at("/id"),
         "my_cat"
     );
+    assert_eq!(
+        upload(&team.owner, "/uploads/images?name=con", GIF).await.expect(201).text_at("/id"),
+        "con_2"
+    );
+    team.owner.delete(&team.at("/uploads/images/con_2")).await.expect(204);
 
     let served = team.owner.get(&team.at("/uploads/images/my_cat")).await.expect(200);
     assert_eq!(served.body, GIF);

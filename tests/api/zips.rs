@@ -31,7 +31,8 @@ async fn import(team: &Team, zip: Vec<u8>) -> Reply {
 async fn scenes_that_the_shared_document_could_not_hold_are_refused() {
     let team = Team::start().await;
     let attempt = async |path: &str, content: serde_json::Value| {
-        import(&team, zip(&[("project.json", "{}"), (path, &content.to_string())])).await
+        let manifest = r#"{ "scenes": [{ "id": "one", "name": "One" }] }"#;
+        import(&team, zip(&[("project.json", manifest), (path, &content.to_string())])).await
     };
     let crowd = |count| json!({ "objects": vec![json!({}); count] });
     let labelled = |bytes| json!({ "objects": [{ "label": "x".repeat(bytes) }] });

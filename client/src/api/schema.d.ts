@@ -1111,7 +1111,10 @@ export interface paths {
         /** Renames an entry, or adds one with this id, which mends the scripts that still use it. */
         put: operations["put_list_entry"];
         post?: never;
-        /** Deletes an entry. Scripts that use it keep its id, as an error, until it comes back. */
+        /**
+         * Deletes an entry. Scripts that use it keep its id, as an error, until it comes back. A scene or a prefab goes
+         *     to the earlier files.
+         */
         delete: operations["delete_list_entry"];
         options?: never;
         head?: never;
@@ -1303,7 +1306,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Renames a name wherever it stands as one, in open scripts and closed ones. Plain text is left alone. */
+        /**
+         * Renames a name wherever it stands as one: in scripts, open or not, and in the whiteboards that objects start with.
+         *     Plain text is left alone. If any use could not be changed, the answer is 422 and none is.
+         */
         post: operations["rename"];
         delete?: never;
         options?: never;
@@ -2052,7 +2058,10 @@ export interface paths {
         delete?: never;
         options?: never;
         head?: never;
-        /** Makes someone an admin or a teacher, or disables their account. */
+        /**
+         * Makes someone an admin or a teacher, or disables their account. One who may no longer teach is out of their
+         *     classes until they may again.
+         */
         patch: operations["change_user"];
         trace?: never;
     };
@@ -2978,7 +2987,7 @@ export interface components {
         };
         Roster: {
             cards: components["schemas"]["LoginCard"][];
-            /** @description A title above the names, and people whose role is not a student's. */
+            /** @description A title above the names, remarks, people whose role is not a student's, and those who were removed from the class. */
             left_out: string[];
         };
         Screen: {
@@ -3041,6 +3050,7 @@ export interface components {
             diagnostics: components["schemas"]["Diagnostic"][];
         };
         ScriptStep: {
+            /** @description Or the project's id, for its scenes. */
             script: components["schemas"]["ScriptId"];
             swaps: components["schemas"]["Swap"][];
         };

@@ -22,13 +22,9 @@ export async function createScene(
   navigate(scenePath(project.id, id));
 }
 
-/** A deleted scene's objects come back with its name, and it is then left as it was. */
-const isBare = (document: SceneDocument, scene: string): boolean => document.objects(scene).length === 0;
-
 /** The first scene takes over the objects that stood in for the scripts until now. */
 export const createFirstScene = (project: Project, document: SceneDocument): Promise<void> =>
   createScene(project, undefined, (scene) => {
-    if (!isBare(document, scene)) return;
     for (const [at, script] of project.scripts.slice(0, MOST_STAND_INS).entries()) {
       const x = 3 * Math.ceil(at / 2) * (at % 2 ? 1 : -1) + 0;
       document.add("add an object", { scene, x, y: 0, look: "hero", [`script:${script.id}`]: true });
@@ -41,5 +37,5 @@ export const askForScene = (project: Project, document: SceneDocument, copyOf?: 
     name: copyOf ? `${copyOf.name} 2` : nextName(project),
     submit: "Create scene",
     run: (name) =>
-      createScene(project, name, (scene) => copyOf && isBare(document, scene) && document.copyScene(copyOf.id, scene)),
+      createScene(project, name, (scene) => copyOf && document.copyScene(copyOf.id, scene)),
   });

@@ -31,6 +31,8 @@ pub enum Renamed {
     Unchanged,
     Edits(Vec<Edit>),
     Text(String),
+    /// A use cannot be changed, because it is part of a block's definition or of a stuck rule. This is how it reads.
+    Blocked(String),
 }
 
 const EXCERPT_LENGTH: usize = 100;
@@ -87,7 +89,11 @@ impl Source<'_> {
     /// Renames a name wherever it stands as a name of that kind. The same word as plain text is left alone.
     pub fn rename(self, registry: &Registry, kind: &str, from: &str, to: &str) -> Renamed {
         let (mut edits, mut literals) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
-        for (Place { uid, slot, spelling, .. }, _) in self.places(registry, kind, from) {
+        let blocked =
+            |at: usize| Renamed::Blocked(self.find_uses(registry, kind, from).swap_remove(at).excerpt);
+        for (at, (Place { uid, slot, spelling, .. }, _)) in
+            self.places(registry, kind, from).into_iter().enumerate()
+        {
             match (spelling, uid, slot) {
                 (Some(Spelling::Typed), Some(uid), Some(slot)) => {
                     edits.push(Edit::value(&uid, slot, Some(to.into())))
@@ -95,6 +101,8 @@ impl Source<'_> {
                 (Some(Spelling::Page), Some(uid), _) => {
                     edits.push(Edit::value(&uid, "page", Some(to.into())))
                 }
+                (None, ..) => return blocked(at),
+                _ if matches!(self, Self::Stuck(_)) => return blocked(at),
                 (Some(Spelling::Literal(span)), uid, slot) => {
                     literals.entry(uid.zip(slot)).or_default().push(span)
                 }

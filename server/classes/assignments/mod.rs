@@ -169,7 +169,8 @@ async fn change_assignment(
     Input(change): Input<AssignmentChange>,
 ) -> Result<Json<Assignment>> {
     teacher.require_active()?;
-    let starter = folders::read(&app, Assignment::read(&app.store.read, &id).await?.starter()).await?;
+    let starter =
+        folders::read_without_uploads(&app, Assignment::read(&app.store.read, &id).await?.starter()).await?;
     let mut transaction = app.store.begin().await?;
     lock(&mut transaction, &teacher.class).await?;
     let mut assignment = Assignment::read(&mut *transaction, &id).await?;

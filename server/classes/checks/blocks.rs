@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use prose_lang::syntax::{self, File, Item, Stmt};
 use prose_lang::{
-    Block, BlockScript, Category, Input, Project, Registry, Script, Sentence, Written, compile,
+    Block, BlockScript, Category, Input, Loose, Project, Registry, Script, Sentence, Written, compile,
 };
 use serde_json::json;
 
@@ -42,10 +42,26 @@ pub fn make_room(starter: &mut Project) -> Result<()> {
 pub fn strip(starter: &mut Project) {
     starter.categories.retain(|category| category.value.id != CHECKS);
     for BlockScript { script, .. } in &mut starter.scripts {
-        script.sentences.retain(|sentence| heading(sentence).is_none());
+        script.sentences.retain_mut(strip_sentence);
+        script.loose.retain_mut(|loose| match loose {
+            Loose::Sentence(sentence) => strip_sentence(sentence),
+            Loose::Block(block) => !holds_check_block(block),
+        });
     }
     // A game may have had a script of that name before it became a starter.
     starter.scripts.retain(|script| !is_for_checks(script) || is_attached(&starter.layout, &script.name));
+}
+
+/// Whether anything of it is left. A WHEN that lost a block would be true more often, so its sentence goes whole.
+fn strip_sentence(sentence: &mut Sentence) -> bool {
+    sentence.then.retain(|block| !holds_check_block(block));
+    sentence.sentences.retain_mut(strip_sentence);
+    !sentence.when.iter().any(holds_check_block)
+}
+
+fn holds_check_block(block: &Block) -> bool {
+    block.category == CHECKS
+        || block.inputs.iter().filter_map(|(_, input)| input.as_block()).any(holds_check_block)
 }
 
 fn is_for_checks(script: &BlockScript) -> bool {
@@ -61,10 +77,20 @@ fn heading(sentence: &Sentence) -> Option<&Block> {
     sentence.when.iter().find(|block| block.category == CHECKS && block.id == "check")
 }
 
+/// The checks that are switched on, also under a sentence that is not one.
+fn gather<'a>(sentences: &'a [Sentence], checks: &mut Vec<(&'a Sentence, &'a Block)>) {
+    for sentence in sentences.iter().filter(|sentence| !sentence.disabled) {
+        match heading(sentence) {
+            Some(heading) => checks.push((sentence, heading)),
+            None => gather(&sentence.sentences, checks),
+        }
+    }
+}
+
 /// Each check's name, with its text unless it has errors.
 pub fn read(starter: &Project, registry: &Registry) -> Vec<(String, Option<String>)> {
-    let sentences = starter.scripts.iter().flat_map(|script| &script.script.sentences);
-    let checks = sentences.filter(|sentence| !sentence.disabled).filter_map(|it| Some((it, heading(it)?)));
+    let mut checks = Vec::new();
+    starter.scripts.iter().for_each(|script| gather(&script.script.sentences, &mut checks));
     let read = |(number, (sentence, heading)): (usize, (&Sentence, &Block))| {
         let name = heading.input(1).and_then(Input::as_value).map(|name| name.to_string().trim().to_owned());
         let alone =

@@ -18,17 +18,25 @@ impl Line {
         self.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
     }
 
-    /// Blank, or a remark that an export puts above or below its table.
+    /// Blank, or a sign to the program that opens the file.
     fn is_filler(&self) -> bool {
-        let mut filled = self.cells.iter().filter(|cell| !cell.is_empty());
-        let Some(first) = filled.next().map(|cell| cell.to_lowercase()) else { return true };
-        let is_remark =
-            ["#", "```", "sep="].iter().any(|start| first.starts_with(start)) && filled.next().is_none();
-        is_remark || first.split([' ', ':']).next() == Some("total")
+        self.width() == 0 || ["```", "sep="].iter().any(|start| self.text().to_lowercase().starts_with(start))
+    }
+
+    /// What an export puts above or below its table.
+    fn is_remark(&self) -> bool {
+        let text = self.text().to_lowercase();
+        let is_total = text.split([' ', ':', ',']).next() == Some("total") && text.contains(char::is_numeric);
+        is_total || text.starts_with('#') && self.cells.iter().filter(|cell| !cell.is_empty()).count() == 1
     }
 }
 
-pub fn lines(text: &str, delimiter: u8) -> Vec<Line> {
+pub struct Table {
+    pub lines: Vec<Line>,
+    pub remarks: Vec<Line>,
+}
+
+pub fn table(text: &str, delimiter: u8) -> Table {
     let mut reader = ReaderBuilder::new();
     reader.delimiter(delimiter).has_headers(false).flexible(true).trim(Trim::All);
     let records = reader.from_reader(text.as_bytes()).into_records().map_while(Result::ok);
@@ -41,7 +49,8 @@ pub fn lines(text: &str, delimiter: u8) -> Vec<Line> {
         counted = start;
         Line { number, cells: record.iter().map(tidy).collect() }
     });
-    lines.filter(|line| !line.is_filler()).collect()
+    let (remarks, lines) = lines.filter(|line| !line.is_filler()).partition(Line::is_remark);
+    Table { lines, remarks }
 }
 
 /// Undoes the wrapping that keeps a spreadsheet from reading `007` as a number.

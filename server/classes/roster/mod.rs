@@ -50,7 +50,7 @@ struct ImportOptions {
 #[derive(Serialize, ToSchema)]
 struct Roster {
     cards: Vec<LoginCard>,
-    /// A title above the names, and people whose role is not a student's.
+    /// A title above the names, remarks, people whose role is not a student's, and those who were removed from the class.
     left_out: Vec<String>,
 }
 
@@ -60,12 +60,19 @@ struct Known {
     #[sqlx(flatten)]
     person: Person,
     here: i64,
+    former: i64,
 }
 
 /// What becomes of a row.
 enum Entrant {
-    New { name: String, username: String, password: String },
+    New {
+        name: String,
+        username: String,
+        password: String,
+    },
     Known(Person),
+    /// Only **Take back**, or the code, brings them in again.
+    Removed(Person),
 }
 
 /// Adds the students of a CSV file: all of them, or with a faulty row none. Those already in the class are left
@@ -87,23 +94,32 @@ async fn import_roster(
             .map(|encoding| encoding.decode(&file.0).0.into_owned())
             .ok_or_else(|| Error::Invalid(format!("“{label}” is not the name of an encoding.")))?,
     };
-    let Sheet { rows, left_out } = heavy(|| sheet::read(&text)).map_err(Error::Invalid)?;
+    let Sheet { rows, mut left_out } = heavy(|| sheet::read(&text)).map_err(Error::Invalid)?;
     joining::check_room(rows.len())?;
     let entrants = plan(&app.store, &teacher, rows).await?;
     if options.preview != Some(true) {
         admit(&app, &teacher, &entrants).await?;
     }
-    let card = |entrant| match entrant {
-        Entrant::New { name, username, password } => LoginCard { name, username, password: Some(password) },
-        Entrant::Known(Person { name, username, .. }) => LoginCard { name, username, password: None },
-    };
-    Ok(Json(Roster { cards: entrants.into_iter().map(card).collect(), left_out }))
+    let mut cards = Vec::new();
+    for entrant in entrants {
+        match entrant {
+            Entrant::New { name, username, password } => {
+                cards.push(LoginCard { name, username, password: Some(password) })
+            }
+            Entrant::Known(Person { name, username, .. }) => {
+                cards.push(LoginCard { name, username, password: None })
+            }
+            Entrant::Removed(person) => left_out.push(format!("{} (removed from this class)", person.name)),
+        }
+    }
+    Ok(Json(Roster { cards, left_out }))
 }
 
 /// A row never brings in an account that the teacher does not already teach.
 async fn plan(store: &Store, teacher: &Teacher, rows: Vec<Row>) -> Result<Vec<Entrant>> {
     let query = sqlx::query_as(
-        "SELECT u.id, u.username, u.name, MAX(CASE WHEN m.class_id = $1 THEN 1 ELSE 0 END) AS here
+        "SELECT u.id, u.username, u.name, MAX(CASE WHEN m.class_id = $1 THEN 1 ELSE 0 END) AS here,
+                MAX(CASE WHEN m.role = 'former' THEN 1 ELSE 0 END) AS former
          FROM class_members t JOIN class_members m ON m.class_id = t.class_id JOIN users u ON u.id = m.user_id
          WHERE t.user_id = $2 AND t.role = 'teacher' AND (m.role = 'student' OR m.role = 'former' AND m.class_id = $1)
          GROUP BY u.id, u.username, u.name, u.username_key ORDER BY u.username_key",
@@ -148,9 +164,9 @@ impl Planner<'_> {
             }
         };
         if let Some(at) = self.known.iter().position(is_meant) {
-            let person = self.known.remove(at).person;
+            let Known { person, former, .. } = self.known.remove(at);
             self.given.insert(username_key(&person.username));
-            return Ok(Entrant::Known(person));
+            return Ok(if former == 1 { Entrant::Removed(person) } else { Entrant::Known(person) });
         }
         let username = match row.username {
             Some(username) => self.claim(users::clean_username(&username)?).await?,
@@ -194,6 +210,7 @@ async fn admit(app: &App, teacher: &Teacher, entrants: &[Entrant]) -> Result<()>
                 newcomers.push(async move { Account::new(&username, Some(&name), &password, false).await });
             }
             Entrant::Known(person) => known.push(&person.id),
+            Entrant::Removed(_) => {}
         }
     }
     let accounts = stream::iter(newcomers).map(tokio::spawn).buffered(HASHES_AT_ONCE);

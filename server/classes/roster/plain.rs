@@ -1,21 +1,22 @@
 //! A list without headings, which is one name on each line, as people type it.
 
-use super::lines::Line;
+use super::lines::{Line, Table};
 
 const MOST_TITLE_LINES: usize = 4;
 const TITLE_WORDS: &str = "class classlist roster register students pupils names year grade period teacher room \
     klasse klassenliste schüler classe élèves clase alumnos klas leerlingen";
 
-/// The lines of the title above the names, and the names. `tables` is the list as each delimiter splits it.
-pub fn split(tables: &[Vec<Line>]) -> Result<(Vec<Line>, Vec<Line>), String> {
-    let widest = tables.iter().rev().max_by_key(|table| table.last().map(|line| line.cells.len()));
+/// The title and the remarks, and the names. `tables` is the list as each delimiter splits it.
+pub fn split(tables: &[Table]) -> Result<(Vec<Line>, Vec<Line>), String> {
+    let widest = tables.iter().rev().max_by_key(|table| table.lines.last().map(|line| line.cells.len()));
     let as_one_cell = |line: &Line| Line { number: line.number, cells: vec![line.text()] };
-    let mut title: Vec<Line> = widest.into_iter().flatten().map(as_one_cell).collect();
+    let mut title: Vec<Line> = widest.into_iter().flat_map(|table| &table.lines).map(as_one_cell).collect();
     title.iter_mut().for_each(|line| line.cells[0] = unnumbered(&line.cells[0]).to_owned());
     let names = title.split_off(title_length(&title));
+    title.extend(widest.into_iter().flat_map(|table| table.remarks.clone()));
 
     let first = names.first().map_or(u64::MAX, |line| line.number);
-    match tables.iter().flatten().find(|line| line.number >= first && line.width() > 1) {
+    match tables.iter().flat_map(|table| &table.lines).find(|line| line.number >= first && line.width() > 1) {
         Some(line) => Err(format!(
             "Line {} has several columns, and no line above says what they are. Add a first line with the \
              headings, such as “Last name, First name”, or just “Name” if each line is one name.",

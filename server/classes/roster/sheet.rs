@@ -2,7 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::lines::{Line, lines};
+use super::lines::{Line, Table, table};
 use super::plain;
 
 pub struct Sheet {
@@ -100,16 +100,21 @@ impl Header {
 /// The table is under the line with the most headings. Without headings, it must be a plain list of names.
 pub fn read(text: &str) -> Result<Sheet, String> {
     let text = text.replace("\r\n", "\n").replace('\r', "\n").nfc().collect::<String>();
-    let tables = [b',', b';', b'\t', b'|'].map(|delimiter| lines(&text, delimiter));
-    let candidates = tables.iter().flat_map(|table| (0..table.len().min(30)).map(move |at| &table[at..]));
+    let tables = [b',', b';', b'\t', b'|'].map(|delimiter| table(&text, delimiter));
+    let candidates =
+        tables.iter().flat_map(|table| (0..table.lines.len().min(30)).map(move |at| (table, at)));
     // Under the one heading "Name", the comma in `Lovelace, Ada` divides no columns.
-    let fits = |table: &[Line]| table.iter().all(|line| line.width() <= table[0].cells.len());
-    let rank = |table: &&[Line]| (Header::of(&table[0]).weight(), table[0].cells.len(), fits(table));
-    let (header, title, body) = match candidates.rev().max_by_key(rank) {
-        Some(table) if rank(&table).0 > 0 => (Header::of(&table[0]), Vec::new(), table[1..].to_vec()),
-        _ => {
-            let (title, names) = plain::split(&tables)?;
-            (Header(HEADINGS.map(|(column, _)| (column == Column::Name).then_some(0))), title, names)
+    let fits = |lines: &[Line]| lines.iter().all(|line| line.width() <= lines[0].cells.len());
+    let rank = |&(Table { lines, .. }, at): &(&Table, usize)| {
+        (Header::of(&lines[at]).weight(), lines[at].cells.len(), fits(&lines[at..]))
+    };
+    let (header, others, body) = match candidates.rev().max_by_key(rank).filter(|best| rank(best).0 > 0) {
+        Some((Table { lines, remarks }, at)) => {
+            (Header::of(&lines[at]), [&lines[..at], remarks].concat(), lines[at + 1..].to_vec())
+        }
+        None => {
+            let (others, names) = plain::split(&tables)?;
+            (Header(HEADINGS.map(|(column, _)| (column == Column::Name).then_some(0))), others, names)
         }
     };
     let rows = body.iter().filter(|line| Header::of(line).0 != header.0).map(|line| header.row(line));
@@ -119,6 +124,6 @@ pub fn read(text: &str) -> Result<Sheet, String> {
     }
     Ok(Sheet {
         rows,
-        left_out: title.iter().map(Line::text).chain(staff.into_iter().map(|row| row.name)).collect(),
+        left_out: others.iter().map(Line::text).chain(staff.into_iter().map(|row| row.name)).collect(),
     })
 }

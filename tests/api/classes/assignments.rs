@@ -162,8 +162,13 @@ async fn a_group_shares_a_copy_and_the_results_show_who_did_what() {
         async |groups| school.teacher.put(&format!("{assignment}/groups"), json!({ "groups": groups })).await;
     set_groups(json!([["player1", "teacher"]])).await.expect(404);
     set_groups(json!([["player1", "player2"], ["player2"]])).await.expect(422);
-    set_groups(json!([["player1", "player3"]])).await.expect(204);
-    set_groups(json!([["player1", "player2"]])).await.expect(204);
+    students[1].put(&format!("{assignment}/hand"), json!({ "raised": true })).await.expect(204);
+    let hand = async || students[1].get(&format!("{assignment}/work")).await.json()["hand_raised_at"].take();
+    let raised_at = hand().await;
+    for partner in ["player3", "player2"] {
+        set_groups(json!([["player1", partner]])).await.expect(204);
+        assert!(raised_at.is_i64() && hand().await == raised_at);
+    }
     let copy = start(&students[0], &assignment).await;
     assert_eq!(start(&students[1], &assignment).await, copy);
     assert_ne!(start(&students[2], &assignment).await, copy);
@@ -212,6 +217,7 @@ async fn the_wall_follows_the_class() {
 
     let mut editor = Editor::join(&student, &first_script(&student, &copy).await).await;
     editor.set("values", "b1|1", "Hello").await;
+    editor.saved().await;
     student.put(&format!("{assignment}/hand"), json!({ "raised": true })).await.expect(204);
     eventually("the check passes", async || tile().await["passed"] == json!([true])).await;
     let seen = tile().await;

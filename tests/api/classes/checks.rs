@@ -1,4 +1,6 @@
+use reqwest::Method;
 use serde_json::{Value, json};
+use sqlx::Executor;
 
 use crate::support::Caller;
 use crate::support::school::{School, block, replace_script, start};
@@ -179,4 +181,36 @@ async fn checks_made_of_blocks_run_and_never_reach_a_student() {
     student.get(&starter).await.expect(404);
     student.get(&format!("{copy}/scripts/checks.json")).await.expect(404);
     student.get(&format!("{copy}/blocks/checks")).await.expect(404);
+
+    let (say, fail) = (block("text.say", json!(["hi"])), block("checks.fail", json!(["Secret."])));
+    let nested = rule(check("Nested"), std::slice::from_ref(&fail));
+    let script =
+        json!({ "sentences": [{ "then": [say, fail], "sentences": [nested] }], "loose": [nested, fail] });
+    school
+        .teacher
+        .with_header("if-match", "*")
+        .put(&format!("{starter}/scripts/player.json"), script)
+        .await
+        .expect(200);
+    let later = school.student("player2").await;
+    let copy = start(&later, &assignment).await;
+    let script = later.get(&format!("{copy}/scripts/player.json")).await.text();
+    assert!(script.contains("\"hi\"") && !script.contains("checks"), "{script}");
+    assert!(outcomes(&later, &copy).await.as_array().unwrap().contains(&json!("Secret.")));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn uploads_are_read_only_by_those_who_want_their_content() {
+    let school = School::start().await;
+    let assignment = school.assign(json!({ "checks": named(&["run(1);"]) })).await;
+    let student = school.student("player1").await;
+    let copy = start(&student, &assignment).await;
+    student.send(Method::POST, &format!("{copy}/uploads/sounds?name=ding"), "OggS").await.expect(201);
+    let (path, mut database) = (format!("{copy}/uploads/sounds/ding"), school.team.studio.database().await);
+    let informed = student.with_header("if-none-match", student.get(&path).await.header("etag").unwrap());
+
+    database.execute("ALTER TABLE uploads RENAME COLUMN content TO unreadable").await.unwrap();
+    informed.get(&path).await.expect(304);
+    school.teacher.patch(&assignment, json!({ "checks": named(&["run(2);"]) })).await.expect(200);
+    assert_eq!(outcomes(&student, &copy).await, json!([true]));
 }

@@ -4,6 +4,7 @@ use sqlx::Executor;
 
 use crate::support::PASSWORD;
 use crate::support::school::{School, create_class, start};
+use crate::support::socket::Socket;
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_code_lets_students_in_until_it_is_closed_or_changed() {
@@ -131,4 +132,20 @@ async fn a_change_to_one_person_works_out_nobody_elses_access() {
 
     school.teacher.patch(&school.class, json!({ "archived": false })).await.expect(200);
     assert_eq!(other.get(&others_copy).await.text_at("/role"), "editor");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn someone_who_may_no_longer_teach_is_out_of_their_classes_until_they_may_again() {
+    let school = School::start().await;
+    let assignment = school.assign(json!({})).await;
+    let copy = start(&school.student("player1").await, &assignment).await;
+    let mut page = Socket::open(&school.teacher, &format!("{copy}/live")).await.unwrap();
+    page.next().await.unwrap();
+    for (teacher, status) in [(false, 404), (true, 200)] {
+        school.team.owner.patch("/users/teacher", json!({ "teacher": teacher })).await.expect(204);
+        school.teacher.post(&school.at("/students/player1/password"), json!({})).await.expect(status);
+        school.teacher.get(&copy).await.expect(status);
+        assert_eq!(school.teacher.get("/classes").await.json() != json!([]), teacher);
+    }
+    assert_eq!(page.close_code().await, 4403);
 }

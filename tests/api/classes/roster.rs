@@ -44,6 +44,8 @@ async fn a_list_reads_the_same_however_it_was_saved() {
         ("Player 1\nPlayer 2", json!(["Player 1", "Player 2"]), json!([])),
         ("Year 7\nPlayer 1\nPlayer 2", json!(["Player 1", "Player 2"]), json!(["Year 7"])),
         ("Name,Role\nPlayer,student\nThe Teacher,teacher", json!(["Player"]), json!(["The Teacher"])),
+        ("Player One\nStudents\nPlayer Two", json!(["Player Two"]), json!(["Player One"])),
+        ("Total Jones\n# Player One\nTotal: 2", json!(["Total Jones"]), json!(["# Player One", "Total: 2"])),
     ] {
         let roster = import(&school, "?preview=true", file).await.expect(200);
         assert_eq!((column(&roster, "name"), roster.json()["left_out"].take()), (names, left_out));
@@ -85,6 +87,11 @@ async fn the_cards_log_in_and_a_list_can_be_sent_again() {
     assert_eq!(column(&again, "username"), json!(["player.o3", "player.o", "player.o2"]));
     assert_eq!(again.json()["cards"][1]["password"], json!(null));
     assert_eq!(school.teacher.get("/classes").await.json()[0]["students"], 3);
+
+    school.teacher.delete(&school.at("/students/player.o3")).await.expect(204);
+    let again = import(&school, "", "Player Other\nPlayer One").await.expect(200).json();
+    assert_eq!(again["left_out"], json!(["Player Other (removed from this class)"]));
+    assert_eq!(school.teacher.get("/classes").await.json()[0]["students"], 2);
 
     for (teacher, status) in [(&school.teacher, 200), (&school.team.teacher("colleague").await, 422)] {
         let path = create_class(teacher).await.0 + "/roster";

@@ -6,13 +6,14 @@ use std::collections::HashMap;
 
 use prose_lang::layout::Layout;
 use prose_lang::limits::MAX_TEXT_BYTES;
-use prose_lang::{Edit, Flat, ProjectData, script_name};
+use prose_lang::{Edit, Entry, Files, Flat, Project, ProjectData, script_name};
 use prose_stage::limits::MAX_OBJECTS;
 use sqlx::AnyConnection;
 
 use crate::app::{App, heavy};
 use crate::error::{Error, Result};
 use crate::ids::{ProjectId, ScriptId};
+use crate::projects::Inputs;
 use crate::scripts;
 use crate::store::Store;
 use crate::sync::{Seed, is_value_key};
@@ -25,8 +26,12 @@ pub async fn position(store: &Store, project: &ProjectId) -> Result<i64> {
 
 /// Without the prefabs and scenes that were deleted.
 pub async fn read(app: &App, project: &ProjectId, data: &ProjectData) -> Result<Layout> {
+    Ok(read_with_deleted(app, project).await?.listed_in(data))
+}
+
+async fn read_with_deleted(app: &App, project: &ProjectId) -> Result<Layout> {
     let (flat, _) = app.rooms.open(project, &project.stage()).await?.committed_state().await?;
-    Ok(heavy(|| flat.layout().listed_in(data)))
+    Ok(heavy(|| flat.layout()))
 }
 
 /// As a folder has it, without the scripts that were deleted.
@@ -45,8 +50,44 @@ pub fn by_id(layout: &Layout, ids: &HashMap<String, ScriptId>) -> Layout {
     })
 }
 
-/// Refuses what the shared document could not hold. A folder has no such limits.
-pub fn check(layout: &Layout) -> Result<()> {
+/// The scenes and prefabs that do not show, because the project's lists lack them.
+pub fn unlisted(mut layout: Layout, data: &ProjectData) -> Layout {
+    data.scenes.iter().for_each(|entry| drop(layout.scenes.remove(&entry.id)));
+    data.prefabs.iter().for_each(|entry| drop(layout.prefabs.remove(&entry.id)));
+    layout
+}
+
+type List = fn(&ProjectData) -> &[Entry];
+
+/// Adds an entry for each unlisted scene and prefab, where `entry` has one for that list and id.
+pub fn enlist(project: &mut Project, entry: impl Fn(List, &str) -> Option<Entry>) {
+    let Layout { scenes, prefabs } = unlisted(project.layout.clone(), &project.data);
+    project.data.scenes.extend(scenes.keys().filter_map(|id| entry(|data| &data.scenes, id)));
+    project.data.prefabs.extend(prefabs.keys().filter_map(|id| entry(|data| &data.prefabs, id)));
+}
+
+/// The ids for which the document has something, deleted ones included. Only scenes and prefabs have any.
+pub async fn ids_in_use(app: &App, project: &ProjectId, list: &str) -> Result<Vec<String>> {
+    Ok(match list {
+        "scenes" => read_with_deleted(app, project).await?.scenes.into_keys().collect(),
+        "prefabs" => read_with_deleted(app, project).await?.prefabs.into_keys().collect(),
+        _ => Vec::new(),
+    })
+}
+
+/// The file of a folder that holds what an entry stands for, if there is one.
+pub async fn file_of(app: &App, project: &ProjectId, list: &str, id: &str) -> Result<Files> {
+    if !ids_in_use(app, project, list).await?.iter().any(|used| used == id) {
+        return Ok(Files::new());
+    }
+    let layout = read_by_name(app, project, &Inputs::read(&app.store, project).await?.data).await?;
+    let wanted = if list == "scenes" { format!("scenes/{id}.json") } else { "prefabs.json".to_owned() };
+    let files = heavy(|| Project { layout, ..Project::default() }.to_files()).unwrap_or_default();
+    Ok(files.into_iter().filter(|(path, _)| *path == wanted).collect())
+}
+
+/// Refuses what the shared document could not hold, or would not show. A folder has no such limits.
+pub fn check(layout: &Layout, data: &ProjectData) -> Result<()> {
     if let Some(id) = layout.prefabs.keys().find(|id| id.contains('|')) {
         return Err(Error::Invalid(format!("prefabs.json: the id “{id}” cannot have a | in it.")));
     }
@@ -65,7 +106,14 @@ pub fn check(layout: &Layout) -> Result<()> {
             )));
         }
     }
-    Ok(())
+    let Layout { scenes, prefabs } = unlisted(layout.clone(), data);
+    let scenes = scenes.into_keys().map(|id| (format!("scenes/{id}.json"), id, "scenes"));
+    match scenes.chain(prefabs.into_keys().map(|id| ("prefabs.json".to_owned(), id, "prefabs"))).next() {
+        Some((file, id, list)) => Err(Error::Invalid(format!(
+            "{file}: “{id}” is not among the {list} in project.json. Add it there."
+        ))),
+        None => Ok(()),
+    }
 }
 
 /// Gives a project that was made in this transaction its first scenes.

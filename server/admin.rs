@@ -1,17 +1,21 @@
 //! An admin's view of the accounts.
 
+use std::future::ready;
+
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
+use futures_util::{StreamExt, TryStreamExt};
 use serde::{Deserialize, Serialize};
 use sqlx::FromRow;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
-use super::users::{self, username_key};
-use super::{Admin, Login, User};
+use crate::accounts::users::{self, username_key};
+use crate::accounts::{Admin, Login, User};
 use crate::api::Routes;
 use crate::app::App;
+use crate::classes;
 use crate::error::{Error, Result};
 use crate::http::{Input, Path, Query};
 use crate::store::Flag;
@@ -57,15 +61,21 @@ async fn list_users(
     Query(search): Query<Search>,
 ) -> Result<Json<Vec<UserEntry>>> {
     let words = username_key(&search.search.unwrap_or_default());
-    let pattern = format!("%{}%", words.replace('!', "!!").replace('%', "!%").replace('_', "!_"));
-    let query = sqlx::query_as(
-        "SELECT id, username, name, admin, kind, disabled FROM users
-         WHERE username_key LIKE $1 ESCAPE '!' OR LOWER(name) LIKE $1 ESCAPE '!' ORDER BY username_key LIMIT 200",
-    );
-    Ok(Json(query.bind(pattern).fetch_all(&app.store.read).await?))
+    // Not in SQL, where only PostgreSQL knows the small letters beyond ASCII.
+    let matches = |UserEntry { user, .. }: &UserEntry| {
+        ready(
+            [&user.person.username, &user.person.name]
+                .iter()
+                .any(|name| name.to_lowercase().contains(&words)),
+        )
+    };
+    let query =
+        sqlx::query_as("SELECT id, username, name, admin, kind, disabled FROM users ORDER BY username_key");
+    Ok(Json(query.fetch(&app.store.read).try_filter(matches).take(200).try_collect().await?))
 }
 
-/// Makes someone an admin or a teacher, or disables their account.
+/// Makes someone an admin or a teacher, or disables their account. One who may no longer teach is out of their
+/// classes until they may again.
 #[utoipa::path(patch, path = "/users/{username}", request_body = UserChange, responses((status = 204)))]
 async fn change_user(
     State(app): State<App>,
@@ -82,23 +92,23 @@ async fn change_user(
     }
     let mut transaction = app.store.begin().await?;
     // A student who is given powers stops being one, or their teacher could take the account with a password reset.
-    sqlx::query(
+    let user: User = sqlx::query_as(
         "UPDATE users SET admin = COALESCE($1, admin), disabled = COALESCE($2, disabled),
              kind = CASE WHEN $3 = 1 THEN 'teacher'
                          WHEN ($3 = 0 AND kind = 'teacher') OR ($1 = 1 AND kind = 'student') THEN 'member' ELSE kind END
-         WHERE id = $4",
+         WHERE id = $4 RETURNING id, username, name, admin, kind",
     )
     .bind(change.admin.map(i64::from))
     .bind(change.disabled.map(i64::from))
     .bind(change.teacher.map(i64::from))
     .bind(&person.id)
-    .execute(&mut *transaction)
+    .fetch_one(&mut *transaction)
     .await?;
     let is_disabled = change.disabled == Some(true);
     if is_disabled {
         users::end_logins(&mut transaction, &person.id).await?;
     }
-    transaction.commit().await?;
+    classes::commit_right_to_teach(&app, transaction, &user).await?;
     app.connections.log_out(|connection| is_disabled && connection.person.id == person.id);
     tracing::info!(by = %login.user.person.id, user = %person.id, change.admin, change.teacher, change.disabled, "account changed");
     Ok(StatusCode::NO_CONTENT)

@@ -43,7 +43,7 @@ pub async fn time_of(store: &Store, script: &ScriptId, position: i64) -> Result<
 
 pub async fn tree(store: &Store, script: &ScriptId, position: i64) -> Result<Script> {
     let stored = Stored::read(store, script, position).await?;
-    heavy(|| Ok(Replay::start(&stored)?.flat().read()))
+    heavy(|| Ok(Replay::start(&stored)?.flat.read()))
 }
 
 #[derive(Clone)]
@@ -56,7 +56,6 @@ pub struct Touch {
 
 /// What happened between two versions. It knows the last touch of each node, by uid.
 pub struct Trail {
-    pub old: Flat,
     pub new: Flat,
     /// With the place that the node left.
     pub placed: HashMap<String, (Touch, Option<String>)>,
@@ -64,18 +63,25 @@ pub struct Trail {
 }
 
 impl Trail {
-    pub async fn between(store: &Store, script: &ScriptId, from: i64, to: i64) -> Result<Self> {
+    /// Also gives what `look` makes of the older version.
+    pub async fn between<T>(
+        store: &Store,
+        script: &ScriptId,
+        from: i64,
+        to: i64,
+        look: impl FnOnce(&Flat) -> T,
+    ) -> Result<(T, Self)> {
         let stored = Stored::read(store, script, from).await?;
         let rows = Row::between(&store.read, script, from, to).await?;
         heavy(|| {
             let mut replay = Replay::start(&stored)?;
-            let (old, mut placed, mut filled) = (replay.flat(), HashMap::new(), HashMap::new());
+            let (old, mut placed, mut filled) = (look(&replay.flat), HashMap::new(), HashMap::new());
             for row in &rows {
                 for record in Record::all(&row.records) {
                     let (Record { author, update }, _) = record?;
                     let touch = Touch { author: author.to_owned(), position: row.position, at: row.at };
                     // What came with the project has no author.
-                    for write in replay.apply(update)?.filter(|_| !author.is_empty()) {
+                    for write in replay.apply(update)?.into_iter().filter(|_| !author.is_empty()) {
                         match write {
                             Write::Placed { uid, before } => {
                                 drop(placed.insert(uid, (touch.clone(), before)))
@@ -85,7 +91,7 @@ impl Trail {
                     }
                 }
             }
-            Ok(Self { old, new: replay.flat(), placed, filled })
+            Ok((old, Self { new: replay.flat, placed, filled }))
         })
     }
 }

@@ -57,7 +57,7 @@ struct Page {
 async fn recent_trail(store: &Store, script: &ScriptId) -> Result<Trail> {
     let newest = past::newest(store, script).await?;
     let start = past::stretch_start(store, script, newest).await?;
-    Trail::between(store, script, start.max(1), newest).await
+    Ok(Trail::between(store, script, start.max(1), newest, |_| ()).await?.1)
 }
 
 fn uid_of(sentence: &Sentence) -> &str {

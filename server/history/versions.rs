@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use axum::Json;
 use axum::extract::State;
 use prose_lang::flat::Diff;
-use prose_lang::{Edit, Script};
+use prose_lang::{Edit, Flat, Script};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
@@ -83,8 +83,8 @@ async fn compare_versions(
         let diff = heavy(|| diff(&old, &new, whole));
         return Ok(Json(VersionDiff { diff, from_at, to_at, authors: BTreeMap::new() }));
     }
-    let trail = Trail::between(store, &script, from, to).await?;
-    let diff = heavy(|| diff(&trail.old.read(), &trail.new.read(), whole));
+    let (old, trail) = Trail::between(store, &script, from, to, Flat::read).await?;
+    let diff = heavy(|| diff(&old, &trail.new.read(), whole));
     let touches = diff.marks.iter().filter_map(|(uid, mark)| match mark.fate {
         Some(_) => Some((uid, &trail.placed.get(uid)?.0)),
         None => Some((uid, trail.filled.get(uid).filter(|_| mark.changed)?)),

@@ -9,7 +9,7 @@ use yrs::{Any, ClientID, Doc, IdSet, Map, MapRef, Out, ReadTxn, StateVector, Tra
 use super::outline::{KINDS, PLACES, VALUES};
 
 pub struct Maps {
-    doc: Doc,
+    pub doc: Doc,
     pub kinds: MapRef,
     pub places: MapRef,
     pub values: MapRef,
@@ -120,7 +120,7 @@ fn any(value: &Value) -> Any {
     }
 }
 
-fn scalar(value: Out) -> Option<Value> {
+pub fn scalar(value: Out) -> Option<Value> {
     match value {
         Out::Any(Any::String(text)) => Some(Value::from(&*text)),
         Out::Any(Any::Number(number)) => number.as_f64().map(Value::Number),

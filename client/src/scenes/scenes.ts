@@ -36,6 +36,5 @@ export const askForScene = (project: Project, document: SceneDocument, copyOf?: 
     title: copyOf ? "Duplicate scene" : "New scene",
     name: copyOf ? `${copyOf.name} 2` : nextName(project),
     submit: "Create scene",
-    run: (name) =>
-      createScene(project, name, (scene) => copyOf && document.copyScene(copyOf.id, scene)),
+    run: (name) => createScene(project, name, (scene) => copyOf && document.copyScene(copyOf.id, scene)),
   });

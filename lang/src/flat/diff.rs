@@ -61,9 +61,14 @@ pub enum Fate {
 impl Diff {
     /// Every node of both scripts must have a uid, as in any script that was read from the maps.
     pub fn between(old: &Script, new: &Script) -> Self {
-        let (old, new) = (Layout::new(old), Layout::new(new));
+        Self::around(old, new, &same_sentences(old, new))
+    }
+
+    /// Nothing inside the `same` sentences is looked up, and they are nearly all of a big script.
+    fn around(old: &Script, new: &Script, same: &HashSet<&str>) -> Self {
+        let (old, new) = (Layout::around(old, same), Layout::around(new, same));
         let placed = new.placed_since(&old);
-        let mut comparison = Comparison { old: &old, new: &new, placed, diff: Self::default() };
+        let mut comparison = Comparison { old: &old, new: &new, same, placed, diff: Self::default() };
         comparison.add_lines((None, Position::Sub), Some(""), 0, false);
         comparison.add_lines(TRAY, None, 0, true);
         comparison.diff
@@ -76,9 +81,27 @@ impl Diff {
     }
 }
 
+/// The uids of the outermost sentences that both scripts have alike, with all that they hold.
+fn same_sentences<'a>(old: &Script, new: &'a Script) -> HashSet<&'a str> {
+    let (mut earlier, mut waiting) = (HashMap::default(), Vec::from_iter(&old.sentences));
+    while let Some(sentence) = waiting.pop() {
+        earlier.insert(sentence.uid.as_deref(), sentence);
+        waiting.extend(&sentence.sentences);
+    }
+    let (mut same, mut waiting) = (HashSet::default(), Vec::from_iter(&new.sentences));
+    while let Some(sentence) = waiting.pop() {
+        match earlier.get(&sentence.uid.as_deref()) == Some(&sentence) {
+            true => same.extend(sentence.uid.as_deref()),
+            false => waiting.extend(&sentence.sentences),
+        }
+    }
+    same
+}
+
 struct Comparison<'a> {
     old: &'a Layout<'a>,
     new: &'a Layout<'a>,
+    same: &'a HashSet<&'a str>,
     placed: HashSet<&'a str>,
     diff: Diff,
 }
@@ -88,6 +111,16 @@ impl<'a> Comparison<'a> {
     fn add_lines(&mut self, list: List<'a>, prefix: Option<&str>, depth: usize, loose: bool) {
         let mut count = 0;
         for id in self.woven(list) {
+            if self.same.contains(id) {
+                count += 1;
+                let differs = self.placed.contains(id);
+                self.diff.marks.extend(
+                    differs.then(|| (id.into(), Mark { fate: Some(Fate::Moved), ..Mark::default() })),
+                );
+                let number = prefix.map(|prefix| format!("{prefix}{count}"));
+                self.add_same(self.new.nodes[id].node, number, depth, loose, differs);
+                continue;
+            }
             let marks_before = self.diff.marks.len();
             let (item, number) = if let Some(standing) = self.new.nodes.get(id) {
                 count += 1;
@@ -101,6 +134,23 @@ impl<'a> Comparison<'a> {
             let prefix = number.as_ref().map(|number| format!("{number}."));
             self.diff.lines.push(Line { item, number: number.unwrap_or_default(), depth, loose, differs });
             self.add_lines((Some(id), Position::Sub), prefix.as_deref(), depth + 1, loose);
+        }
+    }
+
+    fn add_same(&mut self, node: Node, number: Option<String>, depth: usize, loose: bool, differs: bool) {
+        let line =
+            Line { item: Loose::of(node), number: number.clone().unwrap_or_default(), depth, loose, differs };
+        self.diff.lines.push(line);
+        for (count, (_, inner)) in
+            (1..).zip(node.children().filter(|(position, _)| *position == Position::Sub))
+        {
+            self.add_same(
+                inner,
+                number.as_ref().map(|number| format!("{number}.{count}")),
+                depth + 1,
+                loose,
+                false,
+            );
         }
     }
 
@@ -201,4 +251,30 @@ impl<'a> Comparison<'a> {
         }
         mark
     }
+}
+
+#[test]
+fn passing_over_the_same_sentences_changes_nothing() {
+    let mut random = super::order::Random(1);
+    let mut pick = |among: usize| random.text(1).as_bytes()[0] as usize % among;
+    let (mut flat, mut passed_over) = (super::Flat::default(), 0);
+    for step in 0..2_000 {
+        let old = flat.read();
+        for _ in 0..=pick(3) {
+            let (sentence, block, parent) =
+                (format!("s{}", pick(12)), format!("b{}", pick(12)), format!("s{}", pick(12)));
+            let parent = ["root", "root", &parent, &parent, "loose", "trash"][pick(6)];
+            flat.kinds.extend([(sentence.clone(), "sentence".into()), (block.clone(), "a.b".into())]);
+            match pick(3) {
+                0 => drop(flat.places.insert(sentence, format!("{parent}|sub|a{}", pick(9)))),
+                1 => drop(flat.places.insert(block, format!("{sentence}|then|a{}", pick(9)))),
+                _ => drop(flat.values.insert(format!("{block}|1"), Value::Number(step.into()))),
+            }
+        }
+        let new = flat.read();
+        passed_over += same_sentences(&old, &new).len();
+        let [quick, thorough] = [Diff::between(&old, &new), Diff::around(&old, &new, &HashSet::default())];
+        assert_eq!(format!("{quick:?}"), format!("{thorough:?}"));
+    }
+    assert!(passed_over > 2_000);
 }

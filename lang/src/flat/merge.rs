@@ -32,17 +32,24 @@ pub(super) struct Standing<'a> {
 
 impl<'a> Layout<'a> {
     pub fn new(script: &'a Script) -> Self {
+        Self::around(script, &HashSet::default())
+    }
+
+    /// Without what is inside the `closed` nodes.
+    pub fn around(script: &'a Script, closed: &HashSet<&str>) -> Self {
         let mut layout = Self::default();
-        script.children().for_each(|(position, node)| layout.add((None, position), node));
+        script.children().for_each(|(position, node)| layout.add((None, position), node, closed));
         layout
     }
 
-    fn add(&mut self, list: List<'a>, node: Node<'a>) {
+    fn add(&mut self, list: List<'a>, node: Node<'a>, closed: &HashSet<&str>) {
         let Some(id) = node.uid() else { return };
         let siblings = self.lists.entry(list).or_default();
         self.nodes.insert(id, Standing { node, list, rank: siblings.len() });
         siblings.push(id);
-        node.children().for_each(|(position, child)| self.add((Some(id), position), child));
+        if !closed.contains(id) {
+            node.children().for_each(|(position, child)| self.add((Some(id), position), child, closed));
+        }
     }
 
     pub fn list(&self, list: List<'a>) -> &[&'a str] {

@@ -52,6 +52,22 @@ test("in a long script only the Prose in view is drawn, and a selection brings i
   expect(await prose(owner.page).locator("*").count()).toBeLessThan(2000);
 });
 
+test("typed Prose that the browser has no room for outlasts a visit to another page", async ({ logIn }) => {
+  const { page } = await openGame(logIn);
+  await page.evaluate(() => {
+    Storage.prototype.setItem = () => {
+      throw new DOMException("full", "QuotaExceededError");
+    };
+  });
+  await addLineAfter(page, "wbset");
+  await page.keyboard.insertText('say(self, "typed");');
+  await page.getByRole("link", { name: "Prose Studio" }).click();
+  await expect(code(page, "Prose")).toBeHidden();
+  await page.goBack();
+  await tab(page, "Prose").click();
+  await expect(code(page, "Prose")).toContainText('"typed"');
+});
+
 test("typed Prose becomes blocks in one undoable step, and keeps what others did meanwhile", async ({ logIn }) => {
   const { owner, page, project, playerPage } = await openGame(logIn);
   await addLineAfter(page, "wbset");

@@ -2,7 +2,7 @@
 
 import { execFileSync } from "node:child_process";
 import type { Page } from "@playwright/test";
-import { test as base, block, expect, numbered } from "./editor";
+import { test as base, block, Editor, expect, numbered } from "./editor";
 import { answer, button, field, saved } from "./pages";
 import { Studio } from "./studio";
 
@@ -38,6 +38,53 @@ test("a script's refused changes are set aside until they are thrown away", asyn
   await me.button("Throw it away").click();
   await answer(me.page, "Throw it away");
   await expect(refusal(me.page)).toBeHidden();
+});
+
+test("someone who is removed while offline can still download their work", async ({ edit, join }) => {
+  const owner = await edit(numbered(1));
+  const me = await join(owner);
+  await me.goOffline();
+  await me.type("say1", 1, "too late");
+  await owner.user.api("DELETE", `/projects/${owner.project}/members/${me.user.username}`);
+  const isGone = me.page.waitForResponse((it) => it.url().endsWith(owner.project) && it.status() === 404);
+  await me.user.context.setOffline(false);
+  await isGone;
+  await expect(me.page.getByText("This is no longer here")).toBeVisible();
+  expect((await myCopy(me.page)).sentences[0].then[0].inputs).toEqual({ 1: "too late" });
+});
+
+test("a tab sends what another left unsent, even if that only cleared a value", async ({ edit }) => {
+  const staying = await edit([{ ...numbered(1)[0], disabled: true }]);
+  const leaving = new Editor(staying.user, staying.project, staying.script, await staying.user.context.newPage());
+  await leaving.open();
+  await leaving.goOffline();
+  await leaving.click("s1");
+  await leaving.press("Control+/");
+  await staying.reads(1, "When I appear, then say 1");
+  await leaving.page.close();
+  await staying.goOnline();
+  expect((await staying.file()).sentences[0].disabled).toBeUndefined();
+});
+
+test("a scene's edit that ends after its page has gone is saved", async ({ logIn }) => {
+  const me = await logIn("Owner");
+  const { page } = me;
+  const project = await me.createProject();
+  await me.api("POST", `/projects/${project}/lists/scenes`, { name: "One" });
+  await page.goto(`/projects/${project}/scenes`);
+  await button(page, "Add Star").click();
+  await saved(page);
+  let letThrough;
+  const gate = new Promise((open) => {
+    letThrough = open;
+  });
+  await page.route("**/lists/objects", (route) => gate.then(() => route.continue()));
+  await field(page, "Name").fill("Lucky");
+  await page.getByRole("link", { name: "Scripts", exact: true }).click();
+  await expect(field(page, "Name")).toBeHidden();
+  letThrough();
+  await page.getByRole("link", { name: "Scenes", exact: true }).click();
+  await expect(field(page, "Chosen object")).toContainText("Lucky");
 });
 
 test("a scene's refused changes outlast a reload, and can be sent again", async ({ logIn }) => {

@@ -1,7 +1,7 @@
 import { navigate } from "wouter/use-browser-location";
 import { api } from "../api/client";
 import { setUser, type User } from "../api/session";
-import { hasDrafts } from "../local/drafts";
+import { forgetOverflow, hasDrafts } from "../local/drafts";
 import { ask } from "../ui/Dialog";
 
 /** Logs out and erases what this browser keeps for the user, asking first if that would lose anything. */
@@ -10,6 +10,7 @@ export async function logOut(user: User): Promise<void> {
   const run = async (): Promise<void> => {
     await api.DELETE("/session");
     const forgotten = forgetUser(user.id);
+    forgetOverflow();
     setUser(null);
     navigate("/");
     await forgotten;

@@ -10,7 +10,33 @@ const WRITE_EVERY_MS = 300;
 /** Changes whenever a draft begins or ends. */
 const edition = createStore({});
 
-export const hasDrafts = (userId: string): boolean => new UserStorage(userId).keys(KEY).length > 0;
+/** The drafts that the browser had no room for, by their whole keys. They last as long as the tab. */
+const overflow = new Map<string, unknown>();
+addEventListener("beforeunload", (event) => overflow.size > 0 && event.preventDefault());
+
+class DraftStorage extends UserStorage {
+  override read<T>(key: string): T | undefined {
+    return (overflow.get(this.prefix + key) as T | undefined) ?? super.read(key);
+  }
+
+  override has(key: string): boolean {
+    return overflow.has(this.prefix + key) || super.has(key);
+  }
+
+  override write(key: string, value: unknown): boolean {
+    overflow.delete(this.prefix + key);
+    if (!super.write(key, value)) overflow.set(this.prefix + key, value);
+    return true;
+  }
+
+  protected override wholeKeys(): string[] {
+    return [...new Set([...overflow.keys(), ...super.wholeKeys()])];
+  }
+}
+
+export const hasDrafts = (userId: string): boolean => new DraftStorage(userId).keys(KEY).length > 0;
+/** For logging out, which also clears the user's storage. */
+export const forgetOverflow = (): void => overflow.clear();
 
 /**
  * Typing that is not saved yet. It is kept in this browser, for this user, so it outlasts a reload, a visit to another
@@ -18,7 +44,7 @@ export const hasDrafts = (userId: string): boolean => new UserStorage(userId).ke
  */
 export function useDraft<T>(name: string): [T | undefined, (draft: T | undefined) => void] {
   const { id } = useUser();
-  const storage = useMemo(() => new UserStorage(id), [id]);
+  const storage = useMemo(() => new DraftStorage(id), [id]);
   const [draft, setDraft] = useState(() => storage.read<T>(KEY + name));
   /** Writes what is newer than the stored draft. */
   const pending = useRef<() => void>(undefined);
@@ -38,14 +64,15 @@ export function useDraft<T>(name: string): [T | undefined, (draft: T | undefined
   useEffect(() => {
     const warnIfNotKept = (event: Event): void => {
       flush();
-      if (JSON.stringify(storage.read(KEY + name)) !== JSON.stringify(draft)) event.preventDefault();
+      if (overflow.size > 0 || JSON.stringify(storage.read(KEY + name)) !== JSON.stringify(draft))
+        event.preventDefault();
     };
     if (draft !== undefined) addEventListener("beforeunload", warnIfNotKept);
     return () => removeEventListener("beforeunload", warnIfNotKept);
   }, [storage, name, draft, flush]);
 
   const keep = (next: T | undefined): void => {
-    const write = (): void => storage.write(KEY + name, next);
+    const write = (): void => void storage.write(KEY + name, next);
     setDraft(next);
     if (next !== undefined && storage.has(KEY + name)) {
       if (!pending.current) setTimeout(flush, WRITE_EVERY_MS);
@@ -62,5 +89,5 @@ export function useDraft<T>(name: string): [T | undefined, (draft: T | undefined
 /** The names of the drafts that start with `start`, without it. */
 export function useDraftNames(start: string): string[] {
   edition.use();
-  return new UserStorage(useUser().id).keys(KEY + start);
+  return new DraftStorage(useUser().id).keys(KEY + start);
 }

@@ -14,10 +14,14 @@ export class UserStorage {
     return attempt(() => this.prefix + key in localStorage) ?? false;
   }
 
-  /** `undefined` removes the key. */
-  write(key: string, value: unknown): void {
-    if (value === undefined) this.remove(key);
-    else attempt(() => localStorage.setItem(this.prefix + key, JSON.stringify(value)));
+  /** Says whether there was room. `undefined` removes the key. */
+  write(key: string, value: unknown): boolean {
+    const write = (): true => {
+      if (value === undefined) this.remove(key);
+      else localStorage.setItem(this.prefix + key, JSON.stringify(value));
+      return true;
+    };
+    return attempt(write) ?? false;
   }
 
   remove(key: string): void {
@@ -26,14 +30,17 @@ export class UserStorage {
 
   /** The keys that start with `start`, without it. */
   keys(start = ""): string[] {
-    const keys = attempt(() => Object.keys(localStorage)) ?? [];
-    return keys
+    return this.wholeKeys()
       .filter((key) => key.startsWith(this.prefix + start))
       .map((key) => key.slice((this.prefix + start).length));
   }
 
   clear(): void {
     for (const key of this.keys()) this.remove(key);
+  }
+
+  protected wholeKeys(): string[] {
+    return attempt(() => Object.keys(localStorage)) ?? [];
   }
 }
 

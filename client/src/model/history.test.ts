@@ -122,6 +122,17 @@ describe("a loss", () => {
     expect([other.value(say, "1"), other.losses]).toEqual(["mine", []]);
   });
 
+  test("of a prefab's value is told too, though that belongs to no node", () => {
+    const size = (person, width) =>
+      person.history.perform("size", (gesture) => gesture.writeValue("prefab|coin|width", width));
+    size(me, 2);
+    size(other, 3);
+    meet(me, other);
+    takeItBack(me);
+    meet(me, other);
+    expect(other.script.maps.values.get("prefab|coin|width")).toBe(2);
+  });
+
   test("is not a change made by someone who had seen mine", () => {
     me.set(say, "1", "mine");
     meet(me, other);

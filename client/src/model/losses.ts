@@ -68,8 +68,9 @@ export function findLosses({ transaction, keys, maps, tree, mine }: Arrival, rea
   for (const key of keys.values) {
     const before = earlierWrite(maps.values, key, transaction);
     if (!lostToRace(before, maps.values.get(key))) continue;
-    const [id, field = ""] = key.split("|");
-    const node = tree.find(id);
+    const [id = "", field = ""] = key.split(/\|(.*)/s);
+    // The values of scenes and prefabs belong to no node that stands anywhere.
+    const node = id === "scene" || id === "prefab" ? tree.node(id) : tree.find(id);
     if (node) losses.push({ type: "value", node, field, value: written(before) as Scalar });
   }
   return losses;

@@ -69,9 +69,13 @@ function OpenGuide() {
 
 function LoggedIn({ user }: { user: User }) {
   useEffect(() => {
-    // Offline, the work simply waits for the next visit.
-    import("../sync").then(({ sendUnsentWork }) => sendUnsentWork(user.id)).catch(console.warn);
+    // Offline, the work simply waits.
+    const send = (): void =>
+      void import("../sync").then(({ sendUnsentWork }) => sendUnsentWork(user.id)).catch(console.warn);
+    send();
+    addEventListener("online", send);
     return () => {
+      removeEventListener("online", send);
       dismissQuestion();
       dismissToast();
     };

@@ -92,10 +92,13 @@ export class SceneDocument extends Layout {
   }
 
   /** The others who are here, with what they have chosen. */
-  peers(): { user: { id: string; username: string; name: string }; chosen: unknown }[] {
+  peers(): { user: { id: string; username: string; name: string }; chosen?: string }[] {
     const states = [...this.connection.provider.awareness.getStates().values()];
     const others = states.filter(({ user }) => user && user.id !== this.connection.copy.userId);
-    return others.map(({ user, selection }) => ({ user, chosen: selection?.[0] }));
+    return others.map(({ user, selection }) => ({
+      user,
+      chosen: typeof selection?.[0] === "string" ? selection[0] : undefined,
+    }));
   }
 }
 

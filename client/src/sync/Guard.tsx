@@ -109,6 +109,8 @@ function Refused({ connection, what, fileOf }: Props) {
 
 function Closed({ connection, closure, what, fileOf, reopen }: Props & { closure: Closure }) {
   const project = useProject();
+  const { copy, doc, unsent } = connection;
+  const refused = copy.ledger.refused.at(-1);
   const [title, advice] = {
     "signed-out": [
       "You have been logged out",
@@ -131,8 +133,8 @@ function Closed({ connection, closure, what, fileOf, reopen }: Props & { closure
           <button type="button" className="button" onClick={reopen}>
             Try again
           </button>
-          {connection.unsent && closure.cause !== "signed-out" && (
-            <Download fileOf={fileOf} read={() => connection.doc} />
+          {(unsent || refused) && closure.cause !== "signed-out" && (
+            <Download fileOf={fileOf} read={() => (refused && !unsent ? copy.readRefused(refused) : doc)} />
           )}
         </div>
       </Empty>

@@ -1,9 +1,8 @@
-import type { IndexeddbPersistence } from "y-indexeddb";
 import { WebsocketProvider } from "y-websocket";
 import * as Y from "yjs";
 import { isFinal, socketUrl } from "../api/socket";
-import type { Mine } from "../model/losses";
-import type { LocalCopy } from "./copy";
+import { LocalCopy } from "./copy";
+import type { Journal } from "./journal";
 import { syncFirst } from "./ordering";
 import { Receipts } from "./receipts";
 
@@ -26,48 +25,47 @@ export const connections = new Set<Connection>();
 /** A shared document, tied to the local copy and to the server. It says "saved" only once the server has. */
 export class Connection {
   readonly doc = new Y.Doc();
-  readonly mine: Mine;
+  readonly mine = { ever: new Set([this.doc.clientID]), lately: new Set([this.doc.clientID]) };
   readonly provider: WebsocketProvider;
   /** There is something to show: the server's script, or a local copy of it. */
   loaded = false;
   closure?: Closure;
 
-  private persistence?: IndexeddbPersistence;
+  private journal?: Journal;
   private listeners = new Set<() => void>();
   private receipts: Receipts;
   private unreachable = false;
   private released = false;
   /** The visit began from a local copy, and not from nothing. */
   private resumed = false;
+  private catchingUp = false;
 
   constructor(readonly copy: LocalCopy) {
     const { doc } = this;
-    const { unsentClients } = copy;
-    const { clients } = copy.ledger;
-    this.mine = {
-      ever: new Set([...clients, doc.clientID]),
-      lately: new Set([...unsentClients, ...clients.slice(-RECENT_VISITS), doc.clientID]),
-    };
+    this.learnMyVisits();
     const options = { connect: false, disableBc: true, params: { as: copy.userId } };
     this.provider = new WebsocketProvider(socketUrl("/api/v1/sync"), copy.scriptId, doc, options);
-    this.receipts = new Receipts(this.provider, unsentClients.length, {
-      saved: () => copy.noteSaved(doc),
+    this.receipts = new Receipts(this.provider, copy.unsentClients.length, {
+      saved: () => {
+        copy.noteSaved();
+        void this.catchUp();
+      },
       change: () => this.changed(),
     });
     syncFirst(this.provider);
     this.listen();
     connections.add(this);
     // The copy comes first, so that what the server then sends can be seen to override it.
-    void copy.attach(doc).then((persistence) => this.start(persistence));
+    void copy.attach(doc).then((journal) => this.start(journal));
   }
 
   get unsent(): boolean {
-    return this.receipts.unsent;
+    return this.receipts.unsent || this.catchingUp;
   }
 
   /** Whether unsent work would outlive this tab. */
   get keptLocally(): boolean {
-    return this.persistence !== undefined;
+    return this.journal?.hasFailed === false;
   }
 
   /** Starting afresh only helps if what was refused may be in the copy, and is only safe if the copy is stored. */
@@ -116,7 +114,8 @@ export class Connection {
     this.released = true;
     this.provider.awareness.setLocalState(null);
     // From here on the copy is left as it is, so that the next visit still finds out what this work lost to others.
-    void this.persistence?.destroy();
+    this.journal?.close();
+    this.doc.on("update", this.sendLateEdit);
     this.changed();
   }
 
@@ -124,15 +123,26 @@ export class Connection {
     if (!connections.delete(this)) return;
     this.receipts.stopWaiting();
     removeEventListener("offline", this.redial);
+    removeEventListener("storage", this.followOtherTabs);
     removeEventListener("beforeunload", this.warnOfLoss);
     this.provider.destroy();
     this.doc.destroy();
   }
 
-  private start(persistence?: IndexeddbPersistence): void {
+  private learnMyVisits(): void {
+    const { clients } = this.copy.ledger;
+    for (const client of clients) this.mine.ever.add(client);
+    for (const client of [...this.copy.unsentClients, ...clients.slice(-RECENT_VISITS)]) this.mine.lately.add(client);
+  }
+
+  private keepIn(journal?: Journal): void {
+    this.journal = journal;
+    if (this.released) journal?.close();
+  }
+
+  private start(journal?: Journal): void {
     if (!connections.has(this)) return;
-    this.persistence = persistence;
-    if (this.released) void persistence?.destroy();
+    this.keepIn(journal);
     this.resumed = this.doc.store.clients.size > 0;
     this.loaded = this.resumed;
     this.provider.connect();
@@ -141,12 +151,13 @@ export class Connection {
 
   private listen(): void {
     const { doc, provider } = this;
-    doc.on("update", (_update, _origin, _doc, transaction) => transaction.local && this.noteEdit());
+    doc.on("update", (_update, _origin, _doc, transaction) => transaction.local && !this.released && this.noteEdit());
     provider.on("sync", (synced) => {
       if (!synced) return;
       this.loaded = true;
       this.unreachable = false;
       this.receipts.ask();
+      void this.catchUp();
       this.changed();
       // Presence only counts when its clock is new, so after a break everyone would be missing for 15 s.
       provider.awareness.setLocalState(provider.awareness.getLocalState());
@@ -165,8 +176,43 @@ export class Connection {
       });
     });
     addEventListener("offline", this.redial);
+    addEventListener("storage", this.followOtherTabs);
     addEventListener("beforeunload", this.warnOfLoss);
   }
+
+  private followOtherTabs = async (): Promise<void> => {
+    if (!this.journal || this.released) return;
+    if (this.copy.wasReplaced) {
+      this.journal.close();
+      this.journal = undefined;
+      this.keepIn(await this.copy.attach(this.doc));
+      if (this.unsent) this.noteEdit();
+    } else if (!this.provider.synced) {
+      await this.catchUp();
+    }
+  };
+
+  /** Takes over the unsent work of the user's other tabs, which may be closed before they can send it. */
+  private async catchUp(): Promise<void> {
+    while (this.journal && !this.released && !this.catchingUp && this.copy.isAhead) {
+      this.learnMyVisits();
+      this.catchingUp = true;
+      await this.copy.catchUp(this.journal).finally(() => {
+        this.catchingUp = false;
+      });
+      this.receipts.noteEdit();
+      this.changed();
+    }
+  }
+
+  /** An edit may finish after its page has gone, such as one that waited for a request. */
+  private sendLateEdit = (_update: Uint8Array, _origin: unknown, _doc: Y.Doc, { local }: Y.Transaction): void => {
+    if (!local) return;
+    const heir = new Connection(new LocalCopy(this.copy.userId, this.copy.scriptId));
+    Y.applyUpdate(heir.doc, Y.encodeStateAsUpdate(this.doc));
+    heir.noteEdit();
+    heir.release();
+  };
 
   private noteEdit(): void {
     this.copy.noteEdit(this.doc);
@@ -187,6 +233,9 @@ export class Connection {
 
   private changed(): void {
     for (const listener of this.listeners) listener();
-    if (this.released && (!this.unsent || this.closure)) this.destroy();
+    if (!this.released || !connections.has(this) || (this.unsent && !this.closure)) return;
+    this.destroy();
+    // A destroyed document forgets its listeners.
+    this.doc.on("update", this.sendLateEdit);
   }
 }

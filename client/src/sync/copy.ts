@@ -2,7 +2,7 @@ import { clearDocument, IndexeddbPersistence } from "y-indexeddb";
 import * as Y from "yjs";
 import { UserStorage } from "../local/storage";
 import { randomText } from "../model/order";
-import { keepJournal } from "./journal";
+import { Journal } from "./journal";
 
 const KEY = "copy:";
 const REMEMBERED_VISITS = 50;
@@ -12,7 +12,7 @@ interface Ledger {
   database: string;
   /** The Yjs client ids of the visits on which this person edited. */
   clients: number[];
-  /** For each visit whose work the server has not confirmed, how far its clock ran. */
+  /** For each visit whose work the server has not confirmed, how many edits it made. */
   unsent: Record<number, number>;
   /** The databases of copies that the server refused. */
   refused: string[];
@@ -22,6 +22,8 @@ interface Ledger {
 export class LocalCopy {
   private storage: UserStorage;
   private attached?: string;
+  /** The edits of each visit that the attached document holds, counted as in the ledger. */
+  private held: Ledger["unsent"] = {};
 
   constructor(
     readonly userId: string,
@@ -42,36 +44,52 @@ export class LocalCopy {
     return Object.keys(this.ledger.unsent).map(Number);
   }
 
-  /** Fills `doc` from the copy and keeps the copy current. Gives nothing if the browser will not store it. */
-  async attach(doc: Y.Doc): Promise<IndexeddbPersistence | undefined> {
-    const { ledger } = this;
-    this.update(ledger);
-    this.attached = ledger.database;
-    const persistence = await openDatabase(ledger.database, doc);
-    if (persistence) keepJournal(this.storage, persistence);
-    return persistence;
+  /** Another tab has set the attached copy aside. */
+  get wasReplaced(): boolean {
+    return this.ledger.database !== this.attached;
   }
 
-  noteEdit(doc: Y.Doc): void {
+  /** Whether another tab has unsent work that the attached document may lack. */
+  get isAhead(): boolean {
+    return this.notHeld().length > 0;
+  }
+
+  /** Fills `doc` from the copy and keeps the copy current. Gives nothing if the browser will not store it. */
+  async attach(doc: Y.Doc): Promise<Journal | undefined> {
+    const { ledger } = this;
+    this.attached = ledger.database;
+    // A database that no ledger names could be neither found again nor erased.
+    const persistence = this.update(ledger) ? await openDatabase(ledger.database, doc) : undefined;
+    if (!persistence) return undefined;
+    this.hold(ledger);
+    return new Journal(this.storage, persistence);
+  }
+
+  async catchUp(journal: Journal): Promise<void> {
+    const { ledger } = this;
+    if (await journal.catchUp()) this.hold(ledger);
+  }
+
+  noteEdit({ clientID }: Y.Doc): void {
     const { clients, unsent } = this.ledger;
+    this.held[clientID] = (this.held[clientID] ?? 0) + 1;
     this.update({
-      clients: [...new Set([...clients, doc.clientID])].slice(-REMEMBERED_VISITS),
-      unsent: { ...unsent, [doc.clientID]: Y.getState(doc.store, doc.clientID) },
+      clients: [...new Set([...clients, clientID])].slice(-REMEMBERED_VISITS),
+      unsent: { ...unsent, [clientID]: this.held[clientID] },
     });
   }
 
-  /** The server has confirmed all that `doc` holds, which may be less than another tab has written since. */
-  noteSaved(doc: Y.Doc): void {
-    const waiting = Object.entries(this.ledger.unsent);
-    const unsent = waiting.filter(([client, clock]) => clock > Y.getState(doc.store, Number(client)));
-    if (unsent.length < waiting.length) this.update({ unsent: Object.fromEntries(unsent) });
+  /** The server has confirmed all that the document holds, which may be less than another tab has written since. */
+  noteSaved(): void {
+    const unsent = this.notHeld();
+    if (unsent.length < this.unsentClients.length) this.update({ unsent: Object.fromEntries(unsent) });
   }
 
   /** Starts an empty copy. The old one is kept for download if it holds unsent work. */
   setAside(): void {
     const { database, refused } = this.ledger;
     // Another tab may have been refused first.
-    if (database !== this.attached) return;
+    if (this.wasReplaced) return;
     const keep = this.unsentClients.length > 0;
     this.update({ ...this.blank(), refused: keep ? [...refused, database] : refused });
     if (!keep) void clearDocument(database);
@@ -95,12 +113,20 @@ export class LocalCopy {
     await Promise.allSettled([database, ...refused].map(clearDocument));
   }
 
+  private hold({ unsent }: Ledger): void {
+    for (const [client, edits] of Object.entries(unsent)) this.held[+client] = Math.max(edits, this.held[+client] ?? 0);
+  }
+
+  private notHeld(): [string, number][] {
+    return Object.entries(this.ledger.unsent).filter(([client, edits]) => edits > (this.held[+client] ?? 0));
+  }
+
   private blank(): Omit<Ledger, "refused"> {
     return { database: `${this.storage.prefix}${this.scriptId}:${randomText(6)}`, clients: [], unsent: {} };
   }
 
-  private update(change: Partial<Ledger>): void {
-    this.storage.write(KEY + this.scriptId, { ...this.ledger, ...change });
+  private update(change: Partial<Ledger>): boolean {
+    return this.storage.write(KEY + this.scriptId, { ...this.ledger, ...change });
   }
 }
 

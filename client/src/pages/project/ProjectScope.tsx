@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useMemo, useState } from "react";
+import { useRoute } from "wouter";
 import { statusOf } from "../../api/client";
 import { useLiveProject } from "../../api/live";
 import { ProjectContext, VisitorsContext } from "../../api/project";
@@ -13,7 +14,9 @@ import { mayEdit } from "./roles";
 /** Loads a project and keeps it current, for all the pages within it. */
 export function ProjectScope({ id, children }: { id: string; children: ReactNode }) {
   const query = useQuery(projectQuery(id));
-  if (statusOf(query.error) === 404) return <Missing what="project" />;
+  // An open script or scene says so itself, and offers any unsent work for download.
+  const [isInDocument] = useRoute(/\/(scripts\/[^/]+|scenes)$/);
+  if (statusOf(query.error) === 404 && !(isInDocument && query.data)) return <Missing what="project" />;
   return <Loaded query={query}>{(project) => <Live project={project}>{children}</Live>}</Loaded>;
 }
 

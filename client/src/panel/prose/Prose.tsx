@@ -21,7 +21,7 @@ export function Prose() {
 
 function Pane() {
   const { scriptId } = useEditor();
-  const hasTyped = useDraftNames(`${scriptId}/`).length > 0;
+  const hasTyped = useDraftNames(`${scriptId}/text`).length > 0;
   const [editing, setEditing] = useState(hasTyped);
   // Only when the user switches does the focus follow.
   const [switched, setSwitched] = useState(false);

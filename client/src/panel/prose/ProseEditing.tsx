@@ -9,6 +9,7 @@ import { askToDiscard } from "../../code/SaveBar";
 import { useVocabulary } from "../../code/useVocabulary";
 import { useEditor } from "../../editor";
 import { useDraft } from "../../local/drafts";
+import { randomText } from "../../model/order";
 import { Note } from "../../ui/Form";
 import { Loaded } from "../../ui/states";
 import { draftQuery, rangesOf, uidAt } from "./sourceMap";
@@ -29,8 +30,10 @@ interface Props {
 export default function ProseEditing({ autoFocus, onEnd }: Props) {
   const { scriptId } = useEditor();
   // Kept apart, because the start is big and is written once, and the text is written with every key.
-  const [start, setStart] = useDraft<Start>(`${scriptId}/start`);
-  const [typed, setTyped] = useDraft<string>(`${scriptId}/text`);
+  const [kept, setStart] = useDraft<Start & { id: string }>(`${scriptId}/start`);
+  const [typed, setTyped] = useDraft<{ text: string; start: string }>(`${scriptId}/text`);
+  // Another tab may have put its own start in the place of this text's.
+  const start = kept?.id === typed?.start ? kept : undefined;
   // Without its start there is no telling the typing from what others have done since, and the user must know.
   const [startWasLost] = useState(typed !== undefined && !start);
   const live = useQuery({ ...draftQuery(scriptId, { base: true }), enabled: !start });
@@ -46,12 +49,13 @@ export default function ProseEditing({ autoFocus, onEnd }: Props) {
         <Editing
           from={from}
           replaces={startWasLost}
-          text={typed ?? from.prose}
+          text={typed?.text ?? from.prose}
           autoFocus={autoFocus}
           onChange={(text) => {
             if (text === from.prose && live.data) return forget();
-            setTyped(text);
-            if (!start) setStart(startOf(from));
+            const id = start?.id ?? randomText(8);
+            setTyped({ text, start: id });
+            if (!start) setStart({ ...startOf(from), id });
           }}
           onEnd={() => {
             forget();

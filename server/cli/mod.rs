@@ -16,11 +16,12 @@ mod remote;
 mod report;
 mod run;
 mod serve;
+mod variables;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::store::Location;
 
@@ -88,7 +89,8 @@ impl StoreArgs {
 
 /// Exits with 0 when all is well, 1 when the input has errors or the work failed, and 2 on wrong usage.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let matches = variables::applied_to(Cli::command()).get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let outcome = match cli.command.unwrap_or(Command::Serve(Box::new(cli.serve))) {
         Command::Serve(args) => block_on(serve::run(*args)),
         Command::User(command) => block_on(command.run()),

@@ -5,13 +5,13 @@ use std::io::Read;
 use std::path::Path;
 use std::{fs, mem};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, anyhow, bail, ensure};
 use futures_util::TryStreamExt;
 use indicatif::ProgressBar;
 use sqlx::any::{AnyArguments, AnyRow, AnyTypeInfoKind};
 use sqlx::{AnyConnection, Arguments, AssertSqlSafe, Column, Row, ValueRef};
 
-use crate::store::{self, Location, Store};
+use crate::store::{self, Location, OtherVersion, Store};
 
 const VALUES_IN_A_STATEMENT: usize = 2_000;
 const BYTES_IN_A_STATEMENT: usize = 8 * 1024 * 1024;
@@ -19,12 +19,14 @@ const BYTES_IN_A_STATEMENT: usize = 8 * 1024 * 1024;
 /// The file appears whole or not at all, so a failed backup never replaces a good one.
 pub async fn back_up(location: &Location, file: &Path, progress: &ProgressBar) -> anyhow::Result<()> {
     let store = Store::open_existing(location).await?;
+    // A link is followed, since it may lead to another disk.
+    let file = &file.canonicalize().or_else(|_| std::path::absolute(file))?;
+    ensure!(file.is_file() || !file.is_symlink() && !file.exists(), "{} is not a plain file", file.display());
     if let Location::Sqlite(path) = location {
-        let is_same = file.canonicalize().ok() == Some(path.canonicalize()?);
-        ensure!(!is_same, "a backup cannot replace the database itself");
+        ensure!(*file != path.canonicalize()?, "a backup cannot replace the database itself");
     }
-    ensure!(has_users(&store).await?, "this store holds no accounts, so there is nothing to back up");
-    let folder = std::path::absolute(file)?.parent().map(Path::to_owned).unwrap_or_default();
+    ensure!(has_users(&store).await?, "{location} holds no accounts, so there is nothing to back up");
+    let folder = file.parent().map(Path::to_owned).unwrap_or_default();
     let scratch =
         tempfile::tempdir_in(&folder).with_context(|| format!("cannot write in {}", folder.display()))?;
     let partial = scratch.path().join("backup");
@@ -40,9 +42,8 @@ pub async fn restore(file: &Path, location: &Location, progress: &ProgressBar) -
     let not_a_backup = || format!("{} is not a whole Prose Studio backup", file.display());
     let mut start = Vec::new();
     fs::File::open(file)
-        .with_context(|| format!("cannot read {}", file.display()))?
-        .take(16)
-        .read_to_end(&mut start)?;
+        .and_then(|file| file.take(16).read_to_end(&mut start))
+        .with_context(|| format!("cannot read {}", file.display()))?;
     ensure!(start == b"SQLite format 3\0", not_a_backup());
     // Opening may migrate it, and the backup itself must stay as it is.
     let scratch = tempfile::tempdir()?;
@@ -50,14 +51,18 @@ pub async fn restore(file: &Path, location: &Location, progress: &ProgressBar) -
     std::io::copy(&mut fs::File::open(file)?, &mut private)
         .with_context(|| format!("cannot make a working copy in {}", scratch.path().display()))?;
     drop(private);
-    let backup = Store::open(&Location::Sqlite(copied)).await.with_context(not_a_backup)?;
+    let backup =
+        Store::open(&Location::Sqlite(copied)).await.map_err(|error| match error.is::<OtherVersion>() {
+            true => error.context(format!("cannot restore {}", file.display())),
+            false => anyhow!("{}: {}", not_a_backup(), error.root_cause()),
+        })?;
     let verdict = sqlx::query_scalar::<_, String>("PRAGMA integrity_check(1)").fetch_one(&backup.read).await;
     ensure!(verdict.is_ok_and(|verdict| verdict == "ok"), not_a_backup());
     ensure!(has_users(&backup).await.with_context(not_a_backup)?, "{} holds no accounts", file.display());
 
     let store = Store::open(location).await?;
     let _claim = store.claim(false).await.context("stop the server before you restore")?;
-    ensure!(!has_users(&store).await?, "this store already has accounts; a restore needs an empty one");
+    ensure!(!has_users(&store).await?, "{location} already has accounts; a restore needs an empty one");
     copy(&backup, &store, progress).await?;
     backup.close().await;
     store.close().await;

@@ -1,18 +1,21 @@
 //! The database. Everything that differs between SQLite and PostgreSQL is in this folder; the queries
 //! live with their subjects and run on both.
 
+mod opening;
 mod scrubbing;
 
-use std::fs::{self, File, TryLockError};
+use std::fmt::{self, Display};
+use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::{SystemTime, UNIX_EPOCH};
 
-use anyhow::{Context, anyhow, bail};
-use sqlx::any::{AnyConnectOptions, AnyPoolOptions};
-use sqlx::migrate::{MigrateError, Migrator};
+use anyhow::{Context, bail};
+pub use opening::OtherVersion;
+use opening::{plainly, private_file};
+use sqlx::migrate::Migrator;
 use sqlx::sqlite::SqliteConnectOptions;
-use sqlx::{AnyConnection, AnyPool, ConnectOptions, Executor};
+use sqlx::{AnyConnection, AnyPool, Executor};
 use tokio::sync::{Mutex, Notify};
 
 pub type Transaction = sqlx::Transaction<'static, sqlx::Any>;
@@ -36,6 +39,20 @@ impl Location {
                 .map(|options: SqliteConnectOptions| Self::Sqlite(options.get_filename().to_owned()))
                 .map_err(|error| error.to_string()),
             _ => Err("a database URL starts with postgres:// or sqlite:".to_owned()),
+        }
+    }
+}
+
+/// Without the URL's password.
+impl Display for Location {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Sqlite(path) => path.display().fmt(formatter),
+            Self::Postgres(url) => {
+                let name = url::Url::parse(url)
+                    .map(|url| url.host_str().unwrap_or_default().to_owned() + url.path());
+                write!(formatter, "postgres://{}", name.unwrap_or_default())
+            }
         }
     }
 }
@@ -78,65 +95,6 @@ const SQLITE_SETTINGS: &str =
 const POSTGRES_SERVER_LOCK: i64 = i64::from_be_bytes(*b"\0\0\0prose");
 
 impl Store {
-    /// Connects, and creates or updates the tables.
-    pub async fn open(location: &Location) -> anyhow::Result<Self> {
-        sqlx::any::install_default_drivers();
-        let pool = || AnyPoolOptions::new().acquire_timeout(Duration::from_secs(15));
-        let (read, write, migrations) = match location {
-            Location::Sqlite(path) => {
-                create_private(path).with_context(|| format!("cannot create {}", path.display()))?;
-                let url = SqliteConnectOptions::new().filename(std::path::absolute(path)?).to_url_lossy();
-                let options = AnyConnectOptions::from_url(&url)?;
-                let connect = |connections: u32| {
-                    pool()
-                        .max_connections(connections)
-                        .test_before_acquire(false)
-                        .after_connect(|connection, _| {
-                            Box::pin(async { connection.execute(SQLITE_SETTINGS).await.map(drop) })
-                        })
-                        .connect_with(options.clone())
-                };
-                (connect(4).await?, connect(1).await?, &SQLITE_MIGRATIONS)
-            }
-            Location::Postgres(url) => {
-                // sqlx's error repeats its cause, and adds a line number of PostgreSQL's own source.
-                let pool = pool().max_connections(16).connect(url).await.map_err(|error| match error {
-                    sqlx::Error::Database(refusal) => anyhow!("PostgreSQL refused: {}", refusal.message()),
-                    error => anyhow!("cannot reach PostgreSQL: {error}"),
-                })?;
-                (pool.clone(), pool, &POSTGRES_MIGRATIONS)
-            }
-        };
-        match migrations.run(&write).await {
-            Err(MigrateError::VersionMissing(_)) => {
-                bail!("this database is from a newer Prose Studio, and was left as it is")
-            }
-            outcome => outcome.context("cannot prepare the database")?,
-        }
-        let locks = pool().max_connections(8).connect_lazy_with((*write.connect_options()).clone());
-        Ok(Self {
-            read,
-            write,
-            locks,
-            background: Arc::default(),
-            erased: Arc::default(),
-            location: location.clone(),
-        })
-    }
-
-    /// So that a mistyped folder is not taken for an empty store.
-    pub async fn open_existing(location: &Location) -> anyhow::Result<Self> {
-        match location {
-            Location::Sqlite(path) if !path.exists() => {
-                bail!(
-                    "there is no database at {}; name the server's with --data or --database",
-                    path.display()
-                )
-            }
-            _ => Self::open(location).await,
-        }
-    }
-
     pub async fn begin(&self) -> sqlx::Result<Transaction> {
         match self.location {
             // A deferred transaction that reads and then writes fails at once if another process wrote.
@@ -167,7 +125,13 @@ impl Store {
                 bail!("--redis needs a PostgreSQL database; SQLite serves one server")
             }
             Location::Sqlite(path) => {
-                let file = private_file(&path.with_extension("lock"))?;
+                // SQLite opens a file that it may not write as if nothing were wrong.
+                self.begin()
+                    .await
+                    .map_err(plainly)
+                    .with_context(|| format!("cannot write {}", path.display()))?;
+                let path = path.with_extension("lock");
+                let file = private_file(&path).with_context(|| format!("cannot write {}", path.display()))?;
                 match file.try_lock() {
                     Ok(()) => return Ok(Claim::File { locked: file }),
                     Err(TryLockError::WouldBlock) => {}
@@ -206,28 +170,6 @@ impl Store {
         self.write.close().await;
         self.locks.close().await;
     }
-}
-
-/// SQLite gives its journal files the permissions of the database file.
-fn create_private(path: &Path) -> std::io::Result<()> {
-    // Closing any handle to the file would drop this process's SQLite locks on it.
-    if path.exists() {
-        return Ok(());
-    }
-    if let Some(folder) = path.parent() {
-        let mut builder = fs::DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        builder.recursive(true).create(folder)?;
-    }
-    private_file(path).map(drop)
-}
-
-fn private_file(path: &Path) -> std::io::Result<File> {
-    let mut options = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.create(true).write(true).truncate(false).open(path)
 }
 
 /// Reads a column of 0 and 1 into a `bool`, as `#[sqlx(try_from = "Flag")]`.

@@ -61,7 +61,7 @@ test("typed Prose that the browser has no room for outlasts a visit to another p
   });
   await addLineAfter(page, "wbset");
   await page.keyboard.insertText('say(self, "typed");');
-  await page.getByRole("link", { name: "Prose Studio" }).click();
+  await page.getByRole("banner").getByRole("link").first().click();
   await expect(code(page, "Prose")).toBeHidden();
   await page.goBack();
   await tab(page, "Prose").click();

@@ -3,7 +3,7 @@
 import { execFileSync } from "node:child_process";
 import type { Page } from "@playwright/test";
 import { test as base, block, Editor, expect, numbered } from "./editor";
-import { answer, button, field, saved } from "./pages";
+import { answer, button, field, link, saved } from "./pages";
 import { Studio } from "./studio";
 
 const test = base.extend({
@@ -80,10 +80,10 @@ test("a scene's edit that ends after its page has gone is saved", async ({ logIn
   });
   await page.route("**/lists/objects", (route) => gate.then(() => route.continue()));
   await field(page, "Name").fill("Lucky");
-  await page.getByRole("link", { name: "Scripts", exact: true }).click();
+  await link(page, "Releases").click();
   await expect(field(page, "Name")).toBeHidden();
   letThrough();
-  await page.getByRole("link", { name: "Scenes", exact: true }).click();
+  await link(page, "Scenes").click();
   await expect(field(page, "Chosen object")).toContainText("Lucky");
 });
 

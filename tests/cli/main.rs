@@ -3,4 +3,5 @@
 mod language;
 mod messages;
 mod run;
+mod stores;
 mod support;

@@ -1,0 +1,58 @@
+//! The commands that open a store, and the variables that name it.
+
+use std::io::Read;
+use std::process::Stdio;
+
+use crate::support::Desk;
+
+/// With an account in the store `data`.
+fn desk() -> Desk {
+    let desk = Desk::with(&[("password", "correct horse")]);
+    let mut server = desk
+        .command("serve --listen 127.0.0.1:0")
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    server.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    server.kill().unwrap();
+    server.wait().unwrap();
+    let password = std::fs::File::open(desk.path("password")).unwrap();
+    assert!(desk.command("user add owner --admin").stdin(password).output().unwrap().status.success());
+    desk
+}
+
+#[test]
+fn a_typed_flag_wins_over_a_variable_and_an_empty_one_is_unset() {
+    let desk = desk();
+    let works =
+        |arguments, name, value| desk.command(arguments).env(name, value).output().unwrap().status.success();
+    assert!(!works("backup b", "PROSE_DATABASE", "sqlite:elsewhere.db"));
+    assert!(works("backup b --data data", "PROSE_DATABASE", "sqlite:elsewhere.db"));
+    assert!(works("backup b", "PROSE_DATABASE", ""));
+    assert_eq!(desk.run("backup b --data data --database sqlite:elsewhere.db").code, 2);
+    desk.write("a.prose", "");
+    assert!(works("check a.prose", "PROSE_JSON", "1"));
+}
+
+#[test]
+fn a_damaged_store_is_named_with_its_fault() {
+    let desk = Desk::with(&[("data/prose.db", &"garbage ".repeat(1000))]);
+    for command in ["backup b", "serve --listen 127.0.0.1:0"] {
+        assert_eq!(desk.run(command).stderr, "error: cannot open data/prose.db: file is not a database\n");
+    }
+    assert!(desk.run("restore data --data new").stderr.starts_with("error: cannot read data: "));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_backup_goes_through_a_link_and_never_replaces_one() {
+    let desk = desk();
+    desk.write("disk/real", "old");
+    for (link, target) in [("link", "disk/real"), ("loose", "unplugged/real")] {
+        std::os::unix::fs::symlink(target, desk.path(link)).unwrap();
+    }
+    desk.ok("backup link");
+    desk.ok("restore disk/real --data restored");
+    assert!(desk.run("backup loose").stderr.contains("is not a plain file"));
+}

@@ -18,13 +18,13 @@ pub(super) enum UserCommand {
         #[arg(value_name = "NAME")]
         username: String,
         /// Let this user invite others
-        #[arg(long)]
+        #[arg(long, env = "PROSE_ADMIN")]
         admin: bool,
         /// Let this user create classes, as an admin can too
-        #[arg(long)]
+        #[arg(long, env = "PROSE_TEACHER")]
         teacher: bool,
         /// The name that other people see; the username by default
-        #[arg(long, value_name = "TEXT")]
+        #[arg(long, env = "PROSE_DISPLAY_NAME", value_name = "TEXT")]
         display_name: Option<String>,
         #[command(flatten)]
         store: StoreArgs,

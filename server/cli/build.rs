@@ -22,8 +22,14 @@ pub(super) struct Args {
 pub(super) fn run(Args { folder, output }: Args) -> anyhow::Result<ExitCode> {
     let building = spinner("Building");
     let files = input::read_folder(&folder, is_project_file)?;
-    let bundle = folders::parse(&files).ok().as_ref().and_then(Bundle::write);
+    let project = folders::parse(&files).ok();
+    let bundle = project.as_ref().and_then(Bundle::write);
+    let stale = project.filter(|_| bundle.is_some()).map(|project| folders::worth_keeping(&project, None));
     drop(building);
+    input::warn_of_orphans(&files);
+    for path in stale.into_iter().flatten() {
+        eprintln!("warning: {path} is not what its .json compiles to, and the bundle follows the .json");
+    }
     match (bundle, output) {
         (Some(bundle), Some(path)) => output::write(&path, bundle.as_bytes())?,
         (Some(bundle), None) => report::output(&bundle)?,

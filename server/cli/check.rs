@@ -40,6 +40,7 @@ struct Located<'a> {
 
 pub(super) fn run(Args { path, json, blocks }: Args) -> anyhow::Result<ExitCode> {
     let checked = if path.is_dir() {
+        blocks.refuse_for_a_folder();
         let files = check_folder(&input::read_folder(&path, is_project_file)?, &standard::sources());
         files.into_iter().map(|file| Checked { path: input::shown(&path.join(&file.path)), ..file }).collect()
     } else {

@@ -1,5 +1,6 @@
 //! Reading the files and folders that the offline commands are given.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -7,7 +8,9 @@ use std::sync::Arc;
 
 use anyhow::{Context, ensure};
 use prose_lang::limits::MAX_FILE_BYTES;
-use prose_lang::{Category, Checked, Files, PathError, Project, Registry, decode, is_project_file};
+use prose_lang::{
+    Category, Checked, Files, PathError, Project, Registry, decode, is_project_file, script_name,
+};
 use walkdir::WalkDir;
 
 use super::report;
@@ -21,6 +24,12 @@ pub(super) struct BlocksArgs {
 }
 
 impl BlocksArgs {
+    pub fn refuse_for_a_folder(&self) {
+        if self.blocks.is_some() {
+            report::wrong_usage("a project folder has its own blocks, and takes no --blocks or PROSE_BLOCKS");
+        }
+    }
+
     /// The blocks for a file: those of the project that it is in, or else the standard ones, and then `--blocks`.
     pub fn registry(&self, file: &Path) -> anyhow::Result<Registry> {
         let mut categories: Vec<_> = match project_of(file) {
@@ -73,6 +82,19 @@ pub(super) fn parse_project(folder: &Path, files: &Files) -> anyhow::Result<Proj
         report::show(&refused.collect::<Vec<_>>());
         anyhow::anyhow!("{} cannot be read as a project", folder.display())
     })
+}
+
+/// Whoever wrote one expects it to count.
+pub(super) fn warn_of_orphans(files: &Files) {
+    let keys: HashSet<_> = files.keys().map(|path| script_name::key(path)).collect();
+    for path in files.keys() {
+        let key = script_name::key(path);
+        if let Some(stem) = key.strip_suffix(".prose").filter(|stem| stem.starts_with("scripts/"))
+            && !keys.contains(&format!("{stem}.json"))
+        {
+            eprintln!("warning: {path} has no .json, so it is left out; `prose decompile --write` makes one");
+        }
+    }
 }
 
 /// Stops one byte past the limit, which is enough for the file to be refused.

@@ -1,10 +1,9 @@
 //! `prose push`
 
-use std::collections::HashSet;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use prose_lang::{Files, is_project_file, script_name};
+use prose_lang::{Files, is_project_file};
 use serde::Deserialize;
 
 use super::input;
@@ -45,7 +44,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     disk.check_inside(&files)?;
     let local = input::parse_project(&disk.0, &files)?;
     let base = Some(base_after_push(&local, link.as_ref().and_then(|link| link.base.as_ref()))?);
-    warn_of_orphans(&files);
+    input::warn_of_orphans(&files);
     files.extend(link.iter().flat_map(Link::to_files));
     let zip = pack(&files)?;
 
@@ -78,23 +77,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
             project
         }
     };
-    disk.write(&Link { base, ..client.link(project) }.to_files())?;
+    disk.remember(Link { base, ..client.link(project) })?;
     Ok(ExitCode::SUCCESS)
-}
-
-/// Whoever wrote one expects it to be pushed.
-fn warn_of_orphans(files: &Files) {
-    let keys: HashSet<_> = files.keys().map(|path| script_name::key(path)).collect();
-    for path in files.keys() {
-        let key = script_name::key(path);
-        if let Some(stem) = key.strip_suffix(".prose").filter(|stem| stem.starts_with("scripts/"))
-            && !keys.contains(&format!("{stem}.json"))
-        {
-            eprintln!(
-                "warning: {path} has no .json, so it is not pushed; `prose decompile --write` makes one"
-            );
-        }
-    }
 }
 
 fn pack(files: &Files) -> anyhow::Result<Vec<u8>> {

@@ -63,3 +63,8 @@ fn group<'a>(file: &'a Checked, diagnostic: &'a Diagnostic) -> Group<'a> {
     };
     group.elements(diagnostic.hint.iter().map(|hint| Level::HELP.message(hint)))
 }
+
+/// Exits with 2.
+pub fn wrong_usage(message: &str) -> ! {
+    clap::Error::raw(clap::error::ErrorKind::MissingRequiredArgument, format!("{message}\n")).exit()
+}

@@ -16,6 +16,8 @@ pub struct Link {
     /// Set in a folder of compiled output.
     pub channel: Option<String>,
     pub base: Option<Base>,
+    /// What git had checked out. The base says nothing about another branch's files.
+    pub git_head: Option<String>,
 }
 
 impl Link {

@@ -29,6 +29,7 @@ pub fn routes() -> Routes {
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
+#[serde(deny_unknown_fields)]
 struct Options {
     #[param(inline)]
     overwrite: Option<Overwrite>,
@@ -38,6 +39,7 @@ struct Options {
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
+#[serde(deny_unknown_fields)]
 struct Naming {
     /// By default, the name in project.json.
     name: Option<String>,

@@ -36,6 +36,13 @@ async fn a_channel_is_pulled_with_a_build_token_and_the_copy_outlives_the_server
     folder.ok("pull");
     assert!(folder.sources().keys().eq(["bundle.json", "scripts/a.prose", "scripts/mine.prose"]));
     assert_eq!(folder.read("bundle.json"), team.bundle().await.text());
+    let copies =
+        || folder.files().into_iter().filter(|(path, _)| path.contains("/replaced/")).map(|(_, copy)| copy);
+    assert_eq!(copies().count(), 0);
+    folder.write("scripts/a.prose", "typed");
+    folder.write("bundle.json", "another program's");
+    folder.ok("pull");
+    assert!(copies().eq(["another program's", "typed"].map(Vec::from)));
     assert!(Folder::pulled(&team).refused("pull --channel stable").contains("a folder of its own"));
 
     team.studio.server.stop().await;

@@ -12,6 +12,7 @@ mod durability;
 mod earlier_files;
 mod events;
 mod fixtures;
+mod folder_memory;
 mod following;
 mod history;
 mod limits;

@@ -150,7 +150,8 @@ async fn changes_to_different_things_pass_each_other() {
 
     team.put_script("zebra", saying("last")).await;
     folder.ok("pull");
-    let copies: Vec<_> = folder.files().into_iter().filter(|(path, _)| path.contains("/scripts/")).collect();
+    let is_copy = |path: &str| path.contains("/replaced/") && path.contains("/scripts/");
+    let copies: Vec<_> = folder.files().into_iter().filter(|(path, _)| is_copy(path)).collect();
     assert!(
         matches!(&copies[..], [(_, copy)] if copy.starts_with(b"// Mine.")),
         "only the file with a comment"

@@ -112,6 +112,14 @@ async fn zips_from_finder_and_windows_read_like_ours() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_misspelt_preview_writes_nothing() {
+    let team = Team::start().await;
+    for path in [team.at("/folder?dry_run=true"), "/projects/import?preview=true".to_owned()] {
+        team.owner.send(Method::POST, &path, zip(&[("project.json", "{}")])).await.expect(400);
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn odd_paths_bombs_and_broken_zips_are_refused_and_leave_nothing() {
     let team = Team::start().await;
     let with = |path: &str| zip(&[(path, &" ".repeat(5000)), ("project.json", "{}")]);

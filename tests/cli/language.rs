@@ -127,3 +127,28 @@ fn fmt_rewrites_a_folder_but_loses_no_comment() {
     assert!(desk.read("scripts/a.json").starts_with("{\n  \"format\": 1,"));
     desk.ok("fmt --check .");
 }
+
+#[test]
+fn nothing_in_a_folder_or_among_the_flags_is_passed_over_without_a_word() {
+    let desk = Desk::with(&[
+        ("game/project.json", r#"{ "scripts": ["a", "gone"] }"#),
+        ("game/scripts/a.json", SCRIPT),
+        ("game/prefabs.json", r#"{ "coin": { "look": "coin" } }"#),
+        ("game/scenes/one.json", r#"{ "objects": [{ "x": 1 }] }"#),
+    ]);
+    assert!(desk.run("check game").stderr.contains("“gone” is listed, but there is no scripts/gone.json"));
+    desk.ok("check game/prefabs.json");
+    desk.ok("check game/scenes/one.json");
+    for arguments in ["check game --blocks game", "run game --blocks game", "run game --objects 2"] {
+        assert_eq!(desk.run(arguments).code, 2, "{arguments}");
+    }
+
+    desk.write("game/scripts/a.prose", "fail();");
+    desk.write("game/scripts/b.prose", "fail();");
+    let built = desk.run("build game");
+    assert!(
+        built.code == 0 && ["a", "b"].iter().all(|it| built.stderr.contains(&format!("scripts/{it}.prose")))
+    );
+    desk.write("game/scenes/one.json", r#"{ "objects": [{ "z": 1 }] }"#);
+    assert!(desk.run("check game/scenes/one.json").stderr.contains("one.json:1:17"));
+}

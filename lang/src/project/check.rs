@@ -1,11 +1,14 @@
 //! Checks files as a whole, and ties every diagnostic to a place in the file that its author edits.
 
-use foldhash::HashMap;
+use std::collections::BTreeMap;
+
+use foldhash::{HashMap, HashSet};
 
 use super::Files;
 use super::folder::{Folder, Role};
-use crate::layout::References;
+use crate::layout::{References, Scene, Thing};
 use crate::script::Locator;
+use crate::suggest::quoted;
 use crate::{Category, decode, json, script_name};
 use crate::{Diagnostic, Facts, FileError, Host, Index, ProjectData, Registry, Script, Source, Span};
 
@@ -45,7 +48,7 @@ impl Checked {
     }
 }
 
-/// Checks a lone file: a script, Prose, stuck rules, a registry file, host.json or project.json.
+/// Checks a lone file: a script, Prose, stuck rules, a registry file, a scene, or one of the files at a folder's top.
 pub fn check_file(path: &str, bytes: &[u8], registry: &Registry) -> Checked {
     let check = || -> Result<Checked, FileError> {
         let text = decode(bytes)?;
@@ -79,13 +82,17 @@ fn check_other_json(path: &str, text: &str, as_script: FileError) -> Result<(), 
         _ if has("category") || has("blocks") => Category::parse(text).map(drop),
         "host.json" => Host::parse(text).map(drop),
         "project.json" => json::read::<super::Manifest>(text).map(drop),
+        "prefabs.json" => json::read::<BTreeMap<String, Thing>>(text).map(drop),
+        _ if ["objects", "background", "width", "height"].into_iter().any(has) => {
+            json::read::<Scene>(text).map(drop)
+        }
         _ => Err(as_script),
     }
 }
 
 /// Checks every file of a project folder. `standard` is as for `Project::from_files`.
 pub fn check_folder(files: &Files, standard: &[&str]) -> Vec<Checked> {
-    let Folder { project, errors, entries, .. } = Folder::read(files, standard);
+    let Folder { project, errors, entries, manifest } = Folder::read(files, standard);
     let bytes = |path: &str| files.get(path).map_or(&[][..], Vec::as_slice);
     let mut checked: Vec<_> =
         errors.iter().map(|it| Checked::refused(&it.path, bytes(&it.path), it.error.clone())).collect();
@@ -99,6 +106,7 @@ pub fn check_folder(files: &Files, standard: &[&str]) -> Vec<Checked> {
     let references = References::of(&project);
     checked.extend(entries.iter().filter_map(|(path, role, name, text)| {
         let diagnostics = match role {
+            Role::Manifest => missing_scripts(&manifest.scripts, files, text),
             Role::Prefabs => references.check_prefabs(text),
             Role::Scene => references.check_scene(name, text),
             _ => return None,
@@ -118,7 +126,7 @@ pub fn check_folder(files: &Files, standard: &[&str]) -> Vec<Checked> {
                 subjects.push((key, Subject::new(path, text, script, &registry, Some(&project.data))));
             }
             Role::Compiled => drop(compiled.insert(script_name::key(name), (path, text))),
-            Role::Prefabs | Role::Scene => {}
+            Role::Manifest | Role::Prefabs | Role::Scene => {}
             _ => checked.push(Checked::new(path, text, Vec::new())),
         }
     }
@@ -144,6 +152,20 @@ pub fn check_folder(files: &Files, standard: &[&str]) -> Vec<Checked> {
     }
     checked.sort_by(|a, b| a.path.cmp(&b.path));
     checked
+}
+
+/// They are hints, since deleting a script's file is all that it takes to delete the script.
+fn missing_scripts(listed: &[String], files: &Files, manifest: &str) -> Vec<Diagnostic> {
+    let present: HashSet<_> = files.keys().map(|path| script_name::key(path)).collect();
+    let paths = listed.iter().map(|name| (name, format!("scripts/{name}.json"))).enumerate();
+    let missing = paths.filter(|(_, (_, path))| !present.contains(&script_name::key(path)));
+    // Placing each one reads the file again.
+    let placed = missing.take(20).map(|(at, (name, path))| {
+        let span = json::error_at(manifest, &["scripts", &at.to_string()], "").to_diagnostic(manifest).span;
+        let message = format!("{} is listed, but there is no {path}.", quoted(name));
+        Diagnostic { span, ..Diagnostic::hint("missing-script", message) }
+    });
+    placed.collect()
 }
 
 fn stale(text: &str, fresh: &str, script: &str) -> Option<Diagnostic> {

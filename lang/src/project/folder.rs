@@ -91,7 +91,7 @@ pub(super) struct Folder<'a> {
     pub errors: Vec<PathError>,
     /// The files that were read: their paths, roles, names and text.
     pub entries: Vec<(&'a str, Role, &'a str, String)>,
-    manifest: Manifest,
+    pub manifest: Manifest,
 }
 
 impl<'a> Folder<'a> {

@@ -40,6 +40,7 @@ pub fn routes() -> Routes {
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
+#[serde(deny_unknown_fields)]
 struct ImportOptions {
     /// Only says what would happen. The passwords that it shows are not the ones that an import makes.
     preview: Option<bool>,

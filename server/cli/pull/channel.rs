@@ -61,7 +61,11 @@ impl Follower {
     /// Writes the bundle last, so that a game that watches it finds the rest in place.
     fn store(&self, bytes: Vec<u8>) -> anyhow::Result<usize> {
         let scripts = script_files(Bundle::parse(&bytes).map_err(|error| anyhow!(error.message))?)?;
-        let old = self.disk.read(BUNDLE)?.and_then(|old| script_files(Bundle::parse(&old).ok()?).ok());
+        let old_bundle = self.disk.read(BUNDLE)?;
+        let old = old_bundle.as_ref().and_then(|old| script_files(Bundle::parse(old).ok()?).ok());
+        let mut foreign = self.not_ours(old.as_ref().unwrap_or(&Files::new()), &scripts)?;
+        foreign.extend(old_bundle.filter(|_| old.is_none()).map(|content| (BUNDLE.to_owned(), content)));
+        self.disk.keep_replaced(foreign)?;
         let keys: HashSet<_> = scripts.keys().map(|path| script_name::key(path)).collect();
         // A name that differs only in letter case may be the same file, so it must go first.
         let gone = old.iter().flat_map(Files::keys).filter(|path| !scripts.contains_key(*path));
@@ -71,9 +75,20 @@ impl Follower {
         self.disk.write(&scripts)?;
         removed.into_iter().try_for_each(|path| self.disk.remove(path))?;
         let link = Link { channel: Some(self.channel.clone()), ..self.client.link(self.project.clone()) };
-        self.disk.write(&link.to_files())?;
+        self.disk.remember(link)?;
         self.disk.write(&Files::from([(BUNDLE.into(), bytes)]))?;
         Ok(scripts.len())
+    }
+
+    /// The scripts on disk that are in the way, and are as neither bundle has them.
+    fn not_ours(&self, old: &Files, new: &Files) -> anyhow::Result<Files> {
+        let mut foreign = Files::new();
+        for path in old.keys().chain(new.keys().filter(|path| !old.contains_key(*path))) {
+            let is_foreign =
+                |content: &Vec<u8>| [old, new].iter().all(|files| files.get(path) != Some(content));
+            foreign.extend(self.disk.read(path)?.filter(is_foreign).map(|content| (path.clone(), content)));
+        }
+        Ok(foreign)
     }
 
     /// Ends only when waiting cannot help, as when the token is revoked.

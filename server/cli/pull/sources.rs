@@ -10,7 +10,6 @@ use crate::cli::remote::{self, Client, Disk};
 use crate::cli::{input, report};
 use crate::error::Error;
 use crate::folders::{self, Base, Direction, Link, Overwrite, archive};
-use crate::store::now;
 
 const MANIFEST: &str = "project.json";
 const ADVICE: &str = "To take the server's versions, pull with --force, which keeps a copy of the folder's in \
@@ -53,7 +52,7 @@ pub fn pull(
     drop(comparing);
     let written = update.written.len();
     update.apply(disk)?;
-    disk.write(&Link { base: Some(merged.base), ..client.link(project) }.to_files())?;
+    disk.remember(Link { base: Some(merged.base), ..client.link(project) })?;
     if merged.differences.is_empty() && written > 0 {
         eprintln!(
             "The server has no changes. Wrote {}: compiled Prose, or standard blocks.",
@@ -87,6 +86,8 @@ struct Update {
     removed: Vec<String>,
     /// Of the files that go, those that may hold something that the server does not: a change, or a comment.
     copies: Files,
+    /// The other sources that go.
+    previous: Files,
 }
 
 impl Update {
@@ -136,6 +137,8 @@ impl Update {
             let is_plain = canonical.get(path).is_some_and(|plain| lines(plain).eq(lines(bytes)));
             if overwrite != Overwrite::Nothing || !is_plain || typed.contains(&script_name::key(path)) {
                 update.copies.insert(path.clone(), bytes.clone());
+            } else if !(path.starts_with("scripts/") && path.ends_with(".prose")) {
+                update.previous.insert(path.clone(), bytes.clone());
             }
         }
         Ok(update)
@@ -143,13 +146,8 @@ impl Update {
 
     /// In an order that leaves no file missing if it is cut short, since the next push would take that for a deletion.
     fn apply(mut self, disk: &Disk) -> anyhow::Result<()> {
-        if !self.copies.is_empty() {
-            let folder = format!("{}/replaced/{}", Link::FOLDER, now());
-            disk.write(
-                &self.copies.into_iter().map(|(path, bytes)| (format!("{folder}/{path}"), bytes)).collect(),
-            )?;
-            eprintln!("Copies of the replaced files are in {}.", input::shown(&disk.0.join(folder)));
-        }
+        disk.keep_replaced(self.copies)?;
+        disk.keep_previous(self.previous)?;
         let manifest = self.written.extract_if(.., |path, _| path.eq_ignore_ascii_case(MANIFEST)).collect();
         self.renamed.iter().try_for_each(|(from, to)| disk.rename(from, to))?;
         disk.write(&self.written)?;

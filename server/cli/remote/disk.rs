@@ -1,5 +1,6 @@
 //! A folder that is pulled into. Nothing here writes outside it.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
@@ -7,12 +8,17 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, ensure};
 use prose_lang::Files;
 
+use crate::cli::input::shown;
 use crate::cli::output::write_atomically;
 use crate::cli::progress::files_bar;
 use crate::folders::Link;
+use crate::store::now;
 
 /// Each file waits for the disk, and a disk serves many at once as fast as one.
 const WRITERS: usize = 16;
+const REPLACED: &str = ".prose/replaced";
+const PREVIOUS: &str = ".prose/previous";
+const PULLS_KEPT: usize = 20;
 
 pub struct Disk(pub PathBuf);
 
@@ -84,7 +90,63 @@ impl Disk {
         }
     }
 
+    /// For files that are about to go, and may hold something that the server does not.
+    pub fn keep_replaced(&self, files: Files) -> anyhow::Result<()> {
+        if !files.is_empty() {
+            eprintln!(
+                "Copies of the replaced files are in {}.",
+                shown(&self.0.join(self.copy(REPLACED, files)?))
+            );
+        }
+        Ok(())
+    }
+
+    /// For files that are about to go, and that the server had. It may have lost them since, to an older backup.
+    pub fn keep_previous(&self, files: Files) -> anyhow::Result<()> {
+        if files.is_empty() {
+            return Ok(());
+        }
+        self.copy(PREVIOUS, files)?;
+        let folder = self.locate(PREVIOUS)?;
+        let times =
+            fs::read_dir(&folder)?.flatten().filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+        for time in BTreeSet::<i64>::from_iter(times).iter().rev().skip(PULLS_KEPT) {
+            fs::remove_dir_all(folder.join(time.to_string()))?;
+        }
+        Ok(())
+    }
+
+    /// Returns the folder that it made.
+    fn copy(&self, shelf: &str, files: Files) -> anyhow::Result<String> {
+        let folder = format!("{shelf}/{}", now());
+        self.write(&files.into_iter().map(|(path, bytes)| (format!("{folder}/{path}"), bytes)).collect())?;
+        Ok(folder)
+    }
+
     pub fn link(&self) -> anyhow::Result<Option<Link>> {
-        Ok(self.read(Link::PATH)?.map(|bytes| Link::parse(&bytes)).transpose()?)
+        let Some(mut link) = self.read(Link::PATH)?.map(|bytes| Link::parse(&bytes)).transpose()? else {
+            return Ok(None);
+        };
+        let has_moved = link.git_head.as_ref().zip(self.git_head()).is_some_and(|(then, now)| *then != now);
+        if has_moved && link.base.take().is_some() {
+            eprintln!(
+                "note: git has another branch than at the last pull or push, so what differs from the server's is a \
+                 conflict, and nothing is deleted"
+            );
+        }
+        Ok(Some(link))
+    }
+
+    pub fn remember(&self, link: Link) -> anyhow::Result<()> {
+        self.write(&Link { git_head: self.git_head(), ..link }.to_files())
+    }
+
+    /// A branch, or without one a commit. In a worktree, `.git` is a file that names the real one.
+    fn git_head(&self) -> Option<String> {
+        let folder = fs::canonicalize(&self.0).ok()?;
+        let root = folder.ancestors().find(|folder| folder.join(".git").exists())?;
+        let named = fs::read_to_string(root.join(".git")).unwrap_or_default();
+        let git = root.join(named.strip_prefix("gitdir:").map_or(".git", str::trim));
+        Some(fs::read_to_string(git.join("HEAD")).ok()?.trim().to_owned())
     }
 }

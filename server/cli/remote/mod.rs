@@ -3,12 +3,10 @@
 mod client;
 mod disk;
 
-use clap::error::ErrorKind;
-
 pub use client::{Client, Refusal};
 pub use disk::Disk;
 
-use super::report;
+use super::report::{self, wrong_usage};
 use crate::folders::{Action, Difference, Link, Overwrite};
 
 #[derive(clap::Args)]
@@ -16,8 +14,9 @@ pub struct RemoteArgs {
     /// The server's address, such as https://prose.example.org. The folder remembers it
     #[arg(long, env = "PROSE_SERVER", value_name = "URL")]
     server: Option<String>,
-    /// The project's id, as in its page's address. The folder remembers it
-    #[arg(long, env = "PROSE_PROJECT", value_name = "ID")]
+    /// The project's id, as in its page's address. The folder remembers it. PROSE_PROJECT gives it too, but only
+    /// this flag leads a folder to another project
+    #[arg(long, value_name = "ID")]
     project: Option<String>,
     /// A personal token, or for a channel a build token. It is never saved
     #[arg(long, env = "PROSE_TOKEN", hide_env_values = true)]
@@ -51,6 +50,11 @@ impl RemoteArgs {
         if !["http://", "https://"].iter().any(|scheme| server.starts_with(scheme)) {
             wrong_usage("the server's address must start with http:// or https://");
         }
+        if let Some((address, _)) = server.split_once("/projects/") {
+            wrong_usage(&format!(
+                "that is a page's address; give --server {address}, and the id with --project"
+            ));
+        }
         let token = self.token.as_deref().map(str::trim).filter(|token| !token.is_empty());
         let token = token.unwrap_or_else(|| wrong_usage("give a token with PROSE_TOKEN or --token"));
         let client = Client::new(server, token);
@@ -64,7 +68,18 @@ impl RemoteArgs {
     }
 
     pub fn project(&self, link: Option<&Link>) -> String {
-        let project = self.project.clone().or(link.map(|link| link.project.clone()));
+        let linked = link.map(|link| link.project.clone());
+        let exported = std::env::var("PROSE_PROJECT").ok().filter(|id| !id.is_empty());
+        // A variable outlives the task that it was set for.
+        if let (None, Some(linked), Some(exported)) = (&self.project, &linked, &exported)
+            && linked != exported
+        {
+            wrong_usage(&format!(
+                "the folder belongs to the project {}, and PROSE_PROJECT names {exported}; choose with --project",
+                linked.escape_debug()
+            ));
+        }
+        let project = self.project.clone().or(linked).or(exported);
         let project =
             project.unwrap_or_else(|| wrong_usage("name the project with --project or PROSE_PROJECT"));
         if project.is_empty() || !project.chars().all(|c| c.is_ascii_alphanumeric()) {
@@ -72,10 +87,6 @@ impl RemoteArgs {
         }
         project
     }
-}
-
-fn wrong_usage(message: &str) -> ! {
-    clap::Error::raw(ErrorKind::MissingRequiredArgument, format!("{message}\n")).exit()
 }
 
 /// Lists the differences on stdout, and sums them up on stderr.

@@ -11,7 +11,12 @@ use crate::cli::{build, input, report};
 use crate::folders;
 
 pub fn play(args: &Args) -> anyhow::Result<ExitCode> {
-    anyhow::ensure!(args.stub.is_empty(), "a project folder plays on the stage, which takes no --stub");
+    args.blocks.refuse_for_a_folder();
+    if !args.stub.is_empty() || args.objects != 1 {
+        report::wrong_usage(
+            "a project folder plays its scene on the stage, and takes no --stub or --objects",
+        );
+    }
     let files = input::read_folder(&args.path, is_project_file)?;
     let checked = build::errors(&args.path, &files);
     let exit_code = report::show(&checked);

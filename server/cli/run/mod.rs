@@ -29,13 +29,13 @@ pub(super) struct Args {
     #[arg(long, env = "PROSE_SEED", default_value_t = 0, value_name = "N")]
     seed: u64,
     /// A message that arrives at every object on that tick; the first is 1
-    #[arg(long, value_name = "TICK:MESSAGE", value_parser = timed_message)]
+    #[arg(long, env = "PROSE_TELL", value_name = "TICK:MESSAGE", value_parser = timed_message)]
     tell: Vec<(u64, String)>,
     /// In a project folder, holds a key from one tick to another, as in 10-40:left, or for one tick, as in 5:space
-    #[arg(long, value_name = "TICKS:KEY", value_parser = held_key)]
+    #[arg(long, env = "PROSE_HOLD", value_name = "TICKS:KEY", value_parser = held_key)]
     hold: Vec<(RangeInclusive<u64>, String)>,
     /// Stands in for a function of the game, as in 'count(Pawns.Red)=3'
-    #[arg(long, value_name = "CALL=VALUE")]
+    #[arg(long, env = "PROSE_STUB", value_name = "CALL=VALUE")]
     stub: Vec<Stub>,
     /// Print the result as JSON
     #[arg(long, env = "PROSE_JSON")]

@@ -72,6 +72,7 @@ async fn a_faulty_list_names_its_line_and_adds_nobody() {
         let detail = import(&school, "", file).await.expect(422).text_at("/detail");
         assert!(detail.contains(cause), "{detail}");
     }
+    import(&school, "?dry_run=true", "Player").await.expect(400);
     import(&school, "", "Player\n".repeat(1001)).await.expect(413);
     assert_eq!(school.teacher.get(&school.at("/students")).await.json(), json!([]));
 }

@@ -15,7 +15,7 @@ impl Watchdog {
         std::thread::spawn(move || {
             if dropped.recv_timeout(LONGEST_TEST) == Err(RecvTimeoutError::Timeout) {
                 // What `eprintln!` prints is captured, and would be lost.
-                writeln!(std::io::stderr(), "test {} hangs", test.name().unwrap()).unwrap();
+                let _ = writeln!(std::io::stderr(), "test {} hangs", test.name().unwrap());
                 std::process::exit(101);
             }
         });

@@ -109,9 +109,9 @@ impl<'a> Lowering<'a> {
             self.report.add(origin, Diagnostic { slot: Some(*id), ..error.with_edit("Remove it", removal) });
         }
         // Only defaults can nest deeper than a script does, and they may do so for ever.
-        if self.depth >= MAX_DEPTH {
-            self.report.add(origin, too_deep());
-            self.spend(origin, usize::MAX);
+        if self.depth >= MAX_DEPTH && self.budget >= 0 {
+            self.report.add(origin, too_deep().advise("A slot's default block may lead back to itself."));
+            self.budget = -1;
         }
         self.spend(origin, definition.output.len() * 2).then_some(definition)
     }

@@ -159,6 +159,7 @@ fn templates_that_explode_are_refused_quickly() {
     ] {
         let compiled = compile(&script(json!([{ "when": row }])), &registry, None);
         assert_eq!((errors(&compiled)[0], syntax::parse(&compiled.prose).diagnostics), (code, vec![]));
+        assert!(code == "too-large" || !errors(&compiled).contains(&"too-large"));
     }
 }
 

@@ -1,5 +1,6 @@
 //! A project as items that can each change on their own: its files, and each entry of project.json.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
 use prose_lang::{BlockScript, Files, Project, Script, script_name};
@@ -9,6 +10,7 @@ use unicode_normalization::UnicodeNormalization;
 use utoipa::ToSchema;
 
 use super::parse;
+use super::sentences::{self, Part};
 use crate::error::Result;
 use crate::ids::hash;
 
@@ -17,7 +19,7 @@ const MANIFEST: &str = "project.json";
 pub const FILES: &str = "files";
 
 /// All that need be remembered of an item to tell later whether it has changed.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Mark {
     /// The same for two items that could not stand side by side.
     pub key: String,
@@ -27,6 +29,9 @@ pub struct Mark {
     /// Of a script's `.prose`, which follows the script and is no change in itself.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub prose_tag: Option<String>,
+    /// Of a script.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<Part>,
 }
 
 /// A project's items as they were at the last pull or push.
@@ -41,7 +46,7 @@ pub struct Item<'a> {
 #[derive(Clone)]
 enum Content<'a> {
     /// Scripts are most of a project, so they are not written out and read again.
-    Script(&'a BlockScript),
+    Script(Cow<'a, BlockScript>),
     /// Any other file, with its path.
     File(String, Vec<u8>),
     /// One of a list in project.json.
@@ -85,17 +90,30 @@ impl<'a> Item<'a> {
         // Reading a folder turns CRLF into LF, but the server keeps a registry file as it was sent.
         let text = str::from_utf8(&bytes).ok().filter(|_| path.ends_with(".json"));
         let tag = text.map_or_else(|| hash(&bytes), |text| hash(text.replace("\r\n", "\n")));
-        let mark = Mark { key: script_name::key(&path), label: path.clone(), tag, prose_tag: None };
+        let mark = Mark { key: script_name::key(&path), label: path.clone(), tag, ..Mark::default() };
         Self { mark, content: Content::File(path, bytes) }
     }
 
-    fn script(script: &'a BlockScript) -> Self {
-        let label = format!("scripts/{}.json", script.name);
-        let (tag, prose_tag) = (script_tag(&script.script), script.prose.as_ref().map(hash));
+    pub fn script(script: Cow<'a, BlockScript>) -> Self {
+        let (label, parts) = (format!("scripts/{}.json", script.name), sentences::parts(&script.script));
+        let tag = hash(parts.iter().map(|(_, tag)| tag.as_str()).collect::<String>());
+        let prose_tag = script.prose.as_ref().map(hash);
         Self {
-            mark: Mark { key: script_name::key(&label), label, tag, prose_tag },
+            mark: Mark { key: script_name::key(&label), label, tag, prose_tag, parts },
             content: Content::Script(script),
         }
+    }
+
+    /// One of the parts of a script.
+    pub fn part(mark: Mark, script: Script) -> Self {
+        Self {
+            mark,
+            content: Content::Script(Cow::Owned(BlockScript { name: String::new(), script, prose: None })),
+        }
+    }
+
+    pub fn as_script(&self) -> Option<&BlockScript> {
+        if let Content::Script(script) = &self.content { Some(script) } else { None }
     }
 
     fn entry(list: &str, entry: Value) -> Self {
@@ -104,25 +122,21 @@ impl<'a> Item<'a> {
             _ => (entry["id"].as_str().unwrap_or_default().to_owned(), hash(entry.to_string())),
         };
         let label = format!("“{key}” in the {list} of {MANIFEST}");
-        Self { mark: Mark { key, label, tag, prose_tag: None }, content: Content::Entry(entry) }
+        Self { mark: Mark { key, label, tag, ..Mark::default() }, content: Content::Entry(entry) }
     }
 
     fn member(name: &str, value: Value) -> Self {
         let (label, tag) = (format!("the {name} in {MANIFEST}"), hash(value.to_string()));
-        Self { mark: Mark { key: name.into(), label, tag, prose_tag: None }, content: Content::Member(value) }
+        Self {
+            mark: Mark { key: name.into(), label, tag, ..Mark::default() },
+            content: Content::Member(value),
+        }
     }
 
     /// A name in the list of scripts or categories comes and goes with its file, which speaks for both.
     pub fn is_worth_naming(&self) -> bool {
         !matches!(self.content, Content::Entry(Value::String(_)))
     }
-}
-
-/// Leaves out the uids, since the server fills in those that a file lacks.
-fn script_tag(script: &Script) -> String {
-    let mut bare = script.clone();
-    bare.walk_uids(|uid| *uid = None);
-    hash(serde_json::to_vec(&bare).expect("a script is plain data"))
 }
 
 pub fn order_label(list: &str) -> String {
@@ -133,7 +147,7 @@ impl<'a> Inventory<'a> {
     pub fn of(project: &'a Project) -> Result<Self> {
         let mut files = super::files(&project.with_empty_scripts())?;
         let manifest: Map<_, _> = serde_json::from_slice(&files.remove(MANIFEST).unwrap_or_default())?;
-        let mut items: Vec<_> = project.scripts.iter().map(Item::script).collect();
+        let mut items: Vec<_> = project.scripts.iter().map(Cow::Borrowed).map(Item::script).collect();
         items.iter().for_each(|script| drop(files.remove(&script.mark.label)));
         items.extend(files.into_iter().map(|(path, bytes)| Item::file(path, bytes)));
         items.sort_by(|a, b| a.mark.key.cmp(&b.mark.key));
@@ -157,7 +171,7 @@ impl<'a> Inventory<'a> {
                 match item.content {
                     Content::Script(script) => {
                         files.insert(item.mark.label, Script::default().to_json().into());
-                        scripts.insert(&script.name, script);
+                        scripts.insert(script.name.clone(), script);
                     }
                     Content::File(path, bytes) => drop(files.insert(path, bytes)),
                     Content::Entry(entry) => entries.push(entry),
@@ -168,7 +182,7 @@ impl<'a> Inventory<'a> {
         }
         files.insert(MANIFEST.into(), serde_json::to_vec(&manifest)?);
         let mut project = parse(&files)?;
-        project.scripts.iter_mut().for_each(|script| *script = scripts[&script.name].clone());
+        project.scripts.iter_mut().for_each(|script| *script = scripts[&script.name].as_ref().clone());
         Ok(project)
     }
 

@@ -1,13 +1,14 @@
 //! Carries the changes made in one copy of a project over to another, and keeps those made there.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use prose_lang::Project;
+use prose_lang::{Project, Source};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::compiled::edited_by_hand;
 use super::inventory::{Base, Difference, FILES, Inventory, Item, Mark, agree, by_key, keys, order_label};
+use super::sentences;
 use crate::error::{Error, Result};
 use crate::standard;
 
@@ -62,8 +63,8 @@ pub fn merge(
             }
         }
     }
-    let mut merger =
-        Merger { direction, overwrite, conflicts: edited_by_hand(folder, &local, &remote, &base) };
+    let conflicts = edited_by_hand(folder, &local, &remote, &base);
+    let mut merger = Merger { direction, overwrite, conflicts, merged: HashSet::new() };
     if let (Some(file), Overwrite::Nothing) = (merger.conflicts.first(), overwrite) {
         let detail = format!(
             "{file} is not what its .json compiles to, so an edit made in it would be lost. To keep that \
@@ -82,7 +83,13 @@ pub fn merge(
         return Err(Error::Conflicts { detail: detail.to_owned(), conflicts: merger.conflicts });
     }
     let differences = target.differences(&merged);
-    Ok(Merged { project: merged.into_project()?, differences, base: source.base() })
+    let mut project = merged.into_project()?;
+    let registry = project.registry();
+    for script in project.scripts.iter_mut().filter(|script| merger.merged.contains(&script.name)) {
+        let compiled = Source::Blocks(&script.script).compile(&registry, Some(&project.data));
+        script.prose = (!compiled.has_errors()).then_some(compiled.prose);
+    }
+    Ok(Merged { project, differences, base: source.base() })
 }
 
 /// With no pull or push behind them, all that the two sides are known to share is the standard blocks. That a folder
@@ -100,6 +107,8 @@ struct Merger {
     direction: Direction,
     overwrite: Overwrite,
     conflicts: Vec<String>,
+    /// The names of the scripts that were put together from both sides.
+    merged: HashSet<String>,
 }
 
 impl Merger {
@@ -125,31 +134,52 @@ impl Merger {
         if name != FILES && self.takes_order(name, base, &second, &first) {
             (first, second) = (second, first);
         }
-        weave(&first, &second).into_iter().filter_map(|key| chosen.remove(key).cloned()).collect()
+        weave(&first, &second).into_iter().filter_map(|key| chosen.remove(key)).collect()
     }
 
-    fn choose<'a, 'b>(
+    fn choose<'a>(
         &mut self,
         base: Option<&Mark>,
-        source: Option<&'b Item<'a>>,
-        target: Option<&'b Item<'a>>,
-    ) -> Option<&'b Item<'a>> {
+        source: Option<&Item<'a>>,
+        target: Option<&Item<'a>>,
+    ) -> Option<Item<'a>> {
         let is = |item: Option<&Item>, mark: Option<&Mark>| match (item, mark) {
             (Some(item), Some(mark)) => item.mark.is_like(mark),
             (item, mark) => item.is_none() && mark.is_none(),
         };
         if is(source, target.map(|target| &target.mark)) {
             // The server's copy has every uid, and the newest Prose.
-            return if self.direction == Direction::Push { target } else { source };
+            return if self.direction == Direction::Push { target } else { source }.cloned();
         }
         if is(source, base) {
-            return target;
+            return target.cloned();
         }
         if !is(target, base) {
-            let named = source.or(target).filter(|item| item.is_worth_naming());
+            let (merged, is_clean) =
+                base.zip(source.zip(target)).and_then(|(base, both)| self.script(base, both.into())).unzip();
+            let named = source.or(target).filter(|item| item.is_worth_naming() && is_clean != Some(true));
             self.conflicts.extend(named.map(|item| item.mark.label.clone()));
+            return merged.or_else(|| source.cloned());
         }
-        source
+        source.cloned()
+    }
+
+    /// Merges two versions of a script sentence by sentence, and says whether that went without a conflict.
+    fn script<'a>(
+        &mut self,
+        base: &Mark,
+        both @ [source, target]: [&Item<'a>; 2],
+    ) -> Option<(Item<'a>, bool)> {
+        let folder = if self.direction == Direction::Push { source } else { target };
+        if source.mark.label != target.mark.label || !sentences::can_be_followed(base, &folder.mark) {
+            return None;
+        }
+        let mut inner = Self { conflicts: Vec::new(), merged: HashSet::new(), ..*self };
+        let merged = sentences::merge(base, both, |base, source, target| {
+            inner.list("sentences", base, source, target)
+        })?;
+        self.merged.insert(merged.as_script()?.name.clone());
+        Some((merged, inner.conflicts.is_empty()))
     }
 
     /// Whether the source's order is the one to follow.

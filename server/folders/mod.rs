@@ -9,6 +9,7 @@ mod merge;
 mod plan;
 mod read;
 mod restore;
+mod sentences;
 mod transfer;
 
 pub use compiled::{base_after_push, worth_keeping};

@@ -16,6 +16,7 @@ mod folder_memory;
 mod following;
 mod history;
 mod limits;
+mod merging;
 mod permissions;
 mod projects;
 mod push_and_pull;

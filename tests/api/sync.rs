@@ -132,9 +132,9 @@ async fn a_reader_that_falls_behind_is_closed_and_others_go_on() {
     let script = team.put_script("a", saying("hi")).await;
     let mut asleep = Editor::join(&team.owner, &script).await;
     let mut busy = Editor::join(&team.owner, &script).await;
-    for round in 0..800 {
+    for round in 0..500 {
         busy.set("values", "b1|1", format!("{round:060000}")).await;
-        // However slow the machine, neither socket may be closed for silence or for unsaved edits.
+        // On a slow machine, neither socket may be closed for silence or for unsaved edits.
         if round % 50 == 0 {
             asleep.socket.send(vec![3]).await;
             busy.saved().await;

@@ -3,7 +3,7 @@
 import { execFileSync } from "node:child_process";
 import type { Page } from "@playwright/test";
 import { test as base, block, Editor, expect, numbered } from "./editor";
-import { answer, button, field, link, saved } from "./pages";
+import { answer, button, choose, field, link, saved } from "./pages";
 import { Studio } from "./studio";
 
 const test = base.extend({
@@ -64,6 +64,31 @@ test("a tab sends what another left unsent, even if that only cleared a value", 
   await leaving.page.close();
   await staying.goOnline();
   expect((await staying.file()).sentences[0].disabled).toBeUndefined();
+});
+
+test("two tabs that are both refused set the work aside once, and logging out erases it from both", async ({
+  edit,
+  join,
+}) => {
+  const owner = await edit(numbered(1));
+  const me = await join(owner);
+  const twin = new Editor(me.user, me.project, me.script, await me.user.context.newPage());
+  await twin.open();
+  await me.goOffline();
+  await me.type("say1", 1, "too late");
+  await twin.reads(1, "When I appear, then say too late");
+  await owner.user.share(owner.project, me.user, "viewer");
+  await me.user.context.setOffline(false);
+  for (const { page } of [me, twin]) await expect(refusal(page).or(page.getByText("The server closed"))).toBeVisible();
+  for (const tab of [me, twin]) await tab.open();
+  const kept = () => twin.page.evaluate(async () => (await indexedDB.databases()).length);
+  expect(await kept()).toBe(2);
+
+  await me.page.goto("/");
+  await choose(me.page, "Player 2: account", "Log out");
+  await answer(me.page, "Log out and lose it");
+  await expect(field(twin.page, "Password")).toBeVisible();
+  await expect.poll(kept).toBe(0);
 });
 
 test("a scene's edit that ends after its page has gone is saved", async ({ logIn }) => {

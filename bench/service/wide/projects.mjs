@@ -46,7 +46,7 @@ async function tourContents(tour, round) {
 /** Each of these outdates every compile, and the bundle waits for them all. */
 async function tourInputs(tour) {
   tour.params.entry = (await tour.call(`POST ${P}/lists/{list}`, { name: "speed" })).id;
-  await tour.get(`${P}/bundle?after-a-new-variable`);
+  await tour.get(`${P}/bundle#after-a-new-variable`);
   await tour.call(`PUT ${P}/lists/{list}/{entry}`, { name: "pace" });
   await tour.call(`DELETE ${P}/lists/{list}/{entry}`);
   const color = { text: [255, 255, 255], bg: [0, 0, 0] };
@@ -58,7 +58,7 @@ async function tourInputs(tour) {
   await tour.call(`PUT ${P}/host`, JSON.stringify({ format: 1 }));
   await tour.get(`${P}/host`);
   await tour.call(`DELETE ${P}/host`);
-  await tour.get(`${P}/bundle?after-a-new-variable`);
+  await tour.get(`${P}/bundle#after-a-new-variable`);
 }
 
 async function tourDelivery(tour) {
@@ -66,7 +66,7 @@ async function tourDelivery(tour) {
   await tour.get(`${P}/bundle`, `${P}/events`);
   params.from = (await tour.call(`POST ${P}/releases`, {})).number;
   await tour.call(`POST ${P}/rename`, { kind: "key", from: params.key, to: "points" });
-  params.to = (await tour.call(`POST ${P}/releases?after-a-rename`, {})).number;
+  params.to = (await tour.call(`POST ${P}/releases#after-a-rename`, {})).number;
   await tour.get(`${P}/releases`, `${P}/changes?from={from}&to={to}`, `${P}/diff?from={from}&to={to}&key={script}`);
   await tour.call(`POST ${P}/rename`, { kind: "key", from: "points", to: params.key });
   for (const release of [params.from, params.to]) await tour.call(`PUT ${P}/channels/{channel}`, { release });
@@ -80,7 +80,7 @@ async function tourDelivery(tour) {
   const zip = await tour.call(`GET ${P}/folder`);
   await tour.call(`POST ${P}/folder`, zip);
   const copy = tour.of(tour.subject, { project: (await tour.call("POST /projects/import", zip)).id });
-  await copy.get(`${P}/bundle?after-an-import`);
+  await copy.get(`${P}/bundle#after-an-import`);
   await copy.call(`DELETE ${P}`);
   await copy.call(`POST ${P}/restore`);
 }

@@ -39,6 +39,7 @@ export class Connection {
   /** The visit began from a local copy, and not from nothing. */
   private resumed = false;
   private catchingUp = false;
+  private wantsNewCopy = false;
 
   constructor(readonly copy: LocalCopy) {
     const { doc } = this;
@@ -48,6 +49,7 @@ export class Connection {
     this.receipts = new Receipts(this.provider, copy.unsentClients.length, {
       saved: () => {
         copy.noteSaved();
+        void this.joinNewCopy();
         void this.catchUp();
       },
       change: () => this.changed(),
@@ -151,7 +153,10 @@ export class Connection {
 
   private listen(): void {
     const { doc, provider } = this;
-    doc.on("update", (_update, _origin, _doc, transaction) => transaction.local && !this.released && this.noteEdit());
+    // After the journal has the edit, which another tab looks for as soon as the ledger tells of it.
+    doc.on("afterAllTransactions", (_doc, transactions) => {
+      if (!this.released && transactions.some(({ local, changed }) => local && changed.size > 0)) this.noteEdit();
+    });
     provider.on("sync", (synced) => {
       if (!synced) return;
       this.loaded = true;
@@ -180,17 +185,21 @@ export class Connection {
     addEventListener("beforeunload", this.warnOfLoss);
   }
 
-  private followOtherTabs = async (): Promise<void> => {
-    if (!this.journal || this.released) return;
-    if (this.copy.wasReplaced) {
+  private followOtherTabs = (): void => {
+    if (this.journal && !this.released && this.copy.wasReplaced) {
       this.journal.close();
       this.journal = undefined;
-      this.keepIn(await this.copy.attach(this.doc));
-      if (this.unsent) this.noteEdit();
-    } else if (!this.provider.synced) {
-      await this.catchUp();
+      this.wantsNewCopy = true;
     }
+    void (this.provider.synced ? this.joinNewCopy() : this.catchUp());
   };
+
+  /** Only once the server has all of this document, so that what it refused never gets into the new copy. */
+  private async joinNewCopy(): Promise<void> {
+    if (!this.wantsNewCopy || this.unsent || this.closure || this.released || this.copy.wasErased) return;
+    this.wantsNewCopy = false;
+    this.keepIn(await this.copy.attach(this.doc));
+  }
 
   /** Takes over the unsent work of the user's other tabs, which may be closed before they can send it. */
   private async catchUp(): Promise<void> {
@@ -207,7 +216,7 @@ export class Connection {
 
   /** An edit may finish after its page has gone, such as one that waited for a request. */
   private sendLateEdit = (_update: Uint8Array, _origin: unknown, _doc: Y.Doc, { local }: Y.Transaction): void => {
-    if (!local) return;
+    if (!local || this.copy.wasErased) return;
     const heir = new Connection(new LocalCopy(this.copy.userId, this.copy.scriptId));
     Y.applyUpdate(heir.doc, Y.encodeStateAsUpdate(this.doc));
     heir.noteEdit();
@@ -215,7 +224,7 @@ export class Connection {
   };
 
   private noteEdit(): void {
-    this.copy.noteEdit(this.doc);
+    if (!this.copy.noteEdit(this.doc) && this.journal) this.journal.hasFailed = true;
     this.receipts.noteEdit();
     this.changed();
   }

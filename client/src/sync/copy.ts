@@ -37,14 +37,19 @@ export class LocalCopy {
   }
 
   get ledger(): Ledger {
-    return this.storage.read<Ledger>(KEY + this.scriptId) ?? { ...this.blank(), refused: [] };
+    return this.storage.read<Ledger>(KEY + this.scriptId) ?? this.blank();
   }
 
   get unsentClients(): number[] {
     return Object.keys(this.ledger.unsent).map(Number);
   }
 
-  /** Another tab has set the attached copy aside. */
+  /** The user has logged out since it was attached. */
+  get wasErased(): boolean {
+    return this.attached !== undefined && !this.storage.has(KEY + this.scriptId);
+  }
+
+  /** Another tab has set the attached copy aside, or erased it. */
   get wasReplaced(): boolean {
     return this.ledger.database !== this.attached;
   }
@@ -57,9 +62,10 @@ export class LocalCopy {
   /** Fills `doc` from the copy and keeps the copy current. Gives nothing if the browser will not store it. */
   async attach(doc: Y.Doc): Promise<Journal | undefined> {
     const { ledger } = this;
+    // A database that no ledger names could not be found again.
+    if (!this.update(ledger)) return undefined;
     this.attached = ledger.database;
-    // A database that no ledger names could be neither found again nor erased.
-    const persistence = this.update(ledger) ? await openDatabase(ledger.database, doc) : undefined;
+    const persistence = await openDatabase(ledger.database, doc);
     if (!persistence) return undefined;
     this.hold(ledger);
     return new Journal(this.storage, persistence);
@@ -70,10 +76,11 @@ export class LocalCopy {
     if (await journal.catchUp()) this.hold(ledger);
   }
 
-  noteEdit({ clientID }: Y.Doc): void {
+  /** Says whether there was room to. */
+  noteEdit({ clientID }: Y.Doc): boolean {
     const { clients, unsent } = this.ledger;
     this.held[clientID] = (this.held[clientID] ?? 0) + 1;
-    this.update({
+    return this.update({
       clients: [...new Set([...clients, clientID])].slice(-REMEMBERED_VISITS),
       unsent: { ...unsent, [clientID]: this.held[clientID] },
     });
@@ -91,7 +98,13 @@ export class LocalCopy {
     // Another tab may have been refused first.
     if (this.wasReplaced) return;
     const keep = this.unsentClients.length > 0;
-    this.update({ ...this.blank(), refused: keep ? [...refused, database] : refused });
+    // The name is not random, since two tabs may do this at the same moment.
+    this.update({
+      database: `${database}+`,
+      clients: [],
+      unsent: {},
+      refused: keep ? [...refused, database] : refused,
+    });
     if (!keep) void clearDocument(database);
   }
 
@@ -108,11 +121,6 @@ export class LocalCopy {
     void clearDocument(database);
   }
 
-  async erase(): Promise<void> {
-    const { database, refused } = this.ledger;
-    await Promise.allSettled([database, ...refused].map(clearDocument));
-  }
-
   private hold({ unsent }: Ledger): void {
     for (const [client, edits] of Object.entries(unsent)) this.held[+client] = Math.max(edits, this.held[+client] ?? 0);
   }
@@ -121,8 +129,13 @@ export class LocalCopy {
     return Object.entries(this.ledger.unsent).filter(([client, edits]) => edits > (this.held[+client] ?? 0));
   }
 
-  private blank(): Omit<Ledger, "refused"> {
-    return { database: `${this.storage.prefix}${this.scriptId}:${randomText(6)}`, clients: [], unsent: {} };
+  private blank(): Ledger {
+    return {
+      database: `${this.storage.prefix}${this.scriptId}:${randomText(6)}`,
+      clients: [],
+      unsent: {},
+      refused: [],
+    };
   }
 
   private update(change: Partial<Ledger>): boolean {

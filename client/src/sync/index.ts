@@ -1,3 +1,4 @@
+import { clearDocument } from "y-indexeddb";
 import { UserStorage } from "../local/storage";
 import { Connection, connections } from "./connection";
 import { LocalCopy } from "./copy";
@@ -19,7 +20,8 @@ export function sendUnsentWork(userId: string): void {
 /** Erases the user's local copies and clipboard, unsent work included. Call it on logging out. */
 export async function forgetUser(userId: string): Promise<void> {
   for (const connection of connections) if (connection.copy.userId === userId) connection.destroy();
-  const erased = LocalCopy.all(userId).map((copy) => copy.erase());
-  new UserStorage(userId).clear();
-  await Promise.all(erased);
+  const storage = new UserStorage(userId);
+  storage.clear();
+  const names = (await indexedDB.databases()).map(({ name = "" }) => name);
+  await Promise.allSettled(names.filter((name) => name.startsWith(storage.prefix)).map(clearDocument));
 }

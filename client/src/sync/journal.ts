@@ -9,7 +9,7 @@ import { randomText } from "../model/order";
  * which takes it at once, and stays there until the database has it. What an earlier tab left behind is replayed.
  */
 export class Journal {
-  /** Neither of the two had room for an edit. */
+  /** The browser had no room for an edit. */
   hasFailed = false;
   private prefix: string;
 

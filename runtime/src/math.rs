@@ -81,8 +81,8 @@ impl Binary {
             Self::Min => unless_nan(if a < b { a } else { b }),
             Self::Max => unless_nan(if a > b { a } else { b }),
             Self::Round => {
-                let scale = libm::pow(10.0, b);
-                (a * scale).round() / scale
+                let scale = libm::pow(10.0, b.round().clamp(-300.0, 300.0));
+                if (a * scale).is_infinite() { a } else { (a * scale).round() / scale }
             }
         }
     }

@@ -63,13 +63,13 @@ pub(crate) const CALLS: &[(&str, Action)] = &[
     ),
     ("stop", OnObject(|stage, at, _| done(stage.space.bodies[at].velocity = Point::default()))),
     ("bounce", OnObject(|stage, at, _| done(stage.space.bodies[at].bounce()))),
-    ("set_gravity", OnObject(|stage, at, call| done(stage.space.bodies[at].gravity = speed(call, 1)?))),
+    ("set_gravity", OnObject(|stage, at, call| done(stage.space.bodies[at].set_gravity(speed(call, 1)?)))),
     ("jump", OnObject(|stage, at, call| done(stage.space.bodies[at].velocity.y = speed(call, 1)?))),
     ("on_ground", OnObject(|stage, at, _| Ok(stage.space.bodies[at].ground.is_some().into()))),
     ("speed_x", OnObject(|stage, at, _| per_second(stage.space.bodies[at].travelled.x))),
     ("speed_y", OnObject(|stage, at, _| per_second(stage.space.bodies[at].travelled.y))),
     ("wall_at", OnStage(Stage::wall_at)),
-    ("place", OnObject(|stage, at, call| done(stage.space.bodies[at].place(point(call)?)))),
+    ("place", OnObject(|stage, at, call| done(stage.space.change(at).place(point(call)?)))),
     ("go_to", OnObject(Stage::go_to)),
     ("show", OnObject(|stage, at, _| stage.hide(at, false))),
     ("hide", OnObject(|stage, at, _| stage.hide(at, true))),
@@ -193,7 +193,7 @@ impl Stage {
 
     fn go_to(&mut self, at: usize, call: &mut Call) -> Answer {
         let place = self.space.bodies[self.argument(call, 1)?.unwrap_or(at)].shape.at;
-        done(self.space.bodies[at].place(place))
+        done(self.space.change(at).place(place))
     }
 
     fn hide(&mut self, at: usize, hidden: bool) -> Answer {
@@ -203,18 +203,18 @@ impl Stage {
 
     fn set_look(&mut self, at: usize, call: &mut Call) -> Answer {
         self.actors[at].write(|looks| &mut looks.look, &call.text(1)?);
-        done(self.actors[at].reshape(&mut self.space.bodies[at]))
+        done(self.actors[at].reshape(self.space.change(at)))
     }
 
     fn set_size(&mut self, at: usize, call: &mut Call) -> Answer {
         self.actors[at].scale = call.number(1)? / 100.0;
-        done(self.actors[at].reshape(&mut self.space.bodies[at]))
+        done(self.actors[at].reshape(self.space.change(at)))
     }
 
     fn set_solid(&mut self, at: usize, call: &mut Call) -> Answer {
         let (actor, solid) = (&mut self.actors[at], call.value(1)?.is_true());
         actor.restyled |= std::mem::replace(&mut actor.looks.solid, solid) != solid;
-        done(actor.reshape(&mut self.space.bodies[at]))
+        done(actor.reshape(self.space.change(at)))
     }
 
     fn say(&mut self, at: usize, text: &str, seconds: f64) -> Answer {

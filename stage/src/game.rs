@@ -92,7 +92,7 @@ impl Game {
     /// Puts an object somewhere, as a script's `place` does.
     pub fn place(&mut self, object: ObjectId, x: f64, y: f64) {
         if let Some(at) = self.stage.find(object) {
-            self.stage.space.bodies[at].place(within_reach(x, y));
+            self.stage.space.change(at).place(within_reach(x, y));
         }
     }
 

@@ -46,9 +46,8 @@ impl Host for Stage {
         let origin =
             self.prefabs.get(prefab).ok_or_else(|| format!("There is no prefab “{}”.", clipped(prefab)))?;
         let at = self.enter(origin.clone());
-        if let Some(creator) = creator.and_then(|creator| self.find(creator)) {
-            self.space.bodies[at].shape.at = self.space.bodies[creator].shape.at;
-        }
+        let start = creator.and_then(|creator| self.find(creator)).unwrap_or(at);
+        self.space.change(at).shape.at = self.space.bodies[start].shape.at;
         Ok(self.id(at))
     }
 

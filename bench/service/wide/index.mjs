@@ -73,7 +73,7 @@ async function checkComplete(studio, times) {
   const routes = Object.entries(paths).flatMap(([path, item]) =>
     Object.keys(item).flatMap((method) => (method === "parameters" ? [] : `${method.toUpperCase()} ${path}`)),
   );
-  const timed = new Set([...times.keys()].map((key) => key.split(/[\t?]/)[1]));
+  const timed = new Set([...times.keys()].map((key) => key.split(/[\t?#]/)[1]));
   assert.deepEqual(routes.filter((route) => !timed.has(route)).sort(), NOT_TIMED, "routes that were not timed");
 }
 

@@ -67,7 +67,16 @@ impl Hints<'_> {
             self.follow(event, &mut setting);
             values::check_expression(event, self.report);
         }
+        let mut had_it = None;
         for statement in sentence.statements() {
+            // When it stops, the WHEN has found nobody.
+            match statement.kind {
+                StmtKind::Timing(Timing::End) => {
+                    had_it = had_it.or(Some(std::mem::take(&mut setting.has_it)))
+                }
+                StmtKind::Timing(_) => setting.has_it = had_it.take().unwrap_or(setting.has_it),
+                _ => {}
+            }
             statement.walk(&mut |part| {
                 if let Part::Expr(expr) = part {
                     self.follow(expr, &mut setting);
@@ -75,6 +84,8 @@ impl Hints<'_> {
             });
             values::check(statement, self.report);
         }
+        setting.has_it = had_it.unwrap_or(setting.has_it);
+        self.after_removal(sentence.then.as_deref().unwrap_or_default());
         if let Some([.., Stmt { kind: StmtKind::Return(Some(condition)), .. }]) = sentence.when.as_deref() {
             values::check_when(condition, self.report);
         }
@@ -109,6 +120,26 @@ impl Hints<'_> {
                     name == "called" || self.registry.callable(name).is_none_or(|known| known.binds_it);
             }
             _ => {}
+        }
+    }
+
+    /// An object that has removed itself reads as 0, and does not come back from a wait.
+    fn after_removal(&mut self, then: &[Stmt]) {
+        let removes_self = |statement: &Stmt| match &statement.kind {
+            StmtKind::Expr(expr) => matches!(expr.as_call(), Some(("remove", [who])) if who.is_name("self")),
+            _ => false,
+        };
+        for actions in then.split(|statement| matches!(statement.kind, StmtKind::Timing(_))) {
+            for statement in actions.iter().skip_while(|statement| !removes_self(statement)).skip(1) {
+                let mut needs_self = false;
+                statement.walk_expressions(&mut |expr| {
+                    needs_self |= expr.is_name("self") || matches!(expr.as_call(), Some(("wait", _)));
+                });
+                if needs_self {
+                    let hint = Diagnostic::hint("after-remove", "This object has been removed by now.");
+                    self.report.add(statement.at(), hint.advise("Put “Remove me” last."));
+                }
+            }
         }
     }
 

@@ -1,12 +1,13 @@
 //! Gives nodes without a uid the uid of the node that they most likely were.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash, Hasher};
 
 use foldhash::{HashMap, HashMapExt, HashSet};
 
-use crate::Script;
+use super::order::Random;
 use crate::align::{align, shared};
 use crate::script::{Node, Position};
+use crate::{Script, Sentence};
 
 /// A script's nodes in the order of `Script::walk`.
 struct Outline<'a> {
@@ -78,6 +79,25 @@ pub(super) fn adopt(base: &Script, script: &mut Script, mut fresh: impl FnMut() 
             *uid = adopted.or_else(|| std::iter::repeat_with(&mut fresh).find(|id| given.insert(id.clone())));
         }
     });
+}
+
+/// Gives each sentence without a uid one that follows from its name, or else from what it holds. A running game knows
+/// its sentences by their uids, so these must not shift when a file gains a sentence.
+pub(super) fn name_by_content(script: &mut Script) {
+    let outline = Outline::new(script);
+    let mut given: HashSet<_> =
+        outline.nodes.iter().filter_map(|entry| entry.node.uid()).map(str::to_owned).collect();
+    let mut twins = HashMap::new();
+    let uids = outline.nodes.iter().map(|entry| {
+        let Node::Sentence(Sentence { uid: None, name, .. }) = entry.node else { return None };
+        let seed = name
+            .as_ref()
+            .map_or(entry.content, |name| BuildHasherDefault::<DefaultHasher>::new().hash_one(name));
+        let random = twins.entry(seed).or_insert(Random(seed));
+        std::iter::repeat_with(|| random.text(10)).find(|uid| given.insert(uid.clone()))
+    });
+    let mut uids = uids.collect::<Vec<_>>().into_iter();
+    script.walk_uids(|uid| *uid = uids.next().flatten().or(uid.take()));
 }
 
 impl<'a> Matcher<'a> {

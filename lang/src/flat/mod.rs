@@ -81,7 +81,9 @@ impl Flat {
     /// The edit that starts a new script. Its fresh uids are the same each time, so that a folder's bundle is the same
     /// whether it is built offline or by a server.
     pub fn first_edits(script: &Script) -> Vec<Edit> {
-        Self::default().edits_to(script, 0)
+        let mut script = script.clone();
+        adopt::name_by_content(&mut script);
+        Self::default().merge(&Script::default(), script, 0)
     }
 
     /// The edit that makes the change from `base` to `script`, and keeps all that others have done since `base`.

@@ -128,3 +128,19 @@ proptest! {
         prop_assert_eq!(without_uids(flat.read()), goal);
     }
 }
+
+#[test]
+fn a_sentence_without_a_uid_gets_the_same_one_wherever_it_stands() {
+    let uids = |sentences| {
+        let mut flat = Flat::default();
+        flat.apply(Flat::first_edits(&script(sentences)));
+        flat.read().sentences.into_iter().map(|sentence| sentence.uid).collect::<Vec<_>>()
+    };
+    let saying = |text| json!({ "then": [b!("text.say", text)] });
+    let before = uids(json!([saying("a"), saying("a"), { "name": "Walk" }]));
+    let after = uids(
+        json!([saying("new"), saying("a"), saying("a"), { "name": "Walk", "then": [b!("movement.move")] }]),
+    );
+    assert_eq!(after[1..], before);
+    assert_ne!(before[0], before[1]);
+}

@@ -65,6 +65,8 @@ fn values_of_the_wrong_type_or_from_nowhere() {
         ("started()", "say(self, 1 / 0);", &["divide-by-zero"]),
         ("started()", "var x = 1; x == 2;", &["unused-value"]),
         ("started()", "remove(it);", &["no-it"]),
+        ("", "on_start; spawn(\"y\"); on_end; remove(it); on_update; hide(it);", &["no-it"]),
+        ("started()", "remove(self); spawn(\"y\"); place(it, x_of(self), 0); wait(1);", &["after-remove"; 2]),
         ("started()", "spawn(\"y\"); remove(it);", &[]),
         ("bumped_any()", "say(it, message_value());", &["no-message"]),
         ("told(\"x\")", "say(it, message_value());", &[]),

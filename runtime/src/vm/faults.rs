@@ -66,3 +66,12 @@ pub fn bad_numbers(state: &State, a: f64, b: f64, divides: bool) -> Trouble {
         None => Trouble::new(FaultKind::Arithmetic, "The result is too large, or is not a number."),
     }
 }
+
+/// Likewise for one value. Only a square root can fail on a number.
+#[cold]
+pub fn bad_number(state: &State, a: f64) -> Trouble {
+    match a < 0.0 {
+        true => Trouble::new(FaultKind::Arithmetic, "A number below 0 has no square root."),
+        false => bad_numbers(state, a, 0.0, false),
+    }
+}

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::faults::bad_numbers;
+use super::faults::{bad_number, bad_numbers};
 use super::{Builtin, Exit, Frame, Machine, NOBODY, OUT, Op, Owner, REGISTERS, Register, Task};
 use crate::fault::Trouble;
 use crate::math::{Binary, is_finite};
@@ -168,7 +168,7 @@ impl Machine<'_> {
                 Op::Unary { function, to, a } => {
                     let result = function.apply(r!(a).float());
                     if !is_finite(result) {
-                        break Err(bad_numbers(state, r!(a).float(), 0.0, false));
+                        break Err(bad_number(state, r!(a).float()));
                     }
                     r!(to) = Word::number(result);
                 }

@@ -71,8 +71,17 @@ impl Body {
             self.heading = degrees.rem_euclid(360.0);
             return;
         }
-        let speed = if self.velocity.is_zero() { 0.0 } else { self.velocity.dot(self.ahead()) };
-        self.launch(degrees, speed);
+        let speed = self.velocity.length();
+        let is_backwards = self.velocity.dot(self.ahead()) < -speed / 2.0;
+        self.launch(degrees, if is_backwards { -speed } else { speed });
+    }
+
+    /// Taking its gravity away ends a fall or a jump.
+    pub fn set_gravity(&mut self, gravity: f64) {
+        if self.falls() && gravity == 0.0 {
+            self.velocity.y = 0.0;
+        }
+        self.gravity = gravity;
     }
 
     pub fn launch(&mut self, degrees: f64, speed: f64) {

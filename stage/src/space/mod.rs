@@ -32,6 +32,8 @@ pub struct Space {
     /// Counts comparisons between bodies, so that the caller can put a limit on them.
     pub work: usize,
     walls: Grid,
+    /// The bodies that scripts have made, placed or reshaped since `walls` was filled.
+    unfiled: Vec<usize>,
     everything: Grid,
     near: Vec<usize>,
     contacts: Vec<u32>,
@@ -70,32 +72,43 @@ impl Space {
         }
     }
 
-    /// Whether no wall stands between two bodies. It knows the walls as `file_walls` last found them.
+    /// Whether no wall stands between two bodies.
     pub fn in_sight(&mut self, one: usize, other: usize) -> bool {
         let (from, to) = (self.bodies[one].shape.at, self.bodies[other].shape.at);
-        self.work +=
-            self.walls.search(Shape { at: from, ..Shape::default() }.swept(to - from), &mut self.near);
-        let is_in_the_way = |&wall: &usize| {
-            wall != one
-                && wall != other
-                && !self.bodies[wall].gone
-                && self.bodies[wall].shape.blocks(from, to)
-        };
+        self.find_walls_near(Shape { at: from, ..Shape::default() }.swept(to - from));
+        let is_in_the_way =
+            |&wall: &usize| wall != one && wall != other && self.bodies[wall].shape.blocks(from, to);
         !self.near.iter().any(is_in_the_way)
     }
 
+    /// A body to place or reshape in the middle of a tick.
+    pub fn change(&mut self, at: usize) -> &mut Body {
+        if self.unfiled.last() != Some(&at) {
+            self.unfiled.push(at);
+        }
+        &mut self.bodies[at]
+    }
+
+    fn find_walls_near(&mut self, area: Shape) {
+        self.work += self.walls.search(area, &mut self.near) + self.unfiled.len() / 4;
+        self.unfiled.retain(|&at| self.bodies[at].solid);
+        self.near.extend(&self.unfiled);
+        self.near.retain(|&at| self.bodies[at].solid && !self.bodies[at].gone);
+    }
+
     pub fn file_walls(&mut self) {
+        self.unfiled.clear();
         let walls = self.bodies.iter().enumerate().filter(|(_, body)| body.solid);
         self.walls.refill(walls.map(|(at, body)| (at, body.shape)));
     }
 
-    /// Whether a wall other than `except` covers a point. It knows the walls as `file_walls` last found them.
+    /// Whether a wall other than `except` covers a point.
     pub fn has_wall_at(&mut self, at: Point, except: Option<usize>) -> bool {
         let point = Shape { at, ..Shape::default() };
-        self.work += self.walls.search(point, &mut self.near);
+        self.find_walls_near(point);
         let mut walls =
             self.near.iter().filter(|&&wall| Some(wall) != except).map(|&wall| &self.bodies[wall]);
-        walls.any(|wall| !wall.gone && wall.shape.gap(point).0 <= 0.0)
+        walls.any(|wall| wall.shape.gap(point).0 <= 0.0)
     }
 
     /// Says whether it tried to move.

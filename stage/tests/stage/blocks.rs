@@ -244,3 +244,23 @@ fn without_scenes_each_script_gets_an_object() {
         Game::new(plan.into(), 1, None).run(10).objects().map(|it| (it.x, it.y.round())).collect();
     assert_eq!(places, [(0.0, 1.0)]);
 }
+
+#[test]
+fn walls_are_known_as_they_are_within_a_tick() {
+    let steps = ["spawn('wall'); place(it, 3, 0);", "place(it, 6, 0);", "set_solid(it, false);"];
+    let build = steps.map(|step| format!("{step} log(join(wall_at(3, 0), wall_at(6, 0)));")).concat();
+    assert_eq!(
+        alone(&on("started()", "", &build)).run(1).frame().log,
+        ["truefalse", "falsetrue", "falsefalse"]
+    );
+}
+
+#[test]
+fn no_gravity_ends_a_fall_and_turning_does_not_end_a_jump() {
+    let mut climber = alone(&on("started()", "", "set_gravity(self, 10); wait(0.3); set_gravity(self, 0);"));
+    assert_eq!(climber.run(30).spot(), climber.run(30).spot());
+    assert_eq!(
+        alone(&on("started()", "", "jump(self, 5); set_heading(self, 180);")).run(60).spot(),
+        (-5.0, 0.0)
+    );
+}

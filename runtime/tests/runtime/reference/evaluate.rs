@@ -164,8 +164,8 @@ impl<'a> Reference<'a> {
             "floor" => finite(n(0)?.floor()),
             "sqrt" => finite(n(0)?.sqrt()),
             "round" => {
-                let scale = libm::pow(10.0, n(1)?);
-                finite((n(0)? * scale).round() / scale)
+                let scale = libm::pow(10.0, n(1)?.round().clamp(-300.0, 300.0));
+                finite((n(0)? * scale).round() / scale).or(finite(n(0)?))
             }
             "min" => finite(n(0)?.min(n(1)?)),
             "max" => finite(n(0)?.max(n(1)?)),

@@ -3,7 +3,9 @@
 use axum::Json;
 use axum::extract::State;
 use prose_lang::layout::Layout;
-use prose_lang::{Registry, Renamed, Source};
+use prose_lang::script::Node;
+use prose_lang::syntax::quote;
+use prose_lang::{Block, Registry, Renamed, Source};
 use serde::Deserialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
@@ -105,7 +107,7 @@ impl Renaming {
     fn apply(&self, source: Source, registry: &Registry, name: &str, is_unreadable: bool) -> Result<Renamed> {
         let Self { kind, from, to, .. } = self;
         let refusal = |why: String| Err(Error::Invalid(format!("Nothing was renamed, because {why}")));
-        if is_unreadable && !source.find_text(registry, from).is_empty() {
+        if is_unreadable && may_hide(source, registry, from) {
             return refusal(format!(
                 "“{name}” has errors that may hide a use of “{from}”. Mend those first."
             ));
@@ -129,4 +131,23 @@ impl Renaming {
         }
         layout
     }
+}
+
+/// Whether the name stands in quotes in some Prose, or alone in a slot that has no definition.
+fn may_hide(source: Source, registry: &Registry, name: &str) -> bool {
+    let (quoted, mut is_found) = (quote(name), false);
+    let holds = |block: &Block| {
+        let is_unknown =
+            |slot| registry.definition(block).and_then(|definition| definition.slot(slot)).is_none();
+        let mut texts =
+            block.inputs.iter().filter_map(|(slot, input)| Some((*slot, input.as_value()?.as_text()?)));
+        texts.any(|(slot, text)| text.contains(&quoted) || text == name && is_unknown(slot))
+    };
+    match source {
+        Source::Prose(text) | Source::Stuck(text) => is_found = text.contains(&quoted),
+        Source::Blocks(script) => {
+            script.walk(|node| is_found |= matches!(node, Node::Block(block) if holds(block)))
+        }
+    }
+    is_found
 }

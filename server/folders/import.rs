@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::live::{Change, Close, Event};
 use crate::projects::{self, Editor, Role, earlier};
 use crate::scripts;
-use crate::settings::{self, layout};
+use crate::settings::{self, earlier_layout, layout};
 use crate::sync::{Amendment, Draft};
 
 /// An import starts again when someone changes the project under it.
@@ -44,9 +44,7 @@ impl Import {
                 ));
             }
             // A scene's file can win a conflict in which its entry has no part.
-            layout::enlist(&mut merged.project, |list, id| {
-                list(&self.folder.data).iter().find(|it| it.id == id).cloned()
-            });
+            layout::enlist(&mut merged.project, &self.folder.data);
             let author = &self.editor.login.user.person.id;
             let plan = heavy(|| Plan::new(stored, merged.project, &merged.differences, Some(author)))?;
             if self.is_preview || self.write(&plan, &merged.differences).await? {
@@ -83,7 +81,7 @@ impl Import {
         // What a deleted scene or prefab has left in the document must not show in a new one with its id.
         let buried =
             heavy(|| layout::unlisted(stage.flat.layout().listed_in(&plan.new.data), &plan.old.project.data));
-        let replaced = heavy(|| replaced_files(&plan.old.project, differences))?;
+        let replaced = heavy(|| replaced_files(&plan.old.project, &plan.new, differences))?;
 
         let mut transaction = app.store.begin().await?;
         projects::lock(&mut transaction, project).await?;
@@ -123,10 +121,11 @@ impl Import {
 }
 
 /// The files whose content the differences take away. Block scripts are left out, since they have a history.
-fn replaced_files(old: &Project, differences: &[Difference]) -> Result<Files> {
+fn replaced_files(old: &Project, new: &Project, differences: &[Difference]) -> Result<Files> {
     let replaced = differences.iter().filter(|it| matches!(it.action, Action::Changed | Action::Removed));
     let keys: HashSet<_> = replaced.map(|difference| script_name::key(&difference.item)).collect();
-    let mut files = super::files(&old.with_empty_scripts())?;
+    let mut files = super::files(&Project { layout: Default::default(), ..old.with_empty_scripts() })?;
     files.retain(|path, _| !path.starts_with("scripts/") && keys.contains(&script_name::key(path)));
+    files.extend(earlier_layout::replaced(&old.layout, &old.data, &new.layout)?);
     Ok(files)
 }

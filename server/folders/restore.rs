@@ -5,7 +5,7 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use prose_lang::layout::Shelf;
-use prose_lang::{Entry, Project, script_name};
+use prose_lang::{Project, script_name};
 use serde::Serialize;
 use sqlx::FromRow;
 use utoipa::ToSchema;
@@ -21,7 +21,7 @@ use crate::http::Path;
 use crate::ids::ProjectId;
 use crate::projects::{Editor, Viewer};
 use crate::scripts;
-use crate::settings::layout;
+use crate::settings::earlier_layout;
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(list_earlier_files)).routes(routes!(restore_earlier_file))
@@ -30,7 +30,7 @@ pub fn routes() -> Routes {
 #[derive(Serialize, FromRow, ToSchema)]
 struct EarlierFile {
     id: String,
-    /// As in a project folder.
+    /// As in a project folder, or else `scenes/ID` or `prefabs/ID`.
     path: String,
     /// Or deleted.
     replaced_at: i64,
@@ -57,8 +57,8 @@ async fn restore_earlier_file(
     let (path, content) = file.ok_or_else(|| Error::NotFound("such earlier file".to_owned()))?;
     // The scripts are as empty in the base as in the folder, so the push leaves them alone.
     let now = super::read(&app, &project).await?.with_empty_scripts();
-    let (base, folder) =
-        heavy(|| Ok::<_, Error>((Inventory::of(&now)?.base(), with_file(&now, path, content)?)))?;
+    let base = heavy(|| Inventory::of(&now))?.base();
+    let folder = heavy(|| with_file(now, path, content))?;
     let overwrite = Overwrite::Conflicts;
     let import = Import { app: app.clone(), editor, folder, base: Some(base), overwrite, is_preview: false };
     scripts::change_together(app.clone(), project, import.run()).await?;
@@ -66,13 +66,14 @@ async fn restore_earlier_file(
     Ok(StatusCode::NO_CONTENT)
 }
 
-fn with_file(project: &Project, path: String, content: Vec<u8>) -> Result<Project> {
-    let (mut files, wanted) = (super::files(project)?, place(&path));
+fn with_file(mut project: Project, path: String, content: Vec<u8>) -> Result<Project> {
+    if earlier_layout::put_back(&mut project, &path, &content)? {
+        return Ok(project);
+    }
+    let (mut files, wanted) = (super::files(&project)?, place(&path));
     files.retain(|other, _| place(other) != wanted);
     files.insert(path, content);
-    let mut project = super::parse(&files)?;
-    layout::enlist(&mut project, |_, id| Some(Entry { id: id.to_owned(), name: id.to_owned() }));
-    Ok(project)
+    super::parse(&files)
 }
 
 /// The same for two files that a project cannot both have. An upload's extension only follows its format.

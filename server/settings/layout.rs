@@ -6,10 +6,11 @@ use std::collections::HashMap;
 
 use prose_lang::layout::Layout;
 use prose_lang::limits::MAX_TEXT_BYTES;
-use prose_lang::{Edit, Entry, Files, Flat, Project, ProjectData, script_name};
+use prose_lang::{Edit, Files, Flat, Project, ProjectData, script_name};
 use prose_stage::limits::MAX_OBJECTS;
 use sqlx::AnyConnection;
 
+use super::earlier_layout;
 use crate::app::{App, heavy};
 use crate::error::{Error, Result};
 use crate::ids::{ProjectId, ScriptId};
@@ -57,13 +58,14 @@ pub fn unlisted(mut layout: Layout, data: &ProjectData) -> Layout {
     layout
 }
 
-type List = fn(&ProjectData) -> &[Entry];
-
-/// Adds an entry for each unlisted scene and prefab, where `entry` has one for that list and id.
-pub fn enlist(project: &mut Project, entry: impl Fn(List, &str) -> Option<Entry>) {
+/// Gives each unlisted scene and prefab the entry that `other` has for it, if any.
+pub fn enlist(project: &mut Project, other: &ProjectData) {
     let Layout { scenes, prefabs } = unlisted(project.layout.clone(), &project.data);
-    project.data.scenes.extend(scenes.keys().filter_map(|id| entry(|data| &data.scenes, id)));
-    project.data.prefabs.extend(prefabs.keys().filter_map(|id| entry(|data| &data.prefabs, id)));
+    project.data.scenes.extend(other.scenes.iter().filter(|entry| scenes.contains_key(&entry.id)).cloned());
+    project
+        .data
+        .prefabs
+        .extend(other.prefabs.iter().filter(|entry| prefabs.contains_key(&entry.id)).cloned());
 }
 
 /// The ids for which the document has something, deleted ones included. Only scenes and prefabs have any.
@@ -75,15 +77,15 @@ pub async fn ids_in_use(app: &App, project: &ProjectId, list: &str) -> Result<Ve
     })
 }
 
-/// The file of a folder that holds what an entry stands for, if there is one.
+/// The earlier file to keep when an entry is deleted, if it stands for anything.
 pub async fn file_of(app: &App, project: &ProjectId, list: &str, id: &str) -> Result<Files> {
-    if !ids_in_use(app, project, list).await?.iter().any(|used| used == id) {
+    if !["scenes", "prefabs"].contains(&list) {
         return Ok(Files::new());
     }
-    let layout = read_by_name(app, project, &Inputs::read(&app.store, project).await?.data).await?;
-    let wanted = if list == "scenes" { format!("scenes/{id}.json") } else { "prefabs.json".to_owned() };
-    let files = heavy(|| Project { layout, ..Project::default() }.to_files()).unwrap_or_default();
-    Ok(files.into_iter().filter(|(path, _)| *path == wanted).collect())
+    let Inputs { data, .. } = Inputs::read(&app.store, project).await?;
+    let layout = read_by_name(app, project, &data).await?;
+    let mut files = heavy(|| earlier_layout::replaced(&layout, &data, &Layout::default()))?;
+    Ok(files.remove_entry(&format!("{list}/{id}")).into_iter().collect())
 }
 
 /// Refuses what the shared document could not hold, or would not show. A folder has no such limits.

@@ -1,6 +1,7 @@
 //! A project as its members manage it: creating and sharing it, and its blocks, dropdown lists, scenes and `host.json`.
 
 mod blocks;
+pub mod earlier_layout;
 pub mod host;
 pub mod layout;
 pub mod lists;

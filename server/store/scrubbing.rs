@@ -7,7 +7,7 @@
 use std::time::Duration;
 
 use sqlx::Executor;
-use tokio::time::sleep;
+use tokio::time::{Instant, sleep};
 
 use super::{Location, SQLITE_SETTINGS, Store, Transaction};
 
@@ -29,8 +29,12 @@ impl Store {
     pub async fn keep_scrubbing(self) {
         while let Location::Sqlite(_) = self.location {
             match self.scrub().await {
-                Ok(true) => self.erased.notified().await,
-                Ok(false) => sleep(REST_AFTER_A_READER).await,
+                Ok(Some(rebuilding)) => {
+                    // Erasures in a row then share a rebuild, and most of the time is left to saves.
+                    sleep(rebuilding * 10).await;
+                    self.erased.notified().await;
+                }
+                Ok(None) => sleep(REST_AFTER_A_READER).await,
                 Err(error) => {
                     tracing::error!("cannot take erased data out of the database's files yet: {error}");
                     sleep(REST_AFTER_A_FAILURE).await;
@@ -39,9 +43,10 @@ impl Store {
         }
     }
 
-    /// False if a long reader, such as a backup, still needs the old pages.
-    async fn scrub(&self) -> sqlx::Result<bool> {
+    /// How long a rebuild took, if one was due. `None` if a long reader, such as a backup, still needs the old pages.
+    async fn scrub(&self) -> sqlx::Result<Option<Duration>> {
         let mut connection = self.write.acquire().await?;
+        let started = Instant::now();
         let outcome = async {
             let is_due =
                 sqlx::query_scalar::<_, i64>("PRAGMA user_version").fetch_one(&mut *connection).await? == 1;
@@ -51,7 +56,8 @@ impl Store {
             }
             connection.execute("PRAGMA busy_timeout = 100").await?;
             let checkpoint = sqlx::query_scalar::<_, i64>("PRAGMA wal_checkpoint(TRUNCATE)");
-            Ok(checkpoint.fetch_one(&mut *connection).await? == 0)
+            let is_done = checkpoint.fetch_one(&mut *connection).await? == 0;
+            Ok(is_done.then(|| if is_due { started.elapsed() } else { Duration::ZERO }))
         }
         .await;
         connection.execute(SQLITE_SETTINGS).await?;

@@ -54,7 +54,7 @@ const OF_THE_PAGES: [&str; 5] =
 async fn whatever_a_push_overwrites_or_deletes_can_be_restored() {
     let team = team().await;
     let (folder, before) = (Folder::pulled(&team), Folder::pulled(&team).sources());
-    let mut all = [&OF_THE_PAGES[..], &["prefabs.json", "scenes/one.json"]].concat();
+    let mut all = [&OF_THE_PAGES[..], &["prefabs/coin", "scenes/one"]].concat();
     all.sort();
     folder.write("blocks/game.json", category("Pushed"));
     folder.write("images/dot.gif", format!("{GIF}pushed"));

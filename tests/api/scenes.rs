@@ -2,7 +2,6 @@
 
 use serde_json::{Value, json};
 
-use crate::earlier_files::restore_all;
 use crate::support::Team;
 use crate::support::folder::Folder;
 
@@ -58,8 +57,19 @@ async fn a_push_stores_nothing_that_would_not_show() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_deleted_scene_or_prefab_comes_back_only_when_it_is_restored() {
-    let (team, _) = team().await;
-    let before = Folder::pulled(&team).sources();
+    let (team, folder) = team().await;
+    for (list, id) in [("scenes", "room"), ("prefabs", "coin")] {
+        team.owner
+            .put(&team.at(&format!("/lists/{list}/{id}")), json!({ "name": "The first" }))
+            .await
+            .expect(200);
+        add(&team, list, "second").await;
+    }
+    folder.ok("pull");
+    let prefabs = |label| json!({ "coin": { "label": "old" }, "second": { "label": label } });
+    folder.write("prefabs.json", prefabs("earlier"));
+    folder.ok("push");
+    let before = Folder::pulled(&team);
     delete_both(&team).await;
     assert_eq!(
         [add(&team, "scenes", "Room").await, add(&team, "prefabs", "Coin").await],
@@ -68,8 +78,16 @@ async fn a_deleted_scene_or_prefab_comes_back_only_when_it_is_restored() {
     for path in ["/lists/scenes/room_2", "/lists/prefabs/coin_2"] {
         team.owner.delete(&team.at(path)).await.expect(204);
     }
-    assert_eq!(restore_all(&team.owner, &team.project).await, ["prefabs.json", "scenes/room.json"]);
-    assert!(Folder::pulled(&team).sources() == before);
+    folder.ok("pull");
+    folder.replace("prefabs.json", "earlier", "later");
+    folder.ok("push");
+    let files = team.owner.get(&team.at("/earlier-files")).await.json();
+    for file in files.as_array().unwrap().iter().filter(|file| file["path"] != "prefabs/second") {
+        let restore = format!("/earlier-files/{}/restore", file["id"].as_str().unwrap());
+        team.owner.post(&team.at(&restore), json!({})).await.expect(204);
+    }
+    before.replace("prefabs.json", "earlier", "later");
+    assert!(Folder::pulled(&team).sources() == before.sources());
 }
 
 #[tokio::test(flavor = "multi_thread")]

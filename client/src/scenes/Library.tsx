@@ -103,7 +103,7 @@ function Things() {
         <Icon name="upload" /> Images and sounds
       </button>
       {mediaOpen && <Media onClose={() => setMediaOpen(false)} />}
-      <EarlierFiles under={["images/", "sounds/", "music/", "scenes/", "prefabs.json"]} />
+      <EarlierFiles under={["images/", "sounds/", "music/", "scenes/", "prefabs/"]} />
       <h2>Prefabs</h2>
       {project.data.prefabs.length === 0 && (
         <small>

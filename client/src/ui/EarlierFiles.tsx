@@ -12,7 +12,7 @@ export function EarlierFiles({ under }: { under: string[] }) {
   const files = $api.useQuery("get", LIST, inProject(project), { ...LIVE, enabled: canEdit }).data ?? [];
   const items = files
     .filter(({ path }) => canEdit && under.some((start) => path.startsWith(start)))
-    .map(({ id, path, replaced_at }) => ({ id, name: path.replace(/.*\//, ""), deleted_at: replaced_at }));
+    .map(({ id, path, replaced_at }) => ({ id, name: path.replace(/^(text|blocks)\//, ""), deleted_at: replaced_at }));
   const restore = (id: string): Promise<unknown> =>
     api.POST(`${LIST}/{id}/restore`, { params: { path: { project, id } } }).then(refreshAll);
   return <Deleted title="Earlier files" items={items} restore={restore} when={(time) => `Until ${showTime(time)}`} />;

@@ -14,6 +14,7 @@ pub(crate) use lexer::{Kind, count_tokens, lex};
 pub use parser::{Parsed, parse};
 pub(crate) use parser::{Parser, Step, Stop, parse_expression, parse_statements, parse_template};
 pub use print::print;
-pub(crate) use print::{print_expression, print_items, print_mapped, print_statement, quote};
+pub use print::quote;
+pub(crate) use print::{print_expression, print_items, print_mapped, print_statement};
 pub use tree::*;
 pub(crate) use visit::Part;

@@ -33,7 +33,7 @@ pub(crate) fn print_expression(expr: &Expr) -> String {
 }
 
 /// Text as a literal.
-pub(crate) fn quote(text: &str) -> String {
+pub fn quote(text: &str) -> String {
     Printer::alone(|printer| printer.quote(text))
 }
 

@@ -145,7 +145,7 @@ pub async fn fresh(app: &App, assignment: &Assignment, project: &ProjectId) -> R
 
 async fn examine(app: &App, assignment: &Assignment, id: &ProjectId, activity: Activity) -> Result<Report> {
     let suite = Suite::of(app, assignment).await?;
-    let (mut project, unreadable) = match folders::read_without_uploads(app, id).await {
+    let (mut project, unreadable) = match folders::read_without(app, id, folders::LeftOut::Uploads).await {
         Err(Error::BadFile { file, .. }) => (Project::default(), Some(file)),
         read => (read?, None),
     };

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use prose_lang::{Files, Project, script_name};
 
 use super::plan::{Plan, too_large};
-use super::read::{Stored, basis};
+use super::read::{LeftOut, Stored, basis};
 use super::{Action, Base, Difference, Direction, Overwrite, merge};
 use crate::app::{App, heavy};
 use crate::error::{Error, Result};
@@ -22,6 +22,8 @@ pub struct Import {
     pub app: App,
     pub editor: Editor,
     pub folder: Project,
+    /// What the folder was read without, and so leaves as it is. Never the uploads.
+    pub left_out: LeftOut,
     pub base: Option<Base>,
     pub overwrite: Overwrite,
     pub is_preview: bool,
@@ -31,7 +33,7 @@ impl Import {
     /// The caller holds the project's turn.
     pub async fn run(self) -> Result<Vec<Difference>> {
         for _ in 0..ATTEMPTS {
-            let stored = Stored::read_in_turn(&self.app, &self.editor.project, true).await?;
+            let stored = Stored::read_in_turn(&self.app, &self.editor.project, self.left_out).await?;
             let mut merged = heavy(|| {
                 merge(Direction::Push, &self.folder, &stored.project, self.base.clone(), self.overwrite)
             })?;

@@ -17,7 +17,7 @@ pub use inventory::{Action, Base, Difference};
 pub use link::Link;
 pub use merge::{Direction, Overwrite, merge};
 pub use plan::NewProject;
-pub use read::{read, read_without_uploads};
+pub use read::{LeftOut, read, read_without};
 pub use transfer::Imported;
 
 use prose_lang::{Files, PathError, Project};

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use anyhow::Context;
-use prose_lang::{BlockScript, Project, Written, script_name};
+use prose_lang::{BlockScript, Project, Script, Written, script_name};
 use sqlx::AnyExecutor;
 
 use crate::app::{App, heavy};
@@ -24,16 +24,23 @@ pub struct Stored {
     pub basis: (i64, i64),
 }
 
-/// The whole project, with every edit that was saved before the call.
-pub async fn read(app: &App, project: &ProjectId) -> Result<Project> {
-    let _turn = scripts::Turn::take(app, project).await?;
-    Ok(Stored::read_in_turn(app, project, true).await?.project)
+/// Either of these can be most of a project.
+#[derive(Clone, Copy, PartialEq)]
+pub enum LeftOut {
+    Nothing,
+    Uploads,
+    /// The block scripts then have only their names.
+    Trees,
 }
 
-/// For those who only compile or play it. The uploads can be most of a project.
-pub async fn read_without_uploads(app: &App, project: &ProjectId) -> Result<Project> {
+/// The whole project, with every edit that was saved before the call.
+pub async fn read(app: &App, project: &ProjectId) -> Result<Project> {
+    read_without(app, project, LeftOut::Nothing).await
+}
+
+pub async fn read_without(app: &App, project: &ProjectId, left_out: LeftOut) -> Result<Project> {
     let _turn = scripts::Turn::take(app, project).await?;
-    Ok(Stored::read_in_turn(app, project, false).await?.project)
+    Ok(Stored::read_in_turn(app, project, left_out).await?.project)
 }
 
 pub async fn basis(database: impl AnyExecutor<'_>, project: &ProjectId) -> Result<(i64, i64)> {
@@ -42,16 +49,21 @@ pub async fn basis(database: impl AnyExecutor<'_>, project: &ProjectId) -> Resul
 }
 
 impl Stored {
-    pub async fn read_in_turn(app: &App, id: &ProjectId, with_uploads: bool) -> Result<Self> {
+    pub async fn read_in_turn(app: &App, id: &ProjectId, left_out: LeftOut) -> Result<Self> {
         loop {
             let before = basis(&app.store.read, id).await?;
             scripts::refresh_in_turn(app, id).await?;
             let mut project = read_settings(&app.store, id).await?;
-            if with_uploads {
+            if left_out != LeftOut::Uploads {
                 project.uploads = uploads::all(&app.store, id).await?;
             }
             project.layout = layout::read_by_name(app, id, &project.data).await?;
-            let (ids, scripts): (Vec<_>, Vec<_>) = read_scripts(&app.store, id).await?.into_iter().unzip();
+            let (ids, scripts): (Vec<_>, Vec<_>) = if left_out == LeftOut::Trees {
+                let empty = |name| BlockScript { name, script: Script::default(), prose: None };
+                scripts::list(&app.store, id).await?.into_iter().map(|it| (it.id, empty(it.name))).unzip()
+            } else {
+                read_scripts(&app.store, id).await?.into_iter().unzip()
+            };
             if basis(&app.store.read, id).await? == before {
                 let ids = scripts.iter().map(|script| script_name::key(&script.name)).zip(ids).collect();
                 project.scripts = scripts;

@@ -11,9 +11,9 @@ use sqlx::FromRow;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use super::Overwrite;
 use super::import::Import;
 use super::inventory::Inventory;
+use super::{LeftOut, Overwrite};
 use crate::api::Routes;
 use crate::app::{App, heavy};
 use crate::error::{Error, Result};
@@ -55,12 +55,13 @@ async fn restore_earlier_file(
     let query = sqlx::query_as("SELECT path, content FROM earlier_files WHERE project_id = $1 AND id = $2");
     let file = query.bind(&project).bind(&id).fetch_optional(&app.store.read).await?;
     let (path, content) = file.ok_or_else(|| Error::NotFound("such earlier file".to_owned()))?;
-    // The scripts are as empty in the base as in the folder, so the push leaves them alone.
-    let now = super::read(&app, &project).await?.with_empty_scripts();
+    let left_out = LeftOut::Trees;
+    let now = super::read_without(&app, &project, left_out).await?;
     let base = heavy(|| Inventory::of(&now))?.base();
     let folder = heavy(|| with_file(now, path, content))?;
     let overwrite = Overwrite::Conflicts;
-    let import = Import { app: app.clone(), editor, folder, base: Some(base), overwrite, is_preview: false };
+    let import =
+        Import { app: app.clone(), editor, folder, left_out, base: Some(base), overwrite, is_preview: false };
     scripts::change_together(app.clone(), project, import.run()).await?;
     sqlx::query("DELETE FROM earlier_files WHERE id = $1").bind(id).execute(&app.store.write).await?;
     Ok(StatusCode::NO_CONTENT)

@@ -11,7 +11,7 @@ use utoipa_axum::routes;
 
 use super::import::Import;
 use super::inventory::Inventory;
-use super::{Difference, Link, NewProject, Overwrite, archive, parse};
+use super::{Difference, LeftOut, Link, NewProject, Overwrite, archive, parse};
 use crate::accounts::Login;
 use crate::api::Routes;
 use crate::app::{App, heavy};
@@ -121,7 +121,8 @@ async fn import_folder(
     let project = editor.project.clone();
     let base = link.and_then(|link| link.base_for(project.as_ref()));
     let (overwrite, is_preview) = (options.overwrite.unwrap_or_default(), options.preview == Some(true));
-    let import = Import { app: app.clone(), editor, folder, base, overwrite, is_preview };
+    let import =
+        Import { app: app.clone(), editor, folder, left_out: LeftOut::Nothing, base, overwrite, is_preview };
     let changes = scripts::change_together(app.clone(), project.clone(), import.run()).await?;
     Ok(Json(Imported { changes, broken_scripts: pieces::broken_scripts(&app.store, &project).await? }))
 }

@@ -2447,7 +2447,7 @@ export interface components {
         };
         EarlierFile: {
             id: string;
-            /** @description As in a project folder. */
+            /** @description As in a project folder, or else `scenes/ID` or `prefabs/ID`. */
             path: string;
             /**
              * Format: int64

@@ -169,8 +169,8 @@ async fn change_assignment(
     Input(change): Input<AssignmentChange>,
 ) -> Result<Json<Assignment>> {
     teacher.require_active()?;
-    let starter =
-        folders::read_without_uploads(&app, Assignment::read(&app.store.read, &id).await?.starter()).await?;
+    let before = Assignment::read(&app.store.read, &id).await?;
+    let starter = folders::read_without(&app, before.starter(), folders::LeftOut::Uploads).await?;
     let mut transaction = app.store.begin().await?;
     lock(&mut transaction, &teacher.class).await?;
     let mut assignment = Assignment::read(&mut *transaction, &id).await?;

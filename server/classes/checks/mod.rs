@@ -68,7 +68,7 @@ pub struct Suite(Vec<(String, Option<String>)>);
 impl Suite {
     pub async fn of(app: &App, assignment: &Assignment) -> Result<Arc<Self>> {
         let read = async {
-            let starter = folders::read_without_uploads(app, assignment.starter()).await?;
+            let starter = folders::read_without(app, assignment.starter(), folders::LeftOut::Uploads).await?;
             Ok(Arc::new(heavy(|| Self::new(&assignment.checks, &starter))))
         };
         SUITES.get_or_insert_async(&assignment.checks_basis, read).await

@@ -58,6 +58,7 @@ test("a tab sends what another left unsent, even if that only cleared a value", 
   const leaving = new Editor(staying.user, staying.project, staying.script, await staying.user.context.newPage());
   await leaving.open();
   await leaving.goOffline();
+  await expect(staying.status).toHaveText("Offline");
   await leaving.click("s1");
   await leaving.press("Control+/");
   await staying.reads(1, "When I appear, then say 1");

@@ -170,8 +170,7 @@ impl Merger {
         base: &Mark,
         both @ [source, target]: [&Item<'a>; 2],
     ) -> Option<(Item<'a>, bool)> {
-        let folder = if self.direction == Direction::Push { source } else { target };
-        if source.mark.label != target.mark.label || !sentences::can_be_followed(base, &folder.mark) {
+        if source.mark.label != target.mark.label {
             return None;
         }
         let mut inner = Self { conflicts: Vec::new(), merged: HashSet::new(), ..*self };

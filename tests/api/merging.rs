@@ -6,16 +6,20 @@ use crate::support::Team;
 use crate::support::folder::Folder;
 
 /// In `a b=2 ?c`, the sentence `a` says "a", `b` says "2", and a sentence without a uid says "c". `d:a` has a block with
-/// the same uid as that of `a`, and `~e` is a block in the tray.
+/// the same uid as that of `a`, and `~e` is a block in the tray. `+f` stands under the sentence before it, and `!g` is its
+/// `otherwise`.
 fn script(words: &str) -> Value {
-    let (mut sentences, mut loose) = (Vec::new(), Vec::new());
+    const MARKS: [char; 4] = ['?', '~', '+', '!'];
+    let (mut sentences, mut loose) = (Vec::<Value>::new(), Vec::new());
     for word in words.split(' ') {
-        let (name, text) = word.split_once('=').unwrap_or((word, word.trim_start_matches(['?', '~'])));
-        let (uid, block) = name.split_once(':').unwrap_or((name, name.trim_start_matches(['?', '~'])));
+        let (name, text) = word.split_once('=').unwrap_or((word, word.trim_start_matches(MARKS)));
+        let (uid, block) = name.split_once(':').unwrap_or((name, name.trim_start_matches(MARKS)));
         let say = json!({ "uid": format!("say-{block}"), "category": "text", "id": "say", "inputs": { "1": text } });
         match word.as_bytes()[0] {
             b'~' => loose.push(say),
             b'?' => sentences.push(json!({ "then": [say] })),
+            b'+' => sentences.last_mut().unwrap()["sentences"] = json!([{ "uid": block, "then": [say] }]),
+            b'!' => sentences.push(json!({ "uid": block, "otherwise": true, "then": [say] })),
             _ => sentences.push(json!({ "uid": uid, "then": [say] })),
         }
     }
@@ -23,7 +27,9 @@ fn script(words: &str) -> Value {
 }
 
 fn said(script: &Value) -> String {
-    let blocks = script["sentences"].as_array().unwrap().iter().map(|sentence| &sentence["then"][0]);
+    let sentences = script["sentences"].as_array().unwrap().iter();
+    let blocks =
+        sentences.flat_map(|it| [&it["then"][0], &it["sentences"][0]["then"][0]]).filter(|it| !it.is_null());
     let blocks = blocks.chain(script["loose"].as_array().into_iter().flatten());
     blocks.map(|block| block["inputs"]["1"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
 }
@@ -44,6 +50,11 @@ async fn changes_to_different_sentences_merge_and_all_others_conflict() {
         ("a b c ~d", "a b c ~e", "a b c d"),
         ("?a ?b ?c=3", "b c", "a b 3"),
         ("a b c d:x=1", "a b c e:x=2", "a b c 1"),
+        ("a=1 b c", "a +c b", "1 b c"),
+        ("a b", "a +c b", "a b"),
+        ("a=1 b c ?new", "a b c new", "1 b c new"),
+        ("b c", "x=a y=2 z=c", "b c"),
+        ("a !o b c", "a c b", "a o b c"),
     ];
     for (cases, merges) in [(&merging[..], true), (&conflicting[..], false)] {
         let team = Team::start().await;

@@ -133,18 +133,25 @@ impl Renaming {
     }
 }
 
-/// Whether the name stands in quotes in some Prose, or alone in a slot that has no definition.
+/// Whether the name stands in quotes in some Prose, of which one may be missing, or alone in a slot that has no definition.
 fn may_hide(source: Source, registry: &Registry, name: &str) -> bool {
     let (quoted, mut is_found) = (quote(name), false);
+    let is_in = |text: &str| {
+        let is_edge =
+            |next: Option<char>| !next.is_some_and(|letter| letter.is_alphanumeric() || letter == '_');
+        let (opened, closed) = (&quoted[..quoted.len() - 1], &quoted[1..]);
+        text.match_indices(opened).any(|(at, _)| is_edge(text[at + opened.len()..].chars().next()))
+            || text.match_indices(closed).any(|(at, _)| is_edge(text[..at].chars().next_back()))
+    };
     let holds = |block: &Block| {
         let is_unknown =
             |slot| registry.definition(block).and_then(|definition| definition.slot(slot)).is_none();
         let mut texts =
             block.inputs.iter().filter_map(|(slot, input)| Some((*slot, input.as_value()?.as_text()?)));
-        texts.any(|(slot, text)| text.contains(&quoted) || text == name && is_unknown(slot))
+        texts.any(|(slot, text)| is_in(text) || text == name && is_unknown(slot))
     };
     match source {
-        Source::Prose(text) | Source::Stuck(text) => is_found = text.contains(&quoted),
+        Source::Prose(text) | Source::Stuck(text) => is_found = is_in(text),
         Source::Blocks(script) => {
             script.walk(|node| is_found |= matches!(node, Node::Block(block) if holds(block)))
         }

@@ -176,7 +176,7 @@ async fn a_rename_that_could_not_reach_every_use_is_refused() {
         assert!(detail.contains(said), "{detail}");
     }
     team.put_script("other", broken()).await;
-    team.owner.put_file(&team.at("/text/typo.prose"), "wbset self, \"lives\"").await.expect(201);
+    team.owner.put_file(&team.at("/text/typo.prose"), "wbset(self, \"lives, 2);").await.expect(201);
     assert!(rename("key").await.expect(422).text_at("/detail").contains("“typo.prose” has errors"));
     team.owner.put_file(&team.at("/text/typo.prose"), "wbset(world, \"lives\", 1);").await.expect(200);
     team.owner.put_file(&team.at("/text/slip.prose"), "say(self \"olives\");").await.expect(201);

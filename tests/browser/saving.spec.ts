@@ -75,7 +75,7 @@ test("two tabs that are both refused set the work aside once, and logging out er
   const me = await join(owner);
   const twin = new Editor(me.user, me.project, me.script, await me.user.context.newPage());
   await twin.open();
-  await me.goOffline();
+  for (const tab of [me, twin]) await tab.goOffline();
   await me.type("say1", 1, "too late");
   await twin.reads(1, "When I appear, then say too late");
   await owner.user.share(owner.project, me.user, "viewer");

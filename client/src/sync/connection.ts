@@ -162,6 +162,7 @@ export class Connection {
       this.loaded = true;
       this.unreachable = false;
       this.receipts.ask();
+      void this.joinNewCopy();
       void this.catchUp();
       this.changed();
       // Presence only counts when its clock is new, so after a break everyone would be missing for 15 s.
@@ -177,6 +178,7 @@ export class Connection {
       queueMicrotask(() => {
         const clocks = provider.awareness.meta;
         for (const client of clocks.keys()) if (client !== doc.clientID) clocks.delete(client);
+        if (!this.closure) void this.catchUp();
         this.changed();
       });
     });

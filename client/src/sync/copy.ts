@@ -76,8 +76,9 @@ export class LocalCopy {
     if (await journal.catchUp()) this.hold(ledger);
   }
 
-  /** Says whether there was room to. */
+  /** Says whether it could. */
   noteEdit({ clientID }: Y.Doc): boolean {
+    if (this.wasErased) return false;
     const { clients, unsent } = this.ledger;
     this.held[clientID] = (this.held[clientID] ?? 0) + 1;
     return this.update({

@@ -30,6 +30,7 @@ const MOVES = 30;
 const CHANGES = 3;
 /** A step is over once the page has been idle this long, so what it puts off (saving, hints, animation) counts too. */
 const QUIET_MS = 600;
+const LONGEST_STEP_MS = 60_000;
 const LOOK_EVERY_MS = 100;
 /** Each look costs the page a little. Less work than this between two of them is idleness. */
 const IDLE_MS = 0.5;
@@ -52,11 +53,13 @@ export async function stopwatch(page: Page) {
   /** The reading at which the page fell idle. */
   const settled = async (quietMs: number) => {
     let [idleAt, since] = [await busy(), performance.now()];
+    const start = since;
     for (let last = idleAt; performance.now() - since < quietMs; ) {
       await page.waitForTimeout(LOOK_EVERY_MS);
       const now = await busy();
       if (now - last >= IDLE_MS) [idleAt, since] = [now, performance.now()];
       last = now;
+      if (since - start > LONGEST_STEP_MS) throw new Error("The page never comes to rest.");
     }
     return idleAt;
   };

@@ -30,18 +30,15 @@ for (const scripts of [10, 1000]) {
     const time = (act: () => Promise<unknown>, sign: string) =>
       stopwatchOfPage(() => act().then(() => page.locator(sign).first().waitFor()));
     const click = (selector: string) => () => page.locator(selector).first().click();
+    // A page with a blinking caret never comes to rest.
+    const type = (selector: string, text: string) =>
+      page.fill(selector, text).then(() => page.locator(selector).blur());
     print(`${scripts} scripts:`, {
       "project page": await time(click(".project-cards a"), ".script-list .badge"),
-      search: await time(
-        () => page.locator(".properties input").fill(`script ${scripts - 1}`),
-        ".script-list > li:only-child",
-      ),
+      search: await time(() => type(".properties input", `script ${scripts - 1}`), ".script-list > li:only-child"),
       "open a script": await time(click(".script-list a"), ".canvas .block"),
       problems: await time(click("[role=tab][id$=problems]"), ".finding"),
-      find: await time(
-        () => click("[role=tab][id$=find]")().then(() => page.locator(".find input").fill("message")),
-        ".finding",
-      ),
+      find: await time(() => click("[role=tab][id$=find]")().then(() => type(".find input", "message")), ".finding"),
       back: await time(click(".editor-header button"), ".script-list .badge"),
     });
     await expect(link(page, `script ${scripts - 1} 1 hint`)).toBeFocused();
@@ -54,7 +51,7 @@ for (const blocks of [200, 10000]) {
     const { page } = owner;
     const project = await owner.createProject();
     await page.goto(`/projects/${project}/scripts/${await owner.createScript(project, "long", numbered(blocks / 2))}`);
-    await tab(page, "Find").click();
+    await tab(page, "Problems").click();
     const time = await stopwatch(page);
     const show = await time(() =>
       page
@@ -64,14 +61,10 @@ for (const blocks of [200, 10000]) {
     );
     await button(page, "Edit text").click();
     await code(page, "Prose").pressSequentially("// ");
-    // A page with a blinking caret never comes to rest.
-    await page.evaluate(() =>
-      document
-        .querySelector(".code-host")
-        .shadowRoot.querySelector(".cm-cursorLayer")
-        .style.setProperty("display", "none"),
-    );
-    const typing = await time(() => page.keyboard.type("x".repeat(KEYS), { delay: 100 }));
+    const typing = await time(async () => {
+      await page.keyboard.type("x".repeat(KEYS), { delay: 100 });
+      await page.locator(".cm-content").blur();
+    });
     await expect(code(page, "Prose")).toContainText("x".repeat(KEYS));
     print(`${blocks} blocks:`, { show, "one key": typing / KEYS });
   });

@@ -80,10 +80,7 @@ impl Binary {
             Self::Pow => unless_nan(libm::pow(a, b)),
             Self::Min => unless_nan(if a < b { a } else { b }),
             Self::Max => unless_nan(if a > b { a } else { b }),
-            Self::Round => {
-                let scale = libm::pow(10.0, b.round().clamp(-300.0, 300.0));
-                if (a * scale).is_infinite() { a } else { (a * scale).round() / scale }
-            }
+            Self::Round => round_to(a, b),
         }
     }
 }
@@ -101,6 +98,12 @@ fn whole(x: f64) -> Option<u64> {
     let shifted = x + SHIFT as f64;
     let whole = shifted.to_bits().wrapping_sub((SHIFT as f64).to_bits());
     (whole < SHIFT && shifted - SHIFT as f64 == x).then_some(whole)
+}
+
+#[inline(never)]
+fn round_to(x: f64, places: f64) -> f64 {
+    let scale = libm::pow(10.0, places.round().clamp(-300.0, 300.0));
+    if (x * scale).is_infinite() { x } else { (x * scale).round() / scale }
 }
 
 /// Rounded to 12 places, so that the sine of 30 is a half and the cosine of 90 is zero.

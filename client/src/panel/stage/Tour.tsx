@@ -1,4 +1,4 @@
-import { useEffect } from "react";
+import { useEffect, useRef } from "react";
 import { useEditor } from "../../editor";
 import { useGuide } from "../../frame/guiding";
 import type { Run } from "../../stage/play/run";
@@ -80,14 +80,22 @@ export function Tour() {
   );
 }
 
+/**
+ * A half-built sentence has no condition and fires all the time, and the game runs it until the next edit arrives.
+ * So one's own sentence counts only when it fires after having been held back.
+ */
 function Progress({ run }: { run: Run }) {
   const { describe } = useEditor();
-  const fired = run.insight.use()?.sentences.flatMap(({ sentence, fired }) => (fired ? sentence : [])) ?? [];
-  const isOwn = (uid: string): boolean => !GIVEN.includes(uid) && describe(uid)?.isComplete === true;
-  const step = fired.some(isOwn) ? 3 : fired.includes("s2") ? 2 : 0;
+  const verdicts = run.insight.use()?.sentences;
+  const heldBack = useRef(new Set<string>()).current;
   useEffect(() => {
+    const isOwn = (uid: string): boolean =>
+      !GIVEN.includes(uid) && heldBack.has(uid) && describe(uid)?.isComplete === true;
+    const fired = verdicts?.flatMap(({ sentence, fired }) => (fired ? sentence : [])) ?? [];
+    const step = fired.some(isOwn) ? 3 : fired.includes("s2") ? 2 : 0;
+    for (const { sentence, fired } of verdicts ?? []) if (!fired) heldBack.add(sentence);
     const tour = touring.get();
     if (tour && step > tour.reached) touring.set({ ...tour, reached: step });
-  }, [step]);
+  }, [verdicts, describe, heldBack]);
   return null;
 }

@@ -16,9 +16,9 @@ use crate::accounts::{Admin, Login, User};
 use crate::api::Routes;
 use crate::app::App;
 use crate::classes;
-use crate::error::{Error, Result};
-use crate::http::{Input, Path, Query};
-use crate::store::Flag;
+use crate::platform::error::{Error, Result};
+use crate::platform::http::{Input, Path, Query};
+use crate::platform::store::Flag;
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(list_users)).routes(routes!(change_user)).routes(routes!(set_user_password))

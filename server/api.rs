@@ -16,10 +16,11 @@ use utoipa::{OpenApi, PartialSchema};
 use utoipa_axum::router::OpenApiRouter;
 
 use crate::app::App;
-use crate::error::{Error, Problem};
+use crate::platform::error::{Error, Problem};
+use crate::platform::http;
 use crate::{
-    accounts, admin, admission, analysis, classes, comments, delivery, examples, folders, history, http,
-    live, operations, scripts, settings, stage, sync,
+    accounts, admin, analysis, classes, delivery, examples, folders, operations, play, realtime, review,
+    scripts, settings, signup, sync,
 };
 
 pub type Routes = OpenApiRouter<App>;
@@ -32,7 +33,7 @@ const PAGE_POLICY: &str = "default-src 'self'; img-src 'self' data: blob:; media
     info(title = "Prose Studio"),
     servers((url = "/api/v1")),
     security(("token" = []), ("session" = [])),
-    components(schemas(Problem, live::Event, stage::Command, stage::Report))
+    components(schemas(Problem, realtime::Event, play::Command, play::Report))
 )]
 struct Document;
 
@@ -40,20 +41,19 @@ fn routes() -> (Router<App>, String) {
     let (api, mut document) = Routes::with_openapi(Document::openapi())
         .merge(accounts::routes())
         .merge(admin::routes())
-        .merge(admission::routes())
+        .merge(signup::routes())
         .merge(settings::routes())
         .merge(scripts::routes())
         .merge(analysis::routes())
         .merge(delivery::routes())
         .merge(classes::routes())
         .merge(folders::routes())
-        .merge(history::routes())
-        .merge(comments::routes())
+        .merge(review::routes())
         .merge(operations::routes())
-        .merge(stage::routes())
+        .merge(play::routes())
         .merge(examples::routes())
         .merge(sync::routes())
-        .merge(live::routes())
+        .merge(realtime::routes())
         .split_for_parts();
     complete(&mut document);
     (api, document.to_json().expect("the OpenAPI document is plain data"))

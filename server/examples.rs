@@ -15,11 +15,12 @@ use utoipa_axum::routes;
 
 use crate::accounts::Login;
 use crate::api::Routes;
-use crate::app::{App, heavy};
-use crate::error::{Error, Result};
+use crate::app::App;
 use crate::folders::{self, NewProject};
-use crate::http::{Input, Name, Path, clean_name};
-use crate::ids::{ProjectId, UserId};
+use crate::platform::blocking;
+use crate::platform::error::{Error, Result};
+use crate::platform::http::{Input, Name, Path, clean_name};
+use crate::platform::ids::{ProjectId, UserId};
 use crate::schedule;
 
 pub fn routes() -> Routes {
@@ -74,7 +75,7 @@ impl Example {
     fn nth(at: usize) -> &'static Self {
         static LOADED: [OnceLock<Example>; OFFERED.len()] = [const { OnceLock::new() }; _];
         let (id, description) = OFFERED[at];
-        heavy(|| LOADED[at].get_or_init(|| Self::load(id, description).expect("the examples are tested")))
+        blocking(|| LOADED[at].get_or_init(|| Self::load(id, description).expect("the examples are tested")))
     }
 }
 

@@ -5,8 +5,8 @@ use std::fs;
 use walkdir::WalkDir;
 
 /// Each may import only from those before it. docs/architecture.md says what each is for.
-const LAYERS: &str = "limits ids store error bus standard http accounts operations projects live schedule sync scripts \
-                      settings stage analysis delivery folders history comments examples admission classes admin server cli";
+const LAYERS: &str = "platform standard accounts operations projects realtime schedule sync scripts settings play \
+                      analysis delivery folders review examples signup classes admin server cli";
 
 /// The shared state and the router, which gather all the subjects and which all the subjects use.
 const HUBS: [&str; 2] = ["app", "api"];

@@ -2,35 +2,30 @@
 
 mod accounts;
 mod admin;
-mod admission;
 mod analysis;
 mod api;
 mod app;
-mod bus;
 mod classes;
 pub mod cli;
-mod comments;
 mod delivery;
-mod error;
 mod examples;
 mod folders;
-mod history;
-mod http;
-mod ids;
 #[cfg(test)]
 mod layers;
-pub mod limits;
-mod live;
 mod operations;
+mod platform;
+mod play;
 mod projects;
+mod realtime;
+mod review;
 mod schedule;
 mod scripts;
 mod server;
 mod settings;
-mod stage;
+mod signup;
 mod standard;
-mod store;
 mod sync;
 
+pub use platform::limits;
+pub use platform::store::Location;
 pub use server::{Config, Server};
-pub use store::Location;

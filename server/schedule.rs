@@ -13,8 +13,8 @@ use tokio::sync::Notify;
 use tokio::time::{Instant, timeout_at};
 
 use crate::app::App;
-use crate::ids::{ProjectId, ScriptId};
-use crate::live::LIVE;
+use crate::platform::ids::{ProjectId, ScriptId};
+use crate::realtime::LIVE;
 
 /// How many edits of people compile at once, in all projects together. Beyond that they are `Soon`.
 const AT_ONCE: Quota = Quota::per_second(NonZero::new(20).unwrap()).allow_burst(NonZero::new(100).unwrap());

@@ -14,11 +14,12 @@ use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
 use crate::app::{App, Services};
-use crate::bus::Bus;
-use crate::live::{self, Close, Connections};
-use crate::store::{Claim, Location, Store};
-use crate::sync::Rooms;
-use crate::{admission, api, classes, http, scripts, sync};
+use crate::platform::bus::Bus;
+use crate::platform::http;
+use crate::platform::store::{Claim, Location, Store};
+use crate::realtime::{self, Close, Connections};
+use crate::sync::{self, Rooms};
+use crate::{api, classes, scripts, signup};
 
 #[derive(Clone)]
 pub struct Config {
@@ -28,7 +29,7 @@ pub struct Config {
     pub redis: Option<String>,
     pub public_url: Option<url::Url>,
     pub trusted_proxies: Vec<ipnet::IpNet>,
-    pub provider: Option<admission::Provider>,
+    pub provider: Option<signup::Provider>,
     /// A built client to serve in place of the one in the binary.
     pub client: Option<PathBuf>,
     /// How long a script that nobody has open stays in memory.
@@ -62,7 +63,7 @@ pub struct Server {
     _claim: Claim,
 }
 
-const STOP_PATIENCE: Duration = Duration::from_secs(5);
+const STOP_TIMEOUT: Duration = Duration::from_secs(5);
 
 impl Server {
     pub async fn start(config: Config) -> anyhow::Result<Self> {
@@ -78,7 +79,7 @@ impl Server {
         };
         let Config { public_url, trusted_proxies, provider, .. } = config;
         let site = http::Site { address, public_url, trusted_proxies };
-        let setup_link = admission::setup_path(&store).await?.map(|path| site.url() + &path);
+        let setup_link = signup::setup_path(&store).await?.map(|path| site.url() + &path);
         let app = Arc::new(Services {
             rooms: Rooms::new(store.clone(), bus.clone()),
             site,
@@ -104,7 +105,7 @@ impl Server {
         }
         background.spawn(app.store.clone().keep_scrubbing());
         background.spawn(classes::keep_answering(app.clone()));
-        background.spawn(live::keep_rechecking(app.clone()));
+        background.spawn(realtime::keep_rechecking(app.clone()));
         background.spawn(sync::keep_evicting(app.clone(), config.room_idle_time));
 
         let router = api::router(app.clone(), http::page::router(config.client.as_deref()));
@@ -129,7 +130,7 @@ impl Server {
     pub async fn stop(mut self) {
         self.stopping.cancel();
         self.app.connections.close_all(|_| true, Close::TryAgain("The server is restarting."));
-        let _ = timeout(STOP_PATIENCE, self.requests.join_next()).await;
+        let _ = timeout(STOP_TIMEOUT, self.requests.join_next()).await;
         for room in self.app.rooms.all() {
             if room.all_committed().await.is_err() {
                 tracing::warn!("stopping with unsaved edits; their editors still hold them");
@@ -137,7 +138,7 @@ impl Server {
             }
         }
         self.background.shutdown().await;
-        let _ = timeout(STOP_PATIENCE, self.app.store.close()).await;
+        let _ = timeout(STOP_TIMEOUT, self.app.store.close()).await;
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use prose_lang::{Category, Project, Written};
 
-use crate::ids::hash;
+use crate::platform::ids::hash;
 
 pub struct StandardFile {
     pub source: &'static str,

@@ -7,7 +7,7 @@ import "./theme.css";
 import "./ui/ui.css";
 import "./ui/form.css";
 import "./ui/overlays.css";
-import "./frame/page.css";
+import "./shell/page.css";
 
 applyTheme();
 preload(location.pathname);

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use prose_lang::Span;
 
 use crate::source::Places;
-use crate::sweep::Sweep;
+use crate::vectorized::Vectorized;
 use crate::vm::{Op, Register};
 use crate::word::Word;
 
@@ -68,7 +68,7 @@ pub struct Sentence {
     /// Just past its code.
     pub stop: u32,
     pub waits: Vec<WaitPoint>,
-    pub sweep: Sweep,
+    pub vectorized: Vectorized,
     /// How many top-level sentences in a row, from this one on, are only a WHEN and a THEN with no memory.
     pub plain: u32,
     pub plain_and_self_contained: u32,

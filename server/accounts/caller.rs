@@ -11,9 +11,9 @@ use sqlx::{FromRow, Row};
 
 use super::User;
 use crate::app::App;
-use crate::error::{Error, Result};
-use crate::ids::{ProjectId, TokenId, hash};
-use crate::store::now;
+use crate::platform::error::{Error, Result};
+use crate::platform::ids::{ProjectId, TokenId, hash};
+use crate::platform::store::now;
 
 pub const SESSION_COOKIE: &str = "prose_session";
 

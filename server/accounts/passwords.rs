@@ -10,33 +10,35 @@ use argon2::password_hash::phc::PasswordHash;
 use argon2::password_hash::{PasswordHasher, PasswordVerifier};
 use tokio::sync::{Semaphore, SemaphorePermit};
 
-use crate::app::heavy;
-use crate::error::{Error, Result};
-use crate::limits::MIN_PASSWORD_CHARS;
+use crate::platform::blocking;
+use crate::platform::error::{Error, Result};
+use crate::platform::limits::MIN_PASSWORD_CHARS;
 
 /// Each hash takes a core and 19 MiB, so a crowd of logins queues here.
 static HASHERS: LazyLock<Semaphore> =
     LazyLock::new(|| Semaphore::new(available_parallelism().map_or(1, NonZero::get).min(8)));
 
 /// The right to compute one hash.
-pub struct Turn {
+pub struct HashPermit {
     _permit: SemaphorePermit<'static>,
 }
 
-pub async fn wait_for_turn() -> Turn {
-    Turn { _permit: HASHERS.acquire().await.expect("the semaphore is never closed") }
+pub async fn acquire_hasher() -> HashPermit {
+    HashPermit { _permit: HASHERS.acquire().await.expect("the semaphore is never closed") }
 }
 
-impl Turn {
+impl HashPermit {
     fn hash(&self, password: &str) -> Result<String> {
-        let hash = heavy(|| Argon2::default().hash_password(password.as_bytes()));
+        let hash = blocking(|| Argon2::default().hash_password(password.as_bytes()));
         Ok(hash.map_err(|error| anyhow!("cannot hash a password: {error}"))?.to_string())
     }
 
     /// Takes as long without an account as with one, so that timing does not tell which usernames exist.
     pub fn verify(&self, password: &str, stored: Option<&str>) -> bool {
         match stored.and_then(|stored| PasswordHash::new(stored).ok()) {
-            Some(stored) => heavy(|| Argon2::default().verify_password(password.as_bytes(), &stored).is_ok()),
+            Some(stored) => {
+                blocking(|| Argon2::default().verify_password(password.as_bytes(), &stored).is_ok())
+            }
             None => {
                 let _ = self.hash(password);
                 false
@@ -54,5 +56,5 @@ pub fn check(password: &str) -> Result<()> {
 
 pub async fn hash(password: &str) -> Result<String> {
     check(password)?;
-    wait_for_turn().await.hash(password)
+    acquire_hasher().await.hash(password)
 }

@@ -9,9 +9,9 @@ use super::Login;
 use super::tokens::{Grant, NewToken, Token};
 use crate::api::Routes;
 use crate::app::App;
-use crate::error::Result;
-use crate::http::{Input, Name, Path, clean_name};
-use crate::ids::TokenId;
+use crate::platform::error::Result;
+use crate::platform::http::{Input, Name, Path, clean_name};
+use crate::platform::ids::TokenId;
 
 pub fn routes() -> Routes {
     Routes::new()

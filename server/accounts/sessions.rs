@@ -18,8 +18,8 @@ use super::users::Account;
 use super::{Login, SESSION_COOKIE, User, passwords};
 use crate::api::Routes;
 use crate::app::App;
-use crate::error::{Error, Result};
-use crate::http::Input;
+use crate::platform::error::{Error, Result};
+use crate::platform::http::Input;
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(get_session, log_in, log_out)).routes(routes!(change_password))
@@ -100,9 +100,9 @@ async fn authenticate(
     let account = Account::find(&app.store, username).await?;
     let guesser = Guesser::new(address.ip(), username);
     // Checked after the wait, so that guesses sent all at once are still counted one by one.
-    let turn = passwords::wait_for_turn().await;
+    let hasher = passwords::acquire_hasher().await;
     app.throttle.check(&guesser, Instant::now())?;
-    let is_right = turn.verify(password, account.as_ref().map(|account| account.password_hash.as_str()));
+    let is_right = hasher.verify(password, account.as_ref().map(|account| account.password_hash.as_str()));
     if !is_right {
         tracing::info!(address = %address.ip(), "wrong username or password");
     }

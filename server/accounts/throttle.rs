@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 
 use super::users::username_key;
-use crate::error::{Error, Result};
-use crate::ids::hash;
+use crate::platform::error::{Error, Result};
+use crate::platform::ids::hash;
 
 const FREE_TRIES: u32 = 10;
 /// A whole class may copy one slip from the board, several times each.

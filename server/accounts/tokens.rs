@@ -7,9 +7,9 @@ use sqlx::{AnyExecutor, FromRow};
 use utoipa::ToSchema;
 
 use crate::app::App;
-use crate::error::{Error, Result};
-use crate::ids::{ProjectId, TokenId, UserId, hash, random_text};
-use crate::store::now;
+use crate::platform::error::{Error, Result};
+use crate::platform::ids::{ProjectId, TokenId, UserId, hash, random_text};
+use crate::platform::store::now;
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 

@@ -7,11 +7,11 @@ use utoipa::ToSchema;
 
 use super::passwords;
 use crate::app::App;
-use crate::error::{Error, Result};
-use crate::http::clean_name;
-use crate::ids::UserId;
-use crate::limits::MAX_USERNAME_CHARS;
-use crate::store::{Store, is_duplicate, now};
+use crate::platform::error::{Error, Result};
+use crate::platform::http::clean_name;
+use crate::platform::ids::UserId;
+use crate::platform::limits::MAX_USERNAME_CHARS;
+use crate::platform::store::{Store, is_duplicate, now};
 
 /// A user as others see them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, FromRow, ToSchema)]

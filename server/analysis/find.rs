@@ -7,12 +7,13 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
-use super::survey::{Origin, Subject, Survey};
+use super::survey::{Origin, ProjectIndex, Subject};
 use crate::api::Routes;
-use crate::app::{App, heavy};
-use crate::error::Result;
-use crate::http::Query;
-use crate::ids::ProjectId;
+use crate::app::App;
+use crate::platform::blocking;
+use crate::platform::error::Result;
+use crate::platform::http::Query;
+use crate::platform::ids::ProjectId;
 use crate::projects::{Viewer, registry};
 use crate::scripts::{self, TextFile};
 
@@ -47,7 +48,7 @@ struct ScriptFindings {
 
 impl Search {
     fn run(&self, source: Source, registry: &Registry) -> Vec<Found> {
-        heavy(|| match &self.kind {
+        blocking(|| match &self.kind {
             Some(kind) => source.find_uses(registry, kind, &self.text),
             None => source.find_text(registry, &self.text),
         })
@@ -60,7 +61,7 @@ pub async fn candidates(
     project: &ProjectId,
     test: impl Fn(&Subject) -> bool,
 ) -> Result<Vec<Origin>> {
-    let survey = Survey::of(app, project, None).await?;
+    let survey = ProjectIndex::of(app, project, None).await?;
     Ok(survey.subjects.iter().filter(|subject| test(subject)).map(|subject| subject.origin.clone()).collect())
 }
 

@@ -7,7 +7,7 @@ mod steps;
 mod survey;
 
 pub use problems::errors;
-pub use survey::Surveys;
+pub use survey::ProjectIndexes;
 
 use crate::api::Routes;
 

@@ -8,12 +8,13 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
-use super::survey::{FEW_SCRIPTS, Origin, Survey};
+use super::survey::{FEW_SCRIPTS, Origin, ProjectIndex};
 use crate::api::Routes;
-use crate::app::{App, heavy_if};
-use crate::error::{Located, Result};
-use crate::http::Query;
-use crate::ids::{ProjectId, ScriptId};
+use crate::app::App;
+use crate::platform::blocking_if;
+use crate::platform::error::{Located, Result};
+use crate::platform::http::Query;
+use crate::platform::ids::{ProjectId, ScriptId};
 use crate::projects::Viewer;
 
 pub fn routes() -> Routes {
@@ -43,7 +44,7 @@ async fn list_problems(
     member: Viewer,
     Query(filter): Query<Filter>,
 ) -> Result<Json<Vec<ScriptProblems>>> {
-    let survey = Survey::of(&app, &member.project, filter.script.as_ref()).await?;
+    let survey = ProjectIndex::of(&app, &member.project, filter.script.as_ref()).await?;
     let subjects = match &filter.script {
         Some(script) => survey.subject(script).map_or(&[][..], std::slice::from_ref),
         None => &survey.subjects,
@@ -53,18 +54,18 @@ async fn list_problems(
         diagnostics: survey.problems(subject),
     });
     let found = problems.filter(|problems| !problems.diagnostics.is_empty());
-    Ok(Json(heavy_if(subjects.len() > FEW_SCRIPTS, || found.collect())))
+    Ok(Json(blocking_if(subjects.len() > FEW_SCRIPTS, || found.collect())))
 }
 
 /// The keys, messages, functions and pages that the project's scripts use.
 #[utoipa::path(get, path = "/projects/{project}/names", responses((status = 200, body = Vec<Name>)))]
 async fn list_names(State(app): State<App>, member: Viewer) -> Result<Json<Vec<Name>>> {
-    Ok(Json(Survey::of(&app, &member.project, None).await?.index.names()))
+    Ok(Json(ProjectIndex::of(&app, &member.project, None).await?.index.names()))
 }
 
 /// The first errors of the whole project.
 pub async fn errors(app: &App, project: &ProjectId) -> Result<Vec<Located>> {
-    let survey = Survey::of(app, project, None).await?;
+    let survey = ProjectIndex::of(app, project, None).await?;
     let errors = survey.subjects.iter().flat_map(|subject| {
         let Origin { script, name } = &subject.origin;
         let locate = |error: &Diagnostic| Located {

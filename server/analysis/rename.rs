@@ -14,10 +14,11 @@ use super::find::candidates;
 use super::steps::{Step, Taken};
 use super::survey::Subject;
 use crate::api::Routes;
-use crate::app::{App, heavy};
-use crate::error::{Error, Result};
-use crate::http::{Input, clean_name};
-use crate::ids::ProjectId;
+use crate::app::App;
+use crate::platform::blocking;
+use crate::platform::error::{Error, Result};
+use crate::platform::http::{Input, clean_name};
+use crate::platform::ids::ProjectId;
 use crate::projects::{Editor, Inputs};
 use crate::scripts::TextFile;
 
@@ -62,7 +63,7 @@ impl Renaming {
         let Self { kind, from, to, merge } = self;
         let Inputs { registry, data, .. } = Inputs::read(&app.store, project).await?;
         let (stage, _) = app.rooms.open(project, &project.stage()).await?.committed_state().await?;
-        let layout = if kind == "key" { heavy(|| stage.layout()) } else { Layout::default() };
+        let layout = if kind == "key" { blocking(|| stage.layout()) } else { Layout::default() };
         let shown = layout.clone().listed_in(&data);
         let is_used = async |name: &str| {
             let scripts = candidates(app, project, |subject| subject.facts.mentions(kind, name)).await?;
@@ -87,11 +88,11 @@ impl Renaming {
             let rename = |source: Source| self.apply(source, &registry, &origin.name, is_unreadable);
             if let Some(script) = origin.script.clone() {
                 let (flat, _) = app.rooms.open(project, &script).await?.committed_state().await?;
-                if let Renamed::Edits(edits) = heavy(|| rename(Source::Blocks(&flat.read())))? {
+                if let Renamed::Edits(edits) = blocking(|| rename(Source::Blocks(&flat.read())))? {
                     step.edit(script, &flat, edits);
                 }
             } else if let Some(file) = TextFile::find(&app.store.read, project, &origin.name).await?
-                && let Renamed::Text(text) = heavy(|| rename(file.source()))?
+                && let Renamed::Text(text) = blocking(|| rename(file.source()))?
             {
                 step.rewrite(file, text);
             }
@@ -99,7 +100,7 @@ impl Renaming {
         step.edit(
             project.stage(),
             &stage,
-            heavy(|| stage.layout_edits(&layout, &self.in_whiteboards(&layout))),
+            blocking(|| stage.layout_edits(&layout, &self.in_whiteboards(&layout))),
         );
         Ok(step)
     }
@@ -124,9 +125,9 @@ impl Renaming {
     fn in_whiteboards(&self, layout: &Layout) -> Layout {
         let mut layout = layout.clone();
         let objects = layout.scenes.values_mut().flat_map(|scene| &mut scene.objects);
-        for thing in layout.prefabs.values_mut().chain(objects) {
-            if let Some(value) = thing.whiteboard.remove(&self.from) {
-                thing.whiteboard.entry(self.to.clone()).or_insert(value);
+        for object in layout.prefabs.values_mut().chain(objects) {
+            if let Some(value) = object.whiteboard.remove(&self.from) {
+                object.whiteboard.entry(self.to.clone()).or_insert(value);
             }
         }
         layout

@@ -13,12 +13,12 @@ use utoipa_axum::routes;
 
 use crate::api::Routes;
 use crate::app::App;
-use crate::error::{Error, Result};
-use crate::http::Input;
-use crate::ids::{ProjectId, ScriptId, UserId};
-use crate::limits::MAX_SCRIPT_BYTES;
-use crate::live::Event;
+use crate::platform::error::{Error, Result};
+use crate::platform::http::Input;
+use crate::platform::ids::{ProjectId, ScriptId, UserId};
+use crate::platform::limits::MAX_SCRIPT_BYTES;
 use crate::projects::{self, Editor};
+use crate::realtime::Event;
 use crate::scripts::{self, TextFile};
 use crate::sync::{Amendment, Draft, is_value_key};
 

@@ -9,27 +9,28 @@ use serde::Serialize;
 use tokio::sync::{Mutex, OwnedMappedMutexGuard, OwnedMutexGuard};
 use utoipa::ToSchema;
 
-use crate::app::{App, heavy, heavy_if};
-use crate::error::Result;
-use crate::ids::{ProjectId, ScriptId};
+use crate::app::App;
+use crate::platform::error::Result;
+use crate::platform::ids::{ProjectId, ScriptId};
+use crate::platform::store::Store;
+use crate::platform::{blocking, blocking_if};
 use crate::projects::Inputs;
 use crate::scripts::{self, TextFile};
 use crate::settings::layout;
-use crate::store::Store;
 
 /// Going through the facts of this many is light work.
 pub const FEW_SCRIPTS: usize = 8;
 const PROJECTS_KEPT: usize = 512;
 
-pub struct Surveys(Cache<ProjectId, Arc<Mutex<Option<Survey>>>>);
+pub struct ProjectIndexes(Cache<ProjectId, Arc<Mutex<Option<ProjectIndex>>>>);
 
-impl Default for Surveys {
+impl Default for ProjectIndexes {
     fn default() -> Self {
         Self(Cache::new(PROJECTS_KEPT))
     }
 }
 
-pub struct Survey {
+pub struct ProjectIndex {
     /// The project's revision and layout. When either changes, the survey starts afresh.
     basis: (i64, i64),
     /// The newest compile that it has taken in.
@@ -60,7 +61,7 @@ pub struct Subject {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-impl Survey {
+impl ProjectIndex {
     /// Up to date for `script`, or with `None` for all scripts. The others follow with their compile on save.
     pub async fn of(
         app: &App,
@@ -94,7 +95,7 @@ impl Survey {
             subjects.push(Subject { origin, facts: Facts::default(), diagnostics: Vec::new() });
         }
         for file in TextFile::all(&store.read, project).await? {
-            let (compiled, facts) = heavy(|| inputs.compile(file.source()));
+            let (compiled, facts) = blocking(|| inputs.compile(file.source()));
             index.add(&facts);
             let origin = Origin { script: None, name: file.name };
             subjects.push(Subject { origin, facts, diagnostics: compiled.diagnostics });
@@ -107,7 +108,7 @@ impl Survey {
             "SELECT script_id, edition, facts, diagnostics FROM compiles WHERE project_id = $1 AND edition > $2",
         );
         let rows = query.bind(project).bind(self.edition).fetch_all(&store.read).await?;
-        heavy_if(rows.len() > FEW_SCRIPTS, || self.take_in(rows))
+        blocking_if(rows.len() > FEW_SCRIPTS, || self.take_in(rows))
     }
 
     fn take_in(&mut self, rows: Vec<(ScriptId, i64, String, String)>) -> Result<()> {

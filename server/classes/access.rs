@@ -9,9 +9,9 @@ use utoipa::ToSchema;
 
 use crate::accounts::Login;
 use crate::app::App;
-use crate::error::{Error, Result};
-use crate::http::Path;
-use crate::ids::{AssignmentId, ClassId, UserId};
+use crate::platform::error::{Error, Result};
+use crate::platform::http::Path;
+use crate::platform::ids::{AssignmentId, ClassId, UserId};
 
 #[derive(Clone, Copy, PartialEq, Serialize, ToSchema)]
 #[serde(rename_all = "lowercase")]

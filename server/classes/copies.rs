@@ -11,11 +11,11 @@ use sqlx::AnyConnection;
 use super::access::Attendee;
 use super::assignments::Assignment;
 use super::checks;
-use crate::error::{Error, Result};
 use crate::folders::NewProject;
-use crate::ids::{ProjectId, WorkId, hash};
+use crate::platform::error::{Error, Result};
+use crate::platform::ids::{ProjectId, WorkId, hash};
+use crate::platform::store::now;
 use crate::projects::{self, registry};
-use crate::store::now;
 
 /// The editor adds this to a one-shot action by itself.
 const JUST_ONCE: &str = "logic.on_start";

@@ -10,10 +10,10 @@ use super::lock;
 use super::students::Enrolment;
 use crate::api::Routes;
 use crate::app::App;
-use crate::error::{Error, Result};
-use crate::http::Path;
-use crate::ids::{ClassId, ProjectId, UserId};
-use crate::store::Transaction;
+use crate::platform::error::{Error, Result};
+use crate::platform::http::Path;
+use crate::platform::ids::{ClassId, ProjectId, UserId};
+use crate::platform::store::Transaction;
 use crate::{projects, settings, sync};
 
 pub fn routes() -> Routes {

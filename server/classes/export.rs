@@ -13,11 +13,13 @@ use super::erasure::owned_alone;
 use super::students::Enrolment;
 use super::works::Work;
 use crate::api::Routes;
-use crate::app::{App, heavy};
-use crate::error::Result;
-use crate::http::Path;
-use crate::ids::{AssignmentId, ClassId};
-use crate::{comments, folders};
+use crate::app::App;
+use crate::folders;
+use crate::platform::blocking;
+use crate::platform::error::Result;
+use crate::platform::http::Path;
+use crate::platform::ids::{AssignmentId, ClassId};
+use crate::review::comments;
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(export_student))
@@ -74,5 +76,5 @@ async fn export_student(
         (header::CONTENT_TYPE, "application/zip"),
         (header::CONTENT_DISPOSITION, "attachment; filename=\"student.zip\""),
     ];
-    Ok((headers, heavy(|| folders::archive::pack(&files, || {}))?).into_response())
+    Ok((headers, blocking(|| folders::archive::pack(&files, || {}))?).into_response())
 }

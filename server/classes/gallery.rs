@@ -12,13 +12,13 @@ use super::assignments::Assignment;
 use super::works::{Whose, Work};
 use crate::api::Routes;
 use crate::app::App;
-use crate::bus::RECHECK_INTERVAL;
-use crate::error::{Error, Result};
-use crate::http::{Conditions, Path};
-use crate::ids::{AssignmentId, ProjectId};
-use crate::live::Upgrade;
+use crate::platform::bus::RECHECK_INTERVAL;
+use crate::platform::error::{Error, Result};
+use crate::platform::http::{Conditions, Path};
+use crate::platform::ids::{AssignmentId, ProjectId};
+use crate::play;
 use crate::projects::{Role, Viewer};
-use crate::stage;
+use crate::realtime::Upgrade;
 
 pub fn routes() -> Routes {
     Routes::new()
@@ -90,7 +90,7 @@ async fn play_exhibit(
     let project = own.ok_or_else(|| Error::Conflict("Start the assignment first.".to_owned()))?;
     let welcome = while_open(app.clone(), id, attendee.teaches());
     let guest = Viewer { login: attendee.login, project, role: Role::Viewer };
-    Ok(stage::play_as_guest(app, game, guest, upgrade, welcome))
+    Ok(play::play_as_guest(app, game, guest, upgrade, welcome))
 }
 
 /// Asks the database, because the teacher may close the gallery through another node.
@@ -112,5 +112,5 @@ async fn get_exhibit_upload(
     conditions: Conditions,
 ) -> Result<Response> {
     Gallery::enter(&app, &attendee, &id).await?.require(&game)?;
-    stage::uploads::respond(&app.store, &game, &shelf, &upload, &conditions).await
+    play::uploads::respond(&app.store, &game, &shelf, &upload, &conditions).await
 }

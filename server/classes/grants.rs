@@ -8,11 +8,11 @@ use sqlx::AnyConnection;
 use super::lock;
 use crate::accounts::User;
 use crate::app::App;
-use crate::error::Result;
-use crate::ids::{AssignmentId, ClassId, ProjectId, UserId};
-use crate::live::Change;
+use crate::platform::error::Result;
+use crate::platform::ids::{AssignmentId, ClassId, ProjectId, UserId};
+use crate::platform::store::Transaction;
 use crate::projects::{self, Role};
-use crate::store::Transaction;
+use crate::realtime::Change;
 
 type Grants = HashMap<(ProjectId, UserId), Role>;
 type Changes = Vec<((ProjectId, UserId), Option<Role>)>;

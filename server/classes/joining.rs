@@ -21,10 +21,10 @@ use crate::accounts::users::{Account, Kind};
 use crate::accounts::{Guesser, Login, User, sessions};
 use crate::api::Routes;
 use crate::app::App;
-use crate::error::{Error, Result};
-use crate::http::Input;
-use crate::ids::{ClassId, UserId};
-use crate::limits::MAX_STUDENTS;
+use crate::platform::error::{Error, Result};
+use crate::platform::http::Input;
+use crate::platform::ids::{ClassId, UserId};
+use crate::platform::limits::MAX_STUDENTS;
 
 /// No two of these look alike on a whiteboard, and without vowels they spell nothing.
 const LETTERS: &[u8] = b"BCDFGHJKMNPQRTVWXY3479";

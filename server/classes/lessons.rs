@@ -14,8 +14,8 @@ use super::assignments::Assignment;
 use super::checks::TextCheck;
 use crate::accounts::Login;
 use crate::api::Routes;
-use crate::error::{Error, Result};
 use crate::folders;
+use crate::platform::error::{Error, Result};
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(list_lessons))

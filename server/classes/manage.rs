@@ -15,10 +15,10 @@ use crate::accounts::users::{self, Account};
 use crate::accounts::{Login, Person};
 use crate::api::Routes;
 use crate::app::App;
-use crate::error::{Error, Result};
-use crate::http::{Input, Name, Path, clean_name};
-use crate::ids::ClassId;
-use crate::store::{Flag, Store, now};
+use crate::platform::error::{Error, Result};
+use crate::platform::http::{Input, Name, Path, clean_name};
+use crate::platform::ids::ClassId;
+use crate::platform::store::{Flag, Store, now};
 
 /// A pause that the teacher forgets must not last into the evening's homework.
 const PAUSE_MILLISECONDS: i64 = 60 * 60 * 1000;

@@ -15,12 +15,12 @@ use super::{grants, lock, works};
 use crate::accounts::users::username_key;
 use crate::api::Routes;
 use crate::app::App;
-use crate::error::{Error, Result};
-use crate::http::{Input, Path, clean_name, clean_text};
-use crate::ids::{AssignmentId, ProjectId, UserId, WorkId};
-use crate::limits::MAX_WRITING_CHARS;
-use crate::live::Change;
-use crate::store::{Transaction, now};
+use crate::platform::error::{Error, Result};
+use crate::platform::http::{Input, Path, clean_name, clean_text};
+use crate::platform::ids::{AssignmentId, ProjectId, UserId, WorkId};
+use crate::platform::limits::MAX_WRITING_CHARS;
+use crate::platform::store::{Transaction, now};
+use crate::realtime::Change;
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(set_groups)).routes(routes!(lower_hand)).routes(routes!(return_work))

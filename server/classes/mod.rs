@@ -29,8 +29,8 @@ pub use online::keep_answering;
 pub use wall::Walls;
 
 use crate::api::Routes;
-use crate::error::Result;
-use crate::ids::ClassId;
+use crate::platform::error::Result;
+use crate::platform::ids::ClassId;
 
 pub fn routes() -> Routes {
     manage::routes()

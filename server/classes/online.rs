@@ -7,8 +7,8 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use crate::app::App;
-use crate::bus::RECHECK_INTERVAL;
-use crate::ids::{AssignmentId, ProjectId, UserId};
+use crate::platform::bus::RECHECK_INTERVAL;
+use crate::platform::ids::{AssignmentId, ProjectId, UserId};
 
 const TOPIC: &str = "online";
 

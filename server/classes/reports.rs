@@ -15,10 +15,11 @@ use tokio::sync::Semaphore;
 use super::assignments::Assignment;
 use super::checks::{self, Outcome, Subject, Suite};
 use super::thumbnail::Thumbnail;
-use crate::app::{App, heavy};
-use crate::error::{Error, Result};
-use crate::ids::{ProjectId, ScriptId};
-use crate::store::Store;
+use crate::app::App;
+use crate::platform::blocking;
+use crate::platform::error::{Error, Result};
+use crate::platform::ids::{ProjectId, ScriptId};
+use crate::platform::store::Store;
 use crate::sync::log::Row;
 use crate::{folders, scripts};
 
@@ -156,7 +157,7 @@ async fn examine(app: &App, assignment: &Assignment, id: &ProjectId, activity: A
     let shown =
         scripts::list(&app.store, id).await?.into_iter().rev().max_by_key(|script| edited_at(&script.id));
     let _turn = EXAMINERS.acquire().await.expect("the semaphore is never closed");
-    Ok(heavy(|| {
+    Ok(blocking(|| {
         let subject = unreadable.map_or_else(|| Subject::of(&project), Subject::unreadable);
         let tree =
             shown.as_ref().and_then(|shown| project.scripts.iter().find(|script| script.name == shown.name));

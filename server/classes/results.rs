@@ -17,9 +17,9 @@ use super::works::{Whose, Work, WorkStatus};
 use crate::accounts::Person;
 use crate::api::Routes;
 use crate::app::App;
-use crate::error::Result;
-use crate::http::{Path, Query};
-use crate::ids::AssignmentId;
+use crate::platform::error::Result;
+use crate::platform::http::{Path, Query};
+use crate::platform::ids::AssignmentId;
 
 const HEADINGS: [&str; 11] = [
     "Name",

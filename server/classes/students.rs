@@ -17,10 +17,10 @@ use super::{grants, joining, lock};
 use crate::accounts::{Person, users};
 use crate::api::Routes;
 use crate::app::App;
-use crate::error::{Error, Result};
-use crate::http::{Input, Path, clean_name};
-use crate::ids::ClassId;
-use crate::store::{Flag, Store};
+use crate::platform::error::{Error, Result};
+use crate::platform::http::{Input, Path, clean_name};
+use crate::platform::ids::ClassId;
+use crate::platform::store::{Flag, Store};
 
 pub fn routes() -> Routes {
     Routes::new()

@@ -18,9 +18,9 @@ use super::thumbnail::Thumbnail;
 use super::works::{Whose, Work};
 use crate::api::Routes;
 use crate::app::App;
-use crate::error::Result;
-use crate::http::{Conditions, JSON, Path};
-use crate::ids::{AssignmentId, ProjectId, ScriptId, UserId, hash};
+use crate::platform::error::Result;
+use crate::platform::http::{Conditions, JSON, Path};
+use crate::platform::ids::{AssignmentId, ProjectId, ScriptId, UserId, hash};
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(get_wall))

@@ -17,16 +17,15 @@ use super::works::{self, Whose, Work};
 use super::{grants, lock, reports};
 use crate::api::Routes;
 use crate::app::App;
-use crate::error::{Error, Result};
 use crate::folders::{self, NewProject};
-use crate::http::{Input, Path};
-use crate::ids::{AssignmentId, ProjectId, ScriptId, WorkId};
-use crate::limits::MAX_HAND_INS;
-use crate::live::Change;
+use crate::platform::error::{Error, Result};
+use crate::platform::http::{Input, Path};
+use crate::platform::ids::{AssignmentId, ProjectId, ScriptId, WorkId};
+use crate::platform::limits::MAX_HAND_INS;
+use crate::platform::store::now;
 use crate::projects::Viewer;
-use crate::schedule;
-use crate::scripts;
-use crate::store::now;
+use crate::realtime::Change;
+use crate::{schedule, scripts};
 
 pub fn routes() -> Routes {
     Routes::new()

@@ -9,9 +9,9 @@ use utoipa::ToSchema;
 use super::assignments::Assignment;
 use super::students::sort_key;
 use crate::accounts::Person;
-use crate::error::Result;
-use crate::ids::{AssignmentId, ProjectId, UserId, WorkId};
-use crate::store::Store;
+use crate::platform::error::Result;
+use crate::platform::ids::{AssignmentId, ProjectId, UserId, WorkId};
+use crate::platform::store::Store;
 
 #[derive(Clone, Serialize, ToSchema)]
 pub struct Work {

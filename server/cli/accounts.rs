@@ -8,8 +8,8 @@ use clap::Subcommand;
 use super::StoreArgs;
 use crate::accounts::tokens::Grant;
 use crate::accounts::users::{self, Account, Kind};
-use crate::http::clean_name;
-use crate::store::{Location, Store};
+use crate::platform::http::clean_name;
+use crate::platform::store::{Location, Store};
 
 #[derive(Subcommand)]
 pub(super) enum UserCommand {

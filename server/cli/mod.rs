@@ -23,7 +23,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::store::Location;
+use crate::platform::store::Location;
 
 /// Prose Studio: write Prose scripts together, block by block.
 #[derive(Parser)]

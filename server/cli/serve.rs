@@ -9,7 +9,7 @@ use tracing_subscriber::EnvFilter;
 use url::Url;
 
 use super::StoreArgs;
-use crate::admission::Provider;
+use crate::signup::Provider;
 use crate::{Config, Server};
 
 #[derive(clap::Args)]

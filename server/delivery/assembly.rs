@@ -4,15 +4,15 @@ use std::collections::HashMap;
 
 use anyhow::Context;
 use bytes::Bytes;
-use prose_lang::bundle::{Frame, Needs};
+use prose_lang::bundle::{Envelope, Needs};
 use sqlx::FromRow;
 
 use super::gzip::{self, Stretch};
-use crate::app::heavy;
-use crate::error::Result;
-use crate::ids::{ProjectId, hash};
+use crate::platform::blocking;
+use crate::platform::error::Result;
+use crate::platform::ids::{ProjectId, hash};
+use crate::platform::store::Store;
 use crate::scripts::pieces::{LAYOUT_KEY, Layout, text_key};
-use crate::store::Store;
 
 /// A bundle, ready to send.
 #[derive(Clone)]
@@ -78,7 +78,7 @@ impl Assembly {
             "SELECT key, edition, tag, needs, content FROM live_pieces WHERE project_id = $1 AND edition > $2",
         );
         let rows: Vec<Row> = query.bind(project).bind(self.version).fetch_all(&store.read).await?;
-        heavy(|| {
+        blocking(|| {
             let version = rows.iter().map(|row| row.edition).fold(self.version, i64::max);
             for Row { key, tag, needs, content, .. } in rows {
                 if key == LAYOUT_KEY {
@@ -102,7 +102,7 @@ impl Assembly {
             .chain(texts.iter().map(|file| text_key(file)))
             .collect();
         let needs: Option<Vec<_>> = keys.iter().map(|key| Some(&self.pieces.get(key)?.needs)).collect();
-        let Frame { head, leads } = Frame::new(
+        let Envelope { head, leads } = Envelope::new(
             data,
             &scripts.iter().map(|(_, name)| name.as_str()).collect::<Vec<_>>(),
             &texts.iter().map(String::as_str).collect::<Vec<_>>(),
@@ -120,8 +120,8 @@ impl Assembly {
             digest.extend([lead.as_str(), &piece.tag]);
             stretches.push(stretch);
         }
-        let tail = Stretch::new(&[Frame::TAIL.as_bytes()]);
-        plain.push(Frame::TAIL.as_bytes());
+        let tail = Stretch::new(&[Envelope::TAIL.as_bytes()]);
+        plain.push(Envelope::TAIL.as_bytes());
         stretches.push(&tail);
         Ok(Packed {
             tag: hash(digest.concat()),

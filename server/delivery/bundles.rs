@@ -18,13 +18,13 @@ use super::assembly::{Assembly, Packed};
 use super::{channels, releases};
 use crate::api::Routes;
 use crate::app::App;
-use crate::error::{Error, Result};
-use crate::http::{Conditions, JSON, Query, RELEASE, STALE};
-use crate::ids::ProjectId;
-use crate::live::LIVE;
+use crate::platform::error::{Error, Result};
+use crate::platform::http::{Conditions, JSON, Query, RELEASE, STALE};
+use crate::platform::ids::ProjectId;
+use crate::platform::store::Store;
 use crate::projects::Fetcher;
+use crate::realtime::LIVE;
 use crate::scripts::pieces::Status;
-use crate::store::Store;
 use crate::{analysis, scripts};
 
 /// For live bundles, and as much again for releases.

@@ -11,13 +11,13 @@ use utoipa_axum::routes;
 use super::releases;
 use crate::api::Routes;
 use crate::app::App;
-use crate::error::{Error, Result};
-use crate::http::{Input, Path};
-use crate::ids::ProjectId;
-use crate::limits::{MAX_CHANNEL_CHARS, MAX_CHANNELS};
-use crate::live::{Change, Event, LIVE};
+use crate::platform::error::{Error, Result};
+use crate::platform::http::{Input, Path};
+use crate::platform::ids::ProjectId;
+use crate::platform::limits::{MAX_CHANNEL_CHARS, MAX_CHANNELS};
+use crate::platform::store::{Store, now};
 use crate::projects::{self, Editor, Viewer};
-use crate::store::{Store, now};
+use crate::realtime::{Change, Event, LIVE};
 
 pub fn routes() -> Routes {
     Routes::new()

@@ -16,10 +16,10 @@ use super::bundles::Found;
 use super::channels;
 use crate::api::Routes;
 use crate::app::App;
-use crate::error::Result;
-use crate::http::Query;
-use crate::live::{LIVE, Registration};
+use crate::platform::error::Result;
+use crate::platform::http::Query;
 use crate::projects::Fetcher;
+use crate::realtime::{LIVE, Registration};
 
 /// Keeps proxies from hanging up, and bounds the delay of news that got lost.
 pub const HEARTBEAT: Duration = Duration::from_secs(15);
@@ -56,7 +56,7 @@ struct Listener {
 
 impl Listener {
     /// The event for the channel's bundle, if that is not the known one. The bundle is packed by then.
-    async fn news(&mut self, was_told: bool) -> Result<Option<sse::Event>> {
+    async fn next_bundle(&mut self, was_told: bool) -> Result<Option<sse::Event>> {
         let (app, project) = (&self.app, &self.registration.connection.project);
         let found = match was_told {
             true => Found::stored(app, project, &self.channel).await?,
@@ -73,11 +73,11 @@ impl Listener {
     async fn next(&mut self) -> Option<sse::Event> {
         let connection = self.registration.connection.clone();
         let was_told = timeout(HEARTBEAT, connection.outbox.take()).await.is_ok();
-        let news = self
-            .news(was_told)
+        let event = self
+            .next_bundle(was_told)
             .await
             .inspect_err(|error| tracing::warn!("cannot follow a channel: {error:#}"));
-        Some(news.ok()?.unwrap_or_else(heartbeat)).filter(|_| !connection.outbox.is_closed())
+        Some(event.ok()?.unwrap_or_else(heartbeat)).filter(|_| !connection.outbox.is_closed())
     }
 }
 
@@ -103,7 +103,7 @@ async fn listen_for_bundles(
     let is_resuming = known.is_some();
     let registration = Registration::for_game(&app, fetcher, &channel).await?;
     let mut listener = Listener { app, registration, channel, known };
-    let first = listener.news(false).await?.filter(|_| is_resuming).unwrap_or_else(heartbeat);
+    let first = listener.next_bundle(false).await?.filter(|_| is_resuming).unwrap_or_else(heartbeat);
     let rest = stream::unfold(listener, async |mut listener| Some((listener.next().await?, listener)));
     let events = stream::iter([first]).chain(rest).map(Ok::<_, std::convert::Infallible>);
     // Or nginx would hold the events back until it had a buffer's worth.

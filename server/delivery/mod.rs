@@ -21,7 +21,7 @@ pub use releases::load as load_release;
 pub use repeats::{Repeats, answer_repeats};
 
 use crate::api::Routes;
-use crate::http::{RELEASE, STALE};
+use crate::platform::http::{RELEASE, STALE};
 
 pub fn routes() -> Routes {
     tokens::routes()

@@ -15,15 +15,16 @@ use utoipa_axum::routes;
 use super::assembly::Packed;
 use super::bundles::{Found, broken};
 use crate::api::Routes;
-use crate::app::{App, heavy};
-use crate::error::{Error, Result};
-use crate::http::{Input, clean_text};
-use crate::ids::ProjectId;
-use crate::limits::MAX_NOTE_CHARS;
-use crate::live::{Change, LIVE};
+use crate::app::App;
+use crate::platform::blocking;
+use crate::platform::error::{Error, Result};
+use crate::platform::http::{Input, clean_text};
+use crate::platform::ids::ProjectId;
+use crate::platform::limits::MAX_NOTE_CHARS;
+use crate::platform::store::{Store, now};
 use crate::projects::{self, Editor, Viewer};
-use crate::scripts::{self, Turn};
-use crate::store::{Store, now};
+use crate::realtime::{Change, LIVE};
+use crate::scripts::{self, CompileLock};
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(list_releases, create_release))
@@ -58,7 +59,7 @@ pub async fn load(store: &Store, project: &ProjectId, number: i64) -> Result<Pac
     let row = query.bind(project).bind(number).fetch_optional(&store.read).await?;
     let (tag, gzip): (String, Vec<u8>) = row.ok_or_else(|| missing(number))?;
     let mut plain = Vec::new();
-    heavy(|| GzDecoder::new(&gzip[..]).read_to_end(&mut plain)).context("a stored release is damaged")?;
+    blocking(|| GzDecoder::new(&gzip[..]).read_to_end(&mut plain)).context("a stored release is damaged")?;
     Ok(Packed { tag, plain: plain.into(), gzip: gzip.into() })
 }
 
@@ -82,7 +83,7 @@ async fn create_release(
     Input(form): Input<ReleaseForm>,
 ) -> Result<(StatusCode, Json<Release>)> {
     let note = clean_text("A note", &form.note.unwrap_or_default(), MAX_NOTE_CHARS)?;
-    let turn = Turn::take(&app, &project).await?;
+    let turn = CompileLock::take(&app, &project).await?;
     scripts::refresh_in_turn(&app, &project).await?;
     let Some(Found { packed, is_stale: false, .. }) = Found::stored(&app, &project, LIVE).await? else {
         drop(turn);

@@ -18,7 +18,7 @@ use quick_cache::sync::Cache;
 
 use super::bundles::{BySize, sized_cache};
 use crate::app::App;
-use crate::error::Error;
+use crate::platform::error::Error;
 
 /// Bounds how long a change that another process made to the database goes unseen.
 const LIFETIME: Duration = Duration::from_secs(1);

@@ -8,9 +8,9 @@ use utoipa_axum::routes;
 use crate::accounts::tokens::{Grant, NewToken, Token};
 use crate::api::Routes;
 use crate::app::App;
-use crate::error::{Error, Result};
-use crate::http::{Input, Name, Path, clean_name};
-use crate::ids::{ProjectId, TokenId};
+use crate::platform::error::{Error, Result};
+use crate::platform::http::{Input, Name, Path, clean_name};
+use crate::platform::ids::{ProjectId, TokenId};
 use crate::projects::{self, Editor};
 
 pub fn routes() -> Routes {

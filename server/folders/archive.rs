@@ -8,8 +8,8 @@ use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
 use super::Link;
-use crate::error::{Error, Result};
-use crate::limits::{MAX_FOLDER_BYTES, MAX_ZIP_ENTRIES};
+use crate::platform::error::{Error, Result};
+use crate::platform::limits::{MAX_FOLDER_BYTES, MAX_ZIP_ENTRIES};
 
 /// Equal files give equal bytes.
 pub fn pack(files: &Files, mut on_each: impl FnMut()) -> anyhow::Result<Vec<u8>> {

@@ -6,8 +6,8 @@ use std::collections::{HashMap, HashSet};
 use prose_lang::{BlockScript, Project, Source, script_name};
 
 use super::inventory::{Base, FILES, Inventory, Mark, by_key};
-use crate::error::Result;
-use crate::ids::hash;
+use crate::platform::error::Result;
+use crate::platform::ids::hash;
 
 fn key(script: &BlockScript) -> String {
     script_name::key(&format!("scripts/{}.json", script.name))

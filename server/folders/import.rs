@@ -7,10 +7,11 @@ use prose_lang::{Files, Project, script_name};
 use super::plan::{Plan, too_large};
 use super::read::{LeftOut, Stored, basis};
 use super::{Action, Base, Difference, Direction, Overwrite, merge};
-use crate::app::{App, heavy};
-use crate::error::{Error, Result};
-use crate::live::{Change, Close, Event};
+use crate::app::App;
+use crate::platform::blocking;
+use crate::platform::error::{Error, Result};
 use crate::projects::{self, Editor, Role, earlier};
+use crate::realtime::{Change, Close, Event};
 use crate::scripts;
 use crate::settings::{self, earlier_layout, layout};
 use crate::sync::{Amendment, Draft};
@@ -34,7 +35,7 @@ impl Import {
     pub async fn run(self) -> Result<Vec<Difference>> {
         for _ in 0..ATTEMPTS {
             let stored = Stored::read_in_turn(&self.app, &self.editor.project, self.left_out).await?;
-            let mut merged = heavy(|| {
+            let mut merged = blocking(|| {
                 merge(Direction::Push, &self.folder, &stored.project, self.base.clone(), self.overwrite)
             })?;
             if merged.differences.is_empty() {
@@ -48,7 +49,7 @@ impl Import {
             // A scene's file can win a conflict in which its entry has no part.
             layout::enlist(&mut merged.project, &self.folder.data);
             let author = &self.editor.login.user.person.id;
-            let plan = heavy(|| Plan::new(stored, merged.project, &merged.differences, Some(author)))?;
+            let plan = blocking(|| Plan::new(stored, merged.project, &merged.differences, Some(author)))?;
             if self.is_preview || self.write(&plan, &merged.differences).await? {
                 return Ok(merged.differences);
             }
@@ -63,7 +64,7 @@ impl Import {
         let mut amendments = Vec::new();
         for (script, old, new) in touched {
             let draft = Draft::of(&self.app, &self.editor.project, script).await?;
-            if heavy(|| draft.flat.read() != *old) {
+            if blocking(|| draft.flat.read() != *old) {
                 return Ok(None);
             }
             if let Some(new) = new {
@@ -81,9 +82,10 @@ impl Import {
         let Some(mut amendments) = self.amend_scripts(plan).await? else { return Ok(false) };
         let stage = Draft::of(app, project, &project.stage()).await?;
         // What a deleted scene or prefab has left in the document must not show in a new one with its id.
-        let buried =
-            heavy(|| layout::unlisted(stage.flat.layout().listed_in(&plan.new.data), &plan.old.project.data));
-        let replaced = heavy(|| replaced_files(&plan.old.project, &plan.new, differences))?;
+        let buried = blocking(|| {
+            layout::unlisted(stage.flat.layout().listed_in(&plan.new.data), &plan.old.project.data)
+        });
+        let replaced = blocking(|| replaced_files(&plan.old.project, &plan.new, differences))?;
 
         let mut transaction = app.store.begin().await?;
         projects::lock(&mut transaction, project).await?;

@@ -10,9 +10,9 @@ use unicode_normalization::UnicodeNormalization;
 use utoipa::ToSchema;
 
 use super::parse;
-use super::sentences::{self, Part};
-use crate::error::Result;
-use crate::ids::hash;
+use super::sentences::{self, SentenceTag};
+use crate::platform::error::Result;
+use crate::platform::ids::hash;
 
 const MANIFEST: &str = "project.json";
 /// The list of all other files. The rest are named after members of project.json.
@@ -31,7 +31,7 @@ pub struct Mark {
     pub prose_tag: Option<String>,
     /// Of a script.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub parts: Vec<Part>,
+    pub parts: Vec<SentenceTag>,
 }
 
 /// A project's items as they were at the last pull or push.

@@ -4,7 +4,7 @@ use prose_lang::Files;
 use serde::{Deserialize, Serialize};
 
 use super::Base;
-use crate::error::{Error, Result};
+use crate::platform::error::{Error, Result};
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Link {

@@ -9,7 +9,7 @@ use utoipa::ToSchema;
 use super::compiled::edited_by_hand;
 use super::inventory::{Base, Difference, FILES, Inventory, Item, Mark, agree, by_key, keys, order_label};
 use super::sentences;
-use crate::error::{Error, Result};
+use crate::platform::error::{Error, Result};
 use crate::standard;
 
 const NAME: &str = "name";

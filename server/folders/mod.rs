@@ -23,7 +23,7 @@ pub use transfer::Imported;
 use prose_lang::{Files, PathError, Project};
 
 use crate::api::Routes;
-use crate::error::{Error, Result};
+use crate::platform::error::{Error, Result};
 use crate::standard;
 
 pub fn routes() -> Routes {

@@ -8,15 +8,15 @@ use sqlx::AnyConnection;
 
 use super::read::Stored;
 use super::{Action, Difference};
-use crate::app::heavy;
-use crate::error::{Error, Result};
-use crate::http::clean_name;
-use crate::ids::{ProjectId, ScriptId, UserId};
-use crate::limits::*;
+use crate::platform::blocking;
+use crate::platform::error::{Error, Result};
+use crate::platform::http::clean_name;
+use crate::platform::ids::{ProjectId, ScriptId, UserId};
+use crate::platform::limits::*;
+use crate::play::uploads;
 use crate::projects::{self, registry};
 use crate::scripts::{TextFile, catalog};
 use crate::settings::{self, host, layout};
-use crate::stage::uploads;
 use crate::standard;
 use crate::sync::Seed;
 
@@ -27,7 +27,7 @@ impl NewProject {
     /// This takes time, so call it before beginning a transaction.
     pub fn of(project: Project) -> Result<Self> {
         let empty = Stored { project: standard::project(), ..Stored::default() };
-        heavy(|| Plan::new(empty, project, &[], None)).map(Self)
+        blocking(|| Plan::new(empty, project, &[], None)).map(Self)
     }
 
     pub async fn create(

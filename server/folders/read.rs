@@ -6,14 +6,15 @@ use anyhow::Context;
 use prose_lang::{BlockScript, Project, Script, Written, script_name};
 use sqlx::AnyExecutor;
 
-use crate::app::{App, heavy};
-use crate::error::Result;
-use crate::ids::{ProjectId, ScriptId};
+use crate::app::App;
+use crate::platform::blocking;
+use crate::platform::error::Result;
+use crate::platform::ids::{ProjectId, ScriptId};
+use crate::platform::store::Store;
+use crate::play::uploads;
 use crate::projects::{parse_host, registry};
 use crate::scripts::{self, TextFile};
 use crate::settings::layout;
-use crate::stage::uploads;
-use crate::store::Store;
 
 #[derive(Default)]
 pub struct Stored {
@@ -39,7 +40,7 @@ pub async fn read(app: &App, project: &ProjectId) -> Result<Project> {
 }
 
 pub async fn read_without(app: &App, project: &ProjectId, left_out: LeftOut) -> Result<Project> {
-    let _turn = scripts::Turn::take(app, project).await?;
+    let _turn = scripts::CompileLock::take(app, project).await?;
     Ok(Stored::read_in_turn(app, project, left_out).await?.project)
 }
 
@@ -104,5 +105,5 @@ async fn read_scripts(store: &Store, project: &ProjectId) -> Result<Vec<(ScriptI
         let script = tree.parse(&format!("scripts/{name}.json"))?;
         Ok((id, BlockScript { name, script, prose: prose.map(text).transpose()? }))
     };
-    heavy(|| rows.into_iter().map(parse).collect())
+    blocking(|| rows.into_iter().map(parse).collect())
 }

@@ -4,7 +4,7 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use prose_lang::layout::Shelf;
+use prose_lang::layout::AssetKind;
 use prose_lang::{Project, script_name};
 use serde::Serialize;
 use sqlx::FromRow;
@@ -15,10 +15,11 @@ use super::import::Import;
 use super::inventory::Inventory;
 use super::{LeftOut, Overwrite};
 use crate::api::Routes;
-use crate::app::{App, heavy};
-use crate::error::{Error, Result};
-use crate::http::Path;
-use crate::ids::ProjectId;
+use crate::app::App;
+use crate::platform::blocking;
+use crate::platform::error::{Error, Result};
+use crate::platform::http::Path;
+use crate::platform::ids::ProjectId;
 use crate::projects::{Editor, Viewer};
 use crate::scripts;
 use crate::settings::earlier_layout;
@@ -57,8 +58,8 @@ async fn restore_earlier_file(
     let (path, content) = file.ok_or_else(|| Error::NotFound("such earlier file".to_owned()))?;
     let left_out = LeftOut::Trees;
     let now = super::read_without(&app, &project, left_out).await?;
-    let base = heavy(|| Inventory::of(&now))?.base();
-    let folder = heavy(|| with_file(now, path, content))?;
+    let base = blocking(|| Inventory::of(&now))?.base();
+    let folder = blocking(|| with_file(now, path, content))?;
     let overwrite = Overwrite::Conflicts;
     let import =
         Import { app: app.clone(), editor, folder, left_out, base: Some(base), overwrite, is_preview: false };
@@ -79,6 +80,6 @@ fn with_file(mut project: Project, path: String, content: Vec<u8>) -> Result<Pro
 
 /// The same for two files that a project cannot both have. An upload's extension only follows its format.
 fn place(path: &str) -> String {
-    let is_upload = path.split_once('/').is_some_and(|(folder, _)| Shelf::named(folder).is_some());
+    let is_upload = path.split_once('/').is_some_and(|(folder, _)| AssetKind::named(folder).is_some());
     script_name::key(path.rsplit_once('.').filter(|_| is_upload).map_or(path, |(stem, _)| stem))
 }

@@ -6,10 +6,10 @@ use std::collections::HashSet;
 use prose_lang::{BlockScript, Script};
 
 use super::inventory::{Item, Mark};
-use crate::ids::hash;
+use crate::platform::ids::hash;
 
 /// A part's uid, if it has one, and a hash of its content.
-pub type Part = (Option<String>, String);
+pub type SentenceTag = (Option<String>, String);
 
 /// No sentence can have this as its uid.
 const TRAY: &str = "|";
@@ -17,7 +17,7 @@ const TRAY: &str = "|";
 const TAG_LENGTH: usize = 16;
 
 /// The tags leave out the uids, since the server fills in those that a file lacks.
-pub fn parts(script: &Script) -> Vec<Part> {
+pub fn parts(script: &Script) -> Vec<SentenceTag> {
     let mut bare = script.clone();
     bare.walk_uids(|uid| *uid = None);
     let uids = script.sentences.iter().map(|sentence| sentence.uid.clone()).chain([Some(TRAY.to_owned())]);

@@ -14,11 +14,12 @@ use super::inventory::Inventory;
 use super::{Difference, LeftOut, Link, NewProject, Overwrite, archive, parse};
 use crate::accounts::Login;
 use crate::api::Routes;
-use crate::app::{App, heavy};
-use crate::error::{Error, Result};
-use crate::http::{Conditions, File, Query, ZIP, clean_name};
-use crate::ids::{ProjectId, hash};
-use crate::limits::MAX_ZIP_BYTES;
+use crate::app::App;
+use crate::platform::blocking;
+use crate::platform::error::{Error, Result};
+use crate::platform::http::{Conditions, File, Query, ZIP, clean_name};
+use crate::platform::ids::{ProjectId, hash};
+use crate::platform::limits::MAX_ZIP_BYTES;
 use crate::projects::{Editor, Viewer};
 use crate::schedule;
 use crate::scripts::{self, pieces};
@@ -70,7 +71,7 @@ fn unpack(zip: &[u8]) -> Result<(Project, Option<Link>)> {
 )]
 async fn export_folder(State(app): State<App>, member: Viewer, conditions: Conditions) -> Result<Response> {
     let project = super::read(&app, &member.project).await?;
-    let zip = heavy(|| {
+    let zip = blocking(|| {
         let base = Some(Inventory::of(&project)?.base());
         let mut files = super::files(&project)?;
         files.extend(Link { project: member.project.to_string(), base, ..Link::default() }.to_files());
@@ -79,7 +80,7 @@ async fn export_folder(State(app): State<App>, member: Viewer, conditions: Condi
     // Escaping every byte keeps any name from meaning something in a header.
     let name: String = project.name.unwrap_or_default().bytes().map(|byte| format!("%{byte:02X}")).collect();
     let download = format!("attachment; filename=project.zip; filename*=UTF-8''{name}.zip");
-    Ok(([(header::CONTENT_DISPOSITION, download)], conditions.respond(&heavy(|| hash(&zip)), ZIP, zip))
+    Ok(([(header::CONTENT_DISPOSITION, download)], conditions.respond(&blocking(|| hash(&zip)), ZIP, zip))
         .into_response())
 }
 
@@ -94,7 +95,7 @@ async fn import_project(
     Query(naming): Query<Naming>,
     zip: File<MAX_ZIP_BYTES>,
 ) -> Result<(StatusCode, Json<ImportedProject>)> {
-    let (project, _) = heavy(|| unpack(&zip.0))?;
+    let (project, _) = blocking(|| unpack(&zip.0))?;
     let name = naming.name.or(project.name.clone());
     let name = clean_name(name.as_deref().unwrap_or("Imported project"))?.to_owned();
     let project = NewProject::of(project)?;
@@ -117,7 +118,7 @@ async fn import_folder(
     Query(options): Query<Options>,
     zip: File<MAX_ZIP_BYTES>,
 ) -> Result<Json<Imported>> {
-    let (folder, link) = heavy(|| unpack(&zip.0))?;
+    let (folder, link) = blocking(|| unpack(&zip.0))?;
     let project = editor.project.clone();
     let base = link.and_then(|link| link.base_for(project.as_ref()));
     let (overwrite, is_preview) = (options.overwrite.unwrap_or_default(), options.preview == Some(true));

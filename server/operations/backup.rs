@@ -11,7 +11,7 @@ use indicatif::ProgressBar;
 use sqlx::any::{AnyArguments, AnyRow, AnyTypeInfoKind};
 use sqlx::{AnyConnection, Arguments, AssertSqlSafe, Column, Row, ValueRef};
 
-use crate::store::{self, Location, OtherVersion, Store};
+use crate::platform::store::{self, Location, OtherVersion, Store};
 
 const VALUES_IN_A_STATEMENT: usize = 2_000;
 const BYTES_IN_A_STATEMENT: usize = 8 * 1024 * 1024;

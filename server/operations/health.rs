@@ -14,7 +14,7 @@ use utoipa_axum::routes;
 use crate::api::Routes;
 use crate::app::App;
 
-const DATABASE_PATIENCE: Duration = Duration::from_secs(2);
+const DATABASE_TIMEOUT: Duration = Duration::from_secs(2);
 
 pub fn about_routes() -> Routes {
     Routes::new().routes(routes!(get_server))
@@ -26,7 +26,7 @@ pub fn probes(app: App) -> Router {
 }
 
 async fn readiness(State(app): State<App>) -> (StatusCode, &'static str) {
-    let answer = timeout(DATABASE_PATIENCE, sqlx::query("SELECT 1").execute(&app.store.read)).await;
+    let answer = timeout(DATABASE_TIMEOUT, sqlx::query("SELECT 1").execute(&app.store.read)).await;
     if !matches!(answer, Ok(Ok(_))) {
         (StatusCode::SERVICE_UNAVAILABLE, "the database does not answer\n")
     } else if app.metrics.commits_failing.get() > 0 {

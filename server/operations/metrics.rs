@@ -17,7 +17,7 @@ use utoipa_axum::routes;
 use crate::accounts::Admin;
 use crate::api::Routes;
 use crate::app::App;
-use crate::error::Result;
+use crate::platform::error::Result;
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(get_metrics))

@@ -7,9 +7,9 @@ use utoipa::ToSchema;
 
 use crate::accounts::{Caller, Login, Person};
 use crate::app::App;
-use crate::error::{Error, Result};
-use crate::http::Path;
-use crate::ids::{ProjectId, ScriptId, TokenId};
+use crate::platform::error::{Error, Result};
+use crate::platform::http::Path;
+use crate::platform::ids::{ProjectId, ScriptId, TokenId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]

@@ -3,10 +3,10 @@
 use prose_lang::Files;
 use sqlx::AnyConnection;
 
-use crate::error::Result;
-use crate::ids::{ProjectId, hash, random_text};
-use crate::limits::{MAX_EARLIER_BYTES, MAX_EARLIER_FILES};
-use crate::store::now;
+use crate::platform::error::Result;
+use crate::platform::ids::{ProjectId, hash, random_text};
+use crate::platform::limits::{MAX_EARLIER_BYTES, MAX_EARLIER_FILES};
+use crate::platform::store::now;
 
 /// `files` are by their paths in a project folder. The project must be locked.
 pub async fn keep(connection: &mut AnyConnection, project: &ProjectId, files: Files) -> Result<()> {

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use prose_lang::{Compiled, Facts, Host, ProjectData, Registry, Source};
 
 use super::registry;
-use crate::error::{Error, Result};
-use crate::ids::ProjectId;
-use crate::store::Store;
+use crate::platform::error::{Error, Result};
+use crate::platform::ids::ProjectId;
+use crate::platform::store::Store;
 
 pub struct Inputs {
     pub revision: i64,

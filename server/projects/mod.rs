@@ -10,8 +10,8 @@ use sqlx::{AnyConnection, AnyExecutor};
 pub use access::{Commenter, Editor, Fetcher, Owner, Role, Viewer};
 pub use inputs::{Inputs, parse_host};
 
-use crate::error::Result;
-use crate::ids::{AssignmentId, ProjectId, UserId};
+use crate::platform::error::Result;
+use crate::platform::ids::{AssignmentId, ProjectId, UserId};
 
 pub async fn set_role(
     connection: &mut AnyConnection,

@@ -8,11 +8,11 @@ use quick_cache::sync::Cache;
 use sqlx::{AnyConnection, AnyExecutor, FromRow};
 
 use super::earlier;
-use crate::error::{Error, Result};
-use crate::ids::{ProjectId, hash};
-use crate::limits::MAX_CATEGORIES;
+use crate::platform::error::{Error, Result};
+use crate::platform::ids::{ProjectId, hash};
+use crate::platform::limits::MAX_CATEGORIES;
+use crate::platform::store::Store;
 use crate::standard;
-use crate::store::Store;
 
 /// By the hash of their source, so projects share them and an entry is never out of date.
 static PARSED: LazyLock<Cache<String, Arc<Category>>> = LazyLock::new(|| Cache::new(1024));

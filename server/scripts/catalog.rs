@@ -5,10 +5,10 @@ use serde::Serialize;
 use sqlx::{AnyConnection, AnyExecutor, FromRow};
 use utoipa::ToSchema;
 
-use crate::error::{Error, Result};
-use crate::ids::{ProjectId, ScriptId};
-use crate::limits::MAX_SCRIPTS;
-use crate::store::{Store, now};
+use crate::platform::error::{Error, Result};
+use crate::platform::ids::{ProjectId, ScriptId};
+use crate::platform::limits::MAX_SCRIPTS;
+use crate::platform::store::{Store, now};
 use crate::sync::Seed;
 
 #[derive(Serialize, FromRow, ToSchema)]

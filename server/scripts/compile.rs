@@ -4,7 +4,7 @@ use prose_lang::bundle::Part;
 use prose_lang::{Compiled, Diagnostic, Facts, Flat, Script, Source};
 
 use super::StoredTree;
-use crate::ids::hash;
+use crate::platform::ids::hash;
 use crate::projects::Inputs;
 
 /// A script at a position of its log.

@@ -7,14 +7,14 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{Instant, sleep, timeout};
 
 use super::refresh_in_turn;
-use super::turn::Turn;
+use super::turn::CompileLock;
 use crate::app::App;
-use crate::error::Error;
-use crate::ids::ProjectId;
+use crate::platform::error::Error;
+use crate::platform::ids::ProjectId;
 use crate::schedule::{Schedule, Urgency};
 
 /// A compile that takes longer goes on by itself, so that one huge project holds up no other.
-const PATIENCE: Duration = Duration::from_millis(25);
+const QUICK_COMPILE_TIMEOUT: Duration = Duration::from_millis(25);
 /// How many may do so at once.
 const LONG_COMPILES: usize = 6;
 const LONGEST_REST: Duration = Duration::from_secs(5);
@@ -25,7 +25,7 @@ pub async fn keep_compiling(app: App) {
     while let Ok(place) = places.clone().acquire_owned().await {
         let (project, urgency) = app.schedule.next().await;
         let started = Instant::now();
-        let _ = timeout(PATIENCE, tokio::spawn(compile(app.clone(), project, place))).await;
+        let _ = timeout(QUICK_COMPILE_TIMEOUT, tokio::spawn(compile(app.clone(), project, place))).await;
         // On a busy server, sockets come first.
         if urgency != Urgency::Now {
             sleep(started.elapsed()).await;
@@ -36,7 +36,7 @@ pub async fn keep_compiling(app: App) {
 async fn compile(app: App, project: ProjectId, place: OwnedSemaphorePermit) {
     let _under_way = UnderWay(&app.schedule, &project);
     let pass = async {
-        let _turn = Turn::take(&app, &project).await?;
+        let _turn = CompileLock::take(&app, &project).await?;
         let started = Instant::now();
         refresh_in_turn(&app, &project).await.map(|()| started.elapsed())
     };
@@ -44,7 +44,7 @@ async fn compile(app: App, project: ProjectId, place: OwnedSemaphorePermit) {
     drop(place);
     match outcome {
         // Resting as long as it worked keeps one huge script from taking a whole core.
-        Ok(time) if time > 2 * PATIENCE => sleep(time.min(LONGEST_REST)).await,
+        Ok(time) if time > 2 * QUICK_COMPILE_TIMEOUT => sleep(time.min(LONGEST_REST)).await,
         Ok(_) => {}
         Err(Error::Unavailable) => {
             sleep(LONGEST_REST).await;

@@ -5,9 +5,9 @@ use sqlx::{AnyConnection, FromRow};
 
 use super::StoredTree;
 use super::compile::Compile;
-use crate::error::Result;
-use crate::ids::{ProjectId, ScriptId};
-use crate::store::Store;
+use crate::platform::error::Result;
+use crate::platform::ids::{ProjectId, ScriptId};
+use crate::platform::store::Store;
 
 /// A compile without its two big files.
 #[derive(FromRow)]

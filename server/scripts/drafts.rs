@@ -10,11 +10,12 @@ use utoipa_axum::routes;
 
 use super::refresh;
 use crate::api::Routes;
-use crate::app::{App, heavy};
-use crate::error::{Error, Result};
-use crate::http::{Input, Path, Query};
-use crate::ids::ScriptId;
-use crate::limits::MAX_SCRIPT_BYTES;
+use crate::app::App;
+use crate::platform::blocking;
+use crate::platform::error::{Error, Result};
+use crate::platform::http::{Input, Path, Query};
+use crate::platform::ids::ScriptId;
+use crate::platform::limits::MAX_SCRIPT_BYTES;
 use crate::projects::{Editor, Inputs, Viewer, registry};
 
 pub fn routes() -> Routes {
@@ -55,7 +56,7 @@ async fn get_draft(
 ) -> Result<Response> {
     let tree = refresh::tree(&app, &member.project, &script).await?;
     let inputs = Inputs::read(&app.store, &member.project).await?;
-    heavy(move || {
+    blocking(move || {
         let (mut compiled, _) = inputs.compile(Source::Blocks(&tree));
         if options.map == Some(false) {
             compiled.source_map.clear();
@@ -77,7 +78,7 @@ async fn plan_text_edit(
 ) -> Result<Json<Vec<Edit>>> {
     let registry = registry::read(&app.store, &project).await?;
     let (current, _) = app.rooms.open(&project, &script).await?.committed_state().await?;
-    heavy(move || {
+    blocking(move || {
         let base = Script::parse(&edited.base).map_err(Error::in_file("base"))?;
         apply_text(&base, &edited.text, &current, &registry, rand::random()).map(Json).map_err(
             |diagnostics| Error::HasErrors {

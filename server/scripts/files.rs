@@ -11,11 +11,12 @@ use utoipa_axum::routes;
 
 use super::{catalog, compiles, manage, refresh};
 use crate::api::Routes;
-use crate::app::{App, heavy};
-use crate::error::{Error, Result};
-use crate::http::{Conditions, File, JSON, Path, STALE, TEXT};
-use crate::ids::{ProjectId, ScriptId, hash};
-use crate::limits::MAX_SCRIPT_BYTES;
+use crate::app::App;
+use crate::platform::blocking;
+use crate::platform::error::{Error, Result};
+use crate::platform::http::{Conditions, File, JSON, Path, STALE, TEXT};
+use crate::platform::ids::{ProjectId, ScriptId, hash};
+use crate::platform::limits::MAX_SCRIPT_BYTES;
 use crate::projects::{Editor, Fetcher};
 
 pub fn routes() -> Routes {
@@ -103,7 +104,7 @@ async fn put_script_file(
     body: File<MAX_SCRIPT_BYTES>,
 ) -> Result<Response> {
     let name = json_stem(&file)?;
-    let tree = heavy(|| Script::parse(&body.text(&file)?).map_err(Error::in_file(&file)))?;
+    let tree = blocking(|| Script::parse(&body.text(&file)?).map_err(Error::in_file(&file)))?;
     let (status, id, name) = match catalog::find(&app.store.read, &project, name).await? {
         Some((_, stored_name)) if stored_name != name => return Err(catalog::taken(&stored_name)),
         Some(_) if !conditions.has_if_match() => return Err(Error::NeedsIfMatch(file)),

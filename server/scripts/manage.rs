@@ -11,11 +11,11 @@ use utoipa_axum::routes;
 use super::{ScriptEntry, catalog, refresh};
 use crate::api::Routes;
 use crate::app::App;
-use crate::error::{Error, Result};
-use crate::http::{Input, Name, Path};
-use crate::ids::{ProjectId, ScriptId, UserId};
-use crate::live::{Change, Close};
+use crate::platform::error::{Error, Result};
+use crate::platform::http::{Input, Name, Path};
+use crate::platform::ids::{ProjectId, ScriptId, UserId};
 use crate::projects::{self, Editor, Viewer};
+use crate::realtime::{Change, Close};
 use crate::schedule::compile_soon;
 use crate::sync::Seed;
 

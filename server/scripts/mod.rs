@@ -19,7 +19,7 @@ pub use manage::list_changed;
 pub use refresh::{refresh, refresh_in_turn, tree};
 pub use stored_tree::StoredTree;
 pub use texts::TextFile;
-pub use turn::{Turn, Turns, change_together};
+pub use turn::{CompileLock, CompileLocks, change_together};
 
 use crate::api::Routes;
 

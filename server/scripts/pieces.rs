@@ -12,11 +12,11 @@ use serde::{Deserialize, Serialize};
 use sqlx::{AnyConnection, AnyExecutor, FromRow};
 
 use super::TextFile;
-use crate::app::heavy;
-use crate::error::Result;
-use crate::ids::{ProjectId, ScriptId, hash};
+use crate::platform::blocking;
+use crate::platform::error::Result;
+use crate::platform::ids::{ProjectId, ScriptId, hash};
+use crate::platform::store::Store;
 use crate::projects::Inputs;
-use crate::store::Store;
 
 pub const LAYOUT_KEY: &str = "/layout";
 
@@ -147,7 +147,7 @@ impl Advance {
         if !self.start.has_seen_basis() {
             let files = TextFile::not_compiled_for(&store.read, project, &self.text_basis()).await?;
             let part = |file: &TextFile| Part::new(&inputs.compile(file.source()).0);
-            let parts: Vec<_> = heavy(|| files.iter().map(part).collect());
+            let parts: Vec<_> = blocking(|| files.iter().map(part).collect());
             self.texts = files.into_iter().zip(parts).collect();
         }
         Ok(())

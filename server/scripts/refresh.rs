@@ -9,13 +9,14 @@ use tokio::task::spawn_blocking;
 use super::compile::{Compile, Reading};
 use super::compiles::{self, Summary};
 use super::pieces::{self, Advance, Outcome};
-use super::turn::Turn;
-use crate::app::{App, heavy};
-use crate::error::Result;
-use crate::ids::{ProjectId, ScriptId};
-use crate::live::{Event, LIVE};
+use super::turn::CompileLock;
+use crate::app::App;
+use crate::platform::blocking;
+use crate::platform::error::Result;
+use crate::platform::ids::{ProjectId, ScriptId};
+use crate::platform::store::Store;
 use crate::projects::Inputs;
-use crate::store::Store;
+use crate::realtime::{Event, LIVE};
 
 /// Of stored trees. Saving waits while compiles are written to SQLite, so a transaction is kept short.
 const BYTES_IN_A_TRANSACTION: usize = 128 * 1024;
@@ -57,7 +58,7 @@ pub async fn refresh(app: &App, project: &ProjectId, script: Option<&ScriptId>) 
     {
         return Ok(());
     }
-    let _turn = Turn::take(app, project).await?;
+    let _turn = CompileLock::take(app, project).await?;
     // Pages answer news of a compile by reading. If that made news at once, a stream of edits would never let them rest.
     app.schedule.ensure(project);
     if script.is_none() {
@@ -175,7 +176,7 @@ pub async fn tree(app: &App, project: &ProjectId, script: &ScriptId) -> Result<S
         return Ok(tree);
     }
     let (flat, _) = app.rooms.open(project, script).await?.committed_state().await?;
-    Ok(heavy(move || flat.read()))
+    Ok(blocking(move || flat.read()))
 }
 
 /// The script's compile as it is now.

@@ -5,8 +5,8 @@ use anyhow::Context;
 use lz4_flex::block::{compress_prepend_size, decompress_size_prepended};
 use prose_lang::Script;
 
-use crate::app::{LIGHT_BYTES, heavy_if};
-use crate::error::{Error, Result};
+use crate::platform::error::{Error, Result};
+use crate::platform::{LIGHT_BYTES, blocking_if};
 
 #[derive(sqlx::Type)]
 #[sqlx(transparent, no_pg_array)]
@@ -23,12 +23,12 @@ impl StoredTree {
 
     pub fn file(&self) -> Result<String> {
         let unpack = || anyhow::Ok(String::from_utf8(decompress_size_prepended(&self.0)?)?);
-        Ok(heavy_if(self.size() > LIGHT_BYTES, unpack).context("a stored script is damaged")?)
+        Ok(blocking_if(self.size() > LIGHT_BYTES, unpack).context("a stored script is damaged")?)
     }
 
     /// `name` is for the error.
     pub fn parse(&self, name: &str) -> Result<Script> {
         let file = self.file()?;
-        heavy_if(file.len() > LIGHT_BYTES, || Script::parse(&file)).map_err(Error::in_file(name))
+        blocking_if(file.len() > LIGHT_BYTES, || Script::parse(&file)).map_err(Error::in_file(name))
     }
 }

@@ -14,11 +14,12 @@ use utoipa_axum::routes;
 use super::manage::list_changed;
 use super::refresh;
 use crate::api::Routes;
-use crate::app::{App, heavy};
-use crate::error::{Error, Result};
-use crate::http::{Conditions, File, Path, TEXT};
-use crate::ids::{ProjectId, hash};
-use crate::limits::{MAX_SCRIPTS, MAX_TEXT_FILE_BYTES};
+use crate::app::App;
+use crate::platform::blocking;
+use crate::platform::error::{Error, Result};
+use crate::platform::http::{Conditions, File, Path, TEXT};
+use crate::platform::ids::{ProjectId, hash};
+use crate::platform::limits::{MAX_SCRIPTS, MAX_TEXT_FILE_BYTES};
 use crate::projects::{self, Editor, Inputs, Viewer, earlier};
 
 pub fn routes() -> Routes {
@@ -160,7 +161,7 @@ impl TextFile {
 
     async fn checked(self, app: &App, project: &ProjectId) -> Result<Json<CheckedText>> {
         let inputs = Inputs::read(&app.store, project).await?;
-        let diagnostics = heavy(|| inputs.compile(self.source())).0.diagnostics;
+        let diagnostics = blocking(|| inputs.compile(self.source())).0.diagnostics;
         Ok(Json(CheckedText { file: self.name, diagnostics }))
     }
 }

@@ -7,20 +7,20 @@ use parking_lot::Mutex;
 
 use super::refresh_in_turn;
 use crate::app::App;
-use crate::error::Result;
-use crate::ids::ProjectId;
-use crate::store::Transaction;
+use crate::platform::error::Result;
+use crate::platform::ids::ProjectId;
+use crate::platform::store::Transaction;
 
 #[derive(Default)]
-pub struct Turns(Mutex<HashMap<ProjectId, Weak<tokio::sync::Mutex<()>>>>);
+pub struct CompileLocks(Mutex<HashMap<ProjectId, Weak<tokio::sync::Mutex<()>>>>);
 
 /// The right to compile a project. Compiles are made one at a time, so an older one never overwrites a newer one.
-pub struct Turn {
+pub struct CompileLock {
     _across_nodes: Option<Transaction>,
     _here: tokio::sync::OwnedMutexGuard<()>,
 }
 
-impl Turn {
+impl CompileLock {
     pub async fn take(app: &App, project: &ProjectId) -> Result<Self> {
         let lock = {
             let mut turns = app.turns.0.lock();
@@ -48,7 +48,7 @@ pub async fn change_together<T: Send + 'static>(
     change: impl Future<Output = Result<T>> + Send + 'static,
 ) -> Result<T> {
     let task = tokio::spawn(async move {
-        let _turn = Turn::take(&app, &project).await?;
+        let _turn = CompileLock::take(&app, &project).await?;
         let result = change.await?;
         refresh_in_turn(&app, &project).await?;
         Ok(result)

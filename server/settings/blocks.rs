@@ -14,14 +14,15 @@ use utoipa_axum::routes;
 use super::inputs_changed;
 use crate::accounts::Login;
 use crate::api::Routes;
-use crate::app::{App, heavy};
-use crate::error::{Error, Result};
-use crate::http::{Conditions, File, JSON, Path};
-use crate::ids::{ProjectId, ScriptId, hash};
-use crate::limits::MAX_REGISTRY_FILE_BYTES;
-use crate::live::Change;
+use crate::app::App;
+use crate::platform::blocking;
+use crate::platform::error::{Error, Result};
+use crate::platform::http::{Conditions, File, JSON, Path};
+use crate::platform::ids::{ProjectId, ScriptId, hash};
+use crate::platform::limits::MAX_REGISTRY_FILE_BYTES;
 use crate::projects::registry::{self, BlockFile};
 use crate::projects::{Editor, Inputs, Viewer, revise};
+use crate::realtime::Change;
 use crate::{scripts, standard};
 
 pub fn routes() -> Routes {
@@ -212,7 +213,7 @@ async fn preview_block_file(
     for entry in scripts::list(&app.store, &project).await? {
         let script = scripts::tree(&app, &project, &entry.id).await?;
         let errors_with = |inputs: &Inputs| {
-            let mut found = heavy(|| inputs.compile(Source::Blocks(&script))).0.diagnostics;
+            let mut found = blocking(|| inputs.compile(Source::Blocks(&script))).0.diagnostics;
             found.retain(Diagnostic::is_error);
             found
         };

@@ -7,7 +7,7 @@ use prose_lang::{Entry, Files, Project, ProjectData};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::error::Result;
+use crate::platform::error::Result;
 
 #[derive(Serialize, Deserialize)]
 struct Listed<T> {

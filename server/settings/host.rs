@@ -9,12 +9,12 @@ use utoipa_axum::routes;
 use super::inputs_changed;
 use crate::api::Routes;
 use crate::app::App;
-use crate::error::{Error, Result};
-use crate::http::{Conditions, File, JSON};
-use crate::ids::{ProjectId, hash};
-use crate::limits::MAX_REGISTRY_FILE_BYTES;
-use crate::live::Change;
+use crate::platform::error::{Error, Result};
+use crate::platform::http::{Conditions, File, JSON};
+use crate::platform::ids::{ProjectId, hash};
+use crate::platform::limits::MAX_REGISTRY_FILE_BYTES;
 use crate::projects::{Editor, Viewer, earlier, parse_host, revise};
+use crate::realtime::Change;
 
 const FILE: &str = "host.json";
 

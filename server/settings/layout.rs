@@ -11,12 +11,13 @@ use prose_stage::limits::MAX_OBJECTS;
 use sqlx::AnyConnection;
 
 use super::earlier_layout;
-use crate::app::{App, heavy};
-use crate::error::{Error, Result};
-use crate::ids::{ProjectId, ScriptId};
+use crate::app::App;
+use crate::platform::blocking;
+use crate::platform::error::{Error, Result};
+use crate::platform::ids::{ProjectId, ScriptId};
+use crate::platform::store::Store;
 use crate::projects::Inputs;
 use crate::scripts;
-use crate::store::Store;
 use crate::sync::{Seed, is_value_key};
 
 /// Rises with each saved edit.
@@ -32,7 +33,7 @@ pub async fn read(app: &App, project: &ProjectId, data: &ProjectData) -> Result<
 
 async fn read_with_deleted(app: &App, project: &ProjectId) -> Result<Layout> {
     let (flat, _) = app.rooms.open(project, &project.stage()).await?.committed_state().await?;
-    Ok(heavy(|| flat.layout()))
+    Ok(blocking(|| flat.layout()))
 }
 
 /// As a folder has it, without the scripts that were deleted.
@@ -84,7 +85,7 @@ pub async fn file_of(app: &App, project: &ProjectId, list: &str, id: &str) -> Re
     }
     let Inputs { data, .. } = Inputs::read(&app.store, project).await?;
     let layout = read_by_name(app, project, &data).await?;
-    let mut files = heavy(|| earlier_layout::replaced(&layout, &data, &Layout::default()))?;
+    let mut files = blocking(|| earlier_layout::replaced(&layout, &data, &Layout::default()))?;
     Ok(files.remove_entry(&format!("{list}/{id}")).into_iter().collect())
 }
 
@@ -122,7 +123,7 @@ pub fn check(layout: &Layout, data: &ProjectData) -> Result<()> {
 pub async fn seed(connection: &mut AnyConnection, project: &ProjectId, layout: &Layout) -> Result<()> {
     let edits = Flat::default().layout_edits(&Layout::default(), layout);
     if !edits.is_empty() {
-        heavy(|| Seed::of_edits(&edits))?.write(connection, project, &project.stage()).await?;
+        blocking(|| Seed::of_edits(&edits))?.write(connection, project, &project.stage()).await?;
     }
     Ok(())
 }

@@ -16,12 +16,12 @@ use utoipa_axum::routes;
 use super::{inputs_changed, layout};
 use crate::api::Routes;
 use crate::app::App;
-use crate::error::{Error, Result};
-use crate::http::{Input, Path, clean_name};
-use crate::ids::ProjectId;
-use crate::limits::MAX_LIST_ENTRIES;
-use crate::live::Change;
+use crate::platform::error::{Error, Result};
+use crate::platform::http::{Input, Path, clean_name};
+use crate::platform::ids::ProjectId;
+use crate::platform::limits::MAX_LIST_ENTRIES;
 use crate::projects::{Editor, earlier, revise};
+use crate::realtime::Change;
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(add_list_entry)).routes(routes!(put_list_entry, delete_list_entry))

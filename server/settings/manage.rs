@@ -12,13 +12,13 @@ use utoipa_axum::routes;
 use crate::accounts::Login;
 use crate::api::Routes;
 use crate::app::App;
-use crate::error::{Error, Result};
-use crate::http::{Input, Name, Path, clean_name};
-use crate::ids::{AssignmentId, ProjectId};
-use crate::live::{Change, Close};
+use crate::platform::error::{Error, Result};
+use crate::platform::http::{Input, Name, Path, clean_name};
+use crate::platform::ids::{AssignmentId, ProjectId};
+use crate::platform::store::{Store, now};
 use crate::projects::{Inputs, Owner, Role, Viewer, assignment_of, registry};
+use crate::realtime::{Change, Close};
 use crate::scripts::{self, ScriptEntry};
-use crate::store::{Store, now};
 
 pub fn routes() -> Routes {
     Routes::new()

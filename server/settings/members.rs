@@ -8,15 +8,15 @@ use sqlx::FromRow;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use crate::accounts::users::{Account, Kind};
-use crate::accounts::{Person, users};
+use crate::accounts::Person;
+use crate::accounts::users::{self, Account, Kind};
 use crate::api::Routes;
 use crate::app::App;
-use crate::error::{Error, Result};
-use crate::http::{Input, Path};
-use crate::ids::{ProjectId, UserId};
-use crate::live::Change;
+use crate::platform::error::{Error, Result};
+use crate::platform::http::{Input, Path};
+use crate::platform::ids::{ProjectId, UserId};
 use crate::projects::{Owner, Role, Viewer, lock, set_role};
+use crate::realtime::Change;
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(list_members)).routes(routes!(put_member, remove_member))

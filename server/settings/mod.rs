@@ -15,12 +15,12 @@ pub use manage::rename;
 
 use crate::api::Routes;
 use crate::app::App;
-use crate::error::Result;
-use crate::ids::{ProjectId, UserId};
-use crate::live::{Change, Close};
+use crate::platform::error::Result;
+use crate::platform::ids::{ProjectId, UserId};
+use crate::platform::store::now;
 use crate::projects::{Role, registry, set_role};
+use crate::realtime::{Change, Close};
 use crate::schedule;
-use crate::store::now;
 use crate::sync::log;
 
 pub fn routes() -> Routes {

@@ -13,11 +13,12 @@ use super::ledger::Ledger;
 use super::log::{self, Entry, Record, Row, Stored};
 use super::relay::Relay;
 use super::rooms::OpenRoom;
-use crate::app::{App, heavy};
-use crate::error::{Error, Result};
-use crate::ids::{ProjectId, ScriptId, UserId};
+use crate::app::App;
+use crate::platform::blocking;
+use crate::platform::error::{Error, Result};
+use crate::platform::ids::{ProjectId, ScriptId, UserId};
+use crate::platform::store::{Transaction, now};
 use crate::schedule;
-use crate::store::{Transaction, now};
 
 pub struct Amendment {
     room: Arc<OpenRoom>,
@@ -38,8 +39,8 @@ impl Draft {
         room.all_committed().await?;
         let position = room.with(0, |room| room.ledger().position).await;
         let stored = Stored::read(&app.store, document, position).await?;
-        let mut document = heavy(|| Document::load(&stored.updates()?))?;
-        Ok(Self { flat: heavy(|| document.flat()), room, document, ledger: Ledger::resume(&stored) })
+        let mut document = blocking(|| Document::load(&stored.updates()?))?;
+        Ok(Self { flat: blocking(|| document.flat()), room, document, ledger: Ledger::resume(&stored) })
     }
 
     /// `None` if the edits change nothing.
@@ -48,10 +49,11 @@ impl Draft {
         author: &UserId,
         plan: impl FnOnce(&Flat) -> Vec<Edit>,
     ) -> Result<Option<Amendment>> {
-        let update = heavy(|| self.document.edit(&plan(&self.flat))).map_err(Error::from)?;
+        let update = blocking(|| self.document.edit(&plan(&self.flat))).map_err(Error::from)?;
         Ok(update.map(|update| {
             let records = Vec::from(Record::encode(Some(author), &update));
-            let snapshot = self.ledger.is_snapshot_due(&records).then(|| heavy(|| self.document.snapshot()));
+            let snapshot =
+                self.ledger.is_snapshot_due(&records).then(|| blocking(|| self.document.snapshot()));
             let row = Row { position: self.ledger.position + 1, at: now(), records };
             Amendment { room: self.room, entry: Entry { row, snapshot, is_awaited: true } }
         }))

@@ -14,11 +14,11 @@ use super::log::{self, Entry};
 use super::room::Room;
 use super::rooms::OpenRoom;
 use crate::app::App;
-use crate::error::Result;
-use crate::ids::ScriptId;
-use crate::live::{Close, Event};
+use crate::platform::error::Result;
+use crate::platform::ids::ScriptId;
+use crate::platform::store::Store;
+use crate::realtime::{Close, Event};
 use crate::schedule;
-use crate::store::Store;
 
 /// An edit after a quiet spell is committed at once. In a busy one, the edits of this long share a commit.
 const COMMIT_INTERVAL: Duration = Duration::from_millis(40);

@@ -12,10 +12,10 @@ use yrs::updates::encoder::Encode;
 use yrs::{ClientID, StateVector, Update};
 
 use super::maps::Maps;
-use super::outline::Outline;
 use super::packed::Packed;
-use crate::limits::MAX_SCRIPT_BYTES;
-use crate::live::Close;
+use super::validated::ValidatedUpdate;
+use crate::platform::limits::MAX_SCRIPT_BYTES;
+use crate::realtime::Close;
 
 const UNREADABLE: Close = Close::Malformed("The update cannot be applied.");
 
@@ -43,34 +43,34 @@ impl Document {
         Ok(Self { maps, clocks, nodes })
     }
 
-    pub fn apply<'a>(&mut self, update: &'a [u8], outline: &Outline) -> Result<Applied<'a>, Close> {
-        let Some(reached) = outline.reach(&self.clocks) else { return Ok(Applied::Early) };
+    pub fn apply<'a>(&mut self, update: &'a [u8], validated: &ValidatedUpdate) -> Result<Applied<'a>, Close> {
+        let Some(reached) = validated.reach(&self.clocks) else { return Ok(Applied::Early) };
         if !reached.is_empty() {
-            self.admit(update.len(), outline.new_nodes, |trial| {
+            self.admit(update.len(), validated.new_nodes, |trial| {
                 trial.merge(update, &trial.clocks()).map(drop)
             })?;
         }
-        self.advance(update, outline, reached)
+        self.advance(update, validated, reached)
     }
 
     /// An update that another node has let in, so the limits are not held against it again.
     pub fn accept<'a>(&mut self, update: &'a [u8]) -> Result<Applied<'a>, Close> {
-        let outline = Outline::read(update, usize::MAX)?;
-        let Some(reached) = outline.reach(&self.clocks) else { return Ok(Applied::Early) };
-        self.nodes += if reached.is_empty() { 0 } else { outline.new_nodes };
-        self.advance(update, &outline, reached)
+        let validated = ValidatedUpdate::read(update, usize::MAX)?;
+        let Some(reached) = validated.reach(&self.clocks) else { return Ok(Applied::Early) };
+        self.nodes += if reached.is_empty() { 0 } else { validated.new_nodes };
+        self.advance(update, &validated, reached)
     }
 
     fn advance<'a>(
         &mut self,
         update: &'a [u8],
-        outline: &Outline,
+        validated: &ValidatedUpdate,
         reached: HashMap<ClientID, u32>,
     ) -> Result<Applied<'a>, Close> {
-        let change = if self.maps.is_light() && outline.is_plain_edit(&self.clocks) {
+        let change = if self.maps.is_light() && validated.is_plain_edit(&self.clocks) {
             self.maps.push(update);
             Some(update.into())
-        } else if reached.is_empty() && !outline.deletes() {
+        } else if reached.is_empty() && !validated.deletes() {
             None
         } else {
             self.maps.change(|maps| maps.merge(update, &self.clocks)).map_err(|_| UNREADABLE)?.map(Cow::from)
@@ -80,8 +80,8 @@ impl Document {
     }
 
     /// Whether applying the update would change nothing.
-    pub fn has(&mut self, update: &[u8], outline: &Outline) -> Result<bool, Close> {
-        if !outline.reach(&self.clocks).is_some_and(|reached| reached.is_empty()) {
+    pub fn has(&mut self, update: &[u8], validated: &ValidatedUpdate) -> Result<bool, Close> {
+        if !validated.reach(&self.clocks).is_some_and(|reached| reached.is_empty()) {
             return Ok(false);
         }
         let update = Update::decode_v1(update).map_err(|_| UNREADABLE)?;

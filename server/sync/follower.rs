@@ -6,9 +6,9 @@ use tokio::time::{MissedTickBehavior, interval};
 
 use super::relay::{Note, Relay};
 use super::rooms::OpenRoom;
-use crate::bus::RECHECK_INTERVAL;
-use crate::error::Result;
-use crate::store::Store;
+use crate::platform::bus::RECHECK_INTERVAL;
+use crate::platform::error::Result;
+use crate::platform::store::Store;
 
 pub async fn follow(room: Arc<OpenRoom>, relay: Relay, store: Store) {
     let mut notes = relay.subscribe();

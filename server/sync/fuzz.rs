@@ -10,8 +10,8 @@ use yrs::{ClientID, StateVector};
 
 use super::document::{Applied, Document};
 use super::maps::Maps;
-use super::outline::Outline;
 use super::protocol::{self, Incoming};
+use super::validated::ValidatedUpdate;
 
 const CLIENTS: u64 = 4;
 
@@ -80,8 +80,8 @@ fn whatever_passes_the_check_means_the_same_however_often_it_is_packed() {
                 message[at] ^= 1 << random.random_range(0..8);
             }
             let Ok(Incoming::Update(update)) = Incoming::parse(&message) else { continue };
-            let Ok(outline) = Outline::read(update, usize::MAX) else { continue };
-            if let Applied::Changed(change) = document.apply(update, &outline).unwrap() {
+            let Ok(validated) = ValidatedUpdate::read(update, usize::MAX) else { continue };
+            if let Applied::Changed(change) = document.apply(update, &validated).unwrap() {
                 follower.append([&*change]).unwrap();
                 passed += 1;
             }

@@ -8,8 +8,8 @@ use std::collections::{HashSet, VecDeque};
 use bytes::Bytes;
 
 use super::log::{Entry, Record, Row, Stored};
-use crate::limits::MAX_UNSAVED_BYTES;
-use crate::store::now;
+use crate::platform::limits::MAX_UNSAVED_BYTES;
+use crate::platform::store::now;
 
 /// Below this, replaying the log costs less than writing a snapshot.
 const SNAPSHOT_FROM_BYTES: usize = 64 * 1024;
@@ -99,11 +99,11 @@ impl Ledger {
     }
 
     /// The row's records that were not relayed ahead of it.
-    pub fn news_in<'a>(&self, row: &'a Row) -> anyhow::Result<Vec<Record<'a>>> {
+    pub fn unapplied_in<'a>(&self, row: &'a Row) -> anyhow::Result<Vec<Record<'a>>> {
         let applied: HashSet<&[u8]> = self.unlogged.iter().map(|(_, record)| &record[..]).collect();
-        let news =
+        let unapplied =
             Record::all(&row.records).filter(|it| !matches!(it, Ok((_, bytes)) if applied.contains(bytes)));
-        news.map(|record| Ok(record?.0)).collect()
+        unapplied.map(|record| Ok(record?.0)).collect()
     }
 
     pub fn note_row(&mut self, row: &Row) {

@@ -11,9 +11,9 @@ use sqlx::{AnyConnection, AnyExecutor, AssertSqlSafe, FromRow};
 use yrs::encoding::write::Write;
 
 use super::protocol::take_field;
-use crate::error::Result;
-use crate::ids::{ProjectId, ScriptId, UserId};
-use crate::store::{self, Store, now};
+use crate::platform::error::Result;
+use crate::platform::ids::{ProjectId, ScriptId, UserId};
+use crate::platform::store::{self, Store, now};
 
 const ROWS_IN_A_STATEMENT: usize = 32;
 

@@ -6,7 +6,7 @@ use yrs::updates::decoder::Decode;
 use yrs::updates::encoder::Encode;
 use yrs::{Any, ClientID, Doc, IdSet, Map, MapRef, Out, ReadTxn, StateVector, Transact, Update};
 
-use super::outline::{KINDS, PLACES, VALUES};
+use super::validated::{KINDS, PLACES, VALUES};
 
 pub struct Maps {
     pub doc: Doc,

@@ -11,7 +11,7 @@ use yrs::{ClientID, StateVector};
 
 use super::maps::Maps;
 use super::protocol::take_field;
-use crate::app::LIGHT_BYTES;
+use crate::platform::LIGHT_BYTES;
 
 const SLOW: Duration = Duration::from_millis(200);
 

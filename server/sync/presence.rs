@@ -6,11 +6,11 @@ use yrs::ClientID;
 use yrs::encoding::read::{Cursor, Read};
 use yrs::encoding::write::Write;
 
-use super::outline::read_client;
 use super::protocol;
+use super::validated::read_client;
 use crate::accounts::Person;
-use crate::limits::MAX_PRESENCE_BYTES;
-use crate::live::Close;
+use crate::platform::limits::MAX_PRESENCE_BYTES;
+use crate::realtime::Close;
 
 const GONE: &str = "null";
 

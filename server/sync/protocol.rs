@@ -4,8 +4,8 @@ use bytes::Bytes;
 use yrs::encoding::read::{self, Cursor, Read};
 use yrs::encoding::write::Write;
 
-use crate::limits::MAX_SAVE_MARK_BYTES;
-use crate::live::Close;
+use crate::platform::limits::MAX_SAVE_MARK_BYTES;
+use crate::realtime::Close;
 
 const SYNC: u8 = 0;
 const AWARENESS: u8 = 1;

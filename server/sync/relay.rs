@@ -3,8 +3,8 @@
 use bytes::{Buf, Bytes};
 
 use super::log::Row;
-use crate::bus::{Bus, Subscription};
-use crate::ids::ScriptId;
+use crate::platform::bus::{Bus, Subscription};
+use crate::platform::ids::ScriptId;
 
 /// Anything bigger goes by way of the database.
 const MAX_NOTE_BYTES: usize = 512 * 1024;

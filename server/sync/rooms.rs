@@ -17,14 +17,15 @@ use super::follower::follow;
 use super::log::{Row, Stored};
 use super::relay::Relay;
 use super::room::Room;
-use crate::app::{App, heavy, heavy_if};
-use crate::bus::Bus;
-use crate::error::{Error, Result};
-use crate::ids::{ProjectId, ScriptId, UserId};
-use crate::live::Close;
-use crate::store::Store;
+use crate::app::App;
+use crate::platform::bus::Bus;
+use crate::platform::error::{Error, Result};
+use crate::platform::ids::{ProjectId, ScriptId, UserId};
+use crate::platform::store::Store;
+use crate::platform::{blocking, blocking_if};
+use crate::realtime::Close;
 
-const COMMIT_PATIENCE: Duration = Duration::from_secs(10);
+const COMMIT_TIMEOUT: Duration = Duration::from_secs(10);
 /// Kept low, because yrs takes quadratic time over rival writes to one key.
 const LIGHT_INPUT_BYTES: usize = 8 * 1024;
 
@@ -71,11 +72,11 @@ impl Rooms {
         };
         let load = async || {
             let stored = Stored::read(&self.store, script, i64::MAX).await?;
-            let is_heavy = stored.size() > LIGHT_INPUT_BYTES;
+            let is_slow = stored.size() > LIGHT_INPUT_BYTES;
             Ok::<_, Error>(Arc::new(OpenRoom {
                 project: project.clone(),
                 script: script.clone(),
-                room: heavy_if(is_heavy, || Room::load(&stored, Relay::new(&self.bus, script)))?.into(),
+                room: blocking_if(is_slow, || Room::load(&stored, Relay::new(&self.bus, script)))?.into(),
                 is_busy: AtomicBool::new(false),
                 durable: watch::Sender::new(0),
                 uncommitted: self.uncommitted.clone(),
@@ -133,9 +134,9 @@ impl OpenRoom {
     pub async fn with<T>(self: &Arc<Self>, input_bytes: usize, work: impl FnOnce(&mut Room) -> T) -> T {
         let mut room = self.room.lock().await;
         let was_queued = room.ledger().needs_commit();
-        let is_heavy = input_bytes > LIGHT_INPUT_BYTES || !room.is_light();
-        self.is_busy.store(is_heavy, Relaxed);
-        let result = heavy_if(is_heavy, || work(&mut room));
+        let is_slow = input_bytes > LIGHT_INPUT_BYTES || !room.is_light();
+        self.is_busy.store(is_slow, Relaxed);
+        let result = blocking_if(is_slow, || work(&mut room));
         self.is_busy.store(false, Relaxed);
         if room.ledger().needs_commit() && !was_queued {
             self.uncommitted.add(self);
@@ -198,7 +199,7 @@ impl OpenRoom {
     async fn wait_until_durable(&self, count: u64) -> Result<()> {
         let mut durable = self.durable.subscribe();
         let wait = durable.wait_for(|durable| *durable >= count);
-        timeout(COMMIT_PATIENCE, wait).await.map(drop).map_err(|_| Error::Unavailable)
+        timeout(COMMIT_TIMEOUT, wait).await.map(drop).map_err(|_| Error::Unavailable)
     }
 }
 
@@ -216,7 +217,7 @@ pub async fn keep_evicting(app: App, idle_time: Duration) {
         sleep(idle_time / 4).await;
         let idle = app.rooms.take_idle(idle_time);
         if !idle.is_empty() {
-            heavy(|| drop(idle));
+            blocking(|| drop(idle));
         }
     }
 }

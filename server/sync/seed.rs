@@ -5,9 +5,9 @@ use sqlx::AnyConnection;
 
 use super::document::Document;
 use super::log;
-use crate::app::heavy_if;
-use crate::error::Result;
-use crate::ids::{ProjectId, ScriptId, UserId};
+use crate::platform::blocking_if;
+use crate::platform::error::Result;
+use crate::platform::ids::{ProjectId, ScriptId, UserId};
 
 /// Made before the transaction that writes it, which then stays short.
 pub struct Seed {
@@ -18,7 +18,7 @@ pub struct Seed {
 
 impl Seed {
     pub fn of(tree: &Script, author: Option<&UserId>) -> Result<Self> {
-        let seed = heavy_if(*tree != Script::default(), || Self::of_edits(&Flat::first_edits(tree)))?;
+        let seed = blocking_if(*tree != Script::default(), || Self::of_edits(&Flat::first_edits(tree)))?;
         Ok(Self { author: author.cloned(), ..seed })
     }
 

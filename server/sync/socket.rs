@@ -15,12 +15,12 @@ use super::rooms::{Following, OpenRoom};
 use crate::accounts::Login;
 use crate::api::Routes;
 use crate::app::App;
-use crate::error::{Error, Result};
-use crate::http::{Path, Query};
-use crate::ids::{ScriptId, UserId};
-use crate::limits::MAX_SCRIPT_BYTES;
-use crate::live::{Close, Connection, Receiver, Registration, Upgrade, pump, refuse};
+use crate::platform::error::{Error, Result};
+use crate::platform::http::{Path, Query};
+use crate::platform::ids::{ScriptId, UserId};
+use crate::platform::limits::MAX_SCRIPT_BYTES;
 use crate::projects::Viewer;
+use crate::realtime::{Close, Connection, Receiver, Registration, Upgrade, pump, refuse};
 use crate::schedule;
 
 pub fn routes() -> Routes {

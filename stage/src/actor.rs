@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use prose_lang::layout::Thing;
+use prose_lang::layout::SceneObject;
 use serde::Serialize;
 
 use crate::limits::{MAX_DISTANCE, SIDES};
@@ -14,8 +14,8 @@ const BOXES: [&str; 6] = ["box", "bricks", "crate", "door", "button", "words"];
 
 pub(crate) struct Actor {
     /// With its prefab's fields filled in. One that was spawned has no uid.
-    pub origin: Arc<Thing>,
-    pub looks: Looks,
+    pub origin: Arc<SceneObject>,
+    pub looks: Appearance,
     pub scale: f64,
     /// The tick after which its speech ends.
     pub speaks_until: u64,
@@ -28,7 +28,7 @@ pub(crate) struct Actor {
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-pub struct Looks {
+pub struct Appearance {
     pub look: String,
     /// Empty for the look's own colour.
     pub color: String,
@@ -46,8 +46,8 @@ pub(crate) fn within_reach(x: f64, y: f64) -> Point {
 
 impl Actor {
     /// Also sets up its body.
-    pub fn new(origin: Arc<Thing>, body: &mut Body) -> Self {
-        let looks = Looks { look: "circle".into(), ..Looks::default() };
+    pub fn new(origin: Arc<SceneObject>, body: &mut Body) -> Self {
+        let looks = Appearance { look: "circle".into(), ..Appearance::default() };
         let mut actor = Self {
             origin: Arc::default(),
             looks,
@@ -62,7 +62,7 @@ impl Actor {
     }
 
     /// Takes on the fields in which `origin` differs from the one before, and keeps what scripts did to the others.
-    pub fn follow(&mut self, origin: Arc<Thing>, body: &mut Body) {
+    pub fn follow(&mut self, origin: Arc<SceneObject>, body: &mut Body) {
         let (old, new) = (std::mem::replace(&mut self.origin, origin.clone()), &*origin);
         let text = |text: &Option<String>, default| clipped(text.as_deref().unwrap_or(default)).to_owned();
         if (old.x, old.y) != (new.x, new.y) {
@@ -104,7 +104,7 @@ impl Actor {
     }
 
     /// Scripts write the same words on every tick, and that must not fill every frame.
-    pub fn write(&mut self, field: fn(&mut Looks) -> &mut String, text: &str) {
+    pub fn write(&mut self, field: fn(&mut Appearance) -> &mut String, text: &str) {
         let (field, text) = (field(&mut self.looks), clipped(text));
         if field != text {
             text.clone_into(field);

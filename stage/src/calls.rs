@@ -94,9 +94,9 @@ pub(crate) const CALLS: &[(&str, Action)] = &[
         "show_banner",
         OnStage(|stage, call| done(clipped(&call.text(0)?).clone_into(&mut stage.screen.banner))),
     ),
-    ("log", OnStage(|stage, call| done(stage.news.note(&call.text(0)?)))),
-    ("play_sound", OnStage(|stage, call| done(stage.news.play(&call.text(0)?)))),
-    ("stop_sounds", OnStage(|stage, _| done(stage.news.play("")))),
+    ("log", OnStage(|stage, call| done(stage.events.note(&call.text(0)?)))),
+    ("play_sound", OnStage(|stage, call| done(stage.events.play(&call.text(0)?)))),
+    ("stop_sounds", OnStage(|stage, _| done(stage.events.play("")))),
     ("play_music", OnStage(|stage, call| done(clipped(&call.text(0)?).clone_into(&mut stage.screen.music)))),
     ("stop_music", OnStage(|stage, _| done(stage.screen.music.clear()))),
     (

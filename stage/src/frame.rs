@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::space::{Body, tidy};
-use crate::{Game, Looks, Screen};
+use crate::{Appearance, Game, Screen};
 
 #[derive(Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -30,7 +30,7 @@ pub struct Frame {
 pub struct Dressed {
     pub id: u32,
     #[serde(flatten)]
-    pub looks: Looks,
+    pub looks: Appearance,
 }
 
 fn pose(body: &Body) -> [i32; 3] {
@@ -53,8 +53,9 @@ impl Game {
     /// What has changed since the last call.
     pub fn frame(&mut self) -> Frame {
         self.stage.sweep();
-        let news = std::mem::take(&mut self.stage.news);
-        let mut frame = Frame { gone: news.gone, sounds: news.sounds, log: news.log, ..Frame::default() };
+        let events = std::mem::take(&mut self.stage.events);
+        let mut frame =
+            Frame { gone: events.gone, sounds: events.sounds, log: events.log, ..Frame::default() };
         if self.shown != self.stage.screen {
             self.shown = self.stage.screen.clone();
             frame.screen = Some(self.shown.clone());

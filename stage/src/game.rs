@@ -11,7 +11,7 @@ use crate::limits::{
 };
 use crate::space::{Happening, Shape, tidy};
 use crate::stage::Stage;
-use crate::{Ending, Input, Looks, Plan, Screen, TICK_SECONDS};
+use crate::{Appearance, Ending, Input, Plan, Screen, TICK_SECONDS};
 
 pub struct Game {
     /// For whiteboards, messages and breakpoints. Objects must come and go through scripts and plans.
@@ -32,7 +32,7 @@ pub struct Object<'a> {
     pub x: f64,
     pub y: f64,
     pub heading: f64,
-    pub looks: &'a Looks,
+    pub looks: &'a Appearance,
     /// The keys of its scripts.
     pub scripts: &'a std::collections::BTreeSet<String>,
 }

@@ -69,7 +69,7 @@ impl Stage {
     fn skip(&mut self, stranger: usize) {
         let (name, told) = &mut self.strangers[stranger];
         if !std::mem::replace(told, true) {
-            self.news.note(&format!("The stage does not know {name}(), so it skips it."));
+            self.events.note(&format!("The stage does not know {name}(), so it skips it."));
         }
     }
 }

@@ -22,7 +22,7 @@ mod screen;
 mod space;
 mod stage;
 
-pub use actor::Looks;
+pub use actor::Appearance;
 pub use controls::{Input, KEYS};
 pub use frame::Frame;
 pub use game::{Game, Object};

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use prose_lang::bundle::{BundledScript, Needs};
-use prose_lang::layout::{Layout, Scene, Thing};
+use prose_lang::layout::{Layout, Scene, SceneObject};
 use prose_lang::syntax::Parsed;
 use prose_lang::{Entry, Mapping, Project, ProjectData, Source, script_name};
 
@@ -108,16 +108,16 @@ impl Plan {
     }
 
     /// A project without scenes still plays: each script that no prefab has gets an object, and they stand in rows.
-    fn stand_ins(&self) -> Vec<Thing> {
+    fn stand_ins(&self) -> Vec<SceneObject> {
         let is_free =
             |program: &&Program| self.layout.prefabs.values().all(|it| !it.scripts.contains(&program.key));
-        let stand_in = |(at, program): (usize, &Program)| Thing {
+        let stand_in = |(at, program): (usize, &Program)| SceneObject {
             uid: program.key.clone(),
             x: Some([0.0, 3.0, -3.0, 6.0, -6.0, 9.0, -9.0][at % 7]),
             y: Some([0.0, -3.0, 3.0, -6.0, 6.0][at / 7 % 5]),
             look: Some("hero".into()),
             scripts: [program.key.clone()].into(),
-            ..Thing::default()
+            ..SceneObject::default()
         };
         self.programs.iter().filter(is_free).enumerate().map(stand_in).collect()
     }
@@ -136,7 +136,7 @@ impl Plan {
             let objects = self.bare_scene(id).objects;
             let prefabs: BTreeSet<_> = objects.iter().filter_map(|object| object.prefab.as_ref()).collect();
             let prefabs = prefabs.into_iter().filter_map(|id| self.layout.prefabs.get(id));
-            for script in objects.iter().chain(prefabs).flat_map(|thing| &thing.scripts) {
+            for script in objects.iter().chain(prefabs).flat_map(|object| &object.scripts) {
                 homes.entry(script.clone()).or_default().insert(id.into());
             }
         }
@@ -148,16 +148,16 @@ impl Plan {
     }
 
     /// What people call an object: its name, or else its prefab's, or else its first script's.
-    pub(crate) fn title<'a>(&'a self, thing: &'a Thing) -> &'a str {
-        let name = thing.name.as_deref().map(|id| name_in(&self.data.objects, id));
-        let prefab = || thing.prefab.as_deref().map(|id| name_in(&self.data.prefabs, id));
-        let script = || thing.scripts.first().map(|key| self.script_name(key));
+    pub(crate) fn title<'a>(&'a self, object: &'a SceneObject) -> &'a str {
+        let name = object.name.as_deref().map(|id| name_in(&self.data.objects, id));
+        let prefab = || object.prefab.as_deref().map(|id| name_in(&self.data.prefabs, id));
+        let script = || object.scripts.first().map(|key| self.script_name(key));
         name.or_else(prefab).or_else(script).unwrap_or("Object")
     }
 }
 
 /// Roughly the bytes that each object of a prefab takes from it.
-fn size(prefab: &Thing) -> usize {
+fn size(prefab: &SceneObject) -> usize {
     let words = [&prefab.look, &prefab.color, &prefab.label].into_iter().flatten();
     let words = words.chain(&prefab.scripts).chain(prefab.whiteboard.keys()).map(String::as_str);
     let values = prefab.whiteboard.values().map(|value| value.as_text().unwrap_or_default());

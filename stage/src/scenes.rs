@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use prose_lang::layout::{Scene, Thing};
+use prose_lang::layout::{Scene, SceneObject};
 use prose_runtime::{Error, Host, NewObject, Source};
 
 use crate::limits::SIDES;
@@ -93,9 +93,10 @@ impl Game {
         self.stage.space.half = Point::new(screen.width, screen.height) * 0.5;
 
         // The runtime knows an object's prefab and name for good, so one that gets another is made anew.
-        let identity = |thing: &Thing| (thing.uid.clone(), thing.prefab.clone(), thing.name.clone());
+        let identity =
+            |object: &SceneObject| (object.uid.clone(), object.prefab.clone(), object.name.clone());
         let new: Vec<_> = new.objects.into_iter().map(Arc::new).collect();
-        let mut wanted: HashMap<_, _> = new.iter().map(|thing| (identity(thing), thing.clone())).collect();
+        let mut wanted: HashMap<_, _> = new.iter().map(|object| (identity(object), object.clone())).collect();
         self.stage.sweep();
         for at in 0..self.stage.actors.len() {
             let actor = &self.stage.actors[at];
@@ -113,22 +114,22 @@ impl Game {
         }
         self.stage.sweep();
         // One that a script has removed stays away.
-        old.objects.iter().for_each(|thing| drop(wanted.remove(&identity(thing))));
-        for thing in new.into_iter().filter(|thing| wanted.contains_key(&identity(thing))) {
-            self.add(thing)?;
+        old.objects.iter().for_each(|object| drop(wanted.remove(&identity(object))));
+        for object in new.into_iter().filter(|object| wanted.contains_key(&identity(object))) {
+            self.add(object)?;
         }
         self.stage.space.file_walls();
         Ok(())
     }
 
-    fn add(&mut self, thing: Arc<Thing>) -> Result<(), Error> {
-        let at = self.stage.enter(thing.clone());
-        let (id, prefab, name) = (self.stage.id(at), thing.prefab.as_deref(), thing.name.as_deref());
-        self.runtime.add(NewObject { id, prefab, name, scripts: &scripts_of(&thing), creator: None })?;
-        thing.whiteboard.iter().try_for_each(|(key, value)| self.runtime.set(id, key, value.into()))
+    fn add(&mut self, object: Arc<SceneObject>) -> Result<(), Error> {
+        let at = self.stage.enter(object.clone());
+        let (id, prefab, name) = (self.stage.id(at), object.prefab.as_deref(), object.name.as_deref());
+        self.runtime.add(NewObject { id, prefab, name, scripts: &scripts_of(&object), creator: None })?;
+        object.whiteboard.iter().try_for_each(|(key, value)| self.runtime.set(id, key, value.into()))
     }
 
-    fn follow_object(&mut self, at: usize, new: Arc<Thing>) -> Result<(), Error> {
+    fn follow_object(&mut self, at: usize, new: Arc<SceneObject>) -> Result<(), Error> {
         let (id, old) = (self.stage.id(at), self.stage.actors[at].origin.clone());
         if old != new {
             self.stage.actors[at].follow(new.clone(), &mut self.stage.space.bodies[at]);
@@ -142,6 +143,6 @@ impl Game {
     }
 }
 
-fn scripts_of(thing: &Thing) -> Vec<&str> {
-    thing.scripts.iter().map(String::as_str).collect()
+fn scripts_of(object: &SceneObject) -> Vec<&str> {
+    object.scripts.iter().map(String::as_str).collect()
 }

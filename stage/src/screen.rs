@@ -40,7 +40,7 @@ pub enum Ending {
 
 /// What has happened since the last frame.
 #[derive(Default)]
-pub(crate) struct News {
+pub(crate) struct Events {
     /// An empty one stops those before it.
     pub sounds: Vec<String>,
     pub log: Vec<String>,
@@ -59,7 +59,7 @@ impl Screen {
     }
 }
 
-impl News {
+impl Events {
     pub fn play(&mut self, sound: &str) {
         let sound = clipped(sound);
         if sound.is_empty() {

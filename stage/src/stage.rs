@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use prose_lang::layout::Thing;
+use prose_lang::layout::SceneObject;
 use prose_runtime::ObjectId;
 
 use crate::Plan;
 use crate::actor::Actor;
 use crate::controls::Controls;
-use crate::screen::{News, Screen};
+use crate::screen::{Events, Screen};
 use crate::space::{Body, Space};
 
 /// So many bytes of Prose cost about as much to run as two objects do to compare.
@@ -24,11 +24,11 @@ pub(crate) struct Stage {
     pub actors: Vec<Actor>,
     pub controls: Controls,
     pub screen: Screen,
-    pub news: News,
+    pub events: Events,
     pub tick: u64,
     /// The scene to start at the end of this tick.
     pub next_scene: Option<String>,
-    pub prefabs: HashMap<String, Arc<Thing>>,
+    pub prefabs: HashMap<String, Arc<SceneObject>>,
     /// The calls that only another engine knows, and whether the log has told of each.
     pub strangers: Vec<(String, bool)>,
     pub stranger_numbers: HashMap<String, usize>,
@@ -48,7 +48,7 @@ impl Stage {
         self.habits = habits.collect();
         let prefabs = plan.data.prefabs.iter().map(|entry| {
             let prefab = plan.layout.prefabs.get(&entry.id).cloned().unwrap_or_default();
-            let bare = Thing { prefab: Some(entry.id.clone()), ..Thing::default() };
+            let bare = SceneObject { prefab: Some(entry.id.clone()), ..SceneObject::default() };
             (entry.id.clone(), Arc::new(bare.on_top_of(&prefab)))
         });
         self.prefabs = prefabs.collect();
@@ -56,7 +56,7 @@ impl Stage {
     }
 
     /// Gives the new object's place in the lists.
-    pub fn enter(&mut self, origin: Arc<Thing>) -> usize {
+    pub fn enter(&mut self, origin: Arc<SceneObject>) -> usize {
         self.last_serial += 1;
         let (at, mut body) = (self.actors.len(), Body::new(self.last_serial));
         self.actors.push(Actor::new(origin, &mut body));
@@ -96,7 +96,7 @@ impl Stage {
         let mut bodies = self.space.bodies.iter();
         self.actors.retain(|actor| {
             let body = bodies.next().expect("each actor has a body");
-            self.news.gone.extend((body.gone && actor.shown_at.is_some()).then_some(body.serial));
+            self.events.gone.extend((body.gone && actor.shown_at.is_some()).then_some(body.serial));
             !body.gone
         });
         self.space.bodies.retain(|body| !body.gone);

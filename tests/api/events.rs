@@ -3,7 +3,7 @@ use tokio::time::timeout;
 
 use crate::support::folder::Folder;
 use crate::support::socket::Editor;
-use crate::support::{Caller, PATIENCE, Team, broken, saying};
+use crate::support::{Caller, TIMEOUT, Team, broken, saying};
 
 struct Stream(reqwest::Response, String);
 
@@ -31,7 +31,7 @@ impl Stream {
                 self.1 += str::from_utf8(&self.0.chunk().await.unwrap()?).unwrap();
             }
         };
-        timeout(PATIENCE, read).await.unwrap()
+        timeout(TIMEOUT, read).await.unwrap()
     }
 }
 

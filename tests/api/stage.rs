@@ -37,7 +37,7 @@ impl Player {
                 }
             }
         };
-        tokio::time::timeout(PATIENCE, search).await.unwrap_or_else(|_| panic!("never came: {pointer}"))
+        tokio::time::timeout(TIMEOUT, search).await.unwrap_or_else(|_| panic!("never came: {pointer}"))
     }
 
     pub async fn until(&mut self, pointer: &str, expected: Value) -> Value {

@@ -2441,7 +2441,7 @@ export interface components {
         Draft: components["schemas"]["Compiled"] & {
             base?: string | null;
         };
-        Dressed: components["schemas"]["Looks"] & {
+        Dressed: components["schemas"]["Appearance"] & {
             /** Format: int32 */
             id: number;
         };
@@ -2671,7 +2671,7 @@ export interface components {
             password: string | null;
             username: string;
         };
-        Looks: {
+        Appearance: {
             /** @description Empty for the look's own colour. */
             color: string;
             /** Format: double */
@@ -3095,7 +3095,7 @@ export interface components {
          * @description The list that an upload is for. Images are the `assets` of the kind `image`.
          * @enum {string}
          */
-        Shelf: "images" | "sounds" | "music";
+        AssetKind: "images" | "sounds" | "music";
         /** @description A run of edits, which took the script from version `first - 1` to version `last`. */
         Sitting: {
             /** @description The busiest first. Version 1 has none if the script came with its project. */
@@ -3258,7 +3258,7 @@ export interface components {
         UploadEntry: {
             /** @description That of its entry in the project's list. */
             id: string;
-            shelf: components["schemas"]["Shelf"];
+            shelf: components["schemas"]["AssetKind"];
             /** @description Changes with its content. */
             tag: string;
         };

@@ -3,7 +3,7 @@ import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
 import { api, change, type Schemas } from "../api/client";
 import { mayTeach, useUser } from "../api/session";
-import { Page } from "../frame/Page";
+import { Page } from "../shell/Page";
 import { Card } from "../ui/Card";
 import { askName } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";

@@ -3,8 +3,8 @@ import { useState } from "react";
 import { navigate, useLocationProperty } from "wouter/use-browser-location";
 import { api, bodyOf, change } from "../api/client";
 import { sessionQuery, setUser } from "../api/session";
-import { Door } from "../frame/Door";
-import LogIn from "../frame/LogIn";
+import { AuthLayout } from "../shell/AuthLayout";
+import LogIn from "../shell/LogIn";
 import { Form, Input, type Read, VERBATIM } from "../ui/Form";
 import { NewPassword } from "../ui/Password";
 import { Loaded } from "../ui/states";
@@ -40,7 +40,7 @@ export default function JoinPage() {
         !user && asOther ? (
           <LogIn />
         ) : (
-          <Door title="Join a class">
+          <AuthLayout title="Join a class">
             {user && !asOther ? (
               <Form key="me" submit={`Join as ${user.name}`} run={joinAsMe}>
                 {code}
@@ -58,7 +58,7 @@ export default function JoinPage() {
                 {user ? "That is not me" : "I already have an account, or a login card"}
               </button>
             )}
-          </Door>
+          </AuthLayout>
         )
       }
     </Loaded>

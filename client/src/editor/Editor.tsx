@@ -37,7 +37,7 @@ export function Editor(props: EditorProps) {
   return (
     scope && (
       <ScopeContext value={scope}>
-        <Frame {...props} session={scope.session} reopen={reopen} />
+        <EditorBody {...props} session={scope.session} reopen={reopen} />
       </ScopeContext>
     )
   );
@@ -46,9 +46,9 @@ export function Editor(props: EditorProps) {
 /** In a narrower window the panel takes much of the script's room, so it starts closed. */
 const ROOM_FOR_PANEL = matchMedia("(width >= 1100px)");
 
-type FrameProps = EditorProps & { session: Session; reopen(): void };
+type EditorBodyProps = EditorProps & { session: Session; reopen(): void };
 
-function Frame({ session, reopen, problems, pins, revealUid, actions, panel }: FrameProps) {
+function EditorBody({ session, reopen, problems, pins, revealUid, actions, panel }: EditorBodyProps) {
   const root = useRef<HTMLDivElement>(null);
   const ghost = useRef<HTMLDivElement>(null);
   const [panelOpen, setPanelOpen] = useState(ROOM_FOR_PANEL.matches);

@@ -1,6 +1,6 @@
 import { type CSSProperties, type KeyboardEvent, type PointerEvent, useId, useRef } from "react";
 import { useProject } from "../api/project";
-import { Canvas, Frame, pointIn } from "../stage/art/Canvas";
+import { Canvas, pointIn, Viewport } from "../stage/art/Canvas";
 import type { Figure } from "../stage/art/paint";
 import { COLORS, colorIndex } from "../ui/people";
 import { titleOf, useEditing } from "./context";
@@ -106,7 +106,7 @@ export function Ground() {
   return (
     <>
       <div className="stage-fit">
-        <Frame scenery={scenery}>
+        <Viewport scenery={scenery}>
           <Canvas picture={{ scenery, figures: [...figures.values()], image, editing: true }} />
           <div
             className="scene-ground"
@@ -142,7 +142,7 @@ export function Ground() {
               </span>
             )}
           </div>
-        </Frame>
+        </Viewport>
       </div>
       <small id={help}>
         {canEdit ? (

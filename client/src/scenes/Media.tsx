@@ -41,7 +41,7 @@ export function Media({ onClose }: { onClose(): void }) {
   return (
     <Dialog title="Images and sounds" onClose={onClose}>
       {(["images", "sounds", "music"] as const).map((shelf) => (
-        <Shelf
+        <Assets
           key={shelf}
           shelf={shelf}
           uploads={uploads.filter((upload) => upload.shelf === shelf)}
@@ -52,7 +52,7 @@ export function Media({ onClose }: { onClose(): void }) {
   );
 }
 
-function Shelf({ shelf, uploads, speaker }: { shelf: Upload["shelf"]; uploads: Upload[]; speaker: Speaker }) {
+function Assets({ shelf, uploads, speaker }: { shelf: Upload["shelf"]; uploads: Upload[]; speaker: Speaker }) {
   const { id: project, data } = useProject();
   const { canEdit, image } = useEditing();
   const [failure, setFailure] = useState<string>();

@@ -26,7 +26,7 @@ export function Properties() {
   const { chosen } = useEditing();
   return (
     <section className="scene-side scene-properties stack" aria-label="Properties">
-      {chosen ? <Thing owner={chosen} /> : <Scene />}
+      {chosen ? <ObjectFields owner={chosen} /> : <Scene />}
     </section>
   );
 }
@@ -58,7 +58,7 @@ function Scene() {
   );
 }
 
-function Thing({ owner }: { owner: Owner }) {
+function ObjectFields({ owner }: { owner: Owner }) {
   const project = useProject();
   const { document, canEdit, image } = useEditing();
   const choices = useLooks();

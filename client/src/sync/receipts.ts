@@ -4,7 +4,7 @@ import type { WebsocketProvider } from "y-websocket";
 
 const MESSAGE_SAVED = 102;
 /** An echo this late is not merely slow. */
-const PATIENCE_MS = 5000;
+const ECHO_TIMEOUT_MS = 5000;
 
 /** Counts my edits, and asks the server to say when they are on its disk. */
 export class Receipts {
@@ -64,7 +64,7 @@ export class Receipts {
         this.late = provider.wsLastMessageReceived >= asked ? "stalled" : "offline";
         this.wait();
         this.on.change();
-      }, PATIENCE_MS / 2);
-    }, PATIENCE_MS / 2);
+      }, ECHO_TIMEOUT_MS / 2);
+    }, ECHO_TIMEOUT_MS / 2);
   }
 }

@@ -1,13 +1,13 @@
 //! What a game gets: all of a project's scripts, compiled, as one JSON file.
 
-mod frame;
+mod envelope;
 mod needs;
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-pub use frame::{Frame, Part};
+pub use envelope::{Envelope, Part};
 pub use needs::Needs;
 
 use crate::json::Format;
@@ -48,7 +48,9 @@ impl Bundle {
         let parts: Vec<_> = blocks.chain(written).collect::<Option<_>>()?;
         let scripts: Vec<_> = project.scripts.iter().map(|script| script.name.as_str()).collect();
         let texts: Vec<_> = project.texts.keys().map(String::as_str).collect();
-        Some(Frame::new(&project.data, &scripts, &texts, parts.iter().map(|part| &part.needs)).fill(&parts))
+        Some(
+            Envelope::new(&project.data, &scripts, &texts, parts.iter().map(|part| &part.needs)).fill(&parts),
+        )
     }
 
     /// Members that this version does not know are ignored, and a newer `format` is refused.

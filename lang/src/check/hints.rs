@@ -78,7 +78,7 @@ impl Hints<'_> {
                 _ => {}
             }
             statement.walk(&mut |part| {
-                if let Part::Expr(expr) = part {
+                if let Visited::Expr(expr) = part {
                     self.follow(expr, &mut setting);
                 }
             });

@@ -10,11 +10,11 @@ const MOST_COMPARED: usize = 32;
 
 pub(super) fn check(statement: &Stmt, report: &mut Report) {
     statement.walk(&mut |part| match part {
-        Part::Expr(expr) => check_expression(expr, report),
-        Part::Stmt(Stmt { kind: StmtKind::If { branches, .. }, .. }) => {
+        Visited::Expr(expr) => check_expression(expr, report),
+        Visited::Stmt(Stmt { kind: StmtKind::If { branches, .. }, .. }) => {
             branches.iter().for_each(|(condition, _)| check_condition(condition, report));
         }
-        Part::Stmt(Stmt { kind: StmtKind::Expr(expr), .. }) if !has_effect(expr) => {
+        Visited::Stmt(Stmt { kind: StmtKind::Expr(expr), .. }) if !has_effect(expr) => {
             let is_comparison = matches!(expr.kind, ExprKind::Binary(BinaryOp::Equal, _));
             let hint =
                 Diagnostic::hint("unused-value", "This works out a value, and then does nothing with it.");
@@ -23,7 +23,7 @@ pub(super) fn check(statement: &Stmt, report: &mut Report) {
                 hint.with_hint(is_comparison.then(|| "To set a variable, use one =.".into())),
             );
         }
-        Part::Stmt(_) => {}
+        Visited::Stmt(_) => {}
     });
 }
 

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::keep::Keeper;
 use super::row::Rows;
-use super::{Part, file_code, heading, parts, read, within_limits};
+use super::{Section, file_code, heading, parts, read, within_limits};
 use crate::align::{align, shared};
 use crate::compile::{MISSING_BLOCK, enabled};
 use crate::script::Node;
@@ -37,7 +37,7 @@ pub fn apply_text(
         match (&code, before.last_mut()) {
             // An empty code block shows nothing, like a disabled sentence.
             (Some(items), _) if items.is_empty() => {}
-            (Some(_), Some(Before { part: Part::Code(_), sentences })) => sentences.push(sentence),
+            (Some(_), Some(Before { part: Section::Code(_), sentences })) => sentences.push(sentence),
             _ => before.extend(shown_parts.next().map(|part| Before { part, sentences: vec![sentence] })),
         }
     }
@@ -54,12 +54,12 @@ pub fn apply_text(
 
 /// A part of the text that the author started from, and the sentences that it came from.
 struct Before<'a> {
-    part: Part<'a>,
+    part: Section<'a>,
     sentences: Vec<&'a Sentence>,
 }
 
 impl<'a> Keeper<'a> {
-    fn sentences(&self, before: &[Before], after: &[Part<'a>], depth: usize) -> Vec<Sentence> {
+    fn sentences(&self, before: &[Before], after: &[Section<'a>], depth: usize) -> Vec<Sentence> {
         let old: Vec<_> = before.iter().map(|before| lines(before.part)).collect();
         let new: Vec<_> = after.iter().copied().map(lines).collect();
         let mut pairs = align(&old, &new, |at, other| match (name(before[at].part), name(after[other])) {
@@ -80,10 +80,13 @@ impl<'a> Keeper<'a> {
         let mut sentences = Vec::new();
         for (&part, pair) in after.iter().zip(pairs) {
             match (pair.map(|at| &before[at]), part) {
-                (Some(Before { part: Part::Sentence(shown), sentences: base }), Part::Sentence(edited)) => {
+                (
+                    Some(Before { part: Section::Sentence(shown), sentences: base }),
+                    Section::Sentence(edited),
+                ) => {
                     sentences.push(self.sentence(base[0], shown, edited, depth));
                 }
-                (_, Part::Sentence(edited)) => {
+                (_, Section::Sentence(edited)) => {
                     sentences.push(self.sentence(
                         &Sentence::default(),
                         &syntax::Sentence::default(),
@@ -91,10 +94,10 @@ impl<'a> Keeper<'a> {
                         depth,
                     ));
                 }
-                (Some(before), Part::Code(_)) => {
+                (Some(before), Section::Code(_)) => {
                     sentences.extend(before.sentences.iter().copied().map(visible))
                 }
-                (None, Part::Code(items)) => sentences.extend(file_code(items)),
+                (None, Section::Code(items)) => sentences.extend(file_code(items)),
             }
         }
         sentences
@@ -113,9 +116,9 @@ impl<'a> Keeper<'a> {
         let new = heading(edited);
         let inner = enabled(&base.sentences).zip(&shown.sentences);
         let before: Vec<_> = inner
-            .map(|((_, base, _), shown)| Before { part: Part::Sentence(shown), sentences: vec![base] })
+            .map(|((_, base, _), shown)| Before { part: Section::Sentence(shown), sentences: vec![base] })
             .collect();
-        let after: Vec<_> = edited.sentences.iter().map(Part::Sentence).collect();
+        let after: Vec<_> = edited.sentences.iter().map(Section::Sentence).collect();
         let then = edited.then.as_deref().unwrap_or_default();
         Sentence {
             uid: base.uid.clone(),
@@ -137,8 +140,8 @@ impl<'a> Keeper<'a> {
     }
 }
 
-fn name(part: Part<'_>) -> Option<&str> {
-    if let Part::Sentence(sentence) = part { Some(&sentence.name) } else { None }
+fn name(part: Section<'_>) -> Option<&str> {
+    if let Section::Sentence(sentence) = part { Some(&sentence.name) } else { None }
 }
 
 /// Nobody renumbers the sentences after inserting one, so `Sentence3_1` is no name wherever it stands.
@@ -156,10 +159,10 @@ fn then_lines(sentence: &syntax::Sentence) -> impl Iterator<Item = String> {
 }
 
 /// What a part says, to recognise it by.
-fn lines(part: Part) -> Vec<String> {
+fn lines(part: Section) -> Vec<String> {
     match part {
-        Part::Code(items) => vec![String::new(), print_items(items)],
-        Part::Sentence(sentence) => {
+        Section::Code(items) => vec![String::new(), print_items(items)],
+        Section::Sentence(sentence) => {
             let name = Some(sentence.name.clone()).filter(|name| !is_positional(name));
             when_lines(sentence)
                 .chain(then_lines(sentence))

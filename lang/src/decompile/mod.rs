@@ -23,8 +23,8 @@ pub fn decompile(text: &str, registry: &Registry) -> Result<Script, Vec<Diagnost
     let mut sentences = Vec::new();
     for part in parts(&file) {
         match part {
-            Part::Sentence(sentence) => sentences.push(rows.sentence(sentence, 1)),
-            Part::Code(items) => sentences.extend(file_code(items)),
+            Section::Sentence(sentence) => sentences.push(rows.sentence(sentence, 1)),
+            Section::Code(items) => sentences.extend(file_code(items)),
         }
     }
     drop_default_names(&mut sentences, "Sentence");
@@ -46,17 +46,17 @@ fn read(text: &str) -> Result<File, Vec<Diagnostic>> {
 }
 
 #[derive(Clone, Copy)]
-enum Part<'a> {
+enum Section<'a> {
     Sentence(&'a syntax::Sentence),
     /// All that stands between two sentences.
     Code(&'a [Item]),
 }
 
-fn parts(file: &File) -> impl Iterator<Item = Part<'_>> {
+fn parts(file: &File) -> impl Iterator<Item = Section<'_>> {
     let is_code = |item: &Item| !matches!(item, Item::Sentence(_));
     file.items.chunk_by(move |a, b| is_code(a) && is_code(b)).map(|items| match items {
-        [Item::Sentence(sentence)] => Part::Sentence(sentence),
-        _ => Part::Code(items),
+        [Item::Sentence(sentence)] => Section::Sentence(sentence),
+        _ => Section::Code(items),
     })
 }
 

@@ -166,8 +166,8 @@ impl<'b> Match<'_, 'b> {
         template.parts(&mut |part| wanted.push(part));
         statement.parts(&mut |part| found.push(part));
         wanted.into_iter().zip(found).all(|parts| match parts {
-            (Part::Expr(a), Part::Expr(b)) => self.expression(a, b),
-            (Part::Stmt(a), Part::Stmt(b)) => a.gap == b.gap && self.statement(a, b),
+            (Visited::Expr(a), Visited::Expr(b)) => self.expression(a, b),
+            (Visited::Stmt(a), Visited::Stmt(b)) => a.gap == b.gap && self.statement(a, b),
             _ => false,
         })
     }

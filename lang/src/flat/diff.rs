@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 
-use super::merge::{Layout, List, TRAY};
+use super::merge::{List, NodeIndex, TRAY};
 use crate::script::{Node, Position};
 use crate::{Block, Input, Loose, Script, Sentence, Value};
 
@@ -66,7 +66,7 @@ impl Diff {
 
     /// Nothing inside the `same` sentences is looked up, and they are nearly all of a big script.
     fn around(old: &Script, new: &Script, same: &HashSet<&str>) -> Self {
-        let (old, new) = (Layout::around(old, same), Layout::around(new, same));
+        let (old, new) = (NodeIndex::around(old, same), NodeIndex::around(new, same));
         let placed = new.placed_since(&old);
         let mut comparison = Comparison { old: &old, new: &new, same, placed, diff: Self::default() };
         comparison.add_lines((None, Position::Sub), Some(""), 0, false);
@@ -99,8 +99,8 @@ fn same_sentences<'a>(old: &Script, new: &'a Script) -> HashSet<&'a str> {
 }
 
 struct Comparison<'a> {
-    old: &'a Layout<'a>,
-    new: &'a Layout<'a>,
+    old: &'a NodeIndex<'a>,
+    new: &'a NodeIndex<'a>,
     same: &'a HashSet<&'a str>,
     placed: HashSet<&'a str>,
     diff: Diff,

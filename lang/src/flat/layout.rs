@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::{Edit, Flat, order};
 use crate::Value;
-use crate::layout::{Layout, Scene, Thing};
+use crate::layout::{Layout, Scene, SceneObject};
 
 const OBJECT: &str = "object";
 
@@ -46,20 +46,20 @@ fn scene_fields(scene: &mut Scene) -> [(&'static str, Field<'_>); 3] {
     ]
 }
 
-fn thing_fields(thing: &mut Thing) -> [(&'static str, Field<'_>); 12] {
+fn object_fields(object: &mut SceneObject) -> [(&'static str, Field<'_>); 12] {
     [
-        ("name", Field::Text(&mut thing.name)),
-        ("prefab", Field::Text(&mut thing.prefab)),
-        ("x", Field::Number(&mut thing.x)),
-        ("y", Field::Number(&mut thing.y)),
-        ("width", Field::Number(&mut thing.width)),
-        ("height", Field::Number(&mut thing.height)),
-        ("heading", Field::Number(&mut thing.heading)),
-        ("look", Field::Text(&mut thing.look)),
-        ("color", Field::Text(&mut thing.color)),
-        ("label", Field::Text(&mut thing.label)),
-        ("solid", Field::Flag(&mut thing.solid)),
-        ("hidden", Field::Flag(&mut thing.hidden)),
+        ("name", Field::Text(&mut object.name)),
+        ("prefab", Field::Text(&mut object.prefab)),
+        ("x", Field::Number(&mut object.x)),
+        ("y", Field::Number(&mut object.y)),
+        ("width", Field::Number(&mut object.width)),
+        ("height", Field::Number(&mut object.height)),
+        ("heading", Field::Number(&mut object.heading)),
+        ("look", Field::Text(&mut object.look)),
+        ("color", Field::Text(&mut object.color)),
+        ("label", Field::Text(&mut object.label)),
+        ("solid", Field::Flag(&mut object.solid)),
+        ("hidden", Field::Flag(&mut object.hidden)),
     ]
 }
 
@@ -69,11 +69,11 @@ fn set<'a>(fields: impl IntoIterator<Item = (&'static str, Field<'a>)>, name: &s
     }
 }
 
-fn set_on_thing(thing: &mut Thing, name: &str, value: &Value) {
+fn set_on_object(object: &mut SceneObject, name: &str, value: &Value) {
     match name.split_once(':') {
-        Some(("wb", key)) => drop(thing.whiteboard.insert(key.into(), value.clone())),
-        Some(("script", script)) if value.is_true() => drop(thing.scripts.insert(script.into())),
-        _ => set(thing_fields(thing), name, value),
+        Some(("wb", key)) => drop(object.whiteboard.insert(key.into(), value.clone())),
+        Some(("script", script)) if value.is_true() => drop(object.scripts.insert(script.into())),
+        _ => set(object_fields(object), name, value),
     }
 }
 
@@ -81,20 +81,20 @@ fn set_on_thing(thing: &mut Thing, name: &str, value: &Value) {
 fn values(layout: &Layout) -> BTreeMap<String, Value> {
     let Layout { prefabs, scenes } = layout.clone();
     let mut values = BTreeMap::new();
-    let mut things: Vec<_> =
+    let mut objects: Vec<_> =
         prefabs.into_iter().map(|(id, prefab)| (format!("prefab|{id}"), prefab)).collect();
     for (id, mut scene) in scenes {
         let fields = scene_fields(&mut scene).into_iter();
         values.extend(fields.filter_map(|(name, field)| Some((format!("scene|{id}|{name}"), field.get()?))));
         values
             .extend(scene.objects.iter().map(|object| (format!("{}|scene", object.uid), id.as_str().into())));
-        things.extend(scene.objects.into_iter().map(|object| (object.uid.clone(), object)));
+        objects.extend(scene.objects.into_iter().map(|object| (object.uid.clone(), object)));
     }
-    for (owner, mut thing) in things {
-        let fields = thing_fields(&mut thing).into_iter();
+    for (owner, mut object) in objects {
+        let fields = object_fields(&mut object).into_iter();
         values.extend(fields.filter_map(|(name, field)| Some((format!("{owner}|{name}"), field.get()?))));
-        values.extend(thing.scripts.iter().map(|script| (format!("{owner}|script:{script}"), true.into())));
-        values.extend(thing.whiteboard.into_iter().map(|(key, value)| (format!("{owner}|wb:{key}"), value)));
+        values.extend(object.scripts.iter().map(|script| (format!("{owner}|script:{script}"), true.into())));
+        values.extend(object.whiteboard.into_iter().map(|(key, value)| (format!("{owner}|wb:{key}"), value)));
     }
     values
 }
@@ -109,17 +109,17 @@ impl Flat {
 
     pub fn layout(&self) -> Layout {
         let mut layout = Layout::default();
-        let mut objects: HashMap<&str, Thing> = HashMap::new();
+        let mut objects: HashMap<&str, SceneObject> = HashMap::new();
         for (key, value) in &self.values {
             let Some((owner, rest)) = key.split_once('|') else { continue };
             match (owner, rest.split_once('|')) {
                 ("prefab", Some((id, name))) => {
-                    set_on_thing(layout.prefabs.entry(id.into()).or_default(), name, value)
+                    set_on_object(layout.prefabs.entry(id.into()).or_default(), name, value)
                 }
                 ("scene", Some((id, name))) => {
                     set(scene_fields(layout.scenes.entry(id.into()).or_default()), name, value)
                 }
-                _ => set_on_thing(objects.entry(owner).or_default(), rest, value),
+                _ => set_on_object(objects.entry(owner).or_default(), rest, value),
             }
         }
         let mut standing: Vec<_> = objects
@@ -134,7 +134,7 @@ impl Flat {
                     .entry(scene.clone())
                     .or_default()
                     .objects
-                    .push(Thing { uid: uid.into(), ..object });
+                    .push(SceneObject { uid: uid.into(), ..object });
             }
         }
         layout

@@ -19,7 +19,7 @@ pub(super) const TRAY: List = (None, Position::Tray);
 
 /// Where each node of a script stands.
 #[derive(Default)]
-pub(super) struct Layout<'a> {
+pub(super) struct NodeIndex<'a> {
     pub nodes: HashMap<&'a str, Standing<'a>>,
     lists: BTreeMap<List<'a>, Vec<&'a str>>,
 }
@@ -30,7 +30,7 @@ pub(super) struct Standing<'a> {
     rank: usize,
 }
 
-impl<'a> Layout<'a> {
+impl<'a> NodeIndex<'a> {
     pub fn new(script: &'a Script) -> Self {
         Self::around(script, &HashSet::default())
     }
@@ -74,8 +74,8 @@ impl<'a> Layout<'a> {
 
 struct Merge<'a> {
     now: &'a Tree<'a>,
-    base: Layout<'a>,
-    goal: Layout<'a>,
+    base: NodeIndex<'a>,
+    goal: NodeIndex<'a>,
     /// The nodes that the change puts somewhere, new ones included.
     placed: HashSet<&'a str>,
     /// Other people's nodes that the change leaves without a place. They go to the tray.
@@ -87,7 +87,7 @@ struct Merge<'a> {
 pub(super) fn merge(now: &Tree, base: &Script, mut script: Script, seed: u64) -> Vec<Edit> {
     let mut random = Random(seed);
     adopt(base, &mut script, || now.fresh_id(&mut random));
-    let (base, goal) = (Layout::new(base), Layout::new(&script));
+    let (base, goal) = (NodeIndex::new(base), NodeIndex::new(&script));
     let placed = goal.placed_since(&base);
     let mut merge = Merge { now, base, goal, placed, evicted: Vec::new(), edits: Vec::new(), random };
     merge.keep_buried_lists();

@@ -1,6 +1,6 @@
 //! Finds what a folder's scenes and prefabs name that the project does not have.
 
-use super::{Layout, Thing};
+use super::{Layout, SceneObject};
 use crate::suggest::{did_you_mean, quoted};
 use crate::{Diagnostic, Entry, Project, ProjectData, json, script_name};
 
@@ -21,27 +21,27 @@ impl<'a> References<'a> {
 
     pub fn check_prefabs(&self, text: &str) -> Vec<Diagnostic> {
         let mistakes = self.layout.prefabs.iter().flat_map(|(id, prefab)| {
-            unlisted(&[id], id, "prefabs", &self.data.prefabs).into_iter().chain(self.thing(&[id], prefab))
+            unlisted(&[id], id, "prefabs", &self.data.prefabs).into_iter().chain(self.object(&[id], prefab))
         });
         place(mistakes, text)
     }
 
     pub fn check_scene(&self, id: &str, text: &str) -> Vec<Diagnostic> {
         let objects = self.layout.scenes.get(id).into_iter().flat_map(|scene| &scene.objects).enumerate();
-        let mistakes = objects.flat_map(|(at, object)| self.thing(&["objects", &at.to_string()], object));
+        let mistakes = objects.flat_map(|(at, object)| self.object(&["objects", &at.to_string()], object));
         place(unlisted(&[], id, "scenes", &self.data.scenes).into_iter().chain(mistakes), text)
     }
 
-    fn thing(&self, path: &[&str], thing: &Thing) -> Vec<Mistake> {
+    fn object(&self, path: &[&str], object: &SceneObject) -> Vec<Mistake> {
         let within = |field| [path, &[field]].concat();
-        let name = thing.name.iter().map(|id| unlisted(&within("name"), id, "objects", &self.data.objects));
+        let name = object.name.iter().map(|id| unlisted(&within("name"), id, "objects", &self.data.objects));
         let prefab =
-            thing.prefab.iter().map(|id| unlisted(&within("prefab"), id, "prefabs", &self.data.prefabs));
+            object.prefab.iter().map(|id| unlisted(&within("prefab"), id, "prefabs", &self.data.prefabs));
         let is_known = |name: &str| {
             self.scripts.contains(&name)
                 || self.scripts.iter().any(|known| script_name::key(known) == script_name::key(name))
         };
-        let scripts = thing.scripts.iter().filter(|name| !is_known(name)).map(|name| {
+        let scripts = object.scripts.iter().filter(|name| !is_known(name)).map(|name| {
             let message = format!("The project has no script called {}.", quoted(name));
             (owned(&within("scripts")), message, did_you_mean(name, self.scripts.iter().copied()))
         });

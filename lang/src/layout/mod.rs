@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use check::References;
-pub use upload::{Shelf, Upload};
+pub use upload::{AssetKind, Upload};
 
 use crate::json::Format;
 use crate::{ProjectData, Value, is_uid};
@@ -16,7 +16,7 @@ use crate::{ProjectData, Value, is_uid};
 /// Keyed by the ids in the project's lists. An entry of those lists that is missing here is a plain one.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Layout {
-    pub prefabs: BTreeMap<String, Thing>,
+    pub prefabs: BTreeMap<String, SceneObject>,
     pub scenes: BTreeMap<String, Scene>,
 }
 
@@ -32,14 +32,14 @@ pub struct Scene {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub background: Option<String>,
     /// From the back to the front, which is also from the oldest to the newest.
-    pub objects: Vec<Thing>,
+    pub objects: Vec<SceneObject>,
 }
 
 /// An object of a scene, or a prefab. What an object leaves out, it takes from its prefab; its scripts and its
 /// whiteboard are added to the prefab's.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Thing {
+pub struct SceneObject {
     #[serde(skip_serializing_if = "String::is_empty")]
     pub uid: String,
     /// Its id among the project's named objects.
@@ -81,7 +81,7 @@ fn short<S: serde::Serializer>(number: &Option<f64>, serializer: S) -> Result<S:
     number.map(Value::Number).serialize(serializer)
 }
 
-impl Thing {
+impl SceneObject {
     /// This object, with what it takes from its prefab filled in.
     pub fn on_top_of(&self, prefab: &Self) -> Self {
         let own = self.clone();
@@ -102,13 +102,13 @@ impl Thing {
 }
 
 impl Layout {
-    pub fn things(&self) -> impl Iterator<Item = &Thing> {
+    pub fn objects(&self) -> impl Iterator<Item = &SceneObject> {
         self.prefabs.values().chain(self.scenes.values().flat_map(|scene| &scene.objects))
     }
 
     /// The keys that objects start with.
     pub fn keys(&self) -> BTreeSet<&str> {
-        self.things().flat_map(|thing| thing.whiteboard.keys()).map(String::as_str).collect()
+        self.objects().flat_map(|object| object.whiteboard.keys()).map(String::as_str).collect()
     }
 
     /// Leaves out the prefabs and scenes that are not in the project's lists.
@@ -121,8 +121,8 @@ impl Layout {
     /// Calls the scripts something else. Those for which `rename` has nothing are left out.
     pub fn with_scripts(mut self, rename: impl Fn(&str) -> Option<String>) -> Self {
         let objects = self.scenes.values_mut().flat_map(|scene| &mut scene.objects);
-        for thing in self.prefabs.values_mut().chain(objects) {
-            thing.scripts = thing.scripts.iter().filter_map(|script| rename(script)).collect();
+        for object in self.prefabs.values_mut().chain(objects) {
+            object.scripts = object.scripts.iter().filter_map(|script| rename(script)).collect();
         }
         self
     }

@@ -9,13 +9,13 @@ use crate::limits::{MAX_IMAGE_SIDE, MAX_UPLOAD_BYTES};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "lowercase")]
-pub enum Shelf {
+pub enum AssetKind {
     Images,
     Sounds,
     Music,
 }
 
-impl Shelf {
+impl AssetKind {
     pub fn as_str(self) -> &'static str {
         ["images", "sounds", "music"][self as usize]
     }
@@ -36,16 +36,16 @@ impl Upload {
     pub(crate) const EXTENSIONS: [&str; 10] =
         ["png", "jpg", "jpeg", "gif", "webp", "wav", "mp3", "ogg", "m4a", "flac"];
 
-    pub fn read(shelf: Shelf, bytes: Vec<u8>) -> Result<Self, String> {
+    pub fn read(shelf: AssetKind, bytes: Vec<u8>) -> Result<Self, String> {
         if bytes.len() > MAX_UPLOAD_BYTES {
             return Err(format!("An image or a sound can be {} MiB at most.", MAX_UPLOAD_BYTES >> 20));
         }
-        let (extension, media_type) = if shelf == Shelf::Images { image(&bytes) } else { audio(&bytes) }?;
+        let (extension, media_type) = if shelf == AssetKind::Images { image(&bytes) } else { audio(&bytes) }?;
         Ok(Self { extension, media_type, bytes })
     }
 
     /// In a project folder.
-    pub fn path(&self, shelf: Shelf, id: &str) -> String {
+    pub fn path(&self, shelf: AssetKind, id: &str) -> String {
         format!("{}/{id}.{}", shelf.as_str(), self.extension)
     }
 }

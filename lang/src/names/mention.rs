@@ -6,7 +6,7 @@ use crate::builtin::builtin;
 use crate::check::{type_of, wanted_types};
 use crate::compile::{Lowering, MISSING_BLOCK};
 use crate::script::Node;
-use crate::syntax::{self, At, Expr, ExprKind, File, Item, Origin, Part, Stmt};
+use crate::syntax::{self, At, Expr, ExprKind, File, Item, Origin, Stmt, Visited};
 use crate::{Block, Diagnostic, Registry, Script, SlotType, Source, Span, parse_stuck};
 
 /// A block or one of its slots, a sentence, or a stretch of hand-written text.
@@ -151,7 +151,7 @@ impl<'a> Scanner<'a, '_> {
 
     fn statement(&mut self, statement: &Stmt, is_event: bool) {
         statement.walk(&mut |part| {
-            if let Part::Expr(expr) = part {
+            if let Visited::Expr(expr) = part {
                 self.expression(expr, is_event, false);
             }
         });

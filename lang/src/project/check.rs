@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::Files;
 use super::folder::{Folder, Role};
-use crate::layout::{References, Scene, Thing};
+use crate::layout::{References, Scene, SceneObject};
 use crate::script::Locator;
 use crate::suggest::quoted;
 use crate::{Category, decode, json, script_name};
@@ -82,7 +82,7 @@ fn check_other_json(path: &str, text: &str, as_script: FileError) -> Result<(), 
         _ if has("category") || has("blocks") => Category::parse(text).map(drop),
         "host.json" => Host::parse(text).map(drop),
         "project.json" => json::read::<super::Manifest>(text).map(drop),
-        "prefabs.json" => json::read::<BTreeMap<String, Thing>>(text).map(drop),
+        "prefabs.json" => json::read::<BTreeMap<String, SceneObject>>(text).map(drop),
         _ if ["objects", "background", "width", "height"].into_iter().any(has) => {
             json::read::<Scene>(text).map(drop)
         }

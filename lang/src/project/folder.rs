@@ -6,7 +6,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::{BlockScript, Files, Host, Manifest, Project, Written};
-use crate::layout::{Shelf, Upload};
+use crate::layout::{AssetKind, Upload};
 use crate::suggest::quoted;
 use crate::{Category, FileError, Script, decode, json, script_name};
 
@@ -37,7 +37,7 @@ pub(super) enum Role {
     Stuck,
     Prefabs,
     Scene,
-    Upload(Shelf),
+    Upload(AssetKind),
 }
 
 /// What a path is to a project, and the name in it. Letter case does not matter but for the name.
@@ -54,7 +54,9 @@ fn role(path: &str) -> Option<(Role, &str)> {
         ("text", "stuck") => Role::Stuck,
         ("", "json") if name.eq_ignore_ascii_case("prefabs") => Role::Prefabs,
         ("scenes", "json") => Role::Scene,
-        (folder, extension) if Upload::EXTENSIONS.contains(&extension) => Role::Upload(Shelf::named(folder)?),
+        (folder, extension) if Upload::EXTENSIONS.contains(&extension) => {
+            Role::Upload(AssetKind::named(folder)?)
+        }
         _ => return None,
     };
     Some((role, name))

@@ -14,7 +14,7 @@ pub use data::{Asset, Entry, ProjectData};
 pub use folder::{PathError, is_project_file};
 pub use host::{Host, Offer};
 
-use crate::layout::{Layout, Scene, Shelf, Thing, Upload};
+use crate::layout::{AssetKind, Layout, Scene, SceneObject, Upload};
 use crate::{Category, Registry, Script, json};
 
 /// A folder's files, by their paths within it, with `/` between the parts.
@@ -33,7 +33,7 @@ pub struct Project {
     pub host: Option<Written<Host>>,
     pub layout: Layout,
     /// By their list, and their id in it.
-    pub uploads: BTreeMap<(Shelf, String), Upload>,
+    pub uploads: BTreeMap<(AssetKind, String), Upload>,
 }
 
 /// A file that people write, with its text, so that their comments and layout are kept.
@@ -93,7 +93,7 @@ impl Project {
         }
         files.extend(self.texts.iter().map(|(name, text)| (format!("text/{name}"), text.clone())));
         let mut prefabs = self.layout.prefabs.clone();
-        prefabs.retain(|_, prefab| *prefab != Thing::default());
+        prefabs.retain(|_, prefab| *prefab != SceneObject::default());
         if !prefabs.is_empty() {
             files.push(("prefabs.json".into(), json::write(&prefabs)));
         }

@@ -16,4 +16,4 @@ pub(crate) use parser::{Parser, Step, Stop, parse_expression, parse_statements, 
 pub use print::{print, quote};
 pub(crate) use print::{print_expression, print_items, print_mapped, print_statement};
 pub use tree::*;
-pub(crate) use visit::Part;
+pub(crate) use visit::Visited;

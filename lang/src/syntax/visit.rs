@@ -4,7 +4,7 @@ use super::*;
 
 /// Something inside a statement.
 #[derive(Clone, Copy)]
-pub(crate) enum Part<'a> {
+pub(crate) enum Visited<'a> {
     Expr(&'a Expr),
     Stmt(&'a Stmt),
 }
@@ -74,27 +74,28 @@ impl Stmt {
     }
 
     /// The expressions and statements directly inside this one, in the order of the text.
-    pub(crate) fn parts<'a>(&'a self, visit: &mut dyn FnMut(Part<'a>)) {
-        let body = |body: &'a Body| body.statements.iter().map(Part::Stmt);
+    pub(crate) fn parts<'a>(&'a self, visit: &mut dyn FnMut(Visited<'a>)) {
+        let body = |body: &'a Body| body.statements.iter().map(Visited::Stmt);
         match &self.kind {
             StmtKind::Expr(value)
             | StmtKind::Var { value, .. }
             | StmtKind::Assign { value, .. }
-            | StmtKind::Return(Some(value)) => visit(Part::Expr(value)),
+            | StmtKind::Return(Some(value)) => visit(Visited::Expr(value)),
             StmtKind::If { branches, otherwise } => {
                 for (condition, branch) in branches {
-                    visit(Part::Expr(condition));
+                    visit(Visited::Expr(condition));
                     body(branch).for_each(&mut *visit);
                 }
                 otherwise.iter().flat_map(body).for_each(visit);
             }
             StmtKind::While { condition, body: inner } => {
-                visit(Part::Expr(condition));
+                visit(Visited::Expr(condition));
                 body(inner).for_each(visit);
             }
             StmtKind::For(header) => {
-                let (start, step) = (header.start.iter().map(Part::Stmt), header.step.iter().map(Part::Stmt));
-                let condition = header.condition.iter().map(Part::Expr);
+                let (start, step) =
+                    (header.start.iter().map(Visited::Stmt), header.step.iter().map(Visited::Stmt));
+                let condition = header.condition.iter().map(Visited::Expr);
                 start.chain(condition).chain(step).chain(body(&header.body)).for_each(visit);
             }
             _ => {}
@@ -102,18 +103,18 @@ impl Stmt {
     }
 
     /// Visits this statement, the statements inside it, and their outermost expressions.
-    pub(crate) fn walk<'a>(&'a self, visit: &mut dyn FnMut(Part<'a>)) {
-        visit(Part::Stmt(self));
+    pub(crate) fn walk<'a>(&'a self, visit: &mut dyn FnMut(Visited<'a>)) {
+        visit(Visited::Stmt(self));
         self.parts(&mut |part| match part {
-            Part::Stmt(inner) => inner.walk(visit),
-            Part::Expr(_) => visit(part),
+            Visited::Stmt(inner) => inner.walk(visit),
+            Visited::Expr(_) => visit(part),
         });
     }
 
     /// Visits every expression inside this statement.
     pub fn walk_expressions<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
         self.walk(&mut |part| {
-            if let Part::Expr(expr) = part {
+            if let Visited::Expr(expr) = part {
                 expr.walk(visit);
             }
         });
@@ -121,7 +122,7 @@ impl Stmt {
 
     pub(crate) fn has_return(&self) -> bool {
         let mut found = false;
-        self.walk(&mut |part| found |= matches!(part, Part::Stmt(Stmt { kind: StmtKind::Return(_), .. })));
+        self.walk(&mut |part| found |= matches!(part, Visited::Stmt(Stmt { kind: StmtKind::Return(_), .. })));
         found
     }
 

@@ -1,5 +1,5 @@
 use proptest::prelude::*;
-use prose_lang::layout::{Layout, Shelf, Upload};
+use prose_lang::layout::{AssetKind, Layout, Upload};
 use prose_lang::*;
 use serde_json::json;
 
@@ -70,12 +70,15 @@ fn mistakes_are_named_with_their_line() {
 #[test]
 fn an_upload_is_judged_by_its_bytes() {
     let refusal = |shelf, bytes: &[u8]| Upload::read(shelf, bytes.into()).unwrap_err();
-    assert!(refusal(Shelf::Images, b"<svg xmlns='http://www.w3.org/2000/svg'/>").contains("not a PNG"));
-    assert!(refusal(Shelf::Images, b"").contains("not a PNG"));
-    assert!(refusal(Shelf::Sounds, GIF).contains("not a WAV"));
-    assert!(refusal(Shelf::Images, &[b"GIF89a\x01\x10", &GIF[8..]].concat()).contains("4097 by 2"));
-    assert!(refusal(Shelf::Music, &b"OggS".repeat(limits::MAX_UPLOAD_BYTES / 4 + 1)).contains("8 MiB"));
-    assert_eq!(Upload::read(Shelf::Sounds, b"RIFF\0\0\0\0WAVEfmt ".into()).unwrap().media_type, "audio/wav");
+    assert!(refusal(AssetKind::Images, b"<svg xmlns='http://www.w3.org/2000/svg'/>").contains("not a PNG"));
+    assert!(refusal(AssetKind::Images, b"").contains("not a PNG"));
+    assert!(refusal(AssetKind::Sounds, GIF).contains("not a WAV"));
+    assert!(refusal(AssetKind::Images, &[b"GIF89a\x01\x10", &GIF[8..]].concat()).contains("4097 by 2"));
+    assert!(refusal(AssetKind::Music, &b"OggS".repeat(limits::MAX_UPLOAD_BYTES / 4 + 1)).contains("8 MiB"));
+    assert_eq!(
+        Upload::read(AssetKind::Sounds, b"RIFF\0\0\0\0WAVEfmt ".into()).unwrap().media_type,
+        "audio/wav"
+    );
 }
 
 /// A scene, an x, and how many scripts.

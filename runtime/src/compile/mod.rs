@@ -7,7 +7,7 @@ mod fingerprint;
 mod repeat;
 mod sentence;
 mod statement;
-mod sweep;
+mod vectorize;
 
 use std::sync::Arc;
 
@@ -116,8 +116,8 @@ impl<'a> Compiler<'a> {
         let tops = self.siblings(&file.sentences().collect::<Vec<_>>(), None);
         let functions = self.functions.values().map(|function| self.program.functions[*function as usize]);
         let code = |Function { start, steps }| &self.program.code[start as usize..][..steps as usize];
-        let writes = sweep::Writes::of(functions.flat_map(code));
-        tops.iter().for_each(|top| self.settle_sweep(*top, &writes));
+        let writes = vectorize::Writes::of(functions.flat_map(code));
+        tops.iter().for_each(|top| self.settle_vectorized(*top, &writes));
         self.count_plain(&tops);
         self.program.tops.extend(tops);
         if file.is_check() {

@@ -3,7 +3,7 @@
 use prose_lang::syntax::{self, Expr, Stmt, StmtKind, Timing};
 
 use super::fingerprint::fingerprint;
-use super::sweep::Placed;
+use super::vectorize::Placed;
 use super::{Callee, Compiler, Label};
 use crate::program::{Listener, Sentence};
 use crate::vm::{Builtin, OUT, Op, Phase};
@@ -98,9 +98,9 @@ impl<'a> Compiler<'a> {
             timed_parts(actions)
                 .for_each(|(phases, part)| compiler.part(phases, part, is_timed, &mut placed));
         });
-        let (stop, sweep) = (self.here(), self.sweep(source, &placed));
+        let (stop, vectorized) = (self.here(), self.vectorize(source, &placed));
         let sentence = &mut self.program.sentences[index];
-        (sentence.listeners, sentence.sweep) = (listeners, sweep);
+        (sentence.listeners, sentence.vectorized) = (listeners, vectorized);
         (sentence.when, sentence.then, sentence.stop) = (when, then, stop);
         sentence.has_end = timed_parts(actions).any(|(phases, _)| phases == Phase::End as u8);
         sentence.remembers = is_timed || is_polled && !sentence.waits.is_empty();

@@ -6,7 +6,7 @@ use crate::program::Sentence;
 use crate::state::rows;
 use crate::vm::{Owner, Task};
 
-/// Beyond this many objects, a sweep is quicker.
+/// Beyond this many objects, the vectorized form is quicker.
 const FEW: usize = 4;
 
 impl Tick<'_> {

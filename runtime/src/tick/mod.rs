@@ -7,7 +7,7 @@ mod waits;
 
 use crate::program::Sentence;
 use crate::state::{Bits, Delivery, Spent, rows};
-use crate::sweep::Temporaries;
+use crate::vectorized::Temporaries;
 use crate::vm::{Machine, Task};
 
 /// What a tick works with, kept so that the next allocates nothing.
@@ -71,10 +71,10 @@ impl Tick<'_> {
     fn poll(&mut self, top: &Sentence) {
         let (program, watcher) = (self.machine.program, &self.machine.watcher);
         let has_breakpoint = |sentence| watcher.breaks_at(program, sentence).is_some();
-        let may_sweep = !(watcher.is_on && program.sentences[top.tree()].iter().any(has_breakpoint));
+        let may_vectorize = !(watcher.is_on && program.sentences[top.tree()].iter().any(has_breakpoint));
         for chunk in 0..self.machine.state.objects.casts[top.cast].chunks() {
             let players = self.machine.state.objects.players(top.cast, chunk);
-            let left = if may_sweep { self.sweep(top, chunk, players) } else { players };
+            let left = if may_vectorize { self.run_vectorized(top, chunk, players) } else { players };
             rows(chunk, left).for_each(|row| self.poll_one(top, row));
         }
     }

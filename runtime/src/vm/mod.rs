@@ -56,13 +56,13 @@ pub enum Owner {
 pub struct Stack {
     /// Always has a full window of registers above the innermost frame.
     pub words: Vec<Word>,
-    frames: Vec<Frame>,
+    frames: Vec<CallFrame>,
     /// Emptied lists of variables, for the next wait.
     pub spare: Vec<Vec<Word>>,
 }
 
 /// What a call returns to.
-struct Frame {
+struct CallFrame {
     next: u32,
     to: Register,
     base: usize,

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::faults::{bad_number, bad_numbers};
-use super::{Builtin, Exit, Frame, Machine, NOBODY, OUT, Op, Owner, REGISTERS, Register, Task};
+use super::{Builtin, CallFrame, Exit, Machine, NOBODY, OUT, Op, Owner, REGISTERS, Register, Task};
 use crate::fault::Trouble;
 use crate::math::{Binary, is_finite};
 use crate::state::Wait;
@@ -242,7 +242,7 @@ impl Machine<'_> {
                         let message = "Too many functions are running inside one another. Does one call itself for ever?";
                         break Err(Trouble::new(FaultKind::Depth, message));
                     }
-                    stack.frames.push(Frame { next: next as u32, to, base, it: task.it });
+                    stack.frames.push(CallFrame { next: next as u32, to, base, it: task.it });
                     (next, base) = (function.start as usize, base + usize::from(from));
                     if stack.words.len() < base + REGISTERS {
                         stack.words.resize(base + REGISTERS, Word::ZERO);

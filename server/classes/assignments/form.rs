@@ -8,10 +8,10 @@ use utoipa::ToSchema;
 
 use super::Assignment;
 use crate::classes::checks::{self, TextCheck};
-use crate::error::{Error, Result};
-use crate::http::{clean_name, clean_text};
-use crate::ids::{AssignmentId, ProjectId};
-use crate::limits::MAX_WRITING_CHARS;
+use crate::platform::error::{Error, Result};
+use crate::platform::http::{clean_name, clean_text};
+use crate::platform::ids::{AssignmentId, ProjectId};
+use crate::platform::limits::MAX_WRITING_CHARS;
 
 /// The end of the year 9999, after which no calendar shows a date.
 const LAST_MOMENT: i64 = 253_402_300_799_999;

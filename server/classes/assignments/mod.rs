@@ -20,14 +20,13 @@ use super::grants::Scope;
 use super::{checks, grants, lessons, lock};
 use crate::api::Routes;
 use crate::app::App;
-use crate::error::{Error, Result};
 use crate::folders::{self, NewProject};
-use crate::http::{Input, Path};
-use crate::ids::{AssignmentId, ProjectId};
-use crate::live::Change;
-use crate::schedule;
-use crate::settings;
-use crate::store::Flag;
+use crate::platform::error::{Error, Result};
+use crate::platform::http::{Input, Path};
+use crate::platform::ids::{AssignmentId, ProjectId};
+use crate::platform::store::Flag;
+use crate::realtime::Change;
+use crate::{schedule, settings};
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(list_assignments, create_assignment)).routes(routes!(

@@ -9,9 +9,9 @@ use utoipa::ToSchema;
 
 use crate::classes::access::ClassRole;
 use crate::classes::checks::TextCheck;
-use crate::error::Result;
-use crate::ids::{AssignmentId, ClassId, ProjectId, hash};
-use crate::store::now;
+use crate::platform::error::Result;
+use crate::platform::ids::{AssignmentId, ClassId, ProjectId, hash};
+use crate::platform::store::now;
 
 #[derive(Clone, Serialize, ToSchema)]
 pub struct Assignment {

@@ -10,7 +10,7 @@ use prose_lang::{
 };
 use serde_json::json;
 
-use crate::error::{Error, Result};
+use crate::platform::error::{Error, Result};
 
 /// The name of the category, and of the script that is made for them.
 const CHECKS: &str = "checks";
@@ -69,7 +69,7 @@ fn is_for_checks(script: &BlockScript) -> bool {
 }
 
 fn is_attached(layout: &prose_lang::layout::Layout, script: &str) -> bool {
-    layout.things().any(|thing| thing.scripts.contains(script))
+    layout.objects().any(|thing| thing.scripts.contains(script))
 }
 
 /// The block that makes a sentence a check, and names it.

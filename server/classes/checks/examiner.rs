@@ -8,7 +8,7 @@ use prose_stage::{Ending, Game, Object};
 use super::Subject;
 use super::calls::{CALLS, OF_THE_GAME};
 use super::trial::Trial;
-use crate::limits::MAX_CHECK_STEPS;
+use crate::platform::limits::MAX_CHECK_STEPS;
 
 const MAX_MEMORY_BYTES: usize = 4 << 20;
 const MAX_MESSAGE_CHARS: usize = 500;

@@ -18,11 +18,12 @@ pub use blocks::{make_room, strip};
 pub use subject::Subject;
 
 use super::assignments::Assignment;
-use crate::app::{App, heavy};
-use crate::error::{Error, Result};
+use crate::app::App;
 use crate::folders;
-use crate::http::clean_name;
-use crate::limits::{MAX_CHECK_BYTES, MAX_CHECKS};
+use crate::platform::blocking;
+use crate::platform::error::{Error, Result};
+use crate::platform::http::clean_name;
+use crate::platform::limits::{MAX_CHECK_BYTES, MAX_CHECKS};
 
 /// By the basis of the checks, so an entry is never out of date.
 static SUITES: LazyLock<Cache<String, Arc<Suite>>> = LazyLock::new(|| Cache::new(256));
@@ -69,7 +70,7 @@ impl Suite {
     pub async fn of(app: &App, assignment: &Assignment) -> Result<Arc<Self>> {
         let read = async {
             let starter = folders::read_without(app, assignment.starter(), folders::LeftOut::Uploads).await?;
-            Ok(Arc::new(heavy(|| Self::new(&assignment.checks, &starter))))
+            Ok(Arc::new(blocking(|| Self::new(&assignment.checks, &starter))))
         };
         SUITES.get_or_insert_async(&assignment.checks_basis, read).await
     }

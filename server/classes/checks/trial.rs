@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use prose_stage::{Ending, Game, Input};
 
 use super::Subject;
-use crate::limits::{MAX_CHECK_TICKS, MAX_CHECK_WORK};
+use crate::platform::limits::{MAX_CHECK_TICKS, MAX_CHECK_WORK};
 
 /// What an object costs in a tick, counted in a script's steps.
 const OBJECT_WORK: u64 = 10;

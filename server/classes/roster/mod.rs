@@ -25,11 +25,12 @@ use super::{grants, joining, lock};
 use crate::accounts::users::{self, Account, Kind, username_key};
 use crate::accounts::{Person, passwords};
 use crate::api::Routes;
-use crate::app::{App, heavy};
-use crate::error::{Error, Result};
-use crate::http::{File, Query, clean_name};
-use crate::limits::MAX_JSON_BYTES;
-use crate::store::Store;
+use crate::app::App;
+use crate::platform::blocking;
+use crate::platform::error::{Error, Result};
+use crate::platform::http::{File, Query, clean_name};
+use crate::platform::limits::MAX_JSON_BYTES;
+use crate::platform::store::Store;
 
 /// Few enough that other people's logins still get their turn.
 const HASHES_AT_ONCE: usize = 2;
@@ -95,7 +96,7 @@ async fn import_roster(
             .map(|encoding| encoding.decode(&file.0).0.into_owned())
             .ok_or_else(|| Error::Invalid(format!("“{label}” is not the name of an encoding.")))?,
     };
-    let Sheet { rows, mut left_out } = heavy(|| sheet::read(&text)).map_err(Error::Invalid)?;
+    let Sheet { rows, mut left_out } = blocking(|| sheet::read(&text)).map_err(Error::Invalid)?;
     joining::check_room(rows.len())?;
     let entrants = plan(&app.store, &teacher, rows).await?;
     if options.preview != Some(true) {

@@ -11,7 +11,7 @@ use crate::cli::remote::{Client, Disk, Refusal};
 use crate::cli::report;
 use crate::delivery::HEARTBEAT;
 use crate::folders::Link;
-use crate::http::{RELEASE, STALE};
+use crate::platform::http::{RELEASE, STALE};
 
 const BUNDLE: &str = "bundle.json";
 const FIRST_RETRY: Duration = Duration::from_millis(250);

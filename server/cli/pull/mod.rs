@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::remote::{Disk, OverwriteArgs, RemoteArgs};
-use crate::live::LIVE;
+use crate::realtime::LIVE;
 
 #[derive(clap::Args)]
 pub(super) struct Args {

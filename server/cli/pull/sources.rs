@@ -8,8 +8,8 @@ use prose_lang::{Category, Files, Project, decode, is_project_file, script_name}
 use crate::cli::progress::spinner;
 use crate::cli::remote::{self, Client, Disk};
 use crate::cli::{input, report};
-use crate::error::Error;
 use crate::folders::{self, Base, Direction, Link, Overwrite, archive};
+use crate::platform::error::Error;
 
 const MANIFEST: &str = "project.json";
 const ADVICE: &str = "To take the server's versions, pull with --force, which keeps a copy of the folder's in \

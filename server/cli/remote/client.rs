@@ -12,11 +12,11 @@ use ureq::{Agent, Body, RequestBuilder, SendBody};
 
 use crate::cli::progress::{bytes_bar, spinner};
 use crate::folders::Link;
-use crate::http::ZIP;
-use crate::ids::hash;
+use crate::platform::http::ZIP;
+use crate::platform::ids::hash;
 
 /// The server may have a whole project to compile before it answers.
-const ANSWER_PATIENCE: Duration = Duration::from_secs(300);
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(300);
 
 pub struct Client {
     pub server: String,
@@ -36,10 +36,10 @@ pub struct Refusal {
 
 impl Client {
     pub fn new(server: &str, token: &str) -> Self {
-        let config = crate::http::outgoing()
+        let config = crate::platform::http::outgoing()
             .timeout_connect(Some(Duration::from_secs(10)))
-            .timeout_per_read(Some(ANSWER_PATIENCE))
-            .timeout_per_write(Some(ANSWER_PATIENCE));
+            .timeout_per_read(Some(ANSWER_TIMEOUT))
+            .timeout_per_write(Some(ANSWER_TIMEOUT));
         let server = server.trim_end_matches('/').to_owned();
         Self { server, authorization: format!("Bearer {token}"), agent: config.build().into() }
     }

@@ -12,7 +12,7 @@ use crate::cli::input::shown;
 use crate::cli::output::write_atomically;
 use crate::cli::progress::files_bar;
 use crate::folders::Link;
-use crate::store::now;
+use crate::platform::store::now;
 
 /// Each file waits for the disk, and a disk serves many at once as fast as one.
 const WRITERS: usize = 16;

@@ -6,7 +6,7 @@ use prose_lang::{Checked, is_project_file};
 use prose_stage::{Ending, Game, Input, Plan, Screen};
 
 use super::Args;
-use super::outcome::{Outcome, Place, Stage};
+use super::outcome::{GameState, Outcome, Place};
 use crate::cli::{build, input, report};
 use crate::folders;
 
@@ -39,7 +39,7 @@ pub fn play(args: &Args) -> anyhow::Result<ExitCode> {
     if let Some(Ending::Stopped { why }) = &ending {
         (outcome.failed, outcome.why) = (true, Some(why.clone()));
     }
-    outcome.stage = Some(Stage { scene, ticks: game.ticks(), ending });
+    outcome.stage = Some(GameState { scene, ticks: game.ticks(), ending });
     let places =
         game.objects().map(|it| (it.id, Place { name: it.name, prefab: it.prefab, x: it.x, y: it.y }));
     outcome.print(&game.runtime, places, args.json)

@@ -21,12 +21,12 @@ pub struct Outcome {
     #[serde(skip)]
     pub is_check: bool,
     #[serde(flatten)]
-    pub stage: Option<Stage>,
+    pub stage: Option<GameState>,
 }
 
 /// Where a project folder's game had got to.
 #[derive(Serialize)]
-pub struct Stage {
+pub struct GameState {
     pub scene: String,
     pub ticks: u64,
     pub ending: Option<Ending>,
@@ -128,7 +128,7 @@ impl Report<'_> {
                 writeln!(text, "  {} = {}", key.escape_debug(), serde_json::to_string(value)?)?;
             }
         }
-        if let Some(Stage { scene, ticks, ending }) = &self.outcome.stage {
+        if let Some(GameState { scene, ticks, ending }) = &self.outcome.stage {
             let state = match ending {
                 Some(Ending::Win) => "won",
                 Some(Ending::Loss) => "lost",

@@ -16,12 +16,12 @@ use self::peer::Peer;
 use super::document::{Applied, Document};
 use super::ledger::Ledger;
 use super::log::{Record, Stored};
-use super::outline::{Outline, read_state_vector};
 use super::protocol::{self, Incoming};
 use super::relay::Relay;
-use crate::ids::UserId;
-use crate::limits::{MAX_PEOPLE_IN_SCRIPT, MAX_WRITES};
-use crate::live::{Close, Connection};
+use super::validated::{ValidatedUpdate, read_state_vector};
+use crate::platform::ids::UserId;
+use crate::platform::limits::{MAX_PEOPLE_IN_SCRIPT, MAX_WRITES};
+use crate::realtime::{Close, Connection};
 
 /// The least time between two writes of other people's edits to one socket. A lone edit is never held back.
 const PACE: Duration = Duration::from_millis(6);
@@ -83,8 +83,8 @@ impl Room {
     }
 
     fn receive_update(&mut self, from: usize, update: Bytes) -> Result<(), Close> {
-        let outline = Outline::read(&update, MAX_WRITES)?;
-        match self.apply(from, &update, &outline)? {
+        let validated = ValidatedUpdate::read(&update, MAX_WRITES)?;
+        match self.apply(from, &update, &validated)? {
             Applied::Changed(_) => self.retry_early_updates(),
             Applied::Known => {}
             Applied::Early => {
@@ -92,21 +92,26 @@ impl Room {
                 if peer.early.is_empty() {
                     peer.send(protocol::request(&self.document.state_vector()));
                 }
-                peer.hold(update, outline)?;
+                peer.hold(update, validated)?;
             }
         }
         Ok(())
     }
 
-    fn apply<'a>(&mut self, from: usize, update: &'a [u8], outline: &Outline) -> Result<Applied<'a>, Close> {
+    fn apply<'a>(
+        &mut self,
+        from: usize,
+        update: &'a [u8],
+        validated: &ValidatedUpdate,
+    ) -> Result<Applied<'a>, Close> {
         if !self.peers[from].connection.may_edit() {
-            return if self.document.has(update, outline)? {
+            return if self.document.has(update, validated)? {
                 Ok(Applied::Known)
             } else {
                 Err(Close::NotAllowed)
             };
         }
-        let applied = self.document.apply(update, outline)?;
+        let applied = self.document.apply(update, validated)?;
         if let Applied::Changed(change) = &applied {
             self.record(change, &self.peers[from].connection.person.id.clone(), Some(from));
         }
@@ -120,9 +125,9 @@ impl Room {
                 if self.peers[from].early.is_empty() {
                     continue;
                 }
-                for (update, outline) in std::mem::take(&mut self.peers[from].early) {
-                    match self.apply(from, &update, &outline) {
-                        Ok(Applied::Early) => self.peers[from].early.push((update, outline)),
+                for (update, validated) in std::mem::take(&mut self.peers[from].early) {
+                    match self.apply(from, &update, &validated) {
+                        Ok(Applied::Early) => self.peers[from].early.push((update, validated)),
                         Ok(_) => {}
                         Err(close) => self.peers[from].connection.outbox.close(close),
                     }

@@ -6,17 +6,17 @@ use std::sync::Arc;
 use axum::extract::ws::Message;
 use bytes::Bytes;
 
-use crate::limits::{MAX_WAITING_BYTES, MAX_WAITING_MESSAGES};
-use crate::live::{Close, Connection};
+use crate::platform::limits::{MAX_WAITING_BYTES, MAX_WAITING_MESSAGES};
+use crate::realtime::{Close, Connection};
 use crate::sync::ledger::Ledger;
-use crate::sync::outline::Outline;
 use crate::sync::presence::Presence;
+use crate::sync::validated::ValidatedUpdate;
 
 pub struct Peer {
     pub connection: Arc<Connection>,
     pub presence: Option<Presence>,
     /// Updates that came before their predecessors.
-    pub early: Vec<(Bytes, Outline)>,
+    pub early: Vec<(Bytes, ValidatedUpdate)>,
     /// Save marks, each with the count of records that it waits for: unknown while an early update is before it.
     marks: VecDeque<(Bytes, Option<u64>)>,
 }
@@ -30,8 +30,8 @@ impl Peer {
         self.connection.outbox.send(Message::Binary(message));
     }
 
-    pub fn hold(&mut self, update: Bytes, outline: Outline) -> Result<(), Close> {
-        self.early.push((update, outline));
+    pub fn hold(&mut self, update: Bytes, validated: ValidatedUpdate) -> Result<(), Close> {
+        self.early.push((update, validated));
         self.check_waiting()
     }
 

@@ -3,7 +3,7 @@
 use bytes::Bytes;
 
 use super::Room;
-use crate::live::Close;
+use crate::realtime::Close;
 use crate::sync::presence::Presence;
 
 impl Room {

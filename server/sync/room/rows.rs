@@ -4,7 +4,7 @@ use anyhow::anyhow;
 use bytes::Bytes;
 
 use super::Room;
-use crate::live::Close;
+use crate::realtime::Close;
 use crate::sync::document::Applied;
 use crate::sync::log::{Entry, Record, Row};
 use crate::sync::protocol;
@@ -25,7 +25,7 @@ impl Room {
     /// Whether the room now has this row of the log. It does not if it lacks the one before.
     pub fn take_row(&mut self, row: &Row) -> anyhow::Result<bool> {
         if row.position == self.ledger.position + 1 {
-            for record in self.ledger.news_in(row)? {
+            for record in self.ledger.unapplied_in(row)? {
                 if let Applied::Early = self.take_checked(record.update)? {
                     anyhow::bail!("row {} of the log builds on an update that the log lacks", row.position);
                 }

@@ -13,7 +13,7 @@ use yrs::updates::decoder::Decode;
 use yrs::updates::encoder::Encode;
 use yrs::{Any, Doc, Map, ReadTxn, StateVector, Transact, Update};
 
-use super::{Caller, PATIENCE};
+use super::{Caller, TIMEOUT};
 
 pub struct Socket(WebSocketStream<MaybeTlsStream<TcpStream>>);
 
@@ -36,7 +36,7 @@ impl Socket {
     /// The error is the close code.
     pub async fn next(&mut self) -> Result<Vec<u8>, u16> {
         // One deadline for the whole wait, because the server's pings never end.
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + TIMEOUT;
         loop {
             match timeout_at(deadline, self.0.next()).await.expect("a message").unwrap().unwrap() {
                 Message::Close(frame) => return Err(frame.unwrap().code.into()),

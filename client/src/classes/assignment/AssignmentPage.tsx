@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Link, Redirect } from "wouter";
 import { statusOf } from "../../api/client";
-import { Missing, Page } from "../../frame/Page";
+import { Missing, Page } from "../../shell/Page";
 import { Note } from "../../ui/Form";
 import { Loaded, lazy } from "../../ui/states";
 import { attempt } from "../../ui/toast";
@@ -33,13 +33,15 @@ export default function AssignmentPage({ params }: { params: { assignment: strin
   return (
     <Loaded query={query}>
       {(assignment) => (
-        <Loaded query={group}>{(group) => <Frame assignment={assignment} group={group} section={section} />}</Loaded>
+        <Loaded query={group}>
+          {(group) => <AssignmentBody assignment={assignment} group={group} section={section} />}
+        </Loaded>
       )}
     </Loaded>
   );
 }
 
-function Frame({ assignment, group, section }: { assignment: Assignment; group: Class; section: string }) {
+function AssignmentBody({ assignment, group, section }: { assignment: Assignment; group: Class; section: string }) {
   const teaches = group.role === "teacher";
   if (!teaches && section !== "gallery") return <Redirect to={`/classes/${group.id}`} replace />;
   const bar = (

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
 import { api, change, statusOf } from "../../api/client";
-import { Missing, Page } from "../../frame/Page";
+import { Missing, Page } from "../../shell/Page";
 import { Card } from "../../ui/Card";
 import { ask, askName } from "../../ui/Dialog";
 import { Input } from "../../ui/Form";
@@ -22,7 +22,7 @@ const SECTIONS = { "": "Assignments", students: "Students" };
 export default function ClassPage({ params }: { params: { class: string; section?: string } }) {
   const query = useQuery(classQuery(params.class));
   if (statusOf(query.error) === 404) return <Missing what="page" />;
-  return <Loaded query={query}>{(group) => <Frame group={group} section={params.section ?? ""} />}</Loaded>;
+  return <Loaded query={query}>{(group) => <ClassBody group={group} section={params.section ?? ""} />}</Loaded>;
 }
 
 const askToErase = ({ id, name }: Class): void =>
@@ -47,7 +47,7 @@ const askToErase = ({ id, name }: Class): void =>
     },
   });
 
-function Frame({ group, section }: { group: Class; section: string }) {
+function ClassBody({ group, section }: { group: Class; section: string }) {
   const { id, name, role } = group;
   const isArchived = group.archived_at !== null;
   const rename = (): void =>

@@ -2,7 +2,7 @@ import { Link, useLocation } from "wouter";
 import { useLocationProperty } from "wouter/use-browser-location";
 import { api, bodyOf } from "../../api/client";
 import { setUser } from "../../api/session";
-import { Door } from "../../frame/Door";
+import { AuthLayout } from "../../shell/AuthLayout";
 import { Form, Input, Note, type Read, VERBATIM } from "../../ui/Form";
 import { NewPassword } from "../../ui/Password";
 
@@ -20,7 +20,7 @@ export default function Join({ asAdmin }: { asAdmin?: boolean }) {
     });
   };
   return (
-    <Door title={asAdmin ? "Set up your studio" : "Make your account"}>
+    <AuthLayout title={asAdmin ? "Set up your studio" : "Make your account"}>
       <p className="muted">
         {asAdmin ? "This first account is the admin, who invites everyone else." : "You are invited!"} A starter project
         is waiting for you.
@@ -44,6 +44,6 @@ export default function Join({ asAdmin }: { asAdmin?: boolean }) {
       <small>
         Already have an account? <Link href="/">Log in</Link>
       </small>
-    </Door>
+    </AuthLayout>
   );
 }

@@ -3,7 +3,7 @@ import { useState } from "react";
 import { Link } from "wouter";
 import { $api, api, change, type Schemas } from "../../api/client";
 import { checkSession, useUser } from "../../api/session";
-import { Page } from "../../frame/Page";
+import { Page } from "../../shell/Page";
 import { ask } from "../../ui/Dialog";
 import { Face } from "../../ui/Faces";
 import { type Action, Menu } from "../../ui/Menu";

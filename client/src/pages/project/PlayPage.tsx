@@ -1,6 +1,6 @@
 import { Link, useSearchParams } from "wouter";
 import { useProject } from "../../api/project";
-import { Title } from "../../frame/Page";
+import { Title } from "../../shell/Page";
 import { baseOf } from "../../stage/art/uploads";
 import { playPath } from "../../stage/paths";
 import { Playing, RunTools, Tool } from "../../stage/play/Player";

@@ -3,7 +3,7 @@ import { Link } from "wouter";
 import { useProject } from "../../api/project";
 import { useUser } from "../../api/session";
 import { ClassCrumb } from "../../classes/task/TaskActions";
-import { Page } from "../../frame/Page";
+import { Page } from "../../shell/Page";
 import { Menu } from "../../ui/Menu";
 import { projectActions } from "../projects/actions";
 import { ShareButton } from "./ShareButton";

@@ -6,7 +6,7 @@ import { useLiveProject } from "../../api/live";
 import { ProjectContext, VisitorsContext } from "../../api/project";
 import { type Project, projectQuery } from "../../api/queries";
 import { TaskScope } from "../../classes/task/TaskScope";
-import { Missing } from "../../frame/Page";
+import { Missing } from "../../shell/Page";
 import { Icon } from "../../ui/Icon";
 import { Loaded } from "../../ui/states";
 import { mayEdit } from "./roles";

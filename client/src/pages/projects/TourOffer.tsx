@@ -2,9 +2,9 @@ import { navigate } from "wouter/use-browser-location";
 import { api, bodyOf, change } from "../../api/client";
 import { scriptPath } from "../../api/project";
 import { inProject, inScript } from "../../api/queries";
-import { useGuide } from "../../frame/guiding";
 import { chosenTab } from "../../panel/chosenTab";
 import { touring } from "../../panel/stage/touring";
+import { useGuide } from "../../shell/guiding";
 import { Swatch } from "../../stage/art/Canvas";
 import { attempt } from "../../ui/toast";
 

@@ -17,7 +17,7 @@ import { Empty, Loaded } from "../../ui/states";
 import { createFile, withExtension } from "./creating";
 import { HOST, HOST_EXAMPLE } from "./kinds";
 
-interface FrameProps {
+interface FileLayoutProps {
   open: OpenFile;
   /** What deleting the file does to the project. */
   loss: string;
@@ -27,7 +27,7 @@ interface FrameProps {
   children: ReactNode;
 }
 
-function Frame({ open, loss, more = false, absent, children }: FrameProps) {
+function FileLayout({ open, loss, more = false, absent, children }: FileLayoutProps) {
   const { canEdit } = useProject();
   const { name } = open.file;
   const actions = [
@@ -86,7 +86,7 @@ export function TextFile({ name, at, problems }: TextProps) {
   const askToRename = (): void => askName({ title: "Rename file", name, submit: "Rename", run: rename });
 
   return (
-    <Frame
+    <FileLayout
       open={open}
       loss="Games stop getting it with their next fetch."
       more={canEdit && !draft && { label: "Rename", run: askToRename }}
@@ -103,7 +103,7 @@ export function TextFile({ name, at, problems }: TextProps) {
         onChange={open.edit}
         onSubmit={open.save}
       />
-    </Frame>
+    </FileLayout>
   );
 }
 
@@ -126,7 +126,11 @@ export function HostFile() {
     </Empty>
   );
   return (
-    <Frame open={open} loss="Scripts may then call anything, and every block is back in the sidebar." absent={absent}>
+    <FileLayout
+      open={open}
+      loss="Scripts may then call anything, and every block is back in the sidebar."
+      absent={absent}
+    >
       <CodeEditor
         label={HOST}
         text={text}
@@ -136,6 +140,6 @@ export function HostFile() {
         onChange={open.edit}
         onSubmit={open.save}
       />
-    </Frame>
+    </FileLayout>
   );
 }

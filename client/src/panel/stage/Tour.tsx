@@ -1,6 +1,6 @@
 import { useEffect, useRef } from "react";
 import { useEditor } from "../../editor";
-import { useGuide } from "../../frame/guiding";
+import { useGuide } from "../../shell/guiding";
 import type { Run } from "../../stage/play/run";
 import { usePlaying } from "./playing";
 import { touring } from "./touring";

@@ -38,7 +38,7 @@ export function Canvas({ picture, onMove }: Props) {
 }
 
 /** A box with a scene's proportions. Inside a `stage-fit` it is as large as fits. */
-export function Frame({ scenery, children }: { scenery: Scenery; children: ReactNode }) {
+export function Viewport({ scenery, children }: { scenery: Scenery; children: ReactNode }) {
   return (
     <div className="stage-frame" style={{ "--ratio": scenery.width / scenery.height } as CSSProperties}>
       {children}

@@ -3,7 +3,7 @@ import { BACKGROUND, colorOf, fillOf, INK, SHADE, SHINE, type Sprite, spriteOf }
 
 /** An object as it is to be drawn now. Places are in steps, and angles in degrees. */
 export interface Figure {
-  looks: Schemas["Looks"];
+  looks: Schemas["Appearance"];
   x: number;
   y: number;
   heading: number;

@@ -1,10 +1,10 @@
 import { type KeyboardEvent, type PointerEvent, type ReactNode, useEffect, useMemo, useRef } from "react";
 import type { Schemas } from "../../api/client";
-import { Canvas, Frame, pointIn } from "../art/Canvas";
+import { Canvas, pointIn, Viewport } from "../art/Canvas";
 import { imagesOf, type Upload } from "../art/uploads";
+import { JitterBuffer } from "./jitterBuffer";
 import type { Run } from "./run";
 import { hold } from "./run";
-import { Timeline } from "./timeline";
 import "./play.css";
 
 const USUAL = { width: 24, height: 18, background: "" };
@@ -18,13 +18,13 @@ interface StillProps {
 
 /** A scene before it starts. */
 export function Still({ frame, base = "", uploads = [], children }: StillProps) {
-  const figures = useMemo(() => (frame ? Timeline.still(frame) : []), [frame]);
+  const figures = useMemo(() => (frame ? JitterBuffer.still(frame) : []), [frame]);
   const scenery = frame?.screen ?? USUAL;
   return (
-    <Frame scenery={scenery}>
+    <Viewport scenery={scenery}>
       <Canvas picture={{ scenery, figures, image: imagesOf(base, uploads) }} />
       {children}
-    </Frame>
+    </Viewport>
   );
 }
 
@@ -42,7 +42,7 @@ export function GameView({ run }: { run: Run }) {
   const surface = useRef<HTMLDivElement>(null);
   const held = useRef(new Map<string, string>());
   const scenery = screen ?? USUAL;
-  const figures = { [Symbol.iterator]: () => run.timeline.figures.values() };
+  const figures = { [Symbol.iterator]: () => run.buffer.figures.values() };
   useEffect(() => {
     // Arrow keys move between tabs, and must go on doing so.
     if (document.activeElement?.role !== "tab") surface.current?.focus({ preventScroll: true });
@@ -71,7 +71,7 @@ export function GameView({ run }: { run: Run }) {
     if (event.isPrimary) run.input({ input: "pointer", ...pointIn(event, scenery), down: (event.buttons & 1) === 1 });
   };
   return (
-    <Frame scenery={scenery}>
+    <Viewport scenery={scenery}>
       <Canvas
         picture={{ scenery, figures, image: imagesOf(run.options.base, status?.uploads ?? []) }}
         onMove={run.onMove}
@@ -101,7 +101,7 @@ export function GameView({ run }: { run: Run }) {
         {screen && screen.keys.length > 0 && <span className="game-hint">Click here to use the keys</span>}
       </div>
       <Notices run={run} refocus={() => surface.current?.focus()} />
-    </Frame>
+    </Viewport>
   );
 }
 

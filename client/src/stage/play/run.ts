@@ -3,7 +3,7 @@ import { isFinal, retryDelay, socketUrl } from "../../api/socket";
 import { createStore } from "../../ui/store";
 import { uploadUrl } from "../art/uploads";
 import { Speaker } from "../sound/speaker";
-import { type Frame, Timeline } from "./timeline";
+import { type Frame, JitterBuffer } from "./jitterBuffer";
 
 export interface RunOptions {
   /** The address under which `/play` and `/uploads` are. */
@@ -29,7 +29,7 @@ export class Run {
   readonly speech = createStore("");
   /** Why there is no game to show. */
   readonly trouble = createStore("");
-  readonly timeline = new Timeline((frame) => this.show(frame));
+  readonly buffer = new JitterBuffer((frame) => this.show(frame));
 
   private speaker = new Speaker((shelf, id) =>
     uploadUrl(this.options.base, this.status.get()?.uploads ?? [], shelf, id),
@@ -48,7 +48,7 @@ export class Run {
   constructor(readonly options: RunOptions) {
     const draw = (): void => {
       this.refresh = requestAnimationFrame(draw);
-      if (this.timeline.advance(performance.now())) for (const repaint of this.painters) repaint();
+      if (this.buffer.advance(performance.now())) for (const repaint of this.painters) repaint();
     };
     this.connect();
     draw();
@@ -87,7 +87,7 @@ export class Run {
     const socket = new WebSocket(socketUrl(`${base}/play?${query}`));
     this.socket = socket;
     this.number = undefined;
-    this.timeline.forgetClock();
+    this.buffer.forgetClock();
     socket.onopen = () => {
       hold.set(FREE);
       for (const command of this.standing.values()) this.send(command);
@@ -108,9 +108,9 @@ export class Run {
       this.tune();
     } else if (report.whole || report.number - 1 === this.number) {
       this.number = report.number;
-      this.timeline.receive(report, performance.now());
+      this.buffer.receive(report, performance.now());
       // A hidden tab gets no screen refreshes, and its frames would pile up.
-      if (document.hidden) this.timeline.advance(performance.now());
+      if (document.hidden) this.buffer.advance(performance.now());
     } else if (this.number !== undefined || report.number % 60 === 0) {
       // Between two servers a frame can get lost, and so can the answer to this.
       this.number = undefined;

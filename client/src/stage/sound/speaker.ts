@@ -1,6 +1,6 @@
 import { SAMPLE_RATE, synthesizeMusic, synthesizeSound } from "./library";
 
-type Shelf = "sounds" | "music";
+type SoundKind = "sounds" | "music";
 
 /** More at once would only be noise. */
 const MOST_SOUNDS = 12;
@@ -19,7 +19,7 @@ function audio(): AudioContext {
 }
 
 /** An upload that cannot be fetched or decoded falls back on what is built in. */
-async function load(shelf: Shelf, id: string, url: string | undefined): Promise<AudioBuffer> {
+async function load(shelf: SoundKind, id: string, url: string | undefined): Promise<AudioBuffer> {
   const decode = async (response: Response): Promise<AudioBuffer> =>
     audio().decodeAudioData(await response.arrayBuffer());
   const uploaded = url && (await fetch(url).then(decode).catch(console.warn));
@@ -37,7 +37,7 @@ export class Speaker {
   private sounds = new Set<AudioBufferSourceNode>();
   private music?: { id: string; source: AudioBufferSourceNode };
 
-  constructor(private urlOf: (shelf: Shelf, id: string) => string | undefined) {}
+  constructor(private urlOf: (shelf: SoundKind, id: string) => string | undefined) {}
 
   setVolume(volume: number): void {
     this.volume = volume;
@@ -70,7 +70,7 @@ export class Speaker {
     this.setMusic("");
   }
 
-  private start(shelf: Shelf, id: string): AudioBufferSourceNode {
+  private start(shelf: SoundKind, id: string): AudioBufferSourceNode {
     if (!this.output) {
       this.output = new GainNode(audio(), { gain: this.volume });
       this.output.connect(audio().destination);

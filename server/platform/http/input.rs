@@ -1,0 +1,117 @@
+//! Reading what a caller sent, with every refusal as problem JSON.
+
+use std::time::Duration;
+
+use axum::extract::rejection::{PathRejection, QueryRejection};
+use axum::extract::{FromRequest, FromRequestParts, Request};
+use axum_extra::headers::{ContentLength, HeaderMapExt};
+use bytes::Bytes;
+use http_body_util::{BodyExt, LengthLimitError, Limited};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use tokio::time::timeout;
+use utoipa::ToSchema;
+
+use crate::platform::error::{Error, Result};
+use crate::platform::limits::{MAX_JSON_BYTES, MAX_NAME_CHARS};
+use crate::platform::{LIGHT_BYTES, blocking_if};
+
+const DRAIN_TIME: Duration = Duration::from_secs(30);
+
+#[derive(FromRequestParts)]
+#[from_request(via(axum::extract::Path), rejection(Error))]
+pub struct Path<T>(pub T);
+
+#[derive(FromRequestParts)]
+#[from_request(via(axum::extract::Query), rejection(Error))]
+pub struct Query<T>(pub T);
+
+impl From<PathRejection> for Error {
+    fn from(rejection: PathRejection) -> Self {
+        Self::Malformed(rejection.body_text())
+    }
+}
+
+impl From<QueryRejection> for Error {
+    fn from(rejection: QueryRejection) -> Self {
+        Self::Malformed(rejection.body_text())
+    }
+}
+
+/// A body of at most `LIMIT` bytes.
+pub struct File<const LIMIT: usize>(pub Bytes);
+
+impl<S: Sync, const LIMIT: usize> FromRequest<S> for File<LIMIT> {
+    type Rejection = Error;
+
+    async fn from_request(request: Request, _: &S) -> Result<Self> {
+        let is_too_large = request.headers().typed_get().is_some_and(|ContentLength(it)| it > LIMIT as u64);
+        let mut body = request.into_body();
+        if !is_too_large {
+            match Limited::new(&mut body, LIMIT).collect().await {
+                Ok(content) => return Ok(Self(content.to_bytes())),
+                Err(error) if error.is::<LengthLimitError>() => {}
+                Err(_) => return Err(Error::Malformed("The request broke off before its end.".to_owned())),
+            }
+        }
+        // Hanging up on a caller who is still sending would give them a broken pipe in place of the reason.
+        tokio::spawn(timeout(DRAIN_TIME, async move { while let Some(Ok(_)) = body.frame().await {} }));
+        Err(Error::OverLimit(format!("The request is over its limit of {} MiB.", LIMIT >> 20)))
+    }
+}
+
+impl<const LIMIT: usize> File<LIMIT> {
+    pub fn text(&self, name: &str) -> Result<String> {
+        prose_lang::decode(&self.0).map_err(Error::in_file(name))
+    }
+}
+
+/// A JSON body, whatever its `Content-Type` says.
+pub struct Input<T, const LIMIT: usize = MAX_JSON_BYTES>(pub T);
+
+impl<S: Sync, T: DeserializeOwned, const LIMIT: usize> FromRequest<S> for Input<T, LIMIT> {
+    type Rejection = Error;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self> {
+        let file = File::<LIMIT>::from_request(request, state).await?;
+        blocking_if(file.0.len() > LIGHT_BYTES, || Self::parse(&file.text("The request")?))
+    }
+}
+
+impl<T: DeserializeOwned, const LIMIT: usize> Input<T, LIMIT> {
+    fn parse(text: &str) -> Result<Self> {
+        let json = if text.trim().is_empty() { "{}" } else { text };
+        serde_json::from_str(json).map(Self).map_err(|error| match error.is_data() {
+            true => Error::Invalid(format!("The request does not fit: {error}.")),
+            false => Error::Malformed(format!("The request is not JSON: {error}.")),
+        })
+    }
+}
+
+#[derive(Deserialize, ToSchema)]
+pub struct Name {
+    pub name: String,
+}
+
+/// A name as people see it, without the spaces around it.
+pub fn clean_name(name: &str) -> Result<&str> {
+    let name = name.trim();
+    let fault = if name.is_empty() {
+        "Type a name first.".to_owned()
+    } else if name.chars().count() > MAX_NAME_CHARS {
+        format!("A name can have {MAX_NAME_CHARS} characters at most.")
+    } else if name.chars().any(char::is_control) {
+        "A name cannot hold line breaks or other control characters.".to_owned()
+    } else {
+        return Ok(name);
+    };
+    Err(Error::Invalid(fault))
+}
+
+/// Some paragraphs that people wrote, which may be none. `what` names them in a refusal.
+pub fn clean_text(what: &str, text: &str, most_chars: usize) -> Result<String> {
+    if text.chars().count() > most_chars {
+        return Err(Error::OverLimit(format!("{what} can have {most_chars} characters at most.")));
+    }
+    Ok(text.trim().replace(|letter: char| letter.is_control() && !matches!(letter, '\n' | '\t'), ""))
+}

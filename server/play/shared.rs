@@ -1,0 +1,168 @@
+//! "Play together": a project's one shared run. It lives on the node that holds its lease, and watchers on other
+//! nodes reach it over the bus.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use axum::extract::ws::{Message, Utf8Bytes};
+use serde::{Deserialize, Serialize};
+use tokio::sync::{Mutex, mpsc};
+use tokio::time::interval;
+
+use super::director::{self, Mailbox};
+use super::protocol::Command;
+use super::run::{MAILBOX_SIZE, Mail, Setup};
+use super::watchers::{Seat, WatcherId};
+use crate::app::App;
+use crate::platform::bus::Bus;
+use crate::platform::error::Result;
+use crate::platform::ids::{ProjectId, random_text};
+use crate::platform::store::{Store, now};
+use crate::realtime::Event;
+
+const LEASE: Duration = Duration::from_secs(9);
+const HEARTBEAT: Duration = Duration::from_secs(1);
+/// A run and a watcher on another node give each other up after this long.
+pub const SILENCE: Duration = Duration::from_secs(5);
+const EVERYONE: WatcherId = 0;
+
+/// Those on this node.
+#[derive(Default)]
+pub struct SharedRuns(Mutex<HashMap<ProjectId, Mailbox>>);
+
+/// From a watcher to a run on another node.
+#[derive(Serialize, Deserialize)]
+enum Note {
+    Here(WatcherId, String),
+    Leave(WatcherId),
+    Command(WatcherId, Command),
+}
+
+fn notes_topic(project: &ProjectId) -> String {
+    format!("run:{project}:notes")
+}
+
+/// From a run to its watchers on other nodes.
+pub struct Outlet {
+    bus: Bus,
+    topic: String,
+}
+
+impl Outlet {
+    pub fn new(bus: &Bus, project: &ProjectId) -> Self {
+        Self { bus: bus.clone(), topic: format!("run:{project}:reports") }
+    }
+
+    pub fn send(&self, to: Option<WatcherId>, text: &str) {
+        self.bus.publish(&self.topic, &[&to.unwrap_or(EVERYONE).to_be_bytes(), text.as_bytes()].concat());
+    }
+}
+
+pub async fn is_going_on(store: &Store, project: &ProjectId) -> Result<bool> {
+    let query = sqlx::query("SELECT 1 FROM shared_runs WHERE project_id = $1 AND expires_at > $2");
+    Ok(query.bind(project).bind(now()).fetch_optional(&store.read).await?.is_some())
+}
+
+/// Takes or renews the lease. A server on its own takes whatever it finds, which can only be its own.
+async fn lease(app: &App, project: &ProjectId, run: &str) -> Result<bool> {
+    let query = sqlx::query(
+        "INSERT INTO shared_runs (project_id, node, run, expires_at) VALUES ($1, $2, $3, $4)
+         ON CONFLICT (project_id) DO UPDATE SET node = excluded.node, run = excluded.run, expires_at = excluded.expires_at
+         WHERE shared_runs.node = excluded.node OR shared_runs.expires_at < $5",
+    );
+    let query = query.bind(project).bind(app.bus.node().unwrap_or(0) as i64).bind(run);
+    Ok(query
+        .bind(now() + LEASE.as_millis() as i64)
+        .bind(now())
+        .execute(&app.store.write)
+        .await?
+        .rows_affected()
+        > 0)
+}
+
+/// Joins the project's shared run, wherever it is, or starts it here.
+pub async fn join(app: &App, project: &ProjectId, setup: Setup, joining: Mail) -> Result<Mailbox> {
+    let mut runs = app.shared_runs.0.lock().await;
+    runs.retain(|_, mailbox| !mailbox.is_closed());
+    if let Some(mailbox) = runs.get(project).cloned() {
+        drop(runs);
+        let _ = mailbox.send(joining).await;
+        return Ok(mailbox);
+    }
+    let run = random_text(16);
+    if !lease(app, project, &run).await? {
+        let (mailbox, mail) = mpsc::channel(MAILBOX_SIZE);
+        tokio::spawn(visit(app.clone(), project.clone(), joining, mail));
+        return Ok(mailbox);
+    }
+    let mailbox = director::start(app, project, setup, joining);
+    runs.insert(project.clone(), mailbox.clone());
+    tokio::spawn(host(app.clone(), project.clone(), run, mailbox.clone()));
+    Ok(mailbox)
+}
+
+/// Keeps the lease for as long as the run lasts, and brings it the other nodes' notes.
+async fn host(app: App, project: ProjectId, run: String, mailbox: Mailbox) {
+    app.connections.publish(&project, &Event::Stage);
+    let mut notes = app.bus.subscribe(&notes_topic(&project));
+    let listen = async {
+        loop {
+            let mail = match notes.next().await.and_then(|note| serde_json::from_slice(&note).ok()) {
+                Some(Note::Here(id, name)) => {
+                    Mail::Join { id, name, seat: Seat::Elsewhere { heard: Instant::now() } }
+                }
+                Some(Note::Leave(id)) => Mail::Leave(id),
+                Some(Note::Command(id, command)) => Mail::Command(id, command),
+                None => continue,
+            };
+            let _ = mailbox.send(mail).await;
+        }
+    };
+    let renew = async {
+        loop {
+            tokio::time::sleep(LEASE / 3).await;
+            if matches!(lease(&app, &project, &run).await, Ok(false)) {
+                break;
+            }
+        }
+    };
+    tokio::select! {
+        () = listen => {}
+        // Its watchers connect again, and find the run that took its place.
+        () = renew => drop(mailbox.send(Mail::End).await),
+        () = mailbox.closed() => {}
+    }
+    let query = sqlx::query("DELETE FROM shared_runs WHERE project_id = $1 AND run = $2");
+    if let Err(error) = query.bind(&project).bind(&run).execute(&app.store.write).await {
+        tracing::warn!("cannot give up a shared run's lease, which will run out by itself: {error}");
+    }
+    app.connections.publish(&project, &Event::Stage);
+}
+
+/// Stands in, for one watcher, for a run that is on another node.
+async fn visit(app: App, project: ProjectId, joining: Mail, mut mail: mpsc::Receiver<Mail>) {
+    let Mail::Join { id, name, seat: Seat::Here(connection) } = joining else { return };
+    let say = |note: Note| {
+        app.bus.publish(&notes_topic(&project), &serde_json::to_vec(&note).expect("a note is plain data"));
+    };
+    let mut reports = app.bus.subscribe(&Outlet::new(&app.bus, &project).topic);
+    let (mut heartbeats, mut heard) = (interval(HEARTBEAT), Instant::now());
+    while heard.elapsed() < SILENCE {
+        tokio::select! {
+            report = reports.next() => match report.as_ref().and_then(|report| report.split_first_chunk()) {
+                Some((to, text)) if [id, EVERYONE].contains(&WatcherId::from_be_bytes(*to)) => {
+                    heard = Instant::now();
+                    Utf8Bytes::try_from(text.to_vec()).into_iter().for_each(|text| connection.outbox.send(Message::Text(text)));
+                }
+                Some(_) => {}
+                None => [Note::Here(id, name.clone()), Note::Command(id, Command::Refresh)].into_iter().for_each(say),
+            },
+            _ = heartbeats.tick() => say(Note::Here(id, name.clone())),
+            mail = mail.recv() => match mail {
+                Some(Mail::Command(id, command)) => say(Note::Command(id, command)),
+                _ => break,
+            },
+        }
+    }
+    say(Note::Leave(id));
+}

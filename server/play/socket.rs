@@ -1,0 +1,186 @@
+//! The WebSocket through which a game is played.
+
+use axum::extract::State;
+use axum::extract::ws::{Message, WebSocket};
+use axum::response::Response;
+use bytes::Bytes;
+use parking_lot::Mutex;
+use serde::Deserialize;
+use utoipa::IntoParams;
+use utoipa_axum::routes;
+
+use super::director::{self, Mailbox};
+use super::hold::Hold;
+use super::protocol::{Command, Report};
+use super::run::{Mail, Setup};
+use super::shared;
+use super::watchers::{Seat, WatcherId};
+use crate::api::Routes;
+use crate::app::App;
+use crate::platform::http::Query;
+use crate::platform::ids::{ProjectId, UserId};
+use crate::platform::limits::{MAX_COMMAND_BYTES, MAX_GAMES_OF_A_PERSON, MAX_PLAYERS};
+use crate::projects::Viewer;
+use crate::realtime::{Close, Receiver, Registration, Upgrade, pump, refuse};
+
+pub fn routes() -> Routes {
+    Routes::new().routes(routes!(play_project))
+}
+
+#[derive(Default, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Options {
+    /// Joins the project's shared run, or starts it. Otherwise the run is this socket's own.
+    together: Option<bool>,
+    /// Where a new run starts. By default, in the first scene.
+    scene: Option<String>,
+    seed: Option<u64>,
+}
+
+/// A WebSocket that runs the project's game. It takes each `PlayCommand` as binary JSON, and sends `PlayReport`s.
+#[utoipa::path(get, path = "/projects/{project}/play", params(Options), responses((status = 101)))]
+async fn play_project(
+    State(app): State<App>,
+    member: Viewer,
+    Query(options): Query<Options>,
+    upgrade: Upgrade,
+) -> Response {
+    open(app, member.project.clone(), member, options, upgrade, std::future::pending())
+}
+
+/// A private run of someone else's project, without the debugger. It lasts while `member` stays one of their own,
+/// and until `welcome` ends.
+pub fn play_as_guest(
+    app: App,
+    project: ProjectId,
+    member: Viewer,
+    upgrade: Upgrade,
+    welcome: impl Future<Output = ()> + Send + 'static,
+) -> Response {
+    open(app, project, member, Options::default(), upgrade, welcome)
+}
+
+fn open(
+    app: App,
+    project: ProjectId,
+    member: Viewer,
+    options: Options,
+    upgrade: Upgrade,
+    welcome: impl Future<Output = ()> + Send + 'static,
+) -> Response {
+    upgrade.accepting(MAX_COMMAND_BYTES).on_upgrade(async move |socket| {
+        match join(&app, &project, member, options).await {
+            Ok(player) => player.serve(&app, socket, welcome).await,
+            Err(close) => refuse(socket, close).await,
+        }
+    })
+}
+
+struct Player {
+    id: WatcherId,
+    is_guest: bool,
+    mailbox: Mailbox,
+    registration: Registration,
+    pauses: Mutex<Pauses>,
+}
+
+/// Who wants the game to stand still.
+#[derive(Default)]
+struct Pauses {
+    player: bool,
+    teacher: bool,
+}
+
+async fn join(app: &App, project: &ProjectId, member: Viewer, options: Options) -> Result<Player, Close> {
+    let is_guest = member.project != *project;
+    let registration = Registration::for_player(app, member).await?;
+    let connection = registration.connection.clone();
+    let everyone = app.connections.all();
+    check_room(
+        everyone.iter().filter(|it| it.plays).map(|it| &it.person.id).collect(),
+        &connection.person.id,
+    )?;
+    let (id, setup) =
+        (rand::random_range(1..WatcherId::MAX), Setup { scene: options.scene, seed: options.seed, is_guest });
+    let joining = Mail::Join { id, name: connection.person.name.clone(), seat: Seat::Here(connection) };
+    let mailbox = match options.together {
+        Some(true) => shared::join(app, project, setup, joining).await.map_err(|_| INTERRUPTED)?,
+        _ => director::start(app, project, setup, joining),
+    };
+    Ok(Player { id, is_guest, mailbox, registration, pauses: Mutex::default() })
+}
+
+/// `players` has the person at each of this node's sockets that play, the newcomer's included.
+fn check_room(players: Vec<&UserId>, newcomer: &UserId) -> Result<(), Close> {
+    if players.len() > MAX_PLAYERS {
+        return Err(Close::OverLimit("Too many people are playing right now. Try again soon."));
+    }
+    if players.into_iter().filter(|player| *player == newcomer).count() > MAX_GAMES_OF_A_PERSON {
+        return Err(Close::OverLimit("You have too many games running. Stop one in another tab."));
+    }
+    Ok(())
+}
+
+const INTERRUPTED: Close = Close::TryAgain("The game was interrupted.");
+
+impl Player {
+    async fn serve(self, app: &App, socket: WebSocket, welcome: impl Future<Output = ()>) {
+        let outbox = &self.registration.connection.outbox;
+        let outlast_run = async {
+            outbox.close(tokio::select! {
+                () = self.mailbox.closed() => INTERRUPTED,
+                () = welcome => Close::NotAllowed,
+            });
+            std::future::pending().await
+        };
+        tokio::select! {
+            () = pump(socket, outbox, &self) => {}
+            () = outlast_run => {}
+            () = self.obey_teacher(app) => {}
+        }
+        let _ = self.mailbox.send(Mail::Leave(self.id)).await;
+    }
+
+    /// The game is only paused, so it carries on from where it stood.
+    async fn obey_teacher(&self, app: &App) {
+        let (connection, mut hold) = (&self.registration.connection, Hold::default());
+        loop {
+            hold = hold.next(&app.store, &connection.person.id).await;
+            if std::mem::replace(&mut self.pauses.lock().teacher, hold.paused) != hold.paused {
+                let paused = hold.paused || self.pauses.lock().player;
+                let _ = self.mailbox.send(Mail::Command(self.id, Command::Pause { paused })).await;
+            }
+            connection.outbox.send(Message::Text(Report::Hold { hold }.text()));
+        }
+    }
+
+    /// Notes the player's own pause, and refuses to move a game that the teacher holds.
+    fn may_send(&self, command: &Command) -> bool {
+        let mut pauses = self.pauses.lock();
+        pauses.player = match command {
+            Command::Pause { paused } => *paused,
+            Command::Step => true,
+            _ => return true,
+        };
+        !pauses.teacher
+    }
+}
+
+impl Receiver for Player {
+    async fn receive(&self, message: Bytes) -> Result<(), Close> {
+        match serde_json::from_slice(&message).map_err(|_| Close::Malformed("This is not a command."))? {
+            Command::Inspect { .. } if self.is_guest => Err(Close::NotAllowed),
+            command if !self.may_send(&command) => Ok(()),
+            command => self.mailbox.send(Mail::Command(self.id, command)).await.map_err(|_| INTERRUPTED),
+        }
+    }
+}
+
+/// Without sockets, since so many running games would take minutes. `tests/api/stage.rs` meets the other limit with them.
+#[test]
+fn a_node_takes_players_up_to_its_limit() {
+    let people: Vec<_> = (0..=MAX_PLAYERS).map(|_| UserId::random()).collect();
+    assert!(check_room(people.iter().skip(1).collect(), &people[1]).is_ok());
+    let refusal = check_room(people.iter().collect(), &people[0]);
+    assert!(matches!(refusal, Err(Close::OverLimit(reason)) if reason.contains("Too many people")));
+}

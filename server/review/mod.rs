@@ -1,0 +1,10 @@
+//! Looking back at a project, and talking about it. See `docs/history.md`.
+
+pub mod comments;
+mod history;
+
+use crate::api::Routes;
+
+pub fn routes() -> Routes {
+    history::routes().merge(comments::routes())
+}

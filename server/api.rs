@@ -1,6 +1,7 @@
 //! Gathers every subject's routes into the router and its OpenAPI document.
 
 use axum::Router;
+use axum::extract::FromRef;
 use axum::http::{HeaderValue, header};
 use axum::middleware::{from_fn_with_state, map_request_with_state};
 use axum::routing::get;
@@ -11,19 +12,17 @@ use tower_http::compression::{CompressionLayer, DefaultPredicate, Predicate};
 use tower_http::set_header::SetResponseHeaderLayer;
 use utoipa::openapi::path::{ParameterBuilder, ParameterIn};
 use utoipa::openapi::security::{ApiKey, ApiKeyValue, Http, HttpAuthScheme, SecurityScheme};
-use utoipa::openapi::{Content, Ref, Required, ResponseBuilder};
+use utoipa::openapi::{Content, OpenApi as OpenApiDocument, Ref, Required, ResponseBuilder};
 use utoipa::{OpenApi, PartialSchema};
 use utoipa_axum::router::OpenApiRouter;
 
-use crate::app::App;
 use crate::platform::error::{Error, Problem};
 use crate::platform::http;
+use crate::services::Services;
 use crate::{
-    accounts, admin, analysis, classes, delivery, examples, folders, operations, play, realtime, review,
-    scripts, settings, signup, sync,
+    accounts, analysis, classes, delivery, folders, operations, play, projects, realtime, review, signup,
+    sync,
 };
-
-pub type Routes = OpenApiRouter<App>;
 
 const PAGE_POLICY: &str = "default-src 'self'; img-src 'self' data: blob:; media-src 'self' blob:; object-src 'none'; \
                            base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
@@ -37,53 +36,67 @@ const PAGE_POLICY: &str = "default-src 'self'; img-src 'self' data: blob:; media
 )]
 struct Document;
 
-fn routes() -> (Router<App>, String) {
-    let (api, mut document) = Routes::with_openapi(Document::openapi())
-        .merge(accounts::routes())
-        .merge(admin::routes())
-        .merge(signup::routes())
-        .merge(settings::routes())
-        .merge(scripts::routes())
-        .merge(analysis::routes())
-        .merge(delivery::routes())
-        .merge(classes::routes())
-        .merge(folders::routes())
-        .merge(review::routes())
-        .merge(operations::routes())
-        .merge(play::routes())
-        .merge(examples::routes())
-        .merge(sync::routes())
-        .merge(realtime::routes())
-        .split_for_parts();
-    complete(&mut document);
-    (api, document.to_json().expect("the OpenAPI document is plain data"))
+/// A subject's routes, and how they get their state.
+struct Subject {
+    document: OpenApiDocument,
+    serve: Box<dyn FnOnce(&Services) -> Router>,
+}
+
+impl Subject {
+    fn of<S: FromRef<Services> + Clone + Send + Sync + 'static>(routes: OpenApiRouter<S>) -> Self {
+        let (router, document) = routes.split_for_parts();
+        Self { document, serve: Box::new(|services| router.with_state(S::from_ref(services))) }
+    }
+
+    fn all() -> [Self; 11] {
+        [
+            Self::of(accounts::routes()),
+            Self::of(signup::routes()),
+            Self::of(projects::routes()),
+            Self::of(analysis::routes()),
+            Self::of(delivery::routes()),
+            Self::of(classes::routes()),
+            Self::of(folders::routes()),
+            Self::of(review::routes()),
+            Self::of(operations::routes()),
+            Self::of(play::routes()),
+            Self::of(sync::routes()),
+        ]
+    }
 }
 
 pub fn document() -> String {
-    routes().1
+    let mut document = Subject::all()
+        .into_iter()
+        .map(|subject| subject.document)
+        .fold(Document::openapi(), OpenApiDocument::merge_from);
+    complete(&mut document);
+    document.to_json().expect("the OpenAPI document is plain data")
 }
 
-pub fn router(app: App, page: Router) -> Router {
-    let (api, document) = routes();
+pub fn router(services: &Services, page: Router) -> Router {
+    let (hub, site) = (&services.projects.hub, &services.accounts.site);
+    let api = Subject::all()
+        .into_iter()
+        .map(|subject| (subject.serve)(services))
+        .fold(Router::new(), Router::merge);
     let api = api
-        .route("/openapi.json", get(([(header::CONTENT_TYPE, http::JSON)], Bytes::from(document))))
+        .route("/openapi.json", get(([(header::CONTENT_TYPE, http::JSON)], Bytes::from(document()))))
         .fallback(async || Error::NotFound("such address in the API".to_owned()))
         .method_not_allowed_fallback(async || Error::WrongMethod)
-        .layer(from_fn_with_state(app.clone(), http::refuse_other_sites))
-        .layer(map_request_with_state(app.clone(), http::see_through_proxies))
-        .layer(from_fn_with_state(app.clone(), operations::measure))
+        .layer(from_fn_with_state(site.clone(), http::refuse_other_sites))
+        .layer(map_request_with_state(site.clone(), http::see_through_proxies))
+        .layer(from_fn_with_state(hub.clone(), operations::measure))
         .layer(delivery::web_games())
-        .layer(default_header(header::CACHE_CONTROL, "no-store"))
-        .with_state(app.clone());
+        .layer(default_header(header::CACHE_CONTROL, "no-store"));
     let worth_compressing = DefaultPredicate::new().and(NotForContentType::const_new(http::ZIP));
     Router::new()
         .nest("/api/v1", api)
-        .merge(operations::probes(app.clone()))
+        .merge(operations::probes(hub.clone()))
         .merge(page.layer(default_header(header::CONTENT_SECURITY_POLICY, PAGE_POLICY)))
         .layer(default_header(header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
         .layer(default_header(header::X_FRAME_OPTIONS, "DENY"))
         .layer(CompressionLayer::new().quality(CompressionLevel::Precise(4)).compress_when(worth_compressing))
-        .layer(from_fn_with_state(app, delivery::answer_repeats))
 }
 
 fn default_header(name: header::HeaderName, value: &'static str) -> SetResponseHeaderLayer<HeaderValue> {
@@ -91,7 +104,7 @@ fn default_header(name: header::HeaderName, value: &'static str) -> SetResponseH
 }
 
 /// Adds what holds for all routes alike: how to log in, the path's parameters, and the form of an error.
-fn complete(document: &mut utoipa::openapi::OpenApi) {
+fn complete(document: &mut OpenApiDocument) {
     let components = document.components.get_or_insert_default();
     components.add_security_scheme("token", SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer)));
     let cookie = ApiKey::Cookie(ApiKeyValue::new(accounts::SESSION_COOKIE));

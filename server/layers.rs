@@ -5,11 +5,8 @@ use std::fs;
 use walkdir::WalkDir;
 
 /// Each may import only from those before it. docs/architecture.md says what each is for.
-const LAYERS: &str = "platform standard accounts operations projects realtime schedule sync scripts settings play \
-                      analysis delivery folders review examples signup classes admin server cli";
-
-/// The shared state and the router, which gather all the subjects and which all the subjects use.
-const HUBS: [&str; 2] = ["app", "api"];
+const LAYERS: &str = "platform realtime accounts sync versions build projects analysis play delivery folders review \
+                      signup classes operations services api server cli";
 
 #[test]
 fn imports_run_one_way() {
@@ -17,7 +14,7 @@ fn imports_run_one_way() {
     let mut faults = Vec::new();
     for file in WalkDir::new("server").into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
         let folder = file.path().iter().nth(1).unwrap().to_str().unwrap().trim_end_matches(".rs");
-        if HUBS.contains(&folder) || ["lib", "main", "layers"].contains(&folder) {
+        if ["lib", "main", "layers"].contains(&folder) {
             continue;
         }
         let own = layer(folder).unwrap_or_else(|| panic!("give {folder} its place in LAYERS"));

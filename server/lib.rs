@@ -1,14 +1,12 @@
 //! Prose Studio's service and command line. `docs/architecture.md` maps the folders.
 
 mod accounts;
-mod admin;
 mod analysis;
 mod api;
-mod app;
+mod build;
 mod classes;
 pub mod cli;
 mod delivery;
-mod examples;
 mod folders;
 #[cfg(test)]
 mod layers;
@@ -18,13 +16,11 @@ mod play;
 mod projects;
 mod realtime;
 mod review;
-mod schedule;
-mod scripts;
 mod server;
-mod settings;
+mod services;
 mod signup;
-mod standard;
 mod sync;
+mod versions;
 
 pub use platform::limits;
 pub use platform::store::Location;

@@ -2,7 +2,6 @@
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Context;
@@ -13,13 +12,13 @@ use tokio::task::JoinSet;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
-use crate::app::{App, Services};
+use crate::operations::upgrade;
 use crate::platform::bus::Bus;
 use crate::platform::http;
-use crate::platform::store::{Claim, Location, Store};
-use crate::realtime::{self, Close, Connections};
-use crate::sync::{self, Rooms};
-use crate::{api, classes, scripts, signup};
+use crate::platform::store::{Claim, Location};
+use crate::realtime::{self, Close, Hub, Sockets};
+use crate::services::Services;
+use crate::{api, build, classes, signup, sync};
 
 #[derive(Clone)]
 pub struct Config {
@@ -56,7 +55,7 @@ pub struct Server {
     pub address: SocketAddr,
     /// The link that creates the first admin, while there is none.
     pub setup_link: Option<String>,
-    app: App,
+    services: Services,
     stopping: CancellationToken,
     requests: JoinSet<std::io::Result<()>>,
     background: JoinSet<()>,
@@ -71,7 +70,7 @@ impl Server {
             .await
             .with_context(|| format!("cannot listen on {}", config.listen))?;
         let address = listener.local_addr()?;
-        let store = Store::open(&config.database).await?;
+        let store = upgrade::open(&config.database).await?;
         let claim = store.claim(config.redis.is_some()).await?;
         let bus = match &config.redis {
             Some(url) => Bus::connect(url).await?,
@@ -80,65 +79,54 @@ impl Server {
         let Config { public_url, trusted_proxies, provider, .. } = config;
         let site = http::Site { address, public_url, trusted_proxies };
         let setup_link = signup::setup_path(&store).await?.map(|path| site.url() + &path);
-        let app = Arc::new(Services {
-            rooms: Rooms::new(store.clone(), bus.clone()),
-            site,
-            provider,
-            store,
-            metrics: Default::default(),
-            repeats: Default::default(),
-            connections: Connections::new(bus.clone()),
-            bus,
-            schedule: Default::default(),
-            turns: Default::default(),
-            surveys: Default::default(),
-            bundles: Default::default(),
-            shared_runs: Default::default(),
-            throttle: Default::default(),
-            walls: Default::default(),
-        });
+        let hub = Hub::new(store.clone(), bus);
+        let services = Services::new(hub.clone(), site, provider);
 
         let mut background = JoinSet::new();
-        background.spawn(sync::keep_committing(app.clone()));
+        background.spawn(sync::keep_committing(services.rooms.clone()));
         for _ in 0..std::thread::available_parallelism()?.get().div_ceil(2) {
-            background.spawn(scripts::keep_compiling(app.clone()));
+            background.spawn(build::keep_compiling(services.projects.builds.clone()));
         }
-        background.spawn(app.store.clone().keep_scrubbing());
-        background.spawn(classes::keep_answering(app.clone()));
-        background.spawn(realtime::keep_rechecking(app.clone()));
-        background.spawn(sync::keep_evicting(app.clone(), config.room_idle_time));
+        background.spawn(store.keep_scrubbing());
+        background.spawn(classes::keep_answering(services.school.clone()));
+        background.spawn(realtime::keep_rechecking(hub));
+        background.spawn(sync::keep_evicting(services.rooms.clone(), config.room_idle_time));
 
-        let router = api::router(app.clone(), http::page::router(config.client.as_deref()));
+        let router = api::router(&services, http::page::router(config.client.as_deref()));
         let listener = listener.tap_io(|socket| drop(tune(socket)));
         let stopping = CancellationToken::new();
         let serve = axum::serve(listener, router.into_make_service_with_connect_info::<SocketAddr>())
             .with_graceful_shutdown(stopping.clone().cancelled_owned());
         let mut requests = JoinSet::new();
         requests.spawn(serve.into_future());
-        Ok(Self { address, setup_link, app, stopping, requests, background, _claim: claim })
+        Ok(Self { address, setup_link, services, stopping, requests, background, _claim: claim })
     }
 
     pub(crate) fn site(&self) -> &http::Site {
-        &self.app.site
+        &self.services.accounts.site
     }
 
     /// The number of scripts whose documents are in memory.
     pub fn open_rooms(&self) -> usize {
-        self.app.rooms.all().len()
+        self.services.rooms.all().len()
     }
 
     pub async fn stop(mut self) {
         self.stopping.cancel();
-        self.app.connections.close_all(|_| true, Close::TryAgain("The server is restarting."));
+        self.services
+            .rooms
+            .hub
+            .connections
+            .close(&Sockets::All, Close::TryAgain("The server is restarting."));
         let _ = timeout(STOP_TIMEOUT, self.requests.join_next()).await;
-        for room in self.app.rooms.all() {
+        for room in self.services.rooms.all() {
             if room.all_committed().await.is_err() {
                 tracing::warn!("stopping with unsaved edits; their editors still hold them");
                 break;
             }
         }
         self.background.shutdown().await;
-        let _ = timeout(STOP_TIMEOUT, self.app.store.close()).await;
+        let _ = timeout(STOP_TIMEOUT, self.services.rooms.hub.store.close()).await;
     }
 }
 

@@ -34,3 +34,7 @@ pub const MAX_DIAGNOSTICS: usize = 200;
 pub const MAX_UPLOAD_BYTES: usize = 8 * 1024 * 1024;
 /// Pixels along either side of an uploaded image.
 pub const MAX_IMAGE_SIDE: usize = 4096;
+/// Entries in one of a project's lists.
+pub const MAX_LIST_ENTRIES: usize = 5_000;
+/// Characters in an entry's id, name or kind.
+pub const MAX_ENTRY_CHARS: usize = 100;

@@ -1,6 +1,6 @@
 //! Turns a request's cookie or token into who is calling.
 
-use axum::extract::FromRequestParts;
+use axum::extract::{FromRef, FromRequestParts};
 use axum::http::HeaderMap;
 use axum::http::header::AUTHORIZATION;
 use axum::http::request::Parts;
@@ -10,10 +10,10 @@ use axum_extra::headers::{Authorization, HeaderMapExt};
 use sqlx::{FromRow, Row};
 
 use super::User;
-use crate::app::App;
 use crate::platform::error::{Error, Result};
 use crate::platform::ids::{ProjectId, TokenId, hash};
-use crate::platform::store::now;
+use crate::platform::store::{Store, now};
+use crate::realtime::Hub;
 
 pub const SESSION_COOKIE: &str = "prose_session";
 
@@ -44,18 +44,16 @@ impl Caller {
     }
 }
 
-fn secret(headers: &HeaderMap) -> Option<String> {
+pub(super) fn secret(headers: &HeaderMap) -> Option<String> {
     match headers.contains_key(AUTHORIZATION) {
         true => headers.typed_get::<Authorization<Bearer>>().map(|bearer| bearer.token().to_owned()),
         false => CookieJar::from_headers(headers).get(SESSION_COOKIE).map(|cookie| cookie.value().to_owned()),
     }
 }
 
-impl FromRequestParts<App> for Caller {
-    type Rejection = Error;
-
-    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
-        let secret = secret(&parts.headers).ok_or(Error::Unauthorized("Log in first, or send a token."))?;
+impl Caller {
+    pub(super) async fn find(store: &Store, headers: &HeaderMap) -> Result<Self> {
+        let secret = secret(headers).ok_or(Error::Unauthorized("Log in first, or send a token."))?;
         let row = sqlx::query(
             "SELECT t.id AS token_id, t.project_id, u.id, u.username, u.name, u.admin, u.kind
              FROM tokens t LEFT JOIN users u ON u.id = t.user_id
@@ -64,7 +62,7 @@ impl FromRequestParts<App> for Caller {
         )
         .bind(hash(secret))
         .bind(now())
-        .fetch_optional(&app.store.read)
+        .fetch_optional(&store.read)
         .await?
         .ok_or(Error::Unauthorized("This login or token is not valid any more. Log in again."))?;
         let token = row.try_get("token_id")?;
@@ -75,19 +73,25 @@ impl FromRequestParts<App> for Caller {
     }
 }
 
-impl FromRequestParts<App> for Login {
+impl<S: Sync> FromRequestParts<S> for Login
+where
+    Hub: FromRef<S>,
+{
     type Rejection = Error;
 
-    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
-        Caller::from_request_parts(parts, app).await?.into_login()
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
+        Caller::find(&Hub::from_ref(state).store, &parts.headers).await?.into_login()
     }
 }
 
-impl FromRequestParts<App> for Admin {
+impl<S: Sync> FromRequestParts<S> for Admin
+where
+    Hub: FromRef<S>,
+{
     type Rejection = Error;
 
-    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
-        match Login::from_request_parts(parts, app).await?.user.admin {
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
+        match Login::from_request_parts(parts, state).await?.user.admin {
             true => Ok(Self),
             false => Err(Error::Forbidden("Only an admin can do this.".to_owned())),
         }

@@ -15,9 +15,7 @@ use utoipa_axum::routes;
 use super::throttle::Guesser;
 use super::tokens::{self, Grant};
 use super::users::Account;
-use super::{Login, SESSION_COOKIE, User, passwords};
-use crate::api::Routes;
-use crate::app::App;
+use super::{Accounts, Login, Routes, SESSION_COOKIE, User, passwords};
 use crate::platform::error::{Error, Result};
 use crate::platform::http::Input;
 
@@ -46,73 +44,73 @@ async fn get_session(login: Login) -> Json<User> {
 /// Logs in, and sets the session cookie.
 #[utoipa::path(post, path = "/session", request_body = Credentials, security(), responses((status = 200, body = User)))]
 async fn log_in(
-    State(app): State<App>,
+    State(accounts): State<Accounts>,
     ConnectInfo(address): ConnectInfo<SocketAddr>,
     Input(credentials): Input<Credentials>,
 ) -> Result<(CookieJar, Json<User>)> {
-    let user = authenticate(&app, address, &credentials.username, &credentials.password).await?;
+    let user = authenticate(&accounts, address, &credentials.username, &credentials.password).await?;
     let user = user.ok_or(Error::Unauthorized("The username or the password is wrong."))?;
-    Ok((start(&app, &user).await?, Json(user)))
+    Ok((start(&accounts, &user).await?, Json(user)))
 }
 
 /// Logs out, and closes the session's sockets.
 #[utoipa::path(delete, path = "/session", responses((status = 204)))]
 async fn log_out(
-    State(app): State<App>,
+    State(accounts): State<Accounts>,
     login: Login,
     cookies: CookieJar,
 ) -> Result<(StatusCode, CookieJar)> {
-    tokens::revoke(&app, &login.token).await?;
+    tokens::revoke(&accounts.hub, &login.token).await?;
     Ok((StatusCode::NO_CONTENT, cookies.remove(Cookie::build(SESSION_COOKIE).path("/"))))
 }
 
 /// Changes the caller's password, and ends their other sessions.
 #[utoipa::path(put, path = "/password", request_body = PasswordChange, responses((status = 204)))]
 async fn change_password(
-    State(app): State<App>,
+    State(accounts): State<Accounts>,
     ConnectInfo(address): ConnectInfo<SocketAddr>,
     login: Login,
     Input(change): Input<PasswordChange>,
 ) -> Result<StatusCode> {
     let person = &login.user.person;
-    if authenticate(&app, address, &person.username, &change.current).await?.is_none() {
+    if authenticate(&accounts, address, &person.username, &change.current).await?.is_none() {
         return Err(Error::Invalid("The current password is wrong.".to_owned()));
     }
     sqlx::query("UPDATE users SET password_hash = $1 WHERE id = $2")
         .bind(passwords::hash(&change.new).await?)
         .bind(&person.id)
-        .execute(&app.store.write)
+        .execute(&accounts.hub.store.write)
         .await?;
-    for session in Grant::Session(&person.id).list(&app.store.read).await? {
+    for session in Grant::Session(&person.id).list(&accounts.hub.store.read).await? {
         if session.id != login.token {
-            tokens::revoke(&app, &session.id).await?;
+            tokens::revoke(&accounts.hub, &session.id).await?;
         }
     }
     Ok(StatusCode::NO_CONTENT)
 }
 
 async fn authenticate(
-    app: &App,
+    accounts: &Accounts,
     address: SocketAddr,
     username: &str,
     password: &str,
 ) -> Result<Option<User>> {
-    let account = Account::find(&app.store, username).await?;
+    let account = Account::find(&accounts.hub.store, username).await?;
     let guesser = Guesser::new(address.ip(), username);
     // Checked after the wait, so that guesses sent all at once are still counted one by one.
     let hasher = passwords::acquire_hasher().await;
-    app.throttle.check(&guesser, Instant::now())?;
+    accounts.throttle.check(&guesser, Instant::now())?;
     let is_right = hasher.verify(password, account.as_ref().map(|account| account.password_hash.as_str()));
     if !is_right {
         tracing::info!(address = %address.ip(), "wrong username or password");
     }
-    app.throttle.record(guesser, is_right, Instant::now());
+    accounts.throttle.record(guesser, is_right, Instant::now());
     Ok(account.filter(|_| is_right).map(|account| account.user))
 }
 
 /// The cookie has no expiry date, so closing the browser of a shared computer logs the user out.
-pub async fn start(app: &App, user: &User) -> Result<CookieJar> {
-    let mut transaction = app.store.begin().await?;
+pub async fn start(accounts: &Accounts, user: &User) -> Result<CookieJar> {
+    let mut transaction = accounts.hub.begin().await?;
     let enabled = sqlx::query("SELECT 1 FROM users WHERE id = $1 AND disabled = 0").bind(&user.person.id);
     if enabled.fetch_optional(&mut *transaction).await?.is_none() {
         return Err(Error::Unauthorized("This account is switched off. Ask an admin."));
@@ -120,10 +118,10 @@ pub async fn start(app: &App, user: &User) -> Result<CookieJar> {
     tokens::forget_expired(&mut *transaction, Some(&user.person.id)).await?;
     let session = Grant::Session(&user.person.id).issue(&mut *transaction, "").await?;
     transaction.commit().await?;
-    Ok(CookieJar::new().add(cookie(app, SESSION_COOKIE, session.token)))
+    Ok(CookieJar::new().add(cookie(accounts, SESSION_COOKIE, session.token)))
 }
 
-pub fn cookie(app: &App, name: &'static str, value: String) -> Cookie<'static> {
+pub fn cookie(accounts: &Accounts, name: &'static str, value: String) -> Cookie<'static> {
     let cookie = Cookie::build((name, value)).path("/").http_only(true).same_site(SameSite::Lax);
-    cookie.secure(app.site.is_secure()).build()
+    cookie.secure(accounts.site.is_secure()).build()
 }

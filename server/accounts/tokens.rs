@@ -6,10 +6,10 @@ use serde::Serialize;
 use sqlx::{AnyExecutor, FromRow};
 use utoipa::ToSchema;
 
-use crate::app::App;
 use crate::platform::error::{Error, Result};
 use crate::platform::ids::{ProjectId, TokenId, UserId, hash, random_text};
 use crate::platform::store::now;
+use crate::realtime::{Close, Hub, Sockets};
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 
@@ -91,9 +91,9 @@ impl<'a> Grant<'a> {
     }
 
     /// Revokes `token` if it is one of those that grant this.
-    pub async fn revoke(self, app: &App, token: &TokenId) -> Result<()> {
-        match self.list(&app.store.read).await?.iter().any(|listed| listed.id == *token) {
-            true => revoke(app, token).await,
+    pub async fn revoke(self, hub: &Hub, token: &TokenId) -> Result<()> {
+        match self.list(&hub.store.read).await?.iter().any(|listed| listed.id == *token) {
+            true => revoke(hub, token).await,
             false => Err(Error::NotFound("such token".to_owned())),
         }
     }
@@ -113,10 +113,11 @@ impl<'a> Grant<'a> {
 }
 
 /// Ends a token, and the sockets that were opened with it.
-pub async fn revoke(app: &App, token: &TokenId) -> Result<()> {
-    sqlx::query("DELETE FROM tokens WHERE id = $1").bind(token).execute(&app.store.write).await?;
-    app.connections.log_out(|connection| connection.token == *token);
-    Ok(())
+pub async fn revoke(hub: &Hub, token: &TokenId) -> Result<()> {
+    let mut transaction = hub.begin().await?;
+    sqlx::query("DELETE FROM tokens WHERE id = $1").bind(token).execute(&mut *transaction).await?;
+    transaction.close(Sockets::OfToken(token.clone()), Close::LoggedOut);
+    transaction.commit().await
 }
 
 /// A user's sessions, or else the invitations, which are nobody's.

@@ -1,25 +1,18 @@
 //! User accounts.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, FromRow, Row};
 use utoipa::ToSchema;
 
-use super::passwords;
-use crate::app::App;
+use super::{Accounts, passwords};
 use crate::platform::error::{Error, Result};
 use crate::platform::http::clean_name;
 use crate::platform::ids::UserId;
 use crate::platform::limits::MAX_USERNAME_CHARS;
+use crate::platform::people::Person;
 use crate::platform::store::{Store, is_duplicate, now};
-
-/// A user as others see them.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, FromRow, ToSchema)]
-pub struct Person {
-    pub id: UserId,
-    pub username: String,
-    pub name: String,
-}
+use crate::realtime::{Close, Hub, Sockets, Transaction};
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct User {
@@ -141,28 +134,29 @@ pub async fn named(store: &Store, username: &str) -> Result<Person> {
         .ok_or_else(|| Error::NotFound(format!("user called “{username}”")))
 }
 
-pub async fn end_logins(connection: &mut AnyConnection, user: &UserId) -> Result<()> {
-    sqlx::query("DELETE FROM tokens WHERE user_id = $1").bind(user).execute(connection).await?;
+/// Ends the user's sessions and tokens, and their sockets.
+pub async fn end_logins(transaction: &mut Transaction, user: &UserId) -> Result<()> {
+    sqlx::query("DELETE FROM tokens WHERE user_id = $1").bind(user).execute(&mut **transaction).await?;
+    transaction.close(Sockets::OfUser(user.clone()), Close::LoggedOut);
     Ok(())
 }
 
 /// Also ends their sessions, tokens and connections to a sign-in provider, since someone else may have made them.
-pub async fn replace_password(store: &Store, user: &UserId, password: &str) -> Result<()> {
+pub async fn replace_password(hub: &Hub, user: &UserId, password: &str) -> Result<()> {
     let password_hash = passwords::hash(password).await?;
-    let mut transaction = store.begin().await?;
+    let mut transaction = hub.begin().await?;
     let query = sqlx::query("UPDATE users SET password_hash = $1 WHERE id = $2");
     query.bind(password_hash).bind(user).execute(&mut *transaction).await?;
     end_logins(&mut transaction, user).await?;
     let query = sqlx::query("DELETE FROM identities WHERE user_id = $1 AND connected = 1");
     query.bind(user).execute(&mut *transaction).await?;
-    Ok(transaction.commit().await?)
+    transaction.commit().await
 }
 
 /// Replaces the password, closes the user's sockets, and lets them try again at once.
-pub async fn reset_password(app: &App, person: &Person, password: &str) -> Result<()> {
-    replace_password(&app.store, &person.id, password).await?;
-    app.connections.log_out(|connection| connection.person.id == person.id);
-    app.throttle.forgive(&person.username);
+pub async fn reset_password(accounts: &Accounts, person: &Person, password: &str) -> Result<()> {
+    replace_password(&accounts.hub, &person.id, password).await?;
+    accounts.throttle.forgive(&person.username);
     tracing::info!(user = %person.id, "password reset");
     Ok(())
 }

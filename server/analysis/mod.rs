@@ -1,16 +1,39 @@
-//! What takes a whole project to know: hints, the names in use, finding and renaming.
+//! What takes a whole project to know: hints, the names in use, what uses what, finding and renaming.
 
 mod find;
+mod index;
 mod problems;
+pub mod references;
 mod rename;
 mod steps;
-mod survey;
 
-pub use problems::errors;
-pub use survey::ProjectIndexes;
+use std::sync::Arc;
 
-use crate::api::Routes;
+use axum::extract::FromRef;
+use utoipa_axum::router::OpenApiRouter;
+
+use crate::build::Builds;
+use crate::realtime::Hub;
+
+#[derive(Clone, FromRef)]
+pub struct Analysis {
+    hub: Hub,
+    builds: Builds,
+    indexes: Arc<index::ProjectIndexes>,
+}
+
+impl Analysis {
+    pub fn new(builds: Builds) -> Self {
+        Self { hub: builds.hub.clone(), builds, indexes: Arc::default() }
+    }
+}
+
+type Routes = OpenApiRouter<Analysis>;
 
 pub fn routes() -> Routes {
-    problems::routes().merge(find::routes()).merge(rename::routes()).merge(steps::routes())
+    problems::routes()
+        .merge(references::routes())
+        .merge(find::routes())
+        .merge(rename::routes())
+        .merge(steps::routes())
 }

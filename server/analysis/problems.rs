@@ -2,20 +2,20 @@
 
 use axum::Json;
 use axum::extract::State;
-use prose_lang::limits::MAX_DIAGNOSTICS;
-use prose_lang::{Diagnostic, Name};
+use prose_lang::{Diagnostic, Index, Name};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
-use super::survey::{FEW_SCRIPTS, Origin, ProjectIndex};
-use crate::api::Routes;
-use crate::app::App;
+use super::index::FEW_SCRIPTS;
+use super::references::{self, MissingUpload};
+use super::{Analysis, Routes};
+use crate::accounts::Viewer;
 use crate::platform::blocking_if;
-use crate::platform::error::{Located, Result};
+use crate::platform::error::Result;
 use crate::platform::http::Query;
-use crate::platform::ids::{ProjectId, ScriptId};
-use crate::projects::Viewer;
+use crate::platform::ids::ScriptId;
+use crate::versions::Item;
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(list_problems)).routes(routes!(list_names))
@@ -24,56 +24,77 @@ pub fn routes() -> Routes {
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 struct Filter {
-    /// Only this script's, which costs no more in a big project than in a small one.
+    /// Only this script's.
     script: Option<ScriptId>,
+}
+
+/// Where something was found.
+#[derive(Serialize, ToSchema)]
+#[schema(as = ScriptOrFile)]
+pub struct Origin {
+    item: Item,
+    /// `null` for anything but a block script.
+    #[schema(required)]
+    script: Option<ScriptId>,
+    /// A hand-written file's has its extension.
+    name: String,
 }
 
 #[derive(Serialize, ToSchema)]
 struct ScriptProblems {
     #[serde(flatten)]
     origin: Origin,
+    /// Errors first.
     diagnostics: Vec<Diagnostic>,
 }
 
-/// The errors and hints of each script and hand-written file that has any.
+impl Origin {
+    pub fn new(item: &Item, name: &str) -> Self {
+        Self { item: item.clone(), script: item.script().cloned(), name: name.to_owned() }
+    }
+}
+
+/// The errors and hints of each script, hand-written file, scene and prefab that has any.
 #[utoipa::path(
     get, path = "/projects/{project}/problems", params(Filter), responses((status = 200, body = Vec<ScriptProblems>)),
 )]
 async fn list_problems(
-    State(app): State<App>,
+    State(analysis): State<Analysis>,
     member: Viewer,
     Query(filter): Query<Filter>,
 ) -> Result<Json<Vec<ScriptProblems>>> {
-    let survey = ProjectIndex::of(&app, &member.project, filter.script.as_ref()).await?;
-    let subjects = match &filter.script {
-        Some(script) => survey.subject(script).map_or(&[][..], std::slice::from_ref),
-        None => &survey.subjects,
+    let build = analysis.builds.of(&member).await?;
+    let snapshot = &build.snapshot;
+    let (inputs, document) = (snapshot.inputs().await?, snapshot.document().await?);
+    let missing = MissingUpload::all(snapshot, document);
+    let of_source = |index: &Index, item: &Item| {
+        let compile = build.compiles.get(item)?;
+        let across = index.problems(&compile.facts, &inputs.registry, inputs.host.as_ref());
+        let uploads = missing.iter().flat_map(|MissingUpload { shelf, id }| {
+            let (list, _) = shelf.list();
+            compile.facts.missing_upload(list, id, document.name_of(list, id).unwrap_or(id))
+        });
+        let hints = across.into_iter().filter(|problem| !problem.is_error()).chain(uploads);
+        let diagnostics: Vec<_> = compile.diagnostics.iter().cloned().chain(hints).collect();
+        (!diagnostics.is_empty()).then(|| (item.clone(), diagnostics))
     };
-    let problems = subjects.iter().map(|subject| ScriptProblems {
-        origin: subject.origin.clone(),
-        diagnostics: survey.problems(subject),
-    });
-    let found = problems.filter(|problems| !problems.diagnostics.is_empty());
-    Ok(Json(blocking_if(subjects.len() > FEW_SCRIPTS, || found.collect())))
+    let gather = |index: &Index| match filter.script {
+        Some(script) => of_source(index, &Item::Script(script)).into_iter().collect(),
+        None => blocking_if(build.compiles.len() > FEW_SCRIPTS, || {
+            let in_sources =
+                snapshot.catalog.sources().into_iter().filter_map(|(item, _)| of_source(index, item));
+            in_sources.chain(references::dangling(snapshot, document)).collect::<Vec<_>>()
+        }),
+    };
+    let describe = |(item, diagnostics)| ScriptProblems {
+        origin: Origin::new(&item, &snapshot.name_of(&item, document)),
+        diagnostics,
+    };
+    Ok(Json(analysis.indexes.with(&build, gather).await?.into_iter().map(describe).collect()))
 }
 
 /// The keys, messages, functions and pages that the project's scripts use.
 #[utoipa::path(get, path = "/projects/{project}/names", responses((status = 200, body = Vec<Name>)))]
-async fn list_names(State(app): State<App>, member: Viewer) -> Result<Json<Vec<Name>>> {
-    Ok(Json(ProjectIndex::of(&app, &member.project, None).await?.index.names()))
-}
-
-/// The first errors of the whole project.
-pub async fn errors(app: &App, project: &ProjectId) -> Result<Vec<Located>> {
-    let survey = ProjectIndex::of(app, project, None).await?;
-    let errors = survey.subjects.iter().flat_map(|subject| {
-        let Origin { script, name } = &subject.origin;
-        let locate = |error: &Diagnostic| Located {
-            script: script.clone(),
-            name: Some(name.clone()),
-            diagnostic: error.clone(),
-        };
-        subject.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).map(locate)
-    });
-    Ok(errors.take(MAX_DIAGNOSTICS).collect())
+async fn list_names(State(analysis): State<Analysis>, member: Viewer) -> Result<Json<Vec<Name>>> {
+    Ok(Json(analysis.indexes.with(&*analysis.builds.of(&member).await?, Index::names).await?))
 }

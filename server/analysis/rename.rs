@@ -10,17 +10,14 @@ use serde::Deserialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use super::find::candidates;
+use super::Routes;
 use super::steps::{Step, Taken};
-use super::survey::Subject;
-use crate::api::Routes;
-use crate::app::App;
+use crate::accounts::Editor;
+use crate::build::{Build, Builds};
 use crate::platform::blocking;
 use crate::platform::error::{Error, Result};
 use crate::platform::http::{Input, clean_name};
-use crate::platform::ids::ProjectId;
-use crate::projects::{Editor, Inputs};
-use crate::scripts::TextFile;
+use crate::versions::Item;
 
 /// Where a script has one of these errors, nobody can tell a name from plain text.
 const UNREADABLE: [&str; 3] = ["syntax", "unknown-block", "unknown-slot"];
@@ -45,7 +42,7 @@ struct Renaming {
 /// Plain text is left alone. If any use could not be changed, the answer is 422 and none is.
 #[utoipa::path(post, path = "/projects/{project}/rename", request_body = Renaming, responses((status = 200, body = Taken)))]
 async fn rename(
-    State(app): State<App>,
+    State(builds): State<Builds>,
     editor: Editor,
     Input(mut renaming): Input<Renaming>,
 ) -> Result<Json<Taken>> {
@@ -55,53 +52,47 @@ async fn rename(
             "A variable is renamed in the project’s list, and keeps its id.".to_owned(),
         ));
     }
-    renaming.plan(&app, &editor.project).await?.take(app, editor).await
+    renaming.plan(&*builds.of(&editor).await?).await?.take(&builds.versions, &editor).await
 }
 
 impl Renaming {
-    async fn plan(&self, app: &App, project: &ProjectId) -> Result<Step> {
-        let Self { kind, from, to, merge } = self;
-        let Inputs { registry, data, .. } = Inputs::read(&app.store, project).await?;
-        let (stage, _) = app.rooms.open(project, &project.stage()).await?.committed_state().await?;
-        let layout = if kind == "key" { blocking(|| stage.layout()) } else { Layout::default() };
-        let shown = layout.clone().listed_in(&data);
-        let is_used = async |name: &str| {
-            let scripts = candidates(app, project, |subject| subject.facts.mentions(kind, name)).await?;
-            Ok::<_, Error>(!scripts.is_empty() || shown.keys().contains(name))
+    async fn plan(&self, build: &Build) -> Result<Step> {
+        let (Self { kind, from, to, merge }, snapshot) = (self, &build.snapshot);
+        let registry = snapshot.inputs().await?.registry.clone();
+        let given = if kind == "key" { snapshot.document().await?.layout.keys() } else { Default::default() };
+        let is_used = |name: &str| {
+            given.contains(name) || build.compiles.values().any(|it| it.facts.mentions(kind, name))
         };
-        if !is_used(from).await? {
+        if !is_used(from) {
             return Err(Error::NotFound(format!("{kind} called “{from}” in this project")));
         }
-        if !merge && is_used(to).await? {
+        if !merge && is_used(to) {
             return Err(Error::Conflict(format!("The project already has a {kind} called “{to}”.")));
         }
-        let is_unreadable =
-            |subject: &Subject| subject.diagnostics.iter().any(|it| UNREADABLE.contains(&&*it.code));
-        let unreadable = candidates(app, project, is_unreadable).await?;
-        let users =
-            candidates(app, project, |subject| subject.facts.mentions(kind, from) && !is_unreadable(subject));
-        let origins =
-            unreadable.into_iter().map(|it| (it, true)).chain(users.await?.into_iter().map(|it| (it, false)));
 
         let mut step = Step::default();
-        for (origin, is_unreadable) in origins {
-            let rename = |source: Source| self.apply(source, &registry, &origin.name, is_unreadable);
-            if let Some(script) = origin.script.clone() {
-                let (flat, _) = app.rooms.open(project, &script).await?.committed_state().await?;
-                if let Renamed::Edits(edits) = blocking(|| rename(Source::Blocks(&flat.read())))? {
-                    step.edit(script, &flat, edits);
+        for (item, file) in snapshot.catalog.sources() {
+            let compile = &build.compiles[item];
+            let is_unreadable = compile.diagnostics.iter().any(|it| UNREADABLE.contains(&&*it.code));
+            if !is_unreadable && !compile.facts.mentions(kind, from) {
+                continue;
+            }
+            let rename = |source: Source| self.apply(source, &registry, &file.name, is_unreadable);
+            match (snapshot.with_source(item, rename).await??, item) {
+                (Renamed::Edits(edits), Item::Script(script)) => {
+                    step.edit(script.document(), &snapshot.flat(&script.document()).await?, edits);
                 }
-            } else if let Some(file) = TextFile::find(&app.store.read, project, &origin.name).await?
-                && let Renamed::Text(text) = blocking(|| rename(file.source()))?
-            {
-                step.rewrite(file, text);
+                (Renamed::Text(text), _) => step.rewrite(file, text),
+                _ => {}
             }
         }
-        step.edit(
-            project.stage(),
-            &stage,
-            blocking(|| stage.layout_edits(&layout, &self.in_whiteboards(&layout))),
-        );
+        if kind == "key" {
+            // Deleted scenes and prefabs follow too, so that they still fit when they come back.
+            let flat = snapshot.flat(&snapshot.project.document()).await?;
+            let layout = blocking(|| flat.layout());
+            let edits = blocking(|| flat.layout_edits(&layout, &self.in_whiteboards(&layout)));
+            step.edit(snapshot.project.document(), &flat, edits);
+        }
         Ok(step)
     }
 

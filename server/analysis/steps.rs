@@ -7,20 +7,19 @@ use axum::extract::State;
 use prose_lang::limits::MAX_TEXT_BYTES;
 use prose_lang::{Edit, Flat, Value};
 use serde::{Deserialize, Serialize};
-use sqlx::AnyConnection;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use crate::api::Routes;
-use crate::app::App;
+use super::Routes;
+use crate::accounts::Editor;
+use crate::build::Builds;
 use crate::platform::error::{Error, Result};
 use crate::platform::http::Input;
-use crate::platform::ids::{ProjectId, ScriptId, UserId};
+use crate::platform::ids::DocumentId;
 use crate::platform::limits::MAX_SCRIPT_BYTES;
-use crate::projects::{self, Editor};
-use crate::realtime::Event;
-use crate::scripts::{self, TextFile};
-use crate::sync::{Amendment, Draft, is_value_key};
+use crate::projects::texts::TextFile;
+use crate::sync::is_value_key;
+use crate::versions::{Cause, File, Patch, Versions};
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(take_step))
@@ -36,7 +35,7 @@ pub struct Step {
 #[derive(Serialize, Deserialize, ToSchema)]
 struct ScriptStep {
     /// Or the project's id, for its scenes.
-    script: ScriptId,
+    script: DocumentId,
     swaps: Vec<Swap>,
 }
 
@@ -65,11 +64,11 @@ pub struct Taken {
 /// Undoes or redoes a rename, skipping whatever someone else has changed since.
 #[utoipa::path(post, path = "/projects/{project}/steps", request_body = Step, responses((status = 200, body = Taken)))]
 async fn take_step(
-    State(app): State<App>,
+    State(builds): State<Builds>,
     editor: Editor,
     Input(step): Input<Step, MAX_SCRIPT_BYTES>,
 ) -> Result<Json<Taken>> {
-    step.take(app, editor).await
+    step.take(&builds.versions, &editor).await
 }
 
 impl Swap {
@@ -96,85 +95,62 @@ impl Swap {
 }
 
 impl Step {
-    pub fn edit(&mut self, script: ScriptId, flat: &Flat, edits: Vec<Edit>) {
+    pub fn edit(&mut self, script: DocumentId, flat: &Flat, edits: Vec<Edit>) {
         let swaps: Vec<_> = edits.into_iter().filter_map(|edit| Swap::of(edit, flat)).collect();
         self.scripts.extend((!swaps.is_empty()).then_some(ScriptStep { script, swaps }));
     }
 
-    pub fn rewrite(&mut self, file: TextFile, text: String) {
-        self.files.push(FileSwap { file: file.name, old_tag: file.tag, text });
+    pub fn rewrite(&mut self, file: &File, text: String) {
+        self.files.push(FileSwap { file: file.name.clone(), old_tag: file.tag().to_owned(), text });
     }
 
     fn len(&self) -> usize {
         self.files.len() + self.scripts.iter().map(|script| script.swaps.len()).sum::<usize>()
     }
 
-    pub async fn take(self, app: App, editor: Editor) -> Result<Json<Taken>> {
-        let (project, author) = (editor.project, editor.login.user.person.id);
+    pub async fn take(self, versions: &Versions, editor: &Editor) -> Result<Json<Taken>> {
         if let Some(swap) = self.scripts.iter().flat_map(|script| &script.swaps).find(|swap| !swap.fits()) {
             return Err(Error::Invalid(format!("The value for “{}” does not fit a script.", swap.key)));
         }
-        let asked = self.len();
-        let storing = self.store(app.clone(), project.clone(), author);
-        let undo = scripts::change_together(app, project, storing).await?;
+        let (asked, mut change) = (self.len(), versions.begin(editor).await?);
+        let scripts = swap_values(&mut change, self.scripts).await?;
+        let undo = Self { scripts, files: swap_files(&mut change, self.files).await? };
+        change.commit_as(Cause::Rename, None).await?;
         Ok(Json(Taken { skipped: asked - undo.len(), undo }))
-    }
-
-    /// Returns the step that takes it back.
-    async fn store(self, app: App, project: ProjectId, author: UserId) -> Result<Self> {
-        let (scripts, amendments) = swap_values(&app, &project, &author, self.scripts).await?;
-        let mut transaction = app.store.begin().await?;
-        let files = swap_files(&mut transaction, &project, self.files).await?;
-        Amendment::commit(&app, transaction, amendments).await?;
-        if !files.is_empty() {
-            scripts::list_changed(&app, &project);
-        }
-        if scripts.iter().any(|step| step.script == project.stage()) {
-            app.connections.publish(&project, &Event::Stage);
-        }
-        Ok(Self { scripts, files })
     }
 }
 
-async fn swap_files(
-    connection: &mut AnyConnection,
-    project: &ProjectId,
-    swaps: Vec<FileSwap>,
-) -> Result<Vec<FileSwap>> {
-    let mut undo = Vec::new();
-    if !swaps.is_empty() {
-        projects::lock(connection, project).await?;
-    }
+/// Gives the swaps that take it back.
+async fn swap_files(patch: &mut Patch, swaps: Vec<FileSwap>) -> Result<Vec<FileSwap>> {
+    let (base, mut undo) = (patch.base.clone(), Vec::new());
     for swap in swaps {
-        let old = TextFile::find(&mut *connection, project, &swap.file).await?;
-        if let Some(old) = old.filter(|old| old.tag == swap.old_tag) {
+        if let Some((_, old)) =
+            base.catalog.find_text(&swap.file).filter(|(_, old)| old.tag() == swap.old_tag)
+        {
             let new = TextFile::new(&old.name, &swap.text)?;
-            new.write(connection, project).await?;
-            undo.push(FileSwap { file: old.name, old_tag: new.tag, text: old.text });
+            let new_tag = patch.put_text(&new.name, new.text);
+            undo.push(FileSwap { file: new.name, old_tag: new_tag, text: base.text(old).await? });
         }
     }
     Ok(undo)
 }
 
-async fn swap_values(
-    app: &App,
-    project: &ProjectId,
-    author: &UserId,
-    steps: Vec<ScriptStep>,
-) -> Result<(Vec<ScriptStep>, Vec<Amendment>)> {
-    let mut own: HashSet<_> = scripts::list(&app.store, project).await?.into_iter().map(|it| it.id).collect();
-    own.insert(project.stage());
-    let (mut undo, mut amendments) = (Vec::new(), Vec::new());
-    for ScriptStep { script, mut swaps } in steps {
-        if own.remove(&script) {
-            amendments.extend(Draft::of(app, project, &script).await?.amend(author, |flat| {
-                swaps.retain(|swap| flat.values.get(&swap.key) == swap.old.as_ref());
-                swaps.iter().map(Swap::edit).collect()
-            })?);
-            let swaps =
-                swaps.into_iter().map(|Swap { key, old, new }| Swap { key, old: new, new: old }).collect();
-            undo.push(ScriptStep { script, swaps });
-        }
+/// Gives the steps that take it back.
+async fn swap_values(patch: &mut Patch, steps: Vec<ScriptStep>) -> Result<Vec<ScriptStep>> {
+    let scripts = patch.base.catalog.scripts().into_iter().map(|(script, _)| script.document());
+    let mut own: HashSet<_> = scripts.chain([patch.base.project.document()]).collect();
+    let mut undo = Vec::new();
+    for ScriptStep { script, mut swaps } in
+        steps.into_iter().filter(|step| own.remove(&step.script)).collect::<Vec<_>>()
+    {
+        let plan = |flat: &Flat| {
+            swaps.retain(|swap| flat.values.get(&swap.key) == swap.old.as_ref());
+            Ok(swaps.iter().map(Swap::edit).collect())
+        };
+        patch.edit(&script, plan).await?;
+        let swaps =
+            swaps.into_iter().map(|Swap { key, old, new }| Swap { key, old: new, new: old }).collect();
+        undo.push(ScriptStep { script, swaps });
     }
-    Ok((undo, amendments))
+    Ok(undo)
 }

@@ -7,8 +7,8 @@ use axum::http::request::Parts;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::School;
 use crate::accounts::Login;
-use crate::app::App;
 use crate::platform::error::{Error, Result};
 use crate::platform::http::Path;
 use crate::platform::ids::{AssignmentId, ClassId, UserId};
@@ -65,12 +65,12 @@ struct Target {
     assignment: Option<AssignmentId>,
 }
 
-impl FromRequestParts<App> for Attendee {
+impl FromRequestParts<School> for Attendee {
     type Rejection = Error;
 
-    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
-        let login = Login::from_request_parts(parts, app).await?;
-        let Path(target) = Path::<Target>::from_request_parts(parts, app).await?;
+    async fn from_request_parts(parts: &mut Parts, school: &School) -> Result<Self> {
+        let login = Login::from_request_parts(parts, school).await?;
+        let Path(target) = Path::<Target>::from_request_parts(parts, school).await?;
         let hidden = if target.class.is_some() { "such class" } else { "such assignment" };
         let (class, role, archived_at): (ClassId, String, Option<i64>) = sqlx::query_as(
             "SELECT c.id, m.role, c.archived_at FROM classes c JOIN class_members m ON m.class_id = c.id
@@ -81,7 +81,7 @@ impl FromRequestParts<App> for Attendee {
         .bind(target.class)
         .bind(target.assignment)
         .bind(&login.user.person.id)
-        .fetch_optional(&app.store.read)
+        .fetch_optional(&school.hub.store.read)
         .await?
         .ok_or_else(|| Error::NotFound(hidden.to_owned()))?;
         Ok(Self { login, class, role: role.into(), is_archived: archived_at.is_some() })
@@ -90,11 +90,14 @@ impl FromRequestParts<App> for Attendee {
 
 macro_rules! only {
     ($role:ident, $refusal:literal) => {
-        impl FromRequestParts<App> for $role {
+        impl FromRequestParts<School> for $role {
             type Rejection = Error;
 
-            async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
-                Attendee::from_request_parts(parts, app).await?.require(ClassRole::$role, $refusal).map(Self)
+            async fn from_request_parts(parts: &mut Parts, school: &School) -> Result<Self> {
+                Attendee::from_request_parts(parts, school)
+                    .await?
+                    .require(ClassRole::$role, $refusal)
+                    .map(Self)
             }
         }
 

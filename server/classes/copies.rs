@@ -1,21 +1,21 @@
 //! The projects that a class holds: each assignment's starter, the students' copies, and what they hand in.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use prose_lang::registry::Slot;
 use prose_lang::script::Node;
 use prose_lang::{Block, Category, Input, Project, Written};
-use sqlx::AnyConnection;
+use sqlx::AnyExecutor;
 
 use super::access::Attendee;
 use super::assignments::Assignment;
-use super::checks;
-use crate::folders::NewProject;
+use super::{School, checks};
 use crate::platform::error::{Error, Result};
-use crate::platform::ids::{ProjectId, WorkId, hash};
+use crate::platform::ids::{AssignmentId, ProjectId, WorkId};
 use crate::platform::store::now;
-use crate::projects::{self, registry};
+use crate::realtime::Transaction;
+use crate::versions::{self, Cause, NewProject, Patch};
 
 /// The editor adds this to a one-shot action by itself.
 const JUST_ONCE: &str = "logic.on_start";
@@ -29,7 +29,8 @@ pub enum Purpose<'a> {
 
 /// The class is locked, and `grants::commit` follows, which gives the project its members.
 pub async fn create(
-    connection: &mut AnyConnection,
+    school: &School,
+    transaction: &mut Transaction,
     maker: &Attendee,
     assignment: &Assignment,
     purpose: Purpose<'_>,
@@ -40,7 +41,7 @@ pub async fn create(
         Purpose::Copy(work) => ("copy", Some(work)),
         Purpose::HandIn(work) => ("hand_in", Some(work)),
     };
-    let project = content.create(connection, maker.id(), &assignment.name).await?;
+    let project = content.create(&school.versions, transaction, maker.id(), &assignment.name).await?;
     sqlx::query(
         "INSERT INTO class_projects (project_id, assignment_id, kind, work_id, created_at) VALUES ($1, $2, $3, $4, $5)",
     )
@@ -49,9 +50,9 @@ pub async fn create(
     .bind(kind)
     .bind(work)
     .bind(now())
-    .execute(&mut *connection)
+    .execute(&mut **transaction)
     .await?;
-    registry::set_fixed(connection, &project, work.is_some() && assignment.palette.is_some()).await?;
+    versions::set_fixed(transaction, &project, work.is_some() && assignment.palette.is_some()).await?;
     Ok(project)
 }
 
@@ -91,32 +92,43 @@ fn with_what_they_need(mut kinds: BTreeSet<String>, starter: &Project) -> BTreeS
     kinds
 }
 
-/// Gives the copies that exist the blocks that a new one would get. Returns them, for `inputs_changed`.
-pub async fn apply_palette(
-    connection: &mut AnyConnection,
-    assignment: &Assignment,
-    starter: Project,
-) -> Result<Vec<ProjectId>> {
-    let given: HashSet<_> = starter.categories.iter().map(|category| hash(&category.text)).collect();
-    let categories = for_students(starter, assignment)?.categories;
+/// Gives the copies that exist the blocks that a new one would get.
+pub struct Repainting(Vec<Patch>);
+
+async fn copies_of(database: impl AnyExecutor<'_>, assignment: &AssignmentId) -> Result<Vec<ProjectId>> {
     let query = sqlx::query_scalar(
-        "SELECT project_id FROM class_projects WHERE assignment_id = $1 AND kind = 'copy'",
+        "SELECT project_id FROM class_projects WHERE assignment_id = $1 AND kind = 'copy' ORDER BY project_id",
     );
-    let copies: Vec<ProjectId> = query.bind(&assignment.id).fetch_all(&mut *connection).await?;
-    for project in &copies {
-        projects::revise(connection, project).await?;
-        let may_have_own = !registry::is_fixed(&mut *connection, project).await?;
-        registry::set_fixed(connection, project, false).await?;
-        for file in registry::files(&mut *connection, project).await? {
-            if may_have_own && !given.contains(&file.hash) {
-                file.keep(connection, project).await?;
-            }
-            registry::remove(connection, project, &file.category).await?;
+    Ok(query.bind(assignment).fetch_all(database).await?)
+}
+
+impl Repainting {
+    pub async fn plan(
+        school: &School,
+        teacher: &Attendee,
+        assignment: &Assignment,
+        starter: Project,
+    ) -> Result<Self> {
+        let (categories, mut patches) = (for_students(starter, assignment)?.categories, Vec::new());
+        for project in copies_of(&school.hub.store.read, &assignment.id).await? {
+            let mut patch = Patch::new(school.versions.current(&project).await?, Some(teacher.id()));
+            patch.set_categories(categories.clone());
+            patches.push(patch);
         }
-        for category in &categories {
-            registry::put(connection, project, &category.value.id, &category.text).await?;
-        }
-        registry::set_fixed(connection, project, assignment.palette.is_some()).await?;
+        Ok(Self(patches))
     }
-    Ok(copies)
+
+    /// The class is locked. It writes nothing, and says so, if a student has started since the plan.
+    pub async fn write(self, transaction: &mut Transaction, assignment: &Assignment) -> Result<bool> {
+        let copies = copies_of(&mut **transaction, &assignment.id).await?;
+        if copies.iter().ne(self.0.iter().map(|patch| &patch.base.project)) {
+            return Ok(false);
+        }
+        for (project, patch) in copies.iter().zip(self.0) {
+            versions::set_fixed(transaction, project, false).await?;
+            patch.write(transaction, Cause::Edit, None).await?;
+            versions::set_fixed(transaction, project, assignment.palette.is_some()).await?;
+        }
+        Ok(true)
+    }
 }

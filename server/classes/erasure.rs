@@ -5,16 +5,16 @@ use axum::http::StatusCode;
 use sqlx::AnyConnection;
 use utoipa_axum::routes;
 
+use super::Routes;
+use super::School;
 use super::access::Teacher;
 use super::lock;
 use super::students::Enrolment;
-use crate::api::Routes;
-use crate::app::App;
 use crate::platform::error::{Error, Result};
 use crate::platform::http::Path;
 use crate::platform::ids::{ClassId, ProjectId, UserId};
-use crate::platform::store::Transaction;
-use crate::{projects, settings, sync};
+use crate::realtime::{Close, Sockets, Transaction};
+use crate::{sync, versions};
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(erase_student)).routes(routes!(erase_class))
@@ -33,14 +33,14 @@ pub async fn owned_alone(connection: &mut AnyConnection, user: &UserId) -> Resul
 /// made in one of the caller's classes, and is in no other teacher's.
 #[utoipa::path(post, path = "/classes/{class}/students/{username}/erase", responses((status = 204)))]
 async fn erase_student(
-    State(app): State<App>,
+    State(school): State<School>,
     teacher: Teacher,
     Path((class, username)): Path<(ClassId, String)>,
 ) -> Result<StatusCode> {
-    let student = Enrolment::named(&app.store, &teacher, &username).await?;
+    let student = Enrolment::named(&school.hub.store, &teacher, &username).await?;
     student.require_managed()?;
     let user = student.person.id;
-    let mut transaction = app.store.begin().await?;
+    let mut transaction = school.hub.begin().await?;
     lock(&mut transaction, &class).await?;
     let elsewhere = sqlx::query(
         "SELECT 1 FROM class_members m WHERE user_id = $1 AND role = 'student' AND NOT EXISTS (
@@ -52,15 +52,15 @@ async fn erase_student(
              Ask that teacher to remove them first."
         )));
     }
-    let erased = erase(&mut transaction, &user).await?;
-    commit(&app, transaction, &[user], &erased).await
+    erase(&mut transaction, &user).await?;
+    commit(transaction).await
 }
 
 /// Erases an archived class for good, with all its work and marks. So go the students whose accounts were made for it,
 /// unless another class has them too.
 #[utoipa::path(delete, path = "/classes/{class}", responses((status = 204)))]
-async fn erase_class(State(app): State<App>, teacher: Teacher) -> Result<StatusCode> {
-    let (class, mut transaction) = (&teacher.class, app.store.begin().await?);
+async fn erase_class(State(school): State<School>, teacher: Teacher) -> Result<StatusCode> {
+    let (class, mut transaction) = (&teacher.class, school.hub.begin().await?);
     lock(&mut transaction, class).await?;
     let archived = sqlx::query("SELECT 1 FROM classes WHERE id = $1 AND archived_at IS NOT NULL").bind(class);
     if archived.fetch_optional(&mut *transaction).await?.is_none() {
@@ -69,8 +69,8 @@ async fn erase_class(State(app): State<App>, teacher: Teacher) -> Result<StatusC
     let query = sqlx::query_scalar(
         "SELECT h.project_id FROM class_projects h JOIN assignments a ON a.id = h.assignment_id WHERE a.class_id = $1",
     );
-    let mut erased: Vec<ProjectId> = query.bind(class).fetch_all(&mut *transaction).await?;
-    settings::erase(&mut transaction, &erased).await?;
+    let held: Vec<ProjectId> = query.bind(class).fetch_all(&mut *transaction).await?;
+    versions::erase(&mut transaction, &held).await?;
     let query = sqlx::query_scalar(
         "SELECT u.id FROM class_members m JOIN users u ON u.id = m.user_id
          WHERE m.class_id = $1 AND m.made_here = 1 AND u.kind = 'student' AND u.admin = 0
@@ -78,7 +78,7 @@ async fn erase_class(State(app): State<App>, teacher: Teacher) -> Result<StatusC
     );
     let students: Vec<UserId> = query.bind(class).fetch_all(&mut *transaction).await?;
     for student in &students {
-        erased.extend(erase(&mut transaction, student).await?);
+        erase(&mut transaction, student).await?;
     }
     // A teacher who looked after an account goes on doing so, through another of their classes.
     let query = sqlx::query(
@@ -89,24 +89,17 @@ async fn erase_class(State(app): State<App>, teacher: Teacher) -> Result<StatusC
     query.bind(class).bind(teacher.id()).execute(&mut *transaction).await?;
     sqlx::query("DELETE FROM classes WHERE id = $1").bind(class).execute(&mut *transaction).await?;
     tracing::info!(by = %teacher.id(), %class, students = students.len(), "class erased");
-    commit(&app, transaction, &students, &erased).await
+    commit(transaction).await
 }
 
-async fn commit(
-    app: &App,
-    mut transaction: Transaction,
-    users: &[UserId],
-    erased: &[ProjectId],
-) -> Result<StatusCode> {
-    projects::registry::forget_unused(&mut transaction).await?;
-    app.store.commit_erasure(transaction).await?;
-    app.connections.log_out(|connection| users.contains(&connection.person.id));
-    settings::erased(app, erased);
+async fn commit(mut transaction: Transaction) -> Result<StatusCode> {
+    transaction.store().scrub_after(&mut transaction).await?;
+    transaction.commit().await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
-/// Returns the projects that went with the account.
-async fn erase(connection: &mut AnyConnection, user: &UserId) -> Result<Vec<ProjectId>> {
+async fn erase(transaction: &mut Transaction, user: &UserId) -> Result<()> {
+    transaction.close(Sockets::OfUser(user.clone()), Close::LoggedOut);
     macro_rules! with_own_works {
         ($query:literal) => {
             concat!(
@@ -118,23 +111,23 @@ async fn erase(connection: &mut AnyConnection, user: &UserId) -> Result<Vec<Proj
     }
     let query =
         sqlx::query_scalar(with_own_works!("SELECT project_id FROM class_projects JOIN own USING (work_id)"));
-    let mut erased: Vec<ProjectId> = query.bind(user).fetch_all(&mut *connection).await?;
-    erased.extend(owned_alone(connection, user).await?);
-    settings::erase(connection, &erased).await?;
+    let mut erased: Vec<ProjectId> = query.bind(user).fetch_all(&mut **transaction).await?;
+    erased.extend(owned_alone(transaction, user).await?);
+    versions::erase(transaction, &erased).await?;
     let query = sqlx::query(with_own_works!("DELETE FROM works WHERE id IN (SELECT work_id FROM own)"));
-    query.bind(user).execute(&mut *connection).await?;
+    query.bind(user).execute(&mut **transaction).await?;
 
     let query = sqlx::query_scalar(
         "SELECT project_id FROM members WHERE user_id = $1
          UNION SELECT project_id FROM class_projects JOIN work_members USING (work_id) WHERE user_id = $1",
     );
-    let shared: Vec<ProjectId> = query.bind(user).fetch_all(&mut *connection).await?;
+    let shared: Vec<ProjectId> = query.bind(user).fetch_all(&mut **transaction).await?;
     for project in &shared {
-        sync::log::forget_author(connection, project, user).await?;
+        sync::log::forget_author(transaction, project, user).await?;
         let query =
             sqlx::query("UPDATE class_projects SET report_basis = NULL, report = NULL WHERE project_id = $1");
-        query.bind(project).execute(&mut *connection).await?;
+        query.bind(project).execute(&mut **transaction).await?;
     }
-    sqlx::query("DELETE FROM users WHERE id = $1").bind(user).execute(connection).await?;
-    Ok(erased)
+    sqlx::query("DELETE FROM users WHERE id = $1").bind(user).execute(&mut **transaction).await?;
+    Ok(())
 }

@@ -7,13 +7,13 @@ use prose_lang::Files;
 use serde_json::json;
 use utoipa_axum::routes;
 
+use super::Routes;
+use super::School;
 use super::access::Teacher;
 use super::assignments::Assignment;
 use super::erasure::owned_alone;
 use super::students::Enrolment;
 use super::works::Work;
-use crate::api::Routes;
-use crate::app::App;
 use crate::folders;
 use crate::platform::blocking;
 use crate::platform::error::Result;
@@ -32,11 +32,11 @@ pub fn routes() -> Routes {
     responses((status = 200, body = Vec<u8>, content_type = "application/zip")),
 )]
 async fn export_student(
-    State(app): State<App>,
+    State(school): State<School>,
     teacher: Teacher,
     Path((_, username)): Path<(ClassId, String)>,
 ) -> Result<Response> {
-    let Enrolment { person, managed, .. } = Enrolment::named(&app.store, &teacher, &username).await?;
+    let Enrolment { person, managed, .. } = Enrolment::named(&school.hub.store, &teacher, &username).await?;
     let query = sqlx::query_as(
         "SELECT c.name, a.id FROM class_members t JOIN classes c ON c.id = t.class_id
               JOIN class_members m ON m.class_id = c.id AND m.user_id = $2
@@ -44,12 +44,12 @@ async fn export_student(
          WHERE t.user_id = $1 AND t.role = 'teacher' ORDER BY c.created_at, a.created_at",
     );
     let set: Vec<(String, Option<AssignmentId>)> =
-        query.bind(teacher.id()).bind(&person.id).fetch_all(&app.store.read).await?;
+        query.bind(teacher.id()).bind(&person.id).fetch_all(&school.hub.store.read).await?;
     let (mut classes, mut works, mut projects) = (Vec::new(), Vec::new(), Vec::new());
     for (class, assignment) in set {
         if let Some(assignment) = assignment {
-            let assignment = Assignment::read(&app.store.read, &assignment).await?;
-            let mut work = Work::of(&app.store, &assignment, &person).await?;
+            let assignment = Assignment::read(&school.hub.store.read, &assignment).await?;
+            let mut work = Work::of(&school.hub.store, &assignment, &person).await?;
             projects.extend(work.project.iter().chain(work.hand_ins.iter().map(|it| &it.project)).cloned());
             // The rest of their group are other people's data.
             work.members = vec![person.clone()];
@@ -59,15 +59,16 @@ async fn export_student(
     }
     classes.dedup();
     let own = match managed {
-        true => owned_alone(&mut *app.store.read.acquire().await?, &person.id).await?,
+        true => owned_alone(&mut *school.hub.store.read.acquire().await?, &person.id).await?,
         false => Vec::new(),
     };
     projects.extend(own.iter().cloned());
 
     let (mut files, mut said) = (Files::new(), Vec::new());
     for project in projects {
-        said.extend(comments::texts_by(&app.store, &project, &person.id).await?);
-        let folder = folders::files(&folders::read(&app, &project).await?)?;
+        said.extend(comments::texts_by(&school.hub.store, &project, &person.id).await?);
+        let build = school.builds.current(&project).await?;
+        let folder = folders::files(&folders::read(&build.snapshot, Some(&build)).await?)?;
         files.extend(folder.into_iter().map(|(path, bytes)| (format!("projects/{project}/{path}"), bytes)));
     }
     let summary = json!({ "account": person, "classes": classes, "assignments": works, "own_projects": own, "comments": said });

@@ -7,17 +7,19 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
+use super::Routes;
+use super::School;
 use super::access::Attendee;
 use super::assignments::Assignment;
 use super::works::{Whose, Work};
-use crate::api::Routes;
-use crate::app::App;
+use crate::accounts::Viewer;
 use crate::platform::bus::RECHECK_INTERVAL;
 use crate::platform::error::{Error, Result};
 use crate::platform::http::{Conditions, Path};
-use crate::platform::ids::{AssignmentId, ProjectId};
+use crate::platform::ids::{AssignmentId, ProjectId, Version};
+use crate::platform::people::Role;
 use crate::play;
-use crate::projects::{Role, Viewer};
+use crate::projects::uploads;
 use crate::realtime::Upgrade;
 
 pub fn routes() -> Routes {
@@ -41,8 +43,8 @@ struct Gallery {
 
 impl Gallery {
     /// Teachers can look round before it opens.
-    async fn enter(app: &App, attendee: &Attendee, id: &AssignmentId) -> Result<Self> {
-        let assignment = Assignment::read(&app.store.read, id).await?;
+    async fn enter(school: &School, attendee: &Attendee, id: &AssignmentId) -> Result<Self> {
+        let assignment = Assignment::read(&school.hub.store.read, id).await?;
         if !assignment.gallery && !attendee.teaches() {
             return Err(Error::Forbidden("Your teacher has not opened the gallery.".to_owned()));
         }
@@ -52,7 +54,7 @@ impl Gallery {
                 makers: work.members.into_iter().map(|member| member.name).collect(),
             })
         };
-        let works = Work::read(&app.store, &assignment, Whose::Everyone).await?;
+        let works = Work::read(&school.hub.store, &assignment, Whose::Everyone).await?;
         Ok(Self { exhibits: works.into_iter().filter_map(exhibit).collect(), assignment })
     }
 
@@ -65,37 +67,39 @@ impl Gallery {
 /// The games of everyone who has started.
 #[utoipa::path(get, path = "/assignments/{assignment}/gallery", responses((status = 200, body = Vec<Exhibit>)))]
 async fn list_gallery(
-    State(app): State<App>,
+    State(school): State<School>,
     attendee: Attendee,
     Path(id): Path<AssignmentId>,
 ) -> Result<Json<Vec<Exhibit>>> {
-    Ok(Json(Gallery::enter(&app, &attendee, &id).await?.exhibits))
+    Ok(Json(Gallery::enter(&school, &attendee, &id).await?.exhibits))
 }
 
 /// A WebSocket like a project's `play`, with no debugger. A student must have started the assignment themselves.
 #[utoipa::path(get, path = "/assignments/{assignment}/gallery/{game}/play", responses((status = 101)))]
 async fn play_exhibit(
-    State(app): State<App>,
+    State(school): State<School>,
     attendee: Attendee,
     Path((id, game)): Path<(AssignmentId, ProjectId)>,
     upgrade: Upgrade,
 ) -> Result<Response> {
-    let gallery = Gallery::enter(&app, &attendee, &id).await?;
+    let gallery = Gallery::enter(&school, &attendee, &id).await?;
     gallery.require(&game)?;
     // The socket is tied to a project of the caller's in this class, so that it closes if they leave the class.
     let own = match attendee.teaches() {
         true => Some(gallery.assignment.starter().clone()),
-        false => Work::of(&app.store, &gallery.assignment, &attendee.login.user.person).await?.project,
+        false => Work::of(&school.hub.store, &gallery.assignment, &attendee.login.user.person).await?.project,
     };
     let project = own.ok_or_else(|| Error::Conflict("Start the assignment first.".to_owned()))?;
-    let welcome = while_open(app.clone(), id, attendee.teaches());
-    let guest = Viewer { login: attendee.login, project, role: Role::Viewer };
-    Ok(play::play_as_guest(app, game, guest, upgrade, welcome))
+    let welcome = while_open(school.clone(), id, attendee.teaches());
+    let guest = Viewer { login: attendee.login, project, version: Version::NONE, role: Role::Viewer };
+    Ok(play::play_as_guest(school.games, game, guest, upgrade, welcome))
 }
 
 /// Asks the database, because the teacher may close the gallery through another node.
-async fn while_open(app: App, id: AssignmentId, teaches: bool) {
-    while teaches || Assignment::read(&app.store.read, &id).await.is_ok_and(|assignment| assignment.gallery) {
+async fn while_open(school: School, id: AssignmentId, teaches: bool) {
+    while teaches
+        || Assignment::read(&school.hub.store.read, &id).await.is_ok_and(|assignment| assignment.gallery)
+    {
         tokio::time::sleep(RECHECK_INTERVAL).await;
     }
 }
@@ -106,11 +110,11 @@ async fn while_open(app: App, id: AssignmentId, teaches: bool) {
     responses((status = 200, body = String, content_type = "application/octet-stream"), (status = 304)),
 )]
 async fn get_exhibit_upload(
-    State(app): State<App>,
+    State(school): State<School>,
     attendee: Attendee,
     Path((id, game, shelf, upload)): Path<(AssignmentId, ProjectId, String, String)>,
     conditions: Conditions,
 ) -> Result<Response> {
-    Gallery::enter(&app, &attendee, &id).await?.require(&game)?;
-    play::uploads::respond(&app.store, &game, &shelf, &upload, &conditions).await
+    Gallery::enter(&school, &attendee, &id).await?.require(&game)?;
+    uploads::respond(&*school.versions.current(&game).await?, &shelf, upload, &conditions).await
 }

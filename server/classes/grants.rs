@@ -7,15 +7,12 @@ use sqlx::AnyConnection;
 
 use super::lock;
 use crate::accounts::User;
-use crate::app::App;
 use crate::platform::error::Result;
-use crate::platform::ids::{AssignmentId, ClassId, ProjectId, UserId};
-use crate::platform::store::Transaction;
-use crate::projects::{self, Role};
-use crate::realtime::Change;
+use crate::platform::ids::{AssignmentId, ClassId, ProjectId, UserId, WorkId};
+use crate::platform::people::Role;
+use crate::realtime::{Event, Topic, Transaction};
 
 type Grants = HashMap<(ProjectId, UserId), Role>;
-type Changes = Vec<((ProjectId, UserId), Option<Role>)>;
 
 /// Whose access a change can have touched.
 #[derive(Clone, Copy)]
@@ -71,69 +68,59 @@ async fn read(connection: &mut AnyConnection, class: &ClassId, scope: Scope<'_>)
 
 /// Commits a change to a locked class, together with what follows from it for the members of its projects. Open
 /// sockets follow at once.
-pub async fn commit(
-    app: &App,
-    mut transaction: Transaction,
-    class: &ClassId,
-    scope: Scope<'_>,
-) -> Result<()> {
-    let changes = apply(&mut transaction, class, scope).await?;
-    finish(app, transaction, changes).await
+pub async fn commit(mut transaction: Transaction, class: &ClassId, scope: Scope<'_>) -> Result<()> {
+    apply(&mut transaction, class, scope).await?;
+    transaction.commit().await
 }
 
-/// Commits a change to an account. Whoever may not teach is suspended from the classes that they taught, and from
+/// Follows a change to an account. Whoever may not teach is suspended from the classes that they taught, and from
 /// their projects, until they may again.
-pub async fn commit_right_to_teach(app: &App, mut transaction: Transaction, user: &User) -> Result<()> {
-    let (id, mut changes) = (&user.person.id, Vec::new());
+pub async fn apply_right_to_teach(transaction: &mut Transaction, user: &User) -> Result<()> {
+    let id = &user.person.id;
     let (old, new) = if user.may_teach() { ("suspended", "teacher") } else { ("teacher", "suspended") };
     let query = sqlx::query_scalar(
         "SELECT class_id FROM class_members WHERE user_id = $1 AND role = $2 ORDER BY class_id",
     );
-    let classes: Vec<ClassId> = query.bind(id).bind(old).fetch_all(&mut *transaction).await?;
+    let classes: Vec<ClassId> = query.bind(id).bind(old).fetch_all(&mut **transaction).await?;
     for class in &classes {
-        lock(&mut transaction, class).await?;
+        lock(transaction, class).await?;
         let query = sqlx::query("UPDATE class_members SET role = $3 WHERE class_id = $1 AND user_id = $2");
-        query.bind(class).bind(id).bind(new).execute(&mut *transaction).await?;
-        changes.extend(apply(&mut transaction, class, Scope::Person(id)).await?);
+        query.bind(class).bind(id).bind(new).execute(&mut **transaction).await?;
+        apply(transaction, class, Scope::Person(id)).await?;
     }
-    finish(app, transaction, changes).await
+    Ok(())
 }
 
-async fn apply(connection: &mut AnyConnection, class: &ClassId, scope: Scope<'_>) -> Result<Changes> {
-    let [wanted, mut given] = read(connection, class, scope).await?;
-    let mut changes: Vec<_> = wanted
-        .into_iter()
-        .filter(|(who, role)| given.remove(who) != Some(*role))
-        .map(|(who, role)| (who, Some(role)))
-        .collect();
-    changes.extend(given.into_keys().map(|who| (who, None)));
-    for ((project, user), role) in &changes {
-        projects::set_role(connection, project, user, *role).await?;
-    }
-    Ok(changes)
-}
-
-async fn finish(app: &App, transaction: Transaction, changes: Changes) -> Result<()> {
-    let app = app.clone();
-    // Its own task: a caller who hangs up must not leave the sockets with the old roles.
-    let task = tokio::spawn(async move {
-        transaction.commit().await?;
-        for ((project, user), role) in changes {
-            app.connections.set_role(&project, &user, role);
-            app.connections.changed(&project, Change::Members);
+pub async fn apply(transaction: &mut Transaction, class: &ClassId, scope: Scope<'_>) -> Result<()> {
+    let [wanted, mut given] = read(transaction, class, scope).await?;
+    for ((project, user), role) in wanted {
+        if given.remove(&(project.clone(), user.clone())) != Some(role) {
+            transaction.set_role(&project, &user, Some(role)).await?;
         }
-        Ok(())
-    });
-    task.await.map_err(anyhow::Error::from)?
+    }
+    for (project, user) in given.into_keys() {
+        transaction.set_role(&project, &user, None).await?;
+    }
+    Ok(())
 }
 
-/// Tells the open pages of a class's projects, or those of one assignment's, that their class has news.
-pub async fn announce(app: &App, class: &ClassId, only: Option<&AssignmentId>) -> Result<()> {
-    let query = sqlx::query_scalar(
-        "SELECT h.project_id FROM class_projects h JOIN assignments a ON a.id = h.assignment_id
-         WHERE a.class_id = $1 AND a.id = COALESCE($2, a.id)",
-    );
-    let projects: Vec<ProjectId> = query.bind(class).bind(only).fetch_all(&app.store.read).await?;
-    projects.iter().for_each(|project| app.connections.changed(project, Change::Class));
+/// Whose open pages hear that their class has news.
+pub enum Audience<'a> {
+    Class(&'a ClassId),
+    Assignment(&'a AssignmentId),
+    Work(&'a WorkId),
+}
+
+pub async fn announce(transaction: &mut Transaction, audience: Audience<'_>) -> Result<()> {
+    let query = match audience {
+        Audience::Class(class) => sqlx::query_scalar(
+            "SELECT h.project_id FROM class_projects h JOIN assignments a ON a.id = h.assignment_id WHERE a.class_id = $1",
+        )
+        .bind(class),
+        Audience::Assignment(id) => sqlx::query_scalar("SELECT project_id FROM class_projects WHERE assignment_id = $1").bind(id),
+        Audience::Work(work) => sqlx::query_scalar("SELECT project_id FROM class_projects WHERE work_id = $1").bind(work),
+    };
+    let projects: Vec<ProjectId> = query.fetch_all(&mut **transaction).await?;
+    projects.iter().for_each(|project| transaction.publish(project, Event::Changed { what: Topic::Class }));
     Ok(())
 }

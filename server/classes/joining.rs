@@ -13,14 +13,14 @@ use sqlx::AnyConnection;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
+use super::Routes;
+use super::School;
 use super::access::Teacher;
 use super::grants::Scope;
 use super::manage::Class;
 use super::{grants, lock};
 use crate::accounts::users::{Account, Kind};
 use crate::accounts::{Guesser, Login, User, sessions};
-use crate::api::Routes;
-use crate::app::App;
 use crate::platform::error::{Error, Result};
 use crate::platform::http::Input;
 use crate::platform::ids::{ClassId, UserId};
@@ -64,20 +64,20 @@ fn tidy_code(typed: &str) -> String {
     code
 }
 
-async fn class_with_code(app: &App, address: SocketAddr, typed: &str) -> Result<ClassId> {
+async fn class_with_code(school: &School, address: SocketAddr, typed: &str) -> Result<ClassId> {
     let code = tidy_code(typed);
     let query = sqlx::query_as("SELECT id, open, archived_at FROM classes WHERE code = $1");
     let found: Option<(ClassId, i64, Option<i64>)> =
-        query.bind(&code).fetch_optional(&app.store.read).await?;
+        query.bind(&code).fetch_optional(&school.hub.store.read).await?;
     let guesser = Guesser::of_code(address.ip(), &code);
-    app.throttle.check(&guesser, Instant::now())?;
+    school.accounts.throttle.check(&guesser, Instant::now())?;
     match found {
         Some((class, 1, None)) => Ok(class),
         Some(_) => {
             Err(Error::Forbidden("This class is not taking new students. Ask your teacher.".to_owned()))
         }
         None => {
-            app.throttle.record(guesser, false, Instant::now());
+            school.accounts.throttle.record(guesser, false, Instant::now());
             Err(Error::NotFound("class with this code. Check each letter, or ask your teacher".to_owned()))
         }
     }
@@ -114,36 +114,40 @@ pub fn check_room(students: usize) -> Result<()> {
     responses((status = 201, body = Admission), (status = 200, body = Admission)),
 )]
 async fn join_class(
-    State(app): State<App>,
+    State(school): State<School>,
     ConnectInfo(address): ConnectInfo<SocketAddr>,
     login: Result<Login>,
     Input(form): Input<Application>,
 ) -> Result<(StatusCode, CookieJar, Json<Admission>)> {
     let Some(username) = form.username else {
         let user = login?.user;
-        let class = class_with_code(&app, address, &form.code).await?;
-        let mut transaction = app.store.begin().await?;
+        let class = class_with_code(&school, address, &form.code).await?;
+        let mut transaction = school.hub.begin().await?;
         lock(&mut transaction, &class).await?;
         enrol(&mut transaction, &class, &user.person.id, false).await?;
         // A former student gets their work back.
-        grants::commit(&app, transaction, &class, Scope::Person(&user.person.id)).await?;
+        grants::commit(transaction, &class, Scope::Person(&user.person.id)).await?;
         return Ok((StatusCode::OK, CookieJar::new(), Json(Admission { user, class })));
     };
-    let class = class_with_code(&app, address, &form.code).await?;
+    let class = class_with_code(&school, address, &form.code).await?;
     let password = form.password.unwrap_or_default();
     let account = Account::new(&username, form.name.as_deref(), &password, false).await?;
-    let mut transaction = app.store.begin().await?;
+    let mut transaction = school.hub.begin().await?;
     lock(&mut transaction, &class).await?;
     let user = account.of_kind(Kind::Student).insert(&mut transaction).await?;
     enrol(&mut transaction, &class, &user.person.id, true).await?;
     transaction.commit().await?;
-    Ok((StatusCode::CREATED, sessions::start(&app, &user).await?, Json(Admission { user, class })))
+    Ok((
+        StatusCode::CREATED,
+        sessions::start(&school.accounts, &user).await?,
+        Json(Admission { user, class }),
+    ))
 }
 
 /// Gives the class a new code. The old one stops working, and those who used it stay.
 #[utoipa::path(post, path = "/classes/{class}/code", responses((status = 200, body = Class)))]
-async fn change_code(State(app): State<App>, teacher: Teacher) -> Result<Json<Class>> {
+async fn change_code(State(school): State<School>, teacher: Teacher) -> Result<Json<Class>> {
     let query = sqlx::query("UPDATE classes SET code = $1 WHERE id = $2");
-    query.bind(random_code()).bind(&teacher.class).execute(&app.store.write).await?;
-    Class::of(&app, &teacher).await
+    query.bind(random_code()).bind(&teacher.class).execute(&school.hub.store.write).await?;
+    Class::of(&school, &teacher).await
 }

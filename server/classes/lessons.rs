@@ -10,10 +10,10 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
+use super::Routes;
 use super::assignments::Assignment;
 use super::checks::TextCheck;
 use crate::accounts::Login;
-use crate::api::Routes;
 use crate::folders;
 use crate::platform::error::{Error, Result};
 

@@ -8,16 +8,17 @@ use sqlx::FromRow;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
+use super::Routes;
+use super::School;
 use super::access::{Attendee, ClassRole, Teacher};
-use super::grants::Scope;
+use super::grants::{Audience, Scope};
 use super::{grants, joining, lock};
+use crate::accounts::Login;
 use crate::accounts::users::{self, Account};
-use crate::accounts::{Login, Person};
-use crate::api::Routes;
-use crate::app::App;
 use crate::platform::error::{Error, Result};
 use crate::platform::http::{Input, Name, Path, clean_name};
 use crate::platform::ids::ClassId;
+use crate::platform::people::Person;
 use crate::platform::store::{Flag, Store, now};
 
 /// A pause that the teacher forgets must not last into the evening's homework.
@@ -96,14 +97,14 @@ impl Class {
         Ok(Self { teachers: query.bind(class).fetch_all(&store.read).await?, ..details })
     }
 
-    pub async fn of(app: &App, attendee: &Attendee) -> Result<Json<Self>> {
-        Self::read(&app.store, &attendee.class, &attendee.login.user.person).await.map(Json)
+    pub async fn of(school: &School, attendee: &Attendee) -> Result<Json<Self>> {
+        Self::read(&school.hub.store, &attendee.class, &attendee.login.user.person).await.map(Json)
     }
 }
 
 /// The classes that the caller teaches or is in, newest first.
 #[utoipa::path(get, path = "/classes", responses((status = 200, body = Vec<ClassEntry>)))]
-async fn list_classes(State(app): State<App>, login: Login) -> Result<Json<Vec<ClassEntry>>> {
+async fn list_classes(State(school): State<School>, login: Login) -> Result<Json<Vec<ClassEntry>>> {
     let query = sqlx::query_as(
         "SELECT c.id, c.name, m.role, c.archived_at,
                 (SELECT COUNT(*) FROM class_members WHERE class_id = c.id AND role = 'student') AS students,
@@ -111,13 +112,13 @@ async fn list_classes(State(app): State<App>, login: Login) -> Result<Json<Vec<C
          FROM class_members m JOIN classes c ON c.id = m.class_id
          WHERE m.user_id = $1 AND m.role IN ('teacher', 'student') ORDER BY c.created_at DESC, c.id",
     );
-    Ok(Json(query.bind(&login.user.person.id).fetch_all(&app.store.read).await?))
+    Ok(Json(query.bind(&login.user.person.id).fetch_all(&school.hub.store.read).await?))
 }
 
 /// Creates a class. The caller is a teacher or an admin.
 #[utoipa::path(post, path = "/classes", request_body = Name, responses((status = 201, body = Class)))]
 async fn create_class(
-    State(app): State<App>,
+    State(school): State<School>,
     Login { user, .. }: Login,
     Input(Name { name }): Input<Name>,
 ) -> Result<(StatusCode, Json<Class>)> {
@@ -127,7 +128,7 @@ async fn create_class(
         ));
     }
     let (class, name) = (ClassId::random(), clean_name(&name)?);
-    let mut transaction = app.store.begin().await?;
+    let mut transaction = school.hub.begin().await?;
     sqlx::query("INSERT INTO classes (id, name, code, created_at) VALUES ($1, $2, $3, $4)")
         .bind(&class)
         .bind(name)
@@ -138,25 +139,25 @@ async fn create_class(
     let query = sqlx::query("INSERT INTO class_members (class_id, user_id, role) VALUES ($1, $2, 'teacher')");
     query.bind(&class).bind(&user.person.id).execute(&mut *transaction).await?;
     transaction.commit().await?;
-    Ok((StatusCode::CREATED, Json(Class::read(&app.store, &class, &user.person).await?)))
+    Ok((StatusCode::CREATED, Json(Class::read(&school.hub.store, &class, &user.person).await?)))
 }
 
 /// A class, with its teachers.
 #[utoipa::path(get, path = "/classes/{class}", responses((status = 200, body = Class)))]
-async fn get_class(State(app): State<App>, attendee: Attendee) -> Result<Json<Class>> {
-    Class::of(&app, &attendee).await
+async fn get_class(State(school): State<School>, attendee: Attendee) -> Result<Json<Class>> {
+    Class::of(&school, &attendee).await
 }
 
 /// Renames a class, closes its code, pauses or mutes its games, archives it, or undoes any of these.
 #[utoipa::path(patch, path = "/classes/{class}", request_body = ClassChange, responses((status = 200, body = Class)))]
 async fn change_class(
-    State(app): State<App>,
+    State(school): State<School>,
     teacher: Teacher,
     Input(change): Input<ClassChange>,
 ) -> Result<Json<Class>> {
     let name = change.name.as_deref().map(clean_name).transpose()?;
     let until = |on: bool| if on { now() + PAUSE_MILLISECONDS } else { 0 };
-    let mut transaction = app.store.begin().await?;
+    let mut transaction = school.hub.begin().await?;
     sqlx::query(
         "UPDATE classes SET name = COALESCE($2, name), open = COALESCE($3, open),
                 paused_until = COALESCE($4, paused_until), muted_until = COALESCE($5, muted_until)
@@ -172,43 +173,43 @@ async fn change_class(
     if let Some(archived) = change.archived {
         let query = sqlx::query("UPDATE classes SET archived_at = $2 WHERE id = $1");
         query.bind(&teacher.class).bind(archived.then(now)).execute(&mut *transaction).await?;
-        grants::commit(&app, transaction, &teacher.class, Scope::Class).await?;
-    } else {
-        transaction.commit().await?;
+        grants::apply(&mut transaction, &teacher.class, Scope::Class).await?;
     }
-    grants::announce(&app, &teacher.class, None).await?;
-    Class::of(&app, &teacher).await
+    grants::announce(&mut transaction, Audience::Class(&teacher.class)).await?;
+    transaction.commit().await?;
+    Class::of(&school, &teacher).await
 }
 
 /// Makes another teacher a co-teacher, who can do all that the caller can.
 #[utoipa::path(put, path = "/classes/{class}/teachers/{username}", responses((status = 200, body = Class)))]
 async fn add_teacher(
-    State(app): State<App>,
+    State(school): State<School>,
     teacher: Teacher,
     Path((class, username)): Path<(ClassId, String)>,
 ) -> Result<Json<Class>> {
-    let account = Account::find(&app.store, &username).await?.filter(|account| account.user.may_teach());
+    let account =
+        Account::find(&school.hub.store, &username).await?.filter(|account| account.user.may_teach());
     let account = account.ok_or_else(|| Error::NotFound(format!("teacher called “{username}”")))?;
-    let mut transaction = app.store.begin().await?;
+    let mut transaction = school.hub.begin().await?;
     lock(&mut transaction, &class).await?;
     let query = sqlx::query(
         "INSERT INTO class_members (class_id, user_id, role) VALUES ($1, $2, 'teacher')
          ON CONFLICT (class_id, user_id) DO UPDATE SET role = 'teacher'",
     );
     query.bind(&class).bind(&account.user.person.id).execute(&mut *transaction).await?;
-    grants::commit(&app, transaction, &class, Scope::Person(&account.user.person.id)).await?;
-    Class::of(&app, &teacher).await
+    grants::commit(transaction, &class, Scope::Person(&account.user.person.id)).await?;
+    Class::of(&school, &teacher).await
 }
 
 /// Removes a teacher, unless they are the last.
 #[utoipa::path(delete, path = "/classes/{class}/teachers/{username}", responses((status = 204)))]
 async fn remove_teacher(
-    State(app): State<App>,
+    State(school): State<School>,
     _: Teacher,
     Path((class, username)): Path<(ClassId, String)>,
 ) -> Result<StatusCode> {
-    let person = users::named(&app.store, &username).await?;
-    let mut transaction = app.store.begin().await?;
+    let person = users::named(&school.hub.store, &username).await?;
+    let mut transaction = school.hub.begin().await?;
     lock(&mut transaction, &class).await?;
     let query =
         sqlx::query("DELETE FROM class_members WHERE class_id = $1 AND user_id = $2 AND role = 'teacher'");
@@ -217,6 +218,6 @@ async fn remove_teacher(
     if others.bind(&class).fetch_optional(&mut *transaction).await?.is_none() {
         return Err(Error::Conflict("A class needs a teacher. Add another one first.".to_owned()));
     }
-    grants::commit(&app, transaction, &class, Scope::Person(&person.id)).await?;
+    grants::commit(transaction, &class, Scope::Person(&person.id)).await?;
     Ok(StatusCode::NO_CONTENT)
 }

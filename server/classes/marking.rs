@@ -8,19 +8,19 @@ use serde::Deserialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
+use super::Routes;
+use super::School;
 use super::access::Teacher;
-use super::grants::Scope;
+use super::grants::{Audience, Scope};
 use super::students::{Enrolment, not_in_class};
 use super::{grants, lock, works};
 use crate::accounts::users::username_key;
-use crate::api::Routes;
-use crate::app::App;
 use crate::platform::error::{Error, Result};
 use crate::platform::http::{Input, Path, clean_name, clean_text};
-use crate::platform::ids::{AssignmentId, ProjectId, UserId, WorkId};
+use crate::platform::ids::{AssignmentId, UserId, WorkId};
 use crate::platform::limits::MAX_WRITING_CHARS;
-use crate::platform::store::{Transaction, now};
-use crate::realtime::Change;
+use crate::platform::store::now;
+use crate::realtime::Transaction;
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(set_groups)).routes(routes!(lower_hand)).routes(routes!(return_work))
@@ -45,16 +45,17 @@ struct Assessment {
 /// work, and others can be added to them.
 #[utoipa::path(put, path = "/assignments/{assignment}/groups", request_body = Groups, responses((status = 204)))]
 async fn set_groups(
-    State(app): State<App>,
+    State(school): State<School>,
     teacher: Teacher,
     Path(id): Path<AssignmentId>,
     Input(Groups { groups }): Input<Groups>,
 ) -> Result<StatusCode> {
     teacher.require_active()?;
-    let students = Enrolment::all(&app.store, &teacher).await?.into_iter().filter(|student| !student.former);
+    let students =
+        Enrolment::all(&school.hub.store, &teacher).await?.into_iter().filter(|student| !student.former);
     let students: HashMap<String, UserId> =
         students.map(|student| (username_key(&student.person.username), student.person.id)).collect();
-    let mut transaction = app.store.begin().await?;
+    let mut transaction = school.hub.begin().await?;
     lock(&mut transaction, &teacher.class).await?;
     let query = sqlx::query_as(
         "SELECT g.user_id, w.hand_raised_at FROM works w JOIN work_members g ON g.work_id = w.id
@@ -101,43 +102,41 @@ async fn set_groups(
             sqlx::query("UPDATE works SET hand_raised_at = COALESCE(hand_raised_at, $2) WHERE id = $1");
         query.bind(&work).bind(raised_at).execute(&mut *transaction).await?;
     }
-    grants::commit(&app, transaction, &teacher.class, Scope::Class).await?;
+    grants::commit(transaction, &teacher.class, Scope::Class).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
 async fn begin(
-    app: &App,
+    school: &School,
     teacher: &Teacher,
     id: &AssignmentId,
     username: &str,
 ) -> Result<(Transaction, WorkId)> {
     teacher.require_active()?;
-    let student = Enrolment::named(&app.store, teacher, username).await?;
-    let mut transaction = app.store.begin().await?;
+    let student = Enrolment::named(&school.hub.store, teacher, username).await?;
+    let mut transaction = school.hub.begin().await?;
     lock(&mut transaction, &teacher.class).await?;
     let work = works::find_or_create(&mut transaction, id, &student.person.id).await?;
     Ok((transaction, work))
 }
 
-async fn finish(app: &App, mut transaction: Transaction, work: &WorkId) -> Result<StatusCode> {
-    let query = sqlx::query_scalar("SELECT project_id FROM class_projects WHERE work_id = $1");
-    let projects: Vec<ProjectId> = query.bind(work).fetch_all(&mut *transaction).await?;
+async fn finish(mut transaction: Transaction, work: &WorkId) -> Result<StatusCode> {
+    grants::announce(&mut transaction, Audience::Work(work)).await?;
     transaction.commit().await?;
-    projects.iter().for_each(|project| app.connections.changed(project, Change::Class));
     Ok(StatusCode::NO_CONTENT)
 }
 
 /// Lowers a student's hand, once they have been helped.
 #[utoipa::path(delete, path = "/assignments/{assignment}/students/{username}/hand", responses((status = 204)))]
 async fn lower_hand(
-    State(app): State<App>,
+    State(school): State<School>,
     teacher: Teacher,
     Path((id, username)): Path<(AssignmentId, String)>,
 ) -> Result<StatusCode> {
-    let (mut transaction, work) = begin(&app, &teacher, &id, &username).await?;
+    let (mut transaction, work) = begin(&school, &teacher, &id, &username).await?;
     let query = sqlx::query("UPDATE works SET hand_raised_at = NULL WHERE id = $1");
     query.bind(&work).execute(&mut *transaction).await?;
-    finish(&app, transaction, &work).await
+    finish(transaction, &work).await
 }
 
 /// Returns a student's work, or their group's, with a mark and feedback, which they see at once.
@@ -146,7 +145,7 @@ async fn lower_hand(
     responses((status = 204)),
 )]
 async fn return_work(
-    State(app): State<App>,
+    State(school): State<School>,
     teacher: Teacher,
     Path((id, username)): Path<(AssignmentId, String)>,
     Input(assessment): Input<Assessment>,
@@ -154,8 +153,8 @@ async fn return_work(
     let mark = assessment.mark.filter(|mark| !mark.trim().is_empty());
     let mark = mark.as_deref().map(clean_name).transpose()?.unwrap_or_default();
     let feedback = clean_text("The feedback", &assessment.feedback.unwrap_or_default(), MAX_WRITING_CHARS)?;
-    let (mut transaction, work) = begin(&app, &teacher, &id, &username).await?;
+    let (mut transaction, work) = begin(&school, &teacher, &id, &username).await?;
     let query = sqlx::query("UPDATE works SET mark = $2, feedback = $3, returned_at = $4 WHERE id = $1");
     query.bind(&work).bind(mark).bind(feedback).bind(now()).execute(&mut *transaction).await?;
-    finish(&app, transaction, &work).await
+    finish(transaction, &work).await
 }

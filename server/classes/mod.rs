@@ -22,15 +22,47 @@ mod wall;
 mod working;
 mod works;
 
+use std::sync::Arc;
+
+use axum::extract::FromRef;
 use sqlx::AnyConnection;
+use utoipa_axum::router::OpenApiRouter;
 
-pub use grants::commit_right_to_teach;
+pub use grants::apply_right_to_teach;
 pub use online::keep_answering;
-pub use wall::Walls;
 
-use crate::api::Routes;
+use crate::accounts::Accounts;
+use crate::build::Builds;
 use crate::platform::error::Result;
 use crate::platform::ids::ClassId;
+use crate::play::Games;
+use crate::realtime::Hub;
+use crate::versions::Versions;
+
+#[derive(Clone, FromRef)]
+pub struct School {
+    hub: Hub,
+    accounts: Accounts,
+    versions: Versions,
+    builds: Builds,
+    games: Games,
+    walls: Arc<wall::Walls>,
+}
+
+impl School {
+    pub fn new(accounts: Accounts, builds: Builds, games: Games) -> Self {
+        Self {
+            hub: builds.hub.clone(),
+            accounts,
+            versions: builds.versions.clone(),
+            builds,
+            games,
+            walls: Arc::default(),
+        }
+    }
+}
+
+type Routes = OpenApiRouter<School>;
 
 pub fn routes() -> Routes {
     manage::routes()

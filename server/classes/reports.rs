@@ -7,21 +7,21 @@ use std::sync::LazyLock;
 use std::thread::available_parallelism;
 
 use futures_util::future::try_join_all;
-use prose_lang::Project;
 use serde::{Deserialize, Serialize};
 use sqlx::FromRow;
 use tokio::sync::Semaphore;
 
+use super::School;
 use super::assignments::Assignment;
 use super::checks::{self, Outcome, Subject, Suite};
 use super::thumbnail::Thumbnail;
-use crate::app::App;
+use crate::folders;
 use crate::platform::blocking;
-use crate::platform::error::{Error, Result};
-use crate::platform::ids::{ProjectId, ScriptId};
+use crate::platform::error::Result;
+use crate::platform::ids::{DocumentId, ProjectId, ScriptId, Version};
 use crate::platform::store::Store;
 use crate::sync::log::Row;
-use crate::{folders, scripts};
+use crate::versions::Snapshot;
 
 /// However many people ask, editing and games keep their share of the machine.
 static EXAMINERS: LazyLock<Semaphore> =
@@ -43,7 +43,7 @@ pub struct Activity {
     /// By their authors' ids.
     pub edits: BTreeMap<String, u64>,
     /// For each document: the position that it has been read to, and when it was last edited.
-    documents: BTreeMap<ScriptId, (i64, Option<i64>)>,
+    documents: BTreeMap<DocumentId, (i64, Option<i64>)>,
 }
 
 impl Activity {
@@ -51,16 +51,12 @@ impl Activity {
         self.documents.values().filter_map(|(_, edited_at)| *edited_at).max()
     }
 
-    async fn catch_up(&mut self, store: &Store, project: &ProjectId) -> Result<()> {
-        let query = sqlx::query_as(
-            "SELECT d.id, (SELECT MAX(position) FROM script_log WHERE script_id = d.id) FROM documents d
-             WHERE d.project_id = $1",
-        );
-        let ends: Vec<(ScriptId, Option<i64>)> = query.bind(project).fetch_all(&store.read).await?;
-        for (document, end) in ends {
+    async fn catch_up(&mut self, snapshot: &Snapshot) -> Result<()> {
+        let scripts = snapshot.catalog.rows().filter_map(|row| Some(row.item.script()?.document()));
+        for document in scripts.chain([snapshot.project.document()]).collect::<Vec<_>>() {
             let (position, edited_at) = self.documents.entry(document.clone()).or_default();
-            let Some(end) = end.filter(|end| end > position) else { continue };
-            let rows = Row::between(&store.read, &document, *position, end).await?;
+            let Some(end) = Some(snapshot.position(&document)).filter(|end| end > position) else { continue };
+            let rows = Row::between(&snapshot.store().read, &document, *position, end).await?;
             for (author, at) in Row::edits(&rows)? {
                 *self.edits.entry(author.to_owned()).or_default() += 1;
                 *edited_at = Some(at);
@@ -74,8 +70,7 @@ impl Activity {
 #[derive(FromRow)]
 pub struct Stored {
     pub project_id: ProjectId,
-    /// Grows with each change to the project, and to its scenes, whose log has the project's id.
-    changes: i64,
+    version: Version,
     report_basis: Option<String>,
     report: Option<String>,
 }
@@ -86,8 +81,7 @@ impl Stored {
         macro_rules! stored_where {
             ($which:literal) => {
                 sqlx::query_as(concat!(
-                    "SELECT h.project_id, h.report_basis, h.report, p.revision + p.layout + p.edition
-                            + COALESCE((SELECT MAX(position) FROM script_log WHERE script_id = p.id), 0) AS changes
+                    "SELECT h.project_id, h.report_basis, h.report, p.version
                      FROM class_projects h JOIN projects p ON p.id = h.project_id WHERE ",
                     $which
                 ))
@@ -104,7 +98,7 @@ impl Stored {
     }
 
     fn basis(&self, assignment: &Assignment) -> String {
-        format!("{} {}", self.changes, assignment.checks_basis)
+        format!("{} {}", self.version, assignment.checks_basis)
     }
 
     pub fn is_current(&self, assignment: &Assignment) -> bool {
@@ -116,56 +110,49 @@ impl Stored {
     }
 }
 
-/// The assignment, with every edit to its checks that was saved before the call.
-pub async fn with_current_checks(app: &App, assignment: Assignment) -> Result<Assignment> {
-    scripts::refresh(app, assignment.starter(), None).await?;
-    Assignment::read(&app.store.read, &assignment.id).await
-}
-
 /// With every edit that was saved before the call.
-pub async fn fresh(app: &App, assignment: &Assignment, project: &ProjectId) -> Result<Report> {
-    scripts::refresh(app, project, None).await?;
-    // Read before the project, so a change that lands meanwhile makes the report look old, never new.
-    let Some(stored) = Stored::read(&app.store, assignment, Some(project)).await?.pop() else {
+pub async fn fresh(school: &School, assignment: &Assignment, project: &ProjectId) -> Result<Report> {
+    let Some(stored) = Stored::read(&school.hub.store, assignment, Some(project)).await?.pop() else {
         return Ok(Report::default());
     };
     let mut activity = match stored.report() {
         Some(report) if stored.is_current(assignment) => return Ok(report),
         earlier => earlier.unwrap_or_default().activity,
     };
-    activity.catch_up(&app.store, project).await?;
-    let report = examine(app, assignment, project, activity).await?;
+    let snapshot = school.versions.at(project, stored.version).await?;
+    activity.catch_up(&snapshot).await?;
+    let report = examine(school, assignment, &snapshot, activity).await?;
     sqlx::query("UPDATE class_projects SET report_basis = $2, report = $3 WHERE project_id = $1")
         .bind(project)
         .bind(stored.basis(assignment))
         .bind(serde_json::to_string(&report)?)
-        .execute(&app.store.write)
+        .execute(&school.hub.store.write)
         .await?;
     Ok(report)
 }
 
-async fn examine(app: &App, assignment: &Assignment, id: &ProjectId, activity: Activity) -> Result<Report> {
-    let suite = Suite::of(app, assignment).await?;
-    let (mut project, unreadable) = match folders::read_without(app, id, folders::LeftOut::Uploads).await {
-        Err(Error::BadFile { file, .. }) => (Project::default(), Some(file)),
-        read => (read?, None),
-    };
-    if id == assignment.starter() {
+async fn examine(
+    school: &School,
+    assignment: &Assignment,
+    snapshot: &Snapshot,
+    activity: Activity,
+) -> Result<Report> {
+    let (suite, mut project) = (Suite::of(school, assignment).await?, folders::read_sources(snapshot).await?);
+    if snapshot.project == *assignment.starter() {
         checks::strip(&mut project);
     }
-    let edited_at = |id: &ScriptId| activity.documents.get(id).and_then(|(_, edited_at)| *edited_at);
-    let shown =
-        scripts::list(&app.store, id).await?.into_iter().rev().max_by_key(|script| edited_at(&script.id));
-    let _turn = EXAMINERS.acquire().await.expect("the semaphore is never closed");
+    let edited_at =
+        |id: &ScriptId| activity.documents.get(&id.document()).and_then(|(_, edited_at)| *edited_at);
+    let shown = snapshot.catalog.scripts().into_iter().rev().max_by_key(|(id, _)| edited_at(id));
+    let _permit = EXAMINERS.acquire().await.expect("the semaphore is never closed");
     Ok(blocking(|| {
-        let subject = unreadable.map_or_else(|| Subject::of(&project), Subject::unreadable);
-        let tree =
-            shown.as_ref().and_then(|shown| project.scripts.iter().find(|script| script.name == shown.name));
+        let subject = Subject::of(&project);
+        let tree = shown.and_then(|(_, file)| project.scripts.iter().find(|script| script.name == file.name));
         Report {
             errors: subject.errors,
             outcomes: suite.run(&subject),
             thumbnail: tree.map(|tree| Thumbnail::of(&tree.name, &tree.script, &project)),
-            script: shown.map(|shown| shown.id),
+            script: shown.map(|(id, _)| id.clone()),
             activity,
         }
     }))
@@ -173,18 +160,18 @@ async fn examine(app: &App, assignment: &Assignment, id: &ProjectId, activity: A
 
 /// A few at a time, so that a class of hundreds does not take every connection to the database.
 pub async fn all_fresh(
-    app: &App,
+    school: &School,
     assignment: &Assignment,
     projects: BTreeSet<ProjectId>,
 ) -> Result<HashMap<ProjectId, Report>> {
     const LANES: usize = 4;
     let lane = |first: usize| {
-        let (app, assignment) = (app.clone(), assignment.clone());
+        let (school, assignment) = (school.clone(), assignment.clone());
         let projects: Vec<_> = projects.iter().skip(first).step_by(LANES).cloned().collect();
         tokio::spawn(async move {
             let mut reports = Vec::new();
             for project in projects {
-                reports.push(fresh(&app, &assignment, &project).await.map(|report| (project, report)));
+                reports.push(fresh(&school, &assignment, &project).await.map(|report| (project, report)));
             }
             reports
         })

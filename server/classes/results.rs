@@ -8,18 +8,18 @@ use time::OffsetDateTime;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
 
+use super::Routes;
+use super::School;
 use super::access::Teacher;
 use super::assignments::Assignment;
 use super::checks::Suite;
 use super::reports::{self, Report};
 use super::students::sort_key;
 use super::works::{Whose, Work, WorkStatus};
-use crate::accounts::Person;
-use crate::api::Routes;
-use crate::app::App;
 use crate::platform::error::Result;
 use crate::platform::http::{Path, Query};
 use crate::platform::ids::AssignmentId;
+use crate::platform::people::Person;
 
 const HEADINGS: [&str; 11] = [
     "Name",
@@ -53,17 +53,16 @@ struct TableOptions {
     responses((status = 200, body = String, content_type = "text/csv")),
 )]
 async fn get_results(
-    State(app): State<App>,
+    State(school): State<School>,
     _: Teacher,
     Path(id): Path<AssignmentId>,
     Query(options): Query<TableOptions>,
 ) -> Result<Response> {
-    let assignment =
-        reports::with_current_checks(&app, Assignment::read(&app.store.read, &id).await?).await?;
-    let suite = Suite::of(&app, &assignment).await?;
-    let works = Work::read(&app.store, &assignment, Whose::Everyone).await?;
+    let assignment = Assignment::read(&school.hub.store.read, &id).await?;
+    let suite = Suite::of(&school, &assignment).await?;
+    let works = Work::read(&school.hub.store, &assignment, Whose::Everyone).await?;
     let projects = works.iter().flat_map(|work| [work.assessed(), work.project.as_ref()]).flatten();
-    let reports = reports::all_fresh(&app, &assignment, projects.cloned().collect()).await?;
+    let reports = reports::all_fresh(&school, &assignment, projects.cloned().collect()).await?;
 
     let (mut rows, mut groups) = (Vec::new(), 0);
     for work in &works {

@@ -10,16 +10,17 @@ use unicode_normalization::char::is_combining_mark;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
+use super::Routes;
+use super::School;
 use super::access::Teacher;
 use super::grants::Scope;
 use super::roster::{LoginCard, random_password};
 use super::{grants, joining, lock};
-use crate::accounts::{Person, users};
-use crate::api::Routes;
-use crate::app::App;
+use crate::accounts::users;
 use crate::platform::error::{Error, Result};
 use crate::platform::http::{Input, Path, clean_name};
 use crate::platform::ids::ClassId;
+use crate::platform::people::Person;
 use crate::platform::store::{Flag, Store};
 
 pub fn routes() -> Routes {
@@ -113,8 +114,8 @@ struct PasswordReset {
 
 /// The class's students, former ones too.
 #[utoipa::path(get, path = "/classes/{class}/students", responses((status = 200, body = Vec<Enrolment>)))]
-async fn list_students(State(app): State<App>, teacher: Teacher) -> Result<Json<Vec<Enrolment>>> {
-    Enrolment::all(&app.store, &teacher).await.map(Json)
+async fn list_students(State(school): State<School>, teacher: Teacher) -> Result<Json<Vec<Enrolment>>> {
+    Enrolment::all(&school.hub.store, &teacher).await.map(Json)
 }
 
 /// Corrects a student's name, or takes a former student back.
@@ -122,14 +123,14 @@ async fn list_students(State(app): State<App>, teacher: Teacher) -> Result<Json<
     patch, path = "/classes/{class}/students/{username}", request_body = StudentChange, responses((status = 204)),
 )]
 async fn change_student(
-    State(app): State<App>,
+    State(school): State<School>,
     teacher: Teacher,
     Path((class, username)): Path<(ClassId, String)>,
     Input(change): Input<StudentChange>,
 ) -> Result<StatusCode> {
     teacher.require_active()?;
-    let student = Enrolment::named(&app.store, &teacher, &username).await?;
-    let mut transaction = app.store.begin().await?;
+    let student = Enrolment::named(&school.hub.store, &teacher, &username).await?;
+    let mut transaction = school.hub.begin().await?;
     lock(&mut transaction, &class).await?;
     if let Some(name) = change.name {
         student.require_managed()?;
@@ -139,23 +140,23 @@ async fn change_student(
     if change.readmit {
         joining::enrol(&mut transaction, &class, &student.person.id, false).await?;
     }
-    grants::commit(&app, transaction, &class, Scope::Person(&student.person.id)).await?;
+    grants::commit(transaction, &class, Scope::Person(&student.person.id)).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
 /// Takes a student out of the class. Their account and their work are kept.
 #[utoipa::path(delete, path = "/classes/{class}/students/{username}", responses((status = 204)))]
 async fn remove_student(
-    State(app): State<App>,
+    State(school): State<School>,
     teacher: Teacher,
     Path((class, username)): Path<(ClassId, String)>,
 ) -> Result<StatusCode> {
-    let student = Enrolment::named(&app.store, &teacher, &username).await?;
-    let mut transaction = app.store.begin().await?;
+    let student = Enrolment::named(&school.hub.store, &teacher, &username).await?;
+    let mut transaction = school.hub.begin().await?;
     lock(&mut transaction, &class).await?;
     let query = sqlx::query("UPDATE class_members SET role = 'former' WHERE class_id = $1 AND user_id = $2");
     query.bind(&class).bind(&student.person.id).execute(&mut *transaction).await?;
-    grants::commit(&app, transaction, &class, Scope::Person(&student.person.id)).await?;
+    grants::commit(transaction, &class, Scope::Person(&student.person.id)).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -166,18 +167,18 @@ async fn remove_student(
     request_body = PasswordReset, responses((status = 200, body = LoginCard)),
 )]
 async fn reset_student_password(
-    State(app): State<App>,
+    State(school): State<School>,
     teacher: Teacher,
     Path((_, username)): Path<(ClassId, String)>,
     Input(reset): Input<PasswordReset>,
 ) -> Result<Json<LoginCard>> {
-    let student = Enrolment::named(&app.store, &teacher, &username).await?;
+    let student = Enrolment::named(&school.hub.store, &teacher, &username).await?;
     student.require_managed()?;
     if student.former {
         return Err(not_in_class(&username));
     }
     let password = reset.password.unwrap_or_else(random_password);
-    users::reset_password(&app, &student.person, &password).await?;
+    users::reset_password(&school.accounts, &student.person, &password).await?;
     let Person { name, username, .. } = student.person;
     Ok(Json(LoginCard { name, username, password: Some(password) }))
 }

@@ -9,6 +9,8 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
+use super::Routes;
+use super::School;
 use super::access::Teacher;
 use super::assignments::Assignment;
 use super::checks::Suite;
@@ -16,8 +18,6 @@ use super::online;
 use super::reports::{self, Report, Stored};
 use super::thumbnail::Thumbnail;
 use super::works::{Whose, Work};
-use crate::api::Routes;
-use crate::app::App;
 use crate::platform::error::Result;
 use crate::platform::http::{Conditions, JSON, Path};
 use crate::platform::ids::{AssignmentId, ProjectId, ScriptId, UserId, hash};
@@ -67,17 +67,17 @@ struct Tile {
 /// Everyone's work on an assignment. Ask again every second, with `If-None-Match`.
 #[utoipa::path(get, path = "/assignments/{assignment}/wall", responses((status = 200, body = Wall), (status = 304)))]
 async fn get_wall(
-    State(app): State<App>,
+    State(school): State<School>,
     _: Teacher,
     Path(id): Path<AssignmentId>,
     conditions: Conditions,
 ) -> Result<Response> {
-    let assignment = Assignment::read(&app.store.read, &id).await?;
-    let works = Work::read(&app.store, &assignment, Whose::Everyone).await?;
-    let stored = Stored::read(&app.store, &assignment, None).await?;
+    let assignment = Assignment::read(&school.hub.store.read, &id).await?;
+    let works = Work::read(&school.hub.store, &assignment, Whose::Everyone).await?;
+    let stored = Stored::read(&school.hub.store, &assignment, None).await?;
     let stored: HashMap<&ProjectId, &Stored> = stored.iter().map(|it| (&it.project_id, it)).collect();
-    let checks: Vec<String> = Suite::of(&app, &assignment).await?.names().map(str::to_owned).collect();
-    let present = online::among(&app, &id, works.iter().filter_map(|work| work.project.clone()).collect());
+    let checks: Vec<String> = Suite::of(&school, &assignment).await?.names().map(str::to_owned).collect();
+    let present = online::among(&school, &id, works.iter().filter_map(|work| work.project.clone()).collect());
 
     let mut outdated = BTreeSet::new();
     let passes = |report: &Report| {
@@ -109,19 +109,19 @@ async fn get_wall(
         }
     };
     let tiles = works.into_iter().map(tile).collect();
-    renew(app, assignment, outdated);
+    renew(school, assignment, outdated);
     let json = serde_json::to_vec(&Wall { checks, tiles })?;
     Ok(conditions.respond(&hash(&json), JSON, json))
 }
 
-fn renew(app: App, assignment: Assignment, outdated: BTreeSet<ProjectId>) {
-    if outdated.is_empty() || !app.walls.renewing.lock().insert(assignment.id.clone()) {
+fn renew(school: School, assignment: Assignment, outdated: BTreeSet<ProjectId>) {
+    if outdated.is_empty() || !school.walls.renewing.lock().insert(assignment.id.clone()) {
         return;
     }
     tokio::spawn(async move {
-        if let Err(error) = reports::all_fresh(&app, &assignment, outdated).await {
+        if let Err(error) = reports::all_fresh(&school, &assignment, outdated).await {
             tracing::warn!("cannot check assignment {}: {error:#}", assignment.id);
         }
-        app.walls.renewing.lock().remove(&assignment.id);
+        school.walls.renewing.lock().remove(&assignment.id);
     });
 }

@@ -7,25 +7,24 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
+use super::Routes;
+use super::School;
 use super::access::Student;
 use super::assignments::Assignment;
 use super::checks::Outcome;
 use super::copies::{self, Purpose};
-use super::grants::Scope;
+use super::grants::{Audience, Scope};
 use super::manage::Class;
 use super::works::{self, Whose, Work};
 use super::{grants, lock, reports};
-use crate::api::Routes;
-use crate::app::App;
-use crate::folders::{self, NewProject};
+use crate::accounts::Viewer;
+use crate::folders;
 use crate::platform::error::{Error, Result};
 use crate::platform::http::{Input, Path};
 use crate::platform::ids::{AssignmentId, ProjectId, ScriptId, WorkId};
 use crate::platform::limits::MAX_HAND_INS;
 use crate::platform::store::now;
-use crate::projects::Viewer;
-use crate::realtime::Change;
-use crate::{schedule, scripts};
+use crate::versions::NewProject;
 
 pub fn routes() -> Routes {
     Routes::new()
@@ -66,26 +65,28 @@ struct Task {
     responses((status = 201, body = Started), (status = 200, body = Started)),
 )]
 async fn start_assignment(
-    State(app): State<App>,
+    State(school): State<School>,
     student: Student,
     Path(id): Path<AssignmentId>,
 ) -> Result<(StatusCode, Json<Started>)> {
-    let assignment = Assignment::read(&app.store.read, &id).await?;
-    let (status, project) = match Work::of(&app.store, &assignment, &student.login.user.person).await?.project
-    {
-        Some(project) => (StatusCode::OK, project),
-        None => (StatusCode::CREATED, make_copy(&app, &student, assignment).await?),
-    };
-    let script = scripts::list(&app.store, &project).await?.into_iter().next().map(|script| script.id);
+    let assignment = Assignment::read(&school.hub.store.read, &id).await?;
+    let (status, project) =
+        match Work::of(&school.hub.store, &assignment, &student.login.user.person).await?.project {
+            Some(project) => (StatusCode::OK, project),
+            None => (StatusCode::CREATED, make_copy(&school, &student, assignment).await?),
+        };
+    let script =
+        school.versions.current(&project).await?.catalog.scripts().first().map(|(id, _)| (*id).clone());
     Ok((status, Json(Started { project, script })))
 }
 
-async fn make_copy(app: &App, student: &Student, mut assignment: Assignment) -> Result<ProjectId> {
+async fn make_copy(school: &School, student: &Student, mut assignment: Assignment) -> Result<ProjectId> {
     student.require_active()?;
     loop {
-        let starter = folders::read(app, assignment.starter()).await?;
-        let content = NewProject::of(copies::for_students(starter, &assignment)?)?;
-        let mut transaction = app.store.begin().await?;
+        let starter = school.versions.current(assignment.starter()).await?;
+        let content = copies::for_students(folders::read_sources(&starter).await?, &assignment)?;
+        let content = NewProject::of(&school.versions, content)?.with_uploads_of(&starter);
+        let mut transaction = school.hub.begin().await?;
         lock(&mut transaction, &student.class).await?;
         let prepared_for = assignment.palette;
         assignment = Assignment::read(&mut *transaction, &assignment.id).await?;
@@ -101,9 +102,9 @@ async fn make_copy(app: &App, student: &Student, mut assignment: Assignment) -> 
             return Ok(project);
         }
         let project =
-            copies::create(&mut transaction, student, &assignment, Purpose::Copy(&work), &content).await?;
-        grants::commit(app, transaction, &student.class, Scope::Project(&project)).await?;
-        schedule::compile_soon(app, &project);
+            copies::create(school, &mut transaction, student, &assignment, Purpose::Copy(&work), &content)
+                .await?;
+        grants::commit(transaction, &student.class, Scope::Project(&project)).await?;
         return Ok(project);
     }
 }
@@ -111,24 +112,24 @@ async fn make_copy(app: &App, student: &Student, mut assignment: Assignment) -> 
 /// The caller's own work, with its mark and feedback once it has been returned.
 #[utoipa::path(get, path = "/assignments/{assignment}/work", responses((status = 200, body = Work)))]
 async fn get_own_work(
-    State(app): State<App>,
+    State(school): State<School>,
     student: Student,
     Path(id): Path<AssignmentId>,
 ) -> Result<Json<Work>> {
-    let assignment = Assignment::read(&app.store.read, &id).await?;
-    Work::of(&app.store, &assignment, &student.login.user.person).await.map(Json)
+    let assignment = Assignment::read(&school.hub.store.read, &id).await?;
+    Work::of(&school.hub.store, &assignment, &student.login.user.person).await.map(Json)
 }
 
 /// Raises or lowers the caller's hand on the class wall.
 #[utoipa::path(put, path = "/assignments/{assignment}/hand", request_body = Hand, responses((status = 204)))]
 async fn raise_hand(
-    State(app): State<App>,
+    State(school): State<School>,
     student: Student,
     Path(id): Path<AssignmentId>,
     Input(Hand { raised }): Input<Hand>,
 ) -> Result<StatusCode> {
     student.require_active()?;
-    let mut transaction = app.store.begin().await?;
+    let mut transaction = school.hub.begin().await?;
     lock(&mut transaction, &student.class).await?;
     let work = works::find_or_create(&mut transaction, &id, student.id()).await?;
     // Raising it again does not lose their place in the queue.
@@ -136,53 +137,55 @@ async fn raise_hand(
         "UPDATE works SET hand_raised_at = CASE WHEN $2 = 1 THEN COALESCE(hand_raised_at, $3) END WHERE id = $1",
     );
     query.bind(&work).bind(i64::from(raised)).bind(now()).execute(&mut *transaction).await?;
-    let copy = works::copy_of(&mut transaction, &work).await?;
+    grants::announce(&mut transaction, Audience::Work(&work)).await?;
     transaction.commit().await?;
-    copy.inspect(|copy| app.connections.changed(copy, Change::Class));
     Ok(StatusCode::NO_CONTENT)
 }
 
 /// Freezes the work as it has been saved so far. The student can go on in their copy, and hand in again.
 #[utoipa::path(post, path = "/assignments/{assignment}/hand-in", responses((status = 201, body = Work)))]
 async fn hand_in(
-    State(app): State<App>,
+    State(school): State<School>,
     student: Student,
     Path(id): Path<AssignmentId>,
 ) -> Result<(StatusCode, Json<Work>)> {
     student.require_active()?;
-    let (assignment, person) = (Assignment::read(&app.store.read, &id).await?, &student.login.user.person);
-    let before = Work::of(&app.store, &assignment, person).await?;
+    let (assignment, person) =
+        (Assignment::read(&school.hub.store.read, &id).await?, &student.login.user.person);
+    let before = Work::of(&school.hub.store, &assignment, person).await?;
     let copy = before.project.ok_or_else(|| Error::Conflict("Start the assignment first.".to_owned()))?;
     if before.hand_ins.len() >= MAX_HAND_INS {
         return Err(Error::OverLimit(format!("Work can be handed in {MAX_HAND_INS} times at most.")));
     }
-    let content = NewProject::of(folders::read(&app, &copy).await?)?;
-    let mut transaction = app.store.begin().await?;
+    let copy = school.versions.current(&copy).await?;
+    let content =
+        NewProject::of(&school.versions, folders::read_sources(&copy).await?)?.with_uploads_of(&copy);
+    let mut transaction = school.hub.begin().await?;
     lock(&mut transaction, &student.class).await?;
     let work = works::find_or_create(&mut transaction, &id, student.id()).await?;
     let frozen =
-        copies::create(&mut transaction, &student, &assignment, Purpose::HandIn(&work), &content).await?;
-    grants::commit(&app, transaction, &student.class, Scope::Project(&frozen)).await?;
-    schedule::compile_soon(&app, &frozen);
-    app.connections.changed(&copy, Change::Class);
-    Ok((StatusCode::CREATED, Json(Work::of(&app.store, &assignment, person).await?)))
+        copies::create(&school, &mut transaction, &student, &assignment, Purpose::HandIn(&work), &content)
+            .await?;
+    grants::announce(&mut transaction, Audience::Work(&work)).await?;
+    grants::commit(transaction, &student.class, Scope::Project(&frozen)).await?;
+    Ok((StatusCode::CREATED, Json(Work::of(&school.hub.store, &assignment, person).await?)))
 }
 
-async fn held_by(app: &App, project: &ProjectId) -> Result<(Assignment, Option<WorkId>)> {
+async fn held_by(school: &School, project: &ProjectId) -> Result<(Assignment, Option<WorkId>)> {
     let query = sqlx::query_as("SELECT assignment_id, work_id FROM class_projects WHERE project_id = $1");
     let held: Option<(AssignmentId, Option<WorkId>)> =
-        query.bind(project).fetch_optional(&app.store.read).await?;
+        query.bind(project).fetch_optional(&school.hub.store.read).await?;
     let (assignment, work) = held.ok_or_else(|| Error::NotFound("assignment for this project".to_owned()))?;
-    Ok((Assignment::read(&app.store.read, &assignment).await?, work))
+    Ok((Assignment::read(&school.hub.store.read, &assignment).await?, work))
 }
 
 /// The assignment that this project belongs to, and whose work it is.
 #[utoipa::path(get, path = "/projects/{project}/task", responses((status = 200, body = Task)))]
-async fn get_task(State(app): State<App>, member: Viewer) -> Result<Json<Task>> {
-    let (assignment, work) = held_by(&app, &member.project).await?;
-    let class = Class::read(&app.store, &assignment.class, &member.login.user.person).await?;
+async fn get_task(State(school): State<School>, member: Viewer) -> Result<Json<Task>> {
+    let (assignment, work) = held_by(&school, &member.project).await?;
+    let class = Class::read(&school.hub.store, &assignment.class, &member.login.user.person).await?;
     let work = match work {
-        Some(work) => Work::read(&app.store, &assignment, Whose::One(&work)).await?.pop(),
+        Some(work) => Work::read(&school.hub.store, &assignment, Whose::One(&work)).await?.pop(),
         None => None,
     };
     Ok(Json(Task { assignment: assignment.shown_to(class.role), class, work }))
@@ -190,8 +193,7 @@ async fn get_task(State(app): State<App>, member: Viewer) -> Result<Json<Task>> 
 
 /// How this project does on its assignment's checks, with every edit that was saved before the call.
 #[utoipa::path(get, path = "/projects/{project}/checks", responses((status = 200, body = Vec<Outcome>)))]
-async fn get_check_results(State(app): State<App>, member: Viewer) -> Result<Json<Vec<Outcome>>> {
-    let (assignment, _) = held_by(&app, &member.project).await?;
-    let assignment = reports::with_current_checks(&app, assignment).await?;
-    Ok(Json(reports::fresh(&app, &assignment, &member.project).await?.outcomes))
+async fn get_check_results(State(school): State<School>, member: Viewer) -> Result<Json<Vec<Outcome>>> {
+    let (assignment, _) = held_by(&school, &member.project).await?;
+    Ok(Json(reports::fresh(&school, &assignment, &member.project).await?.outcomes))
 }

@@ -8,9 +8,9 @@ use utoipa::ToSchema;
 
 use super::assignments::Assignment;
 use super::students::sort_key;
-use crate::accounts::Person;
 use crate::platform::error::Result;
 use crate::platform::ids::{AssignmentId, ProjectId, UserId, WorkId};
+use crate::platform::people::Person;
 use crate::platform::store::Store;
 
 #[derive(Clone, Serialize, ToSchema)]

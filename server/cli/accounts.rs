@@ -8,8 +8,11 @@ use clap::Subcommand;
 use super::StoreArgs;
 use crate::accounts::tokens::Grant;
 use crate::accounts::users::{self, Account, Kind};
+use crate::operations::upgrade;
+use crate::platform::bus::Bus;
 use crate::platform::http::clean_name;
-use crate::platform::store::{Location, Store};
+use crate::platform::store::Location;
+use crate::realtime::Hub;
 
 #[derive(Subcommand)]
 pub(super) enum UserCommand {
@@ -62,16 +65,21 @@ impl UserCommand {
                 let kind = if teacher { Kind::Teacher } else { Kind::Member };
                 let location = store.location();
                 let is_new = matches!(&location, Location::Sqlite(path) if !path.exists());
-                let store = Store::open(&location).await?;
+                let store = upgrade::open(&location).await?;
                 let user = account.of_kind(kind).insert(&mut *store.write.acquire().await?).await?;
                 store.close().await;
                 let place = if is_new { ", as the first account of a new database" } else { "" };
                 eprintln!("Added {}{place}.", user.person.username);
             }
             Self::Password { username, store } => {
-                let store = Store::open_existing(&store.location()).await?;
+                let store = upgrade::open_existing(&store.location()).await?;
                 let person = users::named(&store, &username).await?;
-                users::replace_password(&store, &person.id, &read_password()?).await?;
+                users::replace_password(
+                    &Hub::new(store.clone(), Bus::default()),
+                    &person.id,
+                    &read_password()?,
+                )
+                .await?;
                 store.close().await;
                 eprintln!("{} has a new password.", person.username);
             }
@@ -83,7 +91,7 @@ impl UserCommand {
 impl TokenCommand {
     pub async fn run(self) -> anyhow::Result<()> {
         let Self::Create { user, name, store } = self;
-        let store = Store::open_existing(&store.location()).await?;
+        let store = upgrade::open_existing(&store.location()).await?;
         let person = users::named(&store, &user).await?;
         let issued = Grant::Personal(&person.id).issue(&store.write, clean_name(&name)?).await?;
         store.close().await;

@@ -8,7 +8,8 @@ use prose_lang::{Bundle, Checked, Files, check_folder, is_project_file};
 
 use super::progress::spinner;
 use super::{input, output, report};
-use crate::{folders, standard};
+use crate::folders;
+use crate::platform::standard;
 
 #[derive(clap::Args)]
 pub(super) struct Args {

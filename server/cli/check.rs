@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::input::{self, BlocksArgs};
 use super::report::{self, counted};
-use crate::standard;
+use crate::platform::standard;
 
 #[derive(clap::Args)]
 pub(super) struct Args {

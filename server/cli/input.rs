@@ -14,7 +14,7 @@ use prose_lang::{
 use walkdir::WalkDir;
 
 use super::report;
-use crate::standard;
+use crate::platform::standard;
 
 #[derive(clap::Args)]
 pub(super) struct BlocksArgs {

@@ -8,16 +8,15 @@ use sqlx::{AnyExecutor, FromRow};
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
+use super::Routes;
 use super::releases;
-use crate::api::Routes;
-use crate::app::App;
+use crate::accounts::{Editor, Viewer};
 use crate::platform::error::{Error, Result};
 use crate::platform::http::{Input, Path};
 use crate::platform::ids::ProjectId;
 use crate::platform::limits::{MAX_CHANNEL_CHARS, MAX_CHANNELS};
 use crate::platform::store::{Store, now};
-use crate::projects::{self, Editor, Viewer};
-use crate::realtime::{Change, Event, LIVE};
+use crate::realtime::{Event, Hub, LIVE, Topic};
 
 pub fn routes() -> Routes {
     Routes::new()
@@ -80,14 +79,14 @@ async fn all(database: impl AnyExecutor<'_>, project: &ProjectId) -> Result<Vec<
 
 /// Moves a channel to the release, and the previous one, that `choose` picks from where it stands now.
 async fn point(
-    app: &App,
+    hub: &Hub,
     project: &ProjectId,
     name: String,
     choose: impl FnOnce(Option<&Channel>) -> Result<(i64, Option<i64>)>,
 ) -> Result<Json<Channel>> {
     check_movable(&name)?;
-    let mut transaction = app.store.begin().await?;
-    projects::lock(&mut transaction, project).await?;
+    let mut transaction = hub.begin().await?;
+    transaction.lock(project, Topic::Releases).await?;
     let channels = all(&mut *transaction, project).await?;
     let old = channels.iter().find(|channel| channel.name.eq_ignore_ascii_case(&name));
     if let Some(twin) = old.filter(|old| old.name != name) {
@@ -112,16 +111,15 @@ async fn point(
     .fetch_optional(&mut *transaction)
     .await?
     .ok_or_else(|| releases::missing(release))?;
+    transaction.publish(project, Event::Bundle { channel: name });
     transaction.commit().await?;
-    app.connections.publish(project, &Event::Bundle { channel: name });
-    app.connections.changed(project, Change::Releases);
     Ok(Json(channel))
 }
 
 /// The project's channels, apart from `live`.
 #[utoipa::path(get, path = "/projects/{project}/channels", responses((status = 200, body = Vec<Channel>)))]
-async fn list_channels(State(app): State<App>, member: Viewer) -> Result<Json<Vec<Channel>>> {
-    Ok(Json(all(&app.store.read, &member.project).await?))
+async fn list_channels(State(hub): State<Hub>, member: Viewer) -> Result<Json<Vec<Channel>>> {
+    Ok(Json(all(&hub.store.read, &member.project).await?))
 }
 
 /// Points a channel, new or not, at any release.
@@ -130,14 +128,14 @@ async fn list_channels(State(app): State<App>, member: Viewer) -> Result<Json<Ve
     request_body = Promotion, responses((status = 200, body = Channel)),
 )]
 async fn put_channel(
-    State(app): State<App>,
+    State(hub): State<Hub>,
     _: Editor,
     Path((project, name)): Path<(ProjectId, String)>,
     Input(Promotion { release }): Input<Promotion>,
 ) -> Result<Json<Channel>> {
     // A request that is sent twice must not use up the way back.
     let previous = |old: &Channel| if old.release == release { old.previous } else { Some(old.release) };
-    point(&app, &project, name, |old| Ok((release, old.and_then(previous)))).await
+    point(&hub, &project, name, |old| Ok((release, old.and_then(previous)))).await
 }
 
 /// Takes a channel back to the release that it had before. A second rollback is 409, and never undoes the first.
@@ -145,14 +143,14 @@ async fn put_channel(
     post, path = "/projects/{project}/channels/{channel}/rollback", responses((status = 200, body = Channel)),
 )]
 async fn roll_back_channel(
-    State(app): State<App>,
+    State(hub): State<Hub>,
     _: Editor,
     Path((project, name)): Path<(ProjectId, String)>,
 ) -> Result<Json<Channel>> {
     let nowhere = || {
         Error::Conflict(format!("“{name}” has no step to take back. Point it at the release that you want."))
     };
-    point(&app, &project, name.clone(), |old| {
+    point(&hub, &project, name.clone(), |old| {
         Ok((old.ok_or_else(|| missing(&name))?.previous.ok_or_else(nowhere)?, None))
     })
     .await
@@ -161,15 +159,17 @@ async fn roll_back_channel(
 /// Deletes a channel. Its releases stay.
 #[utoipa::path(delete, path = "/projects/{project}/channels/{channel}", responses((status = 204)))]
 async fn delete_channel(
-    State(app): State<App>,
+    State(hub): State<Hub>,
     _: Editor,
     Path((project, name)): Path<(ProjectId, String)>,
 ) -> Result<StatusCode> {
     check_movable(&name)?;
+    let mut transaction = hub.begin().await?;
+    transaction.lock(&project, Topic::Releases).await?;
     let query = sqlx::query("DELETE FROM channels WHERE project_id = $1 AND name = $2");
-    if query.bind(&project).bind(&name).execute(&app.store.write).await?.rows_affected() == 0 {
+    if query.bind(&project).bind(&name).execute(&mut *transaction).await?.rows_affected() == 0 {
         return Err(missing(&name));
     }
-    app.connections.changed(&project, Change::Releases);
+    transaction.commit().await?;
     Ok(StatusCode::NO_CONTENT)
 }

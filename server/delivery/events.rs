@@ -13,13 +13,11 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::bundles::Found;
-use super::channels;
-use crate::api::Routes;
-use crate::app::App;
+use super::{Delivery, Routes, channels};
+use crate::accounts::Fetcher;
 use crate::platform::error::Result;
 use crate::platform::http::Query;
-use crate::projects::Fetcher;
-use crate::realtime::{LIVE, Registration};
+use crate::realtime::{LIVE, Purpose, Registration};
 
 /// Keeps proxies from hanging up, and bounds the delay of news that got lost.
 pub const HEARTBEAT: Duration = Duration::from_secs(15);
@@ -47,7 +45,7 @@ struct NewBundle {
 }
 
 struct Listener {
-    app: App,
+    delivery: Delivery,
     registration: Registration,
     channel: String,
     /// The id of the event for the bundle that the game knows of.
@@ -57,10 +55,11 @@ struct Listener {
 impl Listener {
     /// The event for the channel's bundle, if that is not the known one. The bundle is packed by then.
     async fn next_bundle(&mut self, was_told: bool) -> Result<Option<sse::Event>> {
-        let (app, project) = (&self.app, &self.registration.connection.project);
-        let found = match was_told {
-            true => Found::stored(app, project, &self.channel).await?,
-            false => Found::on(app, project, &self.channel).await?,
+        let (delivery, project) = (&self.delivery, &self.registration.connection.project);
+        let found = match self.channel.as_str() {
+            LIVE if was_told => Found::live(&*delivery.builds.latest(project).await?).await?,
+            LIVE => Found::live(&*delivery.builds.current(project).await?).await?,
+            channel => Found::on(delivery, project, channel).await?,
         };
         let Some(Found { packed, release, .. }) = found else { return Ok(None) };
         let id = release.map_or(packed.tag.clone(), |number| number.to_string());
@@ -92,7 +91,7 @@ fn heartbeat() -> sse::Event {
     responses((status = 200, body = NewBundle, content_type = "text/event-stream")),
 )]
 async fn listen_for_bundles(
-    State(app): State<App>,
+    State(delivery): State<Delivery>,
     fetcher: Fetcher,
     Query(which): Query<Which>,
     request: HeaderMap,
@@ -101,8 +100,8 @@ async fn listen_for_bundles(
     channels::check_name(&channel)?;
     let known = request.get("last-event-id").and_then(|id| id.to_str().ok()).map(str::to_owned);
     let is_resuming = known.is_some();
-    let registration = Registration::for_game(&app, fetcher, &channel).await?;
-    let mut listener = Listener { app, registration, channel, known };
+    let registration = Registration::new(&delivery.hub, fetcher, Purpose::Channel(channel.clone())).await?;
+    let mut listener = Listener { delivery, registration, channel, known };
     let first = listener.next_bundle(false).await?.filter(|_| is_resuming).unwrap_or_else(heartbeat);
     let rest = stream::unfold(listener, async |mut listener| Some((listener.next().await?, listener)));
     let events = stream::iter([first]).chain(rest).map(Ok::<_, std::convert::Infallible>);

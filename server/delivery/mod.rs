@@ -1,27 +1,43 @@
 //! Getting compiled scripts to games. See `docs/delivery.md`.
 
-mod assembly;
 mod bundles;
 mod channels;
 mod events;
-mod gzip;
 mod releases;
-mod repeats;
 mod tokens;
 
+use std::sync::Arc;
 use std::time::Duration;
 
+use axum::extract::FromRef;
 use axum::http::request::Parts;
 use axum::http::{Method, header};
 use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
+use utoipa_axum::router::OpenApiRouter;
 
-pub use bundles::Bundles;
 pub use events::HEARTBEAT;
 pub use releases::load as load_release;
-pub use repeats::{Repeats, answer_repeats};
 
-use crate::api::Routes;
+use crate::accounts::Gate;
+use crate::build::Builds;
 use crate::platform::http::{RELEASE, STALE};
+use crate::realtime::Hub;
+
+#[derive(Clone, FromRef)]
+pub struct Delivery {
+    hub: Hub,
+    gate: Gate,
+    builds: Builds,
+    releases: Arc<bundles::Releases>,
+}
+
+impl Delivery {
+    pub fn new(builds: Builds, gate: Gate) -> Self {
+        Self { hub: builds.hub.clone(), gate, builds, releases: Arc::default() }
+    }
+}
+
+type Routes = OpenApiRouter<Delivery>;
 
 pub fn routes() -> Routes {
     tokens::routes()

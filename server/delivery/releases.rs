@@ -12,19 +12,18 @@ use sqlx::{AnyConnection, FromRow};
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use super::assembly::Packed;
-use super::bundles::{Found, broken};
-use crate::api::Routes;
-use crate::app::App;
+use super::Routes;
+use crate::accounts::{Editor, Viewer};
+use crate::build::{Builds, Packed};
+use crate::platform::blobs::{self, Blob};
 use crate::platform::blocking;
 use crate::platform::error::{Error, Result};
 use crate::platform::http::{Input, clean_text};
 use crate::platform::ids::ProjectId;
 use crate::platform::limits::MAX_NOTE_CHARS;
 use crate::platform::store::{Store, now};
-use crate::projects::{self, Editor, Viewer};
-use crate::realtime::{Change, LIVE};
-use crate::scripts::{self, CompileLock};
+use crate::realtime::{Hub, Topic};
+use crate::versions::Snapshot;
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(list_releases, create_release))
@@ -55,7 +54,9 @@ pub fn missing(number: i64) -> Error {
 }
 
 pub async fn load(store: &Store, project: &ProjectId, number: i64) -> Result<Packed> {
-    let query = sqlx::query_as("SELECT tag, gzip FROM releases WHERE project_id = $1 AND number = $2");
+    let query = sqlx::query_as(
+        "SELECT r.tag, b.content FROM releases r JOIN blobs b ON b.hash = r.hash WHERE r.project_id = $1 AND r.number = $2",
+    );
     let row = query.bind(project).bind(number).fetch_optional(&store.read).await?;
     let (tag, gzip): (String, Vec<u8>) = row.ok_or_else(|| missing(number))?;
     let mut plain = Vec::new();
@@ -65,12 +66,12 @@ pub async fn load(store: &Store, project: &ProjectId, number: i64) -> Result<Pac
 
 /// The project's releases, newest first.
 #[utoipa::path(get, path = "/projects/{project}/releases", responses((status = 200, body = Vec<Release>)))]
-async fn list_releases(State(app): State<App>, member: Viewer) -> Result<Json<Vec<Release>>> {
+async fn list_releases(State(hub): State<Hub>, member: Viewer) -> Result<Json<Vec<Release>>> {
     let query = sqlx::query_as(
         "SELECT r.number, r.note, r.tag, r.bytes, r.created_at, u.name AS author
          FROM releases r LEFT JOIN users u ON u.id = r.author_id WHERE r.project_id = $1 ORDER BY r.number DESC",
     );
-    Ok(Json(query.bind(&member.project).fetch_all(&app.store.read).await?))
+    Ok(Json(query.bind(&member.project).fetch_all(&hub.store.read).await?))
 }
 
 /// Keeps the project as it is now under the next number. 409 with the diagnostics if any script has errors.
@@ -78,62 +79,51 @@ async fn list_releases(State(app): State<App>, member: Viewer) -> Result<Json<Ve
     post, path = "/projects/{project}/releases", request_body = ReleaseForm, responses((status = 201, body = Release)),
 )]
 async fn create_release(
-    State(app): State<App>,
-    Editor { project, login, .. }: Editor,
+    State(builds): State<Builds>,
+    editor: Editor,
     Input(form): Input<ReleaseForm>,
 ) -> Result<(StatusCode, Json<Release>)> {
     let note = clean_text("A note", &form.note.unwrap_or_default(), MAX_NOTE_CHARS)?;
-    let turn = CompileLock::take(&app, &project).await?;
-    scripts::refresh_in_turn(&app, &project).await?;
-    let Some(Found { packed, is_stale: false, .. }) = Found::stored(&app, &project, LIVE).await? else {
-        drop(turn);
-        return Err(broken(&app, &project, "so the project cannot be released").await);
-    };
-    let (author, bytes, created_at) = (login.user.person, packed.plain.len() as i64, now());
-    let mut transaction = app.store.begin().await?;
-    projects::lock(&mut transaction, &project).await?;
+    let build = builds.of(&editor).await?;
+    let refusal = || build.refusal(|name| format!("“{name}” has errors, so the project cannot be released."));
+    let packed = build.bundle().await?.filter(|_| build.broken == 0).ok_or_else(refusal)?;
+    let (project, author, blob) = (&editor.project, editor.login.user.person, Blob::new(packed.gzip.clone()));
+    let (bytes, created_at) = (packed.plain.len() as i64, now());
+
+    let mut transaction = builds.hub.begin().await?;
+    transaction.lock(project, Topic::Releases).await?;
+    blobs::write(&builds.hub.store, &mut transaction, vec![blob.clone()]).await?;
     let number = sqlx::query_scalar(
-        "INSERT INTO releases (project_id, number, note, author_id, created_at, tag, bytes, gzip)
-         VALUES ($1, (SELECT COALESCE(MAX(number), 0) + 1 FROM releases WHERE project_id = $1), $2, $3, $4, $5, $6, $7)
+        "INSERT INTO releases (project_id, number, note, author_id, created_at, tag, bytes, hash, version)
+         VALUES ($1, (SELECT COALESCE(MAX(number), 0) + 1 FROM releases WHERE project_id = $1), $2, $3, $4, $5, $6, $7, $8)
          RETURNING number",
     )
-    .bind(&project)
+    .bind(project)
     .bind(&note)
     .bind(&author.id)
     .bind(created_at)
     .bind(&packed.tag)
     .bind(bytes)
-    .bind(&packed.gzip[..])
+    .bind(&blob.hash)
+    .bind(build.snapshot.version)
     .fetch_one(&mut *transaction)
     .await?;
-    keep_trees(&mut transaction, &project, number).await?;
+    note_scripts(&mut transaction, &build.snapshot, number).await?;
     transaction.commit().await?;
-    app.connections.changed(&project, Change::Releases);
-    Ok((
-        StatusCode::CREATED,
-        Json(Release { number, note, tag: packed.tag, bytes, created_at, author: Some(author.name) }),
-    ))
+    let release =
+        Release { number, note, tag: packed.tag.clone(), bytes, created_at, author: Some(author.name) };
+    Ok((StatusCode::CREATED, Json(release)))
 }
 
-/// For comparing releases as blocks. The caller holds the project's compile turn, so these are the trees
-/// that the bundle was made from.
-async fn keep_trees(connection: &mut AnyConnection, project: &ProjectId, release: i64) -> Result<()> {
-    sqlx::query(
-        "INSERT INTO release_trees (project_id, tag, tree)
-         SELECT c.project_id, c.tree_tag, c.tree FROM compiles c JOIN scripts s ON s.id = c.script_id
-         WHERE c.project_id = $1 AND s.deleted_at IS NULL ON CONFLICT DO NOTHING",
-    )
-    .bind(project)
-    .execute(&mut *connection)
-    .await?;
-    sqlx::query(
-        "INSERT INTO release_scripts (project_id, release, script_id, name, tag)
-         SELECT c.project_id, $2, s.id, s.name, c.tree_tag FROM compiles c JOIN scripts s ON s.id = c.script_id
-         WHERE c.project_id = $1 AND s.deleted_at IS NULL",
-    )
-    .bind(project)
-    .bind(release)
-    .execute(connection)
-    .await?;
+/// Notes where each script's tree stands in its log, for comparing releases as blocks.
+async fn note_scripts(connection: &mut AnyConnection, snapshot: &Snapshot, release: i64) -> Result<()> {
+    for (script, file) in snapshot.catalog.scripts() {
+        let query = sqlx::query(
+            "INSERT INTO release_scripts (project_id, release, script_id, name, document_id, position)
+             VALUES ($1, $2, $3, $4, $3, $5)",
+        );
+        let query = query.bind(&snapshot.project).bind(release).bind(script).bind(&file.name);
+        query.bind(snapshot.position(&script.document())).execute(&mut *connection).await?;
+    }
     Ok(())
 }

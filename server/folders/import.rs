@@ -1,135 +1,152 @@
-//! Carries a folder's changes into a stored project. They are one transaction, so not even a crash leaves half.
+//! Carries a folder's changes into a stored project, as one patch.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
-use prose_lang::{Files, Project, script_name};
+use prose_lang::layout::Layout;
+use prose_lang::{Flat, Project, ProjectData, script_name};
 
-use super::plan::{Plan, too_large};
-use super::read::{LeftOut, Stored, basis};
 use super::{Action, Base, Difference, Direction, Overwrite, merge};
-use crate::app::App;
+use crate::build::Build;
 use crate::platform::blocking;
 use crate::platform::error::{Error, Result};
-use crate::projects::{self, Editor, Role, earlier};
-use crate::realtime::{Change, Close, Event};
-use crate::scripts;
-use crate::settings::{self, earlier_layout, layout};
-use crate::sync::{Amendment, Draft};
-
-/// An import starts again when someone changes the project under it.
-const ATTEMPTS: usize = 5;
+use crate::platform::http::clean_name;
+use crate::platform::ids::ScriptId;
+use crate::versions::{Item, Patch, ProjectDocument};
 
 pub struct Import {
-    pub app: App,
-    pub editor: Editor,
     pub folder: Project,
-    /// What the folder was read without, and so leaves as it is. Never the uploads.
-    pub left_out: LeftOut,
     pub base: Option<Base>,
     pub overwrite: Overwrite,
-    pub is_preview: bool,
+    pub may_rename: bool,
 }
 
 impl Import {
-    /// The caller holds the project's turn.
-    pub async fn run(self) -> Result<Vec<Difference>> {
-        for _ in 0..ATTEMPTS {
-            let stored = Stored::read_in_turn(&self.app, &self.editor.project, self.left_out).await?;
-            let mut merged = blocking(|| {
-                merge(Direction::Push, &self.folder, &stored.project, self.base.clone(), self.overwrite)
-            })?;
-            if merged.differences.is_empty() {
-                return Ok(merged.differences);
-            }
-            if merged.project.name != stored.project.name && self.editor.role < Role::Owner {
+    /// Fills an empty patch, and gives what it changes in the folder's terms. `build` has the server's `.prose` files.
+    pub async fn plan(self, patch: &mut Patch, build: &Build) -> Result<Vec<Difference>> {
+        let old = super::read(&patch.base, Some(build)).await?;
+        let merged = blocking(|| merge(Direction::Push, &self.folder, &old, self.base, self.overwrite))?;
+        let (mut new, differences) = (merged.project, merged.differences);
+        if differences.is_empty() {
+            return Ok(differences);
+        }
+        if let Some(name) = new.name.as_deref().filter(|_| new.name != old.name) {
+            if !self.may_rename {
                 return Err(Error::Forbidden(
                     "Only an owner can change the name in project.json.".to_owned(),
                 ));
             }
-            // A scene's file can win a conflict in which its entry has no part.
-            layout::enlist(&mut merged.project, &self.folder.data);
-            let author = &self.editor.login.user.person.id;
-            let plan = blocking(|| Plan::new(stored, merged.project, &merged.differences, Some(author)))?;
-            if self.is_preview || self.write(&plan, &merged.differences).await? {
-                return Ok(merged.differences);
-            }
+            let name = clean_name(name)
+                .map_err(|error| Error::Invalid(format!("the name in project.json: {error}")))?;
+            patch.rename(Item::Name, name);
         }
-        Err(Error::Conflict("People are changing these scripts right now. Try again in a moment.".to_owned()))
-    }
-
-    /// The edits to existing scripts, unless one that the plan edits or removes is no longer as it found it.
-    async fn amend_scripts(&self, plan: &Plan) -> Result<Option<Vec<Amendment>>> {
-        let edited = plan.edited().map(|(script, old, new)| (script, old, Some(new)));
-        let touched: Vec<_> = edited.chain(plan.removed().map(|(script, old)| (script, old, None))).collect();
-        let mut amendments = Vec::new();
-        for (script, old, new) in touched {
-            let draft = Draft::of(&self.app, &self.editor.project, script).await?;
-            if blocking(|| draft.flat.read() != *old) {
-                return Ok(None);
-            }
-            if let Some(new) = new {
-                let author = &self.editor.login.user.person.id;
-                let amendment = draft.amend(author, |flat| flat.edits_to(&new.script, rand::random()));
-                amendments.extend(amendment.map_err(too_large(&new.name))?);
-            }
-        }
-        Ok(Some(amendments))
-    }
-
-    /// Writes nothing, and says so, if the project is no longer as the plan found it.
-    async fn write(&self, plan: &Plan, differences: &[Difference]) -> Result<bool> {
-        let (app, project) = (&self.app, &self.editor.project);
-        let Some(mut amendments) = self.amend_scripts(plan).await? else { return Ok(false) };
-        let stage = Draft::of(app, project, &project.stage()).await?;
-        // What a deleted scene or prefab has left in the document must not show in a new one with its id.
-        let buried = blocking(|| {
-            layout::unlisted(stage.flat.layout().listed_in(&plan.new.data), &plan.old.project.data)
-        });
-        let replaced = blocking(|| replaced_files(&plan.old.project, &plan.new, differences))?;
-
-        let mut transaction = app.store.begin().await?;
-        projects::lock(&mut transaction, project).await?;
-        let (revision, layout) = plan.old.basis;
-        if basis(&mut *transaction, project).await? != (revision, layout + 1) {
-            return Ok(false);
-        }
-        let scenes = plan.write(&mut transaction, project).await?;
-        if let Some(name) = plan.new.name.as_deref().filter(|_| plan.new.name != plan.old.project.name) {
-            settings::rename(&mut *transaction, project, name).await?;
-        }
-        // Only what differs is written, so whatever else people have done to the scenes meanwhile stays.
-        let mut old_scenes = layout::by_id(&plan.old.project.layout, &plan.old.ids);
-        old_scenes.scenes.extend(buried.scenes);
-        old_scenes.prefabs.extend(buried.prefabs);
-        let changes_scenes = old_scenes != scenes;
-        if changes_scenes {
-            let author = &self.editor.login.user.person.id;
-            amendments.extend(stage.amend(author, |flat| flat.layout_edits(&old_scenes, &scenes))?);
-        }
-        earlier::keep(&mut transaction, project, replaced).await?;
-        Amendment::commit(app, transaction, amendments).await?;
-
-        for (script, _) in plan.removed() {
-            app.connections
-                .close_all(|connection| connection.script.as_ref() == Some(script), Close::Deleted);
-        }
-        if plan.changes_blocks() {
-            app.connections.changed(project, Change::Registry);
-        }
-        if changes_scenes {
-            app.connections.publish(project, &Event::Stage);
-        }
-        scripts::list_changed(app, project);
-        Ok(true)
+        enlist(&mut new, &self.folder.data);
+        blocking(|| ProjectDocument::check(&new.data, &new.layout))?;
+        let ids = plan_scripts(patch, &old, &new, &differences).await?;
+        plan_document(patch, &old, &new, &ids).await?;
+        blocking(|| plan_files(patch, old, new));
+        patch.check()?;
+        Ok(differences)
     }
 }
 
-/// The files whose content the differences take away. Block scripts are left out, since they have a history.
-fn replaced_files(old: &Project, new: &Project, differences: &[Difference]) -> Result<Files> {
-    let replaced = differences.iter().filter(|it| matches!(it.action, Action::Changed | Action::Removed));
-    let keys: HashSet<_> = replaced.map(|difference| script_name::key(&difference.item)).collect();
-    let mut files = super::files(&Project { layout: Default::default(), ..old.with_empty_scripts() })?;
-    files.retain(|path, _| !path.starts_with("scripts/") && keys.contains(&script_name::key(path)));
-    files.extend(earlier_layout::replaced(&old.layout, &old.data, &new.layout)?);
-    Ok(files)
+/// A scene's file can win a conflict in which its entry has no part. It then gets the entry that the folder has.
+fn enlist(Project { data, layout, .. }: &mut Project, folder: &ProjectData) {
+    let Layout { scenes, prefabs } = layout.clone().listed_in(data);
+    let is_lost = |id: &String| layout.scenes.contains_key(id) && !scenes.contains_key(id);
+    data.scenes.extend(folder.scenes.iter().filter(|entry| is_lost(&entry.id)).cloned());
+    let is_lost = |id: &String| layout.prefabs.contains_key(id) && !prefabs.contains_key(id);
+    data.prefabs.extend(folder.prefabs.iter().filter(|entry| is_lost(&entry.id)).cloned());
+}
+
+/// Gives the id of each new script. One that is renamed keeps its id, and so its history and its open editors.
+async fn plan_scripts(
+    patch: &mut Patch,
+    old: &Project,
+    new: &Project,
+    differences: &[Difference],
+) -> Result<Vec<ScriptId>> {
+    let key_of = |path: &str| Some(script_name::key(path.strip_prefix("scripts/")?.strip_suffix(".json")?));
+    let renames = differences.iter().filter(|difference| difference.action == Action::Renamed);
+    let old_keys: HashMap<_, _> =
+        renames.filter_map(|it| key_of(&it.item).zip(key_of(it.from.as_ref()?))).collect();
+    let stored = patch.base.catalog.scripts().into_iter().zip(&old.scripts);
+    let mut unclaimed: HashMap<_, _> =
+        stored.map(|((id, _), old)| (script_name::key(&old.name), (id.clone(), old))).collect();
+    let mut ids = Vec::new();
+    for script in &new.scripts {
+        let key = script_name::key(&script.name);
+        let too_large = |error| match error {
+            Error::OverLimit(why) => Error::OverLimit(format!("scripts/{}.json: {why}", script.name)),
+            other => other,
+        };
+        let Some((id, old)) = unclaimed.remove(old_keys.get(&key).unwrap_or(&key)) else {
+            ids.push(patch.add_script(&script.name, &script.script).map_err(too_large)?);
+            continue;
+        };
+        patch.rename(Item::Script(id.clone()), &script.name);
+        if old.script != script.script {
+            patch.edit_script(&id, &script.script).await.map_err(too_large)?;
+        }
+        ids.push(id);
+    }
+    unclaimed.into_values().for_each(|(id, _)| patch.remove(Item::Script(id)));
+    patch.arrange(&ids.iter().cloned().map(Item::Script).collect::<Vec<_>>());
+    Ok(ids)
+}
+
+async fn plan_document(patch: &mut Patch, old: &Project, new: &Project, ids: &[ScriptId]) -> Result<()> {
+    let base = patch.base.clone();
+    let stored = || base.catalog.scripts().into_iter().map(|(id, file)| (&*file.name, id));
+    // A scene that still has the old name of a renamed script keeps that script.
+    let names = stored().chain(new.scripts.iter().map(|script| &*script.name).zip(ids));
+    let wanted = ProjectDocument::layout_by_id(&new.layout, names);
+    // What a folder does not show stays, such as an object's script that is deleted and may come back.
+    let shown = ProjectDocument::layout_by_id(&old.layout, stored());
+    if (&old.data, &shown) == (&new.data, &wanted) {
+        return Ok(());
+    }
+    let plan = |flat: &Flat| {
+        // What a deleted scene or prefab has left in the document must not show in a new one with its id.
+        let mut known = flat.layout();
+        known.scenes.extend(shown.scenes);
+        known.prefabs.extend(shown.prefabs);
+        Ok([flat.list_edits(&new.data), flat.layout_edits(&known.listed_in(&new.data), &wanted)].concat())
+    };
+    patch.edit_document(plan).await
+}
+
+fn plan_files(patch: &mut Patch, old: Project, mut new: Project) {
+    for category in &mut new.categories {
+        let same = old
+            .categories
+            .iter()
+            .find(|old| old.value.id == category.value.id && same_text(&old.text, &category.text));
+        same.into_iter().for_each(|old| category.clone_from(old));
+    }
+    patch.set_categories(new.categories);
+    match (old.host, new.host) {
+        (Some(old), Some(new)) if same_text(&old.text, &new.text) => {}
+        (_, Some(new)) => drop(patch.put_host(new.text)),
+        (_, None) => patch.remove(Item::Host),
+    }
+    old.texts
+        .keys()
+        .filter(|name| !new.texts.contains_key(*name))
+        .for_each(|name| patch.remove(Item::Text(name.clone())));
+    for (name, text) in new.texts.into_iter().filter(|(name, text)| old.texts.get(name) != Some(text)) {
+        patch.put_text(&name, text);
+    }
+    for (kind, id) in old.uploads.keys().filter(|key| !new.uploads.contains_key(*key)) {
+        patch.remove(Item::Upload(*kind, id.clone()));
+    }
+    for ((kind, id), upload) in
+        new.uploads.into_iter().filter(|(key, upload)| old.uploads.get(key) != Some(upload))
+    {
+        patch.put_upload(kind, &id, upload);
+    }
+}
+
+/// Whatever their line endings.
+fn same_text(a: &str, b: &str) -> bool {
+    a.lines().eq(b.lines()) && a.ends_with('\n') == b.ends_with('\n')
 }

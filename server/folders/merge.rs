@@ -10,7 +10,7 @@ use super::compiled::edited_by_hand;
 use super::inventory::{Base, Difference, FILES, Inventory, Item, Mark, agree, by_key, keys, order_label};
 use super::sentences;
 use crate::platform::error::{Error, Result};
-use crate::standard;
+use crate::platform::standard;
 
 const NAME: &str = "name";
 

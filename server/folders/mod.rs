@@ -2,13 +2,12 @@
 
 pub mod archive;
 mod compiled;
+pub mod examples;
 mod import;
 mod inventory;
 mod link;
 mod merge;
-mod plan;
 mod read;
-mod restore;
 mod sentences;
 mod transfer;
 
@@ -16,18 +15,17 @@ pub use compiled::{base_after_push, worth_keeping};
 pub use inventory::{Action, Base, Difference};
 pub use link::Link;
 pub use merge::{Direction, Overwrite, merge};
-pub use plan::NewProject;
-pub use read::{LeftOut, read, read_without};
+pub use read::{read, read_sources};
 pub use transfer::Imported;
 
 use prose_lang::{Files, PathError, Project};
 
-use crate::api::Routes;
 use crate::platform::error::{Error, Result};
-use crate::standard;
+use crate::platform::standard;
+use crate::projects::Routes;
 
 pub fn routes() -> Routes {
-    transfer::routes().merge(restore::routes())
+    transfer::routes().merge(examples::routes())
 }
 
 pub fn parse(files: &Files) -> Result<Project> {

@@ -1,109 +1,65 @@
-//! Reads a stored project as one value.
+//! Reads a snapshot as one value.
 
-use std::collections::HashMap;
+use prose_lang::layout::Upload;
+use prose_lang::{BlockScript, Project, Script, Source, Written};
 
-use anyhow::Context;
-use prose_lang::{BlockScript, Project, Script, Written, script_name};
-use sqlx::AnyExecutor;
+use crate::build::Build;
+use crate::platform::error::{Error, Result};
+use crate::platform::{blobs, blocking};
+use crate::versions::{Item, Snapshot, parse_host};
 
-use crate::app::App;
-use crate::platform::blocking;
-use crate::platform::error::Result;
-use crate::platform::ids::{ProjectId, ScriptId};
-use crate::platform::store::Store;
-use crate::play::uploads;
-use crate::projects::{parse_host, registry};
-use crate::scripts::{self, TextFile};
-use crate::settings::layout;
-
-#[derive(Default)]
-pub struct Stored {
-    pub project: Project,
-    /// By the keys of the scripts' names.
-    pub ids: HashMap<String, ScriptId>,
-    /// The project's revision and layout.
-    pub basis: (i64, i64),
-}
-
-/// Either of these can be most of a project.
-#[derive(Clone, Copy, PartialEq)]
-pub enum LeftOut {
-    Nothing,
-    Uploads,
-    /// The block scripts then have only their names.
-    Trees,
-}
-
-/// The whole project, with every edit that was saved before the call.
-pub async fn read(app: &App, project: &ProjectId) -> Result<Project> {
-    read_without(app, project, LeftOut::Nothing).await
-}
-
-pub async fn read_without(app: &App, project: &ProjectId, left_out: LeftOut) -> Result<Project> {
-    let _turn = scripts::CompileLock::take(app, project).await?;
-    Ok(Stored::read_in_turn(app, project, left_out).await?.project)
-}
-
-pub async fn basis(database: impl AnyExecutor<'_>, project: &ProjectId) -> Result<(i64, i64)> {
-    let query = sqlx::query_as("SELECT revision, layout FROM projects WHERE id = $1");
-    Ok(query.bind(project).fetch_one(database).await?)
-}
-
-impl Stored {
-    pub async fn read_in_turn(app: &App, id: &ProjectId, left_out: LeftOut) -> Result<Self> {
-        loop {
-            let before = basis(&app.store.read, id).await?;
-            scripts::refresh_in_turn(app, id).await?;
-            let mut project = read_settings(&app.store, id).await?;
-            if left_out != LeftOut::Uploads {
-                project.uploads = uploads::all(&app.store, id).await?;
+/// All that its folder holds. A script's `.prose` is its last good one in `build`, or without that, what it compiles to.
+pub async fn read(snapshot: &Snapshot, build: Option<&Build>) -> Result<Project> {
+    let (mut project, inputs) = (read_sources(snapshot).await?, snapshot.inputs().await?);
+    for (script, (id, _)) in project.scripts.iter_mut().zip(snapshot.catalog.scripts()) {
+        script.prose = match build {
+            Some(build) => build
+                .last_good(&Item::Script(id.clone()))
+                .map(|part| part.script())
+                .transpose()?
+                .map(|it| it.prose),
+            None => {
+                let (compiled, _) = blocking(|| inputs.compile(Source::Blocks(&script.script)));
+                (!compiled.has_errors()).then_some(compiled.prose)
             }
-            project.layout = layout::read_by_name(app, id, &project.data).await?;
-            let (ids, scripts): (Vec<_>, Vec<_>) = if left_out == LeftOut::Trees {
-                let empty = |name| BlockScript { name, script: Script::default(), prose: None };
-                scripts::list(&app.store, id).await?.into_iter().map(|it| (it.id, empty(it.name))).unzip()
-            } else {
-                read_scripts(&app.store, id).await?.into_iter().unzip()
-            };
-            if basis(&app.store.read, id).await? == before {
-                let ids = scripts.iter().map(|script| script_name::key(&script.name)).zip(ids).collect();
-                project.scripts = scripts;
-                return Ok(Self { project, ids, basis: before });
-            }
-        }
+        };
     }
+    for (kind, id, file) in snapshot.catalog.uploads() {
+        let upload =
+            Upload::read(kind, blobs::read(snapshot.store(), file.tag()).await?).map_err(Error::Invalid)?;
+        project.uploads.insert((kind, id.to_owned()), upload);
+    }
+    Ok(project)
 }
 
-async fn read_settings(store: &Store, project: &ProjectId) -> Result<Project> {
-    let query = sqlx::query_as("SELECT name, data, host FROM projects WHERE id = $1");
-    let (name, data, host): (String, String, Option<String>) =
-        query.bind(project).fetch_one(&store.read).await?;
-    let mut categories = Vec::new();
-    for file in registry::files(&store.read, project).await? {
-        let text = registry::source(&store.read, &file.hash).await?;
-        categories.push(Written { text, value: registry::parsed(store, &file).await? });
-    }
-    let texts = TextFile::all(&store.read, project).await?;
-    Ok(Project {
-        name: Some(name),
-        data: serde_json::from_str(&data)?,
-        categories,
-        texts: texts.into_iter().map(|file| (file.name, file.text)).collect(),
-        host: host.map(|text| parse_host(&text).map(|value| Written { text, value })).transpose()?,
+/// Without the uploads and the compiled text.
+pub async fn read_sources(snapshot: &Snapshot) -> Result<Project> {
+    let (catalog, document) = (&snapshot.catalog, snapshot.document().await?);
+    let mut project = Project {
+        name: Some(catalog.project_name().to_owned()),
+        data: document.data.clone(),
+        layout: document.layout_by_name(catalog),
         ..Project::default()
-    })
-}
-
-async fn read_scripts(store: &Store, project: &ProjectId) -> Result<Vec<(ScriptId, BlockScript)>> {
-    let query = sqlx::query_as(
-        "SELECT s.id, s.name, c.tree, c.prose FROM scripts s JOIN compiles c ON c.script_id = s.id
-         WHERE s.project_id = $1 AND s.deleted_at IS NULL ORDER BY s.position, s.id",
-    );
-    let rows = query.bind(project).fetch_all(&store.read).await?;
-    let text = |bytes| String::from_utf8(bytes).context("a stored compile is not text");
-    let parse = |(id, name, tree, prose): (ScriptId, String, scripts::StoredTree, Option<Vec<u8>>)| {
-        let script = tree.parse(&format!("scripts/{name}.json"))?;
-        Ok((id, BlockScript { name, script, prose: prose.map(text).transpose()? }))
     };
-    blocking(|| rows.into_iter().map(parse).collect())
+    for (_, file) in catalog.categories() {
+        project
+            .categories
+            .push(Written { text: snapshot.text(file).await?, value: snapshot.category(file).await? });
+    }
+    for (id, file) in catalog.scripts() {
+        let tree = snapshot.tree(id).await?;
+        project.scripts.push(BlockScript {
+            name: file.name.clone(),
+            script: Script::clone(&tree),
+            prose: None,
+        });
+    }
+    for (_, file) in catalog.texts() {
+        project.texts.insert(file.name.clone(), snapshot.text(file).await?);
+    }
+    if let Some(file) = catalog.get(&Item::Host) {
+        let text = snapshot.text(file).await?;
+        project.host = Some(Written { value: parse_host(&text)?, text });
+    }
+    Ok(project)
 }

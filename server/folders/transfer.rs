@@ -11,21 +11,23 @@ use utoipa_axum::routes;
 
 use super::import::Import;
 use super::inventory::Inventory;
-use super::{Difference, LeftOut, Link, NewProject, Overwrite, archive, parse};
-use crate::accounts::Login;
-use crate::api::Routes;
-use crate::app::App;
+use super::{Difference, Link, Overwrite, archive, parse};
+use crate::accounts::{Editor, Login, Viewer};
+use crate::build::Builds;
 use crate::platform::blocking;
 use crate::platform::error::{Error, Result};
-use crate::platform::http::{Conditions, File, Query, ZIP, clean_name};
-use crate::platform::ids::{ProjectId, hash};
+use crate::platform::http::{Conditions, File, Path, Query, ZIP, clean_name};
+use crate::platform::ids::{ProjectId, Version, hash};
 use crate::platform::limits::MAX_ZIP_BYTES;
-use crate::projects::{Editor, Viewer};
-use crate::schedule;
-use crate::scripts::{self, pieces};
+use crate::platform::people::Role;
+use crate::projects::Routes;
+use crate::versions::{Cause, NewProject, Patch, Versions};
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(export_folder, import_folder)).routes(routes!(import_project))
+    Routes::new()
+        .routes(routes!(export_folder, import_folder))
+        .routes(routes!(export_version))
+        .routes(routes!(import_project))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -36,6 +38,9 @@ struct Options {
     overwrite: Option<Overwrite>,
     /// Only say what would change.
     preview: Option<bool>,
+    /// The `version` of a preview. Only what that listed is changed, and if someone has changed any of it since, the
+    /// answer is 412.
+    seen: Option<Version>,
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -51,6 +56,10 @@ pub struct Imported {
     pub changes: Vec<Difference>,
     /// How many of the project's scripts and hand-written files have errors now.
     pub broken_scripts: i64,
+    /// That of the project afterwards, or the one that a preview is about.
+    #[serde(default)]
+    #[schema(required)]
+    version: Version,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -69,8 +78,30 @@ fn unpack(zip: &[u8]) -> Result<(Project, Option<Link>)> {
     get, path = "/projects/{project}/folder",
     responses((status = 200, body = String, content_type = "application/zip"), (status = 304)),
 )]
-async fn export_folder(State(app): State<App>, member: Viewer, conditions: Conditions) -> Result<Response> {
-    let project = super::read(&app, &member.project).await?;
+async fn export_folder(
+    State(builds): State<Builds>,
+    member: Viewer,
+    conditions: Conditions,
+) -> Result<Response> {
+    let build = builds.of(&member).await?;
+    download(super::read(&build.snapshot, Some(&build)).await?, &member, &conditions)
+}
+
+/// The project as it was at a version, as a zipped folder. A script that had errors then has no `.prose`.
+#[utoipa::path(
+    get, path = "/projects/{project}/versions/{version}/folder",
+    responses((status = 200, body = String, content_type = "application/zip"), (status = 304)),
+)]
+async fn export_version(
+    State(versions): State<Versions>,
+    member: Viewer,
+    Path((_, version)): Path<(ProjectId, Version)>,
+    conditions: Conditions,
+) -> Result<Response> {
+    download(super::read(&*versions.chosen(&member, version).await?, None).await?, &member, &conditions)
+}
+
+fn download(project: Project, member: &Viewer, conditions: &Conditions) -> Result<Response> {
     let zip = blocking(|| {
         let base = Some(Inventory::of(&project)?.base());
         let mut files = super::files(&project)?;
@@ -90,7 +121,7 @@ async fn export_folder(State(app): State<App>, member: Viewer, conditions: Condi
     request_body(content = String, content_type = "application/zip"), responses((status = 201, body = ImportedProject)),
 )]
 async fn import_project(
-    State(app): State<App>,
+    State(versions): State<Versions>,
     login: Login,
     Query(naming): Query<Naming>,
     zip: File<MAX_ZIP_BYTES>,
@@ -98,11 +129,7 @@ async fn import_project(
     let (project, _) = blocking(|| unpack(&zip.0))?;
     let name = naming.name.or(project.name.clone());
     let name = clean_name(name.as_deref().unwrap_or("Imported project"))?.to_owned();
-    let project = NewProject::of(project)?;
-    let mut transaction = app.store.begin().await?;
-    let id = project.create(&mut transaction, &login.user.person.id, &name).await?;
-    transaction.commit().await?;
-    schedule::compile_soon(&app, &id);
+    let id = versions.create(&NewProject::of(&versions, project)?, &login.user.person.id, &name).await?;
     Ok((StatusCode::CREATED, Json(ImportedProject { id, name })))
 }
 
@@ -113,17 +140,35 @@ async fn import_project(
     request_body(content = String, content_type = "application/zip"), responses((status = 200, body = Imported)),
 )]
 async fn import_folder(
-    State(app): State<App>,
+    State(builds): State<Builds>,
     editor: Editor,
     Query(options): Query<Options>,
     zip: File<MAX_ZIP_BYTES>,
 ) -> Result<Json<Imported>> {
     let (folder, link) = blocking(|| unpack(&zip.0))?;
-    let project = editor.project.clone();
-    let base = link.and_then(|link| link.base_for(project.as_ref()));
-    let (overwrite, is_preview) = (options.overwrite.unwrap_or_default(), options.preview == Some(true));
-    let import =
-        Import { app: app.clone(), editor, folder, left_out: LeftOut::Nothing, base, overwrite, is_preview };
-    let changes = scripts::change_together(app.clone(), project.clone(), import.run()).await?;
-    Ok(Json(Imported { changes, broken_scripts: pieces::broken_scripts(&app.store, &project).await? }))
+    let base = link.and_then(|link| link.base_for(editor.project.as_ref()));
+    let import = Import {
+        folder,
+        base,
+        overwrite: options.overwrite.unwrap_or_default(),
+        may_rename: editor.role == Role::Owner,
+    };
+    let mut build = builds.current(&editor.project).await?;
+    let mut change = builds.versions.begin(&editor).await?;
+    let seen = match options.seen {
+        Some(version) => builds.versions.chosen(&editor, version).await?,
+        None => change.base.clone(),
+    };
+    let (mut version, mut patch) = (seen.version, Patch::new(seen, Some(editor.id())));
+    let changes = import.plan(&mut patch, &build).await?;
+    if let Some(name) = patch.contested_in(&change.base).await? {
+        return Err(Error::Changed(format!("“{name}”")));
+    }
+    if options.preview != Some(true) {
+        change.adopt(patch).await?;
+        let before = change.base.version;
+        version = change.commit_as(Cause::Import, None).await?.unwrap_or(before);
+        build = builds.current(&editor.project).await?;
+    }
+    Ok(Json(Imported { changes, broken_scripts: build.broken as i64, version }))
 }

@@ -11,14 +11,19 @@ use indicatif::ProgressBar;
 use sqlx::any::{AnyArguments, AnyRow, AnyTypeInfoKind};
 use sqlx::{AnyConnection, Arguments, AssertSqlSafe, Column, Row, ValueRef};
 
-use crate::platform::store::{self, Location, OtherVersion, Store};
+use super::upgrade;
+use crate::platform::store::{Location, OtherVersion, Store, TABLES};
 
 const VALUES_IN_A_STATEMENT: usize = 2_000;
 const BYTES_IN_A_STATEMENT: usize = 8 * 1024 * 1024;
 
 /// The file appears whole or not at all, so a failed backup never replaces a good one.
 pub async fn back_up(location: &Location, file: &Path, progress: &ProgressBar) -> anyhow::Result<()> {
-    let store = Store::open_existing(location).await?;
+    let store = Store::connect_existing(location).await?;
+    // A released schema is copied as it is, so that a backup made before an upgrade is one to go back to.
+    let is_older = store.schema().await? == Some(upgrade::RELEASED_SCHEMA);
+    let schema = if is_older { upgrade::RELEASED_SCHEMA } else { upgrade::SCHEMA };
+    upgrade::bring_to(&store, schema).await?;
     // A link is followed, since it may lead to another disk.
     let file = &file.canonicalize().or_else(|_| std::path::absolute(file))?;
     ensure!(file.is_file() || !file.is_symlink() && !file.exists(), "{} is not a plain file", file.display());
@@ -30,8 +35,14 @@ pub async fn back_up(location: &Location, file: &Path, progress: &ProgressBar) -
     let scratch =
         tempfile::tempdir_in(&folder).with_context(|| format!("cannot write in {}", folder.display()))?;
     let partial = scratch.path().join("backup");
-    let backup = Store::open(&Location::Sqlite(partial.clone())).await?;
-    copy(&store, &backup, progress).await?;
+    let backup = Store::connect(&Location::Sqlite(partial.clone())).await?;
+    backup.migrate_to(schema).await?;
+    // In the first schema, each table was made after those that it refers to.
+    let made = sqlx::query_scalar(
+        "SELECT GROUP_CONCAT(name, ' ' ORDER BY rowid) FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE '%sql%'",
+    );
+    let tables: String = if is_older { made.fetch_one(&backup.read).await? } else { TABLES.to_owned() };
+    copy(&store, &backup, &tables, progress).await?;
     sqlx::query("PRAGMA wal_checkpoint(TRUNCATE)").execute(&backup.write).await?;
     backup.close().await;
     store.close().await;
@@ -52,7 +63,7 @@ pub async fn restore(file: &Path, location: &Location, progress: &ProgressBar) -
         .with_context(|| format!("cannot make a working copy in {}", scratch.path().display()))?;
     drop(private);
     let backup =
-        Store::open(&Location::Sqlite(copied)).await.map_err(|error| match error.is::<OtherVersion>() {
+        upgrade::open(&Location::Sqlite(copied)).await.map_err(|error| match error.is::<OtherVersion>() {
             true => error.context(format!("cannot restore {}", file.display())),
             false => anyhow!("{}: {}", not_a_backup(), error.root_cause()),
         })?;
@@ -60,10 +71,10 @@ pub async fn restore(file: &Path, location: &Location, progress: &ProgressBar) -
     ensure!(verdict.is_ok_and(|verdict| verdict == "ok"), not_a_backup());
     ensure!(has_users(&backup).await.with_context(not_a_backup)?, "{} holds no accounts", file.display());
 
-    let store = Store::open(location).await?;
+    let store = upgrade::open(location).await?;
     let _claim = store.claim(false).await.context("stop the server before you restore")?;
     ensure!(!has_users(&store).await?, "{location} already has accounts; a restore needs an empty one");
-    copy(&backup, &store, progress).await?;
+    copy(&backup, &store, TABLES, progress).await?;
     backup.close().await;
     store.close().await;
     Ok(())
@@ -74,20 +85,20 @@ async fn has_users(store: &Store) -> sqlx::Result<bool> {
 }
 
 /// Reads one moment's state, and writes it in one transaction.
-async fn copy(from: &Store, to: &Store, progress: &ProgressBar) -> anyhow::Result<()> {
+async fn copy(from: &Store, to: &Store, tables: &str, progress: &ProgressBar) -> anyhow::Result<()> {
     let (mut reading, mut writing) = (from.begin_reading().await?, to.begin().await?);
-    for table in store::tables() {
-        progress.set_message(table.clone());
+    for table in tables.split_whitespace() {
+        progress.set_message(table.to_owned());
         let mut insert = Insert::default();
         let mut rows = sqlx::query(AssertSqlSafe(format!("SELECT * FROM {table}"))).fetch(&mut *reading);
         while let Some(row) = rows.try_next().await? {
             insert.add(&row)?;
             progress.inc(1);
             if insert.values.len() >= VALUES_IN_A_STATEMENT || insert.bytes >= BYTES_IN_A_STATEMENT {
-                mem::take(&mut insert).run(&mut writing, &table).await?;
+                mem::take(&mut insert).run(&mut writing, table).await?;
             }
         }
-        insert.run(&mut writing, &table).await?;
+        insert.run(&mut writing, table).await?;
     }
     Ok(writing.commit().await?)
 }

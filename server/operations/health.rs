@@ -11,25 +11,25 @@ use tokio::time::timeout;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use crate::api::Routes;
-use crate::app::App;
+use super::{Operations, Routes};
+use crate::realtime::Hub;
 
 const DATABASE_TIMEOUT: Duration = Duration::from_secs(2);
 
-pub fn about_routes() -> Routes {
+pub fn routes() -> Routes {
     Routes::new().routes(routes!(get_server))
 }
 
 /// `/healthz` says that the process is alive, and `/readyz` that it can save work.
-pub fn probes(app: App) -> Router {
-    Router::new().route("/healthz", get("ok\n")).route("/readyz", get(readiness)).with_state(app)
+pub fn probes(hub: Hub) -> Router {
+    Router::new().route("/healthz", get("ok\n")).route("/readyz", get(readiness)).with_state(hub)
 }
 
-async fn readiness(State(app): State<App>) -> (StatusCode, &'static str) {
-    let answer = timeout(DATABASE_TIMEOUT, sqlx::query("SELECT 1").execute(&app.store.read)).await;
+async fn readiness(State(hub): State<Hub>) -> (StatusCode, &'static str) {
+    let answer = timeout(DATABASE_TIMEOUT, sqlx::query("SELECT 1").execute(&hub.store.read)).await;
     if !matches!(answer, Ok(Ok(_))) {
         (StatusCode::SERVICE_UNAVAILABLE, "the database does not answer\n")
-    } else if app.metrics.commits_failing.get() > 0 {
+    } else if hub.metrics.commits_failing.get() > 0 {
         (StatusCode::SERVICE_UNAVAILABLE, "edits cannot be saved; the log says why\n")
     } else {
         (StatusCode::OK, "ok\n")
@@ -48,6 +48,6 @@ struct About {
 
 /// What a page needs to know before anyone logs in.
 #[utoipa::path(get, path = "/server", security(), responses((status = 200, body = About)))]
-async fn get_server(State(app): State<App>) -> Json<About> {
-    Json(About { url: app.site.shared_url(), sign_in: app.provider.as_ref().map(|it| it.name.clone()) })
+async fn get_server(State(Operations { accounts, provider_name, .. }): State<Operations>) -> Json<About> {
+    Json(About { url: accounts.site.shared_url(), sign_in: provider_name })
 }

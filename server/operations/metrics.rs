@@ -7,69 +7,46 @@ use axum::http::header;
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use prometheus_client::encoding::text::encode;
-use prometheus_client::metrics::counter::Counter;
-use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
-use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 use utoipa_axum::routes;
 
+use super::{Operations, Routes};
 use crate::accounts::Admin;
-use crate::api::Routes;
-use crate::app::App;
 use crate::platform::error::Result;
+use crate::realtime::Hub;
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(get_metrics))
 }
 
-pub struct Metrics {
-    pub commit_seconds: Histogram,
-    pub commits_failing: Gauge,
-    pub compiles: Counter,
-    pub repeated_fetches: Counter,
-    request_seconds: Histogram,
-    responses: Family<[(&'static str, u16); 1], Counter>,
-}
-
-impl Default for Metrics {
-    fn default() -> Self {
-        let seconds = || Histogram::new(exponential_buckets(0.001, 2.0, 14));
-        Self {
-            commit_seconds: seconds(),
-            commits_failing: Gauge::default(),
-            compiles: Counter::default(),
-            repeated_fetches: Counter::default(),
-            request_seconds: seconds(),
-            responses: Family::default(),
-        }
-    }
-}
-
 /// Logs the route's pattern and not its address, so that no name, code or query reaches the log.
-pub async fn measure(State(app): State<App>, request: Request, next: Next) -> Response {
+pub async fn measure(State(hub): State<Hub>, request: Request, next: Next) -> Response {
     let (started, method) = (Instant::now(), request.method().clone());
     let route = request.extensions().get::<MatchedPath>().cloned();
     let response = next.run(request).await;
     let (status, seconds) = (response.status().as_u16(), started.elapsed().as_secs_f64());
-    app.metrics.request_seconds.observe(seconds);
-    app.metrics.responses.get_or_create(&[("status", status)]).inc();
+    hub.metrics.request_seconds.observe(seconds);
+    hub.metrics.responses.get_or_create(&[("status", status)]).inc();
     tracing::debug!(%method, route = route.as_ref().map(MatchedPath::as_str), status, seconds, "request");
     response
 }
 
 /// This node's figures, in the OpenMetrics text format. For admins only.
 #[utoipa::path(get, path = "/metrics", responses((status = 200, body = String)))]
-async fn get_metrics(State(app): State<App>, _: Admin) -> Result<impl IntoResponse> {
+async fn get_metrics(
+    State(Operations { hub, rooms, .. }): State<Operations>,
+    _: Admin,
+) -> Result<impl IntoResponse> {
     let count = |count: usize| {
         let gauge: Gauge = Gauge::default();
         gauge.set(count as i64);
         gauge
     };
-    let metrics = &app.metrics;
+    let metrics = &hub.metrics;
     let mut registry = Registry::with_prefix("prose");
-    registry.register("connections", "Open sockets and event streams", count(app.connections.all().len()));
-    registry.register("rooms", "Documents in memory", count(app.rooms.all().len()));
+    registry.register("connections", "Open sockets and event streams", count(hub.connections.all().len()));
+    registry.register("rooms", "Documents in memory", count(rooms.all().len()));
     registry.register(
         "commit_seconds",
         "Time to put a batch of edits on disk",

@@ -1,14 +1,32 @@
-//! What an admin needs to run the service: health, metrics and backups.
+//! What an admin needs to run the service: accounts, health, metrics, upgrades and backups.
 
+mod admin;
 pub mod backup;
 mod health;
 mod metrics;
+pub mod upgrade;
 
-pub use health::{about_routes, probes};
-pub use metrics::{Metrics, measure};
+use axum::extract::FromRef;
+use utoipa_axum::router::OpenApiRouter;
 
-use crate::api::Routes;
+pub use health::probes;
+pub use metrics::measure;
+
+use crate::accounts::Accounts;
+use crate::realtime::Hub;
+use crate::sync::Rooms;
+
+#[derive(Clone, FromRef)]
+pub struct Operations {
+    pub hub: Hub,
+    pub accounts: Accounts,
+    pub rooms: Rooms,
+    /// That of the sign-in provider.
+    pub provider_name: Option<String>,
+}
+
+type Routes = OpenApiRouter<Operations>;
 
 pub fn routes() -> Routes {
-    about_routes().merge(metrics::routes())
+    admin::routes().merge(health::routes()).merge(metrics::routes())
 }

@@ -41,11 +41,66 @@ macro_rules! ids {
     )*};
 }
 
+ids!(UserId, ProjectId, ScriptId, DocumentId, TokenId, ThreadId, ClassId, AssignmentId, WorkId);
+
 impl ProjectId {
-    /// The document that holds the project's scenes and prefabs.
-    pub fn stage(&self) -> ScriptId {
-        ScriptId(self.0.clone())
+    /// The document that holds the project's lists, scenes and prefabs.
+    pub fn document(&self) -> DocumentId {
+        DocumentId(self.0.clone())
     }
 }
 
-ids!(UserId, ProjectId, ScriptId, TokenId, ThreadId, ClassId, AssignmentId, WorkId);
+impl ScriptId {
+    pub fn document(&self) -> DocumentId {
+        DocumentId(self.0.clone())
+    }
+}
+
+impl From<&str> for ScriptId {
+    fn from(id: &str) -> Self {
+        Self(id.to_owned())
+    }
+}
+
+/// Counts the changes to a project. Whatever is worked out from a project is keyed by this.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    serde::Serialize,
+    serde::Deserialize,
+    sqlx::Type,
+    utoipa::ToSchema,
+)]
+#[sqlx(transparent, no_pg_array)]
+pub struct Version(i64);
+
+impl Version {
+    /// Before the project was made.
+    pub const NONE: Self = Self(0);
+    pub const FIRST: Self = Self(1);
+
+    pub fn previous(self) -> Self {
+        Self(self.0.saturating_sub(1))
+    }
+
+    pub fn next(self) -> Self {
+        Self(self.0.saturating_add(1))
+    }
+
+    pub fn since(self, earlier: Self) -> i64 {
+        self.0 - earlier.0
+    }
+}
+
+impl std::fmt::Display for Version {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.0.fmt(formatter)
+    }
+}

@@ -4,8 +4,6 @@ const MIB: usize = 1024 * 1024;
 
 pub const MAX_SCRIPTS: usize = 2_000;
 pub const MAX_CATEGORIES: usize = 100;
-/// In each of a project's dropdown lists.
-pub const MAX_LIST_ENTRIES: usize = 5_000;
 pub const MAX_CHANNELS: usize = 100;
 pub const MAX_CHANNEL_CHARS: usize = 40;
 /// A release's note.
@@ -16,7 +14,7 @@ pub const MAX_NAMED_VERSIONS: usize = 1_000;
 pub const MAX_COMMENTS: usize = 5_000;
 pub const MAX_COMMENT_CHARS: usize = 2_000;
 pub const MAX_PEOPLE_IN_SCRIPT: usize = 500;
-/// For the names of people, projects, tokens and dropdown entries.
+/// For the names of people, projects and tokens.
 pub const MAX_NAME_CHARS: usize = 100;
 pub const MAX_USERNAME_CHARS: usize = 40;
 pub const MIN_PASSWORD_CHARS: usize = 8;
@@ -60,9 +58,6 @@ pub const MAX_UNSENT_BYTES: usize = 8 * MIB;
 /// The images, sounds and music of one project.
 pub const MAX_UPLOADS: usize = 500;
 pub const MAX_UPLOADS_BYTES: usize = 64 * MIB;
-/// The replaced and deleted files that one project keeps. Past either, the oldest go.
-pub const MAX_EARLIER_FILES: usize = 5_000;
-pub const MAX_EARLIER_BYTES: usize = MAX_FOLDER_BYTES;
 /// Sockets that play a game: on one node, and of one person there.
 pub const MAX_PLAYERS: usize = 2_000;
 pub const MAX_GAMES_OF_A_PERSON: usize = 10;

@@ -1,11 +1,18 @@
 //! What every subject stands on: the database, the bus between nodes, HTTP habits, errors, ids and limits.
 
+pub mod blobs;
 mod blocking;
 pub mod bus;
+pub mod cache;
+pub mod coalescing;
 pub mod error;
 pub mod http;
 pub mod ids;
 pub mod limits;
+pub mod locks;
+pub mod metrics;
+pub mod people;
+pub mod standard;
 pub mod store;
 
 pub use blocking::{LIGHT_BYTES, blocking, blocking_if};

@@ -1,4 +1,4 @@
-//! Uploads and running games. The simulation itself is the crate `prose-stage`. See `docs/stage.md`.
+//! Running games. The simulation itself is the crate `prose-stage`. See `docs/stage.md`.
 //!
 //! ```text
 //! socket ──Command──▶ mailbox ──▶ Run, on a thread of its own ──Report──▶ the watchers' sockets
@@ -10,20 +10,39 @@ mod director;
 mod hold;
 mod overview;
 mod pace;
+mod playable;
 mod protocol;
 mod run;
 mod shared;
 mod socket;
-mod staging;
-pub mod uploads;
 mod watchers;
 
+use std::sync::Arc;
+
+use axum::extract::FromRef;
+use utoipa_axum::router::OpenApiRouter;
+
 pub use protocol::{Command, Report};
-pub use shared::SharedRuns;
 pub use socket::play_as_guest;
 
-use crate::api::Routes;
+use crate::build::Builds;
+use crate::realtime::Hub;
+
+#[derive(Clone, FromRef)]
+pub struct Games {
+    hub: Hub,
+    builds: Builds,
+    shared_runs: Arc<shared::SharedRuns>,
+}
+
+impl Games {
+    pub fn new(builds: Builds) -> Self {
+        Self { hub: builds.hub.clone(), builds, shared_runs: Arc::default() }
+    }
+}
+
+type Routes = OpenApiRouter<Games>;
 
 pub fn routes() -> Routes {
-    socket::routes().merge(overview::routes()).merge(uploads::routes())
+    socket::routes().merge(overview::routes())
 }

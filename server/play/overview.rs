@@ -9,16 +9,14 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
-use super::uploads::UploadEntry;
-use super::{shared, staging, uploads};
-use crate::api::Routes;
-use crate::app::App;
+use super::{Routes, shared};
+use crate::accounts::Viewer;
+use crate::analysis::references::MissingUpload;
+use crate::build::Builds;
 use crate::platform::blocking;
 use crate::platform::error::Result;
 use crate::platform::http::Query;
-use crate::projects::Viewer;
-use crate::scripts;
-use crate::settings::layout;
+use crate::projects::uploads::UploadEntry;
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(get_stage))
@@ -37,6 +35,7 @@ struct Overview {
     /// The scene as it starts.
     picture: Frame,
     uploads: Vec<UploadEntry>,
+    missing_uploads: Vec<MissingUpload>,
     /// Whether a shared run is going on.
     together: bool,
     /// For each script that an object or a prefab has, the scenes that start with such an object.
@@ -46,20 +45,32 @@ struct Overview {
 /// A scene before its first tick, and whether people are playing together.
 #[utoipa::path(get, path = "/projects/{project}/stage", params(Choice), responses((status = 200, body = Overview)))]
 async fn get_stage(
-    State(app): State<App>,
+    State(builds): State<Builds>,
     member: Viewer,
     Query(choice): Query<Choice>,
 ) -> Result<Json<Overview>> {
-    let (store, project) = (&app.store, &member.project);
+    let snapshot = builds.versions.of(&member).await?;
+    let document = snapshot.document().await?;
     // No script runs before the first tick, so their text is not needed.
-    let programs = scripts::list(store, project).await?.into_iter();
-    let programs =
-        programs.map(|it| Program { key: it.id.to_string(), name: it.name, ..Program::default() }).collect();
-    let data = staging::data(store, project).await?;
-    let plan = Plan { layout: layout::read(&app, project, &data).await?, data, programs };
-    let (homes, picture) =
-        blocking(|| (plan.homes(), Game::new(plan.into(), 0, choice.scene.as_deref()).picture()));
-    let (uploads, together) =
-        (uploads::list(store, project).await?, shared::is_going_on(store, project).await?);
-    Ok(Json(Overview { picture, uploads, together, homes }))
+    let programs = snapshot.catalog.scripts().into_iter();
+    let programs = programs.map(|(id, file)| Program {
+        key: id.to_string(),
+        name: file.name.clone(),
+        ..Program::default()
+    });
+    let (homes, picture) = blocking(|| {
+        let plan = Plan {
+            layout: document.layout.clone(),
+            data: document.data.clone(),
+            programs: programs.collect(),
+        };
+        (plan.homes(), Game::new(plan.into(), 0, choice.scene.as_deref()).picture())
+    });
+    Ok(Json(Overview {
+        picture,
+        uploads: UploadEntry::all(&snapshot),
+        missing_uploads: MissingUpload::all(&snapshot, document),
+        together: shared::is_going_on(snapshot.store(), &member.project).await?,
+        homes,
+    }))
 }

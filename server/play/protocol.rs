@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::hold::Hold;
-use super::staging::BrokenScript;
-use super::uploads::UploadEntry;
+use super::playable::BrokenScript;
+use crate::analysis::references::MissingUpload;
+use crate::projects::uploads::UploadEntry;
 
 /// From a player, in a binary message. In a shared run, all but `inspect` and `refresh` act for everyone.
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -80,6 +81,7 @@ pub struct Status {
     pub broken: Vec<BrokenScript>,
     pub faults: Vec<Fault>,
     pub uploads: Vec<UploadEntry>,
+    pub missing_uploads: Vec<MissingUpload>,
 }
 
 #[derive(PartialEq, Serialize, ToSchema)]

@@ -6,9 +6,9 @@ use prose_stage::{Ending, Frame, Game, Input, TICKS_PER_SECOND};
 use tokio::sync::mpsc;
 
 use super::pace::{BEAT, Pace};
+use super::playable::Playable;
 use super::protocol::{Command, Fault, Report, Status};
 use super::shared::Outlet;
-use super::staging::Staging;
 use super::watchers::{Seat, Watcher, WatcherId, Watchers};
 
 pub const MAILBOX_SIZE: usize = 1024;
@@ -25,7 +25,7 @@ pub enum Mail {
     },
     Leave(WatcherId),
     Command(WatcherId, Command),
-    Staging(Staging),
+    Playable(Playable),
     /// Sends everyone away.
     End,
 }
@@ -41,7 +41,7 @@ pub struct Setup {
 
 pub struct Run {
     setup: Setup,
-    staging: Staging,
+    playable: Playable,
     game: Game,
     watchers: Watchers,
     pace: Pace,
@@ -66,8 +66,8 @@ struct Wants {
 }
 
 impl Setup {
-    fn start(&self, staging: &Staging) -> Game {
-        Game::new(staging.plan.clone(), self.seed.unwrap_or_else(rand::random), self.scene.as_deref())
+    fn start(&self, playable: &Playable) -> Game {
+        Game::new(playable.plan.clone(), self.seed.unwrap_or_else(rand::random), self.scene.as_deref())
     }
 
     fn shown(&self, mut frame: Frame) -> Frame {
@@ -82,11 +82,11 @@ impl Setup {
 }
 
 impl Run {
-    pub fn new(setup: Setup, staging: Staging, outlet: Outlet) -> Self {
+    pub fn new(setup: Setup, playable: Playable, outlet: Outlet) -> Self {
         Self {
-            game: setup.start(&staging),
+            game: setup.start(&playable),
             setup,
-            staging,
+            playable,
             watchers: Watchers { all: BTreeMap::new(), outlet },
             pace: Pace::new(),
             paused: false,
@@ -129,7 +129,7 @@ impl Run {
                 self.game.input(id, &Input::LetGo);
                 self.wants.breakpoints = true;
             }
-            Mail::Staging(staging) => (self.staging, self.wants.reload) = (staging, true),
+            Mail::Playable(playable) => (self.playable, self.wants.reload) = (playable, true),
             Mail::End => self.watchers.all.clear(),
             Mail::Command(id, command) => self.obey(id, command),
         }
@@ -156,10 +156,10 @@ impl Run {
     fn beat(&mut self) {
         let wants = std::mem::take(&mut self.wants);
         if wants.restart {
-            self.game = self.setup.start(&self.staging);
+            self.game = self.setup.start(&self.playable);
             self.paused &= self.breakpoint.take().is_none();
         } else if wants.reload {
-            self.game.reload(self.staging.plan.clone());
+            self.game.reload(self.playable.plan.clone());
         }
         if wants.breakpoints || wants.restart {
             let all = self.watchers.debuggers().flat_map(|(_, debugger)| {
@@ -237,9 +237,10 @@ impl Run {
             slowed: self.slowed,
             breakpoint: self.breakpoint.clone(),
             players: self.watchers.all.values().map(|watcher| watcher.name.clone()).collect(),
-            broken: self.staging.broken.clone(),
+            broken: self.playable.broken.clone(),
             faults: faults.collect(),
-            uploads: self.staging.uploads.clone(),
+            uploads: self.playable.uploads.clone(),
+            missing_uploads: self.playable.missing_uploads.clone(),
         };
         if self.setup.is_guest {
             (status.broken, status.faults) = Default::default();

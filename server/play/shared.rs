@@ -9,11 +9,11 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::{Mutex, mpsc};
 use tokio::time::interval;
 
+use super::Games;
 use super::director::{self, Mailbox};
 use super::protocol::Command;
 use super::run::{MAILBOX_SIZE, Mail, Setup};
 use super::watchers::{Seat, WatcherId};
-use crate::app::App;
 use crate::platform::bus::Bus;
 use crate::platform::error::Result;
 use crate::platform::ids::{ProjectId, random_text};
@@ -64,25 +64,25 @@ pub async fn is_going_on(store: &Store, project: &ProjectId) -> Result<bool> {
 }
 
 /// Takes or renews the lease. A server on its own takes whatever it finds, which can only be its own.
-async fn lease(app: &App, project: &ProjectId, run: &str) -> Result<bool> {
+async fn lease(games: &Games, project: &ProjectId, run: &str) -> Result<bool> {
     let query = sqlx::query(
         "INSERT INTO shared_runs (project_id, node, run, expires_at) VALUES ($1, $2, $3, $4)
          ON CONFLICT (project_id) DO UPDATE SET node = excluded.node, run = excluded.run, expires_at = excluded.expires_at
          WHERE shared_runs.node = excluded.node OR shared_runs.expires_at < $5",
     );
-    let query = query.bind(project).bind(app.bus.node().unwrap_or(0) as i64).bind(run);
+    let query = query.bind(project).bind(games.hub.bus.node().unwrap_or(0) as i64).bind(run);
     Ok(query
         .bind(now() + LEASE.as_millis() as i64)
         .bind(now())
-        .execute(&app.store.write)
+        .execute(&games.hub.store.write)
         .await?
         .rows_affected()
         > 0)
 }
 
 /// Joins the project's shared run, wherever it is, or starts it here.
-pub async fn join(app: &App, project: &ProjectId, setup: Setup, joining: Mail) -> Result<Mailbox> {
-    let mut runs = app.shared_runs.0.lock().await;
+pub async fn join(games: &Games, project: &ProjectId, setup: Setup, joining: Mail) -> Result<Mailbox> {
+    let mut runs = games.shared_runs.0.lock().await;
     runs.retain(|_, mailbox| !mailbox.is_closed());
     if let Some(mailbox) = runs.get(project).cloned() {
         drop(runs);
@@ -90,21 +90,21 @@ pub async fn join(app: &App, project: &ProjectId, setup: Setup, joining: Mail) -
         return Ok(mailbox);
     }
     let run = random_text(16);
-    if !lease(app, project, &run).await? {
+    if !lease(games, project, &run).await? {
         let (mailbox, mail) = mpsc::channel(MAILBOX_SIZE);
-        tokio::spawn(visit(app.clone(), project.clone(), joining, mail));
+        tokio::spawn(visit(games.clone(), project.clone(), joining, mail));
         return Ok(mailbox);
     }
-    let mailbox = director::start(app, project, setup, joining);
+    let mailbox = director::start(games, project, setup, joining);
     runs.insert(project.clone(), mailbox.clone());
-    tokio::spawn(host(app.clone(), project.clone(), run, mailbox.clone()));
+    tokio::spawn(host(games.clone(), project.clone(), run, mailbox.clone()));
     Ok(mailbox)
 }
 
 /// Keeps the lease for as long as the run lasts, and brings it the other nodes' notes.
-async fn host(app: App, project: ProjectId, run: String, mailbox: Mailbox) {
-    app.connections.publish(&project, &Event::Stage);
-    let mut notes = app.bus.subscribe(&notes_topic(&project));
+async fn host(games: Games, project: ProjectId, run: String, mailbox: Mailbox) {
+    games.hub.connections.publish(&project, &Event::Stage);
+    let mut notes = games.hub.bus.subscribe(&notes_topic(&project));
     let listen = async {
         loop {
             let mail = match notes.next().await.and_then(|note| serde_json::from_slice(&note).ok()) {
@@ -121,7 +121,7 @@ async fn host(app: App, project: ProjectId, run: String, mailbox: Mailbox) {
     let renew = async {
         loop {
             tokio::time::sleep(LEASE / 3).await;
-            if matches!(lease(&app, &project, &run).await, Ok(false)) {
+            if matches!(lease(&games, &project, &run).await, Ok(false)) {
                 break;
             }
         }
@@ -133,19 +133,22 @@ async fn host(app: App, project: ProjectId, run: String, mailbox: Mailbox) {
         () = mailbox.closed() => {}
     }
     let query = sqlx::query("DELETE FROM shared_runs WHERE project_id = $1 AND run = $2");
-    if let Err(error) = query.bind(&project).bind(&run).execute(&app.store.write).await {
+    if let Err(error) = query.bind(&project).bind(&run).execute(&games.hub.store.write).await {
         tracing::warn!("cannot give up a shared run's lease, which will run out by itself: {error}");
     }
-    app.connections.publish(&project, &Event::Stage);
+    games.hub.connections.publish(&project, &Event::Stage);
 }
 
 /// Stands in, for one watcher, for a run that is on another node.
-async fn visit(app: App, project: ProjectId, joining: Mail, mut mail: mpsc::Receiver<Mail>) {
+async fn visit(games: Games, project: ProjectId, joining: Mail, mut mail: mpsc::Receiver<Mail>) {
     let Mail::Join { id, name, seat: Seat::Here(connection) } = joining else { return };
     let say = |note: Note| {
-        app.bus.publish(&notes_topic(&project), &serde_json::to_vec(&note).expect("a note is plain data"));
+        games
+            .hub
+            .bus
+            .publish(&notes_topic(&project), &serde_json::to_vec(&note).expect("a note is plain data"));
     };
-    let mut reports = app.bus.subscribe(&Outlet::new(&app.bus, &project).topic);
+    let mut reports = games.hub.bus.subscribe(&Outlet::new(&games.hub.bus, &project).topic);
     let (mut heartbeats, mut heard) = (interval(HEARTBEAT), Instant::now());
     while heard.elapsed() < SILENCE {
         tokio::select! {

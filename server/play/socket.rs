@@ -9,19 +9,19 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
 
+use super::Games;
+use super::Routes;
 use super::director::{self, Mailbox};
 use super::hold::Hold;
 use super::protocol::{Command, Report};
 use super::run::{Mail, Setup};
 use super::shared;
 use super::watchers::{Seat, WatcherId};
-use crate::api::Routes;
-use crate::app::App;
+use crate::accounts::Viewer;
 use crate::platform::http::Query;
 use crate::platform::ids::{ProjectId, UserId};
 use crate::platform::limits::{MAX_COMMAND_BYTES, MAX_GAMES_OF_A_PERSON, MAX_PLAYERS};
-use crate::projects::Viewer;
-use crate::realtime::{Close, Receiver, Registration, Upgrade, pump, refuse};
+use crate::realtime::{Close, Purpose, Receiver, Registration, Upgrade, pump, refuse};
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(play_project))
@@ -40,28 +40,28 @@ struct Options {
 /// A WebSocket that runs the project's game. It takes each `PlayCommand` as binary JSON, and sends `PlayReport`s.
 #[utoipa::path(get, path = "/projects/{project}/play", params(Options), responses((status = 101)))]
 async fn play_project(
-    State(app): State<App>,
+    State(games): State<Games>,
     member: Viewer,
     Query(options): Query<Options>,
     upgrade: Upgrade,
 ) -> Response {
-    open(app, member.project.clone(), member, options, upgrade, std::future::pending())
+    open(games, member.project.clone(), member, options, upgrade, std::future::pending())
 }
 
 /// A private run of someone else's project, without the debugger. It lasts while `member` stays one of their own,
 /// and until `welcome` ends.
 pub fn play_as_guest(
-    app: App,
+    games: Games,
     project: ProjectId,
     member: Viewer,
     upgrade: Upgrade,
     welcome: impl Future<Output = ()> + Send + 'static,
 ) -> Response {
-    open(app, project, member, Options::default(), upgrade, welcome)
+    open(games, project, member, Options::default(), upgrade, welcome)
 }
 
 fn open(
-    app: App,
+    games: Games,
     project: ProjectId,
     member: Viewer,
     options: Options,
@@ -69,8 +69,8 @@ fn open(
     welcome: impl Future<Output = ()> + Send + 'static,
 ) -> Response {
     upgrade.accepting(MAX_COMMAND_BYTES).on_upgrade(async move |socket| {
-        match join(&app, &project, member, options).await {
-            Ok(player) => player.serve(&app, socket, welcome).await,
+        match join(&games, &project, member, options).await {
+            Ok(player) => player.serve(&games, socket, welcome).await,
             Err(close) => refuse(socket, close).await,
         }
     })
@@ -91,21 +91,22 @@ struct Pauses {
     teacher: bool,
 }
 
-async fn join(app: &App, project: &ProjectId, member: Viewer, options: Options) -> Result<Player, Close> {
+async fn join(games: &Games, project: &ProjectId, member: Viewer, options: Options) -> Result<Player, Close> {
     let is_guest = member.project != *project;
-    let registration = Registration::for_player(app, member).await?;
+    let registration =
+        Registration::new(&games.hub, member, Purpose::Play).await.map_err(|_| Close::UNCONFIRMED)?;
     let connection = registration.connection.clone();
-    let everyone = app.connections.all();
+    let everyone = games.hub.connections.all();
     check_room(
-        everyone.iter().filter(|it| it.plays).map(|it| &it.person.id).collect(),
+        everyone.iter().filter(|it| it.purpose == Purpose::Play).map(|it| &it.person.id).collect(),
         &connection.person.id,
     )?;
     let (id, setup) =
         (rand::random_range(1..WatcherId::MAX), Setup { scene: options.scene, seed: options.seed, is_guest });
     let joining = Mail::Join { id, name: connection.person.name.clone(), seat: Seat::Here(connection) };
     let mailbox = match options.together {
-        Some(true) => shared::join(app, project, setup, joining).await.map_err(|_| INTERRUPTED)?,
-        _ => director::start(app, project, setup, joining),
+        Some(true) => shared::join(games, project, setup, joining).await.map_err(|_| INTERRUPTED)?,
+        _ => director::start(games, project, setup, joining),
     };
     Ok(Player { id, is_guest, mailbox, registration, pauses: Mutex::default() })
 }
@@ -124,7 +125,7 @@ fn check_room(players: Vec<&UserId>, newcomer: &UserId) -> Result<(), Close> {
 const INTERRUPTED: Close = Close::TryAgain("The game was interrupted.");
 
 impl Player {
-    async fn serve(self, app: &App, socket: WebSocket, welcome: impl Future<Output = ()>) {
+    async fn serve(self, games: &Games, socket: WebSocket, welcome: impl Future<Output = ()>) {
         let outbox = &self.registration.connection.outbox;
         let outlast_run = async {
             outbox.close(tokio::select! {
@@ -136,16 +137,16 @@ impl Player {
         tokio::select! {
             () = pump(socket, outbox, &self) => {}
             () = outlast_run => {}
-            () = self.obey_teacher(app) => {}
+            () = self.obey_teacher(games) => {}
         }
         let _ = self.mailbox.send(Mail::Leave(self.id)).await;
     }
 
     /// The game is only paused, so it carries on from where it stood.
-    async fn obey_teacher(&self, app: &App) {
+    async fn obey_teacher(&self, games: &Games) {
         let (connection, mut hold) = (&self.registration.connection, Hold::default());
         loop {
-            hold = hold.next(&app.store, &connection.person.id).await;
+            hold = hold.next(&games.hub.store, &connection.person.id).await;
             if std::mem::replace(&mut self.pauses.lock().teacher, hold.paused) != hold.paused {
                 let paused = hold.paused || self.pauses.lock().player;
                 let _ = self.mailbox.send(Mail::Command(self.id, Command::Pause { paused })).await;

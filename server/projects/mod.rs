@@ -1,31 +1,51 @@
-//! What every subject needs of a project: who may do what in it, what its scripts are compiled against, and its locks.
+//! A project as its members manage it: sharing it, and its scripts, files, blocks, lists and uploads.
 
-mod access;
-pub mod earlier;
-mod inputs;
-pub mod registry;
+mod blocks;
+mod drafts;
+mod host;
+mod lists;
+mod manage;
+mod members;
+mod script_files;
+mod scripts;
+mod socket;
+pub mod texts;
+pub mod uploads;
 
-use sqlx::{AnyConnection, AnyExecutor};
+use axum::extract::FromRef;
+use sqlx::AnyExecutor;
+use utoipa_axum::router::OpenApiRouter;
 
-pub use access::{Commenter, Editor, Fetcher, Owner, Role, Viewer};
-pub use inputs::{Inputs, parse_host};
-
+use crate::accounts::Gate;
+use crate::build::Builds;
 use crate::platform::error::Result;
-use crate::platform::ids::{AssignmentId, ProjectId, UserId};
+use crate::platform::ids::{AssignmentId, ProjectId};
+use crate::realtime::Hub;
+use crate::versions::Versions;
 
-pub async fn set_role(
-    connection: &mut AnyConnection,
-    project: &ProjectId,
-    user: &UserId,
-    role: Option<Role>,
-) -> Result<()> {
-    let query = sqlx::query("DELETE FROM members WHERE project_id = $1 AND user_id = $2");
-    query.bind(project).bind(user).execute(&mut *connection).await?;
-    if let Some(role) = role {
-        let query = sqlx::query("INSERT INTO members (project_id, user_id, role) VALUES ($1, $2, $3)");
-        query.bind(project).bind(user).bind(role.as_str()).execute(connection).await?;
-    }
-    Ok(())
+/// What it takes to read and change projects.
+#[derive(Clone, FromRef)]
+pub struct Projects {
+    pub hub: Hub,
+    pub versions: Versions,
+    pub builds: Builds,
+    pub gate: Gate,
+}
+
+pub type Routes = OpenApiRouter<Projects>;
+
+pub fn routes() -> Routes {
+    manage::routes()
+        .merge(members::routes())
+        .merge(socket::routes())
+        .merge(blocks::routes())
+        .merge(lists::routes())
+        .merge(host::routes())
+        .merge(scripts::routes())
+        .merge(script_files::routes())
+        .merge(drafts::routes())
+        .merge(texts::routes())
+        .merge(uploads::routes())
 }
 
 /// Set for a project that a class holds.
@@ -35,23 +55,4 @@ pub async fn assignment_of(
 ) -> Result<Option<AssignmentId>> {
     let query = sqlx::query_scalar("SELECT assignment_id FROM class_projects WHERE project_id = $1");
     Ok(query.bind(project).fetch_optional(database).await?)
-}
-
-/// Makes other transactions that lock this project wait, so that a check and its write belong together.
-/// It also tells those who keep a copy of the project's list of scripts and files to read it again.
-pub async fn lock(connection: &mut AnyConnection, project: &ProjectId) -> Result<()> {
-    sqlx::query("UPDATE projects SET layout = layout + 1 WHERE id = $1")
-        .bind(project)
-        .execute(connection)
-        .await?;
-    Ok(())
-}
-
-/// Locks the project and outdates its compiles. `settings::inputs_changed` follows the commit.
-pub async fn revise(connection: &mut AnyConnection, project: &ProjectId) -> Result<()> {
-    sqlx::query("UPDATE projects SET revision = revision + 1 WHERE id = $1")
-        .bind(project)
-        .execute(connection)
-        .await?;
-    Ok(())
 }

@@ -6,12 +6,12 @@ use std::time::Duration;
 use sqlx::{AssertSqlSafe, FromRow};
 use tokio::time::{sleep, timeout};
 
+use super::Hub;
 use super::{Close, Connection};
-use crate::app::App;
 use crate::platform::bus::RECHECK_INTERVAL;
 use crate::platform::error::Result;
+use crate::platform::people::Role;
 use crate::platform::store::{self, Store, now};
-use crate::projects::Role;
 
 /// Said by a node on which somebody's access changed.
 pub const ACCESS_TOPIC: &str = "access";
@@ -50,7 +50,7 @@ pub async fn recheck(store: &Store, connections: &[Arc<Connection>]) -> Result<(
              FROM asked a
              LEFT JOIN tokens t ON t.id = a.token AND (t.expires_at IS NULL OR t.expires_at > a.at)
              LEFT JOIN projects p ON p.id = a.project AND p.deleted_at IS NULL
-             LEFT JOIN scripts s ON s.id = a.script AND s.deleted_at IS NOT NULL
+             LEFT JOIN scripts s ON s.id = a.script AND s.name_key IS NULL
              LEFT JOIN members m ON m.project_id = a.project AND m.user_id = t.user_id",
             store::values(chunk.len(), 5),
         )));
@@ -60,7 +60,7 @@ pub async fn recheck(store: &Store, connections: &[Arc<Connection>]) -> Result<(
                 .bind(number)
                 .bind(&connection.token)
                 .bind(&connection.project)
-                .bind(&connection.script)
+                .bind(connection.document())
                 .bind(now());
         }
         for standing in query.fetch_all(&store.read).await? {
@@ -74,14 +74,14 @@ pub async fn recheck(store: &Store, connections: &[Arc<Connection>]) -> Result<(
     Ok(())
 }
 
-pub async fn keep_rechecking(app: App) {
-    let mut changes = app.bus.subscribe(ACCESS_TOPIC);
+pub async fn keep_rechecking(hub: Hub) {
+    let mut changes = hub.bus.subscribe(ACCESS_TOPIC);
     loop {
         let _ =
-            timeout(if app.bus.is_shared() { RECHECK_INTERVAL } else { LONE_INTERVAL }, changes.next()).await;
+            timeout(if hub.bus.is_shared() { RECHECK_INTERVAL } else { LONE_INTERVAL }, changes.next()).await;
         // One pass answers for all the changes that have come so far.
         while timeout(Duration::ZERO, changes.next()).await.is_ok() {}
-        if let Err(error) = recheck(&app.store, &app.connections.all()).await {
+        if let Err(error) = recheck(&hub.store, &hub.connections.all()).await {
             tracing::warn!("cannot recheck who is allowed: {error:#}");
         }
         sleep(SHORTEST_INTERVAL).await;

@@ -9,9 +9,9 @@ use tokio::sync::watch;
 use tokio::time::interval;
 use tokio_util::task::AbortOnDropHandle;
 
+use super::Hub;
 use super::events::Visitor;
 use super::{Connection, Event};
-use crate::app::App;
 use crate::platform::bus::{Bus, RECHECK_INTERVAL};
 use crate::platform::ids::ProjectId;
 
@@ -49,13 +49,13 @@ pub struct Audience {
 }
 
 impl Audience {
-    pub fn new(app: &App, project: &ProjectId) -> Self {
-        let follow = || AbortOnDropHandle::new(tokio::spawn(follow(app.clone(), project.clone())));
+    pub fn new(hub: &Hub, project: &ProjectId) -> Self {
+        let follow = || AbortOnDropHandle::new(tokio::spawn(follow(hub.clone(), project.clone())));
         Self {
             connections: Vec::new(),
             elsewhere: HashMap::new(),
             events: watch::Sender::default(),
-            _follower: app.bus.is_shared().then(follow),
+            _follower: hub.bus.is_shared().then(follow),
         }
     }
 
@@ -70,7 +70,7 @@ impl Audience {
     fn own_visitors(&self) -> impl Iterator<Item = Visitor> {
         self.connections
             .iter()
-            .filter_map(|it| Some(Visitor { script: it.script.clone()?, person: it.person.clone() }))
+            .filter_map(|it| Some(Visitor { script: it.document()?.clone(), person: it.person.clone() }))
     }
 
     pub fn present(&self) -> Event {
@@ -113,22 +113,22 @@ impl Audience {
     }
 }
 
-async fn follow(app: App, project: ProjectId) {
-    let mut notes = app.bus.subscribe(&topic(&project));
+async fn follow(hub: Hub, project: ProjectId) {
+    let mut notes = hub.bus.subscribe(&topic(&project));
     let mut rechecks = interval(RECHECK_INTERVAL);
     loop {
         tokio::select! {
-            note = notes.next() => app.connections.with(&project, |audience| {
+            note = notes.next() => hub.connections.with(&project, |audience| {
                 match note.and_then(|note| serde_json::from_slice(&note).ok()) {
-                    Some(note) => audience.hear(note, &app.bus, &project),
+                    Some(note) => audience.hear(note, &hub.bus, &project),
                     None => {
-                        Note::Hello.publish(&app.bus, &project);
+                        Note::Hello.publish(&hub.bus, &project);
                         audience.tell(&Event::Unsure);
                     }
                 }
             }),
-            _ = rechecks.tick() => app.connections.with(&project, |audience| {
-                audience.publish_visitors(&app.bus, &project);
+            _ = rechecks.tick() => hub.connections.with(&project, |audience| {
+                audience.publish_visitors(&hub.bus, &project);
                 audience.forget_silent_nodes();
             }),
         };

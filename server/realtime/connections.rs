@@ -6,33 +6,63 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use tokio::sync::watch;
 
+use super::Hub;
 use super::access::{self, ACCESS_TOPIC};
 use super::audience::{Audience, Note};
-use super::versions::Versions;
-use super::{Change, Close, Event, Outbox};
-use crate::accounts::Person;
-use crate::app::App;
+use super::{Close, Event, Outbox};
 use crate::platform::bus::Bus;
 use crate::platform::error::Error;
-use crate::platform::ids::{ProjectId, ScriptId, TokenId, UserId};
-use crate::projects::{Fetcher, Role, Viewer};
+use crate::platform::ids::{DocumentId, ProjectId, TokenId, UserId};
+use crate::platform::people::{Person, Role};
+
+/// Who opens a socket.
+pub struct Holder {
+    /// `None` for a build token.
+    pub person: Option<Person>,
+    pub token: TokenId,
+    pub project: ProjectId,
+    pub role: Role,
+}
+
+#[derive(PartialEq)]
+pub enum Purpose {
+    /// Hears the project's events.
+    Page,
+    Edit(DocumentId),
+    /// Runs the game, and hears no events.
+    Play,
+    /// A game's stream of events, which hears only of this channel's bundles.
+    Channel(String),
+}
+
+/// Those that lose their access together.
+pub enum Sockets {
+    All,
+    OfUser(UserId),
+    OfToken(TokenId),
+    InProject(ProjectId),
+    InDocument(DocumentId),
+}
 
 pub struct Connection {
     pub person: Person,
     pub token: TokenId,
     pub project: ProjectId,
-    /// `None` for a project socket or a game.
-    pub script: Option<ScriptId>,
-    /// Set for a game's stream of events, which hears only of this channel's bundles.
-    channel: Option<String>,
-    /// Set for the socket of a running game, which hears no events.
-    pub plays: bool,
+    pub purpose: Purpose,
     pub outbox: Outbox,
     /// With the number of times that this node has changed it.
     role: Mutex<(Role, u32)>,
 }
 
 impl Connection {
+    pub fn document(&self) -> Option<&DocumentId> {
+        if let Purpose::Edit(document) = &self.purpose { Some(document) } else { None }
+    }
+
+    fn listens_to(&self, channel: &str) -> bool {
+        matches!(&self.purpose, Purpose::Channel(own) if own == channel)
+    }
+
     pub fn may_edit(&self) -> bool {
         self.role.lock().0 >= Role::Editor
     }
@@ -58,13 +88,13 @@ impl Connection {
     }
 
     pub(super) fn is_page(&self) -> bool {
-        self.script.is_none() && self.channel.is_none() && !self.plays
+        self.purpose == Purpose::Page
     }
 
     pub(super) fn hears(&self, event: &Event) -> bool {
         match event {
-            Event::Bundle { channel } => self.channel.as_ref() == Some(channel),
-            Event::Unsure => self.script.is_none() && !self.plays,
+            Event::Bundle { channel } => self.listens_to(channel),
+            Event::Unsure => matches!(self.purpose, Purpose::Page | Purpose::Channel(_)),
             _ => self.is_page(),
         }
     }
@@ -73,74 +103,35 @@ impl Connection {
 pub struct Connections {
     projects: Mutex<HashMap<ProjectId, Audience>>,
     bus: Bus,
-    pub versions: Versions,
 }
 
 /// Keeps a connection listed until it is dropped.
 pub struct Registration {
-    app: App,
+    hub: Hub,
     pub connection: Arc<Connection>,
 }
 
 impl Registration {
-    pub async fn new(app: &App, member: Viewer, script: Option<ScriptId>) -> Result<Self, Close> {
-        Self::for_member(app, member, script, false).await
-    }
-
-    pub async fn for_player(app: &App, member: Viewer) -> Result<Self, Close> {
-        Self::for_member(app, member, None, true).await
-    }
-
-    async fn for_member(
-        app: &App,
-        member: Viewer,
-        script: Option<ScriptId>,
-        plays: bool,
-    ) -> Result<Self, Close> {
-        let connection = Connection {
-            person: member.login.user.person,
-            token: member.login.token,
-            project: member.project,
-            script,
-            channel: None,
-            plays,
-            outbox: Outbox::default(),
-            role: Mutex::new((member.role, 0)),
-        };
-        Self::list(app, connection).await.map_err(|_| Close::TryAgain("Your access could not be confirmed."))
-    }
-
-    pub async fn for_game(app: &App, fetcher: Fetcher, channel: &str) -> Result<Self, Error> {
+    pub async fn new(hub: &Hub, holder: impl Into<Holder>, purpose: Purpose) -> Result<Self, Error> {
+        let Holder { person, token, project, role } = holder.into();
         let nobody = || Person { id: UserId::random(), username: String::new(), name: String::new() };
-        let connection = Connection {
-            person: fetcher.person.unwrap_or_else(nobody),
-            token: fetcher.token,
-            project: fetcher.project,
-            script: None,
-            channel: Some(channel.to_owned()),
-            plays: false,
-            outbox: Outbox::default(),
-            role: Mutex::new((Role::Viewer, 0)),
-        };
-        Self::list(app, connection).await
-    }
-
-    async fn list(app: &App, connection: Connection) -> Result<Self, Error> {
-        let connection = Arc::new(connection);
+        let (person, role) = (person.unwrap_or_else(nobody), Mutex::new((role, 0)));
+        let connection =
+            Arc::new(Connection { person, token, project, purpose, outbox: Outbox::default(), role });
         let project = &connection.project;
         {
-            let mut projects = app.connections.projects.lock();
-            let audience = projects.entry(project.clone()).or_insert_with(|| Audience::new(app, project));
+            let mut projects = hub.connections.projects.lock();
+            let audience = projects.entry(project.clone()).or_insert_with(|| Audience::new(hub, project));
             audience.connections.push(connection.clone());
         }
-        let registration = Self { app: app.clone(), connection: connection.clone() };
+        let registration = Self { hub: hub.clone(), connection: connection.clone() };
 
         // A change made between the handshake's check and the listing above would have missed this socket.
-        access::recheck(&app.store, std::slice::from_ref(&connection)).await?;
+        access::recheck(&hub.store, std::slice::from_ref(&connection)).await?;
         if connection.outbox.is_closed() {
             return Err(Error::Unauthorized("This access has just ended."));
         }
-        app.connections.with(project, |audience| match connection.is_page() {
+        hub.connections.with(project, |audience| match connection.is_page() {
             true => connection.outbox.send(audience.present().message()),
             false => registration.announce(audience),
         });
@@ -148,16 +139,16 @@ impl Registration {
     }
 
     fn announce(&self, audience: &Audience) {
-        if self.connection.script.is_some() {
+        if self.connection.document().is_some() {
             audience.tell_present();
-            audience.publish_visitors(&self.app.bus, &self.connection.project);
+            audience.publish_visitors(&self.hub.bus, &self.connection.project);
         }
     }
 }
 
 impl Drop for Registration {
     fn drop(&mut self) {
-        let mut projects = self.app.connections.projects.lock();
+        let mut projects = self.hub.connections.projects.lock();
         if let Some(audience) = projects.get_mut(&self.connection.project) {
             audience.connections.retain(|other| !Arc::ptr_eq(other, &self.connection));
             self.announce(audience);
@@ -170,7 +161,7 @@ impl Drop for Registration {
 
 impl Connections {
     pub fn new(bus: Bus) -> Self {
-        Self { projects: Mutex::default(), bus, versions: Versions::default() }
+        Self { projects: Mutex::default(), bus }
     }
 
     pub(super) fn with<T>(&self, project: &ProjectId, work: impl FnOnce(&mut Audience) -> T) -> Option<T> {
@@ -189,19 +180,14 @@ impl Connections {
 
     /// Reaches the project's pages, or its games, on every node.
     pub fn publish(&self, project: &ProjectId, event: &Event) {
-        self.versions.advance(project.as_ref());
         self.with(project, |audience| audience.tell(event));
         Note::Event(event.clone()).publish(&self.bus, project);
     }
 
-    pub fn changed(&self, project: &ProjectId, what: Change) {
-        self.publish(project, &Event::Changed { what });
-    }
-
     /// Whether someone waits to hear of the project's compiles.
-    pub fn is_watched(&self, project: &ProjectId) -> bool {
+    pub(super) fn is_watched(&self, project: &ProjectId) -> bool {
         let has_listener =
-            |audience: &mut Audience| audience.connections.iter().any(|it| it.script.is_none());
+            |audience: &mut Audience| audience.connections.iter().any(|it| it.document().is_none());
         self.with(project, has_listener) == Some(true)
     }
 
@@ -211,29 +197,29 @@ impl Connections {
     }
 
     /// Whether a game listens to the channel, or one runs on the stage.
-    pub fn has_game(&self, project: &ProjectId, channel: &str) -> bool {
-        let listens = |it: &Arc<Connection>| it.plays || it.channel.as_deref() == Some(channel);
+    pub(super) fn has_game(&self, project: &ProjectId, channel: &str) -> bool {
+        let listens = |it: &Arc<Connection>| it.purpose == Purpose::Play || it.listens_to(channel);
         self.with(project, |audience| audience.connections.iter().any(listens)) == Some(true)
     }
 
     /// Follows the commit of a change of role. `None` means that the user is no longer a member.
-    pub fn set_role(&self, project: &ProjectId, user: &UserId, role: Option<Role>) {
-        self.versions.advance(project.as_ref());
+    pub(super) fn set_role(&self, project: &ProjectId, user: &UserId, role: Option<Role>) {
         self.with(project, |audience| {
             audience.connections.iter().filter(|it| it.person.id == *user).for_each(|it| it.set_role(role));
         });
         self.bus.publish(ACCESS_TOPIC, &[]);
     }
 
-    /// For those whose login has ended.
-    pub fn log_out(&self, which: impl Fn(&Connection) -> bool) {
-        self.close_all(which, Close::LoggedOut);
-    }
-
-    /// Follows a commit that ends some access. Other nodes work out from the database whom to close.
-    pub fn close_all(&self, which: impl Fn(&Connection) -> bool, close: Close) {
-        self.versions.advance_all();
-        self.all().iter().filter(|connection| which(connection)).for_each(|it| it.outbox.close(close));
+    /// Other nodes work out from the database whom to close.
+    pub fn close(&self, sockets: &Sockets, close: Close) {
+        let is_among = |it: &&Arc<Connection>| match sockets {
+            Sockets::All => true,
+            Sockets::OfUser(user) => it.person.id == *user,
+            Sockets::OfToken(token) => it.token == *token,
+            Sockets::InProject(project) => it.project == *project,
+            Sockets::InDocument(document) => it.document() == Some(document),
+        };
+        self.all().iter().filter(is_among).for_each(|it| it.outbox.close(close));
         self.bus.publish(ACCESS_TOPIC, &[]);
     }
 }

@@ -1,41 +1,42 @@
-//! News about a project.
+//! Events about a project.
 
 use axum::extract::ws::Message;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::accounts::Person;
-use crate::platform::ids::ScriptId;
+use crate::platform::ids::{DocumentId, ScriptId};
+use crate::platform::people::Person;
 
 /// The channel that follows the editors.
 pub const LIVE: &str = "live";
 
 /// What the project socket says. A page answers by fetching what changed.
-#[derive(Clone, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Event {
     Changed {
-        what: Change,
+        what: Topic,
     },
     Compiled {
         script: ScriptId,
     },
-    /// Its scenes or prefabs have changed, or its shared run has begun or ended.
+    /// Its lists, scenes or prefabs have changed, or its shared run has begun or ended.
     Stage,
     /// A channel has a new bundle. Only games are told.
     Bundle {
         channel: String,
     },
-    /// News from other nodes may have been lost, so anything may have changed.
+    /// Events from other nodes may have been lost, so anything may have changed.
     Unsure,
     Present {
         people: Vec<Visitor>,
     },
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Change {
+#[schema(as = Change)]
+pub enum Topic {
     /// Its name, its lists, or its list of scripts.
     Project,
     Registry,
@@ -47,14 +48,16 @@ pub enum Change {
     /// The names of a script's versions.
     Versions,
     Comments,
+    /// It has a new version.
+    History,
 }
 
 /// Someone who has a script open.
-#[derive(Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
 pub struct Visitor {
     #[serde(flatten)]
     pub person: Person,
-    pub script: ScriptId,
+    pub script: DocumentId,
 }
 
 impl Event {

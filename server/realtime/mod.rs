@@ -1,17 +1,20 @@
-//! Open sockets: who has which, how messages reach them, and the project socket that tells pages what changed.
+//! Open sockets, and the transaction through which a change reaches them and the compiler.
 
 mod access;
 mod audience;
 mod connections;
 mod events;
+mod hub;
 mod outbox;
-mod project_socket;
 mod pump;
-mod versions;
+mod schedule;
+mod transaction;
 
 pub use access::keep_rechecking;
-pub use connections::{Connection, Connections, Registration};
-pub use events::{Change, Event, LIVE};
+pub use connections::{Connection, Connections, Holder, Purpose, Registration, Sockets};
+pub use events::{Event, LIVE, Topic};
+pub use hub::Hub;
 pub use outbox::{Close, Outbox};
-pub use project_socket::routes;
-pub use pump::{Receiver, Upgrade, pump, refuse};
+pub use pump::{Deaf, Receiver, Upgrade, pump, refuse};
+pub use schedule::{Schedule, Urgency};
+pub use transaction::{Pace, Transaction};

@@ -28,6 +28,10 @@ pub enum Close {
     TryAgain(&'static str),
 }
 
+impl Close {
+    pub const UNCONFIRMED: Self = Self::TryAgain("Your access could not be confirmed.");
+}
+
 impl From<Close> for Message {
     fn from(close: Close) -> Self {
         let (code, reason) = match close {

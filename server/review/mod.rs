@@ -3,7 +3,7 @@
 pub mod comments;
 mod history;
 
-use crate::api::Routes;
+use crate::projects::Routes;
 
 pub fn routes() -> Routes {
     history::routes().merge(comments::routes())

@@ -9,12 +9,11 @@ use sqlx::AnyExecutor;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
+use super::{Routes, Signup};
 use crate::accounts::tokens::{self, Grant};
 use crate::accounts::users::{Account, Kind};
 use crate::accounts::{Admin, User, sessions};
-use crate::api::Routes;
-use crate::app::App;
-use crate::examples;
+use crate::folders::examples;
 use crate::platform::error::{Error, Result};
 use crate::platform::http::Input;
 use crate::platform::ids::{ProjectId, hash};
@@ -74,25 +73,25 @@ pub async fn setup_path(store: &Store) -> Result<Option<String>> {
 /// Creates a link with which one person can make an account within a week.
 #[utoipa::path(post, path = "/invites", request_body = Option<Invitee>, responses((status = 201, body = Invite)))]
 async fn create_invite(
-    State(app): State<App>,
+    State(signup): State<Signup>,
     _: Admin,
     Input(invitee): Input<Invitee>,
 ) -> Result<(StatusCode, Json<Invite>)> {
     let grant = if invitee.teacher == Some(true) { Grant::TeacherInvite } else { Grant::Invite };
-    Ok((StatusCode::CREATED, Json(Invite { path: link(&app.store, grant, "join").await? })))
+    Ok((StatusCode::CREATED, Json(Invite { path: link(&signup.hub.store, grant, "join").await? })))
 }
 
 /// Creates an account and its starter project from a set-up or invitation link, and logs in.
 #[utoipa::path(post, path = "/users", request_body = Acceptance, security(), responses((status = 201, body = Welcome)))]
 async fn accept_invite(
-    State(app): State<App>,
+    State(signup): State<Signup>,
     Input(form): Input<Acceptance>,
 ) -> Result<(StatusCode, CookieJar, Json<Welcome>)> {
     let spent = || Error::Forbidden("This link has been used, or is too old. Ask for a new one.".to_owned());
     let kind: String = sqlx::query_scalar("SELECT kind FROM tokens WHERE hash = $1 AND expires_at > $2")
         .bind(hash(&form.token))
         .bind(now())
-        .fetch_optional(&app.store.read)
+        .fetch_optional(&signup.hub.store.read)
         .await?
         .ok_or_else(spent)?;
     let is_setup = kind == "setup";
@@ -103,14 +102,18 @@ async fn accept_invite(
     };
     let account = Account::new(&form.username, form.name.as_deref(), &form.password, is_setup).await?;
 
-    let mut transaction = app.store.begin().await?;
+    let mut transaction = signup.hub.begin().await?;
     if !grant.spend(&mut *transaction, &form.token).await?
         || (is_setup && has_admin(&mut *transaction).await?)
     {
         return Err(spent());
     }
     let user = account.of_kind(kind).insert(&mut transaction).await?;
-    let project = examples::create_starter(&mut transaction, &user.person.id).await?;
+    let project = examples::create_starter(&signup.versions, &mut transaction, &user.person.id).await?;
     transaction.commit().await?;
-    Ok((StatusCode::CREATED, sessions::start(&app, &user).await?, Json(Welcome { user, project })))
+    Ok((
+        StatusCode::CREATED,
+        sessions::start(&signup.accounts, &user).await?,
+        Json(Welcome { user, project }),
+    ))
 }

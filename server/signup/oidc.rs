@@ -13,11 +13,10 @@ use utoipa::IntoParams;
 use utoipa_axum::routes;
 
 use super::provider::{Challenge, Identity, Provider};
+use super::{Routes, Signup};
 use crate::accounts::users::{Account, clean_username};
 use crate::accounts::{Login, User, sessions};
-use crate::api::Routes;
-use crate::app::App;
-use crate::examples;
+use crate::folders::examples;
 use crate::platform::blocking;
 use crate::platform::error::{Error, Result};
 use crate::platform::http::{Query, clean_name};
@@ -52,12 +51,12 @@ struct Attempt {
     connect: Option<UserId>,
 }
 
-fn provider(app: &App) -> Result<&Provider> {
-    app.provider.as_ref().ok_or_else(|| Error::NotFound("sign-in provider on this server".to_owned()))
+fn provider(signup: &Signup) -> Result<&Provider> {
+    signup.provider.as_deref().ok_or_else(|| Error::NotFound("sign-in provider on this server".to_owned()))
 }
 
-fn callback_url(app: &App) -> String {
-    format!("{}/api/v1/oidc/callback", app.site.url())
+fn callback_url(signup: &Signup) -> String {
+    format!("{}/api/v1/oidc/callback", signup.accounts.site.url())
 }
 
 /// The page says each in its own words: `unknown`, `taken` or `failed`.
@@ -76,63 +75,73 @@ fn refusal(error: Error) -> Redirect {
 /// Sends the browser to the provider.
 #[utoipa::path(get, path = "/oidc/start", params(Start), security(), responses((status = 303)))]
 async fn start_sign_in(
-    State(app): State<App>,
+    State(signup): State<Signup>,
     login: Result<Login>,
     Query(start): Query<Start>,
 ) -> Result<(CookieJar, Redirect)> {
-    let provider = provider(&app)?;
+    let provider = provider(&signup)?;
     let connect = if start.connect == Some(true) { Some(login?.user.person.id) } else { None };
-    let (url, challenge) = match blocking(|| provider.start(callback_url(&app))) {
+    let (url, challenge) = match blocking(|| provider.start(callback_url(&signup))) {
         Ok(started) => started,
         Err(error) => return Ok((CookieJar::new(), refusal(error.into()))),
     };
     let attempt = Attempt { challenge, next: start.next.unwrap_or_default(), connect };
-    let cookie = sessions::cookie(&app, COOKIE, BASE64_URL_SAFE_NO_PAD.encode(serde_json::to_vec(&attempt)?));
+    let cookie = sessions::cookie(
+        &signup.accounts,
+        COOKIE,
+        BASE64_URL_SAFE_NO_PAD.encode(serde_json::to_vec(&attempt)?),
+    );
     Ok((CookieJar::new().add(cookie), Redirect::to(&url)))
 }
 
 /// Where the provider sends the browser back to.
 #[utoipa::path(get, path = "/oidc/callback", params(Callback), security(), responses((status = 303)))]
 async fn finish_sign_in(
-    State(app): State<App>,
+    State(signup): State<Signup>,
     login: Result<Login>,
     cookies: CookieJar,
     Query(callback): Query<Callback>,
 ) -> Result<(CookieJar, CookieJar, Redirect)> {
-    let provider = provider(&app)?;
+    let provider = provider(&signup)?;
     let finish = async {
         let cookie = cookies.get(COOKIE).context("the browser has no sign-in under way")?;
         let attempt =
             BASE64_URL_SAFE_NO_PAD.decode(cookie.value()).context("the sign-in cookie is damaged")?;
         let Attempt { challenge, next, connect } = serde_json::from_slice(&attempt)?;
         let (code, state) = callback.code.zip(callback.state).context("the provider refused")?;
-        let identity = blocking(|| provider.finish(callback_url(&app), challenge, &state, code))?;
+        let identity = blocking(|| provider.finish(callback_url(&signup), challenge, &state, code))?;
         let session = match connect {
             Some(user) => {
                 login
                     .ok()
                     .filter(|login| login.user.person.id == user)
                     .context("someone else is logged in now")?;
-                tie(&mut *app.store.write.acquire().await?, provider, &identity, &user, true).await?;
+                tie(&mut *signup.hub.store.write.acquire().await?, provider, &identity, &user, true).await?;
                 CookieJar::new()
             }
-            None => sessions::start(&app, &find_or_create(&app, provider, &identity).await?).await?,
+            None => {
+                sessions::start(&signup.accounts, &find_or_create(&signup, provider, &identity).await?)
+                    .await?
+            }
         };
         let is_own_page = next.starts_with('/') && next.bytes().all(|byte| byte.is_ascii_graphic());
         // With the origin before it, `//elsewhere` is a path too.
-        Ok((session, Redirect::to(&format!("{}{}", app.site.url(), if is_own_page { &next } else { "/" }))))
+        Ok((
+            session,
+            Redirect::to(&format!("{}{}", signup.accounts.site.url(), if is_own_page { &next } else { "/" })),
+        ))
     };
     let (session, redirect) = finish.await.unwrap_or_else(|error| (CookieJar::new(), refusal(error)));
     Ok((cookies.remove(Cookie::build(COOKIE).path("/")), session, redirect))
 }
 
-async fn find_or_create(app: &App, provider: &Provider, identity: &Identity) -> Result<User> {
+async fn find_or_create(signup: &Signup, provider: &Provider, identity: &Identity) -> Result<User> {
     let query = sqlx::query_as(
         "SELECT u.id, u.username, u.name, u.admin, u.kind FROM identities i JOIN users u ON u.id = i.user_id
          WHERE i.issuer = $1 AND i.subject = $2",
     );
     if let Some(user) =
-        query.bind(&provider.issuer).bind(&identity.subject).fetch_optional(&app.store.read).await?
+        query.bind(&provider.issuer).bind(&identity.subject).fetch_optional(&signup.hub.store.read).await?
     {
         return Ok(user);
     }
@@ -141,15 +150,15 @@ async fn find_or_create(app: &App, provider: &Provider, identity: &Identity) -> 
     }
     let wanted = identity.username.as_deref().and_then(|name| clean_username(name.split('@').next()?).ok());
     let mut username = wanted.unwrap_or("user").to_owned();
-    while Account::find(&app.store, &username).await?.is_some() {
+    while Account::find(&signup.hub.store, &username).await?.is_some() {
         username = format!("{:.30}{}", wanted.unwrap_or("user"), rand::random_range(100..100_000));
     }
     let name = identity.name.as_deref().and_then(|name| clean_name(name).ok());
     let account = Account::new(&username, name, &random_text(40), false).await?;
-    let mut transaction = app.store.begin().await?;
+    let mut transaction = signup.hub.begin().await?;
     let user = account.insert(&mut transaction).await?;
     tie(&mut transaction, provider, identity, &user.person.id, false).await?;
-    examples::create_starter(&mut transaction, &user.person.id).await?;
+    examples::create_starter(&signup.versions, &mut transaction, &user.person.id).await?;
     transaction.commit().await?;
     Ok(user)
 }

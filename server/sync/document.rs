@@ -36,9 +36,15 @@ pub enum Applied<'a> {
 }
 
 impl Document {
-    /// From updates that were checked when they came in.
+    /// From updates that were checked when they came in. It gets a fresh client id, so that a restored or crashed server
+    /// never reuses a clock.
     pub fn load(updates: &[&[u8]]) -> anyhow::Result<Self> {
-        let mut maps = Packed::load(updates)?;
+        Self::load_as(ClientID::random(), updates)
+    }
+
+    /// `client` signs the server's edits. It must not have signed any of this document's before.
+    pub fn load_as(client: ClientID, updates: &[&[u8]]) -> anyhow::Result<Self> {
+        let mut maps = Packed::load(client, updates)?;
         let (clocks, nodes) = maps.read(|maps| (maps.clocks(), maps.count_nodes()));
         Ok(Self { maps, clocks, nodes })
     }
@@ -119,10 +125,10 @@ impl Document {
 
     /// What a client that has `known` is missing.
     pub fn since(&mut self, known: &StateVector) -> Vec<u8> {
-        if known.is_empty() { self.snapshot() } else { self.maps.read(|maps| maps.since(known)) }
+        if known.is_empty() { self.encode() } else { self.maps.read(|maps| maps.since(known)) }
     }
 
-    pub fn snapshot(&mut self) -> Vec<u8> {
+    pub fn encode(&mut self) -> Vec<u8> {
         self.maps.encode()
     }
 

@@ -28,7 +28,7 @@ pub async fn follow(room: Arc<OpenRoom>, relay: Relay, store: Store) {
             _ = rechecks.tick() => recheck(&room, &store).await,
         };
         if let Err(error) = outcome {
-            tracing::debug!("cannot follow script {}: {error:#}", room.script);
+            tracing::debug!("cannot follow script {}: {error:#}", room.document);
         }
     }
 }

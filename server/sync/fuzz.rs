@@ -94,7 +94,7 @@ fn whatever_passes_the_check_means_the_same_however_often_it_is_packed() {
                 assert_eq!(document.flat(), follower.flat(), "seed {seed}");
             }
         }
-        assert_eq!(Document::load(&[&document.snapshot()]).unwrap().flat(), follower.flat(), "seed {seed}");
+        assert_eq!(Document::load(&[&document.encode()]).unwrap().flat(), follower.flat(), "seed {seed}");
     }
     assert!(passed > seeds * 10);
 }

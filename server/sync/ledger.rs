@@ -10,10 +10,11 @@ use bytes::Bytes;
 use super::log::{Entry, Record, Row, Stored};
 use crate::platform::limits::MAX_UNSAVED_BYTES;
 use crate::platform::store::now;
+use crate::realtime::Pace;
 
-/// Below this, replaying the log costs less than writing a snapshot.
-const SNAPSHOT_FROM_BYTES: usize = 64 * 1024;
-/// What a row costs besides its records, so that many tiny rows lead to a snapshot too.
+/// Below this, replaying the log costs less than writing a checkpoint.
+const CHECKPOINT_FROM_BYTES: usize = 64 * 1024;
+/// What a row costs besides its records, so that many tiny rows lead to a checkpoint too.
 const ROW_BYTES: usize = 64;
 
 /// More than this, with never a question about saving, is a program streaming edits.
@@ -31,18 +32,18 @@ pub struct Ledger {
     /// Each with its number.
     unlogged: VecDeque<(u64, Bytes)>,
     unlogged_bytes: usize,
-    snapshot_bytes: usize,
+    checkpoint_bytes: usize,
     tail_bytes: usize,
 }
 
 impl Ledger {
     pub fn resume(stored: &Stored) -> Self {
-        let snapshot = stored.snapshot.as_ref();
+        let checkpoint = stored.checkpoint.as_ref();
         let position =
-            stored.rows.last().map(|row| row.position).or(snapshot.map(|it| it.position)).unwrap_or(0);
+            stored.rows.last().map(|row| row.position).or(checkpoint.map(|it| it.position)).unwrap_or(0);
         let mut sizes = stored.rows.iter().map(|row| row.records.len() + ROW_BYTES);
-        // A document's first row is as good as a snapshot.
-        let snapshot_bytes = snapshot.map(|it| it.state.len()).or_else(|| sizes.next()).unwrap_or(0);
+        // A document's first row is as good as a checkpoint.
+        let checkpoint_bytes = checkpoint.map(|it| it.state.len()).or_else(|| sizes.next()).unwrap_or(0);
         Self {
             position,
             applied: 0,
@@ -50,7 +51,7 @@ impl Ledger {
             has_been_asked: false,
             unlogged: VecDeque::new(),
             unlogged_bytes: 0,
-            snapshot_bytes,
+            checkpoint_bytes,
             tail_bytes: sizes.sum(),
         }
     }
@@ -72,6 +73,11 @@ impl Ledger {
         self.unlogged.front().map_or(self.applied, |(number, _)| number - 1)
     }
 
+    /// Whether the room holds its log up to `position`, and nothing else.
+    pub fn is_at(&self, position: i64) -> bool {
+        self.position == position && self.unlogged.is_empty()
+    }
+
     pub fn is_full(&self) -> bool {
         self.unlogged_bytes > MAX_UNSAVED_BYTES
     }
@@ -80,20 +86,24 @@ impl Ledger {
         self.wanted > self.durable()
     }
 
-    /// A snapshot is due once the rows since the last one outweigh it, so snapshots never take more room than edits.
-    pub fn is_snapshot_due(&self, records: &[u8]) -> bool {
-        self.tail_bytes + records.len() > self.snapshot_bytes.max(SNAPSHOT_FROM_BYTES)
+    /// A checkpoint is due once the rows since the last one outweigh it, so checkpoints never take more room than edits.
+    pub fn is_checkpoint_due(&self, records: &[u8]) -> bool {
+        self.tail_bytes + records.len() > self.checkpoint_bytes.max(CHECKPOINT_FROM_BYTES)
     }
 
-    pub fn next_entry(&self, snapshot: impl FnOnce() -> Vec<u8>) -> Option<Entry> {
+    pub fn next_entry(&self, checkpoint: impl FnOnce() -> Vec<u8>) -> Option<Entry> {
         self.needs_commit().then(|| {
             let records: Vec<u8> =
                 self.unlogged.iter().map(|(_, record)| &record[..]).collect::<Vec<_>>().concat();
-            let is_due = self.is_snapshot_due(&records);
+            let is_due = self.is_checkpoint_due(&records);
             Entry {
-                row: Row { position: self.position + 1, at: now(), records },
-                snapshot: is_due.then(snapshot),
-                is_awaited: self.has_been_asked || self.applied <= FEW_EDITS,
+                row: Row { position: self.position + 1, at: now(), records, ..Row::default() },
+                checkpoint: is_due.then(checkpoint),
+                pace: if self.has_been_asked || self.applied <= FEW_EDITS {
+                    Pace::Person
+                } else {
+                    Pace::Stream
+                },
             }
         })
     }
@@ -120,8 +130,8 @@ impl Ledger {
         self.tail_bytes += row.records.len() + ROW_BYTES;
     }
 
-    pub fn note_snapshot(&mut self, bytes: usize) {
-        (self.snapshot_bytes, self.tail_bytes) = (bytes, 0);
+    pub fn note_checkpoint(&mut self, bytes: usize) {
+        (self.checkpoint_bytes, self.tail_bytes) = (bytes, 0);
     }
 
     pub fn give_up(&mut self) {

@@ -1,19 +1,23 @@
 //! A document's log in the database. It is only ever added to, so it is also the document's history.
 //!
-//! Rows are numbered from 1 without gaps, and no update in them needs a later one. Snapshots stand beside
+//! Rows are numbered from 1 without gaps, and no update in them needs a later one. Checkpoints stand beside
 //! the log, so that loading never replays more than about a document's worth of it.
 
 use std::collections::HashSet;
 
 use anyhow::Context;
 use bytes::Bytes;
+use prose_lang::Flat;
 use sqlx::{AnyConnection, AnyExecutor, AssertSqlSafe, FromRow};
 use yrs::encoding::write::Write;
+use yrs::{ClientID, StateVector};
 
+use super::maps::Maps;
 use super::protocol::take_field;
 use crate::platform::error::Result;
-use crate::platform::ids::{ProjectId, ScriptId, UserId};
-use crate::platform::store::{self, Store, now};
+use crate::platform::ids::{DocumentId, ProjectId, UserId, Version};
+use crate::platform::store::{self, Store};
+use crate::realtime::Pace;
 
 const ROWS_IN_A_STATEMENT: usize = 32;
 
@@ -26,10 +30,20 @@ pub struct Record<'a> {
 
 impl<'a> Record<'a> {
     pub fn encode(author: Option<&UserId>, update: &[u8]) -> Bytes {
-        let mut record = Vec::with_capacity(update.len() + 24);
-        record.write_string(author.map_or("", UserId::as_ref));
-        record.write_buf(update);
-        record.into()
+        Record { author: author.map_or("", UserId::as_ref), update }.to_bytes().into()
+    }
+
+    fn to_bytes(&self) -> Vec<u8> {
+        let mut record = Vec::with_capacity(self.update.len() + 24);
+        record.write_string(self.author);
+        record.write_buf(self.update);
+        record
+    }
+
+    /// The same records, with another update in the first.
+    fn replace_first(records: &[u8], update: &[u8]) -> anyhow::Result<Vec<u8>> {
+        let (Record { author, .. }, first) = Record::all(records).next().context("the log is damaged")??;
+        Ok([&Record { author, update }.to_bytes(), &records[first.len()..]].concat())
     }
 
     /// Each record of a row, with its bytes.
@@ -48,23 +62,25 @@ impl<'a> Record<'a> {
 }
 
 /// What one node committed for one document at one time. In a cluster, a record may stand in two rows.
-#[derive(FromRow)]
+#[derive(Default, FromRow)]
 pub struct Row {
     pub position: i64,
+    /// That of the project. It is given when the row is written.
+    pub version: Version,
     pub at: i64,
     pub records: Vec<u8>,
 }
 
 /// The whole document as of a row.
 #[derive(FromRow)]
-pub struct Snapshot {
+pub struct Checkpoint {
     pub position: i64,
     pub state: Vec<u8>,
 }
 
 /// What it takes to build a document as of some row.
 pub struct Stored {
-    pub snapshot: Option<Snapshot>,
+    pub checkpoint: Option<Checkpoint>,
     pub rows: Vec<Row>,
 }
 
@@ -72,15 +88,21 @@ impl Row {
     /// The rows after position `after`, up to and including `last`.
     pub async fn between(
         database: impl AnyExecutor<'_>,
-        document: &ScriptId,
+        document: &DocumentId,
         after: i64,
         last: i64,
     ) -> Result<Vec<Self>> {
         let query = sqlx::query_as(
-            "SELECT position, at, records FROM script_log
-             WHERE script_id = $1 AND position > $2 AND position <= $3 ORDER BY position",
+            "SELECT position, version, at, records, CASE WHEN position = 1 THEN (
+                 SELECT b.content FROM documents d JOIN blobs b ON b.hash = d.seed WHERE d.id = $1) END
+             FROM document_log WHERE document_id = $1 AND position > $2 AND position <= $3 ORDER BY position",
         );
-        Ok(query.bind(document).bind(after).bind(last).fetch_all(database).await?)
+        let rows = query.bind(document).bind(after).bind(last).fetch_all(database).await?;
+        let row = |(position, version, at, records, seed): (_, _, _, Vec<u8>, Option<Vec<u8>>)| {
+            let seeded = seed.map(|seed| Record::replace_first(&records, &seed)).transpose()?;
+            Ok(Self { position, version, at, records: seeded.unwrap_or(records) })
+        };
+        rows.into_iter().map(row).collect()
     }
 
     /// The author and the time of each edit that a person made. One that two nodes have logged counts once.
@@ -97,88 +119,80 @@ impl Row {
 }
 
 impl Stored {
-    pub async fn read(store: &Store, document: &ScriptId, last: i64) -> Result<Self> {
+    pub async fn read(store: &Store, document: &DocumentId, last: i64) -> Result<Self> {
         let query = sqlx::query_as(
-            "SELECT position, state FROM script_snapshots
-             WHERE script_id = $1 AND position <= $2 ORDER BY position DESC LIMIT 1",
+            "SELECT position, state FROM checkpoints
+             WHERE document_id = $1 AND position <= $2 ORDER BY position DESC LIMIT 1",
         );
-        let snapshot: Option<Snapshot> = query.bind(document).bind(last).fetch_optional(&store.read).await?;
-        let after = snapshot.as_ref().map_or(0, |snapshot| snapshot.position);
-        Ok(Self { snapshot, rows: Row::between(&store.read, document, after, last).await? })
+        let checkpoint: Option<Checkpoint> =
+            query.bind(document).bind(last).fetch_optional(&store.read).await?;
+        let after = checkpoint.as_ref().map_or(0, |checkpoint| checkpoint.position);
+        Ok(Self { checkpoint, rows: Row::between(&store.read, document, after, last).await? })
     }
 
     pub fn size(&self) -> usize {
         let rows: usize = self.rows.iter().map(|row| row.records.len()).sum();
-        rows + self.snapshot.as_ref().map_or(0, |snapshot| snapshot.state.len())
+        rows + self.checkpoint.as_ref().map_or(0, |checkpoint| checkpoint.state.len())
+    }
+
+    pub fn flat(&self) -> anyhow::Result<Flat> {
+        let maps = Maps::new(ClientID::random());
+        maps.load(&self.updates()?, &mut StateVector::default())?;
+        Ok(maps.flat())
     }
 
     pub fn updates(&self) -> anyhow::Result<Vec<&[u8]>> {
         let records = self.rows.iter().flat_map(|row| Record::all(&row.records));
         let updates =
             records.map(|record| record.map(|(record, _)| record.update).context("the log is damaged"));
-        self.snapshot.iter().map(|snapshot| Ok(snapshot.state.as_slice())).chain(updates).collect()
+        self.checkpoint.iter().map(|checkpoint| Ok(checkpoint.state.as_slice())).chain(updates).collect()
     }
 }
 
-/// A row to be written, and the snapshot that is due with it.
+/// A row to be written, and the checkpoint that is due with it.
 pub struct Entry {
     pub row: Row,
-    pub snapshot: Option<Vec<u8>>,
-    /// Whether its author is likely to be waiting for the compile.
-    pub is_awaited: bool,
+    pub checkpoint: Option<Vec<u8>>,
+    pub pace: Pace,
 }
 
 /// Returns the documents whose entry was written. It was not where another node took that position first, or
-/// where the document has been erased. Entries come in the order of their ids, so that two nodes cannot deadlock.
+/// where the document has been erased. The projects are locked.
 pub async fn append(
     connection: &mut AnyConnection,
-    entries: &[(&ScriptId, &Entry)],
-) -> sqlx::Result<HashSet<ScriptId>> {
+    entries: &[(&ProjectId, &DocumentId, &Entry)],
+) -> sqlx::Result<HashSet<DocumentId>> {
     let mut written = HashSet::new();
     for chunk in entries.chunks(ROWS_IN_A_STATEMENT) {
-        let mut query = sqlx::query_scalar::<_, ScriptId>(AssertSqlSafe(format!(
-            "WITH added (script_id, position, at, records) AS ({})
-             INSERT INTO script_log (script_id, position, at, records)
-             SELECT * FROM added WHERE EXISTS (SELECT 1 FROM documents WHERE id = added.script_id)
-             ON CONFLICT DO NOTHING RETURNING script_id",
-            store::values(chunk.len(), 4),
+        let mut query = sqlx::query_scalar::<_, DocumentId>(AssertSqlSafe(format!(
+            "WITH added (project_id, document_id, position, version, at, records) AS ({})
+             INSERT INTO document_log (project_id, document_id, position, version, at, records)
+             SELECT * FROM added WHERE EXISTS (SELECT 1 FROM documents WHERE id = added.document_id)
+             ON CONFLICT DO NOTHING RETURNING document_id",
+            store::values(chunk.len(), 6),
         )));
-        for (document, Entry { row, .. }) in chunk {
-            query = query.bind(*document).bind(row.position).bind(row.at).bind(&row.records);
+        for (project, document, Entry { row, .. }) in chunk {
+            query = query
+                .bind(*project)
+                .bind(*document)
+                .bind(row.position)
+                .bind(row.version)
+                .bind(row.at)
+                .bind(&row.records);
         }
         written.extend(query.fetch_all(&mut *connection).await?);
     }
-    for (document, entry) in entries.iter().filter(|(document, _)| written.contains(*document)) {
-        if let Some(state) = &entry.snapshot {
+    for (_, document, entry) in entries.iter().filter(|(_, document, _)| written.contains(*document)) {
+        if let Some(state) = &entry.checkpoint {
             let query =
-                sqlx::query("INSERT INTO script_snapshots (script_id, position, state) VALUES ($1, $2, $3)");
+                sqlx::query("INSERT INTO checkpoints (document_id, position, state) VALUES ($1, $2, $3)");
             query.bind(*document).bind(entry.row.position).bind(state).execute(&mut *connection).await?;
         }
     }
     Ok(written)
 }
 
-/// Makes an empty document, unless it is there.
-pub async fn begin(connection: &mut AnyConnection, project: &ProjectId, document: &ScriptId) -> Result<()> {
-    let query = sqlx::query("INSERT INTO documents (id, project_id) VALUES ($1, $2) ON CONFLICT DO NOTHING");
-    query.bind(document).bind(project).execute(connection).await?;
-    Ok(())
-}
-
-pub async fn start(
-    connection: &mut AnyConnection,
-    project: &ProjectId,
-    document: &ScriptId,
-    author: Option<&UserId>,
-    update: &[u8],
-) -> Result<()> {
-    begin(connection, project, document).await?;
-    let row = Row { position: 1, at: now(), records: Record::encode(author, update).into() };
-    append(connection, &[(document, &Entry { row, snapshot: None, is_awaited: false })]).await?;
-    Ok(())
-}
-
-pub async fn exists(store: &Store, document: &ScriptId) -> Result<bool> {
+pub async fn exists(store: &Store, document: &DocumentId) -> Result<bool> {
     Ok(sqlx::query("SELECT 1 FROM documents WHERE id = $1")
         .bind(document)
         .fetch_optional(&store.read)
@@ -193,10 +207,13 @@ pub async fn forget_author(
     author: &UserId,
 ) -> Result<()> {
     let query = sqlx::query_scalar("SELECT id FROM documents WHERE project_id = $1");
-    let documents: Vec<ScriptId> = query.bind(project).fetch_all(&mut *connection).await?;
+    let documents: Vec<DocumentId> = query.bind(project).fetch_all(&mut *connection).await?;
     let nobody = UserId::random();
     for document in &documents {
-        for row in Row::between(&mut *connection, document, 0, i64::MAX).await? {
+        let query =
+            sqlx::query_as("SELECT position, version, at, records FROM document_log WHERE document_id = $1");
+        let rows: Vec<Row> = query.bind(document).fetch_all(&mut *connection).await?;
+        for row in rows {
             let mut records = Vec::new();
             for record in Record::all(&row.records) {
                 match record? {
@@ -207,8 +224,9 @@ pub async fn forget_author(
                 }
             }
             if records != row.records {
-                let query =
-                    sqlx::query("UPDATE script_log SET records = $3 WHERE script_id = $1 AND position = $2");
+                let query = sqlx::query(
+                    "UPDATE document_log SET records = $3 WHERE document_id = $1 AND position = $2",
+                );
                 query.bind(document).bind(row.position).bind(records).execute(&mut *connection).await?;
             }
         }

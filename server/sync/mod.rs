@@ -1,4 +1,4 @@
-//! Co-editing: one Yjs document for each script, in a room, behind a durable log. See `docs/sync.md`.
+//! Co-editing: one Yjs document for each script and one for each project, in a room, behind a durable log. See `docs/sync.md`.
 
 mod amendment;
 mod committer;
@@ -22,7 +22,7 @@ mod validated;
 
 pub use amendment::{Amendment, Draft};
 pub use committer::keep_committing;
-pub use replay::{Replay, Write};
+pub use replay::{Map, Replay, Write};
 pub use rooms::{Rooms, keep_evicting};
 pub use seed::Seed;
 pub use socket::routes;

@@ -33,9 +33,8 @@ enum Body {
 }
 
 impl Packed {
-    /// With a fresh client id, so a restored or crashed server never reuses a clock.
-    pub fn load(updates: &[&[u8]]) -> anyhow::Result<Self> {
-        let (client, started) = (ClientID::random(), Instant::now());
+    pub fn load(client: ClientID, updates: &[&[u8]]) -> anyhow::Result<Self> {
+        let started = Instant::now();
         let maps = Maps::new(client);
         maps.load(updates, &mut StateVector::default())?;
         let size = updates.iter().map(|update| update.len()).sum();
@@ -111,7 +110,7 @@ impl Packed {
         let mut rest = &self.later[..];
         maps.append(iter::from_fn(|| take_field(&mut rest).ok()))
             .expect("yrs takes all that passes the check");
-        // Only now, so that after a panic no snapshot is taken without them.
+        // Only now, so that after a panic no checkpoint is taken without them.
         self.later = Vec::new();
         self.is_slow |= started.elapsed() > SLOW;
         maps

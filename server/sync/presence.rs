@@ -8,8 +8,8 @@ use yrs::encoding::write::Write;
 
 use super::protocol;
 use super::validated::read_client;
-use crate::accounts::Person;
 use crate::platform::limits::MAX_PRESENCE_BYTES;
+use crate::platform::people::Person;
 use crate::realtime::Close;
 
 const GONE: &str = "null";

@@ -4,7 +4,7 @@ use bytes::{Buf, Bytes};
 
 use super::log::Row;
 use crate::platform::bus::{Bus, Subscription};
-use crate::platform::ids::ScriptId;
+use crate::platform::ids::DocumentId;
 
 /// Anything bigger goes by way of the database.
 const MAX_NOTE_BYTES: usize = 512 * 1024;
@@ -29,9 +29,11 @@ impl Note {
     pub fn parse(mut note: Bytes) -> Option<Self> {
         Some(match note.try_get_u8().ok()? {
             RECORD => Self::Record(note),
-            COMMITTED => {
-                Self::Committed(Row { position: note.try_get_i64().ok()?, at: 0, records: note.into() })
-            }
+            COMMITTED => Self::Committed(Row {
+                position: note.try_get_i64().ok()?,
+                records: note.into(),
+                ..Row::default()
+            }),
             PRESENCE => Self::Presence(note),
             HELLO => Self::Hello,
             _ => return None,
@@ -46,7 +48,7 @@ pub struct Relay {
 }
 
 impl Relay {
-    pub fn new(bus: &Bus, document: &ScriptId) -> Self {
+    pub fn new(bus: &Bus, document: &DocumentId) -> Self {
         Self { bus: bus.clone(), topic: format!("document:{document}") }
     }
 

@@ -19,23 +19,18 @@ pub struct Replay {
     changes: Receiver<(Map, String, Option<Value>)>,
 }
 
-#[derive(Clone, Copy)]
-enum Map {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Map {
     Kinds,
     Places,
     Values,
 }
 
-/// What an update did to one node.
-pub enum Write {
-    Placed {
-        uid: String,
-        before: Option<String>,
-    },
-    /// It got a kind or a value, or lost a value.
-    Filled {
-        uid: String,
-    },
+/// What an update did to one key.
+pub struct Write {
+    pub map: Map,
+    pub key: String,
+    pub before: Option<Value>,
 }
 
 impl Replay {
@@ -65,14 +60,13 @@ impl Replay {
         self.maps.load(&[update], &mut self.clocks)?;
         let Flat { kinds, places, values } = &mut self.flat;
         let follow = |(map, key, new): (Map, String, Option<Value>)| {
-            let uid = key.split('|').next().unwrap_or_default().to_owned();
             let text = new.as_ref().and_then(Value::as_text).map(str::to_owned);
-            match map {
-                Map::Places => return Write::Placed { uid, before: set(places, key, text) },
-                Map::Kinds => drop(set(kinds, key, text)),
-                Map::Values => drop(set(values, key, new)),
-            }
-            Write::Filled { uid }
+            let before = match map {
+                Map::Kinds => set(kinds, key.clone(), text).map(Value::Text),
+                Map::Places => set(places, key.clone(), text).map(Value::Text),
+                Map::Values => set(values, key.clone(), new),
+            };
+            Write { map, key, before }
         };
         Ok(self.changes.try_iter().map(follow).collect())
     }
@@ -94,7 +88,7 @@ fn it_follows_rival_writes_and_deletions_as_the_maps_do() {
     for seed in 0..200 {
         let mut random = StdRng::seed_from_u64(seed);
         let people = [1, 2, 3].map(|client| Maps::new(ClientID::new(client)));
-        let mut replay = Replay::start(&Stored { snapshot: None, rows: Vec::new() }).unwrap();
+        let mut replay = Replay::start(&Stored { checkpoint: None, rows: Vec::new() }).unwrap();
         for step in 0..30 {
             let person = people.choose(&mut random).unwrap();
             let map = [&person.kinds, &person.places, &person.values][random.random_range(0..3)];

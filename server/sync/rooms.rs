@@ -6,8 +6,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
+use axum::extract::FromRef;
 use parking_lot::Mutex;
-use prose_lang::flat::{Edit, Flat};
+use prose_lang::flat::Flat;
 use tokio::sync::{OnceCell, watch};
 use tokio::time::{sleep, timeout};
 use tokio_util::task::AbortOnDropHandle;
@@ -17,22 +18,22 @@ use super::follower::follow;
 use super::log::{Row, Stored};
 use super::relay::Relay;
 use super::room::Room;
-use crate::app::App;
-use crate::platform::bus::Bus;
 use crate::platform::error::{Error, Result};
-use crate::platform::ids::{ProjectId, ScriptId, UserId};
+use crate::platform::ids::{DocumentId, ProjectId};
 use crate::platform::store::Store;
 use crate::platform::{blocking, blocking_if};
-use crate::realtime::Close;
+use crate::realtime::{Close, Hub};
 
 const COMMIT_TIMEOUT: Duration = Duration::from_secs(10);
 /// Kept low, because yrs takes quadratic time over rival writes to one key.
 const LIGHT_INPUT_BYTES: usize = 8 * 1024;
 
+#[derive(Clone, FromRef)]
 pub struct Rooms {
-    store: Store,
-    bus: Bus,
-    slots: Mutex<HashMap<ScriptId, Slot>>,
+    pub hub: Hub,
+    #[from_ref(skip)]
+    slots: Arc<Mutex<HashMap<DocumentId, Slot>>>,
+    #[from_ref(skip)]
     pub(super) uncommitted: Arc<Uncommitted>,
 }
 
@@ -44,7 +45,7 @@ struct Slot {
 /// Holding one keeps the room in memory.
 pub struct OpenRoom {
     pub(super) project: ProjectId,
-    pub(super) script: ScriptId,
+    pub(super) document: DocumentId,
     room: tokio::sync::Mutex<Room>,
     is_busy: AtomicBool,
     durable: watch::Sender<u64>,
@@ -56,27 +57,28 @@ pub struct OpenRoom {
 pub type Following = Option<Arc<AbortOnDropHandle<()>>>;
 
 impl Rooms {
-    pub fn new(store: Store, bus: Bus) -> Self {
-        Self { store, bus, slots: Mutex::default(), uncommitted: Arc::default() }
+    pub fn new(hub: Hub) -> Self {
+        Self { hub, slots: Arc::default(), uncommitted: Arc::default() }
     }
 
     /// The room has all that any node committed before the call.
-    pub async fn open(&self, project: &ProjectId, script: &ScriptId) -> Result<Arc<OpenRoom>> {
+    pub(super) async fn open(&self, project: &ProjectId, document: &DocumentId) -> Result<Arc<OpenRoom>> {
         let cell = {
             let mut slots = self.slots.lock();
             let slot = slots
-                .entry(script.clone())
+                .entry(document.clone())
                 .or_insert(Slot { room: Arc::default(), last_used: Instant::now() });
             slot.last_used = Instant::now();
             slot.room.clone()
         };
         let load = async || {
-            let stored = Stored::read(&self.store, script, i64::MAX).await?;
+            let stored = Stored::read(&self.hub.store, document, i64::MAX).await?;
             let is_slow = stored.size() > LIGHT_INPUT_BYTES;
             Ok::<_, Error>(Arc::new(OpenRoom {
                 project: project.clone(),
-                script: script.clone(),
-                room: blocking_if(is_slow, || Room::load(&stored, Relay::new(&self.bus, script)))?.into(),
+                document: document.clone(),
+                room: blocking_if(is_slow, || Room::load(&stored, Relay::new(&self.hub.bus, document)))?
+                    .into(),
                 is_busy: AtomicBool::new(false),
                 durable: watch::Sender::new(0),
                 uncommitted: self.uncommitted.clone(),
@@ -84,19 +86,53 @@ impl Rooms {
             }))
         };
         let room = cell.get_or_try_init(load).await?.clone();
-        if self.bus.is_shared() {
-            room.catch_up(&self.store).await?;
+        if self.hub.bus.is_shared() {
+            room.catch_up(&self.hub.store).await?;
         }
         Ok(room)
+    }
+
+    /// The document's maps as of a row of its log.
+    pub async fn read(&self, document: &DocumentId, position: i64) -> Result<Flat> {
+        let room = self.slots.lock().get(document).and_then(|slot| slot.room.get().cloned());
+        if let Some(room) = room {
+            // A change whose commit went unconfirmed leaves the room behind its log.
+            if room.with(0, |room| room.ledger().position).await < position {
+                room.catch_up(&self.hub.store).await?;
+            }
+            if let Some(flat) = room.with(0, |room| room.ledger().is_at(position).then(|| room.flat())).await
+            {
+                return Ok(flat);
+            }
+        }
+        let stored = Stored::read(&self.hub.store, document, position).await?;
+        Ok(blocking_if(stored.size() > LIGHT_INPUT_BYTES, || stored.flat())?)
+    }
+
+    /// Brings a committed row to those who have the document open, on any node.
+    pub(super) async fn pass_on(&self, project: &ProjectId, document: &DocumentId, row: &Row) -> Result<()> {
+        Relay::new(&self.hub.bus, document).committed(row);
+        // A room that is still loading may have read the log before the commit.
+        if self.slots.lock().contains_key(document) {
+            let room = self.open(project, document).await?;
+            if !room.with(row.records.len(), |room| room.take_row(row)).await? {
+                room.catch_up(&self.hub.store).await?;
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn follow(&self, room: &Arc<OpenRoom>) -> Following {
         let mut follower = room.follower.lock();
         follower.upgrade().or_else(|| {
             let start = || {
-                tokio::spawn(follow(room.clone(), Relay::new(&self.bus, &room.script), self.store.clone()))
+                tokio::spawn(follow(
+                    room.clone(),
+                    Relay::new(&self.hub.bus, &room.document),
+                    self.hub.store.clone(),
+                ))
             };
-            let task = Arc::new(AbortOnDropHandle::new(self.bus.is_shared().then(start)?));
+            let task = Arc::new(AbortOnDropHandle::new(self.hub.bus.is_shared().then(start)?));
             *follower = Arc::downgrade(&task);
             Some(task)
         })
@@ -104,8 +140,8 @@ impl Rooms {
 
     /// For a room that has panicked. It is loaded afresh, and its editors send their unsaved edits again.
     pub(super) async fn discard(&self, room: &Arc<OpenRoom>) {
-        tracing::error!("script {} is loaded again after a fault", room.script);
-        self.slots.lock().remove(&room.script);
+        tracing::error!("script {} is loaded again after a fault", room.document);
+        self.slots.lock().remove(&room.document);
         room.with(0, |room| room.abandon(Close::TryAgain("The script is being loaded again."))).await;
     }
 
@@ -154,49 +190,15 @@ impl OpenRoom {
     /// Takes in the rows that other nodes have written. Returns whether there were any.
     pub(super) async fn catch_up(self: &Arc<Self>, store: &Store) -> Result<bool> {
         let position = self.room.lock().await.ledger().position;
-        let rows = Row::between(&store.read, &self.script, position, i64::MAX).await?;
+        let rows = Row::between(&store.read, &self.document, position, i64::MAX).await?;
         for row in &rows {
             self.with(row.records.len(), |room| room.take_row(row)).await?;
         }
         Ok(!rows.is_empty())
     }
 
-    /// The three maps, once all that they hold is on disk, and a position of the log that they include.
-    pub async fn committed_state(self: &Arc<Self>) -> Result<(Flat, i64)> {
-        let (flat, position, count) =
-            self.with(0, |room| (room.flat(), room.ledger().position, room.want_all())).await;
-        self.wait_until_durable(count).await?;
-        Ok((flat, position))
-    }
-
-    /// Likewise, from no earlier than `position`. A push whose commit went unconfirmed leaves the room behind its log.
-    pub async fn state_from(self: &Arc<Self>, store: &Store, position: i64) -> Result<(Flat, i64)> {
-        let state = self.committed_state().await?;
-        if self.with(0, |room| room.ledger().position).await >= position {
-            return Ok(state);
-        }
-        self.catch_up(store).await?;
-        self.committed_state().await
-    }
-
-    /// Applies the edits that `plan` makes from the script as it is now. `all_committed` waits for the disk.
-    pub async fn edit(
-        self: &Arc<Self>,
-        author: &UserId,
-        plan: impl FnOnce(&Flat) -> Result<Vec<Edit>>,
-    ) -> Result<()> {
-        self.with(usize::MAX, |room| {
-            let edits = plan(&room.flat())?;
-            Ok(room.edit(&edits, author)?)
-        })
-        .await
-    }
-
     pub async fn all_committed(self: &Arc<Self>) -> Result<()> {
-        self.wait_until_durable(self.with(0, Room::want_all).await).await
-    }
-
-    async fn wait_until_durable(&self, count: u64) -> Result<()> {
+        let count = self.with(0, Room::want_all).await;
         let mut durable = self.durable.subscribe();
         let wait = durable.wait_for(|durable| *durable >= count);
         timeout(COMMIT_TIMEOUT, wait).await.map(drop).map_err(|_| Error::Unavailable)
@@ -212,10 +214,10 @@ impl From<Close> for Error {
     }
 }
 
-pub async fn keep_evicting(app: App, idle_time: Duration) {
+pub async fn keep_evicting(rooms: Rooms, idle_time: Duration) {
     loop {
         sleep(idle_time / 4).await;
-        let idle = app.rooms.take_idle(idle_time);
+        let idle = rooms.take_idle(idle_time);
         if !idle.is_empty() {
             blocking(|| drop(idle));
         }

@@ -1,39 +1,64 @@
-//! The first content of a new document, which has no trash and no history.
+//! The first content of a new document, which has no trash and no history. Equal content gives equal bytes, so copies
+//! share them.
 
 use prose_lang::{Edit, Flat, Script};
 use sqlx::AnyConnection;
+use yrs::ClientID;
 
 use super::document::Document;
-use super::log;
+use super::log::{self, Entry, Record, Row};
+use crate::platform::blobs::Blob;
 use crate::platform::blocking_if;
 use crate::platform::error::Result;
-use crate::platform::ids::{ProjectId, ScriptId, UserId};
+use crate::platform::ids::{DocumentId, ProjectId, UserId, Version};
+use crate::platform::store::now;
+use crate::realtime::Pace;
+
+/// It writes to a document only once, so it never reuses a clock.
+const SEEDER: u64 = 0x5EED;
 
 /// Made before the transaction that writes it, which then stays short.
+#[derive(Clone)]
 pub struct Seed {
-    update: Vec<u8>,
-    /// Nobody, for what comes with a new project.
-    author: Option<UserId>,
+    pub shared: Blob,
+    /// An update with what no other document has.
+    own: Option<Vec<u8>>,
 }
 
 impl Seed {
-    pub fn of(tree: &Script, author: Option<&UserId>) -> Result<Self> {
-        let seed = blocking_if(*tree != Script::default(), || Self::of_edits(&Flat::first_edits(tree)))?;
-        Ok(Self { author: author.cloned(), ..seed })
+    pub fn of(tree: &Script) -> Result<Self> {
+        blocking_if(*tree != Script::default(), || Self::of_edits(&Flat::first_edits(tree)))
     }
 
     pub fn of_edits(edits: &[Edit]) -> Result<Self> {
-        let mut document = Document::load(&[])?;
+        let mut document = Document::load_as(ClientID::new(SEEDER), &[])?;
         document.edit(edits)?;
-        Ok(Self { update: document.snapshot(), author: None })
+        Ok(Self { shared: Blob::new(document.encode()), own: None })
     }
 
+    /// The edits write only to keys that the seed does not have.
+    pub fn with(&self, edits: &[Edit]) -> Result<Self> {
+        Ok(Self { shared: self.shared.clone(), own: Document::load(&[])?.edit(edits)? })
+    }
+
+    /// `shared` has been stored. What comes with a new project has no author.
     pub async fn write(
         &self,
         connection: &mut AnyConnection,
-        project: &ProjectId,
-        document: &ScriptId,
+        (project, version): (&ProjectId, Version),
+        document: &DocumentId,
+        author: Option<&UserId>,
     ) -> Result<()> {
-        log::start(connection, project, document, self.author.as_ref(), &self.update).await
+        let query = sqlx::query("INSERT INTO documents (id, project_id, seed) VALUES ($1, $2, $3)");
+        query.bind(document).bind(project).bind(&self.shared.hash).execute(&mut *connection).await?;
+        let updates = [&[][..]].into_iter().chain(self.own.as_deref());
+        let records = updates.flat_map(|update| Record::encode(author, update)).collect();
+        let entry = Entry {
+            row: Row { position: 1, version, at: now(), records },
+            checkpoint: None,
+            pace: Pace::Request,
+        };
+        log::append(connection, &[(project, document, &entry)]).await?;
+        Ok(())
     }
 }

@@ -8,23 +8,20 @@ use axum::response::Response;
 use bytes::Bytes;
 use serde::Deserialize;
 use utoipa::IntoParams;
+use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::room::Room;
-use super::rooms::{Following, OpenRoom};
-use crate::accounts::Login;
-use crate::api::Routes;
-use crate::app::App;
+use super::rooms::{Following, OpenRoom, Rooms};
+use crate::accounts::{Login, Viewer};
 use crate::platform::error::{Error, Result};
 use crate::platform::http::{Path, Query};
-use crate::platform::ids::{ScriptId, UserId};
+use crate::platform::ids::{DocumentId, UserId};
 use crate::platform::limits::MAX_SCRIPT_BYTES;
-use crate::projects::Viewer;
-use crate::realtime::{Close, Connection, Receiver, Registration, Upgrade, pump, refuse};
-use crate::schedule;
+use crate::realtime::{Close, Connection, Purpose, Receiver, Registration, Upgrade, pump, refuse};
 
-pub fn routes() -> Routes {
-    Routes::new().routes(routes!(sync_script))
+pub fn routes() -> OpenApiRouter<Rooms> {
+    OpenApiRouter::new().routes(routes!(sync_script))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -39,8 +36,8 @@ struct Options {
 /// A WebSocket that speaks the y-websocket protocol.
 #[utoipa::path(get, path = "/sync/{script}", params(Options), responses((status = 101)))]
 async fn sync_script(
-    State(app): State<App>,
-    Path(script): Path<ScriptId>,
+    State(rooms): State<Rooms>,
+    Path(document): Path<DocumentId>,
     Query(options): Query<Options>,
     login: Result<Login>,
     member: Result<Viewer>,
@@ -53,11 +50,11 @@ async fn sync_script(
             Error::Unauthorized(_) => Close::LoggedOut,
             Error::Forbidden(_) => Close::NotAllowed,
             Error::NotFound(_) => Close::Deleted,
-            _ => Close::TryAgain("Your access could not be confirmed."),
+            _ => Close::UNCONFIRMED,
         }),
     };
     Ok(upgrade?.accepting(MAX_SCRIPT_BYTES).on_upgrade(async move |socket| {
-        match join(&app, member, script).await {
+        match join(&rooms, member, document).await {
             Ok(seat) => seat.serve(socket).await,
             Err(close) => refuse(socket, close).await,
         }
@@ -70,17 +67,17 @@ struct Seat {
     _following: Following,
 }
 
-async fn join(app: &App, member: Result<Viewer, Close>, script: ScriptId) -> Result<Seat, Close> {
-    let registration = Registration::new(app, member?, Some(script.clone())).await?;
+async fn join(rooms: &Rooms, member: Result<Viewer, Close>, document: DocumentId) -> Result<Seat, Close> {
+    let registration = Registration::new(&rooms.hub, member?, Purpose::Edit(document.clone()))
+        .await
+        .map_err(|_| Close::UNCONFIRMED)?;
     let project = &registration.connection.project;
-    let room = app.rooms.open(project, &script).await.map_err(|error| {
-        tracing::error!("cannot open script {script}: {error:#}");
+    let room = rooms.open(project, &document).await.map_err(|error| {
+        tracing::error!("cannot open document {document}: {error:#}");
         Close::TryAgain("The script could not be opened.")
     })?;
-    // After a crash the last edits may not be compiled yet, and the next edit could break them.
-    schedule::compile_soon(app, project);
     room.with(0, |room| room.join(&registration.connection)).await?;
-    Ok(Seat { _following: app.rooms.follow(&room), room, registration })
+    Ok(Seat { _following: rooms.follow(&room), room, registration })
 }
 
 impl Seat {

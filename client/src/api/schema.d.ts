@@ -910,6 +910,64 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/projects/{project}/compare": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        /** Which items differ between two versions. */
+        get: operations["compare_project"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/compare/item": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        /** How one item differs between two versions. The same version twice shows it as it was. */
+        get: operations["compare_item"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/deleted": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        /** All that is deleted now: the files, newest first, and then the entries of each list. */
+        get: operations["list_deleted"];
+        put?: never;
+        /** Brings back a deleted item, as it last was and where it stood. */
+        post: operations["bring_back"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/projects/{project}/deleted/{script}/restore": {
         parameters: {
             query?: never;
@@ -1052,6 +1110,25 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/projects/{project}/history": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        /** Who changed what in the project, a page at a time. */
+        get: operations["get_project_history"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/projects/{project}/host": {
         parameters: {
             query?: never;
@@ -1111,10 +1188,7 @@ export interface paths {
         /** Renames an entry, or adds one with this id, which mends the scripts that still use it. */
         put: operations["put_list_entry"];
         post?: never;
-        /**
-         * Deletes an entry. Scripts that use it keep its id, as an error, until it comes back. A scene or a prefab goes
-         *     to the earlier files.
-         */
+        /** Deletes an entry. Scripts that use it keep its id, as an error, until it comes back. */
         delete: operations["delete_list_entry"];
         options?: never;
         head?: never;
@@ -1246,10 +1320,29 @@ export interface paths {
             };
             cookie?: never;
         };
-        /** The errors and hints of each script and hand-written file that has any. */
+        /** The errors and hints of each script, hand-written file, scene and prefab that has any. */
         get: operations["list_problems"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/purge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Removes a deleted project for good, with its history, releases and uploads. */
+        post: operations["purge_project"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1554,7 +1647,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Stores a file on the shelf `images`, `sounds` or `music`, in place of any that has this name. */
+        /** Stores a file on the shelf `images`, `sounds` or `music`. */
         post: operations["add_upload"];
         delete?: never;
         options?: never;
@@ -1579,6 +1672,108 @@ export interface paths {
         post?: never;
         /** Deletes the file, which can be restored. Its entry stays in the project's list, so that no script breaks. */
         delete: operations["delete_upload"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/uses": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        /** What refers to an item, and so would miss it. */
+        get: operations["list_uses"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/versions/{version}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                version: string;
+            };
+            cookie?: never;
+        };
+        /** What the project held at a version. */
+        get: operations["get_project_version"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/versions/{version}/folder": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                version: string;
+            };
+            cookie?: never;
+        };
+        /** The project as it was at a version, as a zipped folder. A script that had errors then has no `.prose`. */
+        get: operations["export_version"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/versions/{version}/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                version: string;
+            };
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Makes the project, or some of its items, what they were at a version. The project's name follows only for an owner,
+         *     and an assignment's palette stays as the teacher set it.
+         */
+        post: operations["restore_version"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/versions/{version}/undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                version: string;
+            };
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Takes back what one version did, and keeps all that has been done since. */
+        post: operations["undo_version"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -2102,8 +2297,25 @@ export interface components {
             token: string;
             username: string;
         };
+        AddedUpload: components["schemas"]["UploadEntry"] & {
+            /** @description Of its entry. */
+            name: string;
+        };
         Admission: components["schemas"]["User"] & {
             class: components["schemas"]["ClassId"];
+        };
+        Appearance: {
+            /** @description Empty for the look's own colour. */
+            color: string;
+            /** Format: double */
+            height: number;
+            hidden: boolean;
+            label: string;
+            look: string;
+            solid: boolean;
+            speech: string;
+            /** Format: double */
+            width: number;
         };
         /** @description Without a username, whoever is logged in joins. */
         Application: {
@@ -2124,6 +2336,11 @@ export interface components {
             kind: string;
             name: string;
         };
+        /**
+         * @description The list that an upload is for. Images are the `assets` of the kind `image`.
+         * @enum {string}
+         */
+        AssetKind: "images" | "sounds" | "music";
         Assignment: {
             /** @description Those that were written as text. Those in blocks are in the starter's script `checks`. */
             checks: components["schemas"]["TextCheck"][];
@@ -2253,7 +2470,9 @@ export interface components {
             name: string;
         };
         /** @enum {string} */
-        Change: "project" | "registry" | "members" | "class" | "releases" | "versions" | "comments";
+        Cause: "edit" | "create" | "upgrade" | "import" | "rename" | "restore" | "undo";
+        /** @enum {string} */
+        Change: "project" | "registry" | "members" | "class" | "releases" | "versions" | "comments" | "history";
         Channel: {
             name: string;
             /**
@@ -2364,6 +2583,29 @@ export interface components {
         CommentForm: {
             text: string;
         };
+        /** @description A side is `null`, or empty, where its version lacks the item. */
+        Comparison: (components["schemas"]["CreditedDiff"] & {
+            /** @enum {string} */
+            type: "script";
+        }) | (components["schemas"]["SceneComparison"] & {
+            /** @enum {string} */
+            type: "scene";
+        }) | {
+            after?: string | null;
+            before?: string | null;
+            /** @enum {string} */
+            type: "text";
+        } | {
+            after?: string | null;
+            before?: string | null;
+            /** @enum {string} */
+            type: "upload";
+        } | {
+            after: components["schemas"]["ListEntry"][];
+            before: components["schemas"]["ListEntry"][];
+            /** @enum {string} */
+            type: "list";
+        };
         Compiled: {
             /** @description Errors first, and then in the order of the text. */
             diagnostics: components["schemas"]["Diagnostic"][];
@@ -2378,6 +2620,26 @@ export interface components {
         Credentials: {
             password: string;
             username: string;
+        };
+        Credit: {
+            added?: components["schemas"]["Author"] | null;
+            /** @description Who changed each slot or field that its mark names. */
+            fields: {
+                [key: string]: components["schemas"]["Author"];
+            };
+            /** @description Who else worked on a new node, or on the blocks in it. */
+            others: components["schemas"]["Author"][];
+            placed?: components["schemas"]["Author"] | null;
+        };
+        CreditedDiff: {
+            /**
+             * @description Who did what to each marked node, by uid. It is given for any part of one sitting, and is empty for versions
+             *     that are far apart.
+             */
+            credits: {
+                [key: string]: components["schemas"]["Credit"];
+            };
+            diff: components["schemas"]["Diff"];
         };
         DeletedSentence: {
             /**
@@ -2438,6 +2700,7 @@ export interface components {
                 [key: string]: components["schemas"]["Held"];
             };
         };
+        DocumentId: string;
         Draft: components["schemas"]["Compiled"] & {
             base?: string | null;
         };
@@ -2548,6 +2811,11 @@ export interface components {
         };
         /** @enum {string} */
         Fate: "added" | "removed" | "moved";
+        FieldChange: {
+            author?: components["schemas"]["Author"] | null;
+            /** @description As in the scene's file. */
+            field: string;
+        };
         FileSwap: {
             file: string;
             old_tag: string;
@@ -2612,6 +2880,29 @@ export interface components {
             project: components["schemas"]["ProjectId"];
         };
         Held: components["schemas"]["Input"] | null;
+        /** @description One request or one run of edits, which took the project from version `first - 1` to version `last`. */
+        HistoryEntry: {
+            cause: components["schemas"]["Cause"];
+            changes: components["schemas"]["ItemChange"][];
+            /** Format: int64 */
+            ended_at: number;
+            first: components["schemas"]["Version"];
+            last: components["schemas"]["Version"];
+            /** @description How many changes were left out. */
+            more: number;
+            /** @description The numbers of those that were made of `last`. */
+            releases: number[];
+            source: components["schemas"]["Version"] | null;
+            /** Format: int64 */
+            started_at: number;
+        };
+        HistoryPage: {
+            before: components["schemas"]["Version"] | null;
+            /** @description On the last page of the whole project: the files that were replaced before its history began. */
+            earlier_files: components["schemas"]["EarlierFile"][];
+            /** @description Newest first. */
+            entries: components["schemas"]["HistoryEntry"][];
+        };
         Imported: {
             /**
              * Format: int64
@@ -2619,6 +2910,8 @@ export interface components {
              */
             broken_scripts: number;
             changes: components["schemas"]["FolderChange"][];
+            /** @description That of the project afterwards, or the one that a preview is about. */
+            version: components["schemas"]["Version"];
         };
         ImportedProject: {
             id: components["schemas"]["ProjectId"];
@@ -2642,6 +2935,33 @@ export interface components {
             /** @description Whether they may create classes. */
             teacher?: boolean | null;
         };
+        /**
+         * @description When several are done to one thing in a row, the later in this list speaks for them all.
+         * @enum {string}
+         */
+        ItemAction: "moved" | "renamed" | "changed" | "added" | "removed";
+        ItemChange: {
+            action: components["schemas"]["ItemAction"];
+            author?: components["schemas"]["Author"] | null;
+            item: components["schemas"]["ProjectItem"];
+            /** @description As it is called now. */
+            name: string;
+        };
+        ItemDifference: {
+            action: components["schemas"]["ItemAction"];
+            item: components["schemas"]["ProjectItem"];
+            name: string;
+            renamed_from?: string | null;
+        };
+        /** @description A script, a hand-written file, a scene or a prefab that uses an item. */
+        ItemUse: {
+            /** @description Of blocks, or of objects. */
+            count: number;
+            item: components["schemas"]["ProjectItem"];
+            name: string;
+            /** @description The first of them. */
+            uid?: string | null;
+        };
         /** @description Fixed words on a block. */
         Label: {
             text: string;
@@ -2655,8 +2975,10 @@ export interface components {
             name: string;
             palette: string[];
         };
+        /** @description An entry of any list. */
         ListEntry: {
             id: string;
+            /** @description Only in `assets`. */
             kind?: string | null;
             name: string;
         };
@@ -2671,19 +2993,6 @@ export interface components {
             password: string | null;
             username: string;
         };
-        Appearance: {
-            /** @description Empty for the look's own colour. */
-            color: string;
-            /** Format: double */
-            height: number;
-            hidden: boolean;
-            label: string;
-            look: string;
-            solid: boolean;
-            speech: string;
-            /** Format: double */
-            width: number;
-        };
         /** @description Something in the tray. */
         Loose: components["schemas"]["Block"] | components["schemas"]["Sentence"];
         Mapping: {
@@ -2693,7 +3002,16 @@ export interface components {
         Membership: components["schemas"]["Person"] & {
             role: components["schemas"]["Role"];
         };
+        /** @description A file that was deleted, while its entry is still in the project's list. */
+        MissingUpload: {
+            id: string;
+            shelf: components["schemas"]["AssetKind"];
+        };
         Name: {
+            name: string;
+        };
+        NamedItem: {
+            item: components["schemas"]["ProjectItem"];
             name: string;
         };
         NamedScript: {
@@ -2738,6 +3056,18 @@ export interface components {
         NewToken: components["schemas"]["Token"] & {
             /** @description Shown only this once. */
             token: string;
+        };
+        NewVersion: {
+            version: components["schemas"]["Version"] | null;
+        };
+        ObjectChange: {
+            /** @description One that is `moved` stands in front of or behind others now. */
+            action: components["schemas"]["ItemAction"];
+            author?: components["schemas"]["Author"] | null;
+            fields: components["schemas"]["FieldChange"][];
+            title: string;
+            /** @description Empty for the scene itself. */
+            uid: string;
         };
         PasswordChange: {
             current: string;
@@ -2839,6 +3169,7 @@ export interface components {
             breakpoint: string | null;
             broken: components["schemas"]["BrokenScript"][];
             faults: components["schemas"]["PlayFault"][];
+            missing_uploads: components["schemas"]["MissingUpload"][];
             paused: boolean;
             players: string[];
             /** Format: int32 */
@@ -2899,6 +3230,8 @@ export interface components {
             role: components["schemas"]["Role"];
             /** @description In the order in which they run. */
             scripts: components["schemas"]["ScriptEntry"][];
+            /** @description Rises with every change. */
+            version: components["schemas"]["Version"];
         };
         /** @description What a project's dropdowns offer. */
         ProjectData: {
@@ -2928,11 +3261,18 @@ export interface components {
             scripts: number;
         };
         ProjectId: string;
+        ProjectItem: string;
         /** @description A name that the project uses. */
         ProjectName: {
             /** @description As in a slot's `holds`: `key`, `message`, `function`, `parameter`, `page`, or one of the project's own. */
             kind: string;
             name: string;
+        };
+        ProjectVersion: {
+            /** @description Its files, scenes and prefabs, and its other lists that have entries. */
+            items: components["schemas"]["NamedItem"][];
+            name: string;
+            version: components["schemas"]["Version"];
         };
         Promotion: {
             /** Format: int64 */
@@ -2980,6 +3320,11 @@ export interface components {
         Resolution: {
             resolved: boolean;
         };
+        Restoring: {
+            /** @description By default, the whole project. */
+            items?: components["schemas"]["ProjectItem"][] | null;
+            seen?: components["schemas"]["Version"] | null;
+        };
         /** @enum {string} */
         Role: "viewer" | "commenter" | "editor" | "owner";
         RoleChoice: {
@@ -2989,6 +3334,108 @@ export interface components {
             cards: components["schemas"]["LoginCard"][];
             /** @description A title above the names, remarks, people whose role is not a student's, and those who were removed from the class. */
             left_out: string[];
+        };
+        /** @description `scenes/ID.json`. Sizes are in steps, and the middle is at 0, 0. */
+        Scene: {
+            /** @default null */
+            background: string | null;
+            /**
+             * Format: int32
+             * @default 1
+             */
+            format: number;
+            /**
+             * Format: double
+             * @default null
+             */
+            height: number | null;
+            /**
+             * @description From the back to the front, which is also from the oldest to the newest.
+             * @default []
+             */
+            objects: components["schemas"]["SceneObject"][];
+            /**
+             * Format: double
+             * @default null
+             */
+            width: number | null;
+        };
+        SceneComparison: {
+            after: components["schemas"]["SceneSide"] | null;
+            before: components["schemas"]["SceneSide"] | null;
+            /** @description Empty unless both versions have it. */
+            objects: components["schemas"]["ObjectChange"][];
+        };
+        /**
+         * @description An object of a scene, or a prefab. What an object leaves out, it takes from its prefab; its scripts and its
+         *     whiteboard are added to the prefab's.
+         */
+        SceneObject: {
+            /** @default null */
+            color: string | null;
+            /**
+             * Format: double
+             * @default null
+             */
+            heading: number | null;
+            /**
+             * Format: double
+             * @default null
+             */
+            height: number | null;
+            /** @default null */
+            hidden: boolean | null;
+            /** @default null */
+            label: string | null;
+            /**
+             * @description A built-in shape or sprite, or the id of an uploaded image.
+             * @default null
+             */
+            look: string | null;
+            /**
+             * @description Its id among the project's named objects.
+             * @default null
+             */
+            name: string | null;
+            /** @default null */
+            prefab: string | null;
+            /**
+             * @description Block scripts by their names, and hand-written ones by their file names.
+             * @default []
+             */
+            scripts: string[];
+            /**
+             * @description A wall: nothing moves or sees through it.
+             * @default null
+             */
+            solid: boolean | null;
+            /** @default  */
+            uid: string;
+            /** @default {} */
+            whiteboard: {
+                [key: string]: unknown;
+            };
+            /**
+             * Format: double
+             * @default null
+             */
+            width: number | null;
+            /**
+             * Format: double
+             * @default null
+             */
+            x: number | null;
+            /**
+             * Format: double
+             * @default null
+             */
+            y: number | null;
+        };
+        SceneSide: {
+            name: string;
+            /** @description Its objects have what they take from their prefabs. A prefab is a scene with one object. */
+            scene: components["schemas"]["Scene"];
+            uploads: components["schemas"]["UploadEntry"][];
         };
         Screen: {
             /** @description Empty for the usual colour. */
@@ -3040,18 +3487,20 @@ export interface components {
             places: components["schemas"]["Found"][];
         };
         ScriptId: string;
-        /** @description A block script or a hand-written file. */
+        /** @description Where something was found. */
         ScriptOrFile: {
+            item: components["schemas"]["ProjectItem"];
             /** @description A hand-written file's has its extension. */
             name: string;
             script: components["schemas"]["ScriptId"] | null;
         };
         ScriptProblems: components["schemas"]["ScriptOrFile"] & {
+            /** @description Errors first. */
             diagnostics: components["schemas"]["Diagnostic"][];
         };
         ScriptStep: {
             /** @description Or the project's id, for its scenes. */
-            script: components["schemas"]["ScriptId"];
+            script: components["schemas"]["DocumentId"];
             swaps: components["schemas"]["Swap"][];
         };
         /**
@@ -3091,11 +3540,6 @@ export interface components {
          * @enum {string}
          */
         Severity: "error" | "hint";
-        /**
-         * @description The list that an upload is for. Images are the `assets` of the kind `image`.
-         * @enum {string}
-         */
-        AssetKind: "images" | "sounds" | "music";
         /** @description A run of edits, which took the script from version `first - 1` to version `last`. */
         Sitting: {
             /** @description The busiest first. Version 1 has none if the script came with its project. */
@@ -3150,6 +3594,7 @@ export interface components {
             homes: {
                 [key: string]: string[];
             };
+            missing_uploads: components["schemas"]["MissingUpload"][];
             /** @description The scene as it starts. */
             picture: components["schemas"]["Frame"];
             /** @description Whether a shared run is going on. */
@@ -3278,15 +3723,16 @@ export interface components {
         UserId: string;
         /** @enum {string} */
         UserKind: "member" | "teacher" | "student";
-        VersionDiff: {
-            /**
-             * @description Who last touched each marked node, by uid. It is given for any part of one sitting, and is empty for
-             *     versions that are far apart.
-             */
+        /**
+         * Format: int64
+         * @description Counts the changes to a project. Whatever is worked out from a project is keyed by this.
+         */
+        Version: number;
+        VersionDiff: components["schemas"]["CreditedDiff"] & {
+            /** @description The chief author in each of the `credits`. */
             authors: {
                 [key: string]: components["schemas"]["Author"];
             };
-            diff: components["schemas"]["Diff"];
             /**
              * Format: int64
              * @description When each of the two was made. Version 0 has no time.
@@ -3297,7 +3743,7 @@ export interface components {
         };
         /** @description Someone who has a script open. */
         Visitor: components["schemas"]["Person"] & {
-            script: components["schemas"]["ScriptId"];
+            script: components["schemas"]["DocumentId"];
         };
         Wall: {
             /** @description The names of the checks. */
@@ -3309,6 +3755,9 @@ export interface components {
             /** @description The new user's starter project. */
             project: components["schemas"]["ProjectId"];
             user: components["schemas"]["User"];
+        };
+        Which: {
+            item: components["schemas"]["ProjectItem"];
         };
         WhiteboardRow: {
             key: string;
@@ -5249,6 +5698,141 @@ export interface operations {
             };
         };
     };
+    compare_project: {
+        parameters: {
+            query: {
+                /** @description 0 is the empty project. */
+                from: components["schemas"]["Version"];
+                to: components["schemas"]["Version"];
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ItemDifference"][];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    compare_item: {
+        parameters: {
+            query: {
+                /** @description 0 is the empty project. */
+                from: components["schemas"]["Version"];
+                to: components["schemas"]["Version"];
+                item: components["schemas"]["ProjectItem"];
+                /** @description Keep the unchanged lines of a long script. */
+                whole?: boolean;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Comparison"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_deleted: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NamedItem"][];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    bring_back: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Which"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NewVersion"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     restore_script: {
         parameters: {
             query?: never;
@@ -5486,6 +6070,11 @@ export interface operations {
                 overwrite?: "nothing" | "conflicts" | "everything";
                 /** @description Only say what would change. */
                 preview?: boolean;
+                /**
+                 * @description The `version` of a preview. Only what that listed is changed, and if someone has changed any of it since, the
+                 *     answer is 412.
+                 */
+                seen?: components["schemas"]["Version"];
             };
             header?: never;
             path: {
@@ -5505,6 +6094,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Imported"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_project_history: {
+        parameters: {
+            query?: {
+                /** @description Only the versions before this one. */
+                before?: components["schemas"]["Version"];
+                /** @description Only what was done to this item, or to the entries of this list. */
+                item?: components["schemas"]["ProjectItem"];
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HistoryPage"];
                 };
             };
             /** @description What went wrong */
@@ -5930,7 +6554,7 @@ export interface operations {
     list_problems: {
         parameters: {
             query?: {
-                /** @description Only this script's, which costs no more in a big project than in a small one. */
+                /** @description Only this script's. */
                 script?: components["schemas"]["ScriptId"];
             };
             header?: never;
@@ -5948,6 +6572,34 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["ScriptProblems"][];
                 };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    purge_project: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description What went wrong */
             default: {
@@ -6661,6 +7313,7 @@ export interface operations {
             query: {
                 /** @description Of its entry in the project's list, which is added if it is not there. */
                 name: string;
+                existing?: "replace" | "keep";
             };
             header?: never;
             path: {
@@ -6680,7 +7333,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["UploadEntry"];
+                    "application/json": components["schemas"]["AddedUpload"];
                 };
             };
             /** @description What went wrong */
@@ -6696,7 +7349,10 @@ export interface operations {
     };
     get_upload: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Of the project. By default, the newest. */
+                version?: components["schemas"]["Version"];
+            };
             header?: never;
             path: {
                 project: string;
@@ -6750,6 +7406,173 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_uses: {
+        parameters: {
+            query: {
+                /** @description A script, a hand-written file, an upload or an entry of a list. */
+                item: components["schemas"]["ProjectItem"];
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ItemUse"][];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_project_version: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                version: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectVersion"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_version: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                version: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": string;
+                };
+            };
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    restore_version: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                version: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Restoring"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NewVersion"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    undo_version: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                version: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NewVersion"];
+                };
             };
             /** @description What went wrong */
             default: {

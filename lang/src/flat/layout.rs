@@ -5,9 +5,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::{Edit, Flat, order};
-use crate::Value;
+use super::{Edit, EntryKey, Flat, order};
 use crate::layout::{Layout, Scene, SceneObject};
+use crate::{ProjectData, Value};
 
 const OBJECT: &str = "object";
 
@@ -111,7 +111,9 @@ impl Flat {
         let mut layout = Layout::default();
         let mut objects: HashMap<&str, SceneObject> = HashMap::new();
         for (key, value) in &self.values {
-            let Some((owner, rest)) = key.split_once('|') else { continue };
+            let Some((owner, rest)) = key.split_once('|').filter(|_| EntryKey::parse(key).is_none()) else {
+                continue;
+            };
             match (owner, rest.split_once('|')) {
                 ("prefab", Some((id, name))) => {
                     set_on_object(layout.prefabs.entry(id.into()).or_default(), name, value)
@@ -140,17 +142,22 @@ impl Flat {
         layout
     }
 
+    /// The smallest edit after which the lists read as `data`, and their scenes and prefabs as `layout`. Those that
+    /// leave the lists keep what they hold.
+    pub fn project_edits(&self, data: &ProjectData, layout: &Layout) -> Vec<Edit> {
+        let mut edits = self.list_edits(data);
+        edits.extend(self.layout_edits(&self.layout().listed_in(data), layout));
+        edits
+    }
+
     /// The edit that takes `base`, which is the part of these maps that the caller knows of, to `wanted`.
     pub fn layout_edits(&self, base: &Layout, wanted: &Layout) -> Vec<Edit> {
         let (mut before, after) = (values(base), values(wanted));
         let is_gone = |uid: &str| !after.contains_key(&format!("{uid}|scene"));
         let mut edits = Vec::new();
         for scene in wanted.scenes.values() {
-            let mut last = "";
-            let kept = scene.objects.iter().map(|object| {
-                self.object_order(&object.uid).filter(|order| *order > last).inspect(|order| last = order)
-            });
-            for (at, order) in order::fill(&kept.collect::<Vec<_>>(), None) {
+            let orders: Vec<_> = scene.objects.iter().map(|object| self.object_order(&object.uid)).collect();
+            for (at, order) in order::arrange(&orders) {
                 let id = scene.objects[at].uid.clone();
                 if self.kinds.get(&id).is_none_or(|kind| kind != OBJECT) {
                     edits.push(Edit::SetKind { id: id.clone(), kind: OBJECT.into() });
@@ -165,7 +172,11 @@ impl Flat {
         // What goes to the trash keeps its values, and a uid that comes back from there must not bring them along.
         let owner = |key: &str| key.split('|').next().unwrap_or("").to_owned();
         let is_back = |uid: &str| !before.contains_key(&format!("{uid}|scene")) && !is_gone(uid);
-        let stale: Vec<_> = self.values.iter().filter(|(key, _)| is_back(&owner(key))).collect();
+        let stale: Vec<_> = self
+            .values
+            .iter()
+            .filter(|(key, _)| is_back(&owner(key)) && EntryKey::parse(key).is_none())
+            .collect();
         before.extend(stale.into_iter().map(|(key, value)| (key.clone(), value.clone())));
         let is_trashed = |uid: &str| self.kinds.contains_key(uid) && is_gone(uid);
         let removed = before.keys().filter(|key| !after.contains_key(*key) && !is_trashed(&owner(key)));

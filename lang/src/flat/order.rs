@@ -3,6 +3,8 @@
 //! A key is a whole number and a fraction, both in base 62. Its first letter gives the length of the whole number:
 //! `a` to `z` for 1 to 26 digits, and `Z` down to `A` for as many below zero. A fraction never ends in `0`.
 
+use crate::align::rising;
+
 const DIGITS: &[u8; 62] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 
 /// A small seeded generator (SplitMix64) for ids and the tails of keys.
@@ -20,6 +22,18 @@ impl Random {
         let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
         mixed ^ mixed >> 31
     }
+}
+
+/// New keys, by index, that put siblings in this order. As many as can keep the key that they have.
+pub fn arrange(keys: &[Option<&str>]) -> Vec<(usize, String)> {
+    let mut sorted: Vec<_> = keys.iter().flatten().collect();
+    sorted.sort_unstable();
+    let ranks: Vec<_> = keys
+        .iter()
+        .map(|key| Some(sorted.partition_point(|other| Some(**other) < *key)).filter(|_| key.is_some()))
+        .collect();
+    let kept: Vec<_> = keys.iter().zip(rising(&ranks)).map(|(key, stays)| key.filter(|_| stays)).collect();
+    fill(&kept, None)
 }
 
 /// New keys, by index, for the siblings that have none and for the fewest neighbours that must make room.

@@ -1,51 +1,68 @@
 //! Finds what a folder's scenes and prefabs name that the project does not have.
 
-use super::{Layout, SceneObject};
+use super::{AssetKind, BUILT_IN_LOOKS, SceneObject};
 use crate::suggest::{did_you_mean, quoted};
-use crate::{Diagnostic, Entry, Project, ProjectData, json, script_name};
+use crate::{Diagnostic, Entry, List, Project, Target, json, script_name};
 
-pub(crate) struct References<'a> {
-    layout: &'a Layout,
-    data: &'a ProjectData,
+pub(crate) struct Checker<'a> {
+    project: &'a Project,
     scripts: Vec<&'a str>,
 }
 
 /// The path to a value in a file, and what is wrong with it.
 type Mistake = (Vec<String>, String, Option<String>);
 
-impl<'a> References<'a> {
+impl<'a> Checker<'a> {
     pub fn of(project: &'a Project) -> Self {
         let scripts = project.scripts.iter().map(|script| &script.name).chain(project.texts.keys());
-        Self { layout: &project.layout, data: &project.data, scripts: scripts.map(String::as_str).collect() }
+        Self { project, scripts: scripts.map(String::as_str).collect() }
     }
 
     pub fn check_prefabs(&self, text: &str) -> Vec<Diagnostic> {
-        let mistakes = self.layout.prefabs.iter().flat_map(|(id, prefab)| {
-            unlisted(&[id], id, "prefabs", &self.data.prefabs).into_iter().chain(self.object(&[id], prefab))
+        let mistakes = self.project.layout.prefabs.iter().flat_map(|(id, prefab)| {
+            unlisted(&[id], id, "prefabs", &self.project.data.prefabs)
+                .into_iter()
+                .chain(self.object(&[id], prefab))
         });
         place(mistakes, text)
     }
 
     pub fn check_scene(&self, id: &str, text: &str) -> Vec<Diagnostic> {
-        let objects = self.layout.scenes.get(id).into_iter().flat_map(|scene| &scene.objects).enumerate();
+        let objects =
+            self.project.layout.scenes.get(id).into_iter().flat_map(|scene| &scene.objects).enumerate();
         let mistakes = objects.flat_map(|(at, object)| self.object(&["objects", &at.to_string()], object));
-        place(unlisted(&[], id, "scenes", &self.data.scenes).into_iter().chain(mistakes), text)
+        place(unlisted(&[], id, "scenes", &self.project.data.scenes).into_iter().chain(mistakes), text)
     }
 
     fn object(&self, path: &[&str], object: &SceneObject) -> Vec<Mistake> {
-        let within = |field| [path, &[field]].concat();
-        let name = object.name.iter().map(|id| unlisted(&within("name"), id, "objects", &self.data.objects));
-        let prefab =
-            object.prefab.iter().map(|id| unlisted(&within("prefab"), id, "prefabs", &self.data.prefabs));
-        let is_known = |name: &str| {
-            self.scripts.contains(&name)
-                || self.scripts.iter().any(|known| script_name::key(known) == script_name::key(name))
-        };
-        let scripts = object.scripts.iter().filter(|name| !is_known(name)).map(|name| {
-            let message = format!("The project has no script called {}.", quoted(name));
-            (owned(&within("scripts")), message, did_you_mean(name, self.scripts.iter().copied()))
+        let Project { data, uploads, .. } = self.project;
+        let mistakes = object.references().filter_map(|(field, target)| {
+            let path = [path, &[field]].concat();
+            match target {
+                Target::Entry(List::Objects, id) => unlisted(&path, id, "objects", &data.objects),
+                Target::Entry(List::Prefabs, id) => unlisted(&path, id, "prefabs", &data.prefabs),
+                Target::Entry(_, id)
+                    if target.is_built_in() || uploads.contains_key(&(AssetKind::Images, id.into())) =>
+                {
+                    None
+                }
+                Target::Entry(_, id) => {
+                    let message = format!("{} is neither a built-in look nor a file in images/.", quoted(id));
+                    Some((owned(&path), message, did_you_mean(id, BUILT_IN_LOOKS.into_iter())))
+                }
+                Target::Script(name) if self.has_script(name) => None,
+                Target::Script(name) => {
+                    let message = format!("The project has no script called {}.", quoted(name));
+                    Some((owned(&path), message, did_you_mean(name, self.scripts.iter().copied())))
+                }
+            }
         });
-        name.chain(prefab).flatten().chain(scripts).collect()
+        mistakes.collect()
+    }
+
+    fn has_script(&self, name: &str) -> bool {
+        self.scripts.contains(&name)
+            || self.scripts.iter().any(|known| script_name::key(known) == script_name::key(name))
     }
 }
 

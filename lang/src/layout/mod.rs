@@ -7,11 +7,18 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use check::References;
+pub(crate) use check::Checker;
 pub use upload::{AssetKind, Upload};
 
 use crate::json::Format;
 use crate::{ProjectData, Value, is_uid};
+
+/// The shapes and sprites that the pages draw by themselves.
+pub const BUILT_IN_LOOKS: [&str; 24] = [
+    "box", "bricks", "button", "words", "circle", "triangle", "hero", "ghost", "slime", "alien", "ship",
+    "coin", "star", "heart", "diamond", "key", "door", "flag", "crate", "tree", "rock", "spikes", "flame",
+    "bolt",
+];
 
 /// Keyed by the ids in the project's lists. An entry of those lists that is missing here is a plain one.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -22,8 +29,10 @@ pub struct Layout {
 
 /// `scenes/ID.json`. Sizes are in steps, and the middle is at 0, 0.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Scene {
+    #[cfg_attr(feature = "openapi", schema(value_type = u32))]
     format: Format,
     #[serde(skip_serializing_if = "Option::is_none", serialize_with = "short")]
     pub width: Option<f64>,
@@ -38,6 +47,7 @@ pub struct Scene {
 /// An object of a scene, or a prefab. What an object leaves out, it takes from its prefab; its scripts and its
 /// whiteboard are added to the prefab's.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct SceneObject {
     #[serde(skip_serializing_if = "String::is_empty")]
@@ -113,8 +123,10 @@ impl Layout {
 
     /// Leaves out the prefabs and scenes that are not in the project's lists.
     pub fn listed_in(mut self, data: &ProjectData) -> Self {
-        self.prefabs.retain(|id, _| data.prefabs.iter().any(|entry| entry.id == *id));
-        self.scenes.retain(|id, _| data.scenes.iter().any(|entry| entry.id == *id));
+        let [prefabs, scenes] =
+            [&data.prefabs, &data.scenes].map(|list| BTreeSet::from_iter(list.iter().map(|entry| &entry.id)));
+        self.prefabs.retain(|id, _| prefabs.contains(id));
+        self.scenes.retain(|id, _| scenes.contains(id));
         self
     }
 

@@ -3,6 +3,7 @@
 use imagesize::ImageType;
 use serde::{Deserialize, Serialize};
 
+use crate::List;
 use crate::limits::{MAX_IMAGE_SIDE, MAX_UPLOAD_BYTES};
 
 /// The list that an upload is for. Images are the `assets` of the kind `image`.
@@ -20,6 +21,11 @@ impl AssetKind {
         ["images", "sounds", "music"][self as usize]
     }
 
+    /// The list that names these uploads, and the kind of its entries.
+    pub fn list(self) -> (List, Option<&'static str>) {
+        [(List::Assets, Some("image")), (List::Sounds, None), (List::Music, None)][self as usize]
+    }
+
     pub fn named(name: &str) -> Option<Self> {
         [Self::Images, Self::Sounds, Self::Music].into_iter().find(|shelf| shelf.as_str() == name)
     }
@@ -28,7 +34,6 @@ impl AssetKind {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Upload {
     pub extension: &'static str,
-    pub media_type: &'static str,
     pub bytes: Vec<u8>,
 }
 
@@ -36,12 +41,25 @@ impl Upload {
     pub(crate) const EXTENSIONS: [&str; 10] =
         ["png", "jpg", "jpeg", "gif", "webp", "wav", "mp3", "ogg", "m4a", "flac"];
 
+    /// Each format's extension and media type.
+    pub const FORMATS: [(&str, &str); 9] = [
+        ("png", "image/png"),
+        ("jpg", "image/jpeg"),
+        ("gif", "image/gif"),
+        ("webp", "image/webp"),
+        ("wav", "audio/wav"),
+        ("mp3", "audio/mpeg"),
+        ("ogg", "audio/ogg"),
+        ("m4a", "audio/mp4"),
+        ("flac", "audio/flac"),
+    ];
+
     pub fn read(shelf: AssetKind, bytes: Vec<u8>) -> Result<Self, String> {
         if bytes.len() > MAX_UPLOAD_BYTES {
             return Err(format!("An image or a sound can be {} MiB at most.", MAX_UPLOAD_BYTES >> 20));
         }
-        let (extension, media_type) = if shelf == AssetKind::Images { image(&bytes) } else { audio(&bytes) }?;
-        Ok(Self { extension, media_type, bytes })
+        let extension = if shelf == AssetKind::Images { image(&bytes) } else { audio(&bytes) }?;
+        Ok(Self { extension, bytes })
     }
 
     /// In a project folder.
@@ -51,13 +69,13 @@ impl Upload {
 }
 
 /// SVG is not among them, because it can hold scripts.
-fn image(bytes: &[u8]) -> Result<(&'static str, &'static str), String> {
+fn image(bytes: &[u8]) -> Result<&'static str, String> {
     const REFUSAL: &str = "This is not a PNG, JPEG, GIF or WebP image.";
     let format = match imagesize::image_type(bytes) {
-        Ok(ImageType::Png) => ("png", "image/png"),
-        Ok(ImageType::Jpeg) => ("jpg", "image/jpeg"),
-        Ok(ImageType::Gif) => ("gif", "image/gif"),
-        Ok(ImageType::Webp) => ("webp", "image/webp"),
+        Ok(ImageType::Png) => "png",
+        Ok(ImageType::Jpeg) => "jpg",
+        Ok(ImageType::Gif) => "gif",
+        Ok(ImageType::Webp) => "webp",
         _ => return Err(REFUSAL.into()),
     };
     // A small file can unpack to gigabytes in every player's browser.
@@ -70,15 +88,13 @@ fn image(bytes: &[u8]) -> Result<(&'static str, &'static str), String> {
     }
 }
 
-fn audio(bytes: &[u8]) -> Result<(&'static str, &'static str), String> {
+fn audio(bytes: &[u8]) -> Result<&'static str, String> {
     match bytes {
-        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'A', b'V', b'E', ..] => Ok(("wav", "audio/wav")),
-        [b'I', b'D', b'3', ..] | [0xFF, 0xE2 | 0xE3 | 0xF2 | 0xF3 | 0xFA | 0xFB, ..] => {
-            Ok(("mp3", "audio/mpeg"))
-        }
-        [b'O', b'g', b'g', b'S', ..] => Ok(("ogg", "audio/ogg")),
-        [_, _, _, _, b'f', b't', b'y', b'p', b'M', b'4', b'A', ..] => Ok(("m4a", "audio/mp4")),
-        [b'f', b'L', b'a', b'C', ..] => Ok(("flac", "audio/flac")),
+        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'A', b'V', b'E', ..] => Ok("wav"),
+        [b'I', b'D', b'3', ..] | [0xFF, 0xE2 | 0xE3 | 0xF2 | 0xF3 | 0xFA | 0xFB, ..] => Ok("mp3"),
+        [b'O', b'g', b'g', b'S', ..] => Ok("ogg"),
+        [_, _, _, _, b'f', b't', b'y', b'p', b'M', b'4', b'A', ..] => Ok("m4a"),
+        [b'f', b'L', b'a', b'C', ..] => Ok("flac"),
         _ => Err("This is not a WAV, MP3, Ogg, M4A or FLAC sound.".into()),
     }
 }

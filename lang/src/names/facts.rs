@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::mention::{Mention, Place, Seen, scan};
-use crate::{Registry, Source};
+use crate::{List, Registry, Source};
 
 /// A hint about a name appears in at most this many places of one script.
 const MOST_PLACES: usize = 8;
@@ -18,6 +18,16 @@ pub struct Facts {
     pub(super) calls: BTreeMap<String, Vec<GameCall>>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(super) constants: BTreeMap<String, Vec<Place>>,
+    /// The entries of the project's lists that it names, by list and id.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) entries: BTreeMap<List, BTreeMap<String, Uses>>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Uses {
+    pub count: usize,
+    /// The first few.
+    pub places: Vec<Place>,
 }
 
 /// A name that only disabled sentences or the tray hold has no places.
@@ -50,6 +60,13 @@ impl Facts {
                 }
             }
             Seen::Constant(name) if active => remember(entry(&mut facts.constants, name), place),
+            Seen::Entry(list, id) => {
+                let uses = entry(facts.entries.entry(list).or_default(), id);
+                // A block's template may use one slot several times.
+                let before = uses.places.len();
+                remember(&mut uses.places, place);
+                uses.count += usize::from(before == MOST_PLACES || uses.places.len() > before);
+            }
             Seen::GameCall { .. } | Seen::Constant(_) => {}
         });
         facts

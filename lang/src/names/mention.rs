@@ -7,11 +7,11 @@ use crate::check::{type_of, wanted_types};
 use crate::compile::{Lowering, MISSING_BLOCK};
 use crate::script::Node;
 use crate::syntax::{self, At, Expr, ExprKind, File, Item, Origin, Stmt, Visited};
-use crate::{Block, Diagnostic, Registry, Script, SlotType, Source, Span, parse_stuck};
+use crate::{Block, Diagnostic, List, Registry, Script, SlotType, Source, Span, parse_stuck};
 
 /// A block or one of its slots, a sentence, or a stretch of hand-written text.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(super) struct Place {
+pub(crate) struct Place {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub uid: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -24,7 +24,7 @@ pub(super) struct Place {
 
 /// How a name is written down. One that is part of a block's template has none, and cannot be changed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(super) enum Spelling {
+pub(crate) enum Spelling {
     /// As the value of the slot.
     Typed,
     /// As a sentence's page.
@@ -46,6 +46,7 @@ pub(super) enum Seen<'a> {
     Name(Mention<'a>),
     GameCall { name: &'a str, count: usize, event: bool },
     Constant(&'a str),
+    Entry(List, &'a str),
 }
 
 /// Told what was seen, whether that is compiled (not disabled or in the tray), and how to get its place.
@@ -170,6 +171,9 @@ impl<'a> Scanner<'a, '_> {
             self.tell(Seen::GameCall { name, count: arguments.len(), event }, expr.at());
         }
         for (index, operand) in expr.operands().iter().enumerate() {
+            if let Some((list, id)) = self.list(call, index, operand).zip(operand.as_text()) {
+                self.tell(Seen::Entry(list, id), operand.at());
+            }
             match call
                 .and_then(|(name, arguments)| self.role(name, arguments, index))
                 .or_else(|| self.slot_role(operand))
@@ -205,7 +209,22 @@ impl<'a> Scanner<'a, '_> {
         Some((if is_shared { "variable" } else { &argument.kind }, argument.sets))
     }
 
-    /// Likewise for text in a slot that says what it holds, wherever the template puts it.
+    /// The list that an argument picks from: by the slot that it came from, or else by the call.
+    fn list(&self, call: Option<(&str, &[Expr])>, index: usize, argument: &Expr) -> Option<List> {
+        argument.as_text()?;
+        let slot = self.lowering.as_ref().and_then(|lowering| lowering.sites.get(argument.origin).slot);
+        slot.and_then(|slot| List::of_slot(slot.ty)).or_else(|| match call? {
+            ("object", _) => Some(List::Objects),
+            (name, arguments) if matches!(self.role(name, arguments, index), Some(("variable", _))) => {
+                Some(List::Variables)
+            }
+            (name, _) => {
+                List::of_slot(self.registry.callable(name)?.ids.iter().find(|(at, _)| *at == index)?.1.ty)
+            }
+        })
+    }
+
+    /// The kind of name in a slot that says what it holds, and whether the block sets it.
     fn slot_role(&self, expr: &Expr) -> Option<(&'a str, bool)> {
         expr.as_text()?;
         let slot = self.lowering.as_ref()?.sites.get(expr.origin).slot?;

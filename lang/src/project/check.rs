@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::Files;
 use super::folder::{Folder, Role};
-use crate::layout::{References, Scene, SceneObject};
+use crate::layout::{Checker, Scene, SceneObject};
 use crate::script::Locator;
 use crate::suggest::quoted;
 use crate::{Category, decode, json, script_name};
@@ -103,12 +103,12 @@ pub fn check_folder(files: &Files, standard: &[&str]) -> Vec<Checked> {
     {
         return checked;
     }
-    let references = References::of(&project);
+    let checker = Checker::of(&project);
     checked.extend(entries.iter().filter_map(|(path, role, name, text)| {
         let diagnostics = match role {
             Role::Manifest => missing_scripts(&manifest.scripts, files, text),
-            Role::Prefabs => references.check_prefabs(text),
-            Role::Scene => references.check_scene(name, text),
+            Role::Prefabs => checker.check_prefabs(text),
+            Role::Scene => checker.check_scene(name, text),
             _ => return None,
         };
         Some(Checked::new(path, text.clone(), diagnostics))

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::List;
 use crate::json::Format;
 use crate::registry::{Slot, SlotType};
 
@@ -84,15 +85,7 @@ impl ProjectData {
 
     /// The ids that a slot offers, with their names.
     pub fn entries<'a>(&'a self, slot: &'a Slot) -> impl Iterator<Item = (&'a String, &'a String)> {
-        let entries: &[Entry] = match slot.ty {
-            SlotType::Variable => &self.variables,
-            SlotType::Object => &self.prefabs,
-            SlotType::Sfx => &self.sounds,
-            SlotType::Music => &self.music,
-            SlotType::Entity => &self.objects,
-            SlotType::Scene => &self.scenes,
-            _ => &[],
-        };
+        let entries = List::of_slot(slot.ty).map_or(&[][..], |list| self.plain(list));
         let assets: &[Asset] = if slot.ty == SlotType::Asset { &self.assets } else { &[] };
         let of_kind = assets.iter().filter(|asset| slot.kind.as_ref().is_none_or(|kind| *kind == asset.kind));
         entries

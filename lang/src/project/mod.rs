@@ -4,6 +4,8 @@ mod check;
 mod data;
 mod folder;
 mod host;
+mod lists;
+mod references;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -13,6 +15,8 @@ use data::Manifest;
 pub use data::{Asset, Entry, ProjectData};
 pub use folder::{PathError, is_project_file};
 pub use host::{Host, Offer};
+pub use lists::{List, ListEntry, is_entry_name};
+pub use references::Target;
 
 use crate::layout::{AssetKind, Layout, Scene, SceneObject, Upload};
 use crate::{Category, Registry, Script, json};

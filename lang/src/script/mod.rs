@@ -161,6 +161,13 @@ impl Block {
 }
 
 impl Loose {
+    pub fn node(&self) -> Node<'_> {
+        match self {
+            Self::Sentence(sentence) => Node::Sentence(sentence),
+            Self::Block(block) => Node::Block(block),
+        }
+    }
+
     /// A copy of a block, or of a sentence without its sub-sentences.
     pub fn of(node: Node) -> Self {
         match node {

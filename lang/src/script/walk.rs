@@ -62,10 +62,7 @@ impl<'a> Node<'a> {
 impl Script {
     /// The top-level sentences, and then the tray.
     pub fn children(&self) -> impl Iterator<Item = (Position, Node<'_>)> {
-        let tray = self.loose.iter().map(|item| match item {
-            Loose::Sentence(sentence) => (Position::Tray, Node::Sentence(sentence)),
-            Loose::Block(block) => (Position::Tray, Node::Block(block)),
-        });
+        let tray = self.loose.iter().map(|item| (Position::Tray, item.node()));
         self.sentences.iter().map(|sentence| (Position::Sub, Node::Sentence(sentence))).chain(tray)
     }
 

@@ -29,7 +29,7 @@ pub struct NewAssignment {
 }
 
 /// What is left out stays as it is. `null` takes away a due date or a palette.
-#[derive(Deserialize, ToSchema)]
+#[derive(Clone, Deserialize, ToSchema)]
 pub struct AssignmentChange {
     name: Option<String>,
     instructions: Option<String>,

@@ -15,18 +15,17 @@ use form::{AssignmentChange, NewAssignment};
 pub use stored::Assignment;
 
 use super::access::{Attendee, Teacher};
-use super::copies::{self, Purpose};
-use super::grants::Scope;
+use super::copies::{self, Purpose, Repainting};
+use super::grants::{Audience, Scope};
 use super::{checks, grants, lessons, lock};
-use crate::api::Routes;
-use crate::app::App;
-use crate::folders::{self, NewProject};
+use crate::classes::Routes;
+use crate::classes::School;
+use crate::folders;
 use crate::platform::error::{Error, Result};
 use crate::platform::http::{Input, Path};
 use crate::platform::ids::{AssignmentId, ProjectId};
 use crate::platform::store::Flag;
-use crate::realtime::Change;
-use crate::{schedule, settings};
+use crate::versions::{self, NewProject};
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(list_assignments, create_assignment)).routes(routes!(
@@ -54,7 +53,10 @@ struct AssignmentEntry {
 
 /// The class's assignments, newest first.
 #[utoipa::path(get, path = "/classes/{class}/assignments", responses((status = 200, body = Vec<AssignmentEntry>)))]
-async fn list_assignments(State(app): State<App>, attendee: Attendee) -> Result<Json<Vec<AssignmentEntry>>> {
+async fn list_assignments(
+    State(school): State<School>,
+    attendee: Attendee,
+) -> Result<Json<Vec<AssignmentEntry>>> {
     let query = sqlx::query_as(
         "SELECT a.id, a.name, a.due_at, a.gallery, a.hidden,
                 COUNT(s.started_at) AS started, COUNT(s.handed_in_at) AS handed_in,
@@ -71,7 +73,7 @@ async fn list_assignments(State(app): State<App>, attendee: Attendee) -> Result<
          GROUP BY a.id, a.name, a.due_at, a.gallery, a.hidden, a.created_at ORDER BY a.created_at DESC, a.id",
     );
     let only = Some(attendee.id()).filter(|_| !attendee.teaches());
-    Ok(Json(query.bind(&attendee.class).bind(only).fetch_all(&app.store.read).await?))
+    Ok(Json(query.bind(&attendee.class).bind(only).fetch_all(&school.hub.store.read).await?))
 }
 
 /// Sets an assignment. It takes its own copy of the starter project, which the class's teachers can go on editing.
@@ -80,21 +82,24 @@ async fn list_assignments(State(app): State<App>, attendee: Attendee) -> Result<
     responses((status = 201, body = Assignment)),
 )]
 async fn create_assignment(
-    State(app): State<App>,
+    State(school): State<School>,
     teacher: Teacher,
     Input(form): Input<NewAssignment>,
 ) -> Result<(StatusCode, Json<Assignment>)> {
     teacher.require_active()?;
-    let (mut assignment, mut starter) = match (&form.starter, &form.lesson, &form.copy_of) {
+    let copy = async |assignment, project: &ProjectId| {
+        let original = school.versions.current(project).await?;
+        Ok::<_, Error>(((assignment, folders::read_sources(&original).await?), Some(original)))
+    };
+    let ((mut assignment, mut starter), original) = match (&form.starter, &form.lesson, &form.copy_of) {
         (Some(project), None, None) => {
-            require_member(&app, &teacher, project).await?;
-            (Assignment::blank(), folders::read(&app, project).await?)
+            require_member(&school, &teacher, project).await?;
+            copy(Assignment::blank(), project).await?
         }
-        (None, Some(lesson), None) => lessons::find(lesson)?,
+        (None, Some(lesson), None) => (lessons::find(lesson)?, None),
         (None, None, Some(original)) => {
-            let original = taught_by(&app, &teacher, original).await?;
-            let starter = folders::read(&app, original.starter()).await?;
-            (original.set_again(), starter)
+            let original = taught_by(&school, &teacher, original).await?;
+            copy(original.clone().set_again(), original.starter()).await?
         }
         _ => {
             return Err(Error::Invalid(
@@ -104,34 +109,37 @@ async fn create_assignment(
     };
     checks::make_room(&mut starter)?;
     form.details.apply(&mut assignment, &starter)?;
-    let starter = NewProject::of(starter)?;
+    let starter = original
+        .as_deref()
+        .into_iter()
+        .fold(NewProject::of(&school.versions, starter)?, NewProject::with_uploads_of);
 
-    let mut transaction = app.store.begin().await?;
+    let mut transaction = school.hub.begin().await?;
     lock(&mut transaction, &teacher.class).await?;
     assignment.class = teacher.class.clone();
     assignment.save(&mut transaction).await?;
-    let project = copies::create(&mut transaction, &teacher, &assignment, Purpose::Starter, &starter).await?;
-    grants::commit(&app, transaction, &teacher.class, Scope::Project(&project)).await?;
-    schedule::compile_soon(&app, &project);
-    Ok((StatusCode::CREATED, Json(Assignment::read(&app.store.read, &assignment.id).await?)))
+    let project =
+        copies::create(&school, &mut transaction, &teacher, &assignment, Purpose::Starter, &starter).await?;
+    grants::commit(transaction, &teacher.class, Scope::Project(&project)).await?;
+    Ok((StatusCode::CREATED, Json(Assignment::read(&school.hub.store.read, &assignment.id).await?)))
 }
 
-async fn require_member(app: &App, teacher: &Teacher, project: &ProjectId) -> Result<()> {
+async fn require_member(school: &School, teacher: &Teacher, project: &ProjectId) -> Result<()> {
     let query = sqlx::query(
         "SELECT 1 FROM members m JOIN projects p ON p.id = m.project_id
          WHERE p.id = $1 AND m.user_id = $2 AND p.deleted_at IS NULL",
     );
-    let found = query.bind(project).bind(teacher.id()).fetch_optional(&app.store.read).await?;
+    let found = query.bind(project).bind(teacher.id()).fetch_optional(&school.hub.store.read).await?;
     found.map(drop).ok_or_else(|| Error::NotFound("such starter project".to_owned()))
 }
 
-async fn taught_by(app: &App, teacher: &Teacher, id: &AssignmentId) -> Result<Assignment> {
+async fn taught_by(school: &School, teacher: &Teacher, id: &AssignmentId) -> Result<Assignment> {
     let query = sqlx::query(
         "SELECT 1 FROM assignments a JOIN class_members m ON m.class_id = a.class_id
          WHERE a.id = $1 AND m.user_id = $2 AND m.role = 'teacher'",
     );
-    match query.bind(id).bind(teacher.id()).fetch_optional(&app.store.read).await? {
-        Some(_) => Assignment::read(&app.store.read, id).await,
+    match query.bind(id).bind(teacher.id()).fetch_optional(&school.hub.store.read).await? {
+        Some(_) => Assignment::read(&school.hub.store.read, id).await,
         None => Err(Error::NotFound("such assignment to copy".to_owned())),
     }
 }
@@ -149,11 +157,11 @@ async fn require_unstarted(connection: &mut AnyConnection, id: &AssignmentId, de
 /// An assignment. A student gets it without its starter and the text of its checks.
 #[utoipa::path(get, path = "/assignments/{assignment}", responses((status = 200, body = Assignment)))]
 async fn get_assignment(
-    State(app): State<App>,
+    State(school): State<School>,
     attendee: Attendee,
     Path(id): Path<AssignmentId>,
 ) -> Result<Json<Assignment>> {
-    Ok(Json(Assignment::read(&app.store.read, &id).await?.shown_to(attendee.role)))
+    Ok(Json(Assignment::read(&school.hub.store.read, &id).await?.shown_to(attendee.role)))
 }
 
 /// Changes an assignment. A new palette also reaches the copies that students have already started.
@@ -162,50 +170,58 @@ async fn get_assignment(
     responses((status = 200, body = Assignment)),
 )]
 async fn change_assignment(
-    State(app): State<App>,
+    State(school): State<School>,
     teacher: Teacher,
     Path(id): Path<AssignmentId>,
     Input(change): Input<AssignmentChange>,
 ) -> Result<Json<Assignment>> {
     teacher.require_active()?;
-    let before = Assignment::read(&app.store.read, &id).await?;
-    let starter = folders::read_without(&app, before.starter(), folders::LeftOut::Uploads).await?;
-    let mut transaction = app.store.begin().await?;
-    lock(&mut transaction, &teacher.class).await?;
-    let mut assignment = Assignment::read(&mut *transaction, &id).await?;
-    let old_palette = assignment.palette.clone();
-    change.apply(&mut assignment, &starter)?;
-    if assignment.hidden {
-        require_unstarted(&mut transaction, &id, "hidden").await?;
+    loop {
+        let mut planned = Assignment::read(&school.hub.store.read, &id).await?;
+        let starter = folders::read_sources(&*school.versions.current(planned.starter()).await?).await?;
+        let old_palette = planned.palette.clone();
+        change.clone().apply(&mut planned, &starter)?;
+        let repainting = match planned.palette == old_palette {
+            true => None,
+            false => Some(Repainting::plan(&school, &teacher, &planned, starter.clone()).await?),
+        };
+
+        let mut transaction = school.hub.begin().await?;
+        lock(&mut transaction, &teacher.class).await?;
+        let mut assignment = Assignment::read(&mut *transaction, &id).await?;
+        if assignment.palette != old_palette {
+            continue;
+        }
+        change.clone().apply(&mut assignment, &starter)?;
+        if assignment.hidden {
+            require_unstarted(&mut transaction, &id, "hidden").await?;
+        }
+        if let Some(repainting) = repainting
+            && !repainting.write(&mut transaction, &assignment).await?
+        {
+            continue;
+        }
+        assignment.save(&mut transaction).await?;
+        grants::announce(&mut transaction, Audience::Assignment(&id)).await?;
+        transaction.commit().await?;
+        return Ok(Json(assignment));
     }
-    assignment.save(&mut transaction).await?;
-    let repainted = match assignment.palette == old_palette {
-        true => Vec::new(),
-        false => copies::apply_palette(&mut transaction, &assignment, starter).await?,
-    };
-    transaction.commit().await?;
-    for project in repainted {
-        settings::inputs_changed(&app, &project, Change::Registry);
-    }
-    grants::announce(&app, &teacher.class, Some(&id)).await?;
-    Ok(Json(assignment))
 }
 
 /// Deletes an assignment with its starter, unless a student has started it.
 #[utoipa::path(delete, path = "/assignments/{assignment}", responses((status = 204)))]
 async fn delete_assignment(
-    State(app): State<App>,
+    State(school): State<School>,
     teacher: Teacher,
     Path(id): Path<AssignmentId>,
 ) -> Result<StatusCode> {
     teacher.require_active()?;
-    let mut transaction = app.store.begin().await?;
+    let mut transaction = school.hub.begin().await?;
     lock(&mut transaction, &teacher.class).await?;
     require_unstarted(&mut transaction, &id, "deleted").await?;
     let held = [Assignment::read(&mut *transaction, &id).await?.starter().clone()];
-    settings::erase(&mut transaction, &held).await?;
+    versions::erase(&mut transaction, &held).await?;
     sqlx::query("DELETE FROM assignments WHERE id = $1").bind(&id).execute(&mut *transaction).await?;
     transaction.commit().await?;
-    settings::erased(&app, &held);
     Ok(StatusCode::NO_CONTENT)
 }

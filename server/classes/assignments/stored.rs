@@ -10,7 +10,7 @@ use utoipa::ToSchema;
 use crate::classes::access::ClassRole;
 use crate::classes::checks::TextCheck;
 use crate::platform::error::Result;
-use crate::platform::ids::{AssignmentId, ClassId, ProjectId, hash};
+use crate::platform::ids::{AssignmentId, ClassId, ProjectId, Version, hash};
 use crate::platform::store::now;
 
 #[derive(Clone, Serialize, ToSchema)]
@@ -65,14 +65,14 @@ impl Assignment {
     pub async fn read(database: impl AnyExecutor<'_>, id: &AssignmentId) -> Result<Self> {
         let query = sqlx::query(
             "SELECT a.class_id, a.name, a.instructions, a.due_at, a.palette, a.checks, a.gallery, a.hidden,
-                    p.id AS starter, p.revision + p.layout + p.edition AS changes
+                    p.id AS starter, p.version
              FROM assignments a JOIN class_projects h ON h.assignment_id = a.id AND h.kind = 'starter'
                   JOIN projects p ON p.id = h.project_id
              WHERE a.id = $1",
         );
         let row: AnyRow = query.bind(id).fetch_one(database).await?;
         let (checks, palette): (String, Option<String>) = (row.try_get("checks")?, row.try_get("palette")?);
-        let changes: i64 = row.try_get("changes")?;
+        let version: Version = row.try_get("version")?;
         Ok(Self {
             id: id.clone(),
             class: row.try_get("class_id")?,
@@ -84,7 +84,7 @@ impl Assignment {
             gallery: row.try_get::<i64, _>("gallery")? != 0,
             hidden: row.try_get::<i64, _>("hidden")? != 0,
             starter: row.try_get("starter")?,
-            checks_basis: hash(format!("{} {id} {changes} {checks}", env!("CARGO_PKG_VERSION"))),
+            checks_basis: hash(format!("{} {id} {version} {checks}", env!("CARGO_PKG_VERSION"))),
         })
     }
 

@@ -18,7 +18,7 @@ pub use blocks::{make_room, strip};
 pub use subject::Subject;
 
 use super::assignments::Assignment;
-use crate::app::App;
+use crate::classes::School;
 use crate::folders;
 use crate::platform::blocking;
 use crate::platform::error::{Error, Result};
@@ -67,9 +67,10 @@ pub fn accept(checks: Vec<TextCheck>, registry: &Registry) -> Result<Vec<TextChe
 pub struct Suite(Vec<(String, Option<String>)>);
 
 impl Suite {
-    pub async fn of(app: &App, assignment: &Assignment) -> Result<Arc<Self>> {
+    pub async fn of(school: &School, assignment: &Assignment) -> Result<Arc<Self>> {
         let read = async {
-            let starter = folders::read_without(app, assignment.starter(), folders::LeftOut::Uploads).await?;
+            let starter =
+                folders::read_sources(&*school.versions.current(assignment.starter()).await?).await?;
             Ok(Arc::new(blocking(|| Self::new(&assignment.checks, &starter))))
         };
         SUITES.get_or_insert_async(&assignment.checks_basis, read).await

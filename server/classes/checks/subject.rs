@@ -38,11 +38,6 @@ impl Subject {
         subject
     }
 
-    /// For a project with a file that is past a limit. It fails its own checks, and holds up nobody else's.
-    pub fn unreadable(file: String) -> Self {
-        Self { errors: 1, broken: Some(file), ..Self::default() }
-    }
-
     fn count(&mut self, sentences: &[Sentence]) {
         for sentence in sentences.iter().filter(|sentence| !sentence.disabled) {
             self.sentences += usize::from(!sentence.when.is_empty() || !sentence.then.is_empty());

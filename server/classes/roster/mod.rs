@@ -22,14 +22,15 @@ use sheet::{Row, Sheet};
 use super::access::Teacher;
 use super::grants::Scope;
 use super::{grants, joining, lock};
+use crate::accounts::passwords;
 use crate::accounts::users::{self, Account, Kind, username_key};
-use crate::accounts::{Person, passwords};
-use crate::api::Routes;
-use crate::app::App;
+use crate::classes::Routes;
+use crate::classes::School;
 use crate::platform::blocking;
 use crate::platform::error::{Error, Result};
 use crate::platform::http::{File, Query, clean_name};
 use crate::platform::limits::MAX_JSON_BYTES;
+use crate::platform::people::Person;
 use crate::platform::store::Store;
 
 /// Few enough that other people's logins still get their turn.
@@ -84,7 +85,7 @@ enum Entrant {
     request_body(content = String, content_type = "text/csv"), responses((status = 200, body = Roster)),
 )]
 async fn import_roster(
-    State(app): State<App>,
+    State(school): State<School>,
     teacher: Teacher,
     Query(options): Query<ImportOptions>,
     file: File<MAX_JSON_BYTES>,
@@ -98,9 +99,9 @@ async fn import_roster(
     };
     let Sheet { rows, mut left_out } = blocking(|| sheet::read(&text)).map_err(Error::Invalid)?;
     joining::check_room(rows.len())?;
-    let entrants = plan(&app.store, &teacher, rows).await?;
+    let entrants = plan(&school.hub.store, &teacher, rows).await?;
     if options.preview != Some(true) {
-        admit(&app, &teacher, &entrants).await?;
+        admit(&school, &teacher, &entrants).await?;
     }
     let mut cards = Vec::new();
     for entrant in entrants {
@@ -203,7 +204,7 @@ impl Planner<'_> {
     }
 }
 
-async fn admit(app: &App, teacher: &Teacher, entrants: &[Entrant]) -> Result<()> {
+async fn admit(school: &School, teacher: &Teacher, entrants: &[Entrant]) -> Result<()> {
     let (mut newcomers, mut known) = (Vec::new(), Vec::new());
     for entrant in entrants {
         match entrant {
@@ -218,7 +219,7 @@ async fn admit(app: &App, teacher: &Teacher, entrants: &[Entrant]) -> Result<()>
     let accounts = stream::iter(newcomers).map(tokio::spawn).buffered(HASHES_AT_ONCE);
     let accounts: Vec<Result<Account>> = accounts.try_collect().await.map_err(anyhow::Error::from)?;
 
-    let mut transaction = app.store.begin().await?;
+    let mut transaction = school.hub.begin().await?;
     lock(&mut transaction, &teacher.class).await?;
     for account in accounts {
         let user = account?.of_kind(Kind::Student).insert(&mut transaction).await?;
@@ -227,5 +228,5 @@ async fn admit(app: &App, teacher: &Teacher, entrants: &[Entrant]) -> Result<()>
     for student in known {
         joining::enrol(&mut transaction, &teacher.class, student, false).await?;
     }
-    grants::commit(app, transaction, &teacher.class, Scope::Class).await
+    grants::commit(transaction, &teacher.class, Scope::Class).await
 }

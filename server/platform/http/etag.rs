@@ -4,7 +4,7 @@ use std::convert::Infallible;
 
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
-use axum::http::{StatusCode, header};
+use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum_extra::TypedHeader;
 use axum_extra::headers::{ETag, HeaderMapExt, IfMatch, IfNoneMatch};
@@ -20,11 +20,15 @@ impl<S: Sync> FromRequestParts<S> for Conditions {
     type Rejection = Infallible;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Infallible> {
-        Ok(Self { if_match: parts.headers.typed_get(), if_none_match: parts.headers.typed_get() })
+        Ok(Self::of(&parts.headers))
     }
 }
 
 impl Conditions {
+    pub fn of(request: &HeaderMap) -> Self {
+        Self { if_match: request.typed_get(), if_none_match: request.typed_get() }
+    }
+
     pub fn header(tag: &str) -> TypedHeader<ETag> {
         TypedHeader(format!("\"{tag}\"").parse().expect("a hash is a valid entity tag"))
     }

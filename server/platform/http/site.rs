@@ -1,12 +1,11 @@
 //! How browsers reach this server: directly, across a classroom's network, or through a proxy.
 
 use std::net::{IpAddr, SocketAddr};
+use std::sync::Arc;
 
 use axum::extract::{ConnectInfo, Request, State};
 use ipnet::IpNet;
 use url::Url;
-
-use crate::app::App;
 
 pub struct Site {
     pub address: SocketAddr,
@@ -50,9 +49,9 @@ impl Site {
 
 /// Replaces a trusted proxy's address with its client's. Each proxy adds the address that it saw to the end of
 /// `X-Forwarded-For`, so the client is the last one that is not a trusted proxy; what stands before is its own word.
-pub async fn see_through_proxies(State(app): State<App>, mut request: Request) -> Request {
+pub async fn see_through_proxies(State(site): State<Arc<Site>>, mut request: Request) -> Request {
     let is_trusted =
-        |address: IpAddr| app.site.trusted_proxies.iter().any(|net| net.contains(&address.to_canonical()));
+        |address: IpAddr| site.trusted_proxies.iter().any(|net| net.contains(&address.to_canonical()));
     if request.extensions().get::<ConnectInfo<SocketAddr>>().is_some_and(|peer| is_trusted(peer.ip())) {
         let lists =
             request.headers().get_all("x-forwarded-for").into_iter().map(|list| list.to_str().unwrap_or(""));

@@ -18,7 +18,7 @@ use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{AnyConnection, AnyPool, Executor};
 use tokio::sync::{Mutex, Notify};
 
-pub type Transaction = sqlx::Transaction<'static, sqlx::Any>;
+pub type SqlTransaction = sqlx::Transaction<'static, sqlx::Any>;
 
 #[derive(Clone, Debug)]
 pub enum Location {
@@ -95,7 +95,7 @@ const SQLITE_SETTINGS: &str =
 const POSTGRES_SERVER_LOCK: i64 = i64::from_be_bytes(*b"\0\0\0prose");
 
 impl Store {
-    pub async fn begin(&self) -> sqlx::Result<Transaction> {
+    pub async fn begin(&self) -> sqlx::Result<SqlTransaction> {
         match self.location {
             // A deferred transaction that reads and then writes fails at once if another process wrote.
             Location::Sqlite(_) => self.write.begin_with("BEGIN IMMEDIATE").await,
@@ -104,13 +104,13 @@ impl Store {
     }
 
     /// For work that can wait. However much of it there is, only one transaction queues ahead of a save.
-    pub async fn begin_behind_others(&self) -> sqlx::Result<Transaction> {
+    pub async fn begin_behind_others(&self) -> sqlx::Result<SqlTransaction> {
         let _place = self.background.lock().await;
         self.begin().await
     }
 
     /// Every query in it sees the same moment, and no writer waits for it.
-    pub async fn begin_reading(&self) -> sqlx::Result<Transaction> {
+    pub async fn begin_reading(&self) -> sqlx::Result<SqlTransaction> {
         match self.location {
             Location::Sqlite(_) => self.read.begin().await,
             Location::Postgres(_) => {
@@ -158,11 +158,32 @@ impl Store {
     }
 
     /// Waits until no other node holds the lock called `name`, and holds it until the result is dropped.
-    pub async fn lock_across_nodes(&self, name: &str) -> sqlx::Result<Transaction> {
+    pub async fn lock_across_nodes(&self, name: &str) -> sqlx::Result<SqlTransaction> {
         let mut transaction = self.locks.begin().await?;
-        let lock = sqlx::query("SELECT 1 FROM pg_advisory_xact_lock(hashtextextended($1, 0))");
-        lock.bind(name).execute(&mut *transaction).await?;
+        self.lock(&mut transaction, name, false).await?;
         Ok(transaction)
+    }
+
+    /// Ends a `SELECT` whose rows are about to be updated, so that they are locked in its order.
+    pub fn locking_rows(&self) -> &'static str {
+        if let Location::Postgres(_) = self.location { "FOR NO KEY UPDATE" } else { "" }
+    }
+
+    /// Holds the lock called `name` until the connection's transaction ends. SQLite's one writer needs none.
+    pub async fn lock(
+        &self,
+        connection: &mut AnyConnection,
+        name: &str,
+        is_shared: bool,
+    ) -> sqlx::Result<()> {
+        if let Location::Postgres(_) = self.location {
+            let lock = sqlx::query(match is_shared {
+                true => "SELECT 1 FROM pg_advisory_xact_lock_shared(hashtextextended($1, 0))",
+                false => "SELECT 1 FROM pg_advisory_xact_lock(hashtextextended($1, 0))",
+            });
+            lock.bind(name).execute(connection).await?;
+        }
+        Ok(())
     }
 
     pub async fn close(&self) {
@@ -183,12 +204,10 @@ impl From<Flag> for bool {
     }
 }
 
-/// In the order in which they are created, so each comes after those that it refers to.
-pub fn tables() -> Vec<String> {
-    let definitions =
-        SQLITE_MIGRATIONS.iter().flat_map(|migration| migration.sql.as_str().split("CREATE TABLE ").skip(1));
-    definitions.filter_map(|definition| definition.split_whitespace().next()).map(str::to_owned).collect()
-}
+/// Each comes after those that it refers to.
+pub const TABLES: &str = "users identities projects members tokens blobs changes files older_files scripts documents \
+    document_log checkpoints named_versions threads comments thread_reads builds compiles parts releases \
+    release_scripts channels shared_runs classes class_members assignments works work_members class_projects";
 
 /// `VALUES ($1, $2), ($3, $4)`, for a statement that takes many rows at once.
 pub fn values(rows: usize, columns: usize) -> String {

@@ -14,27 +14,33 @@ use sqlx::{AnyPool, ConnectOptions, Executor};
 use super::{Location, POSTGRES_MIGRATIONS, SQLITE_MIGRATIONS, SQLITE_SETTINGS, Store};
 
 impl Store {
-    /// Connects, and creates or updates the tables.
-    pub async fn open(location: &Location) -> anyhow::Result<Self> {
-        Self::connect(location).await?.migrated().await
-    }
-
-    /// So that a mistyped folder or database is not taken for an empty store.
-    pub async fn open_existing(location: &Location) -> anyhow::Result<Self> {
+    /// Refuses a store that is not there, so that a mistyped folder or database is not taken for an empty one.
+    pub async fn connect_existing(location: &Location) -> anyhow::Result<Self> {
         let missing =
             || format!("there is no database at {location}; name the server's with --data or --database");
         if let Location::Sqlite(path) = location {
             ensure!(path.try_exists().with_context(|| format!("cannot read {location}"))?, missing());
         }
         let store = Self::connect(location).await?;
-        if let Location::Postgres(_) = location {
-            let table = sqlx::query("SELECT 1 WHERE to_regclass('_sqlx_migrations') IS NOT NULL");
-            ensure!(table.fetch_optional(&store.read).await?.is_some(), missing());
-        }
-        store.migrated().await
+        ensure!(matches!(location, Location::Sqlite(_)) || store.schema().await?.is_some(), missing());
+        Ok(store)
     }
 
-    async fn connect(location: &Location) -> anyhow::Result<Self> {
+    /// The number of the last migration that it has had.
+    pub async fn schema(&self) -> anyhow::Result<Option<i64>> {
+        let table = sqlx::query(match self.location {
+            Location::Sqlite(_) => "SELECT 1 FROM sqlite_schema WHERE name = '_sqlx_migrations'",
+            Location::Postgres(_) => "SELECT 1 WHERE to_regclass('_sqlx_migrations') IS NOT NULL",
+        });
+        if table.fetch_optional(&self.read).await.map_err(plainly)?.is_none() {
+            return Ok(None);
+        }
+        let query = sqlx::query_scalar("SELECT MAX(version) FROM _sqlx_migrations");
+        query.fetch_one(&self.read).await.map_err(plainly)
+    }
+
+    /// Its tables may be missing or out of date. `operations::open` sees to that.
+    pub async fn connect(location: &Location) -> anyhow::Result<Self> {
         sqlx::any::install_default_drivers();
         let pools = match location {
             Location::Sqlite(path) => connect_sqlite(path).await,
@@ -46,13 +52,13 @@ impl Store {
         Ok(Self { read, write, locks, background, erased, location: location.clone() })
     }
 
-    async fn migrated(self) -> anyhow::Result<Self> {
+    pub async fn migrate_to(&self, schema: i64) -> anyhow::Result<()> {
         let (location, migrations) = match &self.location {
             location @ Location::Sqlite(_) => (location, &SQLITE_MIGRATIONS),
             location @ Location::Postgres(_) => (location, &POSTGRES_MIGRATIONS),
         };
-        match migrations.run(&self.write).await {
-            Ok(()) => Ok(self),
+        match migrations.run_to(schema, &self.write).await {
+            Ok(()) => Ok(()),
             Err(MigrateError::VersionMissing(_)) => bail!(OtherVersion("a newer Prose Studio")),
             Err(MigrateError::VersionMismatch(_)) => {
                 bail!(OtherVersion("an unreleased build of Prose Studio"))

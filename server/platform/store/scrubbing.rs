@@ -6,10 +6,10 @@
 
 use std::time::Duration;
 
-use sqlx::Executor;
+use sqlx::{AnyConnection, Executor};
 use tokio::time::{Instant, sleep};
 
-use super::{Location, SQLITE_SETTINGS, Store, Transaction};
+use super::{Location, SQLITE_SETTINGS, Store};
 
 const REST_AFTER_A_READER: Duration = Duration::from_secs(1);
 /// Saves wait during each try, and a full disk does not mend itself soon.
@@ -17,13 +17,13 @@ const REST_AFTER_A_FAILURE: Duration = Duration::from_secs(600);
 
 impl Store {
     /// The need for a scrub is committed with the erasure, so it outlasts a crash.
-    pub async fn commit_erasure(&self, mut transaction: Transaction) -> sqlx::Result<()> {
+    pub async fn scrub_after(&self, transaction: &mut AnyConnection) -> sqlx::Result<()> {
         if let Location::Sqlite(_) = self.location {
             transaction.execute("PRAGMA user_version = 1").await?;
-            // Now, since the caller may hang up during the commit. The scrub waits for this connection anyway.
+            // The scrub waits for this connection, so it starts after the commit.
             self.erased.notify_one();
         }
-        transaction.commit().await
+        Ok(())
     }
 
     pub async fn keep_scrubbing(self) {

@@ -7,7 +7,7 @@ mod threads;
 
 pub use reading::texts_by;
 
-use crate::api::Routes;
+use crate::projects::Routes;
 
 pub fn routes() -> Routes {
     reading::routes().merge(threads::routes()).merge(posts::routes())

@@ -8,16 +8,16 @@ use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::threads;
-use crate::api::Routes;
-use crate::app::App;
+use crate::accounts::Commenter;
 use crate::platform::error::{Error, Result};
 use crate::platform::http::{Input, Path, clean_text};
 use crate::platform::ids::{ProjectId, ScriptId, ThreadId, UserId};
 use crate::platform::limits::{MAX_COMMENT_CHARS, MAX_COMMENTS};
+use crate::platform::people::Role;
 use crate::platform::store::now;
-use crate::projects::{Commenter, Role};
-use crate::realtime::Change;
-use crate::scripts::catalog;
+use crate::projects::Routes;
+use crate::realtime::Hub;
+use crate::realtime::Topic;
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(reply)).routes(routes!(edit_comment, delete_comment))
@@ -73,7 +73,6 @@ pub async fn add(
 
 /// Locks the script too.
 async fn author_of(connection: &mut AnyConnection, (script, thread, number): &Address) -> Result<UserId> {
-    catalog::lock(connection, script).await?;
     let query = sqlx::query_scalar(
         "SELECT c.author_id FROM comments c JOIN threads t ON t.id = c.thread_id
          WHERE t.script_id = $1 AND t.id = $2 AND c.number = $3",
@@ -87,17 +86,16 @@ async fn author_of(connection: &mut AnyConnection, (script, thread, number): &Ad
     post, path = "/scripts/{script}/threads/{thread}/comments", request_body = CommentForm, responses((status = 204)),
 )]
 async fn reply(
-    State(app): State<App>,
+    State(hub): State<Hub>,
     Commenter { project, login, .. }: Commenter,
     Path((script, thread)): Path<(ScriptId, ThreadId)>,
     Input(form): Input<CommentForm>,
 ) -> Result<StatusCode> {
     let text = clean(&form.text)?;
-    let mut transaction = app.store.begin().await?;
-    catalog::lock(&mut transaction, &script).await?;
+    let mut transaction = hub.begin().await?;
+    transaction.lock(&project, Topic::Comments).await?;
     add(&mut transaction, &script, &thread, &login.user.person.id, &text).await?;
     transaction.commit().await?;
-    app.connections.changed(&project, Change::Comments);
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -107,13 +105,14 @@ async fn reply(
     responses((status = 204)),
 )]
 async fn edit_comment(
-    State(app): State<App>,
+    State(hub): State<Hub>,
     Commenter { project, login, .. }: Commenter,
     Path(address): Path<Address>,
     Input(form): Input<CommentForm>,
 ) -> Result<StatusCode> {
     let text = clean(&form.text)?;
-    let mut transaction = app.store.begin().await?;
+    let mut transaction = hub.begin().await?;
+    transaction.lock(&project, Topic::Comments).await?;
     if author_of(&mut transaction, &address).await? != login.user.person.id {
         return Err(Error::Forbidden("Only its author can change a comment.".to_owned()));
     }
@@ -122,7 +121,6 @@ async fn edit_comment(
         sqlx::query("UPDATE comments SET text = $1, edited_at = $2 WHERE thread_id = $3 AND number = $4");
     query.bind(text).bind(now()).bind(thread).bind(number).execute(&mut *transaction).await?;
     transaction.commit().await?;
-    app.connections.changed(&project, Change::Comments);
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -140,11 +138,12 @@ async fn teaches(connection: &mut AnyConnection, user: &UserId, project: &Projec
 /// last comment.
 #[utoipa::path(delete, path = "/scripts/{script}/threads/{thread}/comments/{number}", responses((status = 204)))]
 async fn delete_comment(
-    State(app): State<App>,
-    Commenter { project, login, role }: Commenter,
+    State(hub): State<Hub>,
+    Commenter { project, login, role, .. }: Commenter,
     Path(address): Path<Address>,
 ) -> Result<StatusCode> {
-    let mut transaction = app.store.begin().await?;
+    let mut transaction = hub.begin().await?;
+    transaction.lock(&project, Topic::Comments).await?;
     let caller = &login.user.person.id;
     if author_of(&mut transaction, &address).await? != *caller
         && role != Role::Owner
@@ -162,6 +161,5 @@ async fn delete_comment(
     );
     query.bind(thread).execute(&mut *transaction).await?;
     transaction.commit().await?;
-    app.connections.changed(&project, Change::Comments);
     Ok(StatusCode::NO_CONTENT)
 }

@@ -12,14 +12,14 @@ use sqlx::{FromRow, Row};
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use crate::accounts::Person;
-use crate::api::Routes;
-use crate::app::App;
+use crate::accounts::Viewer;
 use crate::platform::error::Result;
 use crate::platform::http::{Input, Path};
 use crate::platform::ids::{ProjectId, ScriptId, ThreadId, UserId};
+use crate::platform::people::Person;
 use crate::platform::store::Store;
-use crate::projects::Viewer;
+use crate::projects::Routes;
+use crate::realtime::Hub;
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(list_threads)).routes(routes!(mark_seen)).routes(routes!(count_comments))
@@ -58,7 +58,7 @@ struct Comment {
 /// A script's threads, oldest first.
 #[utoipa::path(get, path = "/scripts/{script}/threads", responses((status = 200, body = Vec<Thread>)))]
 async fn list_threads(
-    State(app): State<App>,
+    State(hub): State<Hub>,
     viewer: Viewer,
     Path(script): Path<ScriptId>,
 ) -> Result<Json<Vec<Thread>>> {
@@ -71,7 +71,7 @@ async fn list_threads(
          WHERE t.script_id = $1 ORDER BY c.number",
     );
     let mut comments: HashMap<ThreadId, Vec<Comment>> = HashMap::new();
-    for row in query.bind(&script).bind(&reader.id).fetch_all(&app.store.read).await? {
+    for row in query.bind(&script).bind(&reader.id).fetch_all(&hub.store.read).await? {
         let (number, author) = (row.try_get("number")?, Person::from_row(&row)?);
         comments.entry(row.try_get("thread_id")?).or_default().push(Comment {
             unread: author.id != reader.id && number > row.try_get::<i64, _>("seen")?,
@@ -87,7 +87,7 @@ async fn list_threads(
          WHERE t.script_id = $1 ORDER BY t.created_at, t.id",
     );
     let mut threads = Vec::new();
-    for (id, uid, quote, resolved_at, resolved_by) in query.bind(&script).fetch_all(&app.store.read).await? {
+    for (id, uid, quote, resolved_at, resolved_by) in query.bind(&script).fetch_all(&hub.store.read).await? {
         // Erasing an account takes its comments, which may leave a thread with none.
         let Some(comments) = comments.remove(&id) else { continue };
         let quote = quote.map(RawValue::from_string).transpose()?;
@@ -105,7 +105,7 @@ struct Seen {
 /// Marks a thread's comments as read, for the caller alone.
 #[utoipa::path(put, path = "/scripts/{script}/threads/{thread}/seen", request_body = Seen, responses((status = 204)))]
 async fn mark_seen(
-    State(app): State<App>,
+    State(hub): State<Hub>,
     viewer: Viewer,
     Path((script, thread)): Path<(ScriptId, ThreadId)>,
     Input(Seen { number }): Input<Seen>,
@@ -121,7 +121,7 @@ async fn mark_seen(
     .bind(&script)
     .bind(&viewer.login.user.person.id)
     .bind(number)
-    .execute(&app.store.write)
+    .execute(&hub.store.write)
     .await?;
     Ok(StatusCode::NO_CONTENT)
 }
@@ -137,15 +137,15 @@ struct CommentCount {
 
 /// The counts of each script that has comments.
 #[utoipa::path(get, path = "/projects/{project}/comments", responses((status = 200, body = Vec<CommentCount>)))]
-async fn count_comments(State(app): State<App>, viewer: Viewer) -> Result<Json<Vec<CommentCount>>> {
+async fn count_comments(State(hub): State<Hub>, viewer: Viewer) -> Result<Json<Vec<CommentCount>>> {
     let query = sqlx::query_as(
         "SELECT s.id AS script, COUNT(DISTINCT CASE WHEN t.resolved_at IS NULL THEN t.id END) AS open,
                 COUNT(CASE WHEN c.author_id <> $2 AND c.number > COALESCE(r.number, 0) THEN 1 END) AS unread
          FROM scripts s JOIN threads t ON t.script_id = s.id JOIN comments c ON c.thread_id = t.id
          LEFT JOIN thread_reads r ON r.thread_id = t.id AND r.user_id = $2
-         WHERE s.project_id = $1 AND s.deleted_at IS NULL GROUP BY s.id",
+         WHERE s.project_id = $1 AND s.name_key IS NOT NULL GROUP BY s.id",
     );
-    Ok(Json(query.bind(&viewer.project).bind(&viewer.login.user.person.id).fetch_all(&app.store.read).await?))
+    Ok(Json(query.bind(&viewer.project).bind(&viewer.login.user.person.id).fetch_all(&hub.store.read).await?))
 }
 
 /// All that someone has written in a project's threads, oldest first.

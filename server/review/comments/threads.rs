@@ -10,16 +10,16 @@ use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::posts;
-use crate::api::Routes;
-use crate::app::App;
+use crate::accounts::Commenter;
 use crate::platform::blocking;
 use crate::platform::error::{Error, Result};
 use crate::platform::http::{Input, Path};
 use crate::platform::ids::{ScriptId, ThreadId};
 use crate::platform::store::now;
-use crate::projects::Commenter;
-use crate::realtime::Change;
-use crate::scripts::{self, catalog};
+use crate::projects::Routes;
+use crate::realtime::Hub;
+use crate::realtime::Topic;
+use crate::versions::Versions;
 
 /// Of something bigger, only its kind is kept.
 const QUOTE_BYTES: usize = 8 * 1024;
@@ -63,7 +63,7 @@ fn quote(tree: &Script, uid: &str) -> Result<String> {
     post, path = "/scripts/{script}/threads", request_body = ThreadForm, responses((status = 201, body = StartedThread)),
 )]
 async fn start_thread(
-    State(app): State<App>,
+    State(versions): State<Versions>,
     Commenter { project, login, .. }: Commenter,
     Path(script): Path<ScriptId>,
     Input(form): Input<ThreadForm>,
@@ -71,14 +71,14 @@ async fn start_thread(
     let text = posts::clean(&form.text)?;
     let quote = match &form.uid {
         Some(uid) => {
-            let tree = scripts::tree(&app, &project, &script).await?;
+            let tree = versions.current(&project).await?.tree(&script).await?;
             Some(blocking(|| quote(&tree, uid))?)
         }
         None => None,
     };
     let id = ThreadId::random();
-    let mut transaction = app.store.begin().await?;
-    catalog::lock(&mut transaction, &script).await?;
+    let mut transaction = versions.hub.begin().await?;
+    transaction.lock(&project, Topic::Comments).await?;
     sqlx::query("INSERT INTO threads (id, script_id, uid, quote, created_at) VALUES ($1, $2, $3, $4, $5)")
         .bind(&id)
         .bind(&script)
@@ -89,7 +89,6 @@ async fn start_thread(
         .await?;
     posts::add(&mut transaction, &script, &id, &login.user.person.id, &text).await?;
     transaction.commit().await?;
-    app.connections.changed(&project, Change::Comments);
     Ok((StatusCode::CREATED, Json(StartedThread { id })))
 }
 
@@ -101,11 +100,13 @@ struct Resolution {
 /// Resolves a thread, or opens it again.
 #[utoipa::path(patch, path = "/scripts/{script}/threads/{thread}", request_body = Resolution, responses((status = 204)))]
 async fn resolve_thread(
-    State(app): State<App>,
+    State(hub): State<Hub>,
     Commenter { project, login, .. }: Commenter,
     Path((script, thread)): Path<(ScriptId, ThreadId)>,
     Input(Resolution { resolved }): Input<Resolution>,
 ) -> Result<StatusCode> {
+    let mut transaction = hub.begin().await?;
+    transaction.lock(&project, Topic::Comments).await?;
     sqlx::query(
         "UPDATE threads SET resolved_at = $1, resolver_id = $2 WHERE id = $3 AND script_id = $4 RETURNING id",
     )
@@ -113,10 +114,9 @@ async fn resolve_thread(
     .bind(resolved.then_some(login.user.person.id))
     .bind(&thread)
     .bind(&script)
-    .fetch_all(&app.store.write)
+    .fetch_optional(&mut *transaction)
     .await?
-    .pop()
     .ok_or_else(missing)?;
-    app.connections.changed(&project, Change::Comments);
+    transaction.commit().await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -6,14 +6,14 @@ use serde::Serialize;
 use sqlx::AssertSqlSafe;
 use utoipa::ToSchema;
 
-use crate::accounts::Person;
 use crate::platform::error::Result;
+use crate::platform::people::Person;
 use crate::platform::store::{self, Store};
 
 const IDS_IN_A_STATEMENT: usize = 100;
 
 /// Null for an account that has been erased.
-#[derive(Serialize, ToSchema)]
+#[derive(Clone, Serialize, ToSchema)]
 pub struct Author(Option<Person>);
 
 pub struct Authors(HashMap<String, Person>);

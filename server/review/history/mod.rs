@@ -1,15 +1,18 @@
-//! A script's past, read from its log. A version is a position of the log, and 0 is the empty script before it.
-//! See `docs/history.md`.
+//! The past of a script and of a project. A script's own version is a position of its log, and 0 is the empty script
+//! before it. See `docs/history.md`.
 
 mod authors;
+mod credits;
 mod names;
 mod past;
+mod project;
 mod releases;
 mod timeline;
+mod trail;
 mod trash;
 mod versions;
 
-use crate::api::Routes;
+use crate::projects::Routes;
 
 pub fn routes() -> Routes {
     timeline::routes()
@@ -17,4 +20,5 @@ pub fn routes() -> Routes {
         .merge(versions::routes())
         .merge(trash::routes())
         .merge(releases::routes())
+        .merge(project::routes())
 }

@@ -11,16 +11,15 @@ use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::past;
-use crate::api::Routes;
-use crate::app::App;
+use crate::accounts::{Editor, Viewer};
 use crate::platform::error::{Error, Result};
 use crate::platform::http::{Input, Name, Path, clean_name};
 use crate::platform::ids::ScriptId;
 use crate::platform::limits::MAX_NAMED_VERSIONS;
 use crate::platform::store::Store;
-use crate::projects::{Editor, Viewer};
-use crate::realtime::Change;
-use crate::scripts::catalog;
+use crate::projects::Routes;
+use crate::realtime::Hub;
+use crate::realtime::Topic;
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(list_versions)).routes(routes!(name_version, unname_version))
@@ -45,30 +44,30 @@ pub async fn positions(store: &Store, script: &ScriptId) -> Result<HashSet<i64>>
 /// A script's named versions, newest first.
 #[utoipa::path(get, path = "/scripts/{script}/versions", responses((status = 200, body = Vec<NamedVersion>)))]
 async fn list_versions(
-    State(app): State<App>,
+    State(hub): State<Hub>,
     _: Viewer,
     Path(script): Path<ScriptId>,
 ) -> Result<Json<Vec<NamedVersion>>> {
     let query = sqlx::query_as(
         "SELECT v.position, v.name, l.at, u.name AS author
-         FROM named_versions v JOIN script_log l ON l.script_id = v.script_id AND l.position = v.position
+         FROM named_versions v JOIN document_log l ON l.document_id = v.script_id AND l.position = v.position
          LEFT JOIN users u ON u.id = v.author_id WHERE v.script_id = $1 ORDER BY v.position DESC",
     );
-    Ok(Json(query.bind(&script).fetch_all(&app.store.read).await?))
+    Ok(Json(query.bind(&script).fetch_all(&hub.store.read).await?))
 }
 
 /// Names or renames a version. A sitting ends at each named version.
 #[utoipa::path(put, path = "/scripts/{script}/versions/{position}", request_body = Name, responses((status = 204)))]
 async fn name_version(
-    State(app): State<App>,
+    State(hub): State<Hub>,
     editor: Editor,
     Path((script, position)): Path<(ScriptId, i64)>,
     Input(Name { name }): Input<Name>,
 ) -> Result<StatusCode> {
     let name = clean_name(&name)?;
-    past::time_of(&app.store, &script, position).await?;
-    let mut transaction = app.store.begin().await?;
-    catalog::lock(&mut transaction, &script).await?;
+    past::time_of(&hub.store, &script, position).await?;
+    let mut transaction = hub.begin().await?;
+    transaction.lock(&editor.project, Topic::Versions).await?;
     sqlx::query(
         "INSERT INTO named_versions (script_id, position, name, author_id) VALUES ($1, $2, $3, $4)
          ON CONFLICT (script_id, position) DO UPDATE SET name = excluded.name, author_id = excluded.author_id",
@@ -87,19 +86,20 @@ async fn name_version(
         )));
     }
     transaction.commit().await?;
-    app.connections.changed(&editor.project, Change::Versions);
     Ok(StatusCode::NO_CONTENT)
 }
 
 /// Takes a version's name away. The version stays.
 #[utoipa::path(delete, path = "/scripts/{script}/versions/{position}", responses((status = 204)))]
 async fn unname_version(
-    State(app): State<App>,
+    State(hub): State<Hub>,
     editor: Editor,
     Path((script, position)): Path<(ScriptId, i64)>,
 ) -> Result<StatusCode> {
+    let mut transaction = hub.begin().await?;
+    transaction.lock(&editor.project, Topic::Versions).await?;
     let query = sqlx::query("DELETE FROM named_versions WHERE script_id = $1 AND position = $2");
-    query.bind(&script).bind(position).execute(&app.store.write).await?;
-    app.connections.changed(&editor.project, Change::Versions);
+    query.bind(&script).bind(position).execute(&mut *transaction).await?;
+    transaction.commit().await?;
     Ok(StatusCode::NO_CONTENT)
 }

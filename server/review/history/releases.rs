@@ -1,4 +1,4 @@
-//! Compares two releases. A bundle holds only text, so each release also keeps its scripts' block trees.
+//! Compares two releases. A bundle holds only text, so each release also knows where its block trees stand.
 
 use std::collections::BTreeMap;
 
@@ -12,16 +12,16 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::versions;
-use crate::api::Routes;
-use crate::app::App;
+use crate::accounts::Viewer;
 use crate::delivery;
 use crate::platform::blocking;
 use crate::platform::error::{Error, Result};
 use crate::platform::http::Query;
-use crate::platform::ids::ProjectId;
+use crate::platform::ids::{DocumentId, ProjectId};
 use crate::platform::store::Store;
-use crate::projects::{Viewer, registry};
-use crate::scripts::StoredTree;
+use crate::projects::Routes;
+use crate::sync::log::Stored;
+use crate::versions::{Snapshot, Versions};
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(compare_releases)).routes(routes!(compare_released_script))
@@ -35,12 +35,11 @@ struct Contents {
     scripts: BTreeMap<String, Released>,
 }
 
-#[derive(PartialEq)]
 struct Released {
     name: String,
     prose: String,
-    /// Of its tree. A hand-written file has none.
-    tag: Option<String>,
+    /// The document and the position that have its tree. A hand-written file has none.
+    source: Option<(DocumentId, i64)>,
 }
 
 impl Contents {
@@ -48,18 +47,21 @@ impl Contents {
         let packed = delivery::load_release(store, project, release).await?;
         let mut bundle = blocking(|| Bundle::parse(&packed.plain)).context("a stored release is damaged")?;
         let query = sqlx::query_as(
-            "SELECT name, script_id, tag FROM release_scripts WHERE project_id = $1 AND release = $2",
+            "SELECT name, script_id, document_id, position FROM release_scripts WHERE project_id = $1 AND release = $2",
         );
-        let rows: Vec<(String, String, String)> =
+        let rows: Vec<(String, String, DocumentId, i64)> =
             query.bind(project).bind(release).fetch_all(&store.read).await?;
-        let mut trees: BTreeMap<_, _> = rows.into_iter().map(|(name, id, tag)| (name, (id, tag))).collect();
+        let mut trees: BTreeMap<_, _> = rows
+            .into_iter()
+            .map(|(name, id, document, position)| (name, (id, (document, position))))
+            .collect();
         let (mut order, mut scripts) = (Vec::new(), BTreeMap::new());
         for name in bundle.order {
-            let (id, tag) = trees.remove(&name).unzip();
+            let (id, source) = trees.remove(&name).unzip();
             let key = id.unwrap_or_else(|| format!("text/{name}"));
             let prose = bundle.scripts.remove(&name).unwrap_or_default().prose;
             order.push(key.clone());
-            scripts.insert(key, Released { name, prose, tag });
+            scripts.insert(key, Released { name, prose, source });
         }
         Ok(Self { data: bundle.data, order, scripts })
     }
@@ -70,15 +72,19 @@ impl Contents {
 }
 
 impl Released {
-    async fn tree(&self, store: &Store, project: &ProjectId) -> Result<Script> {
-        let Some(tag) = &self.tag else {
-            let registry = registry::read(store, project).await?;
+    async fn tree(&self, snapshot: &Snapshot) -> Result<Script> {
+        let Some((document, position)) = &self.source else {
+            let inputs = snapshot.inputs().await?;
             let too_big = |_| Error::OverLimit(format!("“{}” is too big to show as blocks.", self.name));
-            return blocking(|| decompile(&self.prose, &registry)).map_err(too_big);
+            return blocking(|| decompile(&self.prose, &inputs.registry)).map_err(too_big);
         };
-        let query = sqlx::query_scalar("SELECT tree FROM release_trees WHERE project_id = $1 AND tag = $2");
-        let tree: StoredTree = query.bind(project).bind(tag).fetch_one(&store.read).await?;
-        tree.parse(&self.name)
+        let stored = Stored::read(snapshot.store(), document, *position).await?;
+        blocking(|| Ok(stored.flat()?.read()))
+    }
+
+    async fn is_like(&self, other: &Self, snapshot: &Snapshot) -> Result<bool> {
+        Ok((&self.name, &self.prose) == (&other.name, &other.prose)
+            && (self.source == other.source || self.tree(snapshot).await? == other.tree(snapshot).await?))
     }
 }
 
@@ -116,26 +122,33 @@ struct ScriptChange {
     get, path = "/projects/{project}/changes", params(Pair), responses((status = 200, body = ReleaseChanges)),
 )]
 async fn compare_releases(
-    State(app): State<App>,
-    Viewer { project, .. }: Viewer,
+    State(versions): State<Versions>,
+    member: Viewer,
     Query(pair): Query<Pair>,
 ) -> Result<Json<ReleaseChanges>> {
-    let old = Contents::read(&app.store, &project, pair.from).await?;
-    let new = Contents::read(&app.store, &project, pair.to).await?;
+    let snapshot = versions.of(&member).await?;
+    let old = Contents::read(snapshot.store(), &member.project, pair.from).await?;
+    let new = Contents::read(snapshot.store(), &member.project, pair.to).await?;
     let removed = old.order.iter().filter(|key| !new.scripts.contains_key(*key));
-    let scripts = new.order.iter().chain(removed).filter_map(|key| {
+    let mut scripts = Vec::new();
+    for key in new.order.iter().chain(removed) {
         let (name, fate, renamed_from) = match (old.scripts.get(key), new.scripts.get(key)) {
-            (Some(was), Some(now)) if was != now => {
+            (Some(was), Some(now)) if !was.is_like(now, &snapshot).await? => {
                 (&now.name, None, (was.name != now.name).then_some(&was.name))
             }
             (None, Some(now)) => (&now.name, Some(Fate::Added), None),
             (Some(was), None) => (&was.name, Some(Fate::Removed), None),
-            _ => return None,
+            _ => continue,
         };
-        Some(ScriptChange { key: key.clone(), name: name.clone(), fate, renamed_from: renamed_from.cloned() })
-    });
+        scripts.push(ScriptChange {
+            key: key.clone(),
+            name: name.clone(),
+            fate,
+            renamed_from: renamed_from.cloned(),
+        });
+    }
     Ok(Json(ReleaseChanges {
-        scripts: scripts.collect(),
+        scripts,
         reordered: old.order_shared_with(&new).ne(new.order_shared_with(&old)),
         lists_changed: old.data != new.data,
     }))
@@ -153,17 +166,19 @@ struct Which {
 /// What changed in one script between two releases. A hand-written file is shown as blocks too.
 #[utoipa::path(get, path = "/projects/{project}/diff", params(Pair, Which), responses((status = 200, body = Diff)))]
 async fn compare_released_script(
-    State(app): State<App>,
-    Viewer { project, .. }: Viewer,
+    State(versions): State<Versions>,
+    member: Viewer,
     Query(pair): Query<Pair>,
     Query(which): Query<Which>,
 ) -> Result<Json<Diff>> {
-    let mut trees = Vec::new();
+    let (snapshot, mut trees) = (versions.of(&member).await?, Vec::new());
     for release in [pair.from, pair.to] {
-        trees.push(match Contents::read(&app.store, &project, release).await?.scripts.get(&which.key) {
-            Some(released) => Some(released.tree(&app.store, &project).await?),
-            None => None,
-        });
+        trees.push(
+            match Contents::read(snapshot.store(), &member.project, release).await?.scripts.get(&which.key) {
+                Some(released) => Some(released.tree(&snapshot).await?),
+                None => None,
+            },
+        );
     }
     if trees.iter().all(Option::is_none) {
         return Err(Error::NotFound("such script in either release".to_owned()));

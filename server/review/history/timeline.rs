@@ -12,17 +12,17 @@ use utoipa_axum::routes;
 use super::authors::{Author, Authors};
 use super::names;
 use super::past;
-use crate::api::Routes;
-use crate::app::App;
+use crate::accounts::Viewer;
 use crate::platform::error::Result;
 use crate::platform::http::{Path, Query};
 use crate::platform::ids::ScriptId;
 use crate::platform::store::Store;
-use crate::projects::Viewer;
+use crate::projects::Routes;
+use crate::realtime::Hub;
 use crate::sync::log::Row;
 
 /// A longer pause starts a new sitting.
-const PAUSE_MS: i64 = 5 * 60 * 1000;
+pub const PAUSE_MS: i64 = 5 * 60 * 1000;
 const SITTINGS_IN_A_PAGE: usize = 30;
 const STRETCHES_IN_A_PAGE: usize = 4;
 
@@ -89,8 +89,8 @@ async fn runs_back_from(store: &Store, script: &ScriptId, last: i64) -> Result<V
         if last < 1 || runs.len() >= SITTINGS_IN_A_PAGE {
             break;
         }
-        let start = past::stretch_start(store, script, last).await?;
-        let mut found = group(&Row::between(&store.read, script, start, last).await?, &ends)?;
+        let start = past::stretch_start(store, &script.document(), last).await?;
+        let mut found = group(&Row::between(&store.read, &script.document(), start, last).await?, &ends)?;
         // The oldest may go further back. Only one that fills a whole stretch is cut.
         if start > 0 && found.len() > 1 {
             found.pop();
@@ -116,15 +116,15 @@ struct Page {
 /// Some of a script's sittings, newest first. There are more unless the oldest starts at version 1.
 #[utoipa::path(get, path = "/scripts/{script}/history", params(Page), responses((status = 200, body = Vec<Sitting>)))]
 async fn get_timeline(
-    State(app): State<App>,
+    State(hub): State<Hub>,
     _: Viewer,
     Path(script): Path<ScriptId>,
     Query(page): Query<Page>,
 ) -> Result<Json<Vec<Sitting>>> {
-    let newest = past::newest(&app.store, &script).await?;
+    let newest = past::newest(&hub.store, &script).await?;
     let last = page.before.map_or(newest, |before| newest.min(i64::from(before) - 1));
-    let runs = runs_back_from(&app.store, &script, last).await?;
+    let runs = runs_back_from(&hub.store, &script, last).await?;
     let ids = runs.iter().flat_map(|run| run.edits.keys()).map(String::as_str).collect();
-    let authors = Authors::read(&app.store, ids).await?;
+    let authors = Authors::read(&hub.store, ids).await?;
     Ok(Json(runs.into_iter().map(|run| run.finish(&authors)).collect()))
 }

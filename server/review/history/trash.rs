@@ -14,15 +14,16 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::authors::{Author, Authors};
-use super::past::{self, Trail};
-use crate::api::Routes;
-use crate::app::App;
+use super::past;
+use super::trail::Trail;
+use crate::accounts::{Editor, Viewer};
 use crate::platform::blocking;
 use crate::platform::error::{Error, Result};
 use crate::platform::http::{Path, Query};
 use crate::platform::ids::ScriptId;
 use crate::platform::store::Store;
-use crate::projects::{Editor, Viewer};
+use crate::projects::Routes;
+use crate::realtime::Hub;
 
 const SENTENCES_IN_A_PAGE: usize = 50;
 
@@ -57,8 +58,8 @@ struct Page {
 
 async fn recent_trail(store: &Store, script: &ScriptId) -> Result<Trail> {
     let newest = past::newest(store, script).await?;
-    let start = past::stretch_start(store, script, newest).await?;
-    Ok(Trail::between(store, script, start.max(1), newest, |_| ()).await?.1)
+    let start = past::stretch_start(store, &script.document(), newest).await?;
+    Ok(Trail::between(store, &script.document(), start.max(1), newest, |_| ()).await?.1)
 }
 
 fn uid_of(sentence: &Sentence) -> &str {
@@ -68,13 +69,13 @@ fn uid_of(sentence: &Sentence) -> &str {
 /// The script's deleted sentences that are not empty, the most recently deleted first.
 #[utoipa::path(get, path = "/scripts/{script}/trash", params(Page), responses((status = 200, body = Trash)))]
 async fn list_trash(
-    State(app): State<App>,
+    State(hub): State<Hub>,
     _: Viewer,
     Path(script): Path<ScriptId>,
     Query(page): Query<Page>,
 ) -> Result<Json<Trash>> {
-    let trail = recent_trail(&app.store, &script).await?;
-    let touch = |sentence: &Sentence| trail.placed.get(uid_of(sentence)).map(|(touch, _)| touch);
+    let trail = recent_trail(&hub.store, &script).await?;
+    let touch = |sentence: &Sentence| trail.nodes.get(uid_of(sentence))?.placed.as_ref();
     let mut deleted = blocking(|| trail.new.trashed_sentences());
     deleted.retain(|sentence| *sentence != Sentence { uid: sentence.uid.clone(), ..Sentence::default() });
     deleted.sort_by_key(|sentence| Reverse(touch(sentence).map(|touch| touch.position)));
@@ -83,7 +84,7 @@ async fn list_trash(
     deleted.truncate(SENTENCES_IN_A_PAGE);
 
     let ids = deleted.iter().filter_map(|sentence| Some(touch(sentence)?.author.as_str())).collect();
-    let authors = Authors::read(&app.store, ids).await?;
+    let authors = Authors::read(&hub.store, ids).await?;
     let describe = |sentence: Sentence| {
         let (uid, touch) = (uid_of(&sentence).to_owned(), touch(&sentence));
         let alone = Script { sentences: vec![sentence], loose: Vec::new() };
@@ -101,11 +102,11 @@ async fn list_trash(
 /// end. Nothing is written.
 #[utoipa::path(post, path = "/scripts/{script}/trash/{uid}/edits", responses((status = 200, body = Vec<Edit>)))]
 async fn plan_bringing_back(
-    State(app): State<App>,
+    State(hub): State<Hub>,
     _: Editor,
     Path((script, uid)): Path<(ScriptId, String)>,
 ) -> Result<Json<Vec<Edit>>> {
-    let Trail { new: current, mut placed, .. } = recent_trail(&app.store, &script).await?;
+    let Trail { new: current, mut nodes } = recent_trail(&hub.store, &script).await?;
     blocking(|| {
         let sentence = current.trashed_sentences().into_iter().find(|sentence| uid_of(sentence) == uid);
         let sentence = sentence.ok_or_else(|| Error::NotFound("such deleted sentence".to_owned()))?;
@@ -114,7 +115,7 @@ async fn plan_bringing_back(
         tree.walk(|node| parents.extend(node.uid().filter(|_| matches!(node, Node::Sentence(_)))));
         let stands =
             |place: &String| place.split_once("|sub|").is_some_and(|(parent, _)| parents.contains(parent));
-        if let Some(place) = placed.remove(&uid).and_then(|(_, before)| before).filter(stands) {
+        if let Some(place) = nodes.remove(&uid).and_then(|node| node.left).filter(stands) {
             return Ok(Json(vec![Edit::SetPlace { id: uid, place }]));
         }
         tree.sentences.push(sentence);

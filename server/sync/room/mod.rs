@@ -10,7 +10,7 @@ use std::time::Duration;
 use anyhow::Context;
 use axum::extract::ws::Message;
 use bytes::Bytes;
-use prose_lang::flat::{Edit, Flat};
+use prose_lang::flat::Flat;
 
 use self::peer::Peer;
 use super::document::{Applied, Document};
@@ -113,7 +113,7 @@ impl Room {
         }
         let applied = self.document.apply(update, validated)?;
         if let Applied::Changed(change) = &applied {
-            self.record(change, &self.peers[from].connection.person.id.clone(), Some(from));
+            self.record(change, &self.peers[from].connection.person.id.clone(), from);
         }
         Ok(applied)
     }
@@ -140,20 +140,12 @@ impl Room {
         }
     }
 
-    /// An edit that the server makes for an HTTP request.
-    pub fn edit(&mut self, edits: &[Edit], author: &UserId) -> Result<(), Close> {
-        if let Some(change) = self.document.edit(edits)? {
-            self.record(&change, author, None);
-        }
-        Ok(())
-    }
-
-    fn record(&mut self, change: &[u8], author: &UserId, sender: Option<usize>) {
+    fn record(&mut self, change: &[u8], author: &UserId, sender: usize) {
         let record = Record::encode(Some(author), change);
         self.relay.record(&record);
         self.ledger.add(record);
         self.ledger.want_all();
-        self.broadcast(&protocol::update(change), sender);
+        self.broadcast(&protocol::update(change), Some(sender));
     }
 
     pub fn want_all(&mut self) -> u64 {

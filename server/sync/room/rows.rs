@@ -47,7 +47,7 @@ impl Room {
 
     /// What the next commit should write for this room.
     pub fn next_entry(&mut self) -> Option<Entry> {
-        self.ledger.next_entry(|| self.document.snapshot())
+        self.ledger.next_entry(|| self.document.encode())
     }
 
     pub fn take_own_entry(&mut self, entry: &Entry) {
@@ -55,7 +55,7 @@ impl Room {
         if entry.row.position > self.ledger.position {
             self.settle(&entry.row);
         }
-        entry.snapshot.iter().for_each(|snapshot| self.ledger.note_snapshot(snapshot.len()));
+        entry.checkpoint.iter().for_each(|checkpoint| self.ledger.note_checkpoint(checkpoint.len()));
         self.relay.committed(&entry.row);
     }
 

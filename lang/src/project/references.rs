@@ -1,0 +1,70 @@
+//! What refers to what in a project. A script's references are among its `Facts`.
+
+use crate::layout::{BUILT_IN_LOOKS, SceneObject};
+use crate::{Diagnostic, Facts, List};
+
+/// Something that scripts, objects or prefabs name by its id.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Target<'a> {
+    /// A block script, or a hand-written file.
+    Script(&'a str),
+    Entry(List, &'a str),
+}
+
+impl SceneObject {
+    /// Its own, without its prefab's, each with the field that holds it.
+    pub fn references(&self) -> impl Iterator<Item = (&'static str, Target<'_>)> {
+        let fields = [
+            ("name", List::Objects, &self.name),
+            ("prefab", List::Prefabs, &self.prefab),
+            ("look", List::Assets, &self.look),
+        ];
+        let entries = fields.into_iter().flat_map(|(field, list, id)| {
+            id.as_deref().filter(|id| !id.is_empty()).map(|id| (field, Target::Entry(list, id)))
+        });
+        entries.chain(self.scripts.iter().map(|script| ("scripts", Target::Script(script))))
+    }
+}
+
+impl Target<'_> {
+    /// Whether it is there in every project.
+    pub fn is_built_in(self) -> bool {
+        matches!(self, Self::Entry(List::Assets, look) if BUILT_IN_LOOKS.contains(&look))
+    }
+
+    /// The hint for an object or a prefab that refers to this while it is missing. `name` is what it was called.
+    pub fn missing(self, name: &str, uid: Option<&str>) -> Diagnostic {
+        let (code, message) = match self {
+            Self::Script(_) => {
+                ("missing-script", format!("The script “{name}” is missing, so it does not run."))
+            }
+            Self::Entry(List::Prefabs, _) => (
+                "missing-prefab",
+                format!("The prefab “{name}” is missing, so this object gets nothing from it."),
+            ),
+            Self::Entry(List::Objects, _) => {
+                ("missing-name", format!("The name “{name}” is missing, so blocks cannot find this object."))
+            }
+            Self::Entry(List::Assets, _) => ("missing-asset", format!("The picture “{name}” is missing.")),
+            Self::Entry(..) => ("missing-asset", format!("The sound “{name}” is missing, so nothing plays.")),
+        };
+        let hint = Diagnostic::hint(code, message).advise("Bring it back from History, or choose another.");
+        Diagnostic { uid: uid.map(str::to_owned), ..hint }
+    }
+}
+
+impl Facts {
+    /// How many times the script names `target`, and the first block that does.
+    pub fn uses_of(&self, target: Target) -> Option<(usize, Option<&str>)> {
+        let Target::Entry(list, id) = target else { return None };
+        let uses = self.entries.get(&list)?.get(id)?;
+        Some((uses.count, uses.places.first().and_then(|place| place.uid.as_deref())))
+    }
+
+    /// A hint at each place that names an entry whose upload is missing.
+    pub fn missing_upload(&self, list: List, id: &str, name: &str) -> Vec<Diagnostic> {
+        let places =
+            self.entries.get(&list).and_then(|ids| ids.get(id)).into_iter().flat_map(|it| &it.places);
+        places.map(|place| place.locate(Target::Entry(list, id).missing(name, None))).collect()
+    }
+}

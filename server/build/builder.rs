@@ -1,0 +1,172 @@
+//! Brings a project's stored build up to date, by compiling what has changed. Its caller holds the project's lock.
+
+use prose_lang::bundle::Part;
+use prose_lang::{COMPILER_VERSION, Compiled, Facts, Source};
+use sqlx::{AnyConnection, FromRow};
+
+use super::live::Manifest;
+use super::{Compile, parts};
+use crate::platform::blocking;
+use crate::platform::error::Result;
+use crate::platform::ids::{ProjectId, Version};
+use crate::realtime::{Event, Hub, LIVE, Topic};
+use crate::versions::{Action, Item, Snapshot, Versions};
+
+/// Saving waits while a build is written to SQLite, so a transaction is kept short.
+const BYTES_IN_A_TRANSACTION: usize = 128 * 1024;
+/// How many versions that were passed over are tried, when the newest has errors.
+const VERSIONS_TO_LOOK_BACK: i64 = 3;
+
+/// A row of `builds`.
+#[derive(Default, FromRow)]
+struct Built {
+    version: Version,
+    compiler: String,
+    inputs: String,
+}
+
+impl Built {
+    fn is_whole(&self) -> bool {
+        !self.inputs.is_empty() && self.compiler == COMPILER_VERSION.to_string()
+    }
+
+    async fn write(&self, connection: &mut AnyConnection, project: &ProjectId) -> Result<()> {
+        let query = sqlx::query(
+            "INSERT INTO builds (project_id, version, compiler, inputs) VALUES ($1, $2, $3, $4) ON CONFLICT (project_id)
+             DO UPDATE SET version = excluded.version, compiler = excluded.compiler, inputs = excluded.inputs",
+        );
+        query
+            .bind(project)
+            .bind(self.version)
+            .bind(&self.compiler)
+            .bind(&self.inputs)
+            .execute(connection)
+            .await?;
+        Ok(())
+    }
+}
+
+/// Builds the newest version, unless the stored build has `least`. Gives the version that is built, and whether it is new.
+pub async fn build(versions: &Versions, project: &ProjectId, least: Version) -> Result<(Version, bool)> {
+    let hub = &versions.hub;
+    let query = sqlx::query_as("SELECT version, compiler, inputs FROM builds WHERE project_id = $1");
+    let mut built: Built = query.bind(project).fetch_optional(&hub.store.read).await?.unwrap_or_default();
+    if built.version >= least && built.is_whole() {
+        return Ok((built.version, false));
+    }
+    let newest = versions.current(project).await?;
+    let mut step = Step::compile(hub, &newest, &built).await?;
+    let passed_over = if step.has_errors() { passed_over(&newest, &built).await? } else { Vec::new() };
+    if !passed_over.is_empty() {
+        for version in passed_over {
+            built =
+                Step::compile(hub, &*versions.at(project, version).await?, &built).await?.store(hub).await?;
+        }
+        step = Step::compile(hub, &newest, &built).await?;
+    }
+    Ok((step.store(hub).await?.version, true))
+}
+
+/// The last few unbuilt versions that a request made or replaced, oldest first. One may be the last without errors.
+async fn passed_over(newest: &Snapshot, built: &Built) -> Result<Vec<Version>> {
+    let query = sqlx::query_scalar(
+        "SELECT version FROM (SELECT version FROM changes WHERE project_id = $1 AND version > $2
+                              UNION SELECT version - 1 FROM changes WHERE project_id = $1 AND version > $2) AS around
+         WHERE version > $2 AND version < $3 ORDER BY version DESC LIMIT $4",
+    );
+    let query =
+        query.bind(&newest.project).bind(built.version).bind(newest.version).bind(VERSIONS_TO_LOOK_BACK);
+    Ok(query.fetch_all(&newest.store().read).await?.into_iter().rev().collect())
+}
+
+/// What takes the stored build to a later version.
+struct Step<'a> {
+    snapshot: &'a Snapshot,
+    from: Version,
+    to: Built,
+    has_new_inputs: bool,
+    /// One with errors has no part.
+    compiles: Vec<(&'a Item, Compile, Option<Part>)>,
+}
+
+impl<'a> Step<'a> {
+    async fn compile(hub: &Hub, snapshot: &'a Snapshot, built: &Built) -> Result<Self> {
+        let inputs = snapshot.inputs().await?;
+        let has_new_inputs = !built.is_whole() || built.inputs != inputs.hash;
+        let mut compiles = Vec::new();
+        for (item, _) in snapshot.catalog.sources() {
+            if !has_new_inputs && snapshot.last_touched(item) <= built.version {
+                continue;
+            }
+            hub.metrics.compiles.inc();
+            let outcome = |(compiled, facts): (Compiled, Facts)| {
+                let part = Part::new(&compiled);
+                (item, Compile { diagnostics: compiled.diagnostics, facts }, part)
+            };
+            compiles.push(match item {
+                Item::Script(script) => {
+                    let flat = snapshot.flat(&script.document()).await?;
+                    blocking(|| {
+                        let (mut compiled, facts) = inputs.compile(Source::Blocks(&flat.read()));
+                        compiled.add_fixes(&flat);
+                        outcome((compiled, facts))
+                    })
+                }
+                _ => snapshot.with_source(item, |source| outcome(inputs.compile(source))).await?,
+            });
+        }
+        let to = Built {
+            version: snapshot.version,
+            compiler: COMPILER_VERSION.to_string(),
+            inputs: inputs.hash.clone(),
+        };
+        Ok(Self { snapshot, from: built.version, to, has_new_inputs, compiles })
+    }
+
+    fn has_errors(&self) -> bool {
+        self.compiles.iter().any(|(_, _, part)| part.is_none())
+    }
+
+    async fn store(self, hub: &Hub) -> Result<Built> {
+        let Snapshot { project, version, catalog, .. } = self.snapshot;
+        let touched = || catalog.rows().filter(|row| row.version > self.from);
+        let manifest = match self.has_new_inputs || touched().next().is_some() {
+            true => Some(Manifest::of(self.snapshot).await?.to_part()?),
+            false => None,
+        };
+        let (mut transaction, mut bytes) = (hub.begin_behind_others().await?, 0);
+        for (item, compile, part) in &self.compiles {
+            if bytes > BYTES_IN_A_TRANSACTION {
+                Built { version: self.from, ..Built::default() }.write(&mut transaction, project).await?;
+                transaction.commit().await?;
+                (transaction, bytes) = (hub.begin_behind_others().await?, 0);
+            }
+            bytes += compile.write(&mut transaction, project, item, *version).await?;
+            if let Some(part) = part {
+                parts::stage(&mut transaction, project, &item.to_string(), part).await?;
+                bytes += part.json.len();
+            }
+        }
+        for row in touched().filter(|row| row.action == Action::Removed) {
+            Compile::remove(&mut transaction, project, &row.item).await?;
+        }
+        if let Some(manifest) = manifest {
+            parts::stage(&mut transaction, project, parts::MANIFEST, &manifest).await?;
+        }
+        if parts::promote(&mut transaction, project, *version).await? {
+            transaction.publish(project, Event::Bundle { channel: LIVE.to_owned() });
+        }
+        self.to.write(&mut transaction, project).await?;
+        transaction.commit().await?;
+        hub.schedule.note_unannounced(project, self.events());
+        Ok(self.to)
+    }
+
+    fn events(&self) -> Vec<Event> {
+        let scripts = self.compiles.iter().filter_map(|(item, ..)| item.script().cloned());
+        // Lists that were edited through a socket have not been announced yet.
+        let lists = (self.has_new_inputs && self.from != Version::NONE).then_some(Topic::Project);
+        let topics = lists.into_iter().chain([Topic::History]).map(|what| Event::Changed { what });
+        scripts.map(|script| Event::Compiled { script }).chain(topics).collect()
+    }
+}

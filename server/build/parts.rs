@@ -1,0 +1,120 @@
+//! The channel `live` in the database: the newest state of a project in which every script compiled.
+//!
+//! It is kept in parts, one for each script and one for the manifest. A compile stages its part, and once nothing has
+//! errors, all that is staged goes live in one transaction. So an edit writes one part, and no part has more than two
+//! copies.
+
+use std::sync::{Arc, OnceLock};
+
+use parking_lot::Mutex;
+use prose_lang::bundle::{BundledScript, Needs, Part};
+use sqlx::AnyConnection;
+
+use super::Packed;
+use super::gzip::Stretch;
+use crate::platform::error::Result;
+use crate::platform::ids::{ProjectId, Version, hash};
+use crate::platform::store::Store;
+use crate::platform::{LIGHT_BYTES, blocking_if};
+
+pub const MANIFEST: &str = "manifest";
+
+/// A part as it was read, with what has been worked out from it since.
+pub struct StoredPart {
+    pub tag: String,
+    pub needs: Needs,
+    pub content: Vec<u8>,
+    /// The text that leads up to it in a bundle, and the two of them compressed.
+    compressed: Mutex<Option<(String, Arc<Stretch>)>>,
+    prose: OnceLock<Packed>,
+}
+
+impl StoredPart {
+    /// Those that are staged, and those that went live after `since`. Each comes with its item, and whether it is live.
+    pub async fn read(
+        store: &Store,
+        project: &ProjectId,
+        since: Version,
+    ) -> Result<Vec<(String, bool, Arc<Self>)>> {
+        let query = sqlx::query_as(
+            "SELECT item, version, tag, needs, content FROM parts WHERE project_id = $1 AND version = 0 UNION ALL
+             SELECT item, version, tag, needs, content FROM parts WHERE project_id = $1 AND version > $2",
+        );
+        let rows = query.bind(project).bind(since).fetch_all(&store.read).await?;
+        let part = |(item, version, tag, needs, content): (String, Version, String, String, Vec<u8>)| {
+            let needs = serde_json::from_str(&needs)?;
+            let part = Self { tag, needs, content, compressed: Mutex::default(), prose: OnceLock::new() };
+            Ok((item, version != Version::NONE, Arc::new(part)))
+        };
+        rows.into_iter().map(part).collect()
+    }
+
+    pub fn script(&self) -> Result<BundledScript> {
+        Ok(blocking_if(self.content.len() > LIGHT_BYTES, || serde_json::from_slice(&self.content))?)
+    }
+
+    /// The script's `.prose` file.
+    pub fn prose(&self) -> Result<&Packed> {
+        if let Some(prose) = self.prose.get() {
+            return Ok(prose);
+        }
+        let prose = Packed::of(self.script()?.prose);
+        Ok(self.prose.get_or_init(|| prose))
+    }
+
+    /// `content` is the same in every call.
+    pub(super) fn compressed(&self, lead: &str, content: &[u8]) -> Arc<Stretch> {
+        let mut kept = self.compressed.lock();
+        kept.take_if(|(old, _)| old != lead);
+        kept.get_or_insert_with(|| (lead.to_owned(), Arc::new(Stretch::new(&[lead.as_bytes(), content]))))
+            .1
+            .clone()
+    }
+}
+
+/// Holds a part ready for the next state without errors, unless the live one is the same.
+pub async fn stage(
+    connection: &mut AnyConnection,
+    project: &ProjectId,
+    item: &str,
+    part: &Part,
+) -> Result<()> {
+    let query = sqlx::query("DELETE FROM parts WHERE project_id = $1 AND item = $2 AND version = 0");
+    query.bind(project).bind(item).execute(&mut *connection).await?;
+    let query = sqlx::query(
+        "INSERT INTO parts (project_id, item, version, tag, needs, content) SELECT $1, $2, 0, $3, $4, $5
+         WHERE NOT EXISTS (SELECT 1 FROM parts WHERE project_id = $1 AND item = $2 AND tag = $3)",
+    );
+    let query =
+        query.bind(project).bind(item).bind(hash(&part.json)).bind(serde_json::to_string(&part.needs)?);
+    query.bind(part.json.as_bytes()).execute(connection).await?;
+    Ok(())
+}
+
+/// Makes what is staged live, unless something has errors. Gives whether that changed the bundle.
+pub async fn promote(connection: &mut AnyConnection, project: &ProjectId, version: Version) -> Result<bool> {
+    let query = sqlx::query_scalar(
+        "SELECT item FROM parts WHERE project_id = $1 AND version = 0
+         AND NOT EXISTS (SELECT 1 FROM compiles WHERE project_id = $1 AND errors > 0)",
+    );
+    let staged: Vec<String> = query.bind(project).fetch_all(&mut *connection).await?;
+    if staged.is_empty() {
+        return Ok(false);
+    }
+    let query = sqlx::query(
+        "DELETE FROM parts WHERE project_id = $1 AND version <> 0
+         AND item IN (SELECT item FROM parts WHERE project_id = $1 AND version = 0)",
+    );
+    query.bind(project).execute(&mut *connection).await?;
+    let query = sqlx::query("UPDATE parts SET version = $2 WHERE project_id = $1 AND version = 0");
+    query.bind(project).bind(version).execute(&mut *connection).await?;
+    if staged.iter().any(|item| item == MANIFEST) {
+        // A deleted script keeps its part for when it comes back. A new file with a deleted one's name is another file.
+        let query = sqlx::query(
+            "DELETE FROM parts WHERE project_id = $1 AND item LIKE 'text/%'
+             AND item NOT IN (SELECT item FROM compiles WHERE project_id = $1)",
+        );
+        query.bind(project).execute(connection).await?;
+    }
+    Ok(true)
+}

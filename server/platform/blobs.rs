@@ -1,0 +1,85 @@
+//! Content that is stored once, by its hash, however many projects and versions have it.
+
+use anyhow::Context;
+use bytes::Bytes;
+use sqlx::AnyConnection;
+
+use super::error::Result;
+use super::ids::{ProjectId, hash};
+use super::store::Store;
+use super::{LIGHT_BYTES, blocking_if};
+
+/// Shared by the transactions that add references, and held alone to free.
+const LOCK: &str = "blobs";
+
+#[derive(Clone)]
+pub struct Blob {
+    pub hash: String,
+    pub content: Bytes,
+}
+
+impl Blob {
+    pub fn new(content: impl Into<Bytes>) -> Self {
+        let content = content.into();
+        Self { hash: blocking_if(content.len() > LIGHT_BYTES, || hash(&content)), content }
+    }
+}
+
+/// Stores those that are not there yet. No blob is freed until the transaction ends, so it can go on to refer to any.
+pub async fn write(store: &Store, transaction: &mut AnyConnection, mut blobs: Vec<Blob>) -> Result<()> {
+    store.lock(transaction, LOCK, true).await?;
+    // In one order, so that two transactions cannot deadlock.
+    blobs.sort_by(|a, b| a.hash.cmp(&b.hash));
+    blobs.dedup_by(|a, b| a.hash == b.hash);
+    for Blob { hash, content } in blobs {
+        let known = sqlx::query("SELECT 1 FROM blobs WHERE hash = $1").bind(&hash);
+        if known.fetch_optional(&mut *transaction).await?.is_none() {
+            let query =
+                sqlx::query("INSERT INTO blobs (hash, content) VALUES ($1, $2) ON CONFLICT DO NOTHING");
+            query.bind(&hash).bind(&content[..]).execute(&mut *transaction).await?;
+        }
+    }
+    Ok(())
+}
+
+pub async fn read(store: &Store, hash: &str) -> Result<Vec<u8>> {
+    Ok(sqlx::query_scalar("SELECT content FROM blobs WHERE hash = $1")
+        .bind(hash)
+        .fetch_one(&store.read)
+        .await?)
+}
+
+pub async fn read_text(store: &Store, hash: &str) -> Result<String> {
+    Ok(String::from_utf8(read(store, hash).await?).context("a stored file is not text")?)
+}
+
+/// The hashes that a project refers to, in any version.
+pub async fn of_project(connection: &mut AnyConnection, project: &ProjectId) -> Result<Vec<String>> {
+    let query = sqlx::query_scalar(
+        "SELECT hash FROM files WHERE project_id = $1 AND hash IS NOT NULL
+         UNION SELECT seed FROM documents WHERE project_id = $1 AND seed IS NOT NULL
+         UNION SELECT hash FROM releases WHERE project_id = $1
+         UNION SELECT hash FROM older_files WHERE project_id = $1",
+    );
+    Ok(query.bind(project).fetch_all(connection).await?)
+}
+
+/// Deletes those of them that nothing refers to.
+pub async fn free(
+    store: &Store,
+    transaction: &mut AnyConnection,
+    hashes: impl IntoIterator<Item = String>,
+) -> Result<()> {
+    store.lock(transaction, LOCK, false).await?;
+    for hash in hashes {
+        let query = sqlx::query(
+            "DELETE FROM blobs WHERE hash = $1
+             AND NOT EXISTS (SELECT 1 FROM files WHERE hash = $1)
+             AND NOT EXISTS (SELECT 1 FROM documents WHERE seed = $1)
+             AND NOT EXISTS (SELECT 1 FROM releases WHERE hash = $1)
+             AND NOT EXISTS (SELECT 1 FROM older_files WHERE hash = $1)",
+        );
+        query.bind(hash).execute(&mut *transaction).await?;
+    }
+    Ok(())
+}

@@ -1,0 +1,48 @@
+//! Lets one task at a time do a kind of work on a project, on this node and across nodes.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Weak};
+
+use tokio::sync::{Mutex, OwnedMutexGuard};
+
+use super::bus::Bus;
+use super::error::Result;
+use super::ids::ProjectId;
+use super::store::{SqlTransaction, Store};
+
+pub struct ProjectLocks {
+    work: &'static str,
+    /// Only in a cluster.
+    shared: Option<Store>,
+    held: parking_lot::Mutex<HashMap<ProjectId, Weak<Mutex<()>>>>,
+}
+
+/// Never wait for one while holding another: in a cluster, each takes a connection from one small pool.
+pub struct ProjectLock {
+    _across_nodes: Option<SqlTransaction>,
+    _here: OwnedMutexGuard<()>,
+}
+
+impl ProjectLocks {
+    pub fn new(work: &'static str, store: &Store, bus: &Bus) -> Self {
+        Self { work, shared: bus.is_shared().then(|| store.clone()), held: Default::default() }
+    }
+
+    pub async fn acquire(&self, project: &ProjectId) -> Result<ProjectLock> {
+        let lock = {
+            let mut held = self.held.lock();
+            held.retain(|_, lock| lock.strong_count() > 0);
+            held.get(project).and_then(Weak::upgrade).unwrap_or_else(|| {
+                let lock = Arc::default();
+                held.insert(project.clone(), Arc::downgrade(&lock));
+                lock
+            })
+        };
+        let here = lock.lock_owned().await;
+        let across_nodes = match &self.shared {
+            Some(store) => Some(store.lock_across_nodes(&format!("{} {project}", self.work)).await?),
+            None => None,
+        };
+        Ok(ProjectLock { _across_nodes: across_nodes, _here: here })
+    }
+}

@@ -1,0 +1,190 @@
+//! The images, sounds and music that people bring.
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use prose_lang::ListEntry;
+use prose_lang::layout::{AssetKind, Upload};
+use prose_lang::limits::{MAX_ENTRY_CHARS, MAX_UPLOAD_BYTES};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::routes;
+
+use super::Routes;
+use super::lists::Entries;
+use crate::accounts::{Editor, Viewer};
+use crate::platform::blobs;
+use crate::platform::error::{Error, Result};
+use crate::platform::http::{Conditions, File, Path, Query, clean_name};
+use crate::platform::ids::{ProjectId, Version};
+use crate::versions::{Item, Snapshot, Versions};
+
+pub fn routes() -> Routes {
+    Routes::new().routes(routes!(add_upload)).routes(routes!(get_upload, delete_upload))
+}
+
+#[derive(Clone, PartialEq, Serialize, ToSchema)]
+pub struct UploadEntry {
+    shelf: AssetKind,
+    /// That of its entry in the project's list.
+    id: String,
+    /// Changes with its content.
+    tag: String,
+}
+
+#[derive(Serialize, ToSchema)]
+struct AddedUpload {
+    #[serde(flatten)]
+    upload: UploadEntry,
+    /// Of its entry.
+    name: String,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Naming {
+    /// Of its entry in the project's list, which is added if it is not there.
+    name: String,
+    #[param(inline)]
+    existing: Option<Existing>,
+}
+
+/// What becomes of a file that has the name already.
+#[derive(Clone, Copy, PartialEq, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+enum Existing {
+    /// The default.
+    Replace,
+    /// The new file gets a number after its name.
+    Keep,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct AsOf {
+    /// Of the project. By default, the newest.
+    version: Option<Version>,
+}
+
+impl UploadEntry {
+    pub fn all(snapshot: &Snapshot) -> Vec<Self> {
+        let uploads = snapshot.catalog.uploads();
+        uploads
+            .map(|(shelf, id, file)| Self { shelf, id: id.to_owned(), tag: file.tag().to_owned() })
+            .collect()
+    }
+}
+
+fn kind(name: &str) -> Result<AssetKind> {
+    AssetKind::named(name).ok_or_else(|| Error::NotFound(format!("“{name}” among images, sounds and music")))
+}
+
+fn missing() -> Error {
+    Error::NotFound("such upload".to_owned())
+}
+
+impl Naming {
+    /// Finds or adds the entry that the file is for.
+    fn entry(&self, entries: &mut Entries, shelf: AssetKind, snapshot: &Snapshot) -> Result<ListEntry> {
+        let (wanted, (_, kind)) = (clean_name(&self.name)?, shelf.list());
+        let find =
+            |name: &str| entries.all.iter().find(|entry| entry.name == name && entry.kind.as_deref() == kind);
+        let has_file =
+            |entry: &ListEntry| snapshot.catalog.get(&Item::Upload(shelf, entry.id.clone())).is_some();
+        let name = match find(wanted) {
+            Some(entry) if self.existing != Some(Existing::Keep) || !has_file(entry) => {
+                return Ok(entry.clone());
+            }
+            Some(_) => {
+                let stem: String = wanted.chars().take(MAX_ENTRY_CHARS - " 99999".len()).collect();
+                let mut names = (2..).map(|number| format!("{} {number}", stem.trim_end()));
+                names.find(|name| find(name).is_none()).expect("the numbers never run out")
+            }
+            None => wanted.to_owned(),
+        };
+        // A file may have outlived its entry, and comes back with it.
+        let with_files =
+            snapshot.catalog.uploads().filter(|(other, ..)| *other == shelf).map(|(_, id, _)| id);
+        entries.put(entries.fresh_id(&name, kind, with_files), &name, kind)
+    }
+}
+
+/// Stores a file on the shelf `images`, `sounds` or `music`.
+#[utoipa::path(
+    post, path = "/projects/{project}/uploads/{shelf}", params(Naming),
+    request_body(content = String, content_type = "application/octet-stream"), responses((status = 201, body = AddedUpload)),
+)]
+async fn add_upload(
+    State(versions): State<Versions>,
+    editor: Editor,
+    Path((_, shelf)): Path<(ProjectId, String)>,
+    Query(naming): Query<Naming>,
+    file: File<MAX_UPLOAD_BYTES>,
+) -> Result<(StatusCode, Json<AddedUpload>)> {
+    let shelf = kind(&shelf)?;
+    let upload = Upload::read(shelf, file.0.into()).map_err(Error::Invalid)?;
+    let mut change = versions.begin(&editor).await?;
+    let base = change.base.clone();
+    let ListEntry { id, name, .. } =
+        Entries::edit(&mut change, shelf.list().0, |entries| naming.entry(entries, shelf, &base)).await?;
+    let tag = change.put_upload(shelf, &id, upload);
+    change.commit().await?;
+    Ok((StatusCode::CREATED, Json(AddedUpload { upload: UploadEntry { shelf, id, tag }, name })))
+}
+
+/// An uploaded file, as a download.
+#[utoipa::path(
+    get, path = "/projects/{project}/uploads/{shelf}/{upload}", params(AsOf),
+    responses((status = 200, body = String, content_type = "application/octet-stream"), (status = 304)),
+)]
+async fn get_upload(
+    State(versions): State<Versions>,
+    member: Viewer,
+    Path((_, shelf, id)): Path<(ProjectId, String, String)>,
+    Query(as_of): Query<AsOf>,
+    conditions: Conditions,
+) -> Result<Response> {
+    let snapshot = match as_of.version {
+        Some(version) => versions.chosen(&member, version).await?,
+        None => versions.of(&member).await?,
+    };
+    respond(&snapshot, &shelf, id, &conditions).await
+}
+
+/// Whatever is in the file, a browser that is sent to it never runs it as a page of ours.
+pub async fn respond(
+    snapshot: &Snapshot,
+    shelf: &str,
+    id: String,
+    conditions: &Conditions,
+) -> Result<Response> {
+    let file = snapshot.catalog.get(&Item::Upload(kind(shelf)?, id)).ok_or_else(missing)?;
+    let format =
+        Upload::FORMATS.iter().find(|(extension, _)| file.name.rsplit('.').next() == Some(extension));
+    let (_, media_type) = format.ok_or_else(missing)?;
+    let content = if conditions.has(file.tag()) {
+        Vec::new()
+    } else {
+        blobs::read(snapshot.store(), file.tag()).await?
+    };
+    let inert = [
+        (header::CONTENT_DISPOSITION, "attachment"),
+        (header::CONTENT_SECURITY_POLICY, "sandbox; default-src 'none'"),
+    ];
+    Ok((inert, conditions.respond(file.tag(), media_type, content)).into_response())
+}
+
+/// Deletes the file, which can be restored. Its entry stays in the project's list, so that no script breaks.
+#[utoipa::path(delete, path = "/projects/{project}/uploads/{shelf}/{upload}", responses((status = 204)))]
+async fn delete_upload(
+    State(versions): State<Versions>,
+    editor: Editor,
+    Path((_, shelf, id)): Path<(ProjectId, String, String)>,
+) -> Result<StatusCode> {
+    let (item, mut change) = (Item::Upload(kind(&shelf)?, id), versions.begin(&editor).await?);
+    change.file(&item).ok_or_else(missing)?;
+    change.remove(item);
+    change.commit().await?;
+    Ok(StatusCode::NO_CONTENT)
+}

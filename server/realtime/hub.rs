@@ -1,0 +1,51 @@
+//! The database, together with all who must hear of what changes in it.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use super::{Connections, Schedule, Transaction};
+use crate::platform::bus::Bus;
+use crate::platform::error::Result;
+use crate::platform::metrics::Metrics;
+use crate::platform::store::Store;
+
+#[derive(Clone)]
+pub struct Hub(Arc<Shared>);
+
+pub struct Shared {
+    pub store: Store,
+    pub bus: Bus,
+    pub connections: Connections,
+    pub schedule: Schedule,
+    pub metrics: Metrics,
+}
+
+impl Deref for Hub {
+    type Target = Shared;
+
+    fn deref(&self) -> &Shared {
+        &self.0
+    }
+}
+
+impl Hub {
+    pub fn new(store: Store, bus: Bus) -> Self {
+        let connections = Connections::new(bus.clone());
+        Self(Arc::new(Shared {
+            store,
+            bus,
+            connections,
+            schedule: Schedule::default(),
+            metrics: Metrics::default(),
+        }))
+    }
+
+    pub async fn begin(&self) -> Result<Transaction> {
+        Ok(Transaction::new(self, self.store.begin().await?))
+    }
+
+    /// For work that can wait. However much of it there is, only one transaction queues ahead of a save.
+    pub async fn begin_behind_others(&self) -> Result<Transaction> {
+        Ok(Transaction::new(self, self.store.begin_behind_others().await?))
+    }
+}

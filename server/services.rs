@@ -1,0 +1,64 @@
+//! Makes the state of each subject. Only this file and the router know them all.
+
+use std::sync::Arc;
+
+use axum::extract::FromRef;
+
+use crate::accounts::{Accounts, Gate};
+use crate::analysis::Analysis;
+use crate::build::Builds;
+use crate::classes::School;
+use crate::delivery::Delivery;
+use crate::operations::Operations;
+use crate::platform::http::Site;
+use crate::play::Games;
+use crate::projects::Projects;
+use crate::realtime::Hub;
+use crate::signup::{Provider, Signup};
+use crate::sync::Rooms;
+use crate::versions::Versions;
+
+#[derive(FromRef)]
+pub struct Services {
+    pub accounts: Accounts,
+    pub rooms: Rooms,
+    pub projects: Projects,
+    pub school: School,
+    analysis: Analysis,
+    delivery: Delivery,
+    games: Games,
+    signup: Signup,
+    operations: Operations,
+}
+
+impl Services {
+    pub fn new(hub: Hub, site: Site, provider: Option<Provider>) -> Self {
+        let accounts = Accounts { hub: hub.clone(), site: Arc::new(site), throttle: Arc::default() };
+        let (rooms, gate) = (Rooms::new(hub.clone()), Gate::new(hub.clone()));
+        let versions = Versions::new(rooms.clone());
+        let builds = Builds::new(versions.clone());
+        let games = Games::new(builds.clone());
+        let provider_name = provider.as_ref().map(|provider| provider.name.clone());
+        Self {
+            analysis: Analysis::new(builds.clone()),
+            delivery: Delivery::new(builds.clone(), gate.clone()),
+            school: School::new(accounts.clone(), builds.clone(), games.clone()),
+            operations: Operations {
+                hub: hub.clone(),
+                accounts: accounts.clone(),
+                rooms: rooms.clone(),
+                provider_name,
+            },
+            signup: Signup {
+                hub: hub.clone(),
+                accounts: accounts.clone(),
+                versions: versions.clone(),
+                provider: provider.map(Arc::new),
+            },
+            projects: Projects { hub, versions, builds, gate },
+            accounts,
+            rooms,
+            games,
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! A project's first version. Whatever it has in common with another project is stored as a reference.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use prose_lang::flat::arrange;
+use prose_lang::layout::Layout;
+use prose_lang::{Flat, Project, script_name};
+
+use super::{Cause, File, Item, Patch, ProjectDocument, Snapshot, Versions};
+use crate::platform::blobs::Blob;
+use crate::platform::blocking;
+use crate::platform::error::{Error, Result};
+use crate::platform::ids::{ProjectId, ScriptId, UserId};
+use crate::platform::people::Role;
+use crate::platform::store::now;
+use crate::realtime::Transaction;
+use crate::sync::Seed;
+
+/// A project that is ready to be stored, as often as it is wanted.
+pub struct NewProject {
+    /// All but the scripts, whose ids are each project's own.
+    files: Vec<(Item, File)>,
+    blobs: Vec<Blob>,
+    scripts: Vec<(String, Seed)>,
+    /// The project's document without the objects' block scripts, as a seed and as maps.
+    document: (Seed, Flat),
+    layout: Layout,
+}
+
+impl NewProject {
+    /// This takes time, so call it before beginning a transaction.
+    pub fn of(versions: &Versions, project: Project) -> Result<Self> {
+        let Project { data, categories, scripts, texts, host, layout, uploads, .. } = project;
+        let mut patch = versions.first_patch(None);
+        blocking(|| {
+            ProjectDocument::check(&data, &layout)?;
+            patch.set_categories(categories);
+            host.into_iter().for_each(|host| drop(patch.put_host(host.text)));
+            texts.into_iter().for_each(|(name, text)| drop(patch.put_text(&name, text)));
+            uploads.into_iter().for_each(|((kind, id), upload)| drop(patch.put_upload(kind, &id, upload)));
+            let files = patch.files.into_iter().filter_map(|(item, file)| Some((item, file?))).collect();
+
+            let mut flat = Flat::default();
+            let names: HashSet<_> = scripts.iter().map(|script| script_name::key(&script.name)).collect();
+            let bare = layout
+                .clone()
+                .with_scripts(|name| (!names.contains(&script_name::key(name))).then(|| name.to_owned()));
+            let edits = flat.project_edits(&data, &bare);
+            let seed = Seed::of_edits(&edits)?;
+            flat.apply(edits);
+            let scripts = scripts.into_iter().map(|it| match Seed::of(&it.script) {
+                Ok(seed) => Ok((it.name, seed)),
+                Err(error) => Err(Error::OverLimit(format!("scripts/{}.json: {error}", it.name))),
+            });
+            Ok(Self {
+                files,
+                blobs: patch.blobs,
+                scripts: scripts.collect::<Result<_>>()?,
+                document: (seed, flat),
+                layout,
+            })
+        })
+    }
+
+    /// Its uploads are never read, so a copy costs the same however big they are.
+    pub fn with_uploads_of(mut self, original: &Snapshot) -> Self {
+        let uploads = original.catalog.files().filter(|(item, _)| matches!(item, Item::Upload(..)));
+        self.files.extend(uploads.map(|(item, file)| (item.clone(), file.clone())));
+        self
+    }
+
+    pub async fn create(
+        &self,
+        versions: &Versions,
+        transaction: &mut Transaction,
+        owner: &UserId,
+        name: &str,
+    ) -> Result<ProjectId> {
+        let mut patch = versions.first_patch(Some(owner));
+        let project = patch.base.project.clone();
+        patch.rename(Item::Name, name);
+        patch.files.extend(self.files.iter().map(|(item, file)| (item.clone(), Some(file.clone()))));
+        patch.blobs.clone_from(&self.blobs);
+        let ids: Vec<_> = self.scripts.iter().map(|_| ScriptId::random()).collect();
+        for (at, order_key) in arrange(&vec![None; ids.len()]) {
+            let (name, seed) = &self.scripts[at];
+            patch.set(Item::Script(ids[at].clone()), Some(File { order_key, ..File::named(name) }));
+            patch.seeds.push((ids[at].document(), seed.clone()));
+        }
+        let (seed, flat) = &self.document;
+        let layout = ProjectDocument::layout_by_id(
+            &self.layout,
+            self.scripts.iter().map(|(name, _)| &**name).zip(&ids),
+        );
+        patch
+            .seeds
+            .push((project.document(), blocking(|| seed.with(&flat.layout_edits(&flat.layout(), &layout)))?));
+
+        let query = sqlx::query("INSERT INTO projects (id, name, created_at) VALUES ($1, $2, $3)");
+        query.bind(&project).bind(name).bind(now()).execute(&mut **transaction).await?;
+        patch.write(transaction, Cause::Create, None).await?;
+        transaction.set_role(&project, owner, Some(Role::Owner)).await?;
+        Ok(project)
+    }
+}
+
+impl Versions {
+    fn first_patch(&self, author: Option<&UserId>) -> Patch {
+        Patch::new(Arc::new(Snapshot::empty(&self.documents, &ProjectId::random())), author)
+    }
+
+    /// In a transaction of its own.
+    pub async fn create(&self, content: &NewProject, owner: &UserId, name: &str) -> Result<ProjectId> {
+        let mut transaction = self.hub.begin().await?;
+        let project = content.create(self, &mut transaction, owner, name).await?;
+        transaction.commit().await?;
+        Ok(project)
+    }
+}

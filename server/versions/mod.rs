@@ -1,0 +1,126 @@
+//! A project as a sequence of versions. Readers take a `Snapshot`, and requests write through a `Change`.
+//! See `docs/architecture.md`.
+
+mod catalog;
+mod change;
+mod creation;
+mod differences;
+mod document;
+mod erasure;
+mod inputs;
+mod item;
+mod patch;
+mod restoring;
+mod rules;
+mod snapshot;
+
+use std::sync::Arc;
+
+use prose_lang::Script;
+use quick_cache::sync::Cache;
+
+pub use catalog::{Action, File, Row};
+pub use change::{Cause, Change};
+pub use creation::NewProject;
+pub use differences::Difference;
+pub use document::ProjectDocument;
+pub use erasure::erase;
+pub use inputs::{Inputs, parse_category, parse_host};
+pub use item::Item;
+pub use patch::Patch;
+pub use rules::{is_fixed, set_fixed};
+pub use snapshot::Snapshot;
+
+use crate::accounts::Member;
+use crate::platform::cache::{SizedCache, sized_cache};
+use crate::platform::error::{Error, Result};
+use crate::platform::ids::{ProjectId, ScriptId, Version};
+use crate::platform::locks::ProjectLocks;
+use crate::realtime::Hub;
+use crate::sync::Rooms;
+
+const SNAPSHOTS_KEPT: usize = 512;
+const TREE_CACHE_BYTES: u64 = 64 * 1024 * 1024;
+/// From further behind, reading a snapshot afresh is quicker than following each version.
+const MOST_VERSIONS_TO_FOLLOW: i64 = 1_000;
+
+#[derive(Clone)]
+pub struct Versions {
+    pub hub: Hub,
+    documents: Documents,
+    /// The newest that this node has read of each project.
+    snapshots: Arc<Cache<ProjectId, Arc<Snapshot>>>,
+    locks: Arc<ProjectLocks>,
+}
+
+/// Where snapshots read their documents.
+#[derive(Clone)]
+struct Documents {
+    rooms: Rooms,
+    /// Each with the position of its log.
+    trees: Arc<SizedCache<ScriptId, (i64, Arc<Script>)>>,
+}
+
+impl Versions {
+    pub fn new(rooms: Rooms) -> Self {
+        let hub = rooms.hub.clone();
+        Self {
+            locks: Arc::new(ProjectLocks::new("change", &hub.store, &hub.bus)),
+            snapshots: Arc::new(Cache::new(SNAPSHOTS_KEPT)),
+            documents: Documents { rooms, trees: Arc::new(sized_cache(TREE_CACHE_BYTES)) },
+            hub,
+        }
+    }
+
+    pub async fn newest(&self, project: &ProjectId) -> Result<Version> {
+        let query = sqlx::query_scalar("SELECT version FROM projects WHERE id = $1").bind(project);
+        query
+            .fetch_optional(&self.hub.store.read)
+            .await?
+            .ok_or_else(|| Error::NotFound("such project".to_owned()))
+    }
+
+    /// With all that was saved before the call.
+    pub async fn current(&self, project: &ProjectId) -> Result<Arc<Snapshot>> {
+        self.at_least(project, self.newest(project).await?).await
+    }
+
+    /// With all that was saved before the member's request came.
+    pub async fn of<const ROLE: usize>(&self, member: &Member<ROLE>) -> Result<Arc<Snapshot>> {
+        self.at_least(&member.project, member.version).await
+    }
+
+    /// A version that a member has named. `Version::NONE` is empty.
+    pub async fn chosen<const ROLE: usize>(
+        &self,
+        member: &Member<ROLE>,
+        version: Version,
+    ) -> Result<Arc<Snapshot>> {
+        match (Version::NONE..=member.version).contains(&version) {
+            true => self.at(&member.project, version).await,
+            false => Err(Error::NotFound(format!("version {version} of this project"))),
+        }
+    }
+
+    async fn at_least(&self, project: &ProjectId, version: Version) -> Result<Arc<Snapshot>> {
+        match self.snapshots.get(project).filter(|kept| kept.version >= version) {
+            Some(kept) => Ok(kept),
+            None => self.at(project, version).await,
+        }
+    }
+
+    /// The version has been committed.
+    pub async fn at(&self, project: &ProjectId, version: Version) -> Result<Arc<Snapshot>> {
+        let snapshot = Arc::new(match self.snapshots.get(project) {
+            Some(kept) if kept.version == version => return Ok(kept),
+            Some(kept) if (0..MOST_VERSIONS_TO_FOLLOW).contains(&version.since(kept.version)) => {
+                kept.advanced_to(version).await?
+            }
+            _ => Snapshot::read(&self.documents, project, version).await?,
+        });
+        if self.snapshots.get(project).is_none_or(|kept| kept.version < version) {
+            self.snapshots.insert(project.clone(), snapshot.clone());
+        }
+        Ok(snapshot)
+    }
+}

@@ -66,7 +66,7 @@ async fn list_problems(
     let build = analysis.builds.of(&member).await?;
     let snapshot = &build.snapshot;
     let (inputs, document) = (snapshot.inputs().await?, snapshot.document().await?);
-    let missing = MissingUpload::all(snapshot, document);
+    let missing = MissingUpload::all(snapshot).await?;
     let of_source = |index: &Index, item: &Item| {
         let compile = build.compiles.get(item)?;
         let across = index.problems(&compile.facts, &inputs.registry, inputs.host.as_ref());

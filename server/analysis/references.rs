@@ -30,14 +30,26 @@ pub struct MissingUpload {
 }
 
 impl MissingUpload {
-    pub fn all(snapshot: &Snapshot, document: &ProjectDocument) -> Vec<Self> {
-        let missing = snapshot.catalog.removed().filter_map(|row| match &row.item {
-            Item::Upload(shelf, id) => {
-                document.data.name_of(shelf.list().0, id).map(|_| Self { shelf: *shelf, id: id.clone() })
+    pub async fn all(snapshot: &Snapshot) -> Result<Vec<Self>> {
+        let (data, mut missing) = (&snapshot.document().await?.data, Vec::new());
+        for row in snapshot.catalog.removed() {
+            let Item::Upload(shelf, id) = &row.item else { continue };
+            // Going back to before it was uploaded leaves its entry as that was then, with nothing missing.
+            let went_back = sqlx::query(
+                "SELECT 1 FROM changes WHERE project_id = $1 AND version = $2 AND cause IN ('restore', 'undo')",
+            );
+            if data.name_of(shelf.list().0, id).is_some()
+                && went_back
+                    .bind(&snapshot.project)
+                    .bind(row.version)
+                    .fetch_optional(&snapshot.store().read)
+                    .await?
+                    .is_none()
+            {
+                missing.push(Self { shelf: *shelf, id: id.clone() });
             }
-            _ => None,
-        });
-        missing.collect()
+        }
+        Ok(missing)
     }
 }
 

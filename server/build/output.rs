@@ -9,7 +9,7 @@ use sqlx::AnyConnection;
 
 use super::Packed;
 use super::live::Live;
-use super::parts::StoredPart;
+use super::parts::{MANIFEST, StoredPart};
 use crate::platform::error::{Error, Located, Result};
 use crate::platform::ids::{ProjectId, Version};
 use crate::platform::store::Store;
@@ -133,6 +133,10 @@ impl Build {
 
     /// The newest state in which every script compiled, if there has been one.
     pub async fn bundle(&self) -> Result<Option<&Packed>> {
+        // That a project compiled before it had any script is no state to fall back on.
+        if self.broken > 0 && self.live.parts.keys().all(|item| item == MANIFEST) {
+            return Ok(None);
+        }
         self.live.bundle().await
     }
 

@@ -69,7 +69,7 @@ async fn get_stage(
     Ok(Json(Overview {
         picture,
         uploads: UploadEntry::all(&snapshot),
-        missing_uploads: MissingUpload::all(&snapshot, document),
+        missing_uploads: MissingUpload::all(&snapshot).await?,
         together: shared::is_going_on(snapshot.store(), &member.project).await?,
         homes,
     }))

@@ -53,7 +53,7 @@ impl Playable {
             plan: Arc::new(Plan { layout: document.layout.clone(), data: document.data.clone(), programs }),
             broken,
             uploads: UploadEntry::all(snapshot),
-            missing_uploads: MissingUpload::all(snapshot, document),
+            missing_uploads: MissingUpload::all(snapshot).await?,
         })
     }
 }

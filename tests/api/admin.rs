@@ -54,7 +54,12 @@ async fn a_database_from_a_newer_version_is_refused_untouched() {
     let mut database = team.studio.database().await;
     team.studio.server.stop().await;
     // Only the newer migration is on record, so one that was wrongly run again would show.
-    sqlx::query("UPDATE _sqlx_migrations SET version = 9999").execute(&mut database).await.unwrap();
+    sqlx::raw_sql(
+        "DELETE FROM _sqlx_migrations WHERE version > 1; UPDATE _sqlx_migrations SET version = 9999",
+    )
+    .execute(&mut database)
+    .await
+    .unwrap();
 
     let error = Server::start(team.studio.config.clone()).await.err().unwrap();
     assert!(error.to_string().contains("from a newer Prose Studio"), "{error}");

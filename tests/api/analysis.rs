@@ -109,11 +109,8 @@ async fn a_rename_is_stored_whole_or_not_at_all_and_follows_an_edit_that_overtak
 
     // A row that the room has not heard of is what the rename meets when someone saves while it is being made.
     let update = Editor::join(&team.owner, &setter).await.write("values", "s1|name", "Meanwhile");
-    let (mut database, record) =
-        (team.studio.database().await, [&[0, update.len() as u8], &update[..]].concat());
-    let row = sqlx::query("INSERT INTO script_log (script_id, position, at, records) VALUES ($1, 2, 0, $2)");
     let step = json!({ "files": [], "scripts": [{ "script": setter, "swaps": [{ "key": "b1|2", "old": 3, "new": 4 }] }] });
-    row.bind(&setter).bind(record).execute(&mut database).await.unwrap();
+    team.log_unheard(&setter, &update).await;
     team.owner.post(&team.at("/steps"), step).await.expect(200);
     team.owner.post(&team.at("/rename"), renaming).await.expect(200);
     open.catch_up().await;

@@ -94,11 +94,10 @@ async fn a_newer_standard_library_is_offered_and_not_forced() {
     assert_eq!(status().await, "changed");
 
     // As if an earlier server had made the project.
-    let mut database = team.studio.database().await;
-    sqlx::query("UPDATE block_files SET origin = 'older' WHERE category = 'events'")
-        .execute(&mut database)
-        .await
-        .unwrap();
+    let next_version = "INSERT INTO files SELECT project_id, item, version + 1, at, action, name, order_key, hash, bytes, 'older'
+                        FROM files WHERE item = 'blocks/events' AND action = 'changed';
+                        UPDATE projects SET version = version + 1 WHERE name = 'Game'";
+    sqlx::raw_sql(next_version).execute(&mut team.studio.database().await).await.unwrap();
     assert_eq!(status().await, "newer_on_offer");
     assert_eq!(team.owner.get(&team.at("/blocks/events")).await.text(), own);
 

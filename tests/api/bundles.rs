@@ -109,10 +109,10 @@ async fn a_fetch_after_saved_has_the_edit_and_edits_do_not_pile_up_on_disk() {
         assert_eq!(says(&team.bundle().await, "a"), word);
     }
     assert_eq!(team.bundle().await.header("etag"), first.header("etag"));
-    let query = sqlx::query_scalar("SELECT COUNT(*) FROM live_pieces WHERE project_id = $1");
+    let query = sqlx::query_scalar("SELECT COUNT(*) FROM parts WHERE project_id = $1");
     let id = team.project.rsplit('/').next().unwrap();
-    let pieces: i64 = query.bind(id).fetch_one(&mut team.studio.database().await).await.unwrap();
-    assert_eq!(pieces, 2, "the script and the layout");
+    let parts: i64 = query.bind(id).fetch_one(&mut team.studio.database().await).await.unwrap();
+    assert_eq!(parts, 2, "the script and the manifest");
 }
 
 #[tokio::test(flavor = "multi_thread")]

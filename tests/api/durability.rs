@@ -2,7 +2,7 @@ use prose_lang::limits::MAX_TEXT_BYTES;
 use prose_studio::Server;
 use prose_studio::limits::MAX_UNSAVED_BYTES;
 
-use crate::support::socket::{Editor, Socket, framed};
+use crate::support::socket::{Editor, Socket};
 use crate::support::{Team, eventually, saying};
 
 async fn number(team: &Team, query: &'static str) -> i64 {
@@ -60,10 +60,10 @@ async fn loading_starts_from_a_snapshot_and_an_old_copy_still_merges() {
             editor.saved().await;
         }
     }
-    let tail = "SELECT COALESCE(SUM(LENGTH(records)), 0) FROM script_log
-                WHERE position > (SELECT MAX(position) FROM script_snapshots)";
+    let tail = "SELECT COALESCE(SUM(LENGTH(records)), 0) FROM document_log
+                WHERE position > (SELECT MAX(position) FROM checkpoints)";
     assert!(number(&team, tail).await < 100_000);
-    assert!((1..20).contains(&number(&team, "SELECT COUNT(*) FROM script_snapshots").await));
+    assert!((1..20).contains(&number(&team, "SELECT COUNT(*) FROM checkpoints").await));
 
     let team = team.restart().await;
     Editor::rejoin(&team.owner, &script, offline.doc).await.saved().await;
@@ -79,7 +79,7 @@ async fn a_script_is_compiled_on_save_and_read_without_its_room() {
     editor.set("values", "b1|1", "new").await;
     editor.saved().await;
     drop(editor);
-    eventually("the compile", async || number(&team, "SELECT MAX(position) FROM compiles").await == 2).await;
+    eventually("the compile", async || number(&team, "SELECT MAX(version) FROM compiles").await == 3).await;
     eventually("the eviction", async || team.studio.server.open_rooms() == 0).await;
 
     team.owner.post(&team.at("/lists/variables"), serde_json::json!({ "name": "score" })).await.expect(201);
@@ -97,7 +97,8 @@ async fn a_compile_by_another_compiler_is_made_again_and_pages_hear_of_it() {
     // As in an upgrade. The old server would answer the same fetch from memory.
     let team = team.restart().await;
     let mut page = Socket::open(&team.owner, &team.at("/live")).await.unwrap();
-    let outdate = sqlx::query("UPDATE compiles SET compiler = 'older', prose = $1").bind(b"old".to_vec());
+    let outdate =
+        sqlx::raw_sql("UPDATE builds SET compiler = 'older'; UPDATE parts SET tag = 'older', content = '{}'");
     outdate.execute(&mut team.studio.database().await).await.unwrap();
     assert_eq!(team.prose("a").await.text(), expected);
     page.wait_for_event(serde_json::json!({ "type": "compiled", "script": script })).await;
@@ -110,11 +111,7 @@ async fn a_room_that_is_behind_its_log_catches_up() {
     let script = team.put_script("a", saying("old")).await;
     let mut editor = Editor::join(&team.owner, &script).await;
     let unsent = Editor::join(&team.owner, &script).await.write("values", "b1|1", "new");
-    let no_author = [0];
-    let insert =
-        sqlx::query("INSERT INTO script_log (script_id, position, at, records) VALUES ($1, 2, 0, $2)");
-    let insert = insert.bind(&script).bind(framed(&no_author, &unsent));
-    insert.execute(&mut team.studio.database().await).await.unwrap();
+    team.log_unheard(&script, &unsent).await;
 
     assert_eq!(team.tree("a").await, saying("new"));
     editor.catch_up().await;

@@ -35,7 +35,7 @@ async fn team() -> Team {
 }
 
 /// Restores each file that is listed now, and returns their paths in order.
-pub async fn restore_all(caller: &Caller, project: &str) -> Vec<String> {
+async fn restore_all(caller: &Caller, project: &str) -> Vec<String> {
     let mut paths = Vec::new();
     for file in caller.get(&format!("{project}/earlier-files")).await.json().as_array().unwrap() {
         let restore = format!("{project}/earlier-files/{}/restore", file["id"].as_str().unwrap());

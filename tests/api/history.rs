@@ -106,8 +106,8 @@ async fn a_long_log_comes_in_pages_that_miss_nothing() {
     team.put_script("a", saying("two")).await;
     // The same record again and again, as a cluster may log it: 40 an hour apart, and then 5,000 without a pause.
     let repeat = "WITH RECURSIVE more (n) AS (SELECT CAST(3 AS BIGINT) UNION ALL SELECT n + 1 FROM more WHERE n < 5042)
-        INSERT INTO script_log SELECT script_id, n, at + 3600000 * (CASE WHEN n < 43 THEN n ELSE 43 END), records
-        FROM script_log, more WHERE position = 2";
+        INSERT INTO document_log (document_id, position, at, records) SELECT document_id, n, at + 3600000 * (CASE WHEN n < 43 THEN n ELSE 43 END), records
+        FROM document_log, more WHERE position = 2";
     team.studio.database().await.execute(repeat).await.unwrap();
     let mut pages = vec![read(&team.owner, &script, "history").await];
     while let Some(oldest) = pages.last().unwrap().as_array().unwrap().last() {
@@ -182,10 +182,10 @@ async fn storage_grows_with_the_changes_whatever_the_size_of_the_script() {
     let mut database = team.studio.database().await;
     let mut stored = async || {
         let sum = |column, table| format!("(SELECT COALESCE(SUM(LENGTH({column})), 0) FROM {table})");
-        let total = format!("SELECT {} + {}", sum("records", "script_log"), sum("state", "script_snapshots"));
+        let total = format!("SELECT {} + {}", sum("records", "document_log"), sum("state", "checkpoints"));
         sqlx::query_scalar::<_, i64>(AssertSqlSafe(total)).fetch_one(&mut database).await.unwrap() as usize
     };
-    // The long texts outweigh the script, so that snapshots are written too.
+    // The long texts outweigh the script, so that checkpoints are written too.
     for (sentences, letters) in [(2, 10), (1000, 10), (1000, 10_000)] {
         let script = team.put_script(&format!("n{sentences} {letters}"), numbered(1..=sentences)).await;
         let mut editor = Editor::join(&team.owner, &script).await;
@@ -244,8 +244,6 @@ async fn two_releases_differ_in_blocks_whatever_happens_later() {
     diff("nothing").await.expect(404);
     team.owner.get(&team.at("/changes?from=1&to=3")).await.expect(404);
     team.game().await.0.get(&team.at("/changes?from=1&to=2")).await.expect(403);
-    let query = sqlx::query_scalar::<_, i64>("SELECT COUNT(*) FROM release_trees");
-    assert_eq!(query.fetch_one(&mut team.studio.database().await).await.unwrap(), 4);
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -1,12 +1,14 @@
 //! Each of the service's limits, at its edge and one past it.
 
+use prose_lang::limits::MAX_LIST_ENTRIES;
 use prose_studio::limits::*;
 use reqwest::Method;
-use serde_json::json;
+use serde_json::{Value, json};
 use sqlx::{AssertSqlSafe, Executor};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 
+use crate::support::folder::Folder;
 use crate::support::school::{School, start};
 use crate::support::socket::{Editor, Socket};
 use crate::support::{Team, saying};
@@ -19,6 +21,17 @@ async fn fill(team: &Team, count: usize, statement: &str) {
     let statement =
         statement.replace("PROJECT", &format!("'{}'", team.project.trim_start_matches("/projects/")));
     team.studio.database().await.execute(AssertSqlSafe(format!("{numbers} {statement}"))).await.unwrap();
+}
+
+/// Makes a version with files that only take up room. `item` is SQL.
+async fn add_files(team: &Team, count: usize, item: &str, bytes: usize) {
+    let files = format!(
+        "INSERT INTO files (project_id, item, version, at, action, name, order_key, hash, bytes)
+         SELECT id, {item}, version + 1, 0, 'added', n || '.prose', '', (SELECT MIN(hash) FROM files), {bytes}
+         FROM numbers, projects WHERE id = PROJECT;
+         UPDATE projects SET version = version + 1 WHERE id = PROJECT"
+    );
+    fill(team, count, &files).await;
 }
 
 fn category(id: &str) -> String {
@@ -45,11 +58,13 @@ async fn things_in_a_project() {
     }
     owner.put_file(&team.at("/blocks/more"), category("more")).await.expect(413);
 
-    let mut database = team.studio.database().await;
-    let variables: Vec<_> =
+    let folder = Folder::pulled(&team);
+    let mut manifest: Value = serde_json::from_str(&folder.read("project.json")).unwrap();
+    manifest["variables"] =
         (1..MAX_LIST_ENTRIES).map(|n| json!({ "id": format!("v{n}"), "name": format!("v{n}") })).collect();
-    let data = sqlx::query("UPDATE projects SET data = $1 WHERE name = 'Game'");
-    data.bind(json!({ "variables": variables }).to_string()).execute(&mut database).await.unwrap();
+    folder.write("project.json", manifest);
+    (1..MAX_SCRIPTS).for_each(|n| folder.write(&format!("scripts/s{n}.json"), json!({ "sentences": [] })));
+    folder.ok("push");
     owner
         .post(&team.at("/lists/variables"), json!({ "name": "n".repeat(MAX_NAME_CHARS + 1) }))
         .await
@@ -57,10 +72,6 @@ async fn things_in_a_project() {
     owner.post(&team.at("/lists/variables"), json!({ "name": "n".repeat(MAX_NAME_CHARS) })).await.expect(201);
     owner.post(&team.at("/lists/variables"), json!({ "name": "more" })).await.expect(413);
 
-    // These rows only take up names: being deleted, they need no documents.
-    let scripts = "INSERT INTO scripts (id, project_id, name, name_key, position, deleted_at)
-                   SELECT 's' || n, PROJECT, 's' || n, 's' || n, n, 1 FROM numbers";
-    fill(&team, MAX_SCRIPTS - 1, scripts).await;
     owner.put(&team.at("/scripts/last.json"), saying("hi")).await.expect(201);
     owner.put(&team.at("/scripts/more.json"), saying("hi")).await.expect(413);
     team.prose("last").await.expect(200);
@@ -186,11 +197,7 @@ async fn files_in_a_project() {
     const GIF: &[u8] = b"GIF89a\x01\0\x01\0\0\0\0\0\0\0";
     for (others, bytes_of_each) in [(MAX_UPLOADS - 1, 1), (1, MAX_UPLOADS_BYTES - GIF.len())] {
         let team = Team::start().await;
-        let uploads = format!(
-            "INSERT INTO uploads (project_id, shelf, id, tag, media_type, bytes, content)
-             SELECT PROJECT, 'images', 'u' || n, '', '', {bytes_of_each}, '' FROM numbers"
-        );
-        fill(&team, others, &uploads).await;
+        add_files(&team, others, "'uploads/images/u' || n", bytes_of_each).await;
         for (name, status) in [("last", 201), ("more", 413)] {
             team.owner
                 .send(Method::POST, &team.at(&format!("/uploads/images?name={name}")), GIF)
@@ -200,31 +207,9 @@ async fn files_in_a_project() {
     }
 
     let team = Team::start().await;
-    team.owner.put_file(&team.at("/text/first.prose"), "").await.expect(201);
-    let texts = "INSERT INTO text_files (project_id, name_key, name, tag, source)
-                 SELECT PROJECT, n || '.prose', n || '.prose', tag, source FROM numbers, text_files";
-    fill(&team, MAX_SCRIPTS - 2, texts).await;
+    add_files(&team, MAX_SCRIPTS - 1, "'text/' || n || '.prose'", 0).await;
     team.owner.put_file(&team.at("/text/last.prose"), "").await.expect(201);
     team.owner.put_file(&team.at("/text/more.prose"), "").await.expect(413);
-}
-
-#[tokio::test(flavor = "multi_thread")]
-async fn earlier_files_make_way_for_newer_ones() {
-    for (others, bytes_of_each) in [(MAX_EARLIER_FILES - 1, 1), (1, MAX_EARLIER_BYTES - 1)] {
-        let team = Team::start().await;
-        let files = format!(
-            "INSERT INTO earlier_files (id, project_id, path, tag, replaced_at, bytes, content)
-             SELECT 'f' || n, PROJECT, 'f' || n, '', n, {bytes_of_each}, '' FROM numbers"
-        );
-        fill(&team, others, &files).await;
-        team.owner.put_file(&team.at("/text/a.prose"), " ").await.expect(201);
-        for (text, has_oldest) in [("\n", true), ("", false)] {
-            team.owner.put_file(&team.at("/text/a.prose"), text).await.expect(200);
-            let kept = team.owner.get(&team.at("/earlier-files")).await.json();
-            assert_eq!(kept.as_array().unwrap().len(), others + 1);
-            assert_eq!(kept[others]["id"] == "f1", has_oldest);
-        }
-    }
 }
 
 #[tokio::test(flavor = "multi_thread")]

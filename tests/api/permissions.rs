@@ -94,6 +94,7 @@ const EXCEPTIONS: &[(Needs, &[&str])] = &[
             "PATCH /projects/{project}",
             "DELETE /projects/{project}",
             "POST /projects/{project}/restore",
+            "POST /projects/{project}/purge",
             "PUT /projects/{project}/members/{username}",
             "DELETE /projects/{project}/members/{username}",
         ],
@@ -151,7 +152,12 @@ fn refusal(route: &str, needs: Needs, who: &str, in_copy: bool) -> Option<u16> {
     match (needs, who) {
         (Needs::Nothing, _) => None,
         (_, "anonymous") => Some(401),
-        (_, "build") if !is_in_project(route) || route.ends_with("{project}/restore") => Some(403),
+        (_, "build")
+            if !is_in_project(route)
+                || ["{project}/restore", "/purge"].iter().any(|end| route.ends_with(end)) =>
+        {
+            Some(403)
+        }
         (Needs::Login, _) => None,
         (Needs::MayTeach, _) => forbidden_unless(["owner", "teacher", "colleague"].contains(&who)),
         (Needs::Admin, _) => forbidden_unless(who == "owner"),

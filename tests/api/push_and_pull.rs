@@ -304,7 +304,7 @@ async fn a_script_that_only_pushes_change_gets_snapshots_and_loads_from_them() {
         folder.ok("push");
     }
     let mut database = team.studio.database().await;
-    let snapshots = sqlx::query_scalar::<_, i64>("SELECT position FROM script_snapshots");
+    let snapshots = sqlx::query_scalar::<_, i64>("SELECT position FROM checkpoints");
     assert_eq!(snapshots.fetch_all(&mut database).await.unwrap(), [3]);
     let id = project(&team).await["scripts"][1]["id"].as_str().unwrap().to_owned();
     let version = team.owner.get(&format!("/scripts/{id}/versions/4")).await;

@@ -3,12 +3,11 @@
 use sqlx::{Connection, SqliteConnection};
 
 #[test]
-fn the_two_first_migrations_differ_only_in_the_type_of_bytes() {
-    let body = |sql: &str| sql.split_once("CREATE").unwrap().1.replace("BYTEA", "BLOB");
-    assert_eq!(
-        body(include_str!("../../migrations/sqlite/0001_schema.sql")),
-        body(include_str!("../../migrations/postgres/0001_schema.sql")),
-    );
+fn the_two_sets_of_migrations_differ_only_in_the_type_of_bytes() {
+    let body = |sql: &str| sql.split_once("TABLE").unwrap().1.replace("BYTEA", "BLOB");
+    let [sqlite, postgres] = [sqlx::migrate!("migrations/sqlite"), sqlx::migrate!("migrations/postgres")]
+        .map(|all| all.iter().map(|migration| body(migration.sql.as_str())).collect::<Vec<_>>());
+    assert_eq!(sqlite, postgres);
 }
 
 /// Without one, deleting a user or a project reads a whole table.

@@ -1,20 +1,8 @@
-use std::io::{Cursor, Write};
-
 use reqwest::Method;
 use serde_json::json;
-use zip::ZipWriter;
-use zip::write::SimpleFileOptions;
 
+use crate::support::folder::zip;
 use crate::support::{Reply, Team, saying};
-
-fn zip(files: &[(&str, &str)]) -> Vec<u8> {
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    for (path, content) in files {
-        zip.start_file(path, SimpleFileOptions::default()).unwrap();
-        zip.write_all(content.as_bytes()).unwrap();
-    }
-    zip.finish().unwrap().into_inner()
-}
 
 /// Overwrites a field of the first file's entry in the zip's directory.
 fn patched(mut zip: Vec<u8>, offset: usize, bytes: &[u8]) -> Vec<u8> {
@@ -80,7 +68,7 @@ async fn an_export_imports_as_a_copy_and_back_into_its_project() {
     let restored = back("?overwrite=everything", &export.body).await.expect(200).json();
     assert_eq!(
         restored,
-        json!({ "changes": [{ "item": "scripts/a.json", "action": "changed" }], "broken_scripts": 0 })
+        json!({ "changes": [{ "item": "scripts/a.json", "action": "changed" }], "broken_scripts": 0, "version": team.version().await })
     );
     assert_eq!(team.tree("a").await, saying("one"));
 }

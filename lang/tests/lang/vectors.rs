@@ -53,3 +53,24 @@ fn blocks_fit_where_the_editor_lets_them() {
         assert_eq!(definition(&case["block"]).fits(target).is_ok(), case["fits"], "{case}");
     }
 }
+
+#[test]
+fn lists_read_and_get_their_ids_as_in_the_editor() {
+    let file: Json = from_str(&vectors("lists.json")).unwrap();
+    for case in file["readings"].as_array().unwrap() {
+        let flat =
+            Flat { values: serde_json::from_value(case["values"].clone()).unwrap(), ..Flat::default() };
+        let expected = ["lists", "deleted"].map(|which| serde_json::from_value(case[which].clone()).unwrap());
+        assert_eq!([flat.lists(), flat.deleted_entries()], expected, "{}", case["about"]);
+    }
+    for case in file["ids"].as_array().unwrap() {
+        let list = prose_lang::List::named(case["list"].as_str().unwrap()).unwrap();
+        let taken = case["taken"].as_array().unwrap().iter().map(|id| id.as_str().unwrap());
+        assert_eq!(
+            list.fresh_id(case["name"].as_str().unwrap(), case["kind"].as_str(), taken),
+            case["id"],
+            "{case}"
+        );
+    }
+    assert_eq!(file["looks"], serde_json::json!(prose_lang::layout::BUILT_IN_LOOKS));
+}

@@ -2,7 +2,6 @@ use futures_util::future::join;
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::earlier_files::restore_all;
 use crate::support::school::{School, block, create_class, replace_script, start};
 use crate::support::socket::{Editor, Socket};
 use crate::support::{Caller, PASSWORD, eventually, saying};
@@ -103,10 +102,12 @@ async fn the_server_holds_a_copy_to_its_palette() {
     let own = json!({ "category": { "id": "own", "name": "Own" }, "blocks": {} });
     student.put(&format!("{copy}/blocks/own"), own.clone()).await.expect(201);
     school.teacher.patch(&assignment, json!({ "palette": ["wb.wbset"] })).await.expect(200);
-    let id = student.get(&format!("{copy}/earlier-files")).await.text_at("/0/id");
-    student.post(&format!("{copy}/earlier-files/{id}/restore"), json!({})).await.expect(403);
+    let bring_back = async || student.post(&format!("{copy}/deleted"), json!({ "item": "blocks/own" })).await;
+    bring_back().await.expect(403);
+    student.post(&format!("{copy}/versions/1/restore"), json!({})).await.expect(200);
+    assert_eq!(blocks().await, json!(["wbset", "say"]));
     school.teacher.patch(&assignment, json!({ "palette": null })).await.expect(200);
-    assert_eq!(restore_all(&student, &copy).await, ["blocks/own.json"]);
+    bring_back().await.expect(200);
     assert_eq!(student.get(&format!("{copy}/blocks/own")).await.json(), own);
 }
 

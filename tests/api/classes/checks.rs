@@ -209,8 +209,13 @@ async fn uploads_are_read_only_by_those_who_want_their_content() {
     let (path, mut database) = (format!("{copy}/uploads/sounds/ding"), school.team.studio.database().await);
     let informed = student.with_header("if-none-match", student.get(&path).await.header("etag").unwrap());
 
-    database.execute("ALTER TABLE uploads RENAME COLUMN content TO unreadable").await.unwrap();
+    database.execute("ALTER TABLE blobs RENAME COLUMN content TO unreadable").await.unwrap();
     informed.get(&path).await.expect(304);
+    // Were its content read now, it would be refused as no sound.
+    database.execute("ALTER TABLE blobs RENAME COLUMN unreadable TO content").await.unwrap();
+    let spoil =
+        sqlx::query("UPDATE blobs SET content = $1 WHERE content = $2").bind(&b"?"[..]).bind(&b"OggS"[..]);
+    assert_eq!(spoil.execute(&mut database).await.unwrap().rows_affected(), 1);
     school.teacher.patch(&assignment, json!({ "checks": named(&["run(2);"]) })).await.expect(200);
     assert_eq!(outcomes(&student, &copy).await, json!([true]));
 }

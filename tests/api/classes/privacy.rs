@@ -90,7 +90,7 @@ async fn a_students_data_is_exported_and_then_erased_without_a_trace() {
     school.teacher.post(&erase, json!({})).await.expect(409);
     colleague.delete(&format!("{other_class}/students/leaver")).await.expect(204);
 
-    assert!(tables_with(&school.team.studio, &id).await.contains(&"script_log".to_owned()));
+    assert!(tables_with(&school.team.studio, &id).await.contains(&"document_log".to_owned()));
     let mut editor = Editor::join(&student, &script).await;
     // Pages that were freed long before the erasure still have what they held.
     for text in ["private musings ".repeat(4_000), "private".to_owned()] {

@@ -1,6 +1,7 @@
 //! The real binary, run on a folder called `game`.
 
 use std::collections::BTreeMap;
+use std::io::{Cursor, Write};
 
 use super::desk::Desk;
 use super::{Caller, Team};
@@ -77,4 +78,23 @@ impl Folder {
     pub fn sources(&self) -> BTreeMap<String, Vec<u8>> {
         self.files().into_iter().filter(|(path, _)| !path.starts_with(".prose/")).collect()
     }
+}
+
+pub fn zip(files: &[(&str, &str)]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (path, content) in files {
+        zip.start_file(path, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(content.as_bytes()).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+/// Without what the folder remembers of its server.
+pub fn unzip(zip: &[u8]) -> BTreeMap<String, String> {
+    let mut archive = zip::ZipArchive::new(Cursor::new(zip)).unwrap();
+    let files = (0..archive.len()).map(|at| {
+        let file = archive.by_index(at).unwrap();
+        (file.name().unwrap().into_owned(), std::io::read_to_string(file).unwrap())
+    });
+    files.filter(|(path, _)| !path.starts_with(".prose/")).collect()
 }

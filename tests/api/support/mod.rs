@@ -91,11 +91,11 @@ impl Studio {
     pub async fn refuse_edits(&self, refuse: bool) {
         let statement = match (self.is_sqlite(), refuse) {
             (true, true) => {
-                "CREATE TRIGGER disk_full BEFORE INSERT ON script_log BEGIN SELECT RAISE(ABORT, 'full'); END"
+                "CREATE TRIGGER disk_full BEFORE INSERT ON document_log BEGIN SELECT RAISE(ABORT, 'full'); END"
             }
             (true, false) => "DROP TRIGGER disk_full",
-            (false, true) => "ALTER TABLE script_log ADD CONSTRAINT disk_full CHECK (false) NOT VALID",
-            (false, false) => "ALTER TABLE script_log DROP CONSTRAINT disk_full",
+            (false, true) => "ALTER TABLE document_log ADD CONSTRAINT disk_full CHECK (false) NOT VALID",
+            (false, false) => "ALTER TABLE document_log DROP CONSTRAINT disk_full",
         };
         self.database().await.execute(statement).await.unwrap();
     }
@@ -124,6 +124,27 @@ impl Team {
     /// A path inside the project.
     pub fn at(&self, path: &str) -> String {
         format!("{}{path}", self.project)
+    }
+
+    /// Saves an edit as another node would, without telling this one.
+    pub async fn log_unheard(&self, script: &str, update: &[u8]) {
+        let (mut database, project) =
+            (self.studio.database().await, self.project.trim_start_matches("/projects/"));
+        let insert = sqlx::query(
+            "INSERT INTO document_log (document_id, position, at, records, project_id, version)
+             SELECT $1, (SELECT MAX(position) + 1 FROM document_log WHERE document_id = $1), 0, $2, id, version + 1
+             FROM projects WHERE id = $3",
+        );
+        let no_author = [0];
+        insert
+            .bind(script)
+            .bind(socket::framed(&no_author, update))
+            .bind(project)
+            .execute(&mut database)
+            .await
+            .unwrap();
+        let advance = sqlx::query("UPDATE projects SET version = version + 1 WHERE id = $1");
+        advance.bind(project).execute(&mut database).await.unwrap();
     }
 
     pub async fn outsider(&self, username: &str) -> Caller {
@@ -169,6 +190,10 @@ impl Team {
 
     pub async fn bundle(&self) -> Reply {
         self.owner.get(&self.at("/bundle")).await
+    }
+
+    pub async fn version(&self) -> i64 {
+        self.owner.get(&self.project).await.json()["version"].as_i64().unwrap()
     }
 
     pub async fn release(&self) -> Reply {

@@ -1,0 +1,94 @@
+//! Content is stored once, and freed when nothing refers to it.
+
+use futures_util::future::join_all;
+use reqwest::Method;
+use serde_json::json;
+
+use crate::support::school::{School, start};
+use crate::support::{Studio, Team, saying};
+
+const MIB: i64 = 1024 * 1024;
+
+fn sound(filler: u8, mebibytes: usize) -> Vec<u8> {
+    [&b"OggS"[..], &vec![filler; (mebibytes << 20) - 4]].concat()
+}
+
+async fn number(studio: &Studio, query: &'static str) -> i64 {
+    sqlx::query_scalar(query).fetch_one(&mut studio.database().await).await.unwrap()
+}
+
+async fn database_bytes(studio: &Studio) -> i64 {
+    match studio.is_sqlite() {
+        true => {
+            number(studio, "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").await
+        }
+        false => number(studio, "SELECT pg_database_size(current_database())").await,
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_class_that_starts_and_hands_in_a_game_stores_its_sounds_once() {
+    let school = School::start().await;
+    let (teacher, studio) = (&school.teacher, &school.team.studio);
+    let game = teacher.post("/examples/key-quest/copies", json!({ "name": "Game" })).await.text_at("/id");
+    for filler in 0..3 {
+        let path = format!("/projects/{game}/uploads/music?name=Tune{filler}");
+        teacher.send(Method::POST, &path, sound(filler, 4)).await.expect(201);
+    }
+    let mut students = Vec::new();
+    for number in 0..30 {
+        students.push(school.student(&format!("player{number}")).await);
+    }
+
+    let before = database_bytes(studio).await;
+    let assignment = school.post_assignment(json!({ "starter": game, "name": "Keys" })).await;
+    let hand_ins = join_all(students.iter().map(async |student| {
+        let copy = start(student, &assignment).await;
+        student.put(&format!("{copy}/scripts/mine.json"), saying(&copy)).await.expect(201);
+        let work = student.post(&format!("{assignment}/hand-in"), json!({})).await.expect(201);
+        let hand_in = format!("/projects/{}", work.text_at("/hand_ins/0/project"));
+        teacher.get(&format!("{hand_in}/bundle")).await.expect(200);
+        hand_in
+    }))
+    .await;
+    let added = database_bytes(studio).await - before;
+    println!("the class added {:.1} MiB", added as f64 / MIB as f64);
+    assert!(added < 10 * MIB, "{added}");
+    assert!(teacher.get(&format!("{}/uploads/music/tune2", hand_ins[29])).await.body == sound(2, 4));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn purging_frees_what_no_other_project_has() {
+    let team = Team::start().await;
+    let blobs = async || number(&team.studio, "SELECT COUNT(*) FROM blobs").await;
+    let other = format!(
+        "/projects/{}",
+        team.owner.post("/projects", json!({ "name": "Other" })).await.text_at("/id")
+    );
+    team.owner
+        .send(Method::POST, &format!("{other}/uploads/sounds?name=Shared"), sound(1, 1))
+        .await
+        .expect(201);
+    let before = blobs().await;
+    for (name, filler) in [("Shared", 1), ("Own", 2), ("Own", 3)] {
+        team.owner
+            .send(Method::POST, &team.at(&format!("/uploads/sounds?name={name}")), sound(filler, 1))
+            .await
+            .expect(201);
+    }
+    team.put_script("a", saying("only here")).await;
+    team.release().await.expect(201);
+    team.release().await.expect(201);
+    assert_eq!(blobs().await - before, 4, "two sounds, a tree and a bundle");
+
+    let editor = team.member("editor").await;
+    let purge = async |caller: &crate::support::Caller| caller.post(&team.at("/purge"), json!({})).await;
+    purge(&team.owner).await.expect(409);
+    team.owner.delete(&team.project).await.expect(204);
+    purge(&editor).await.expect(404);
+    purge(&team.owner).await.expect(204);
+    purge(&team.owner).await.expect(404);
+    team.owner.post(&team.at("/restore"), json!({})).await.expect(404);
+    assert_eq!(blobs().await, before);
+    assert!(team.owner.get(&format!("{other}/uploads/sounds/shared")).await.body == sound(1, 1));
+}

@@ -90,9 +90,8 @@ test("a change that would break scripts says which, and is saved only on purpose
   await answer(page, "Add");
   await expect(button(page, "Get name")).toBeVisible();
 
-  await page.getByText("Earlier files (2)").click();
-  await button(page, "Restore wb.json").last().click();
-  await expect(button(page, "Get name")).toBeHidden();
+  await link(page, "History of this category").click();
+  await expect(page.getByRole("heading", { name: /^History of “Whiteboard”/ })).toBeVisible();
 });
 
 test("two people's changes to one file are combined, with its comments", async ({ logIn }) => {

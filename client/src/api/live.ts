@@ -29,12 +29,16 @@ const SURVEYS: Path[] = [
 
 const COMMENTS: Path[] = ["/scripts/{script}/threads", "/projects/{project}/comments"];
 
+/** What every new version adds to. The versions themselves never change, and are not among the "get" queries. */
+const HISTORY: Path[] = ["/projects/{project}/history", "/projects/{project}/deleted"];
+
 function outdatedBy(event: Extract<Event, { type: "compiled" | "changed" | "stage" | "unsure" }>): Filter {
   if (event.type === "unsure") return EVERYTHING;
   if (event.type === "stage") return (path) => SURVEYS.includes(path) || path === "/projects/{project}/stage";
   if (event.type === "compiled")
     return (path, script) => SURVEYS.includes(path) || (script === event.script && !COMMENTS.includes(path));
   if (event.what === "comments") return (path) => COMMENTS.includes(path);
+  if (event.what === "history") return (path) => HISTORY.includes(path);
   return (path) => event.what === "registry" || path !== "/projects/{project}/registry";
 }
 

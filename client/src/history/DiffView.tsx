@@ -3,7 +3,7 @@ import { Empty } from "../ui/states";
 import { count } from "../ui/words";
 import { Lines } from "./Lines";
 import { Sign } from "./Marked";
-import { type Author, WAYS, type Way, waysOf } from "./words";
+import { type Credits, WAYS, type Way, waysOf } from "./words";
 
 type Diff = Schemas["Diff"];
 
@@ -29,14 +29,14 @@ export function Totals({ diff }: { diff: Diff }) {
 
 interface Props {
   diff: Diff;
-  authors?: Record<string, Author>;
+  credits?: Credits;
   onShowWhole(): void;
 }
 
-export function DiffView({ diff: { lines, marks, hidden }, authors, onShowWhole }: Props) {
+export function DiffView({ diff: { lines, marks, hidden }, credits, onShowWhole }: Props) {
   return (
     <>
-      <Lines lines={lines} marks={marks} authors={authors} />
+      <Lines lines={lines} marks={marks} credits={credits} />
       {hidden > 0 && (
         <button type="button" className="button quiet show-more" onClick={onShowWhole}>
           Show {count(hidden, "unchanged sentence")} too

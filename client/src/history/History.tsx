@@ -1,6 +1,7 @@
 import { useState } from "react";
 import { useEditor } from "../editor";
 import { Tabs } from "../ui/Tabs";
+import { HistoryLink } from "./HistoryLink";
 import Releases from "./Releases";
 import { Trash } from "./Trash";
 import { Versions } from "./Versions";
@@ -17,6 +18,7 @@ export default function History({ onDone }: { onDone(): void }) {
   ];
   return (
     <div className="history">
+      <HistoryLink>History of the whole project</HistoryLink>
       <Tabs label="History" tabs={tabs} chosen={chosen} onChoose={setChosen} />
     </div>
   );

@@ -1,4 +1,5 @@
 import { useState } from "react";
+import { useSearchParams } from "wouter";
 import { scriptName, useProject } from "../api/project";
 import { useEditor } from "../editor";
 import { Dialog } from "../ui/Dialog";
@@ -10,8 +11,13 @@ const History = lazy(() => import("./History"));
 export function HistoryButton() {
   const { scriptId } = useEditor();
   const name = scriptName(useProject(), scriptId);
-  const [open, setOpen] = useState(false);
-  const close = (): void => setOpen(false);
+  const [search, setSearch] = useSearchParams();
+  const [open, setOpen] = useState(search.has("history"));
+  const close = (): void => {
+    setOpen(false);
+    // Or a reload would open it again.
+    if (search.has("history")) setSearch({}, { replace: true });
+  };
   return (
     <>
       <button

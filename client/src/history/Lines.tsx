@@ -9,23 +9,23 @@ import { type Item, isBlockItem, ROWS, type SentenceItem } from "../model/file";
 import { say } from "../model/speech";
 import { Some } from "../ui/Some";
 import { Marked, Sign } from "./Marked";
-import { type Author, type Marks, nameOfAuthor, remarksOn, waysOf } from "./words";
+import { Remarks } from "./Remarks";
+import { type Credits, type Marks, remarksOn, waysOf } from "./words";
 import "../editor/style/sentence.css";
 import "./diff.css";
 
 type Line = Schemas["DiffLine"];
 
-const FIRST_REMARKS = 6;
 const NO_MARKS: Marks = {};
 
 interface Props {
   lines: Line[];
   marks?: Marks;
-  authors?: Partial<Record<string, Author>>;
+  credits?: Credits;
 }
 
 /** Sentences drawn as the editor draws them, with their changes marked and told in words. */
-export function Lines({ lines, marks = NO_MARKS, authors = {} }: Props) {
+export function Lines({ lines, marks = NO_MARKS, credits = {} }: Props) {
   const { id, data } = useProject();
   const registry = useQuery(registryQuery(id)).data;
   const catalog = useMemo(() => registry && new Catalog(registry, data), [registry, data]);
@@ -54,19 +54,7 @@ export function Lines({ lines, marks = NO_MARKS, authors = {} }: Props) {
           <div role="img" aria-label={say(catalog, item)}>
             <Rows catalog={catalog} marks={way === "removed" ? NO_MARKS : marks} item={item} />
           </div>
-          {differs && (
-            <Some items={remarksOn(catalog, marks, item)} first={FIRST_REMARKS} className="remarks">
-              {({ uid, way, text }) => (
-                <li key={uid + way}>
-                  <Sign way={way} />
-                  <span>
-                    {text}
-                    {authors[uid] !== undefined && <b> · {nameOfAuthor(authors[uid])}</b>}
-                  </span>
-                </li>
-              )}
-            </Some>
-          )}
+          {differs && <Remarks remarks={remarksOn(catalog, marks, credits, item)} />}
         </div>
       </li>
     );

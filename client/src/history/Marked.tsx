@@ -7,8 +7,9 @@ import { isInput } from "../model/node";
 import type { Slot } from "../model/registry";
 import { heldBefore, type Marks, WAYS, type Way, waysOf } from "./words";
 
-export const Sign = ({ way }: { way: Way }) => (
-  <span className={`sign ${way}`} data-sign={WAYS[way].sign} aria-hidden="true" />
+/** `number` ties a mark on a picture to the words about it. */
+export const Sign = ({ way, number }: { way: Way; number?: number }) => (
+  <span className={`sign ${way}`} data-sign={`${WAYS[way].sign} ${number ?? ""}`} aria-hidden="true" />
 );
 
 /** A picture of a block, with what happened to it and to all that it holds. */

@@ -3,14 +3,12 @@ import type { Schemas } from "../api/client";
 import { Face } from "../ui/Faces";
 import { count, showDate, showTime } from "../ui/words";
 import type { Sitting } from "./queries";
-import { nameOfAuthor } from "./words";
+import { nameOfAuthor, showPeriod } from "./words";
 
 /** The steps from version `first - 1` to version `last`. */
 export type Span = Pick<Sitting, "first" | "last">;
 
 const MOST_AUTHORS = 5;
-
-const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
 
 interface Props {
   sittings: Sitting[];
@@ -44,8 +42,7 @@ export function Timeline({ sittings, named, position, onChoose, onMore }: Props)
             <>
               {name && <b className="version-name">{name}</b>}
               <b>
-                {CLOCK.formatRange(Math.min(started_at, ended_at), ended_at)}{" "}
-                {index === 0 && <span className="badge">Now</span>}
+                {showPeriod(started_at, ended_at)} {index === 0 && <span className="badge">Now</span>}
               </b>
               {first === 1 && <small>The script was created</small>}
               <Authors authors={authors} />

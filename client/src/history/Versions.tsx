@@ -127,7 +127,7 @@ function Version({ span, sittings, named, onDone }: VersionProps) {
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and holds nothing else that takes the focus */}
       <section className="drawing" aria-label="Blocks" aria-busy={!isCurrent} tabIndex={0} ref={scroller}>
         <Loaded query={query}>
-          {({ diff, authors }) => <DiffView diff={diff} authors={authors} onShowWhole={() => setWhole(true)} />}
+          {({ diff, credits }) => <DiffView diff={diff} credits={credits} onShowWhole={() => setWhole(true)} />}
         </Loaded>
       </section>
     </>

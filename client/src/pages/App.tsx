@@ -21,6 +21,7 @@ const OverviewPage = lazy(() => import("./project/OverviewPage"));
 const ScriptPage = lazy(() => import("./project/ScriptPage"));
 const TextPage = lazy(() => import("./text/TextPage"));
 const ReleasesPage = lazy(() => import("./releases/ReleasesPage"));
+const HistoryPage = lazy(() => import("./history/HistoryPage"));
 const ScenesPage = lazy(() => import("./project/ScenesPage"));
 const PlayPage = lazy(() => import("./project/PlayPage"));
 const JoinClass = lazy(() => import("../classes/JoinPage"));
@@ -103,6 +104,7 @@ function LoggedIn({ user }: { user: User }) {
                 <Route path="/projects/:project/scenes" component={ScenesPage} />
                 <Route path="/projects/:project/play" component={PlayPage} />
                 <Route path="/projects/:project/text" component={TextPage} />
+                <Route path="/projects/:project/history" component={HistoryPage} />
                 <Route path="/projects/:project/releases" component={ReleasesPage} />
                 <Missing what="page" />
               </Switch>

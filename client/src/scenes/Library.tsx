@@ -4,7 +4,6 @@ import { putEntry, useProject } from "../api/project";
 import { Swatch } from "../stage/art/Canvas";
 import { SPRITES, spriteOf } from "../stage/art/sprites";
 import { scenePath } from "../stage/paths";
-import { EarlierFiles } from "../ui/EarlierFiles";
 import { entryActions } from "../ui/entryActions";
 import { Icon } from "../ui/Icon";
 import { Menu } from "../ui/Menu";
@@ -103,7 +102,6 @@ function Things() {
         <Icon name="upload" /> Images and sounds
       </button>
       {mediaOpen && <Media onClose={() => setMediaOpen(false)} />}
-      <EarlierFiles under={["images/", "sounds/", "music/", "scenes/", "prefabs/"]} />
       <h2>Prefabs</h2>
       {project.data.prefabs.length === 0 && (
         <small>

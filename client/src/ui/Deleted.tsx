@@ -7,10 +7,12 @@ interface Props {
   items: { id: string; name: string; deleted_at: number | null }[];
   restore(id: string): Promise<unknown>;
   when?(time: number): string;
+  /** Asks whether to erase one for good. */
+  purge?(item: { id: string; name: string }): void;
 }
 
 /** Deleted projects, scripts or files, folded away, each with its way back. */
-export function Deleted({ title, items, restore, when = (time) => `Deleted ${showDate(time)}` }: Props) {
+export function Deleted({ title, items, restore, purge, when = (time) => `Deleted ${showDate(time)}` }: Props) {
   if (items.length === 0) return null;
   return (
     <details>
@@ -31,6 +33,16 @@ export function Deleted({ title, items, restore, when = (time) => `Deleted ${sho
             >
               Restore
             </button>
+            {purge && (
+              <button
+                type="button"
+                className="button danger"
+                aria-label={`Erase ${name} for good`}
+                onClick={() => purge({ id, name })}
+              >
+                Erase for good
+              </button>
+            )}
           </li>
         )}
       </Some>

@@ -20,3 +20,8 @@ export function unusedName(stem: string, taken: readonly string[]): string {
 
 export const matches = (text: string, typed: string): boolean =>
   text.toLowerCase().includes(typed.trim().toLowerCase());
+
+const LISTS = new Intl.ListFormat("en");
+
+/** "Ada, Bo, and Cy". */
+export const listed = (words: string[]): string => LISTS.format(words);

@@ -5,9 +5,9 @@ import { $api, refreshAll, type Schemas } from "../../api/client";
 import { blockFile } from "../../api/files";
 import { useProject } from "../../api/project";
 import { inProject, LIVE, registryQuery } from "../../api/queries";
+import { HistoryLink } from "../../history/HistoryLink";
 import { useDraftNames } from "../../local/drafts";
 import { askName } from "../../ui/Dialog";
-import { EarlierFiles } from "../../ui/EarlierFiles";
 import { Icon } from "../../ui/Icon";
 import { Empty, Loaded } from "../../ui/states";
 import { attempt } from "../../ui/toast";
@@ -76,7 +76,7 @@ export default function BlocksPage({ params: { category: chosen } }: { params: {
             </button>
           </>
         )}
-        <EarlierFiles under={["blocks/"]} />
+        {chosen && <HistoryLink item={`blocks/${chosen}`}>History of this category</HistoryLink>}
       </nav>
       <div className="column filled">
         {chosen ? (

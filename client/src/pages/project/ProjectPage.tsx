@@ -9,7 +9,14 @@ import { projectActions } from "../projects/actions";
 import { ShareButton } from "./ShareButton";
 
 /** A project's pages, and where each is under the project's address. */
-const SECTIONS = { Project: "", Scenes: "/scenes", Blocks: "/blocks", Text: "/text", Releases: "/releases" };
+const SECTIONS = {
+  Project: "",
+  Scenes: "/scenes",
+  Blocks: "/blocks",
+  Text: "/text",
+  History: "/history",
+  Releases: "/releases",
+};
 
 interface Props {
   section: keyof typeof SECTIONS;

@@ -14,7 +14,7 @@ import { Empty, Loaded } from "../../ui/states";
 import { attempt } from "../../ui/toast";
 import { count, matches } from "../../ui/words";
 import { ROLES } from "../project/roles";
-import { askForNewProject, projectActions, restoreProject } from "./actions";
+import { askForNewProject, askToPurge, projectActions, restoreProject } from "./actions";
 import { Snapshot } from "./Snapshot";
 import { STARTER, TourOffer } from "./TourOffer";
 import { importAsNewProject } from "./zip";
@@ -88,6 +88,7 @@ function Projects({ entries, searching }: { entries: Entry[]; searching: boolean
         title="Deleted projects"
         items={entries.filter((entry) => entry.deleted_at !== null)}
         restore={restoreProject}
+        purge={askToPurge}
       />
     </>
   );

@@ -1,9 +1,9 @@
 import { navigate } from "wouter/use-browser-location";
-import { api, change } from "../../api/client";
+import { api, change, refresh } from "../../api/client";
 import { inProject, type Project } from "../../api/queries";
 import type { User } from "../../api/session";
 import { ask, askName } from "../../ui/Dialog";
-import { Input } from "../../ui/Form";
+import { Input, Note, VERBATIM } from "../../ui/Form";
 import type { Action } from "../../ui/Menu";
 import { lazy } from "../../ui/states";
 import { toast } from "../../ui/toast";
@@ -38,6 +38,30 @@ export const askForNewProject = (): void =>
 
 export const restoreProject = (id: string): Promise<unknown> =>
   changeProjects(api.POST("/projects/{project}/restore", inProject(id)));
+
+export const askToPurge = ({ id, name }: Pick<Project, "id" | "name">): void =>
+  ask({
+    title: `Erase “${name}” for good?`,
+    body: (
+      <>
+        <Note tone="error">
+          This cannot be undone. Its scripts, scenes, pictures, sounds, releases, comments and history will be gone for
+          everyone.
+        </Note>
+        <Input label="Type the project’s name to erase it" name="name" required {...VERBATIM} />
+      </>
+    ),
+    submit: "Erase for good",
+    danger: true,
+    async run(read) {
+      if (read("name").trim() !== name) throw new Error(`That is not its name. To erase it, type “${name}”.`);
+      // If it fails because another owner restored or erased it, the list behind the dialog shows that.
+      await api
+        .POST("/projects/{project}/purge", inProject(id))
+        .finally(() => refresh({ queryKey: ["get", "/projects"] }));
+      toast(`Erased “${name}” for good.`);
+    },
+  });
 
 export const askToLeave = ({ id, name }: Named, { username }: User): void =>
   ask({

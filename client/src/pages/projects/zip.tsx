@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { navigate } from "wouter/use-browser-location";
-import { ApiError, api, bodyOf, refreshAll, type Schemas } from "../../api/client";
+import { ApiError, api, bodyOf, refreshAll, type Schemas, statusOf } from "../../api/client";
 import { rawBody } from "../../api/files";
 import { inProject } from "../../api/queries";
 import type { operations } from "../../api/schema";
@@ -13,7 +13,7 @@ import { Some } from "../../ui/Some";
 import { toast } from "../../ui/toast";
 import { count } from "../../ui/words";
 
-type Overwrite = NonNullable<operations["import_folder"]["parameters"]["query"]>["overwrite"];
+type ImportQuery = NonNullable<operations["import_folder"]["parameters"]["query"]>;
 
 const FOLDER = "/projects/{project}/folder";
 
@@ -33,16 +33,26 @@ export async function importAsNewProject(): Promise<void> {
 
 /** Shows what a zip would change in the project, and whose work that would replace, before it does. */
 export async function importInto(project: string): Promise<void> {
-  const zip = await chooseFile(".zip");
-  const send = (overwrite: Overwrite, preview: boolean) =>
-    bodyOf(api.POST(FOLDER, { params: { path: { project }, query: { overwrite, preview } }, ...zipBody(zip) }));
-  const offer = async (overwrite: Overwrite, warning?: ReactNode): Promise<boolean> => {
-    const { changes } = await send(overwrite, true);
+  await offerImport(project, await chooseFile(".zip"));
+}
+
+/** `isSecondLook` is set when the project changed under the last preview. */
+async function offerImport(project: string, zip: File, isSecondLook = false): Promise<void> {
+  const send = (query: ImportQuery) =>
+    bodyOf(api.POST(FOLDER, { params: { path: { project }, query }, ...zipBody(zip) }));
+  const offer = async (overwrite: ImportQuery["overwrite"], warning?: ReactNode): Promise<boolean> => {
+    const { changes, version: seen } = await send({ overwrite, preview: true });
     if (changes.length === 0 && overwrite !== "conflicts") return false;
     ask({
       title: `Import ${zip.name}?`,
       body: (
         <>
+          {isSecondLook && (
+            <Note tone="hint">
+              Someone changed the project while you were looking, so nothing was imported. This is what the zip would
+              change now.
+            </Note>
+          )}
           <Changes changes={changes} />
           {warning && (
             <Note tone="error">
@@ -55,7 +65,10 @@ export async function importInto(project: string): Promise<void> {
       submit: warning ? "Use the zip’s versions" : "Import",
       danger: warning !== undefined,
       async run() {
-        const done = await send(overwrite, false);
+        const done = await send({ overwrite, seen }).catch((error) => {
+          if (statusOf(error) !== 412) throw error;
+        });
+        if (!done) return offerImport(project, zip, true);
         await refreshAll();
         const errors = done.broken_scripts > 0 ? ` There are errors in ${count(done.broken_scripts, "script")}.` : "";
         toast(`Imported ${count(done.changes.length, "change")}.${errors}`);

@@ -4,8 +4,8 @@ import { useSearch } from "wouter/use-browser-location";
 import { $api } from "../../api/client";
 import { textPath, useProject } from "../../api/project";
 import { inProject, LIVE, problemsQuery } from "../../api/queries";
+import { HistoryLink } from "../../history/HistoryLink";
 import { useDraftNames } from "../../local/drafts";
-import { EarlierFiles } from "../../ui/EarlierFiles";
 import { Icon } from "../../ui/Icon";
 import { Some } from "../../ui/Some";
 import { Empty, Loaded } from "../../ui/states";
@@ -56,7 +56,7 @@ export default function TextPage() {
         </Some>
         <small>What your game’s engine offers:</small>
         <ul className="choices-list">{row(HOST)}</ul>
-        <EarlierFiles under={["text/", HOST]} />
+        {chosen && <HistoryLink item={chosen === HOST ? "host" : `text/${chosen}`}>History of this file</HistoryLink>}
       </nav>
       <div className="column filled">
         {chosen === HOST ? (

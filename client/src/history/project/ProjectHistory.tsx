@@ -1,0 +1,61 @@
+import { Link } from "wouter";
+import { useProject } from "../../api/project";
+import { Icon } from "../../ui/Icon";
+import { Boundary, Empty, Loaded } from "../../ui/states";
+import { historyPath, useAddress } from "./address";
+import { DeletedThings } from "./DeletedThings";
+import { ProjectTimeline } from "./ProjectTimeline";
+import { ProjectVersion } from "./ProjectVersion";
+import { useTimeline } from "./queries";
+import "../diff.css";
+import "../history.css";
+import "./project.css";
+
+/** The project's timeline, beside the version that is chosen in it or the things that are deleted. */
+export function ProjectHistory() {
+  const { id } = useProject();
+  const { item, version, view } = useAddress();
+  const { query, showOlder } = useTimeline(id, item);
+  const showsDeleted = view === "deleted";
+  return (
+    <>
+      <div className="side stack">
+        <ul className="choices-list">
+          <li>
+            <Link
+              href={historyPath(id, { version: item ? version : undefined })}
+              aria-current={item || showsDeleted ? undefined : "page"}
+            >
+              <Icon name={item ? "back" : "history"} /> The whole project
+            </Link>
+          </li>
+          <li>
+            <Link href={historyPath(id, { view: "deleted" })} aria-current={showsDeleted ? "page" : undefined}>
+              <Icon name="trash" /> Deleted
+            </Link>
+          </li>
+        </ul>
+        {query.data && <ProjectTimeline page={query.data} showOlder={showOlder} />}
+      </div>
+      <div className="column">
+        <Boundary>
+          {showsDeleted ? (
+            <DeletedThings />
+          ) : (
+            <Loaded query={query}>
+              {({ entries }) =>
+                entries[0] ? (
+                  <ProjectVersion key={item} entries={entries} newest={entries[0]} />
+                ) : (
+                  <Empty title="This has no history">
+                    <p>It has never been saved in this project.</p>
+                  </Empty>
+                )
+              }
+            </Loaded>
+          )}
+        </Boundary>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,53 @@
+// An item is the server's name for one thing in a project, such as `scripts/ID`, `scenes/level_1` or `host`.
+
+import type { Way } from "../words";
+import type { Action } from "./queries";
+
+export interface Named {
+  item: string;
+  name: string;
+}
+
+/** What each kind of item is called, by the start of its name, in the order in which they are shown. */
+const KINDS: [start: string, noun: string][] = [
+  ["scenes/", "Scene"],
+  ["scripts/", "Script"],
+  ["prefabs/", "Prefab"],
+  ["uploads/images/", "Picture"],
+  ["uploads/sounds/", "Sound file"],
+  ["uploads/music/", "Music file"],
+  ["text/", "Text file"],
+  ["host", "Text file"],
+  ["variables/", "Variable"],
+  ["objects/", "Named object"],
+  ["sounds/", "Sound"],
+  ["music/", "Music"],
+  ["assets/", "Asset"],
+  ["blocks/", "Block category"],
+  ["name", "Project name"],
+  ["", "List"],
+];
+
+const rankOf = (item: string): number => KINDS.findIndex(([start]) => item.startsWith(start));
+
+export const nounOf = (item: string): string => KINDS[rankOf(item)]?.[1] ?? "";
+
+export const byKind = <T extends Named>(things: readonly T[]): T[] =>
+  things.toSorted((a, b) => rankOf(a.item) - rankOf(b.item));
+
+/** The id in an item of this kind, such as `scripts`. */
+export const idIn = (kind: string, item: string): string | undefined =>
+  item.startsWith(`${kind}/`) ? item.slice(kind.length + 1) : undefined;
+
+export const wayOf = (action: Action): Way => (action === "renamed" ? "changed" : action);
+
+export const ACTIONS: Record<Action, string> = {
+  added: "Added",
+  changed: "Changed",
+  renamed: "Renamed",
+  moved: "Moved",
+  removed: "Deleted",
+};
+
+/** Whether an item is the `whole`, or an entry of that list. */
+export const isWithin = (whole: string, item: string): boolean => item === whole || idIn(whole, item) !== undefined;

@@ -22,7 +22,7 @@ import { Studio, type User } from "./studio";
 
 const timeline = (page: Page) => page.getByRole("navigation", { name: "Timeline" });
 const entries = (page: Page) => timeline(page).getByRole("link");
-const thing = (page: Page, name: string) => page.getByRole("listitem", { name, exact: true });
+const card = (page: Page, name: string) => page.getByRole("listitem", { name, exact: true });
 const remarks = (within) => within.locator(".remarks li");
 const json = async (user: User, path: string) => (await user.api("GET", path)).json();
 const versionOf = async (user: User, home: string): Promise<number> => (await json(user, home)).version;
@@ -57,9 +57,7 @@ async function checkBothLooks(page: Page, sign) {
   await checkPage(page, sign);
 }
 
-test("changes to a scene and a prefab are drawn and told as they come, and one thing is restored", async ({
-  logIn,
-}) => {
+test("changes to a scene and a prefab are drawn and told as they come, and one item is restored", async ({ logIn }) => {
   const [owner, friend] = [await logIn("Owner"), await logIn("Friend")];
   const { page } = owner;
   const { project, home } = await createStarter(owner);
@@ -78,7 +76,7 @@ test("changes to a scene and a prefab are drawn and told as they come, and one t
     "prefabs.json": ({ wall }) => Object.assign(wall, { look: "bricks" }),
   });
   await expect(entries(page).first()).toContainText(/Friend.*Changed Room Scene.*Changed Wall Prefab/);
-  const room = thing(page, "Room");
+  const room = card(page, "Room");
   for (const words of [
     "“Coin” moved from (4, 0) to (4, 3).",
     "“Coin” was removed from (7, 0).",
@@ -89,9 +87,7 @@ test("changes to a scene and a prefab are drawn and told as they come, and one t
   for (const [way, line] of Object.entries({ added: "solid", removed: "dashed", moved: "dotted", changed: "double" }))
     await expect(room.locator(`.outlines .${way}`)).toHaveCSS("border-style", line);
   await expect(room.locator("line")).toHaveCount(1);
-  await expect(remarks(thing(page, "Wall"))).toHaveText([
-    "The look of “Wall” changed from “Box” to “Bricks”. · Friend",
-  ]);
+  await expect(remarks(card(page, "Wall"))).toHaveText(["The look of “Wall” changed from “Box” to “Bricks”. · Friend"]);
   await checkBothLooks(page, room);
   await field(room, "Show the scene as it was before").check();
   await expect(room.locator(".outlines .way")).toHaveCount(0);
@@ -99,7 +95,7 @@ test("changes to a scene and a prefab are drawn and told as they come, and one t
   await link(room, "Only its history").click();
   await page.reload();
   await expect(page.getByRole("heading", { name: /^History of “Room”/ })).toBeVisible();
-  await expect(thing(page, "Wall")).toBeHidden();
+  await expect(card(page, "Wall")).toBeHidden();
   const before = await versionOf(owner, home);
   await button(room, "Restore it as it was before").dblclick();
   await expect(entries(page).first()).toContainText(/Restored from version.*Owner/);
@@ -121,10 +117,10 @@ test("the whole project is seen, downloaded and restored as it was, and Undo out
   await page.goto(`${home}/history?version=${then}`);
   await tab(page, "Compared with now").click();
   await page.reload();
-  await expect(page.locator(".thing summary")).toHaveText([/boss Script Added/, /enemy Script Deleted/]);
+  await expect(page.locator(".item-card summary")).toHaveText([/boss Script Added/, /enemy Script Deleted/]);
   await tab(page, "As it was").click();
-  await expect(thing(page, "enemy")).toBeVisible();
-  await expect(thing(page, "boss")).toBeHidden();
+  await expect(card(page, "enemy")).toBeVisible();
+  await expect(card(page, "boss")).toBeHidden();
   const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Download as a zip").click()]);
   expect(download.suggestedFilename()).toBe(`Coin Cave (version ${then}).zip`);
   const scripts = Object.keys(unzipSync(await readFile(await download.path()))).filter((path) =>
@@ -189,15 +185,15 @@ test("files, blocks, pictures, sounds and lists show how they changed, and a vie
       .getByRole("listitem", { name })
       .locator("details:not([open]) > summary")
       .evaluateAll((all) => all[0]?.click());
-    return thing(page, name);
+    return card(page, name);
   };
-  await expect(page.locator(".thing")).toHaveCount(5);
+  await expect(page.locator(".item-card")).toHaveCount(5);
   await expect((await open("rules.prose")).locator(".text-diff li")).toHaveText([
     "// Rules",
     "Removed lives = 3;",
     "Added lives = 5;",
   ]);
-  await expect(remarks(await open("Magic"))).toHaveText([
+  await expect(remarks(await open("magic"))).toHaveText([
     "The block “Shine” was changed.",
     "The block “Vanish” was removed.",
     "The block “Fly” was added.",
@@ -220,7 +216,7 @@ test("files, blocks, pictures, sounds and lists show how they changed, and a vie
       .getContext("2d")
       .getImageData(0.75 * canvas.width, canvas.height / 3, 1, 1)
       .data.join();
-  await expect.poll(() => thing(page, "Room").locator("canvas").evaluate(colorOfDot)).toBe("255,0,0,255");
+  await expect.poll(() => card(page, "Room").locator("canvas").evaluate(colorOfDot)).toBe("255,0,0,255");
 
   await owner.api("DELETE", `${home}/text/rules.prose`);
   await link(page, "Deleted").click();
@@ -271,7 +267,7 @@ test("a long history is paged, and a new version then costs one request", async 
 
   await page.goto(`${home}/history?version=${first + 1}`);
   const lines = page.locator(".text-diff li");
-  await expect(lines).toHaveText(["Added lives = 2;"]);
+  await expect(lines).toHaveText(["Removed lives = 1;", "Added lives = 2;"]);
   await button(page, "Show older").click();
   await expect(entries(page).last()).toContainText("The project was created");
   await button(page, "One step earlier").click();
@@ -312,7 +308,7 @@ test("each change to a script stands under its own author, in both histories", a
   await button(page, "History").click();
   await expect(remarks(dialog(page))).toHaveText(told);
   await link(page, "History of the whole project").click();
-  await expect(remarks(thing(page, "player"))).toHaveText(told);
+  await expect(remarks(card(page, "player"))).toHaveText(told);
   await checkPage(page, remarks(page).first());
   await link(page, "Step by step, in the editor").click();
   await expect(dialog(page).getByRole("slider", { name: "Version" })).toBeVisible();

@@ -3,7 +3,7 @@ import { useProject } from "../../api/project";
 import { Icon } from "../../ui/Icon";
 import { Boundary, Empty, Loaded } from "../../ui/states";
 import { historyPath, useAddress } from "./address";
-import { DeletedThings } from "./DeletedThings";
+import { DeletedItems } from "./DeletedItems";
 import { ProjectTimeline } from "./ProjectTimeline";
 import { ProjectVersion } from "./ProjectVersion";
 import { useTimeline } from "./queries";
@@ -11,7 +11,7 @@ import "../diff.css";
 import "../history.css";
 import "./project.css";
 
-/** The project's timeline, beside the version that is chosen in it or the things that are deleted. */
+/** The project's timeline, beside the version that is chosen in it or the items that are deleted. */
 export function ProjectHistory() {
   const { id } = useProject();
   const { item, version, view } = useAddress();
@@ -40,7 +40,7 @@ export function ProjectHistory() {
       <div className="column">
         <Boundary>
           {showsDeleted ? (
-            <DeletedThings />
+            <DeletedItems />
           ) : (
             <Loaded query={query}>
               {({ entries }) =>

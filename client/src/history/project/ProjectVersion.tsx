@@ -36,7 +36,7 @@ export function ProjectVersion({ entries, newest }: { entries: Entry[]; newest: 
   const draw = (entry: Entry) => {
     const { last } = entry;
     const title = `Version ${last.toLocaleString()}`;
-    const thing = item && { item, name: newest.changes.find((change) => change.item === item)?.name ?? item };
+    const named = item && { item, name: newest.changes.find((change) => change.item === item)?.name ?? item };
     const props = { entry, now, item };
     const tabs = [
       { id: "changes", label: "What changed", content: <Changes key={entry.first} {...props} /> },
@@ -47,8 +47,8 @@ export function ProjectVersion({ entries, newest }: { entries: Entry[]; newest: 
       <>
         <div className="line-up">
           <h2 className="wide">
-            {thing ? `History of “${thing.name}”` : title}{" "}
-            <small>{[...(thing ? [nounOf(thing.item), title] : []), showTime(entry.ended_at)].join(" · ")}</small>
+            {named ? `History of “${named.name}”` : title}{" "}
+            <small>{[...(named ? [nounOf(named.item), title] : []), showTime(entry.ended_at)].join(" · ")}</small>
           </h2>
           {!item && (
             <ActionButton run={() => downloadVersion(id, name, last)}>

@@ -7,7 +7,7 @@ import { Sign } from "../Marked";
 import { Remarks } from "../Remarks";
 import type { Comparison, Pair } from "./queries";
 import { Sides } from "./Sides";
-import { describeScene, figureOf, type ObjectMark, readScene, sceneryOf } from "./scene";
+import { describeScene, figureOf, type ObjectMark, sceneryOf } from "./scene";
 
 type Side = NonNullable<Comparison<"scene">["after"]>;
 
@@ -21,15 +21,12 @@ interface Props {
 }
 
 /** A scene with its changes drawn on it, or a prefab before and after, and the changes in words. */
-export function SceneDiff({ comparison: { before, after, objects }, pair, isPrefab }: Props) {
+export function SceneDiff({ comparison, pair, isPrefab }: Props) {
+  const { before, after } = comparison;
   const { data } = useProject();
   const [wantsBefore, setWantsBefore] = useState(false);
-  // When the whole scene came or went, so did each object, and marks would only hide it.
-  const differs = Boolean(before && after) && objects.length > 0;
-  const { marks, remarks } = useMemo(
-    () => describeScene(readScene(before?.scene), readScene(after?.scene), differs ? objects : [], data),
-    [before, after, objects, differs, data],
-  );
+  const { marks, remarks } = useMemo(() => describeScene(comparison, data), [comparison, data]);
+  const differs = remarks.length > 0;
   return (
     <div className="scene-diff">
       {isPrefab ? (
@@ -75,12 +72,11 @@ interface PictureProps extends Source {
 
 function Picture({ side, version, marks = [], earlier, isPrefab }: PictureProps) {
   const base = baseOf(useProject().id);
-  const { fields, objects } = readScene(side.scene);
   const gone = marks.flatMap(({ way, figure, origin }) => (way === "removed" ? figure : (origin ?? [])));
   const ghosts = gone.map((figure) => ({ ...figure, looks: { ...figure.looks, hidden: true } }));
-  const figures = [...[...objects.values()].map(figureOf), ...ghosts];
+  const figures = [...side.scene.objects.map(figureOf), ...ghosts];
   const span = PREFAB_MARGIN * Math.max(figures[0]?.looks.width ?? 1, figures[0]?.looks.height ?? 1);
-  const scenery = sceneryOf(isPrefab ? { width: span, height: span } : fields);
+  const scenery = sceneryOf(isPrefab ? { width: span, height: span } : side.scene);
 
   const looks = new Set(figures.map(({ looks }) => looks.look));
   // An upload's tag is the query of its address, and the server finds an old upload by the version.

@@ -1,18 +1,22 @@
 import { useProject } from "../../api/project";
 import { baseOf } from "../../stage/art/uploads";
-import type { Named } from "./items";
-import type { Comparison, Pair } from "./queries";
+import type { Comparison, NamedItem, Pair } from "./queries";
 import { Sides } from "./Sides";
 
 /** A picture to look at, or a sound to play, before and after. */
-export function UploadDiff({ comparison, pair, item, name }: Named & { comparison: Comparison<"upload">; pair: Pair }) {
+export function UploadDiff({
+  comparison,
+  pair,
+  item,
+  name,
+}: NamedItem & { comparison: Comparison<"upload">; pair: Pair }) {
   const { id: project } = useProject();
-  const [, shelf, ...id] = item.split("/");
-  const url = `${baseOf(project)}/uploads/${shelf}/${encodeURIComponent(id.join("/"))}`;
+  const [, kind, ...id] = item.split("/");
+  const url = `${baseOf(project)}/uploads/${kind}/${encodeURIComponent(id.join("/"))}`;
   return (
     <Sides pair={pair} before={comparison.before} after={comparison.after}>
       {(_, version) =>
-        shelf === "images" ? (
+        kind === "images" ? (
           <img src={`${url}?version=${version}`} alt={name} />
         ) : (
           // biome-ignore lint/a11y/useMediaCaption: a game's sounds come without captions

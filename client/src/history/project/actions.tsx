@@ -1,20 +1,18 @@
 // What History does to the project. Each is one new version, and is offered back at once.
 
-import { api, bodyOf, queryClient, refreshAll } from "../../api/client";
+import { api, bodyOf, queryClient, refreshAll, type Schemas } from "../../api/client";
 import { inProject } from "../../api/queries";
 import { ask } from "../../ui/Dialog";
 import { download } from "../../ui/files";
 import { Some } from "../../ui/Some";
 import { toast } from "../../ui/toast";
 import { Sign } from "../Marked";
-import { byKind, type Named, nounOf, wayOf } from "./items";
-import { type Action, type Difference, differencesQuery, type Pair } from "./queries";
+import { byKind, nounOf, wayOf } from "./items";
+import { type Action, type Difference, differencesQuery, inVersion, type NamedItem, type Pair } from "./queries";
 
-type Step = Promise<{ data?: { version?: number | null } }>;
+type Step = Promise<{ data?: Schemas["NewVersion"] }>;
 
 const VERSION = "/projects/{project}/versions/{version}";
-
-const inVersion = (project: string, version: number) => ({ params: { path: { project, version } } });
 
 const postUndo = (project: string, version: number): Step => api.POST(`${VERSION}/undo`, inVersion(project, version));
 
@@ -25,11 +23,11 @@ async function announce(project: string, step: Step, done: string, same: string)
   else toast(same);
 }
 
-const differences = async (project: string, pair: Pair): Promise<Difference[]> =>
-  (await queryClient.fetchQuery(differencesQuery(project, pair))).things;
+const fetchDifferences = async (project: string, pair: Pair): Promise<Difference[]> =>
+  (await queryClient.fetchQuery(differencesQuery(project, pair))).differences;
 
 /** `seen` is the newest version that the page knows. What others did after it is kept. */
-export const restoreThing = (project: string, { item, name }: Named, version: number, seen: number): Promise<void> =>
+export const restoreItem = (project: string, { item, name }: NamedItem, version: number, seen: number): Promise<void> =>
   announce(
     project,
     api.POST(`${VERSION}/restore`, { ...inVersion(project, version), body: { items: [item], seen } }),
@@ -39,13 +37,13 @@ export const restoreThing = (project: string, { item, name }: Named, version: nu
 
 export async function askToRestoreProject(project: string, version: number, seen: number): Promise<void> {
   const same = "The project is already like that.";
-  const things = await differences(project, { from: seen, to: version });
-  if (things.length === 0) return toast(same);
+  const plan = await fetchDifferences(project, { from: seen, to: version });
+  if (plan.length === 0) return toast(same);
   ask({
     title: `Restore the whole project to version ${version.toLocaleString()}?`,
     body: (
       <>
-        <Plan things={things} />
+        <Plan differences={plan} />
         <p>This changes the project for everyone. Nothing is lost from History, and you can undo it.</p>
       </>
     ),
@@ -60,17 +58,17 @@ export async function askToRestoreProject(project: string, version: number, seen
   });
 }
 
-/** `item` is the only thing that the page shows. If the version changed others too, they are listed first. */
+/** `item` is the only item that the page shows. If the version changed others too, they are listed first. */
 export async function undoVersion(project: string, version: number, item?: string): Promise<void> {
   const number = version.toLocaleString();
   const run = (): Promise<void> =>
     announce(project, postUndo(project, version), `Version ${number} is undone.`, "There is nothing left to undo.");
-  const things = item ? await differences(project, { from: version, to: version - 1 }) : [];
-  if (things.every((thing) => thing.item === item)) return run();
-  ask({ title: `Undo all of version ${number}?`, body: <Plan things={things} />, submit: "Undo", run });
+  const plan = item ? await fetchDifferences(project, { from: version, to: version - 1 }) : [];
+  if (plan.every((difference) => difference.item === item)) return run();
+  ask({ title: `Undo all of version ${number}?`, body: <Plan differences={plan} />, submit: "Undo", run });
 }
 
-export const bringBack = (project: string, { item, name }: Named): Promise<void> =>
+export const bringBack = (project: string, { item, name }: NamedItem): Promise<void> =>
   announce(
     project,
     api.POST("/projects/{project}/deleted", { ...inProject(project), body: { item } }),
@@ -94,11 +92,11 @@ const OUTCOMES: Record<Action, string> = {
   removed: "Is deleted",
 };
 
-/** What going back would do to each thing. Deletions come first, so that none hides behind "Show more". */
-function Plan({ things }: { things: Difference[] }) {
+/** What going back would do to each item. Deletions come first, so that none hides behind "Show more". */
+function Plan({ differences }: { differences: Difference[] }) {
   const isDeleted = ({ action }: Difference): number => Number(action === "removed");
   return (
-    <Some items={byKind(things).sort((a, b) => isDeleted(b) - isDeleted(a))} first={8} className="rows">
+    <Some items={byKind(differences).sort((a, b) => isDeleted(b) - isDeleted(a))} first={8} className="rows">
       {({ item, name, action }) => (
         <li key={item}>
           <Sign way={wayOf(action)} />

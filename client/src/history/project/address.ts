@@ -2,7 +2,7 @@ import { useSearchParams } from "wouter";
 
 /** What the History page shows. All of it is in the page's address, so that a reload or a link leads to the same. */
 export interface Address {
-  /** The one thing that the history is narrowed to. */
+  /** The one item that the history is narrowed to. */
   item?: string;
   /** Without one, the page follows the newest. */
   version?: number;

@@ -1,12 +1,7 @@
-// An item is the server's name for one thing in a project, such as `scripts/ID`, `scenes/level_1` or `host`.
+// An item is one part of a project that has a history, such as `scripts/ID`, `scenes/level_1` or `host`.
 
 import type { Way } from "../words";
-import type { Action } from "./queries";
-
-export interface Named {
-  item: string;
-  name: string;
-}
+import type { Action, NamedItem } from "./queries";
 
 /** What each kind of item is called, by the start of its name, in the order in which they are shown. */
 const KINDS: [start: string, noun: string][] = [
@@ -19,7 +14,7 @@ const KINDS: [start: string, noun: string][] = [
   ["text/", "Text file"],
   ["host", "Text file"],
   ["variables/", "Variable"],
-  ["objects/", "Named object"],
+  ["objects/", "NamedItem object"],
   ["sounds/", "Sound"],
   ["music/", "Music"],
   ["assets/", "Asset"],
@@ -32,8 +27,8 @@ const rankOf = (item: string): number => KINDS.findIndex(([start]) => item.start
 
 export const nounOf = (item: string): string => KINDS[rankOf(item)]?.[1] ?? "";
 
-export const byKind = <T extends Named>(things: readonly T[]): T[] =>
-  things.toSorted((a, b) => rankOf(a.item) - rankOf(b.item));
+export const byKind = <T extends NamedItem>(items: readonly T[]): T[] =>
+  items.toSorted((a, b) => rankOf(a.item) - rankOf(b.item));
 
 /** The id in an item of this kind, such as `scripts`. */
 export const idIn = (kind: string, item: string): string | undefined =>

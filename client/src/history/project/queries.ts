@@ -3,9 +3,10 @@ import { api, bodyOf, queryClient, type Schemas } from "../../api/client";
 import { joinPages } from "./entries";
 
 export type Page = Schemas["HistoryPage"];
-export type Entry = Page["entries"][number];
-export type Action = Entry["changes"][number]["action"];
-export type Difference = Schemas["Difference"];
+export type Entry = Schemas["HistoryEntry"];
+export type Action = Schemas["ItemAction"];
+export type Difference = Schemas["ItemDifference"];
+export type NamedItem = Schemas["NamedItem"];
 export type Comparison<Type> = Extract<Schemas["Comparison"], { type: Type }>;
 
 /** Two versions of the project. 0 stands for nothing, and the same one twice for how it was then. */
@@ -18,6 +19,10 @@ const HISTORY = "/projects/{project}/history";
 
 /** A version never changes. These keys do not start with "get", so none of the project's events outdates them. */
 const IMMUTABLE = { staleTime: Number.POSITIVE_INFINITY, gcTime: 30_000 };
+
+export const inVersion = (project: string, version: number) => ({
+  params: { path: { project, version: String(version) } },
+});
 
 const fetchPage = (project: string, item?: string, before?: number): Promise<Page> =>
   bodyOf(api.GET(HISTORY, { params: { path: { project }, query: { item, before } } }));
@@ -51,22 +56,21 @@ export const versionQuery = (project: string, version: number) =>
   queryOptions({
     ...IMMUTABLE,
     queryKey: ["version", project, version],
-    queryFn: () =>
-      bodyOf(api.GET("/projects/{project}/versions/{version}", { params: { path: { project, version } } })),
+    queryFn: () => bodyOf(api.GET("/projects/{project}/versions/{version}", inVersion(project, version))),
   });
 
-/** Which things differ. The answer has its pair, since an older one may stand in while this one loads. */
+/** Which items differ. The answer has its pair, since an older one may stand in while this one loads. */
 export const differencesQuery = (project: string, pair: Pair) =>
   queryOptions({
     ...IMMUTABLE,
     queryKey: ["compare", project, pair],
     queryFn: async () => ({
       pair,
-      things: await bodyOf(api.GET("/projects/{project}/compare", { params: { path: { project }, query: pair } })),
+      differences: await bodyOf(api.GET("/projects/{project}/compare", { params: { path: { project }, query: pair } })),
     }),
   });
 
-/** How one thing differs. While people edit, the last answer stays until the next has come. */
+/** How one item differs. While people edit, the last answer stays until the next has come. */
 export const useComparison = (project: string, item: string, pair: Pair, whole: boolean) =>
   useQuery({
     ...IMMUTABLE,

@@ -1,51 +1,39 @@
-// A scene as a project folder has it, and its changes in words.
+// A scene of an earlier version as figures to draw, and its changes in words.
 
+import type { Schemas } from "../../api/client";
 import type { Project } from "../../api/queries";
 import type { Figure, Scenery } from "../../stage/art/paint";
 import { SPRITES } from "../../stage/art/sprites";
 import { distinct, type Remark, type Way } from "../words";
-import type { Comparison } from "./queries";
 
-type Fields = Partial<Record<string, unknown>>;
-type Change = Comparison<"scene">["objects"][number];
+type Scene = Schemas["Scene"];
+type SceneObject = Schemas["SceneObject"];
+type Change = Schemas["ObjectChange"];
 type Lists = Project["data"];
 
-export interface Scene {
-  fields: Fields;
-  /** By uid, from the back to the front. */
-  objects: Map<string, Fields>;
-}
+const length = (value: number | null | undefined, usual: number, least: number): number =>
+  Math.min(Math.max(value ?? usual, least), 1000);
 
-export function readScene(file: unknown): Scene {
-  const { objects = [], ...fields } = (file ?? {}) as Fields & { objects?: Fields[] };
-  return { fields, objects: new Map(objects.map((object) => [String(object.uid), object])) };
-}
-
-const text = (value: unknown, usual = ""): string => (typeof value === "string" ? value : usual);
-const number = (value: unknown, usual = 0): number => (Number.isFinite(value) ? Number(value) : usual);
-const side = (value: unknown, usual: number, least: number): number =>
-  Math.min(Math.max(number(value, usual), least), 1000);
-
-export const sceneryOf = ({ width, height, background }: Fields): Scenery => ({
-  width: side(width, 24, 1),
-  height: side(height, 18, 1),
-  background: text(background),
+export const sceneryOf = ({ width, height, background }: Partial<Scene>): Scenery => ({
+  width: length(width, 24, 1),
+  height: length(height, 18, 1),
+  background: background ?? "",
 });
 
-export const figureOf = ({ x, y, heading, width, height, look, color, label, hidden, solid }: Fields): Figure => ({
+export const figureOf = ({ x, y, heading, width, height, look, color, label, hidden, solid }: SceneObject): Figure => ({
   looks: {
-    look: text(look, "circle"),
-    color: text(color),
-    width: side(width, 1, 0.05),
-    height: side(height, 1, 0.05),
-    label: text(label),
+    look: look ?? "circle",
+    color: color ?? "",
+    width: length(width, 1, 0.05),
+    height: length(height, 1, 0.05),
+    label: label ?? "",
     speech: "",
-    hidden: hidden === true,
-    solid: solid === true,
+    hidden: hidden ?? false,
+    solid: solid ?? false,
   },
-  x: number(x),
-  y: number(y),
-  heading: number(heading),
+  x: x ?? 0,
+  y: y ?? 0,
+  heading: heading ?? 0,
 });
 
 /** What happened to one object, as it is drawn on the scene. */
@@ -61,48 +49,77 @@ export interface ObjectMark {
 }
 
 const isPlace = ({ field }: { field: string }): boolean => field === "x" || field === "y";
-const placeOf = ({ x, y }: Figure): string => `(${x}, ${y})`;
+const placeOf = ({ x, y }: SceneObject): string => `(${x ?? 0}, ${y ?? 0})`;
+
+const nameIn = (list: { id: string; name: string }[], id: string | null): string =>
+  list.find((entry) => entry.id === id)?.name ?? id ?? "";
+
+/** A look is a built-in sprite or an uploaded picture. */
+const nameOfLook = (look: string, lists: Lists): string => SPRITES.get(look)?.name ?? nameIn(lists.assets, look);
 
 /** The marks to draw on a scene, and the same in words. */
-export function describeScene(before: Scene, after: Scene, changes: Change[], lists: Lists) {
+export function describeScene({ before, after, objects: changes }: Schemas["SceneComparison"], lists: Lists) {
   const marks: ObjectMark[] = [];
   const remarks: Remark[] = [];
-  for (const { uid, title, action, fields, author } of changes) {
-    const [old, now] = uid ? [before.objects.get(uid), after.objects.get(uid)] : [before.fields, after.fields];
-    const number = uid ? marks.length + 1 : undefined;
-    const own: Remark[] = [];
-    const say = (way: Way, text: string, ...authors: (Change["author"] | undefined)[]): void =>
-      void own.push({ way, text, number, authors: distinct(authors) });
-    const [from, to] = [old && figureOf(old), now && figureOf(now)];
-    const moves = fields.filter(isPlace);
-    if (old && now && from && to) {
-      if (moves.length > 0)
-        say("moved", `“${title}” moved from ${placeOf(from)} to ${placeOf(to)}.`, ...moves.map(({ author }) => author));
-      else if (action === "moved") say("moved", `“${title}” moved in front of or behind other objects.`, author);
-      for (const { field, author } of fields.filter((field) => !isPlace(field)))
-        say("changed", uid ? sayOfObject(title, field, old, now, lists) : sayOfScene(field, old, now), author);
-    } else if (to) say("added", `“${title}” was added at ${placeOf(to)}.`, author);
-    else if (from) say("removed", `“${title}” was removed from ${placeOf(from)}.`, author);
-    const figure = to ?? from;
-    if (number && figure && own[0])
-      marks.push({ uid, number, way: own[0].way, figure, origin: to && moves.length > 0 ? from : undefined });
-    remarks.push(...own);
+  if (!before || !after) return { marks, remarks };
+  const [was, is] = [before, after].map(({ scene }) => new Map(scene.objects.map((object) => [object.uid, object])));
+  for (const change of changes) {
+    const { uid, fields } = change;
+    const [old, now] = [was?.get(uid), is?.get(uid)];
+    const object = now ?? old;
+    if (!object) {
+      for (const { field, author } of fields)
+        remarks.push(remark("changed", sayOfScene(field, before.scene, after.scene), author));
+      continue;
+    }
+    const figure = figureOf(object);
+    // The server falls back on the id of the look, since it does not know what the sprites are called.
+    const title = change.title === figure.looks.look ? nameOfLook(change.title, lists) : change.title;
+    const own = remarksOnObject({ ...change, title }, old, now, lists);
+    if (!own[0]) continue;
+    const number = marks.length + 1;
+    const origin = old && fields.some(isPlace) ? figureOf(old) : undefined;
+    marks.push({ uid, number, way: own[0].way, figure, origin });
+    remarks.push(...own.map((remark) => ({ ...remark, number })));
   }
   return { marks, remarks };
 }
 
-function sayOfScene(field: string, old: Fields, now: Fields): string {
+const remark = (way: Way, text: string, ...authors: Change["author"][]): Remark => ({
+  way,
+  text,
+  authors: distinct(authors),
+});
+
+function remarksOnObject(
+  { title, action, fields, author }: Change,
+  old: SceneObject | undefined,
+  now: SceneObject | undefined,
+  lists: Lists,
+): Remark[] {
+  if (!old) return now ? [remark("added", `“${title}” was added at ${placeOf(now)}.`, author)] : [];
+  if (!now) return [remark("removed", `“${title}” was removed from ${placeOf(old)}.`, author)];
+  const remarks: Remark[] = [];
+  const movers = fields.filter(isPlace).map(({ author }) => author);
+  if (movers.length > 0)
+    remarks.push(remark("moved", `“${title}” moved from ${placeOf(old)} to ${placeOf(now)}.`, ...movers));
+  if (action === "moved")
+    remarks.push(remark("moved", `“${title}” moved in front of or behind other objects.`, author));
+  for (const { field, author } of fields.filter((field) => !isPlace(field)))
+    remarks.push(remark("changed", sayOfObject(title, field, old, now, lists), author));
+  return remarks;
+}
+
+function sayOfScene(field: string, old: Scene, now: Scene): string {
   const [from, to] = [sceneryOf(old), sceneryOf(now)];
   if (field === "width") return `The scene’s width changed from ${from.width} to ${to.width}.`;
   if (field === "height") return `The scene’s height changed from ${from.height} to ${to.height}.`;
   return field === "background" ? "The scene got another background." : `The scene’s “${field}” changed.`;
 }
 
-function sayOfObject(title: string, field: string, old: Fields, now: Fields, lists: Lists): string {
+function sayOfObject(title: string, field: string, old: SceneObject, now: SceneObject, lists: Lists): string {
   const [from, to] = [figureOf(old), figureOf(now)];
-  const nameIn = (list: { id: string; name: string }[], id: unknown): string =>
-    list.find((entry) => entry.id === id)?.name ?? text(id);
-  const lookOf = ({ looks: { look } }: Figure): string => SPRITES.get(look)?.name ?? nameIn(lists.assets, look);
+  const lookOf = ({ looks }: Figure): string => nameOfLook(looks.look, lists);
   switch (field) {
     case "width":
       return `The width of “${title}” changed from ${from.looks.width} to ${to.looks.width}.`;
@@ -130,6 +147,10 @@ function sayOfObject(title: string, field: string, old: Fields, now: Fields, lis
       return now.prefab
         ? `“${title}” got the prefab “${nameIn(lists.prefabs, now.prefab)}”.`
         : `“${title}” no longer has the prefab “${nameIn(lists.prefabs, old.prefab)}”.`;
+    case "scripts":
+      return `The scripts of “${title}” changed.`;
+    case "whiteboard":
+      return `The starting values of “${title}” changed.`;
     default:
       return `The “${field}” of “${title}” changed.`;
   }

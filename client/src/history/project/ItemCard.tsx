@@ -7,17 +7,17 @@ import { listed } from "../../ui/words";
 import { DiffView } from "../DiffView";
 import { Sign } from "../Marked";
 import { type Author, nameOfAuthor } from "../words";
-import { restoreThing } from "./actions";
+import { restoreItem } from "./actions";
 import { historyPath, useAddress } from "./address";
-import { ACTIONS, idIn, type Named, nounOf, wayOf } from "./items";
+import { ACTIONS, idIn, nounOf, wayOf } from "./items";
 import { ListDiff } from "./ListDiff";
-import { type Difference, type Pair, useComparison } from "./queries";
+import { type Difference, type NamedItem, type Pair, useComparison } from "./queries";
 import { SceneDiff } from "./SceneDiff";
 import { TextDiff } from "./TextDiff";
 import { UploadDiff } from "./UploadDiff";
 
 interface Props {
-  thing: Named & Partial<Difference>;
+  named: NamedItem & Partial<Difference>;
   pair: Pair;
   authors?: Author[];
   startsOpen: boolean;
@@ -26,14 +26,14 @@ interface Props {
 }
 
 /** One script, scene, file or other item, which unfolds to show how it differs between two versions. */
-export function Thing({ thing, pair, authors = [], startsOpen, children }: Props) {
-  const { item, name, action, renamed_from } = thing;
+export function ItemCard({ named, pair, authors = [], startsOpen, children }: Props) {
+  const { item, name, action, renamed_from } = named;
   const { id, scripts, canEdit } = useProject();
   const address = useAddress();
   const [open, setOpen] = useState(startsOpen);
   const script = scripts.find((script) => script.id === idIn("scripts", item));
   return (
-    <li className="thing" aria-label={name}>
+    <li className="item-card" aria-label={name}>
       <details open={open} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
         <summary>
           {action && <Sign way={wayOf(action)} />} <b>{name}</b> <span className="badge">{nounOf(item)}</span>{" "}
@@ -66,18 +66,18 @@ export function Thing({ thing, pair, authors = [], startsOpen, children }: Props
 }
 
 interface RestoreProps {
-  thing: Named;
+  named: NamedItem;
   version: number;
   seen: number;
   children: string;
 }
 
-export function Restore({ thing, version, seen, children }: RestoreProps) {
+export function Restore({ named, version, seen, children }: RestoreProps) {
   const { id } = useProject();
-  return <ActionButton run={() => restoreThing(id, thing, version, seen)}>{children}</ActionButton>;
+  return <ActionButton run={() => restoreItem(id, named, version, seen)}>{children}</ActionButton>;
 }
 
-function Drawing({ item, name, pair: wanted }: Named & { pair: Pair }) {
+function Drawing({ item, name, pair: wanted }: NamedItem & { pair: Pair }) {
   const [whole, setWhole] = useState(wanted.from === wanted.to);
   const query = useComparison(useProject().id, item, wanted, whole);
   return (

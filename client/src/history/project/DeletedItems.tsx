@@ -10,23 +10,24 @@ import { Empty, Loaded } from "../../ui/states";
 import { matches } from "../../ui/words";
 import { bringBack } from "./actions";
 import { historyPath } from "./address";
-import { byKind, type Named, nounOf } from "./items";
+import { byKind, nounOf } from "./items";
+import type { NamedItem } from "./queries";
 
 /** Everything that is deleted now, each with its way back. */
-export function DeletedThings() {
+export function DeletedItems() {
   const { id, canEdit } = useProject();
   const query = $api.useQuery("get", "/projects/{project}/deleted", inProject(id), { gcTime: 0 });
   const [typed, setTyped] = useState("");
-  const draw = (thing: Named) => (
-    <li key={thing.item}>
+  const draw = ({ item, name }: NamedItem) => (
+    <li key={item}>
       <span className="wide">
-        <Link href={historyPath(id, { item: thing.item })}>
-          <b>{thing.name}</b>
+        <Link href={historyPath(id, { item })}>
+          <b>{name}</b>
         </Link>{" "}
-        <small>{nounOf(thing.item)}</small>
+        <small>{nounOf(item)}</small>
       </span>
       {canEdit && (
-        <ActionButton aria-label={`Bring back ${thing.name}`} run={() => bringBack(id, thing)}>
+        <ActionButton aria-label={`Bring back ${name}`} run={() => bringBack(id, { item, name })}>
           Bring back
         </ActionButton>
       )}
@@ -41,9 +42,9 @@ export function DeletedThings() {
         <Search label="Search by name" among={query.data?.length ?? 0} value={typed} onChange={setTyped} />
       </div>
       <Loaded query={query}>
-        {(things) =>
-          things.length > 0 ? (
-            <Some items={byKind(things.filter(({ name }) => matches(name, typed)))} className="rows card">
+        {(items) =>
+          items.length > 0 ? (
+            <Some items={byKind(items.filter(({ name }) => matches(name, typed)))} className="rows card">
               {draw}
             </Some>
           ) : (

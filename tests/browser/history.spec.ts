@@ -296,7 +296,7 @@ test("each change to a script stands under its own author, in both histories", a
   await other.field("set", 2).fill("5");
   await other.press("Enter");
   await other.click(await other.sentence(3).getAttribute("data-uid"));
-  await other.press("Alt+ArrowUp");
+  await other.press("Control+ArrowUp");
   await me.reads(3, "When I appear, then set hearts to 5");
 
   const told = [
@@ -321,7 +321,9 @@ test("an import does only what its preview showed", async ({ logIn }) => {
   const { page } = owner;
   const { project, home } = await createGame(owner);
   const zip = await (await owner.api("GET", `${home}/folder`)).body();
-  await owner.createScript(project, "enemy", numbered(1));
+  const rewrite = (name: string) =>
+    owner.api("PUT", `${home}/scripts/${name}.json`, { format: 1, sentences: numbered(1) }, { "If-Match": "*" });
+  await rewrite("enemy");
   await page.goto(home);
   const preview = () => upload(page, () => choose(page, "Project actions", "Import a zip into it"), "cave.zip", zip);
   const listed = dialog(page).getByRole("listitem");
@@ -334,7 +336,7 @@ test("an import does only what its preview showed", async ({ logIn }) => {
 
   await preview();
   await expect(listed).toHaveText([/late.*removed/]);
-  await owner.createScript(project, "late", numbered(1));
+  await rewrite("late");
   await owner.createScript(project, "later");
   await answer(page, "Use the zip’s versions");
   await expect(dialog(page).getByRole("status")).toContainText("Someone changed the project");

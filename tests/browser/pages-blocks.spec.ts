@@ -91,7 +91,7 @@ test("a change that would break scripts says which, and is saved only on purpose
   await expect(button(page, "Get name")).toBeVisible();
 
   await link(page, "History of this category").click();
-  await expect(page.getByRole("heading", { name: /^History of “Whiteboard”/ })).toBeVisible();
+  await expect(page.getByRole("heading", { name: /^History of “wb”/ })).toBeVisible();
 });
 
 test("two people's changes to one file are combined, with its comments", async ({ logIn }) => {

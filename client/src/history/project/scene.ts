@@ -150,7 +150,7 @@ function sayOfObject(title: string, field: string, old: SceneObject, now: SceneO
     case "scripts":
       return `The scripts of “${title}” changed.`;
     case "whiteboard":
-      return `The starting values of “${title}” changed.`;
+      return `The starting whiteboard of “${title}” changed.`;
     default:
       return `The “${field}” of “${title}” changed.`;
   }

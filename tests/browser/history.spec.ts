@@ -261,7 +261,6 @@ test("a long history is paged, and a new version then costs one request", async 
   await write(1);
   const first = await versionOf(owner, home);
   for (const lives of [2, 3]) await write(lives);
-  // Edits in a row make one entry, and each undo makes its own.
   while (!(await json(owner, `${home}/history`)).before)
     await owner.api("POST", `${home}/versions/${await versionOf(owner, home)}/undo`);
 
@@ -270,7 +269,7 @@ test("a long history is paged, and a new version then costs one request", async 
   await expect(lines).toHaveText(["Removed lives = 1;", "Added lives = 2;"]);
   await button(page, "Show older").click();
   await expect(entries(page).last()).toContainText("The project was created");
-  await button(page, "One step earlier").click();
+  await entries(page).nth(-2).click();
   await expect(lines).toHaveText(["Added lives = 1;"]);
   await expect(page).toHaveURL(`${home}/history?version=${first}`);
 
@@ -287,8 +286,6 @@ test("each change to a script stands under its own author, in both histories", a
   const { page } = me;
   const other = await join(me);
   const home = `/projects/${me.project}`;
-  // An import ends the entry in which the script was made.
-  await push(me.user, home, { "project.json": (file) => Object.assign(file, { name: "Cave" }) });
   await me.field("set", 1).fill("hearts");
   await me.press("Enter");
   await me.button("Add New Sentence").click();
@@ -310,6 +307,8 @@ test("each change to a script stands under its own author, in both histories", a
   await link(page, "History of the whole project").click();
   await expect(remarks(card(page, "player"))).toHaveText(told);
   await checkPage(page, remarks(page).first());
+  await button(page, "One step earlier").click();
+  await expect(remarks(card(page, "player"))).toHaveText([told[2], told[3], told[0]]);
   await link(page, "Step by step, in the editor").click();
   await expect(dialog(page).getByRole("slider", { name: "Version" })).toBeVisible();
   await button(dialog(page), "Close").click();

@@ -37,7 +37,7 @@ pub struct Builds {
 impl Builds {
     pub fn new(versions: Versions) -> Self {
         let hub = versions.hub.clone();
-        let locks = Arc::new(ProjectLocks::new("build", &hub.store, &hub.bus));
+        let locks = Arc::new(ProjectLocks::new("build", 8, &hub.store, &hub.bus));
         Self { hub, versions, kept: Arc::new(sized_cache(CACHE_BYTES)), locks }
     }
 

@@ -95,11 +95,11 @@ fn with_what_they_need(mut kinds: BTreeSet<String>, starter: &Project) -> BTreeS
 /// Gives the copies that exist the blocks that a new one would get.
 pub struct Repainting(Vec<Patch>);
 
-async fn copies_of(database: impl AnyExecutor<'_>, assignment: &AssignmentId) -> Result<Vec<ProjectId>> {
+async fn copies_of(database: impl AnyExecutor<'_>, assignment: &AssignmentId) -> Result<BTreeSet<ProjectId>> {
     let query = sqlx::query_scalar(
-        "SELECT project_id FROM class_projects WHERE assignment_id = $1 AND kind = 'copy' ORDER BY project_id",
+        "SELECT project_id FROM class_projects WHERE assignment_id = $1 AND kind = 'copy'",
     );
-    Ok(query.bind(assignment).fetch_all(database).await?)
+    Ok(query.bind(assignment).fetch_all(database).await?.into_iter().collect())
 }
 
 impl Repainting {

@@ -36,7 +36,7 @@ pub async fn bring_to(store: &Store, schema: i64) -> anyhow::Result<()> {
     if store.schema().await? >= Some(schema) {
         return store.migrate_to(schema).await;
     }
-    let _one_node_at_a_time = store.lock_across_nodes("migrate").await?;
+    let _one_node_at_a_time = store.lock_across_nodes(&store.lock_pool(1), "migrate").await?;
     if !matches!(store.schema().await?, Some(RELEASED_SCHEMA | MOVING_SCHEMA)) {
         return store.migrate_to(schema).await;
     }

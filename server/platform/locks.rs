@@ -8,24 +8,29 @@ use tokio::sync::{Mutex, OwnedMutexGuard};
 use super::bus::Bus;
 use super::error::Result;
 use super::ids::ProjectId;
-use super::store::{SqlTransaction, Store};
+use super::store::{LockPool, SqlTransaction, Store};
 
 pub struct ProjectLocks {
     work: &'static str,
     /// Only in a cluster.
-    shared: Option<Store>,
+    shared: Option<(Store, LockPool)>,
     held: parking_lot::Mutex<HashMap<ProjectId, Weak<Mutex<()>>>>,
 }
 
-/// Never wait for one while holding another: in a cluster, each takes a connection from one small pool.
+/// Never wait for one while holding another of its kind: in a cluster, each takes a connection from a small pool.
 pub struct ProjectLock {
     _across_nodes: Option<SqlTransaction>,
     _here: OwnedMutexGuard<()>,
 }
 
 impl ProjectLocks {
-    pub fn new(work: &'static str, store: &Store, bus: &Bus) -> Self {
-        Self { work, shared: bus.is_shared().then(|| store.clone()), held: Default::default() }
+    /// A node of a cluster holds `most` of them at once.
+    pub fn new(work: &'static str, most: u32, store: &Store, bus: &Bus) -> Self {
+        Self {
+            work,
+            shared: bus.is_shared().then(|| (store.clone(), store.lock_pool(most))),
+            held: Default::default(),
+        }
     }
 
     pub async fn acquire(&self, project: &ProjectId) -> Result<ProjectLock> {
@@ -40,7 +45,9 @@ impl ProjectLocks {
         };
         let here = lock.lock_owned().await;
         let across_nodes = match &self.shared {
-            Some(store) => Some(store.lock_across_nodes(&format!("{} {project}", self.work)).await?),
+            Some((store, pool)) => {
+                Some(store.lock_across_nodes(pool, &format!("{} {project}", self.work)).await?)
+            }
             None => None,
         };
         Ok(ProjectLock { _across_nodes: across_nodes, _here: here })

@@ -16,7 +16,7 @@ use super::lists::Entries;
 use crate::accounts::{Editor, Viewer};
 use crate::platform::blobs;
 use crate::platform::error::{Error, Result};
-use crate::platform::http::{Conditions, File, Path, Query, clean_name};
+use crate::platform::http::{Conditions, File, Path, Query, clean_name, numbered};
 use crate::platform::ids::{ProjectId, Version};
 use crate::versions::{Item, Snapshot, Versions};
 
@@ -96,11 +96,7 @@ impl Naming {
             Some(entry) if self.existing != Some(Existing::Keep) || !has_file(entry) => {
                 return Ok(entry.clone());
             }
-            Some(_) => {
-                let stem: String = wanted.chars().take(MAX_ENTRY_CHARS - " 99999".len()).collect();
-                let mut names = (2..).map(|number| format!("{} {number}", stem.trim_end()));
-                names.find(|name| find(name).is_none()).expect("the numbers never run out")
-            }
+            Some(_) => numbered(wanted, MAX_ENTRY_CHARS, |name| find(name).is_none()),
             None => wanted.to_owned(),
         };
         // A file may have outlived its entry, and comes back with it.

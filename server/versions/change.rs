@@ -56,7 +56,6 @@ impl TryFrom<String> for Cause {
 }
 
 impl Versions {
-    /// Never wait for a build while holding a change.
     pub async fn begin<const ROLE: usize>(&self, author: &Member<ROLE>) -> Result<Change> {
         let lock = self.locks.acquire(&author.project).await?;
         Ok(Change { patch: Patch::new(self.current(&author.project).await?, Some(author.id())), _lock: lock })

@@ -10,7 +10,8 @@ use crate::realtime::{Close, Sockets, Transaction};
 /// With their histories, and all the content that no other project refers to.
 pub async fn erase(transaction: &mut Transaction, projects: &[ProjectId]) -> Result<()> {
     let mut hashes = BTreeSet::new();
-    for project in projects {
+    // In the order in which all others lock them.
+    for project in BTreeSet::from_iter(projects) {
         // Locked first, so that no change adds a reference after they have been listed.
         let lock = sqlx::query("UPDATE projects SET version = version WHERE id = $1");
         lock.bind(project).execute(&mut **transaction).await?;

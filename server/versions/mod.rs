@@ -65,7 +65,7 @@ impl Versions {
     pub fn new(rooms: Rooms) -> Self {
         let hub = rooms.hub.clone();
         Self {
-            locks: Arc::new(ProjectLocks::new("change", &hub.store, &hub.bus)),
+            locks: Arc::new(ProjectLocks::new("change", 4, &hub.store, &hub.bus)),
             snapshots: Arc::new(Cache::new(SNAPSHOTS_KEPT)),
             documents: Documents { rooms, trees: Arc::new(sized_cache(TREE_CACHE_BYTES)) },
             hub,
@@ -112,6 +112,8 @@ impl Versions {
     /// The version has been committed.
     pub async fn at(&self, project: &ProjectId, version: Version) -> Result<Arc<Snapshot>> {
         let snapshot = Arc::new(match self.snapshots.get(project) {
+            // It is never kept: a log's rows from before an upgrade cannot be followed from it.
+            _ if version == Version::NONE => return Ok(Arc::new(Snapshot::empty(&self.documents, project))),
             Some(kept) if kept.version == version => return Ok(kept),
             Some(kept) if (0..MOST_VERSIONS_TO_FOLLOW).contains(&version.since(kept.version)) => {
                 kept.advanced_to(version).await?

@@ -10,6 +10,7 @@ use sqlx::{AnyConnection, AnyExecutor};
 use super::catalog::name_key;
 use super::{File, Item, Patch};
 use crate::platform::error::{Error, Result};
+use crate::platform::http::numbered;
 use crate::platform::ids::ProjectId;
 use crate::platform::limits::*;
 
@@ -78,11 +79,7 @@ impl Patch {
             };
             let taken: HashSet<_> =
                 self.files_like(&newcomer).map(|file| script_name::key(&file.name)).collect();
-            let stem: String = file.name.chars().take(MAX_NAME_LENGTH - " 9999".len()).collect();
-            let mut names = (2..).map(|number| format!("{} {number}", stem.trim_end()));
-            let name = names
-                .find(|name| !taken.contains(&script_name::key(name)))
-                .expect("the numbers never run out");
+            let name = numbered(&file.name, MAX_NAME_LENGTH, |name| !taken.contains(&script_name::key(name)));
             self.rename(newcomer, &name);
         }
     }

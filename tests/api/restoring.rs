@@ -45,20 +45,17 @@ impl Person<'_> {
     }
 
     async fn send(&self, method: Method, path: &str, body: impl ToString) -> Reply {
-        let path = if path.starts_with("/scripts/") && !path.ends_with(".json") {
-            path.to_owned()
-        } else {
-            self.team.at(path)
-        };
+        let path = if path.starts_with("/scripts/") { path.to_owned() } else { self.team.at(path) };
         self.caller.send(method, &path, body.to_string()).await
     }
 
-    async fn write(&self, document: &str, writes: &[(&str, String, Value)]) {
+    async fn write(&self, document: &str, writes: &[(&str, String, Value)]) -> Option<()> {
         let mut editor = Editor::join(&self.caller, document).await;
         for (map, key, value) in writes {
             editor.set(map, key, serde_json::from_value::<yrs::Any>(value.clone()).unwrap()).await;
         }
         editor.saved().await;
+        Some(())
     }
 
     /// Gives nothing if the project has nothing that this kind of change applies to.
@@ -79,7 +76,7 @@ impl Person<'_> {
                     || self.caller.with_header("if-match", "*").put(&path, tree).await.status == 200)
                     .then_some(());
             }
-            2 => return Some(self.write(&script?, &[("values", "s1|note".into(), json!(name))]).await),
+            2 => return self.write(&script?, &[("values", "s1|note".into(), json!(name))]).await,
             3 => (
                 delete_or(Method::PATCH),
                 format!("/scripts/{}", script?),
@@ -118,10 +115,9 @@ impl Person<'_> {
                 json!({ "name": name, "first": true }).to_string(),
             ),
             13 => {
-                return Some(
-                    self.write(&own, &[("values", format!("list|{list}|deleted|{}", entry?), json!(true))])
-                        .await,
-                );
+                return self
+                    .write(&own, &[("values", format!("list|{list}|deleted|{}", entry?), json!(true))])
+                    .await;
             }
             14 => {
                 let (uid, scene, prefab) =
@@ -134,12 +130,12 @@ impl Person<'_> {
                     ("values", format!("{uid}|wb:{name}"), json!(number)),
                     ("values", format!("{uid}|script:{}", script.unwrap_or("ant.stuck".into())), json!(true)),
                 ];
-                return Some(self.write(&own, &writes).await);
+                return self.write(&own, &writes).await;
             }
-            15 => return Some(self.write(&own, &[("places", format!("o{number}"), json!("trash||"))]).await),
+            15 => return self.write(&own, &[("places", format!("o{number}"), json!("trash||"))]).await,
             16 => {
                 let key = format!("prefab|{}|width", self.id_in("/data/prefabs")?);
-                return Some(self.write(&own, &[("values", key, json!(number + 1))]).await);
+                return self.write(&own, &[("values", key, json!(number + 1))]).await;
             }
             17 => (Method::PATCH, String::new(), json!({ "name": name }).to_string()),
             18 => (
@@ -167,7 +163,8 @@ impl Person<'_> {
                 let zip = zip(&files.iter().map(|(path, text)| (&**path, &**text)).collect::<Vec<_>>());
                 let reply =
                     self.caller.send(Method::POST, &self.team.at("/folder?overwrite=everything"), zip).await;
-                return Some(drop(reply.expect(200)));
+                reply.expect(200);
+                return Some(());
             }
         };
         let reply = self.send(method, &path, body).await;
@@ -179,7 +176,7 @@ impl Person<'_> {
 #[tokio::test(flavor = "multi_thread")]
 async fn restoring_any_version_gives_the_folder_that_was_exported_then() {
     let mut made = [false; KINDS_OF_CHANGE];
-    for seed in 0..std::env::var("PROSE_SEEDS").map_or(2, |seeds| seeds.parse().unwrap()) {
+    for seed in 0..if std::env::var_os("PROSE_LONG").is_some() { 40 } else { 2 } {
         let (team, mut random) = (Team::start().await, StdRng::seed_from_u64(seed));
         let mut people = [team.owner.clone(), team.member("editor").await].map(|caller| Person {
             team: &team,

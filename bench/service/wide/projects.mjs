@@ -83,12 +83,34 @@ async function tourDelivery(tour) {
   await copy.get(`${P}/bundle#after-an-import`);
   await copy.call(`DELETE ${P}`);
   await copy.call(`POST ${P}/restore`);
+  await copy.call(`DELETE ${P}`);
+  await copy.call(`POST ${P}/purge`);
+}
+
+/** Renames a key in every script, and goes back over that. */
+async function tourHistory(tour) {
+  const { params } = tour;
+  const V = `${P}/versions/{version}`;
+  params.version = (await tour.call(`GET ${P}`)).version;
+  await tour.call(`POST ${P}/rename`, { kind: "key", from: params.key, to: "points" });
+  params.last = (await tour.call(`GET ${P}/history`)).entries[0].last;
+  await tour.get(`${P}/history?item=scripts/{script}`, V, `${V}/folder`, `${P}/compare?from={version}&to={last}`);
+  await tour.get(`${P}/compare/item?from={version}&to={last}&item=scripts/{script}`);
+  const { version } = await tour.call(`POST ${V}/restore`, {});
+  await tour.of(tour.subject, { version }).call(`POST ${V}/undo`);
+  await tour.call(`POST ${V}/restore`, {});
+
+  const [{ item }] = await tour.call(`GET ${P}/deleted`);
+  await tour.get(`${P}/uses?item=scripts/{script}`);
+  const back = await tour.call(`POST ${P}/deleted`, { item });
+  await tour.of(tour.subject, back).call(`POST ${V}/undo#of-one-file`);
 }
 
 export async function tourProject(tour, round) {
   await tourContents(tour, round);
   await tourInputs(tour);
   await tourDelivery(tour);
+  await tourHistory(tour);
 }
 
 async function tourComments(tour, uid) {

@@ -48,7 +48,7 @@ impl<'a> Checker<'a> {
                 }
                 Target::Entry(_, id) => {
                     let message = format!("{} is neither a built-in look nor a file in images/.", quoted(id));
-                    Some((owned(&path), message, did_you_mean(id, BUILT_IN_LOOKS.into_iter())))
+                    Some((owned(&path), message, did_you_mean(id, BUILT_IN_LOOKS)))
                 }
                 Target::Script(name) if self.has_script(name) => None,
                 Target::Script(name) => {

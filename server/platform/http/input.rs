@@ -108,6 +108,13 @@ pub fn clean_name(name: &str) -> Result<&str> {
     Err(Error::Invalid(fault))
 }
 
+/// The first of `name 2`, `name 3` and so on that is free, cut to fit.
+pub fn numbered(name: &str, most_chars: usize, is_free: impl Fn(&str) -> bool) -> String {
+    let stem: String = name.chars().take(most_chars - " 9999".len()).collect();
+    let mut names = (2..).map(|number| format!("{} {number}", stem.trim_end()));
+    names.find(|name| is_free(name)).expect("the numbers never run out")
+}
+
 /// Some paragraphs that people wrote, which may be none. `what` names them in a refusal.
 pub fn clean_text(what: &str, text: &str, most_chars: usize) -> Result<String> {
     if text.chars().count() > most_chars {

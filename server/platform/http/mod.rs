@@ -9,7 +9,7 @@ mod site;
 
 use axum::http::HeaderName;
 pub use etag::Conditions;
-pub use input::{File, Input, Name, Path, Query, clean_name, clean_text};
+pub use input::{File, Input, Name, Path, Query, clean_name, clean_text, numbered};
 pub use origin::refuse_other_sites;
 pub use outgoing::outgoing;
 pub use site::{Site, see_through_proxies};

@@ -63,12 +63,14 @@ pub struct Store {
     /// On SQLite this is a single connection, so writers queue fairly instead of polling a lock.
     /// Never use it while holding a transaction.
     pub write: AnyPool,
-    /// Apart from the others, so that those who hold a lock can always get a connection to work with.
-    locks: AnyPool,
     background: Arc<Mutex<()>>,
     erased: Arc<Notify>,
     location: Location,
 }
+
+/// Connections for holding one kind of lock. They are apart from the others, so that whoever holds a lock can always get
+/// a connection to work with.
+pub struct LockPool(AnyPool);
 
 /// Held by a running server. Only nodes that share a bus may serve one store: others would not hear of each other's edits.
 pub enum Claim {
@@ -158,15 +160,16 @@ impl Store {
     }
 
     /// Waits until no other node holds the lock called `name`, and holds it until the result is dropped.
-    pub async fn lock_across_nodes(&self, name: &str) -> sqlx::Result<SqlTransaction> {
-        let mut transaction = self.locks.begin().await?;
+    pub async fn lock_across_nodes(&self, pool: &LockPool, name: &str) -> sqlx::Result<SqlTransaction> {
+        let mut transaction = pool.0.begin().await?;
         self.lock(&mut transaction, name, false).await?;
         Ok(transaction)
     }
 
-    /// Ends a `SELECT` whose rows are about to be updated, so that they are locked in its order.
+    /// Follows `ORDER BY` a text in a `SELECT` whose rows are about to be updated, so that they are locked in the order of
+    /// its bytes.
     pub fn locking_rows(&self) -> &'static str {
-        if let Location::Postgres(_) = self.location { "FOR NO KEY UPDATE" } else { "" }
+        if let Location::Postgres(_) = self.location { r#"COLLATE "C" FOR NO KEY UPDATE"# } else { "" }
     }
 
     /// Holds the lock called `name` until the connection's transaction ends. SQLite's one writer needs none.
@@ -189,7 +192,6 @@ impl Store {
     pub async fn close(&self) {
         self.read.close().await;
         self.write.close().await;
-        self.locks.close().await;
     }
 }
 

@@ -11,7 +11,7 @@ use sqlx::migrate::MigrateError;
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{AnyPool, ConnectOptions, Executor};
 
-use super::{Location, POSTGRES_MIGRATIONS, SQLITE_MIGRATIONS, SQLITE_SETTINGS, Store};
+use super::{Location, LockPool, POSTGRES_MIGRATIONS, SQLITE_MIGRATIONS, SQLITE_SETTINGS, Store};
 
 impl Store {
     /// Refuses a store that is not there, so that a mistyped folder or database is not taken for an empty one.
@@ -47,9 +47,12 @@ impl Store {
             Location::Postgres(url) => connect_postgres(url).await,
         };
         let (read, write) = pools.with_context(|| format!("cannot open {location}"))?;
-        let locks = pool(8).connect_lazy_with((*write.connect_options()).clone());
         let (background, erased) = (Arc::default(), Arc::default());
-        Ok(Self { read, write, locks, background, erased, location: location.clone() })
+        Ok(Self { read, write, background, erased, location: location.clone() })
+    }
+
+    pub fn lock_pool(&self, connections: u32) -> LockPool {
+        LockPool(pool(connections).connect_lazy_with((*self.write.connect_options()).clone()))
     }
 
     pub async fn migrate_to(&self, schema: i64) -> anyhow::Result<()> {

@@ -193,7 +193,7 @@ test("files, blocks, pictures, sounds and lists show how they changed, and a vie
     "Removed lives = 3;",
     "Added lives = 5;",
   ]);
-  await expect(remarks(await open("magic"))).toHaveText([
+  await expect(remarks(await open("Magic"))).toHaveText([
     "The block “Shine” was changed.",
     "The block “Vanish” was removed.",
     "The block “Fly” was added.",

@@ -90,8 +90,11 @@ test("a change that would break scripts says which, and is saved only on purpose
   await answer(page, "Add");
   await expect(button(page, "Get name")).toBeVisible();
 
-  await link(page, "History of this category").click();
-  await expect(page.getByRole("heading", { name: /^History of “wb”/ })).toBeVisible();
+  await link(page, "Category history").click();
+  await expect(page.getByRole("heading", { name: /^History of “Whiteboard”/ })).toBeVisible();
+  await page.getByRole("navigation", { name: "Timeline" }).getByRole("link").last().click();
+  await button(page, "Restore this version of it").click();
+  await expect(page.getByText("Restored “Whiteboard”.")).toBeVisible();
 });
 
 test("two people's changes to one file are combined, with its comments", async ({ logIn }) => {

@@ -9,7 +9,7 @@ import { Sign } from "../Marked";
 import { type Author, nameOfAuthor } from "../words";
 import { restoreItem } from "./actions";
 import { historyPath, useAddress } from "./address";
-import { ACTIONS, idIn, nounOf, wayOf } from "./items";
+import { ACTIONS, idIn, mayRestore, nounOf, wayOf } from "./items";
 import { ListDiff } from "./ListDiff";
 import { type Difference, type NamedItem, type Pair, useComparison } from "./queries";
 import { SceneDiff } from "./SceneDiff";
@@ -28,7 +28,7 @@ interface Props {
 /** One script, scene, file or other item, which unfolds to show how it differs between two versions. */
 export function ItemCard({ named, pair, authors = [], startsOpen, children }: Props) {
   const { item, name, action, renamed_from } = named;
-  const { id, scripts, canEdit } = useProject();
+  const { id, scripts, role, canEdit } = useProject();
   const address = useAddress();
   const [open, setOpen] = useState(startsOpen);
   const script = scripts.find((script) => script.id === idIn("scripts", item));
@@ -43,7 +43,7 @@ export function ItemCard({ named, pair, authors = [], startsOpen, children }: Pr
         {open && (
           <div className="stack">
             <div className="line-up">
-              {canEdit && children}
+              {canEdit && mayRestore(role, item) && children}
               {address.item !== item && (
                 <Link href={historyPath(id, { ...address, item })} className="button quiet">
                   Only its history

@@ -43,9 +43,13 @@ export function ProjectHistory() {
             <DeletedItems />
           ) : (
             <Loaded query={query}>
-              {({ entries }) =>
+              {({ entries, before }) =>
                 entries[0] ? (
                   <ProjectVersion key={item} entries={entries} newest={entries[0]} />
+                ) : before ? (
+                  <Empty title="This has not changed lately">
+                    <p>Press “Show older” to look further back.</p>
+                  </Empty>
                 ) : (
                   <Empty title="This has no history">
                     <p>It has never been saved in this project.</p>

@@ -17,7 +17,8 @@ import { Changes, Contents, SinceThen } from "./views";
 
 /** The version that the address names: what led to it, what has happened since, and all that it held. */
 export function ProjectVersion({ entries, newest }: { entries: Entry[]; newest: Entry }) {
-  const { id, name, canEdit } = useProject();
+  const project = useProject();
+  const { id, name, canEdit } = project;
   const address = useAddress();
   const { item } = address;
   const now = newest.last;
@@ -56,7 +57,7 @@ export function ProjectVersion({ entries, newest }: { entries: Entry[]; newest: 
             </ActionButton>
           )}
           {!item && canEdit && last < now && (
-            <ActionButton className="button primary" run={() => askToRestoreProject(id, last, now)}>
+            <ActionButton className="button primary" run={() => askToRestoreProject(project, last, now)}>
               Restore the whole project
             </ActionButton>
           )}

@@ -1,13 +1,13 @@
 // What History does to the project. Each is one new version, and is offered back at once.
 
 import { api, bodyOf, queryClient, refreshAll, type Schemas } from "../../api/client";
-import { inProject } from "../../api/queries";
+import { inProject, type Project } from "../../api/queries";
 import { ask } from "../../ui/Dialog";
 import { download } from "../../ui/files";
 import { Some } from "../../ui/Some";
 import { toast } from "../../ui/toast";
 import { Sign } from "../Marked";
-import { byKind, nounOf, wayOf } from "./items";
+import { byKind, mayRestore, nounOf, wayOf } from "./items";
 import { type Action, type Difference, differencesQuery, inVersion, type NamedItem, type Pair } from "./queries";
 
 type Step = Promise<{ data?: Schemas["NewVersion"] }>;
@@ -35,9 +35,14 @@ export const restoreItem = (project: string, { item, name }: NamedItem, version:
     `“${name}” is already like that.`,
   );
 
-export async function askToRestoreProject(project: string, version: number, seen: number): Promise<void> {
+export async function askToRestoreProject(
+  { id: project, role }: Project,
+  version: number,
+  seen: number,
+): Promise<void> {
   const same = "The project is already like that.";
-  const plan = await fetchDifferences(project, { from: seen, to: version });
+  const differences = await fetchDifferences(project, { from: seen, to: version });
+  const plan = differences.filter(({ item }) => mayRestore(role, item));
   if (plan.length === 0) return toast(same);
   ask({
     title: `Restore the whole project to version ${version.toLocaleString()}?`,

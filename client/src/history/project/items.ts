@@ -1,5 +1,6 @@
 // An item is one part of a project that has a history, such as `scripts/ID`, `scenes/level_1` or `host`.
 
+import type { Project } from "../../api/queries";
 import type { Way } from "../words";
 import type { Action, NamedItem } from "./queries";
 
@@ -43,6 +44,9 @@ export const ACTIONS: Record<Action, string> = {
   moved: "Moved",
   removed: "Deleted",
 };
+
+/** Only an owner renames the project. */
+export const mayRestore = (role: Project["role"], item: string): boolean => item !== "name" || role === "owner";
 
 /** Whether an item is the `whole`, or an entry of that list. */
 export const isWithin = (whole: string, item: string): boolean => item === whole || idIn(whole, item) !== undefined;

@@ -1,6 +1,8 @@
 import { keepPreviousData, queryOptions, useQuery } from "@tanstack/react-query";
 import { api, bodyOf, queryClient, type Schemas } from "../../api/client";
+import { registryQuery } from "../../api/queries";
 import { joinPages } from "./entries";
+import { idIn } from "./items";
 
 export type Page = Schemas["HistoryPage"];
 export type Entry = Schemas["HistoryEntry"];
@@ -24,8 +26,21 @@ export const inVersion = (project: string, version: number) => ({
   params: { path: { project, version: String(version) } },
 });
 
-const fetchPage = (project: string, item?: string, before?: number): Promise<Page> =>
-  bodyOf(api.GET(HISTORY, { params: { path: { project }, query: { item, before } } }));
+/** The server names a block category by its id, such as `wb`, and people know it as “Whiteboard”. */
+async function nameCategories(project: string, items: NamedItem[]): Promise<void> {
+  const { categories } = await queryClient.fetchQuery(registryQuery(project));
+  for (const named of items)
+    named.name = categories.find(({ id }) => id === idIn("blocks", named.item))?.name || named.name;
+}
+
+async function fetchPage(project: string, item?: string, before?: number): Promise<Page> {
+  const page = await bodyOf(api.GET(HISTORY, { params: { path: { project }, query: { item, before } } }));
+  await nameCategories(
+    project,
+    page.entries.flatMap(({ changes }) => changes),
+  );
+  return page;
+}
 
 /** All the entries that have been read so far, as one page. */
 export function useTimeline(project: string, item: string | undefined) {
@@ -56,7 +71,11 @@ export const versionQuery = (project: string, version: number) =>
   queryOptions({
     ...IMMUTABLE,
     queryKey: ["version", project, version],
-    queryFn: () => bodyOf(api.GET("/projects/{project}/versions/{version}", inVersion(project, version))),
+    async queryFn() {
+      const contents = await bodyOf(api.GET("/projects/{project}/versions/{version}", inVersion(project, version)));
+      await nameCategories(project, contents.items);
+      return contents;
+    },
   });
 
 /** Which items differ. The answer has its pair, since an older one may stand in while this one loads. */
@@ -64,10 +83,13 @@ export const differencesQuery = (project: string, pair: Pair) =>
   queryOptions({
     ...IMMUTABLE,
     queryKey: ["compare", project, pair],
-    queryFn: async () => ({
-      pair,
-      differences: await bodyOf(api.GET("/projects/{project}/compare", { params: { path: { project }, query: pair } })),
-    }),
+    async queryFn() {
+      const differences = await bodyOf(
+        api.GET("/projects/{project}/compare", { params: { path: { project }, query: pair } }),
+      );
+      await nameCategories(project, differences);
+      return { pair, differences };
+    },
   });
 
 /** How one item differs. While people edit, the last answer stays until the next has come. */

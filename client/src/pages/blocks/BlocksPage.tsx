@@ -76,7 +76,7 @@ export default function BlocksPage({ params: { category: chosen } }: { params: {
             </button>
           </>
         )}
-        {chosen && <HistoryLink item={`blocks/${chosen}`}>History of this category</HistoryLink>}
+        {chosen && <HistoryLink item={`blocks/${chosen}`}>Category history</HistoryLink>}
       </nav>
       <div className="column filled">
         {chosen ? (

@@ -56,7 +56,7 @@ export default function TextPage() {
         </Some>
         <small>What your game’s engine offers:</small>
         <ul className="choices-list">{row(HOST)}</ul>
-        {chosen && <HistoryLink item={chosen === HOST ? "host" : `text/${chosen}`}>History of this file</HistoryLink>}
+        {chosen && <HistoryLink item={chosen === HOST ? "host" : `text/${chosen}`}>File history</HistoryLink>}
       </nav>
       <div className="column filled">
         {chosen === HOST ? (

@@ -140,7 +140,12 @@ test("the whole project is seen, downloaded and restored as it was, and Undo out
 
   await page.reload();
   await expect(entries(page).nth(1)).toContainText(/Undone.*Restored from version/);
-  await button(page, `Undo version ${await versionOf(owner, home)}`).click();
+  // The second click of a slow double click lands on the Undo of the entry that the first one made.
+  const last = await versionOf(owner, home);
+  await button(page, `Undo version ${last}`).click();
+  await expect(button(page, `Undo version ${last + 1}`)).toBeVisible();
+  await button(page, `Undo version ${last + 1}`).dispatchEvent("click", { detail: 2 });
+  await expect(button(page, `Undo version ${last + 1}`)).toHaveAttribute("aria-disabled", "false");
   await expect(toast(page)).toContainText("is undone");
   expect(await scriptsOf(owner, home)).toEqual(["player", "enemy", "late"]);
 });
@@ -362,7 +367,31 @@ test("an owner erases a deleted project by typing its name", async ({ logIn }) =
   expect((await page.request.post(`/api/v1${home}/restore`)).status()).toBe(404);
 });
 
-test("a project from 0.1.0 restores the files that were kept then, and class work has a history", async ({ page }) => {
+test("a student restores their own work, and is not offered what the teacher has fixed", async ({ logIn }) => {
+  const [teacher, student] = [await logIn("Teacher", { admin: true }), await logIn("Player")];
+  const { page } = student;
+  const post = async (user: User, path: string, data = {}) => (await user.api("POST", path, data)).json();
+  const group = await post(teacher, "/classes", { name: "7B" });
+  const { id } = await post(teacher, `/classes/${group.id}/assignments`, { lesson: "coin-dash" });
+  await post(student, "/classes/join", { code: group.code });
+  const { project } = await post(student, `/assignments/${id}/start`);
+  const home = `/projects/${project}`;
+  const [then, scripts] = [await versionOf(student, home), await scriptsOf(student, home)];
+  await student.createScript(project, "mistake");
+  await teacher.api("PATCH", `/assignments/${id}`, { palette: ["events.started"] });
+  const registry = await textOf(student, `${home}/registry`);
+
+  await page.goto(`${home}/history?version=${then}&view=since`);
+  await expect(page.locator(".item-card").filter({ hasText: "Block category" }).first()).toBeVisible();
+  await expect(button(page, "Restore it as it was before")).toHaveCount(0);
+  await button(page, "Restore the whole project").click();
+  await expect(dialog(page).getByRole("listitem")).toHaveText(["mistake Script Is deleted"]);
+  await answer(page, "Restore");
+  expect(await scriptsOf(student, home)).toEqual(scripts);
+  expect(await textOf(student, `${home}/registry`)).toBe(registry);
+});
+
+test("a project from 0.1.0 restores the files that were kept then", async ({ page }) => {
   const fixture = "tests/fixtures/0.1.0";
   const { project } = JSON.parse(await readFile(join(fixture, "record.json"), "utf8"));
   const studio = await Studio.create();

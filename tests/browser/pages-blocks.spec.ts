@@ -92,9 +92,11 @@ test("a change that would break scripts says which, and is saved only on purpose
 
   await link(page, "Category history").click();
   await expect(page.getByRole("heading", { name: /^History of “Whiteboard”/ })).toBeVisible();
-  await page.getByRole("navigation", { name: "Timeline" }).getByRole("link").last().click();
+  await page.getByRole("navigation", { name: "Timeline" }).getByRole("link").nth(-2).click();
+  await expect(page.getByText("The block “Get” was removed.")).toBeVisible();
   await button(page, "Restore this version of it").click();
   await expect(page.getByText("Restored “Whiteboard”.")).toBeVisible();
+  expect(await textOf(owner, `${home}/blocks/wb`)).not.toContain('"wbget"');
 });
 
 test("two people's changes to one file are combined, with its comments", async ({ logIn }) => {

@@ -55,6 +55,8 @@ for (const [name, look] of Object.entries(LOOKS)) {
     await visit(page.getByRole("menuitem", { name: "Delete block" }), page.getByText("This would break"));
     await visit(tab(page, "Source"), code(page, "wb.json"));
     await visit(link(page.getByRole("banner"), "Text"), page.locator(".finding"));
+    await visit(link(page, "History"), page.locator(".text-diff"));
+    await visit(tab(page, "As it was"), page.locator(".diff"));
     await link(page, "Releases").tap();
     await fill(page, { "What is it for?": "Build" });
     await visit(button(page, "Create token"), button(page, "Revoke Build"));

@@ -10,12 +10,13 @@ import { Empty, Loaded } from "../../ui/states";
 import { matches } from "../../ui/words";
 import { bringBack } from "./actions";
 import { historyPath } from "./address";
-import { byKind, nounOf } from "./items";
+import { byKind, mayRestore, nounOf } from "./items";
 import type { NamedItem } from "./queries";
 
 /** Everything that is deleted now, each with its way back. */
 export function DeletedItems() {
-  const { id, canEdit } = useProject();
+  const project = useProject();
+  const { id } = project;
   const query = $api.useQuery("get", "/projects/{project}/deleted", inProject(id), { gcTime: 0 });
   const [typed, setTyped] = useState("");
   const draw = ({ item, name }: NamedItem) => (
@@ -26,7 +27,7 @@ export function DeletedItems() {
         </Link>{" "}
         <small>{nounOf(item)}</small>
       </span>
-      {canEdit && (
+      {mayRestore(project, item) && (
         <ActionButton aria-label={`Bring back ${name}`} run={() => bringBack(id, { item, name })}>
           Bring back
         </ActionButton>

@@ -28,7 +28,8 @@ interface Props {
 /** One script, scene, file or other item, which unfolds to show how it differs between two versions. */
 export function ItemCard({ named, pair, authors = [], startsOpen, children }: Props) {
   const { item, name, action, renamed_from } = named;
-  const { id, scripts, role, canEdit } = useProject();
+  const project = useProject();
+  const { id, scripts } = project;
   const address = useAddress();
   const [open, setOpen] = useState(startsOpen);
   const script = scripts.find((script) => script.id === idIn("scripts", item));
@@ -43,7 +44,7 @@ export function ItemCard({ named, pair, authors = [], startsOpen, children }: Pr
         {open && (
           <div className="stack">
             <div className="line-up">
-              {canEdit && mayRestore(role, item) && children}
+              {mayRestore(project, item) && children}
               {address.item !== item && (
                 <Link href={historyPath(id, { ...address, item })} className="button quiet">
                   Only its history

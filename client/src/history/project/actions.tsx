@@ -1,7 +1,8 @@
 // What History does to the project. Each is one new version, and is offered back at once.
 
 import { api, bodyOf, queryClient, refreshAll, type Schemas } from "../../api/client";
-import { inProject, type Project } from "../../api/queries";
+import type { OpenProject } from "../../api/project";
+import { inProject } from "../../api/queries";
 import { ask } from "../../ui/Dialog";
 import { download } from "../../ui/files";
 import { Some } from "../../ui/Some";
@@ -35,14 +36,10 @@ export const restoreItem = (project: string, { item, name }: NamedItem, version:
     `“${name}” is already like that.`,
   );
 
-export async function askToRestoreProject(
-  { id: project, role }: Project,
-  version: number,
-  seen: number,
-): Promise<void> {
+export async function askToRestoreProject(project: OpenProject, version: number, seen: number): Promise<void> {
   const same = "The project is already like that.";
-  const differences = await fetchDifferences(project, { from: seen, to: version });
-  const plan = differences.filter(({ item }) => mayRestore(role, item));
+  const differences = await fetchDifferences(project.id, { from: seen, to: version });
+  const plan = differences.filter(({ item, action }) => mayRestore(project, item, action));
   if (plan.length === 0) return toast(same);
   ask({
     title: `Restore the whole project to version ${version.toLocaleString()}?`,
@@ -55,8 +52,8 @@ export async function askToRestoreProject(
     submit: "Restore",
     run: () =>
       announce(
-        project,
-        api.POST(`${VERSION}/restore`, { ...inVersion(project, version), body: { seen } }),
+        project.id,
+        api.POST(`${VERSION}/restore`, { ...inVersion(project.id, version), body: { seen } }),
         "Restored the whole project.",
         same,
       ),

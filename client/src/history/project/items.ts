@@ -1,6 +1,6 @@
 // An item is one part of a project that has a history, such as `scripts/ID`, `scenes/level_1` or `host`.
 
-import type { Project } from "../../api/queries";
+import type { OpenProject } from "../../api/project";
 import type { Way } from "../words";
 import type { Action, NamedItem } from "./queries";
 
@@ -45,8 +45,12 @@ export const ACTIONS: Record<Action, string> = {
   removed: "Deleted",
 };
 
-/** Only an owner renames the project. */
-export const mayRestore = (role: Project["role"], item: string): boolean => item !== "name" || role === "owner";
+/** Only an owner renames the project. An assignment's palette fixes its blocks, and lets text files only be deleted. */
+export function mayRestore({ canEdit, role, fixed_blocks }: OpenProject, item: string, action?: Action): boolean {
+  if (item === "name") return role === "owner";
+  const evadesPalette = item.startsWith("blocks/") || (item.startsWith("text/") && action !== "removed");
+  return canEdit && !(fixed_blocks && evadesPalette);
+}
 
 /** Whether an item is the `whole`, or an entry of that list. */
 export const isWithin = (whole: string, item: string): boolean => item === whole || idIn(whole, item) !== undefined;

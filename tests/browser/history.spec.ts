@@ -314,6 +314,11 @@ test("each change to a script stands under its own author, in both histories", a
   await checkPage(page, remarks(page).first());
   await button(page, "One step earlier").click();
   await expect(remarks(card(page, "player"))).toHaveText([told[2], told[3], told[0]]);
+  // An edit through a socket shows at once too.
+  await other.field("say1", 1).fill("hello");
+  await other.press("Enter");
+  await tab(page, "Compared with now").click();
+  await expect(remarks(page).filter({ hasText: "from 1 to hello" })).toContainText("Player 2");
   await link(page, "Step by step, in the editor").click();
   await expect(dialog(page).getByRole("slider", { name: "Version" })).toBeVisible();
   await button(dialog(page), "Close").click();

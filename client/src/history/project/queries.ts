@@ -88,7 +88,7 @@ export const differencesQuery = (project: string, pair: Pair) =>
         api.GET("/projects/{project}/compare", { params: { path: { project }, query: pair } }),
       );
       await nameCategories(project, differences);
-      return { pair, differences };
+      return { pair, differences: differences.sort((a, b) => a.name.localeCompare(b.name)) };
     },
   });
 

@@ -6,7 +6,9 @@ const QUIET_MS = 300;
 
 export const PAGES = {
   store: ["/", "/classes", "/account", "/users"],
-  project: ["", "/blocks", "/scenes", "/play", "/text", "/releases", "/history"].map((page) => `/projects/{project}${page}`),
+  project: ["", "/blocks", "/scenes", "/play", "/text", "/releases", "/history"].map(
+    (page) => `/projects/{project}${page}`,
+  ),
   script: ["/projects/{project}/scripts/{script}"],
   class: ["/classes/{class}", "/classes/{class}/students", "/assignments/{assignment}"],
 };

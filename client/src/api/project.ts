@@ -15,27 +15,15 @@ export const useProject = (): OpenProject => use(ProjectContext) as OpenProject;
 /** Who is in which of the project's scripts. */
 export const useVisitors = (): Schemas["Visitor"][] => use(VisitorsContext);
 
-/** Makes a change that shows in the project itself: its name, its scripts or its lists. */
+/** Makes a change that shows in the project itself: its name or its scripts. */
 export const changeProject = <T>(call: Promise<{ data?: T }>): Promise<T> => change(call, "/projects/{project}");
-
-export const addEntry = (project: string, list: string, body: Schemas["EntryForm"]): Promise<Schemas["ListEntry"]> =>
-  changeProject(api.POST("/projects/{project}/lists/{list}", { params: { path: { project, list } }, body }));
-
-const ENTRY = "/projects/{project}/lists/{list}/{entry}";
-
-/** Renames an entry, or brings a deleted one back. `first` moves it to the top. */
-export const putEntry = (
-  project: string,
-  list: string,
-  { id, ...body }: Schemas["ListEntry"] & { first?: boolean },
-): Promise<unknown> => changeProject(api.PUT(ENTRY, { params: { path: { project, list, entry: id } }, body }));
-
-export const deleteEntry = (project: string, list: string, entry: string): Promise<unknown> =>
-  changeProject(api.DELETE(ENTRY, { params: { path: { project, list, entry } } }));
 
 /** Gives the new script's id. */
 export const createScript = async (project: string, name: string): Promise<string> =>
   (await changeProject(api.POST("/projects/{project}/scripts", { ...inProject(project), body: { name } }))).id;
+
+export const restoreScript = (project: string, script: string): Promise<unknown> =>
+  changeProject(api.POST("/projects/{project}/deleted/{script}/restore", { params: { path: { project, script } } }));
 
 export const scriptName = ({ scripts }: Project, script: string): string =>
   scripts.find(({ id }) => id === script)?.name ?? "Script";
@@ -48,9 +36,32 @@ export const scriptPath = (project: string, script: string, uid?: string | null)
 export const textPath = (project: string, file: string, at?: number): string =>
   `/projects/${project}/text?file=${encodeURIComponent(file)}${at === undefined ? "" : `&at=${at}`}`;
 
-/** The address of a place in a script or in a hand-written file. */
+/** A scene's address; with `chosen`, that of an object (its uid) or a prefab (`prefab|ID`) in its editor. */
+export function scenePath(project: string, scene?: string | null, chosen?: string | null): string {
+  const query = new URLSearchParams({ ...(scene && { scene }), ...(chosen && { chosen }) }).toString();
+  return `/projects/${project}/scenes${query && `?${query}`}`;
+}
+
+/** The address of a script, a hand-written file, a scene or a prefab; with `uid`, that of a block or an object in it. */
+export function itemPath(project: string, item: string, uid?: string | null): string {
+  const [kind, id = ""] = item.split(/\/(.*)/s);
+  if (kind === "scripts") return scriptPath(project, id, uid);
+  if (kind === "scenes") return scenePath(project, id, uid);
+  return kind === "prefabs" ? scenePath(project, undefined, `prefab|${id}`) : textPath(project, id);
+}
+
+/** Where something was found. Only a problem can be in a scene or a prefab, and it has an `item`. */
+export type Origin = Schemas["ScriptOrFile"] & { item?: string };
+
+export const itemOf = ({ item, script, name }: Origin): string =>
+  item ?? (script ? `scripts/${script}` : `text/${name}`);
+
+/** The address of a block, an object, or a place in a hand-written file. */
 export const placePath = (
   project: string,
-  { script, name }: Schemas["ScriptOrFile"],
+  origin: Origin,
   { uid, span }: Pick<Schemas["Found"], "uid" | "span">,
-): string => (script ? scriptPath(project, script, uid) : textPath(project, name, span?.start));
+): string =>
+  itemOf(origin).startsWith("text/")
+    ? textPath(project, origin.name, span?.start)
+    : itemPath(project, itemOf(origin), uid);

@@ -3,6 +3,7 @@ import { ROWS, toBareSentence, toItem } from "../model/file";
 import type { ExternalStep } from "../model/history";
 import type { Diagnostic, Fix } from "../model/problems";
 import { numberOf, say } from "../model/speech";
+import { useDocumentHandle } from "../project/handle";
 import { useWatch } from "./context";
 import type { Session } from "./state/session";
 import { PANEL, SELECTION } from "./state/topics";
@@ -55,12 +56,13 @@ function describe({ tree, catalog }: Session, uid: string | undefined): Descript
 export function useEditor(): EditorHandle {
   const { session, readOnly } = useWatch(SELECTION);
   const { selection } = session;
+  const lists = useDocumentHandle();
   const methods = useMemo<Omit<EditorHandle, "selection" | "readOnly">>(
     () => ({
       scriptId: session.connection.copy.scriptId,
       reveal: (uid, options) => session.reveal(uid, options),
       applyFix: (fix) => session.applyFix(fix),
-      whenSaved: () => session.connection.whenSaved(),
+      whenSaved: () => session.connection.whenSaved().then(() => lists.whenSaved()),
       pushUndo: (step) => session.history.push(step),
       announce: (text) => session.notices.announce(text),
       showPanel: () => session.signals.emit([PANEL]),
@@ -68,7 +70,7 @@ export function useEditor(): EditorHandle {
       showFaults: (faults) => session.marks.setFaults(faults),
       describe: (uid) => describe(session, uid),
     }),
-    [session],
+    [session, lists],
   );
   return useMemo(
     () => ({ ...methods, readOnly, selection: [...selection].map((node) => node.id) }),

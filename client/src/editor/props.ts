@@ -1,6 +1,8 @@
 import type { ReactNode } from "react";
 import type { Schemas } from "../api/client";
 import type { OpenProject } from "../api/project";
+import type { ExternalStep } from "../model/history";
+import type { NewEntry } from "../model/listEdits";
 import type { Diagnostic } from "../model/problems";
 import type { Entry, ListName, Registry } from "../model/registry";
 
@@ -28,7 +30,8 @@ export interface EditorProps {
   builtIn(list: ListName, kind?: string): Entry[];
   onBack(): void;
   onOpenScript(scriptId: string): void;
-  onAddEntry(list: ListName, name: string, kind?: string): Promise<Entry>;
+  /** Gives the entry, and the step that takes it out of the list again. */
+  onAddEntry(list: ListName, entry: NewEntry): Promise<{ entry: Entry; step: ExternalStep }>;
   /** Someone wants to read the comments on the selection, or to write one. The editor opens its panel. */
   onComments(wish: "read" | "write"): void;
   /** More buttons for the header. */

@@ -57,6 +57,11 @@ export class Gesture {
     return this.tree.node(id);
   }
 
+  /** Makes writes that stay when the gesture is undone. */
+  withoutUndo(make: (gesture: Gesture) => void): void {
+    make(new Gesture(this.tree, this.maps));
+  }
+
   /** The maps never forget a node, so only a change of kind can be undone, and not the first one. */
   writeKind(id: string, kind: string): void {
     if (this.maps.kinds.has(id)) record(this.maps.kinds, this.kinds, id, kind);

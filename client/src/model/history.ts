@@ -11,7 +11,7 @@ export interface ExternalStep {
   redo(): Promise<unknown>;
 }
 
-type Step = { label: string; gesture: Gesture; run?: unknown } | ExternalStep;
+export type Step = { label: string; gesture: Gesture; run?: unknown } | ExternalStep;
 
 interface Reverted {
   label: string;
@@ -35,10 +35,17 @@ export class History {
     return this.steps[direction].at(-1)?.label;
   }
 
-  /** Makes an edit. Edits of values that share a `run`, like the keystrokes of one word, are undone as one. */
-  perform(label: string, make: (gesture: Gesture) => void, run?: unknown): void {
+  onChange(listener: () => void): void {
+    this.script.signals.subscribe(HISTORY, listener);
+  }
+
+  /**
+   * Makes an edit, and gives its step unless it changed nothing. Edits of values that share a `run`, like the keystrokes
+   * of one word, are undone as one.
+   */
+  perform(label: string, make: (gesture: Gesture) => void, run?: unknown): Step | undefined {
     const gesture = this.script.edit(make);
-    if (gesture.isEmpty) return;
+    if (gesture.isEmpty) return undefined;
     const last = this.steps.undo.at(-1);
     if (run !== undefined && last && "gesture" in last && last.run === run) {
       this.steps.undo.pop();
@@ -50,8 +57,10 @@ export class History {
       }
       for (const [key, change] of last.gesture.values) gesture.values.set(key, change);
     }
-    if (gesture.isEmpty) this.script.signals.emit([HISTORY]);
-    else this.push({ label, gesture, run });
+    const step = gesture.isEmpty ? undefined : { label, gesture, run };
+    if (step) this.push(step);
+    else this.script.signals.emit([HISTORY]);
+    return step;
   }
 
   push(step: Step): void {
@@ -60,9 +69,10 @@ export class History {
     this.script.signals.emit([HISTORY]);
   }
 
-  async revert(direction: "undo" | "redo"): Promise<Reverted | undefined> {
-    const step = this.steps[direction].pop();
-    if (!step) return undefined;
+  /** Reverts the last step, or an earlier one that is still on the stack. */
+  async revert(direction: "undo" | "redo", step = this.steps[direction].at(-1)): Promise<Reverted | undefined> {
+    if (!step || !this.steps[direction].includes(step)) return undefined;
+    this.steps[direction] = this.steps[direction].filter((other) => other !== step);
     const opposite = this.steps[direction === "undo" ? "redo" : "undo"];
     const { label } = step;
     try {

@@ -1,6 +1,8 @@
 import * as Y from "yjs";
 import type { Gesture, SharedMaps } from "./gesture";
+import { entryKey, type ListEntry, parseEntryKey, readDeleted } from "./lists";
 import { isInput, type Node, type Scalar } from "./node";
+import type { ListName } from "./registry";
 import type { Tree } from "./tree";
 
 /** The Yjs client ids under which this person has written: each visit to a script takes a new one. */
@@ -14,6 +16,13 @@ export interface Mine {
 export type Loss =
   | { type: "value"; node: Node; field: string; value: Scalar }
   | { type: "moved" | "displaced" | "deleted"; node: Node; places: Map<Node, string> };
+
+/** An entry of a list that someone else deleted, while it held work of mine. */
+export interface DeletedEntry {
+  type: "entry";
+  list: ListName;
+  entry: ListEntry;
+}
 
 interface Arrival {
   transaction: Y.Transaction;
@@ -69,11 +78,41 @@ export function findLosses({ transaction, keys, maps, tree, mine }: Arrival, rea
     const before = earlierWrite(maps.values, key, transaction);
     if (!lostToRace(before, maps.values.get(key))) continue;
     const [id = "", field = ""] = key.split(/\|(.*)/s);
-    // The values of scenes and prefabs belong to no node that stands anywhere.
-    const node = id === "scene" || id === "prefab" ? tree.node(id) : tree.find(id);
+    // The values of scenes, prefabs and lists belong to no node that stands anywhere. Of an entry, only the name is work.
+    const isPlaceless = id === "scene" || id === "prefab" || parseEntryKey(key)?.field === "name";
+    const node = isPlaceless ? tree.node(id) : tree.find(id);
     if (node) losses.push({ type: "value", node, field, value: written(before) as Scalar });
   }
   return losses;
+}
+
+/** The entries that a transaction deleted, and that I had lately made, renamed or put something in. The tree has read it. */
+export function findDeletedEntries(
+  transaction: Y.Transaction,
+  { maps, tree }: Pick<Arrival, "maps" | "tree">,
+  mine: Mine,
+): DeletedEntry[] {
+  const isRecent = <T>(map: Y.Map<T>, key: string): boolean =>
+    mine.lately.has(earlierWrite(map, key, transaction)?.id.client ?? -1);
+  const wroteUnder = (node: Node, prefix = ""): boolean =>
+    [...node.values.keys()].some((field) => field.startsWith(prefix) && isRecent(maps.values, `${node.id}|${field}`));
+  const wroteInScene = (id: string): boolean =>
+    wroteUnder(tree.node("scene"), `${id}|`) ||
+    [...tree.tray.members].some(
+      (node) => node.values.get("scene") === id && (isRecent(maps.places, node.id) || wroteUnder(node)),
+    );
+  const hasMyWork = (list: ListName, id: string): boolean =>
+    isRecent(maps.values, entryKey(list, "name", id)) ||
+    (list === "prefabs" && wroteUnder(tree.node("prefab"), `${id}|`)) ||
+    (list === "scenes" && wroteInScene(id));
+
+  const keys = (transaction.changed.get(transaction.doc.get("values")) ?? []) as Iterable<string>;
+  return [...keys].flatMap((key) => {
+    const { list, field, id = "" } = parseEntryKey(key) ?? {};
+    if (!list || field !== "deleted" || mine.ever.has(maps.values._map.get(key)?.id.client ?? -1)) return [];
+    const entry = hasMyWork(list, id) && readDeleted(tree, list).find((other) => other.id === id);
+    return entry ? { type: "entry" as const, list, entry } : [];
+  });
 }
 
 export function takeBack(gesture: Gesture, loss: Loss): void {

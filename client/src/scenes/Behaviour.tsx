@@ -1,15 +1,13 @@
 import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
-import { $api } from "../api/client";
 import { createScript, scriptPath, textPath, useProject } from "../api/project";
-import { inProject, LIVE } from "../api/queries";
 import { DECIMAL_MARK, readTyped, showValue } from "../model/numbers";
 import { askName } from "../ui/Dialog";
 import { Form, Input, VERBATIM } from "../ui/Form";
 import { Icon } from "../ui/Icon";
 import { Menu } from "../ui/Menu";
 import { unusedName } from "../ui/words";
-import { useEditing } from "./context";
+import { nameIn, useEditing, useScriptFiles } from "./context";
 import { Draft } from "./fields";
 import type { Owner } from "./layout";
 
@@ -48,16 +46,15 @@ function nameFor(title: string, scripts: { name: string }[]): string {
 export function Scripts({ owner, title }: { owner: Owner; title: string }) {
   const project = useProject();
   const { document, scene, canEdit } = useEditing();
-  const files = $api.useQuery("get", "/projects/{project}/text", inProject(project.id), LIVE).data ?? [];
+  const files = useScriptFiles();
   const pathOf = (script: string): string =>
     `${scriptPath(project.id, script)}?${new URLSearchParams({ scene, chosen: owner })}`;
   const all = [
     ...project.scripts.map(({ id, name }) => ({ key: id, name, href: pathOf(id) })),
-    ...files
-      .filter((name) => name.endsWith(".prose"))
-      .map((name) => ({ key: name, name, href: textPath(project.id, name) })),
+    ...(files ?? []).map((name) => ({ key: name, name, href: textPath(project.id, name) })),
   ];
-  const fields = document.fields(owner);
+  const attached = document.scripts(owner);
+  const missing = files ? attached.filter((key) => !all.some((script) => script.key === key)) : [];
   const attach = (key: string): void => document.set("add a script", owner, { [`script:${key}`]: true });
   const create = (): void =>
     askName({
@@ -70,7 +67,7 @@ export function Scripts({ owner, title }: { owner: Owner; title: string }) {
         navigate(pathOf(id));
       },
     });
-  const others = all.filter(({ key }) => !fields[`script:${key}`]);
+  const others = all.filter(({ key }) => !attached.includes(key));
   return (
     <div>
       <div className="line-up">
@@ -87,10 +84,10 @@ export function Scripts({ owner, title }: { owner: Owner; title: string }) {
           </Menu>
         )}
       </div>
-      {others.length === all.length && <small>None yet, so it does nothing.</small>}
+      {attached.length === 0 && <small>None yet, so it does nothing.</small>}
       <ul className="choices-list">
         {all
-          .filter(({ key }) => fields[`script:${key}`])
+          .filter(({ key }) => attached.includes(key))
           .map(({ key, name, href }) => (
             <li key={key}>
               <Link href={href}>
@@ -99,6 +96,15 @@ export function Scripts({ owner, title }: { owner: Owner; title: string }) {
               <Remove owner={owner} field={`script:${key}`} name={name} />
             </li>
           ))}
+        {missing.map((key) => {
+          const name = nameIn(project.deleted_scripts, key) ?? key;
+          return (
+            <li key={key} className="missing-script">
+              <Icon name="script" /> <s className="wide">{name}</s> <span className="badge hint">Deleted</span>
+              <Remove owner={owner} field={`script:${key}`} name={name} />
+            </li>
+          );
+        })}
       </ul>
     </div>
   );
@@ -107,6 +113,7 @@ export function Scripts({ owner, title }: { owner: Owner; title: string }) {
 export function Whiteboard({ owner }: { owner: Owner }) {
   const { document, canEdit } = useEditing();
   const rows = Object.entries(document.fields(owner)).filter(([field]) => field.startsWith("wb:"));
+  const overrides = document.overrides(owner);
   const write = (key: string, typed: string): void =>
     document.set("change a whiteboard", owner, { [`wb:${key}`]: readTyped(typed, "ANY", DECIMAL_MARK) });
   return (
@@ -118,7 +125,7 @@ export function Whiteboard({ owner }: { owner: Owner }) {
           const key = field.slice("wb:".length);
           return (
             <li key={key}>
-              <span className="wide">{key}</span>
+              <span className={overrides.includes(field) ? "wide overridden" : "wide"}>{key}</span>
               <Draft
                 aria-label={`Value of ${key}`}
                 value={showValue(value, DECIMAL_MARK)}

@@ -1,36 +1,52 @@
-import { useEffect, useEffectEvent, useState } from "react";
+import { useState } from "react";
+import { useSearchParams } from "wouter";
 import { useProject } from "../api/project";
+import { UndoButtons } from "../project/UndoButtons";
 import { baseOf } from "../stage/art/uploads";
 import { Playing, RunTools } from "../stage/play/Player";
 import { RunNotes } from "../stage/play/RunNotes";
 import { useRun } from "../stage/play/useRun";
 import { SaveBadge } from "../sync/SaveBadge";
 import { Faces } from "../ui/Faces";
+import { Note } from "../ui/Form";
 import { Icon } from "../ui/Icon";
-import { Revert } from "../ui/Revert";
 import { attempt } from "../ui/toast";
-import { titleOf, useEditing } from "./context";
+import { nameIn, titleOf, useEditing } from "./context";
 import { Ground } from "./Ground";
+
+/** Says why another scene shows than the one in the address. */
+function SceneGone() {
+  const { document, scene, canEdit } = useEditing();
+  const [search] = useSearchParams();
+  const gone = document.shared.deleted.scenes.find(({ id }) => id === search.get("scene"));
+  if (!gone) return null;
+  return (
+    <Note tone="hint">
+      <div className="line-up">
+        <p className="wide">
+          “{gone.name}” was deleted, so you see “{nameIn(document.lists.scenes, scene)}” instead.
+        </p>
+        {canEdit && (
+          <button
+            type="button"
+            className="button"
+            onClick={() => attempt(() => document.shared.restoreEntry("scenes", gone))}
+          >
+            Restore “{gone.name}”
+          </button>
+        )}
+      </div>
+    </Note>
+  );
+}
 
 /** The middle of the scene editor: the scene, or the game that it makes. */
 export function Board() {
   const project = useProject();
-  const { document, scene, chosen, choose, canEdit } = useEditing();
+  const { document, scene, chosen, choose, canEdit, problems } = useEditing();
   const [isPlaying, setPlaying] = useState(false);
   const run = useRun(isPlaying ? { base: baseOf(project.id), scene } : undefined);
-  const { history } = document;
   const objects = document.objects(scene);
-  const onKey = useEffectEvent((event: KeyboardEvent) => {
-    const key = event.key?.toLowerCase();
-    const isTyping = (event.target as HTMLElement).closest("input:not([type=checkbox], [type=color]), dialog");
-    if (!canEdit || isTyping || !(event.ctrlKey || event.metaKey) || (key !== "z" && key !== "y")) return;
-    event.preventDefault();
-    void history.revert(key === "y" || event.shiftKey ? "redo" : "undo");
-  });
-  useEffect(() => {
-    addEventListener("keydown", onKey);
-    return () => removeEventListener("keydown", onKey);
-  }, []);
   return (
     <section className="scene-board" aria-label="Scene">
       <div className="line-up">
@@ -43,7 +59,7 @@ export function Board() {
           <option value="">The scene itself</option>
           {objects.map((uid, at) => (
             <option key={uid} value={uid}>
-              {titleOf(document, project, uid)} ({at + 1})
+              {titleOf(document, uid)} ({at + 1}){problems.has(uid) && " ⚠"}
             </option>
           ))}
         </select>
@@ -51,16 +67,7 @@ export function Board() {
           <SaveBadge connection={document.connection} />
         </span>
         <Faces people={document.peers().map(({ user }) => user)} />
-        {canEdit &&
-          !run &&
-          (["undo", "redo"] as const).map((direction) => (
-            <Revert
-              key={direction}
-              direction={direction}
-              next={history.next(direction)}
-              onClick={() => history.revert(direction)}
-            />
-          ))}
+        {canEdit && <UndoButtons document={document.shared} hidden={run !== undefined} />}
         {run && <RunTools run={run} />}
         <button
           type="button"
@@ -74,6 +81,7 @@ export function Board() {
           <Icon name={isPlaying ? "stop" : "play"} /> {isPlaying ? "Stop" : "Play"}
         </button>
       </div>
+      <SceneGone />
       {run && <RunNotes run={run} />}
       {run ? <Playing run={run} /> : <Ground />}
     </section>

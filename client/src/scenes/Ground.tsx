@@ -1,5 +1,4 @@
 import { type CSSProperties, type KeyboardEvent, type PointerEvent, useId, useRef } from "react";
-import { useProject } from "../api/project";
 import { Canvas, pointIn, Viewport } from "../stage/art/Canvas";
 import type { Figure } from "../stage/art/paint";
 import { COLORS, colorIndex } from "../ui/people";
@@ -28,8 +27,7 @@ interface Drag {
 
 /** The scene, on which objects are chosen, moved and resized. */
 export function Ground() {
-  const project = useProject();
-  const { document, scene, chosen, choose, canEdit, image } = useEditing();
+  const { document, scene, chosen, choose, canEdit, image, problems } = useEditing();
   const help = useId();
   const drag = useRef<Drag>(undefined);
   const scenery = document.scenery(scene);
@@ -122,6 +120,10 @@ export function Ground() {
             }}
             onKeyDown={onKey}
           >
+            {[...figures].map(
+              ([uid, figure]) =>
+                problems.has(uid) && <span key={uid} className="scene-problem" style={boxOf(figure)} />,
+            )}
             {document.peers().map(({ user, chosen }) => {
               const figure = figures.get(String(chosen));
               const color = { "--ring": COLORS[colorIndex(user.id)] };
@@ -155,7 +157,7 @@ export function Ground() {
         )}
       </small>
       <span className="visually-hidden" role="status">
-        {chosen && picked && `${titleOf(document, project, chosen)} at ${picked.x}, ${picked.y}`}
+        {chosen && picked && `${titleOf(document, chosen)} at ${picked.x}, ${picked.y}`}
       </span>
     </>
   );

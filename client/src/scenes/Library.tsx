@@ -1,10 +1,12 @@
 import { useState } from "react";
 import { Link } from "wouter";
-import { putEntry, useProject } from "../api/project";
+import { scenePath, useProject } from "../api/project";
+import { DeletedEntries } from "../project/DeletedEntries";
+import { entryActions } from "../project/entryActions";
+import { useDocumentHandle } from "../project/handle";
 import { Swatch } from "../stage/art/Canvas";
+import { MISSING_PICTURE } from "../stage/art/paint";
 import { SPRITES, spriteOf } from "../stage/art/sprites";
-import { scenePath } from "../stage/paths";
-import { entryActions } from "../ui/entryActions";
 import { Icon } from "../ui/Icon";
 import { Menu } from "../ui/Menu";
 import { useEditing } from "./context";
@@ -16,6 +18,7 @@ import { askForScene } from "./scenes";
 /** The scenes, and what can be put in them. */
 export function Library() {
   const project = useProject();
+  const handle = useDocumentHandle();
   const { document, scene, canEdit } = useEditing();
   return (
     <section className="scene-side stack" aria-label="Scenes and things to add">
@@ -46,16 +49,17 @@ export function Library() {
                 actions={[
                   at > 0 && {
                     label: "Start the game here",
-                    run: () => putEntry(project.id, "scenes", { ...entry, first: true }),
+                    run: () => document.shared.moveEntryFirst("scenes", entry),
                   },
                   { label: "Duplicate", run: () => askForScene(project, document, entry) },
-                  ...entryActions(project.id, "scenes", entry),
+                  ...entryActions(handle, "scenes", entry),
                 ]}
               />
             )}
           </li>
         ))}
       </ul>
+      <DeletedEntries list="scenes" title="Deleted scenes" />
       <Things />
     </section>
   );
@@ -69,9 +73,8 @@ export function useLooks(): { id: string; name: string }[] {
 
 function Things() {
   const project = useProject();
-  const { document, scene, chosen, canEdit, image } = useEditing();
+  const { document, scene, chosen, canEdit, image, problems } = useEditing();
   const looks = useLooks();
-  const [mediaOpen, setMediaOpen] = useState(false);
   const fieldsOf = (look: string): Fields => {
     const picture = image?.(look);
     const [width, height] =
@@ -91,17 +94,17 @@ function Things() {
       {canEdit && <h2>Add an object</h2>}
       {canEdit && (
         <div className="swatches">
-          {looks.map(({ id, name }) => (
-            <Source key={id} aria-label={`Add ${name}`} title={name} look={id} fields={() => fieldsOf(id)}>
-              <Swatch look={id} image={image} />
-            </Source>
-          ))}
+          {looks
+            .filter(({ id }) => image?.(id) !== MISSING_PICTURE)
+            .map(({ id, name }) => (
+              <Source key={id} aria-label={`Add ${name}`} title={name} look={id} fields={() => fieldsOf(id)}>
+                <Swatch look={id} image={image} />
+              </Source>
+            ))}
         </div>
       )}
-      <button type="button" className="button" onClick={() => setMediaOpen(true)}>
-        <Icon name="upload" /> Images and sounds
-      </button>
-      {mediaOpen && <Media onClose={() => setMediaOpen(false)} />}
+      {/* The dialog closes when a link in it leads to another scene or object. */}
+      <MediaButton key={`${scene} ${chosen}`} />
       <h2>Prefabs</h2>
       {project.data.prefabs.length === 0 && (
         <small>
@@ -120,6 +123,7 @@ function Things() {
               >
                 <Swatch look={look} color={color} image={image} />
                 <span className="wide">{name}</span>
+                {problems.has(prefabOwner(id)) && <span className="badge hint">Problem</span>}
               </Link>
               {canEdit && (
                 <Source
@@ -137,6 +141,19 @@ function Things() {
           );
         })}
       </ul>
+      <DeletedEntries list="prefabs" title="Deleted prefabs" />
+    </>
+  );
+}
+
+function MediaButton() {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <button type="button" className="button" onClick={() => setOpen(true)}>
+        <Icon name="upload" /> Images and sounds
+      </button>
+      {isOpen && <Media onClose={() => setOpen(false)} />}
     </>
   );
 }

@@ -1,8 +1,12 @@
 import { useEffect, useMemo, useState } from "react";
 import { api, change } from "../api/client";
-import { putEntry, useProject } from "../api/project";
+import { useProject } from "../api/project";
+import { inProject } from "../api/queries";
+import type { ListEntry } from "../model/lists";
+import { confirmDeletion, deleteOnServer } from "../project/deleting";
+import { useDocumentHandle } from "../project/handle";
 import { Swatch } from "../stage/art/Canvas";
-import { baseOf, type Upload, uploadUrl } from "../stage/art/uploads";
+import { baseOf, hasUpload, type Upload } from "../stage/art/uploads";
 import { builtIn } from "../stage/builtIn";
 import { useStage } from "../stage/paths";
 import { Speaker } from "../stage/sound/speaker";
@@ -10,75 +14,132 @@ import { Dialog } from "../ui/Dialog";
 import { Note } from "../ui/Form";
 import { chooseFile } from "../ui/files";
 import { Icon } from "../ui/Icon";
-import { Menu } from "../ui/Menu";
-import { toast } from "../ui/toast";
+import { type Action, Menu } from "../ui/Menu";
 import { messageOf } from "../ui/words";
 import { useEditing } from "./context";
+import { HistoryLink } from "./HistoryLink";
 import { shrunk } from "./shrink";
 
 const AUDIO = ".wav,.mp3,.ogg,.m4a,.flac";
+const SILENT = "Blocks that play it will be silent until you bring it back.";
 const SHELVES = {
   images: {
     title: "Images",
     about: "Upload a drawing or a photo, and it shows under “Add an object”. The Dress block offers what is here.",
     accept: ".png,.jpg,.jpeg,.gif,.webp",
     list: "assets",
+    consequence: "Objects that look like this will show a question mark until you bring it back.",
   },
-  sounds: { title: "Sounds", about: "For the “Play sound” block.", accept: AUDIO, list: "sounds" },
-  music: { title: "Music", about: "For the “Play music” block.", accept: AUDIO, list: "music" },
+  sounds: { title: "Sounds", about: "For the “Play sound” block.", accept: AUDIO, list: "sounds", consequence: SILENT },
+  music: { title: "Music", about: "For the “Play music” block.", accept: AUDIO, list: "music", consequence: SILENT },
 } as const;
-const NO_UPLOADS: Upload[] = [];
+const OUTDATED = ["/projects/{project}", "/projects/{project}/stage"] as const;
+
+type Shelf = Upload["shelf"];
 
 /** What the Dress and Play blocks offer: built in, or uploaded. */
 export function Media({ onClose }: { onClose(): void }) {
   const { id } = useProject();
-  const uploads = useStage(id)?.uploads ?? NO_UPLOADS;
+  const { uploads, missing_uploads } = useStage(id) ?? {};
   const speaker = useMemo(
-    () => new Speaker((shelf, entry) => uploadUrl(baseOf(id), uploads, shelf, entry)),
-    [id, uploads],
+    () => new Speaker(() => ({ base: baseOf(id), uploads, missing_uploads })),
+    [id, uploads, missing_uploads],
   );
   useEffect(() => () => speaker.close(), [speaker]);
   return (
     <Dialog title="Images and sounds" onClose={onClose}>
       {(["images", "sounds", "music"] as const).map((shelf) => (
-        <Assets
-          key={shelf}
-          shelf={shelf}
-          uploads={uploads.filter((upload) => upload.shelf === shelf)}
-          speaker={speaker}
-        />
+        <Assets key={shelf} shelf={shelf} speaker={speaker} />
       ))}
+      <HistoryLink />
     </Dialog>
   );
 }
 
-function Assets({ shelf, uploads, speaker }: { shelf: Upload["shelf"]; uploads: Upload[]; speaker: Speaker }) {
+/** The changes to one shelf's files. */
+function useUploads(shelf: Shelf) {
+  const handle = useDocumentHandle();
+  const { project } = handle;
+  const send = async (file: File, query: { name: string; existing?: "keep" }) => {
+    const content = shelf === "images" ? await shrunk(file) : file;
+    // The server finds an entry by its name, which I may just have changed.
+    await handle.whenSaved();
+    const request = { params: { path: { project, shelf }, query }, body: "", bodySerializer: () => content };
+    return change(api.POST("/projects/{project}/uploads/{shelf}", request), ...OUTDATED);
+  };
+  const restore = (id: string) =>
+    change(
+      api.POST("/projects/{project}/deleted", { ...inProject(project), body: { item: `uploads/${shelf}/${id}` } }),
+      ...OUTDATED,
+    );
+  const remove = (upload: string) =>
+    change(
+      api.DELETE("/projects/{project}/uploads/{shelf}/{upload}", { params: { path: { project, shelf, upload } } }),
+      ...OUTDATED,
+    );
+  return {
+    /** Says so if the name was taken. */
+    async add(file: File): Promise<string | undefined> {
+      const name = file.name
+        .replace(/\.\w+$/, "")
+        .slice(0, 50)
+        .trim();
+      const added = await send(file, { name, existing: "keep" });
+      return added.name === name ? undefined : `There was a “${name}” already, so this one is called “${added.name}”.`;
+    },
+    async replace({ name }: ListEntry, file: File): Promise<string> {
+      await send(file, { name });
+      return `“${name}” has a new file. The old one is in the History.`;
+    },
+    restore,
+    remove: ({ id, name }: ListEntry): Promise<void> =>
+      confirmDeletion(handle, {
+        item: `uploads/${shelf}/${id}`,
+        name,
+        consequence: SHELVES[shelf].consequence,
+        run: () => deleteOnServer(handle, { name, remove: () => remove(id), restore: () => restore(id) }),
+      }),
+  };
+}
+
+function Assets({ shelf, speaker }: { shelf: Shelf; speaker: Speaker }) {
   const { id: project, data } = useProject();
-  const { canEdit, image } = useEditing();
-  const [failure, setFailure] = useState<string>();
+  const { document, canEdit, image } = useEditing();
+  const { uploads = [], missing_uploads } = useStage(project) ?? {};
+  const files = useUploads(shelf);
+  const [outcome, setOutcome] = useState<{ tone: "error" | "hint"; text: string }>();
   const { title, about, accept, list } = SHELVES[shelf];
   const kind = shelf === "images" ? "image" : undefined;
   const listed = shelf === "images" ? data.assets.filter((asset) => asset.kind === kind) : data[shelf];
   const isListed = (id: string): boolean => listed.some((entry) => entry.id === id);
-  const entries = [...listed, ...uploads.filter(({ id }) => !isListed(id)).map(({ id }) => ({ id, name: id }))];
-  const outdated = ["/projects/{project}", "/projects/{project}/stage"] as const;
+  const unlisted = uploads.filter((upload) => upload.shelf === shelf && !isListed(upload.id));
+  const entries = [...listed, ...unlisted.map(({ id }) => ({ id, name: id }))];
 
-  const upload = async (file: File): Promise<void> => {
-    setFailure(undefined);
-    const params = { path: { project, shelf }, query: { name: file.name.replace(/\.\w+$/, "").slice(0, 50) } };
-    const content = shelf === "images" ? await shrunk(file) : file;
-    await change(
-      api.POST("/projects/{project}/uploads/{shelf}", { params, body: "", bodySerializer: () => content }),
-      ...outdated,
-    );
+  /** A toast would be behind the dialog, so what the action says, or why it failed, shows here. */
+  const report = async (action: () => unknown): Promise<void> => {
+    setOutcome(undefined);
+    try {
+      const text = await action();
+      if (typeof text === "string") setOutcome({ tone: "hint", text });
+    } catch (error) {
+      setOutcome({ tone: "error", text: messageOf(error) });
+    }
   };
-  const remove = async (upload: string, name: string): Promise<void> => {
-    await change(
-      api.DELETE("/projects/{project}/uploads/{shelf}/{upload}", { params: { path: { project, shelf, upload } } }),
-      ...outdated,
-    );
-    toast(`Deleted the file of “${name}”. “Earlier files” can bring it back.`);
-  };
+  const actionsOf = (entry: ListEntry): (Action | false)[] => [
+    hasUpload(missing_uploads, shelf, entry.id) && {
+      label: "Bring the file back",
+      run: () => report(() => files.restore(entry.id)),
+    },
+    isListed(entry.id) && {
+      label: "Use another file…",
+      run: () => report(async () => files.replace(entry, await chooseFile(accept))),
+    },
+    hasUpload(uploads, shelf, entry.id) && {
+      label: "Delete the file",
+      danger: true,
+      run: () => report(() => files.remove(entry)),
+    },
+  ];
   const listen = (id: string): void => {
     speaker.close();
     if (shelf === "music") speaker.setMusic(id);
@@ -102,16 +163,12 @@ function Assets({ shelf, uploads, speaker }: { shelf: Upload["shelf"]; uploads: 
                 aria-label={`Listen to ${name}`}
                 onClick={() => listen(id)}
               >
-                <Icon name="sound" />
+                <Icon name={hasUpload(missing_uploads, shelf, id) ? "muted" : "sound"} />
               </button>
             )}
             {name}
-            {canEdit && uploads.some((other) => other.id === id) && (
-              <Menu
-                label={`Actions for ${name}`}
-                actions={[{ label: "Delete the file", danger: true, run: () => remove(id, name) }]}
-              />
-            )}
+            {hasUpload(missing_uploads, shelf, id) && <span className="badge hint">Missing</span>}
+            {canEdit && <Menu label={`Actions for ${name}`} actions={actionsOf({ id, name })} />}
           </li>
         ))}
       </ul>
@@ -120,25 +177,25 @@ function Assets({ shelf, uploads, speaker }: { shelf: Upload["shelf"]; uploads: 
           <button
             type="button"
             className="button"
-            onClick={() =>
-              chooseFile(accept)
-                .then(upload)
-                .catch((error) => setFailure(messageOf(error)))
-            }
+            onClick={() => report(async () => files.add(await chooseFile(accept)))}
           >
             <Icon name="upload" /> Upload
           </button>
           <Menu
             label={`Add built-in ${title.toLowerCase()}`}
             actions={builtIn(list, kind).map(
-              (entry) => !isListed(entry.id) && { label: entry.name, run: () => putEntry(project, list, entry) },
+              (entry) =>
+                !isListed(entry.id) && {
+                  label: entry.name,
+                  run: () => report(() => document.shared.addEntry(list, entry)),
+                },
             )}
           >
             <Icon name="plus" /> Built in
           </Menu>
         </div>
       )}
-      {failure && <Note tone="error">{failure}</Note>}
+      {outcome && <Note tone={outcome.tone}>{outcome.text}</Note>}
     </section>
   );
 }

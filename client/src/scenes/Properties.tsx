@@ -1,15 +1,19 @@
-import { addEntry, putEntry, useProject } from "../api/project";
+import { useProject } from "../api/project";
+import { entryActions } from "../project/entryActions";
+import { useDocumentHandle } from "../project/handle";
 import { Swatch } from "../stage/art/Canvas";
 import { BACKGROUND, colorOf, fillOf } from "../stage/art/sprites";
 import { askName } from "../ui/Dialog";
-import { entryActions } from "../ui/entryActions";
-import { Select } from "../ui/Form";
+import { Note, Select } from "../ui/Form";
 import { Menu } from "../ui/Menu";
+import { attempt } from "../ui/toast";
 import { Scripts, Whiteboard } from "./Behaviour";
 import { nameIn, titleOf, useEditing } from "./context";
 import { ColorField, NumberField, TextField } from "./fields";
+import { HistoryLink } from "./HistoryLink";
 import { useLooks } from "./Library";
-import { type Fields, type Owner, prefabOf, prefabOwner, sceneOwner, text } from "./layout";
+import { type Fields, type Owner, prefabOf, prefabOwner, sceneOwner } from "./layout";
+import { Overridable, Overrides } from "./Overrides";
 
 const BACKGROUNDS = {
   night: BACKGROUND,
@@ -54,6 +58,7 @@ function Scene() {
       <small>
         Choose an object in the scene to {canEdit ? "change it, or to give it a script" : "see its scripts"}.
       </small>
+      <HistoryLink item={`scenes/${scene}`} />
     </>
   );
 }
@@ -61,23 +66,31 @@ function Scene() {
 function ObjectFields({ owner }: { owner: Owner }) {
   const project = useProject();
   const { document, canEdit, image } = useEditing();
+  const handle = useDocumentHandle();
   const choices = useLooks();
   const prefab = project.data.prefabs.find(({ id }) => id === prefabOf(owner));
-  const title = prefab?.name ?? titleOf(document, project, owner);
+  const title = prefab?.name ?? titleOf(document, owner);
   const { x, y, heading, looks } = document.figure(owner);
   const set = (fields: Fields): void => document.set(`change ${prefab ? "a prefab" : "an object"}`, owner, fields);
+  // Only empty text hides the words that the prefab has.
+  const setLabel = (label: string): void =>
+    set({ label: label || (document.inherited(owner)?.label ? "" : undefined) });
   const numbers = (fields: Record<string, [label: string, value: number]>) => (
     <div className="field-row">
       {Object.entries(fields).map(([field, [label, value]]) => (
-        <NumberField key={field} label={label} value={value} onCommit={(typed) => set({ [field]: typed })} />
+        <Overridable key={field} owner={owner} field={field}>
+          <NumberField label={label} value={value} onCommit={(typed) => set({ [field]: typed })} />
+        </Overridable>
       ))}
     </div>
   );
   const flag = (field: "solid" | "hidden", label: string) => (
-    <label>
-      <input type="checkbox" checked={looks[field]} onChange={(event) => set({ [field]: event.target.checked })} />{" "}
-      {label}
-    </label>
+    <Overridable owner={owner} field={field}>
+      <label>
+        <input type="checkbox" checked={looks[field]} onChange={(event) => set({ [field]: event.target.checked })} />{" "}
+        {label}
+      </label>
+    </Overridable>
   );
   return (
     <>
@@ -89,28 +102,37 @@ function ObjectFields({ owner }: { owner: Owner }) {
         </h2>
         {canEdit &&
           (prefab ? (
-            <Menu label="Prefab actions" actions={entryActions(project.id, "prefabs", prefab)} />
+            <Menu label="Prefab actions" actions={entryActions(handle, "prefabs", prefab)} />
           ) : (
             <ObjectMenu uid={owner} />
           ))}
       </div>
+      <Problems owner={owner} />
       <Scripts owner={owner} title={title} />
       <fieldset className="stack" disabled={!canEdit}>
         {!prefab && <Identity uid={owner} />}
+        {!prefab && <Overrides uid={owner} />}
         {!prefab && numbers({ x: ["X", x], y: ["Y", y] })}
         {numbers({ width: ["Width", looks.width], height: ["Height", looks.height], heading: ["Angle", heading] })}
         <div className="field-row">
-          <Select label="Look" value={looks.look} onChange={(event) => set({ look: event.target.value })}>
-            {choices.map(({ id, name }) => (
-              <option key={id} value={id}>
-                {name}
-              </option>
-            ))}
-          </Select>
-          <TextField label="Words on it" value={looks.label} onCommit={(label) => set({ label: label || undefined })} />
+          <Overridable owner={owner} field="look">
+            <Select label="Look" value={looks.look} onChange={(event) => set({ look: event.target.value })}>
+              {nameIn(choices, looks.look) === undefined && <option>{looks.look}</option>}
+              {choices.map(({ id, name }) => (
+                <option key={id} value={id}>
+                  {name}
+                </option>
+              ))}
+            </Select>
+          </Overridable>
+          <Overridable owner={owner} field="label">
+            <TextField label="Words on it" value={looks.label} onCommit={setLabel} />
+          </Overridable>
         </div>
         {!image?.(looks.look) && (
-          <ColorField label="Colour" value={fillOf(looks)} onCommit={(color) => set({ color })} />
+          <Overridable owner={owner} field="color">
+            <ColorField label="Colour" value={fillOf(looks)} onCommit={(color) => set({ color })} />
+          </Overridable>
         )}
         <div className="line-up">
           {flag("solid", "Solid, like a wall")}
@@ -118,8 +140,24 @@ function ObjectFields({ owner }: { owner: Owner }) {
         </div>
         <Whiteboard owner={owner} />
       </fieldset>
+      {prefab && <HistoryLink item={`prefabs/${prefab.id}`} />}
     </>
   );
+}
+
+function Problems({ owner }: { owner: Owner }) {
+  const { problems, canEdit } = useEditing();
+  return problems.get(owner)?.map(({ text, fixes }) => (
+    <Note tone="hint" key={text}>
+      <p>{text}</p>
+      {canEdit &&
+        fixes.map(({ label, run }) => (
+          <button type="button" className="button" key={label} onClick={() => attempt(run)}>
+            {label}
+          </button>
+        ))}
+    </Note>
+  ));
 }
 
 function ObjectMenu({ uid }: { uid: string }) {
@@ -139,31 +177,17 @@ function ObjectMenu({ uid }: { uid: string }) {
 
 /** What blocks find an object by: its name and its prefab. */
 function Identity({ uid }: { uid: string }) {
-  const project = useProject();
-  const { document, scene, choose } = useEditing();
-  const { objects, prefabs } = project.data;
+  const { document, choose } = useEditing();
+  const { objects, prefabs } = document.lists;
   const own = document.own(uid);
   const prefab = prefabs.find(({ id }) => id === own.prefab);
-
-  /** Objects of different scenes may share a name. Changing one that is taken keeps its id, so no block breaks. */
-  const rename = async (typed: string): Promise<unknown> => {
-    const name = typed.trim();
-    const known = objects.find((entry) => entry.name === name);
-    if (known && document.objects(scene).some((other) => other !== uid && document.own(other).name === known.id)) {
-      throw new Error(`Another object in this scene is called “${name}”.`);
-    }
-    if (name && !known && nameIn(objects, own.name))
-      return putEntry(project.id, "objects", { id: text(own.name), name });
-    const entry = name ? (known ?? (await addEntry(project.id, "objects", { name }))) : undefined;
-    return document.set("name an object", uid, { name: entry?.id });
-  };
   const makePrefab = (): void =>
     askName({
       title: "Make a prefab",
-      name: titleOf(document, project, uid),
+      name: titleOf(document, uid),
       help: "Blocks can then create, count and bump into objects of this kind.",
       submit: "Make prefab",
-      run: async (name) => document.turnIntoPrefab(uid, (await addEntry(project.id, "prefabs", { name })).id),
+      run: (name) => document.turnIntoPrefab(uid, name),
     });
   return (
     <>
@@ -171,7 +195,7 @@ function Identity({ uid }: { uid: string }) {
         label="Name"
         placeholder="So that blocks can find it"
         value={nameIn(objects, own.name) ?? ""}
-        onCommit={rename}
+        onCommit={(typed) => document.name(uid, typed.trim())}
       />
       <div className="field-row">
         <Select

@@ -1,89 +1,99 @@
-import { useEffect } from "react";
+import { useEffect, useMemo } from "react";
 import { Link, useSearchParams } from "wouter";
 import { navigate } from "wouter/use-browser-location";
 import type * as Y from "yjs";
-import { useProject } from "../api/project";
-import type { Loss } from "../model/losses";
+import { scenePath, useProject } from "../api/project";
+import { readLists } from "../model/lists";
 import { Script } from "../model/script";
+import { DeletedEntries } from "../project/DeletedEntries";
+import type { ProjectDocument } from "../project/document";
+import { useDocumentHandle } from "../project/handle";
+import { UndoButtons } from "../project/UndoButtons";
 import { baseOf, imagesOf } from "../stage/art/uploads";
-import { playPath, scenePath, useStage } from "../stage/paths";
+import { playPath, useStage } from "../stage/paths";
 import { Guard } from "../sync/Guard";
-import { useDocument } from "../sync/useDocument";
-import { Empty } from "../ui/states";
-import { attempt, toast } from "../ui/toast";
+import { SaveBadge } from "../sync/SaveBadge";
+import { Empty, Loading } from "../ui/states";
+import { attempt } from "../ui/toast";
 import { Board } from "./Board";
 import { EditingContext } from "./context";
 import { SceneDocument } from "./document";
 import { Library } from "./Library";
 import { Layout, type Owner, prefabOwner, sceneOwner } from "./layout";
 import { Properties } from "./Properties";
+import { useProblems } from "./problems";
 import { createFirstScene } from "./scenes";
 import "./scene.css";
 
-function offerBack({ type }: Loss, takeBack: () => void): void {
-  const text =
-    type === "deleted"
-      ? "Someone deleted an object that you were working on."
-      : "Someone changed the same thing as you, and theirs was kept.";
-  toast(text, async () => takeBack());
-}
-
 export function SceneEditor() {
   const project = useProject();
-  const [document, reopen] = useDocument(project.id, (connection) => new SceneDocument(connection, offerBack));
-  const fileOf = (doc: Y.Doc) => ({
-    name: `${project.name} scenes`,
-    content: new Layout(new Script(doc).tree).files(project),
-  });
+  const handle = useDocumentHandle();
+  const [opened, lists] = [handle.opened.use(), handle.lists.use()];
+  if (!opened) return <Loading />;
+  const fileOf = (doc: Y.Doc) => {
+    const { tree } = new Script(doc);
+    return { name: `${project.name} scenes`, content: new Layout(tree, { lists: readLists(tree) }).files(project) };
+  };
   return (
-    document && (
-      <Guard connection={document.connection} what="the scenes" fileOf={fileOf} reopen={reopen}>
-        <Opened document={document} />
-      </Guard>
-    )
+    <Guard connection={opened.document.connection} what="the scenes and lists" fileOf={fileOf} reopen={opened.reopen}>
+      {lists ? <Opened shared={opened.document} /> : <Loading />}
+    </Guard>
   );
 }
 
-function Opened({ document }: { document: SceneDocument }) {
-  document.version.use();
-  const project = useProject();
+function Opened({ shared }: { shared: ProjectDocument }) {
+  shared.version.use();
+  const document = useMemo(() => new SceneDocument(shared), [shared]);
   const [search] = useSearchParams();
-  const uploads = useStage(project.id)?.uploads ?? [];
-  const { scenes, prefabs } = project.data;
+  const { scenes, prefabs } = document.lists;
   const scene = (scenes.find(({ id }) => id === search.get("scene")) ?? scenes[0])?.id;
   const choices = [...document.objects(scene ?? ""), ...prefabs.map(({ id }) => prefabOwner(id))];
   const chosen = choices.find((owner) => owner === search.get("chosen"));
   useEffect(() => document.point(chosen), [document, chosen]);
+  useEffect(() => () => document.leave(), [document]);
+  return scene === undefined ? <NoScenes shared={shared} /> : <Scene {...{ document, scene, chosen }} />;
+}
 
-  if (scene === undefined) {
-    return (
-      <Empty title="No scenes yet">
-        <p>
-          A scene is a level, a menu or a win screen. Until there is one, each script plays on an object of its own.
-        </p>
-        {project.canEdit ? (
-          <button
-            type="button"
-            className="button primary"
-            onClick={() => attempt(() => createFirstScene(project, document))}
-          >
-            Make a scene
-          </button>
-        ) : (
-          <Link href={playPath(project.id)}>Play</Link>
-        )}
-      </Empty>
-    );
-  }
-  const choose = (owner: Owner | undefined): void => navigate(scenePath(project.id, scene, owner), { replace: true });
-  const image = imagesOf(baseOf(project.id), uploads);
+function Scene({ document, scene, chosen }: { document: SceneDocument; scene: string; chosen?: Owner }) {
+  const { id, canEdit } = useProject();
+  const stage = useStage(id);
+  const image = imagesOf(baseOf(id), stage?.uploads, stage?.missing_uploads);
+  const problems = useProblems(document, scene, image);
+  const choose = (owner: Owner | undefined): void => navigate(scenePath(id, scene, owner), { replace: true });
   return (
-    <EditingContext value={{ document, scene, chosen, choose, canEdit: project.canEdit, image }}>
+    <EditingContext value={{ document, scene, chosen, choose, canEdit, image, problems }}>
       <div className="scene-editor">
         <Library />
         <Board key={scene} />
         <Properties key={chosen ?? sceneOwner(scene)} />
       </div>
     </EditingContext>
+  );
+}
+
+function NoScenes({ shared }: { shared: ProjectDocument }) {
+  const project = useProject();
+  return (
+    <Empty title="No scenes yet">
+      <p>A scene is a level, a menu or a win screen. Until there is one, each script plays on an object of its own.</p>
+      {project.canEdit ? (
+        <div className="line-up no-scenes-tools">
+          <button
+            type="button"
+            className="button primary"
+            onClick={() => attempt(() => createFirstScene(project, shared))}
+          >
+            Make a scene
+          </button>
+          <UndoButtons document={shared} tells />
+          <SaveBadge connection={shared.connection} />
+        </div>
+      ) : (
+        <Link href={playPath(project.id)}>Play</Link>
+      )}
+      <div className="no-scenes-deleted">
+        <DeletedEntries list="scenes" title="Deleted scenes" open />
+      </div>
+    </Empty>
   );
 }

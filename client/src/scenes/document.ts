@@ -1,35 +1,33 @@
-import type { Gesture } from "../model/gesture";
 import { TRASHED } from "../model/gesture";
-import { History } from "../model/history";
-import { type Loss, takeBack } from "../model/losses";
-import type { Scalar } from "../model/node";
-import { Script } from "../model/script";
+import type { History } from "../model/history";
+import { addEntry } from "../model/listEdits";
+import type { ProjectDocument } from "../project/document";
 import type { Connection } from "../sync/connection";
-import { createStore } from "../ui/store";
-import { type Fields, Layout, OBJECT, type Owner, prefabOwner, sceneOwner, text } from "./layout";
+import {
+  addObjects,
+  type Fields,
+  FORMER_NAME,
+  Layout,
+  type Owner,
+  prefabOwner,
+  sceneOwner,
+  text,
+  write,
+} from "./layout";
+import { nameObject } from "./naming";
 
 /** The fields that are an object's alone, and never its prefab's. */
-const PERSONAL = ["scene", "name", "prefab", "x", "y"];
+const PERSONAL = ["scene", "name", FORMER_NAME, "prefab", "x", "y"];
 
-/** The layout that people edit together. */
+/** The scene editor's gestures on the project's document. */
 export class SceneDocument extends Layout {
   readonly history: History;
-  /** Rises with each change to the document, or to who is in it. */
-  readonly version = createStore(0);
+  readonly connection: Connection;
 
-  constructor(
-    readonly connection: Connection,
-    onLoss: (loss: Loss, takeBack: () => void) => void,
-  ) {
-    const script = new Script(connection.doc, connection.mine);
-    super(script.tree);
-    this.history = new History(script);
-    script.onLoss = (loss) =>
-      onLoss(loss, () => this.history.perform("take back", (gesture) => takeBack(gesture, loss)));
-    // After the gesture has reached the undo stack.
-    const changed = (): void => queueMicrotask(() => this.version.set(this.version.get() + 1));
-    connection.doc.on("afterTransaction", changed);
-    connection.provider.awareness.on("change", changed);
+  constructor(readonly shared: ProjectDocument) {
+    super(shared.script.tree, shared);
+    this.history = shared.history;
+    this.connection = shared.connection;
   }
 
   /** Changes that share a `run`, like the moves of one drag, are undone as one. */
@@ -41,10 +39,7 @@ export class SceneDocument extends Layout {
   add(label: string, fields: Fields): string {
     let uid = "";
     this.history.perform(label, (gesture) => {
-      const values = Object.entries(fields).filter((entry): entry is [string, Scalar] => entry[1] !== undefined);
-      const node = gesture.create(OBJECT, values);
-      gesture.toTray([node]);
-      uid = node.id;
+      [uid = ""] = addObjects(gesture, [fields]);
     });
     return uid;
   }
@@ -54,7 +49,12 @@ export class SceneDocument extends Layout {
     const [own, { x, looks }] = [this.own(uid), this.figure(uid)];
     const gap = Math.ceil(looks.width * 2) / 2;
     const fits = x + gap <= this.scenery(text(own.scene)).width / 2;
-    return this.add("duplicate an object", { ...own, name: undefined, x: fits ? x + gap : x - gap });
+    return this.add("duplicate an object", {
+      ...own,
+      name: undefined,
+      [FORMER_NAME]: undefined,
+      x: fits ? x + gap : x - gap,
+    });
   }
 
   remove(uid: string): void {
@@ -68,40 +68,56 @@ export class SceneDocument extends Layout {
     });
   }
 
-  /** Gives all that an object is to a prefab, and makes the object one of those. */
-  turnIntoPrefab(uid: string, prefab: string): void {
+  name(uid: string, name: string): void {
+    this.history.perform("name an object", (gesture) => nameObject(gesture, this, uid, name));
+  }
+
+  /** Gives all that an object is to a new prefab, and makes the object one of those. */
+  turnIntoPrefab(uid: string, name: string): void {
+    if (!this.tree.find(uid)) throw new Error("Someone has just deleted this object.");
     const shared = Object.entries(this.fields(uid)).filter(([field]) => !PERSONAL.includes(field));
     this.history.perform("make a prefab", (gesture) => {
-      write(gesture, prefabOwner(prefab), Object.fromEntries(shared));
-      write(gesture, uid, { ...Object.fromEntries(shared.map(([field]) => [field, undefined])), prefab });
+      const { id } = addEntry(gesture, "prefabs", { name }, (filling, prefab) =>
+        write(filling, prefabOwner(prefab), Object.fromEntries(shared)),
+      );
+      write(gesture, uid, { ...Object.fromEntries(shared.map(([field]) => [field, undefined])), prefab: id });
     });
   }
 
-  copyScene(from: string, to: string): void {
-    this.history.perform("copy a scene", (gesture) => {
-      write(gesture, sceneOwner(to), this.own(sceneOwner(from)));
-      const copy = (uid: string) =>
-        gesture.create(OBJECT, Object.entries({ ...this.own(uid), scene: to }) as [string, Scalar][]);
-      gesture.toTray(this.objects(from).map(copy));
-    });
+  /** Adds an empty scene, or a copy of one, and gives its id. */
+  addScene(name: string, copyOf?: string): string {
+    return this.shared.addEntry("scenes", { name }, (gesture, scene) => {
+      if (copyOf === undefined) return;
+      write(gesture, sceneOwner(scene), this.own(sceneOwner(copyOf)));
+      addObjects(
+        gesture,
+        this.objects(copyOf).map((uid) => ({ ...this.own(uid), scene })),
+      );
+    }).id;
   }
 
-  /** Tells the others what I have chosen. */
+  /** Tells the others that I am in the scenes, and what I have chosen. */
   point(at: Owner | undefined): void {
-    this.connection.provider.awareness.setLocalState({ selection: at ? [at] : [] });
+    this.announce({ selection: at ? [at] : [] });
+  }
+
+  leave(): void {
+    this.announce({});
+  }
+
+  private announce(state: object): void {
+    const { awareness } = this.connection.provider;
+    // There is no state once I have left the project.
+    if (awareness.getLocalState()) awareness.setLocalState(state);
   }
 
   /** The others who are here, with what they have chosen. */
   peers(): { user: { id: string; username: string; name: string }; chosen?: string }[] {
     const states = [...this.connection.provider.awareness.getStates().values()];
-    const others = states.filter(({ user }) => user && user.id !== this.connection.copy.userId);
+    const others = states.filter(({ user, selection }) => user && selection && user.id !== this.connection.copy.userId);
     return others.map(({ user, selection }) => ({
       user,
       chosen: typeof selection?.[0] === "string" ? selection[0] : undefined,
     }));
   }
-}
-
-function write(gesture: Gesture, owner: Owner, fields: Fields): void {
-  for (const [field, value] of Object.entries(fields)) gesture.writeValue(`${owner}|${field}`, value);
 }

@@ -1,9 +1,15 @@
 import type { Project } from "../api/queries";
+import type { Gesture } from "../model/gesture";
 import type { Scalar } from "../model/node";
+import type { ProjectData } from "../model/registry";
 import type { Tree } from "../model/tree";
 import type { Figure, Scenery } from "../stage/art/paint";
 
-export const OBJECT = "object";
+const OBJECT = "object";
+/** The id of the name that an object last gave up. Only the scene editor reads it. */
+export const FORMER_NAME = "former_name";
+/** The fields of a prefab that an object replaces by having its own. Its scripts only add to the prefab's. */
+const OVERRIDABLE = ["look", "color", "width", "height", "heading", "label", "solid", "hidden"];
 
 /** Whose fields: an object's uid, `prefab|ID` or `scene|ID`. The server reads the same keys in `flat/layout.rs`. */
 export type Owner = string;
@@ -18,9 +24,28 @@ const number = (value: Scalar | undefined, usual = 0): number => (Number.isFinit
 const side = (value: Scalar | undefined, usual: number, least: number): number =>
   Math.min(Math.max(number(value, usual), least), 1000);
 
+export function write(gesture: Gesture, owner: Owner, fields: Fields): void {
+  for (const [field, value] of Object.entries(fields)) gesture.writeValue(`${owner}|${field}`, value);
+}
+
+/** Adds objects in front of the others, and gives their uids. */
+export function addObjects(gesture: Gesture, objects: Fields[]): string[] {
+  const isSet = (entry: [string, Scalar | undefined]): entry is [string, Scalar] => entry[1] !== undefined;
+  const nodes = objects.map((fields) => gesture.create(OBJECT, Object.entries(fields).filter(isSet)));
+  gesture.toTray(nodes);
+  return nodes.map(({ id }) => id);
+}
+
 /** A project's scenes and prefabs, as read from the same three maps as a script. */
 export class Layout {
-  constructor(readonly tree: Tree) {}
+  constructor(
+    readonly tree: Tree,
+    private source: { lists: ProjectData },
+  ) {}
+
+  get lists(): ProjectData {
+    return this.source.lists;
+  }
 
   /** From the back to the front. */
   objects(scene: string): string[] {
@@ -35,10 +60,31 @@ export class Layout {
     return Object.fromEntries(entries.map(([field, value]) => [field.slice(prefix.length), value]));
   }
 
+  /** The fields of an object's prefab. One that was deleted gives nothing, as in the game. */
+  inherited(owner: Owner): Fields | undefined {
+    const prefab = prefabOf(owner) ? undefined : this.tree.node(owner).values.get("prefab");
+    return this.lists.prefabs.some(({ id }) => id === prefab) ? this.own(prefabOwner(String(prefab))) : undefined;
+  }
+
   /** With what an object takes from its prefab. */
   fields(owner: Owner): Fields {
-    const own = this.own(owner);
-    return typeof own.prefab === "string" ? { ...this.own(prefabOwner(own.prefab)), ...own } : own;
+    return { ...this.inherited(owner), ...this.own(owner) };
+  }
+
+  /** The fields in which an object would not follow a change to its prefab. */
+  overrides(owner: Owner): string[] {
+    const [own, inherited] = [this.own(owner), this.inherited(owner)];
+    if (!inherited) return [];
+    const keys = Object.keys(inherited).filter((field) => field.startsWith("wb:"));
+    return [...OVERRIDABLE, ...keys.sort()].filter((field) => field in own);
+  }
+
+  /** The ids of its block scripts and the names of its hand-written ones, with its prefab's. */
+  scripts(owner: Owner): string[] {
+    const attached = Object.entries(this.fields(owner)).filter(
+      ([field, value]) => field.startsWith("script:") && value,
+    );
+    return attached.map(([field]) => field.slice("script:".length));
   }
 
   scenery(scene: string): Scenery {
@@ -62,10 +108,11 @@ export class Layout {
   }
 
   /** The files that a project folder would have, by their paths. */
-  files({ data, scripts }: Project): Record<string, unknown> {
+  files({ scripts }: Project): Record<string, unknown> {
+    const data = this.lists;
     const names = new Map(scripts.map(({ id, name }) => [id, name]));
     const describe = (owner: Owner) => {
-      const fields = Object.entries(this.own(owner)).filter(([field]) => field !== "scene");
+      const fields = Object.entries(this.own(owner)).filter(([field]) => field !== "scene" && field !== FORMER_NAME);
       const under = (prefix: string) =>
         fields.flatMap(([field, value]) =>
           field.startsWith(prefix) ? [[field.slice(prefix.length), value] as const] : [],
@@ -78,6 +125,7 @@ export class Layout {
     };
     const scene = (id: string) => ({ format: 1, ...this.own(sceneOwner(id)), objects: this.objects(id).map(describe) });
     return {
+      "project.json": data,
       ...Object.fromEntries(data.scenes.map(({ id }) => [`scenes/${id}.json`, scene(id)])),
       "prefabs.json": Object.fromEntries(data.prefabs.map(({ id }) => [id, describe(prefabOwner(id))])),
     };

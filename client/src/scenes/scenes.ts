@@ -1,40 +1,38 @@
 import { navigate } from "wouter/use-browser-location";
-import { addEntry } from "../api/project";
+import { scenePath } from "../api/project";
 import type { Project } from "../api/queries";
-import { scenePath } from "../stage/paths";
+import type { Gesture } from "../model/gesture";
+import type { ListEntry } from "../model/lists";
+import type { ProjectDocument } from "../project/document";
 import { askName } from "../ui/Dialog";
 import type { SceneDocument } from "./document";
-
-type Entry = Project["data"]["scenes"][number];
+import { addObjects } from "./layout";
 
 const MOST_STAND_INS = 7;
 
-const nextName = ({ data }: Project): string => `Level ${data.scenes.length + 1}`;
+function nextName({ lists: { scenes } }: ProjectDocument): string {
+  let number = scenes.length + 1;
+  while (scenes.some(({ name }) => name === `Level ${number}`)) number++;
+  return `Level ${number}`;
+}
 
-/** Makes a scene, lets `fill` put things in it, and opens it. */
-export async function createScene(
-  project: Project,
-  name = nextName(project),
-  fill?: (scene: string) => void,
-): Promise<void> {
-  const { id } = await addEntry(project.id, "scenes", { name });
-  fill?.(id);
+/** The first scene takes over the objects that stood in for the scripts until now. It is opened, whoever made it. */
+export function createFirstScene(project: Project, document: ProjectDocument): void {
+  const fill = (gesture: Gesture, scene: string): void => {
+    const standIns = project.scripts.slice(0, MOST_STAND_INS).map((script, at) => {
+      const x = 3 * Math.ceil(at / 2) * (at % 2 ? 1 : -1) + 0;
+      return { scene, x, y: 0, look: "hero", [`script:${script.id}`]: true };
+    });
+    addObjects(gesture, standIns);
+  };
+  const { id } = document.lists.scenes[0] ?? document.addEntry("scenes", { name: nextName(document) }, fill);
   navigate(scenePath(project.id, id));
 }
 
-/** The first scene takes over the objects that stood in for the scripts until now. */
-export const createFirstScene = (project: Project, document: SceneDocument): Promise<void> =>
-  createScene(project, undefined, (scene) => {
-    for (const [at, script] of project.scripts.slice(0, MOST_STAND_INS).entries()) {
-      const x = 3 * Math.ceil(at / 2) * (at % 2 ? 1 : -1) + 0;
-      document.add("add an object", { scene, x, y: 0, look: "hero", [`script:${script.id}`]: true });
-    }
-  });
-
-export const askForScene = (project: Project, document: SceneDocument, copyOf?: Entry): void =>
+export const askForScene = (project: Project, document: SceneDocument, copyOf?: ListEntry): void =>
   askName({
     title: copyOf ? "Duplicate scene" : "New scene",
-    name: copyOf ? `${copyOf.name} 2` : nextName(project),
+    name: copyOf ? `${copyOf.name} 2` : nextName(document.shared),
     submit: "Create scene",
-    run: (name) => createScene(project, name, (scene) => copyOf && document.copyScene(copyOf.id, scene)),
+    run: (name) => navigate(scenePath(project.id, document.addScene(name, copyOf?.id))),
   });

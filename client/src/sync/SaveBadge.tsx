@@ -12,8 +12,16 @@ const STATUSES: Record<Status, [IconName, string]> = {
   closed: ["offline", "Not connected"],
 };
 
-export function SaveBadge({ connection }: { connection: Connection }) {
-  const status = useSyncExternalStore(connection.subscribe, () => connection.status);
+interface Props {
+  connection: Connection;
+  /** Another document that this page edits. The badge does not say "Saved" while that has unsent work. */
+  also?: Connection;
+}
+
+export function SaveBadge({ connection, also = connection }: Props) {
+  const own = useSyncExternalStore(connection.subscribe, () => connection.status);
+  const other = useSyncExternalStore(also.subscribe, () => (also.unsent ? also.status : "saved"));
+  const status = own === "saved" ? other : own;
   const [icon, label] = STATUSES[status];
   const advice = connection.keptLocally
     ? "Your changes are kept on this computer."

@@ -1,10 +1,10 @@
-import { useEffectEvent, useLayoutEffect, useState } from "react";
+import { useCallback, useEffectEvent, useLayoutEffect, useState } from "react";
 import { checkSession, useUser } from "../api/session";
 import { Connection } from "./connection";
 import { LocalCopy } from "./copy";
 
 /**
- * Opens a script, or with a project's id its scenes, and gives what `open` makes of it and a way to open it anew. When
+ * Opens a script, or with a project's id its lists and scenes, and gives what `open` makes of it and a way to open it anew. When
  * the server refuses the work, the copy is set aside and the document opens without it.
  */
 export function useDocument<T>(id: string, open: (connection: Connection) => T): [T | undefined, () => void] {
@@ -28,5 +28,5 @@ export function useDocument<T>(id: string, open: (connection: Connection) => T):
       connection.release();
     };
   }, [user.id, id, attempt]);
-  return [opened, () => setAttempt(attempt + 1)];
+  return [opened, useCallback(() => setAttempt((last) => last + 1), [])];
 }

@@ -23,6 +23,7 @@ const PATHS = {
   plus: "M12 5v14M5 12h14",
   redo: "m15 5 5 5-5 5M20 10H9a5 5 0 0 0 0 10h3",
   restart: "M5 4v5h5M5.5 9A7.5 7.5 0 1 1 5 14",
+  scene: "M3 5h18v14H3zM3 16l5-5 5 5 3-3 5 5M16 9h.01",
   script: "M4 5h10v5H4zM9 14h11v5H9z",
   sound: "M4 9h4l5-4v14l-5-4H4zM16.5 9a4 4 0 0 1 0 6M19 6a8 8 0 0 1 0 12",
   step: "M6 5v14l9-7zM19 5v14",

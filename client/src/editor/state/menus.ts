@@ -1,5 +1,6 @@
 import { type BlockType, LISTS } from "../../model/catalog";
 import type { BlockItem } from "../../model/file";
+import type { NewEntry } from "../../model/listEdits";
 import type { Node } from "../../model/node";
 import { END_OF_SCRIPT, type Target } from "../../model/placing";
 import { isSlot, type Slot } from "../../model/registry";
@@ -83,13 +84,15 @@ export function openChoices(session: Session, node: Node, slot: Slot): void {
         .sort((a, b) => (query ? a.name.length - b.name.length : 0))
         .map((entry) => ({ label: entry.name, current: entry.id === chosen, run: () => choose(entry) }));
       if (!source) return options;
-      const adding = (name: string, detail?: string): Option => ({
-        label: `Add “${name}”`,
+      const add = async (wanted: NewEntry): Promise<void> => {
+        const { entry, step } = await session.host.onAddEntry(source.list, { ...wanted, kind: slot.kind ?? undefined });
+        session.history.push(step);
+        choose(entry);
+      };
+      const adding = (wanted: NewEntry, detail?: string): Option => ({
+        label: `Add “${wanted.name}”`,
         detail,
-        run: () =>
-          session.host
-            .onAddEntry(source.list, name, slot.kind ?? undefined)
-            .then(choose, (error) => session.notices.fail(`Could not add the ${source.noun}.`, error)),
+        run: () => add(wanted).catch((error) => session.notices.fail(`Could not add the ${source.noun}.`, error)),
       });
       const builtIn = session.host
         .builtIn(source.list, slot.kind ?? undefined)
@@ -97,8 +100,8 @@ export function openChoices(session: Session, node: Node, slot: Slot): void {
       const names = [...entries, ...builtIn].map(({ name }) => name);
       return [
         ...options,
-        ...builtIn.map(({ name }) => adding(name, "It comes with Prose Studio.")),
-        ...(isNew(query, names) ? [adding(query.trim())] : []),
+        ...builtIn.map((entry) => adding(entry, "It comes with Prose Studio.")),
+        ...(isNew(query, names) ? [adding({ name: query.trim() })] : []),
       ];
     },
   });

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { scriptName } from "../../api/project";
 import { HISTORY } from "../../model/history";
+import { useProjectDocument } from "../../project/handle";
 import { SaveBadge } from "../../sync/SaveBadge";
 import { Icon } from "../../ui/Icon";
 import { Revert } from "../../ui/Revert";
@@ -19,6 +20,7 @@ interface Props {
 export function Header({ actions, panelOpen, togglePanel }: Props) {
   const { session, readOnly } = useScope();
   const { project, scriptId, onBack } = session.host;
+  const lists = useProjectDocument();
   const [guideOpen, setGuideOpen] = useState(false);
   return (
     <header className="editor-header" data-region>
@@ -42,7 +44,7 @@ export function Header({ actions, panelOpen, togglePanel }: Props) {
           <Icon name="fold" />
         </button>
       )}
-      <SaveBadge connection={session.connection} />
+      <SaveBadge connection={session.connection} also={lists?.connection} />
       {readOnly && (
         <span className="badge" title="To edit, ask the project’s owner to make you an editor.">
           {project.role === "commenter" ? "Comment only" : "View only"}

@@ -1,18 +1,21 @@
 import { type CSSProperties, useState } from "react";
-import type { Schemas } from "../../api/client";
-import { addEntry, useProject } from "../../api/project";
+import { useProject } from "../../api/project";
+import type { ListEntry } from "../../model/lists";
+import type { ListName } from "../../model/registry";
+import { DeletedEntries } from "../../project/DeletedEntries";
+import { entryActions } from "../../project/entryActions";
+import { useDocumentHandle, useProjectDocument } from "../../project/handle";
+import { UndoButtons } from "../../project/UndoButtons";
+import { useStage } from "../../stage/paths";
+import { SaveBadge } from "../../sync/SaveBadge";
 import { Card } from "../../ui/Card";
 import { ask } from "../../ui/Dialog";
-import { entryActions } from "../../ui/entryActions";
 import { Input } from "../../ui/Form";
 import { Icon } from "../../ui/Icon";
 import { Menu } from "../../ui/Menu";
 import { Search } from "../../ui/Search";
 import { Some } from "../../ui/Some";
 import { matches } from "../../ui/words";
-
-type ListName = keyof Schemas["ProjectData"];
-type Entry = Schemas["ListEntry"];
 
 const LISTS: Record<ListName, { title: string; one: string; about: string; tint: string }> = {
   variables: {
@@ -41,7 +44,8 @@ const LISTS: Record<ListName, { title: string; one: string; about: string; tint:
 
 /** What the blocks' dropdowns offer. */
 export function Lists() {
-  const { data } = useProject();
+  const { data, canEdit } = useProject();
+  const document = useProjectDocument();
   const [typed, setTyped] = useState("");
   return (
     <>
@@ -51,6 +55,12 @@ export function Lists() {
           <p className="muted">Whatever is in these lists shows up in the blocks’ dropdowns.</p>
         </div>
         <Search label="Search the lists" among={Object.values(data).flat().length} value={typed} onChange={setTyped} />
+        {canEdit && document && (
+          <div className="line-up list-tools">
+            <SaveBadge connection={document.connection} />
+            <UndoButtons document={document} tells />
+          </div>
+        )}
       </div>
       <div className="lists">
         {(Object.keys(LISTS) as ListName[]).map((list) => (
@@ -63,8 +73,12 @@ export function Lists() {
 
 function List({ list, typed }: { list: ListName; typed: string }) {
   const project = useProject();
+  const handle = useDocumentHandle();
   const { title, one, about, tint } = LISTS[list];
-  const entries: Entry[] = project.data[list].filter(({ name }) => matches(name, typed));
+  const entries: ListEntry[] = project.data[list].filter(({ name }) => matches(name, typed));
+  const missing = useStage(project.id)?.missing_uploads;
+  const shelf = list === "assets" ? "images" : list;
+  const isMissing = ({ id }: ListEntry) => missing?.some((upload) => upload.shelf === shelf && upload.id === id);
   const add = (): void =>
     ask({
       title: `New ${one}`,
@@ -75,7 +89,10 @@ function List({ list, typed }: { list: ListName; typed: string }) {
         </>
       ),
       submit: "Add",
-      run: (read) => addEntry(project.id, list, { name: read("name"), kind: read("kind") || undefined }),
+      async run(read) {
+        const kind = list === "assets" ? read("kind").trim() : undefined;
+        (await handle.open()).addEntry(list, { name: read("name").trim(), kind });
+      },
     });
   const addButton = (
     <button type="button" className="button square" aria-label={`New ${one}`} title={`New ${one}`} onClick={add}>
@@ -88,10 +105,11 @@ function List({ list, typed }: { list: ListName; typed: string }) {
         {(entry) => (
           <li key={entry.id}>
             <b className="wide">{entry.name}</b>
+            {isMissing(entry) && <span className="badge hint">Missing</span>}
             {entry.kind && <span className="badge">{entry.kind}</span>}
             {entry.id !== entry.name && <code title="What the Prose and your game call it">{entry.id}</code>}
             {project.canEdit && (
-              <Menu label={`Actions for ${entry.name}`} actions={entryActions(project.id, list, entry)} />
+              <Menu label={`Actions for ${entry.name}`} actions={entryActions(handle, list, entry)} />
             )}
           </li>
         )}
@@ -101,6 +119,7 @@ function List({ list, typed }: { list: ListName; typed: string }) {
           {typed ? "Nothing here has that name." : `None yet.${project.canEdit ? " Press + to add one." : ""}`}
         </small>
       )}
+      <DeletedEntries list={list} title="Deleted" />
     </Card>
   );
 }

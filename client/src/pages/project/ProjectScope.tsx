@@ -1,15 +1,18 @@
-import { useQuery } from "@tanstack/react-query";
-import { type ReactNode, useMemo, useState } from "react";
+import { replaceEqualDeep, useQuery } from "@tanstack/react-query";
+import { type ReactNode, useMemo, useRef, useState } from "react";
 import { useRoute } from "wouter";
 import { statusOf } from "../../api/client";
 import { useLiveProject } from "../../api/live";
 import { ProjectContext, VisitorsContext } from "../../api/project";
 import { type Project, projectQuery } from "../../api/queries";
 import { TaskScope } from "../../classes/task/TaskScope";
+import { DocumentHandle, HandleContext } from "../../project/handle";
 import { Missing } from "../../shell/Page";
 import { Icon } from "../../ui/Icon";
-import { Loaded } from "../../ui/states";
+import { Loaded, lazy } from "../../ui/states";
 import { mayEdit } from "./roles";
+
+const Keeper = lazy(() => import("../../project/Keeper"));
 
 /** Loads a project and keeps it current, for all the pages within it. */
 export function ProjectScope({ id, children }: { id: string; children: ReactNode }) {
@@ -22,32 +25,47 @@ export function ProjectScope({ id, children }: { id: string; children: ReactNode
 
 function Live({ project, children }: { project: Project; children: ReactNode }) {
   const { people, blocked } = useLiveProject(project.id);
-  const open = useMemo(() => ({ ...project, canEdit: mayEdit(project.role) }), [project]);
+  const [handle] = useState(() => new DocumentHandle(project.id));
+  const data = useStable(handle.lists.use() ?? project.data);
+  const open = useMemo(() => ({ ...project, data, canEdit: mayEdit(project.role) }), [project, data]);
+  // Every page has the project's document open, but only those in the scene editor are in the scenes.
+  const inScenes = handle.inScenes.use();
+  const visitors = useStable(people.filter(({ id, script }) => script !== project.id || inScenes.includes(id)));
   return (
-    <ProjectContext value={open}>
-      <VisitorsContext value={people}>
-        {project.assignment ? <TaskScope>{children}</TaskScope> : children}
-      </VisitorsContext>
-      {blocked && <SocketsBlocked />}
-    </ProjectContext>
+    <HandleContext value={handle}>
+      <ProjectContext value={open}>
+        <VisitorsContext value={visitors}>
+          {project.assignment ? <TaskScope>{children}</TaskScope> : children}
+        </VisitorsContext>
+        <section className="toasts high" aria-label="Notices">
+          {blocked && <SocketsBlocked />}
+          <Keeper />
+        </section>
+      </ProjectContext>
+    </HandleContext>
   );
+}
+
+/** The same object for as long as the value is equal, so that an open script is not drawn again for nothing. */
+function useStable<T>(value: T): T {
+  const last = useRef(value);
+  last.current = replaceEqualDeep(last.current, value);
+  return last.current;
 }
 
 function SocketsBlocked() {
   const [dismissed, setDismissed] = useState(false);
   if (dismissed) return null;
   return (
-    <section className="toasts high" aria-label="Network">
-      <div className="toast">
-        <Icon name="alert" />
-        <p role="alert">
-          This network blocks WebSockets, so scripts cannot be opened or saved here. Try another network, or ask IT to
-          allow WebSocket connections to <b>{location.host}</b> in the firewall and in any proxy.
-        </p>
-        <button type="button" className="button quiet square" aria-label="Dismiss" onClick={() => setDismissed(true)}>
-          <Icon name="close" />
-        </button>
-      </div>
-    </section>
+    <div className="toast">
+      <Icon name="alert" />
+      <p role="alert">
+        This network blocks WebSockets, so scripts cannot be opened or saved here. Try another network, or ask IT to
+        allow WebSocket connections to <b>{location.host}</b> in the firewall and in any proxy.
+      </p>
+      <button type="button" className="button quiet square" aria-label="Dismiss" onClick={() => setDismissed(true)}>
+        <Icon name="close" />
+      </button>
+    </div>
   );
 }

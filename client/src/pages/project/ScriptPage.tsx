@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useSearchParams } from "wouter";
 import { navigate } from "wouter/use-browser-location";
 import type { Schemas } from "../../api/client";
-import { addEntry, scriptName, scriptPath, useProject, useVisitors } from "../../api/project";
+import { scenePath, scriptName, scriptPath, useProject, useVisitors } from "../../api/project";
 import { problemsQuery, registryQuery } from "../../api/queries";
 import { useUser } from "../../api/session";
 import { usePins } from "../../comments/threads";
@@ -11,9 +11,9 @@ import { HistoryButton } from "../../history/HistoryButton";
 import { Panel, showComments } from "../../panel/Panel";
 import { PlayButton } from "../../panel/stage/PlayButton";
 import { PlayingScope } from "../../panel/stage/playing";
+import { useDocumentHandle } from "../../project/handle";
 import { Title } from "../../shell/Page";
 import { builtIn } from "../../stage/builtIn";
-import { scenePath } from "../../stage/paths";
 import { Loaded } from "../../ui/states";
 import { ShareButton } from "./ShareButton";
 
@@ -30,6 +30,7 @@ const PANEL = <Panel />;
 export default function ScriptPage({ params: { script } }: { params: { script: string } }) {
   const user = useUser();
   const project = useProject();
+  const handle = useDocumentHandle();
   const people = useVisitors();
   const [search] = useSearchParams();
   const registry = useQuery(registryQuery(project.id));
@@ -58,7 +59,7 @@ export default function ScriptPage({ params: { script } }: { params: { script: s
             builtIn={builtIn}
             onBack={() => navigate(back, { state: { script } })}
             onOpenScript={open}
-            onAddEntry={(list, name, kind) => addEntry(project.id, list, { name, kind })}
+            onAddEntry={async (list, entry) => (await handle.open()).addEntryForScript(list, entry)}
             onComments={showComments}
             actions={ACTIONS}
             panel={PANEL}

@@ -2,10 +2,11 @@ import { useQuery } from "@tanstack/react-query";
 import { type ComponentProps, useState } from "react";
 import { Link } from "wouter";
 import { useHistoryState } from "wouter/use-browser-location";
-import { scriptPath, useProject, useVisitors } from "../../api/project";
+import { restoreScript, scriptPath, useProject, useVisitors } from "../../api/project";
 import { problemsQuery } from "../../api/queries";
 import { useUser } from "../../api/session";
 import { CommentCount } from "../../comments/CommentCount";
+import { useDocumentHandle } from "../../project/handle";
 import { Deleted } from "../../ui/Deleted";
 import { Faces } from "../../ui/Faces";
 import { Icon } from "../../ui/Icon";
@@ -16,13 +17,14 @@ import { Empty } from "../../ui/states";
 import { Tally } from "../../ui/Tally";
 import { attempt } from "../../ui/toast";
 import { matches } from "../../ui/words";
-import { askForNewScript, moveScript, restoreScript, scriptActions } from "./scriptActions";
+import { askForNewScript, moveScript, scriptActions } from "./scriptActions";
 
 const takeFocus = (link: HTMLElement | null): void => link?.focus();
 
 /** The project's scripts, in the order in which they run. */
 export function Scripts() {
   const project = useProject();
+  const handle = useDocumentHandle();
   const user = useUser();
   const others = useVisitors().filter(({ id }) => id !== user.id);
   const problems = new Map(useQuery(problemsQuery(project.id)).data?.map((found) => [found.script, found.diagnostics]));
@@ -59,7 +61,7 @@ export function Scripts() {
               <Faces people={others.filter((person) => person.script === script.id)} />
             </Link>
             {project.canEdit && (
-              <Menu label={`Actions for ${script.name}`} actions={scriptActions(project, script, index)} />
+              <Menu label={`Actions for ${script.name}`} actions={scriptActions(handle, project, script, index)} />
             )}
           </li>
         )}

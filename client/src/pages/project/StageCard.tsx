@@ -1,9 +1,10 @@
 import { Link } from "wouter";
-import { useProject } from "../../api/project";
-import { createScene } from "../../scenes/scenes";
+import { scenePath, useProject } from "../../api/project";
+import { useDocumentHandle } from "../../project/handle";
+import { createFirstScene } from "../../scenes/scenes";
 import { Swatch } from "../../stage/art/Canvas";
 import { baseOf } from "../../stage/art/uploads";
-import { playPath, scenePath, useStage } from "../../stage/paths";
+import { playPath, useStage } from "../../stage/paths";
 import { Still } from "../../stage/play/GameView";
 import { Card } from "../../ui/Card";
 import { Icon } from "../../ui/Icon";
@@ -17,7 +18,12 @@ export function StageCard() {
   if (project.canEdit && project.scripts.length + project.data.scenes.length === 0) return <FirstSteps />;
   return (
     <section className="card stage-card" aria-label="Stage">
-      <Still frame={stage?.picture} base={baseOf(project.id)} uploads={stage?.uploads} />
+      <Still
+        frame={stage?.picture}
+        base={baseOf(project.id)}
+        uploads={stage?.uploads}
+        missing={stage?.missing_uploads}
+      />
       <div className="stack">
         <h2>Stage</h2>
         <small>
@@ -43,6 +49,7 @@ export function StageCard() {
 
 function FirstSteps() {
   const project = useProject();
+  const handle = useDocumentHandle();
   return (
     <Card title="Start your game">
       <ol className="first-steps">
@@ -66,7 +73,11 @@ function FirstSteps() {
         </li>
       </ol>
       <div className="line-up">
-        <button type="button" className="button primary" onClick={() => attempt(() => createScene(project))}>
+        <button
+          type="button"
+          className="button primary"
+          onClick={() => attempt(async () => createFirstScene(project, await handle.open()))}
+        >
           Make a scene
         </button>
       </div>

@@ -1,7 +1,9 @@
 import { navigate } from "wouter/use-browser-location";
 import { api } from "../../api/client";
-import { changeProject, createScript, scriptPath } from "../../api/project";
+import { changeProject, createScript, restoreScript, scriptPath } from "../../api/project";
 import { inProject, type Project } from "../../api/queries";
+import { confirmDeletion, deleteOnServer } from "../../project/deleting";
+import type { DocumentHandle } from "../../project/handle";
 import { askName } from "../../ui/Dialog";
 import type { Action } from "../../ui/Menu";
 import { toast } from "../../ui/toast";
@@ -16,16 +18,18 @@ export const askForNewScript = (project: string): void =>
     run: async (name) => navigate(scriptPath(project, await createScript(project, name))),
   });
 
-export const restoreScript = (project: string, script: string): Promise<unknown> =>
-  changeProject(api.POST("/projects/{project}/deleted/{script}/restore", { params: { path: { project, script } } }));
-
 export async function moveScript({ id, scripts }: Project, script: Script, to: number): Promise<void> {
   const body = scripts.flatMap((other) => (other.id === script.id ? [] : other.id)).toSpliced(to, 0, script.id);
   await changeProject(api.PUT("/projects/{project}/order", { ...inProject(id), body }));
   toast(`“${script.name}” now runs as number ${to + 1} of ${scripts.length}.`);
 }
 
-export function scriptActions(project: Project, script: Script, index: number): (Action | false)[] {
+export function scriptActions(
+  handle: DocumentHandle,
+  project: Project,
+  script: Script,
+  index: number,
+): (Action | false)[] {
   const params = { path: { script: script.id } };
   const last = project.scripts.length - 1;
   const move = (label: string, to: number): Action => ({ label, run: () => moveScript(project, script, to) });
@@ -41,10 +45,18 @@ export function scriptActions(project: Project, script: Script, index: number): 
     const copy = await changeProject(api.POST("/scripts/{script}/duplicate", { params }));
     toast(`Made “${copy.name}”.`);
   };
-  const remove = async (): Promise<void> => {
-    await changeProject(api.DELETE("/scripts/{script}", { params }));
-    toast(`Deleted “${script.name}”.`, () => restoreScript(project.id, script.id));
-  };
+  const remove = (): Promise<void> =>
+    confirmDeletion(handle, {
+      item: `scripts/${script.id}`,
+      name: script.name,
+      consequence: "Objects that have this script will stop running it until you restore it.",
+      run: () =>
+        deleteOnServer(handle, {
+          name: script.name,
+          remove: () => changeProject(api.DELETE("/scripts/{script}", { params })),
+          restore: () => restoreScript(project.id, script.id),
+        }),
+    });
   return [
     { label: "Rename", run: rename },
     { label: "Duplicate", run: duplicate },

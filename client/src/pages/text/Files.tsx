@@ -4,12 +4,13 @@ import { refreshAll, type Schemas } from "../../api/client";
 import { hostFile, textFile } from "../../api/files";
 import { textPath, useProject } from "../../api/project";
 import { CodeEditor } from "../../code";
-import { askToDelete } from "../../code/deleting";
+import { askToDelete, askToDeleteText } from "../../code/deleting";
 import { markDiagnostics, markRefusal, useCheckedText } from "../../code/marks";
 import { Offsets } from "../../code/offsets";
 import { SaveBar, SaveTrouble } from "../../code/SaveBar";
 import { type OpenFile, useFile } from "../../code/useFile";
 import { useVocabulary } from "../../code/useVocabulary";
+import { useDocumentHandle } from "../../project/handle";
 import { askName } from "../../ui/Dialog";
 import { download } from "../../ui/files";
 import { type Action, Menu } from "../../ui/Menu";
@@ -19,22 +20,20 @@ import { HOST, HOST_EXAMPLE } from "./kinds";
 
 interface FileLayoutProps {
   open: OpenFile;
-  /** What deleting the file does to the project. */
-  loss: string;
+  onDelete(): unknown;
   more?: Action | false;
   /** Shown when there is no such file. */
   absent: ReactNode;
   children: ReactNode;
 }
 
-function FileLayout({ open, loss, more = false, absent, children }: FileLayoutProps) {
+function FileLayout({ open, onDelete, more = false, absent, children }: FileLayoutProps) {
   const { canEdit } = useProject();
   const { name } = open.file;
   const actions = [
     { label: "Download", run: () => download(name, open.text) },
     more,
-    canEdit &&
-      open.stored !== null && { label: "Delete", danger: true, run: () => askToDelete(open, name, <p>{loss}</p>) },
+    canEdit && open.stored !== null && { label: "Delete", danger: true, run: onDelete },
   ];
   return (
     <Loaded query={open.query}>
@@ -67,6 +66,7 @@ interface TextProps {
 
 export function TextFile({ name, at, problems }: TextProps) {
   const { id, canEdit } = useProject();
+  const handle = useDocumentHandle();
   const open = useFile(textFile(id, name));
   const { text, draft, stored } = open;
   const vocabulary = useVocabulary();
@@ -78,7 +78,9 @@ export function TextFile({ name, at, problems }: TextProps) {
   const rename = async (typed: string): Promise<void> => {
     const newName = withExtension(typed, name.slice(name.lastIndexOf(".")));
     if (newName === name) return;
+    const document = await handle.open();
     await createFile(id, newName, text);
+    document.followRenamedFile(name, newName);
     await open.file.remove(stored);
     await refreshAll();
     navigate(textPath(id, newName), { replace: true });
@@ -88,7 +90,7 @@ export function TextFile({ name, at, problems }: TextProps) {
   return (
     <FileLayout
       open={open}
-      loss="Games stop getting it with their next fetch."
+      onDelete={() => askToDeleteText(handle, open, <p>Games stop getting it with their next fetch.</p>)}
       more={canEdit && !draft && { label: "Rename", run: askToRename }}
       absent={<Empty title={`There is no file called “${name}”`}>Choose one from the list.</Empty>}
     >
@@ -128,7 +130,9 @@ export function HostFile() {
   return (
     <FileLayout
       open={open}
-      loss="Scripts may then call anything, and every block is back in the sidebar."
+      onDelete={() =>
+        askToDelete(open, HOST, <p>Scripts may then call anything, and every block is back in the sidebar.</p>)
+      }
       absent={absent}
     >
       <CodeEditor

@@ -1,9 +1,9 @@
 import { Link } from "wouter";
 import type { Schemas } from "../../api/client";
-import { useProject } from "../../api/project";
+import { scenePath, useProject } from "../../api/project";
 import { useEditor } from "../../editor";
 import { baseOf } from "../../stage/art/uploads";
-import { playPath, scenePath, useStage } from "../../stage/paths";
+import { playPath, useStage } from "../../stage/paths";
 import { GameView, Still } from "../../stage/play/GameView";
 import { RunTools, Tool } from "../../stage/play/Player";
 import { RunNotes } from "../../stage/play/RunNotes";
@@ -29,7 +29,12 @@ export function StageTab() {
         {run ? (
           <GameView run={run} />
         ) : (
-          <Still frame={stage?.picture} base={baseOf(project.id)} uploads={stage?.uploads} />
+          <Still
+            frame={stage?.picture}
+            base={baseOf(project.id)}
+            uploads={stage?.uploads}
+            missing={stage?.missing_uploads}
+          />
         )}
         {run ? <Debugging run={run} /> : <Starting stage={stage} />}
       </div>

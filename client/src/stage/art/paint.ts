@@ -17,12 +17,17 @@ export interface Scenery {
   background: string;
 }
 
+/** Stands for an image that is not there, and is drawn as a dashed box with a question mark. */
+export const MISSING_PICTURE = "missing";
+
+type Image = CanvasImageSource | typeof MISSING_PICTURE;
+
 export interface Picture {
   scenery: Scenery;
   /** From the back to the front. */
   figures: Iterable<Figure>;
   /** An uploaded image, once it has loaded. */
-  image?(look: string): CanvasImageSource | undefined;
+  image?(look: string): Image | undefined;
   /** For the scene editor: a grid, and hidden objects as ghosts. */
   editing?: boolean;
 }
@@ -69,13 +74,14 @@ function grid(pen: Pen, step: number): void {
   for (let y = (height / 2) % step; y < height; y += step) pen.fillRect(0, Math.round(y), width, 1);
 }
 
-function body(pen: Pen, figure: Figure, step: number, image?: CanvasImageSource): void {
+function body(pen: Pen, figure: Figure, step: number, image?: Image): void {
   const { look, label, solid } = figure.looks;
   const [width, height] = [figure.looks.width * step, figure.looks.height * step];
   const [sprite, fill] = [spriteOf(look), fillOf(figure.looks)];
   pen.save();
   if (!solid && (image || !sprite.eyes)) pen.rotate(-figure.heading * RADIANS);
-  if (image) pen.drawImage(image, -width / 2, -height / 2, width, height);
+  if (image === MISSING_PICTURE) placeholder(pen, width, height);
+  else if (image) pen.drawImage(image, -width / 2, -height / 2, width, height);
   else if (sprite.layers.length === 0) slab(pen, look, fill, width, height, step);
   else {
     pen.scale(width / 100, height / 100);
@@ -88,6 +94,20 @@ function body(pen: Pen, figure: Figure, step: number, image?: CanvasImageSource)
   pen.font = font(size * Math.max(0.5, Math.min(1, (width * 0.92) / pen.measureText(label).width)));
   pen.fillStyle = look === "words" ? fill : isLight(fill) && !image ? INK : "#fff";
   pen.fillText(label, 0, 0, width);
+}
+
+function placeholder(pen: Pen, width: number, height: number): void {
+  const side = Math.min(width, height);
+  const edge = Math.max(1, side / 14);
+  pen.fillStyle = "#86198f";
+  pen.fillRect(-width / 2, -height / 2, width, height);
+  pen.strokeStyle = "#fff";
+  pen.lineWidth = edge;
+  pen.setLineDash([2 * edge, 1.5 * edge]);
+  pen.strokeRect((edge - width) / 2, (edge - height) / 2, width - edge, height - edge);
+  pen.fillStyle = "#fff";
+  pen.font = font(side * 0.7);
+  pen.fillText("?", 0, side * 0.05);
 }
 
 const isLight = (hex: string): boolean =>

@@ -172,7 +172,7 @@ export const SPRITES = new Map(
   }),
 );
 
-/** A look that is neither built in nor uploaded is a circle. */
+/** An uploaded image is a circle until it has loaded. */
 export const spriteOf = (look: string): Sprite => SPRITES.get(look) ?? (SPRITES.get("circle") as Sprite);
 export const fillOf = ({ look, color }: { look: string; color: string }): string =>
   colorOf(color, colorOf(spriteOf(look).color, ""));

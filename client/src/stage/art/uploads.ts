@@ -1,6 +1,13 @@
 import type { Schemas } from "../../api/client";
+import { MISSING_PICTURE, type Picture } from "./paint";
+import { SPRITES } from "./sprites";
 
 export type Upload = Schemas["UploadEntry"];
+/** An upload that was deleted, while its entry stays. */
+export type MissingUpload = Pick<Upload, "shelf" | "id">;
+
+export const hasUpload = (uploads: readonly MissingUpload[] | undefined, shelf: Upload["shelf"], id: string): boolean =>
+  uploads?.some((other) => other.shelf === shelf && other.id === id) ?? false;
 
 /** Where a project's game and uploads are on the server. */
 export const baseOf = (project: string): string => `/api/v1/projects/${project}`;
@@ -21,8 +28,16 @@ export const ART_LOADED = "stage-art-loaded";
 
 const images = new Map<string, HTMLImageElement>();
 
-/** Finds the uploaded images by their ids. One that has not loaded, or cannot, is not found. */
-export function imagesOf(base: string, uploads: readonly Upload[]): (look: string) => HTMLImageElement | undefined {
+/**
+ * Finds the uploaded images by their ids. One that has not loaded, or cannot, is not found. Once the uploads are known, a
+ * look that was deleted, or is neither built in nor uploaded, is a missing picture.
+ */
+export function imagesOf(
+  base: string,
+  uploads: readonly Upload[] | undefined,
+  missing?: readonly MissingUpload[],
+): NonNullable<Picture["image"]> {
+  if (!uploads) return () => undefined;
   const own = new Map<string, HTMLImageElement>();
   for (const { id } of uploads.filter(({ shelf }) => shelf === "images")) {
     const src = uploadUrl(base, uploads, "images", id) as string;
@@ -33,6 +48,7 @@ export function imagesOf(base: string, uploads: readonly Upload[]): (look: strin
   }
   return (look) => {
     const image = own.get(look);
-    return image?.complete && image.naturalWidth > 0 ? image : undefined;
+    if (!image) return SPRITES.has(look) && !hasUpload(missing, "images", look) ? undefined : MISSING_PICTURE;
+    return image.complete && image.naturalWidth > 0 ? image : undefined;
   };
 }

@@ -1,7 +1,7 @@
 import { type KeyboardEvent, type PointerEvent, type ReactNode, useEffect, useMemo, useRef } from "react";
 import type { Schemas } from "../../api/client";
 import { Canvas, pointIn, Viewport } from "../art/Canvas";
-import { imagesOf, type Upload } from "../art/uploads";
+import { imagesOf, type MissingUpload, type Upload } from "../art/uploads";
 import { JitterBuffer } from "./jitterBuffer";
 import type { Run } from "./run";
 import { hold } from "./run";
@@ -13,16 +13,17 @@ interface StillProps {
   frame?: Schemas["Frame"];
   base?: string;
   uploads?: Upload[];
+  missing?: MissingUpload[];
   children?: ReactNode;
 }
 
 /** A scene before it starts. */
-export function Still({ frame, base = "", uploads = [], children }: StillProps) {
+export function Still({ frame, base = "", uploads, missing, children }: StillProps) {
   const figures = useMemo(() => (frame ? JitterBuffer.still(frame) : []), [frame]);
   const scenery = frame?.screen ?? USUAL;
   return (
     <Viewport scenery={scenery}>
-      <Canvas picture={{ scenery, figures, image: imagesOf(base, uploads) }} />
+      <Canvas picture={{ scenery, figures, image: imagesOf(base, uploads, missing) }} />
       {children}
     </Viewport>
   );
@@ -73,7 +74,7 @@ export function GameView({ run }: { run: Run }) {
   return (
     <Viewport scenery={scenery}>
       <Canvas
-        picture={{ scenery, figures, image: imagesOf(run.options.base, status?.uploads ?? []) }}
+        picture={{ scenery, figures, image: imagesOf(run.options.base, status?.uploads, status?.missing_uploads) }}
         onMove={run.onMove}
       />
       <div

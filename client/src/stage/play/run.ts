@@ -1,7 +1,6 @@
 import type { Schemas } from "../../api/client";
 import { isFinal, retryDelay, socketUrl } from "../../api/socket";
 import { createStore } from "../../ui/store";
-import { uploadUrl } from "../art/uploads";
 import { Speaker } from "../sound/speaker";
 import { type Frame, JitterBuffer } from "./jitterBuffer";
 
@@ -31,9 +30,7 @@ export class Run {
   readonly trouble = createStore("");
   readonly buffer = new JitterBuffer((frame) => this.show(frame));
 
-  private speaker = new Speaker((shelf, id) =>
-    uploadUrl(this.options.base, this.status.get()?.uploads ?? [], shelf, id),
-  );
+  private speaker = new Speaker(() => ({ base: this.options.base, ...this.status.get() }));
   private painters = new Set<() => void>();
   private socket?: WebSocket;
   /** The last command of each kind that should hold for a new socket too. */

@@ -1,12 +1,20 @@
+import { hasUpload, type MissingUpload, type Upload, uploadUrl } from "../art/uploads";
 import { SAMPLE_RATE, synthesizeMusic, synthesizeSound } from "./library";
 
 type SoundKind = "sounds" | "music";
+
+/** Where a project's uploads are, and which it has now. */
+interface Media {
+  base: string;
+  uploads?: Upload[];
+  missing_uploads?: MissingUpload[];
+}
 
 /** More at once would only be noise. */
 const MOST_SOUNDS = 12;
 
 let shared: AudioContext | undefined;
-const buffers = new Map<string, Promise<AudioBuffer>>();
+const buffers = new Map<string, Promise<AudioBuffer | null>>();
 
 /** Browsers keep it silent until the person has pressed something. */
 function audio(): AudioContext {
@@ -18,12 +26,11 @@ function audio(): AudioContext {
   return shared;
 }
 
-/** An upload that cannot be fetched or decoded falls back on what is built in. */
-async function load(shelf: SoundKind, id: string, url: string | undefined): Promise<AudioBuffer> {
+/** An upload that cannot be fetched or decoded is silent. */
+async function load(shelf: SoundKind, id: string, url: string | undefined): Promise<AudioBuffer | null> {
   const decode = async (response: Response): Promise<AudioBuffer> =>
     audio().decodeAudioData(await response.arrayBuffer());
-  const uploaded = url && (await fetch(url).then(decode).catch(console.warn));
-  if (uploaded) return uploaded;
+  if (url) return (await fetch(url).then(decode).catch(console.warn)) ?? null;
   const samples = shelf === "music" ? synthesizeMusic(id) : synthesizeSound(id);
   const buffer = new AudioBuffer({ length: samples.length, sampleRate: SAMPLE_RATE });
   buffer.copyToChannel(samples, 0);
@@ -37,7 +44,7 @@ export class Speaker {
   private sounds = new Set<AudioBufferSourceNode>();
   private music?: { id: string; source: AudioBufferSourceNode };
 
-  constructor(private urlOf: (shelf: SoundKind, id: string) => string | undefined) {}
+  constructor(private media: () => Media) {}
 
   setVolume(volume: number): void {
     this.volume = volume;
@@ -45,6 +52,7 @@ export class Speaker {
   }
 
   play(id: string): void {
+    if (this.isMissing("sounds", id)) return;
     // A sound that had to wait for the first key press would come long after its cause.
     if (this.volume === 0 || this.sounds.size >= MOST_SOUNDS || navigator.userActivation?.hasBeenActive === false)
       return;
@@ -58,8 +66,9 @@ export class Speaker {
     this.sounds.clear();
   }
 
-  /** An empty id is silence. */
-  setMusic(id: string): void {
+  /** An empty id is silence, and so is music whose file was deleted. */
+  setMusic(wanted: string): void {
+    const id = this.isMissing("music", wanted) ? "" : wanted;
     if (id === (this.music?.id ?? "")) return;
     if (this.music) silence(this.music.source);
     this.music = id ? { id, source: this.start("music", id) } : undefined;
@@ -70,6 +79,10 @@ export class Speaker {
     this.setMusic("");
   }
 
+  private isMissing(shelf: SoundKind, id: string): boolean {
+    return hasUpload(this.media().missing_uploads, shelf, id);
+  }
+
   private start(shelf: SoundKind, id: string): AudioBufferSourceNode {
     if (!this.output) {
       this.output = new GainNode(audio(), { gain: this.volume });
@@ -77,12 +90,14 @@ export class Speaker {
     }
     const source = new AudioBufferSourceNode(audio(), { loop: shelf === "music" });
     source.connect(this.output);
-    const url = this.urlOf(shelf, id);
+    const { base, uploads = [] } = this.media();
+    const url = uploadUrl(base, uploads, shelf, id);
     const key = url ?? `${shelf} ${id}`;
     const buffer = buffers.get(key) ?? load(shelf, id, url);
     buffers.set(key, buffer);
     void buffer.then((loaded) => {
-      source.buffer = loaded;
+      // A source without a buffer would never end, and would keep its place among the sounds.
+      source.buffer = loaded ?? new AudioBuffer({ length: SAMPLE_RATE / 10, sampleRate: SAMPLE_RATE });
       source.start();
     });
     return source;

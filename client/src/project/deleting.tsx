@@ -1,0 +1,95 @@
+import type { ReactNode } from "react";
+import { Link } from "wouter";
+import { api, bodyOf, type Schemas, statusOf } from "../api/client";
+import { itemPath } from "../api/project";
+import { ask, dismissQuestion } from "../ui/Dialog";
+import { Note } from "../ui/Form";
+import { Some } from "../ui/Some";
+import { toast } from "../ui/toast";
+import type { DocumentHandle } from "./handle";
+import { ItemIcon } from "./ItemIcon";
+
+/** A network that drops packets gives no error, only silence. */
+const USES_TIMEOUT_MS = 8_000;
+
+const KINDS = { scripts: "Script", text: "Text file", scenes: "Scene", prefabs: "Prefab" } as Record<string, string>;
+
+export interface Deletion {
+  /** Such as `scenes/level_1` or `uploads/images/cat`. */
+  item: string;
+  name: string;
+  /** What happens to the things that use it. */
+  consequence: string;
+  /** With this, the question is asked even if nothing uses it. */
+  warning?: ReactNode;
+  run(): unknown;
+}
+
+/** Nothing if the server cannot say, or lacks edits of mine that may use the item. */
+async function findUses(handle: DocumentHandle, item: string): Promise<Schemas["Use"][] | undefined> {
+  const params = { path: { project: handle.project }, query: { item } };
+  const asked = handle.whenSaved().then(() => bodyOf(api.GET("/projects/{project}/uses", { params })));
+  const timeout = new Promise<undefined>((resolve) => setTimeout(resolve, USES_TIMEOUT_MS));
+  return Promise.race([asked, timeout]).catch(() => undefined);
+}
+
+/** Deletes what nothing uses at once. Otherwise it says what does, and asks first. */
+export async function confirmDeletion(handle: DocumentHandle, deletion: Deletion): Promise<void> {
+  const { item, name, consequence, warning, run } = deletion;
+  const uses = await findUses(handle, item);
+  const isUnused = uses?.length === 0;
+  if (isUnused && !warning) return void (await run());
+  const body = (
+    <>
+      {warning}
+      {!isUnused && <Uses project={handle.project} uses={uses} />}
+      {!isUnused && <p>{consequence}</p>}
+    </>
+  );
+  ask({ title: `Delete “${name}”?`, body, submit: "Delete", danger: true, run });
+}
+
+function Uses({ project, uses }: { project: string; uses?: Schemas["Use"][] }) {
+  if (!uses) {
+    return (
+      <Note tone="hint">
+        <p>The server did not answer, so we could not check whether any script, scene or prefab uses it.</p>
+      </Note>
+    );
+  }
+  return (
+    <div>
+      <h3>It is used here:</h3>
+      <Some items={uses} first={6} className="choices-list">
+        {({ item, name, count, uid }) => (
+          <li key={item}>
+            <Link href={itemPath(project, item, uid)} onClick={dismissQuestion}>
+              <ItemIcon item={item} />
+              <span className="wide">{name}</span>
+              {count > 1 && <small>{count} times</small>}
+              <span className="badge">{KINDS[item.split("/")[0] ?? ""]}</span>
+            </Link>
+          </li>
+        )}
+      </Some>
+    </div>
+  );
+}
+
+interface ServerDeletion {
+  name: string;
+  remove(): Promise<unknown>;
+  restore(): Promise<unknown>;
+}
+
+/** Deletes a script or an upload as a step on the project's undo stack, so that Ctrl+Z does not reach past it. */
+export async function deleteOnServer(handle: DocumentHandle, { name, remove, restore }: ServerDeletion): Promise<void> {
+  // Someone else may have got there first, and a step that always failed would block all those beneath it.
+  const unlessDone = (call: () => Promise<unknown>) => () =>
+    call().catch((error) => (statusOf(error) === 404 ? undefined : Promise.reject(error)));
+  await remove();
+  const step = { label: `delete “${name}”`, undo: unlessDone(restore), redo: unlessDone(remove) };
+  const history = handle.opened.get()?.document.history;
+  history?.push(step);
+  toast(`Deleted “${name}”.`, history ? () => history.revert("undo", step) : restore);
+}

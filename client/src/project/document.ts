@@ -1,0 +1,151 @@
+import type { Gesture } from "../model/gesture";
+import { type ExternalStep, History, type Step } from "../model/history";
+import { addEntry, deleteEntry, moveEntry, type NewEntry, renameEntry, restoreEntry } from "../model/listEdits";
+import { LIST_NODE, type ListEntry, readDeleted, readLists } from "../model/lists";
+import { type DeletedEntry, findDeletedEntries, type Loss } from "../model/losses";
+import type { ListName, ProjectData } from "../model/registry";
+import { Script } from "../model/script";
+import type { Connection } from "../sync/connection";
+import { createStore } from "../ui/store";
+import type { DocumentHandle } from "./handle";
+
+/** The shared document that has a project's lists, scenes and prefabs, with one undo stack for all of its pages. */
+export class ProjectDocument {
+  readonly script: Script;
+  readonly history: History;
+  /** Rises with each change to the document, to its undo stack, or to who is in it. */
+  readonly version = createStore(0);
+  /** What others' edits took from me, until it is taken back or dismissed. */
+  readonly losses = createStore<(Loss | DeletedEntry)[]>([]);
+  lists: ProjectData;
+  deleted: ProjectData;
+  /** A local copy may be out of date, so it counts only once the server has answered or is out of reach. */
+  private isReady = false;
+
+  constructor(
+    readonly connection: Connection,
+    private handle: DocumentHandle,
+  ) {
+    const { doc, mine, provider } = connection;
+    this.script = new Script(doc, mine);
+    this.history = new History(this.script);
+    const { tree, signals } = this.script;
+    this.lists = readLists(tree);
+    this.deleted = readLists(tree, readDeleted);
+    signals.subscribe(LIST_NODE, () => {
+      this.lists = readLists(tree);
+      this.deleted = readLists(tree, readDeleted);
+      this.publish();
+    });
+    connection.subscribe(() => {
+      this.isReady ||= provider.synced || (connection.loaded && connection.status === "offline");
+      this.publish();
+    });
+    provider.awareness.on("change", () => {
+      this.publishPeople();
+      this.changed();
+    });
+    this.history.onChange(this.changed);
+    doc.on("afterTransaction", (transaction) => {
+      this.noteLosses(findDeletedEntries(transaction, this.script, mine));
+      this.changed();
+    });
+    this.script.onLoss = (loss) => this.noteLosses([loss]);
+  }
+
+  whenReady(): Promise<void> {
+    const { connection } = this;
+    return new Promise((resolve, reject) => {
+      const check = (): void => {
+        if (connection.closure) reject(new Error("This page has lost its connection. Reload it, and try again."));
+        else if (this.isReady) resolve();
+        else if (connection.status !== "offline") return;
+        else reject(new Error("The server did not answer. Check your connection, then try again."));
+        stop();
+      };
+      const stop = connection.subscribe(check);
+      check();
+    });
+  }
+
+  /** `fill` puts things in a new scene or prefab. */
+  addEntry(list: ListName, wanted: NewEntry, fill?: (gesture: Gesture, id: string) => void): ListEntry {
+    let entry: ListEntry | undefined;
+    this.history.perform(`add “${wanted.name}”`, (gesture) => {
+      entry = addEntry(gesture, list, wanted, fill);
+    });
+    return entry as ListEntry;
+  }
+
+  /** Adds an entry for a script's editor, which keeps the step on its own undo stack. */
+  addEntryForScript(list: ListName, wanted: NewEntry): { entry: ListEntry; step: ExternalStep } {
+    let entry = wanted as ListEntry;
+    this.script.edit((gesture) => {
+      entry = addEntry(gesture, list, wanted);
+    });
+    const edit = (change: typeof deleteEntry) => async () =>
+      this.script.edit((gesture) => change(gesture, list, entry.id));
+    return { entry, step: { label: `add “${entry.name}”`, undo: edit(deleteEntry), redo: edit(restoreEntry) } };
+  }
+
+  renameEntry(list: ListName, entry: ListEntry, name: string): void {
+    this.history.perform(`rename “${entry.name}”`, (gesture) => renameEntry(gesture, list, entry, name));
+  }
+
+  moveEntryFirst(list: ListName, { id, name }: ListEntry): void {
+    this.history.perform(`put “${name}” first`, (gesture) => moveEntry(gesture, list, id, "first"));
+  }
+
+  /** Gives the step, unless someone had deleted it already. */
+  deleteEntry(list: ListName, { id, name }: ListEntry): Step | undefined {
+    return this.history.perform(`delete “${name}”`, (gesture) => deleteEntry(gesture, list, id));
+  }
+
+  restoreEntry(list: ListName, { id, name }: ListEntry): void {
+    this.history.perform(`restore “${name}”`, (gesture) => restoreEntry(gesture, list, id));
+  }
+
+  /** Objects know a hand-written script by its file's name, so they follow it, in deleted scenes too. */
+  followRenamedFile(from: string, to: string): void {
+    const suffix = `|script:${from}`;
+    const keys = [...this.script.maps.values.keys()].filter((key) => key.endsWith(suffix));
+    this.script.edit((gesture) => {
+      for (const key of keys) {
+        gesture.writeValue(`${key.slice(0, -from.length)}${to}`, gesture.valueAt(key));
+        gesture.writeValue(key, undefined);
+      }
+    });
+  }
+
+  dismiss(loss: Loss | DeletedEntry): void {
+    this.losses.set(this.losses.get().filter((other) => other !== loss));
+  }
+
+  /** Adds new losses, and forgets those whose entry or object is back. */
+  private noteLosses(news: (Loss | DeletedEntry)[]): void {
+    const stands = (loss: Loss | DeletedEntry): boolean =>
+      loss.type === "entry"
+        ? this.deleted[loss.list].some(({ id }) => id === loss.entry.id)
+        : loss.type !== "deleted" || !loss.node.visible;
+    const standing = this.losses.get().filter(stands);
+    if (news.length > 0 || standing.length < this.losses.get().length) this.losses.set([...standing, ...news]);
+  }
+
+  /** After the gesture has reached the undo stack. */
+  private changed = (): void => queueMicrotask(() => this.version.set(this.version.get() + 1));
+
+  /** A document that was replaced may still be sending its work, but no longer speaks to the pages. */
+  private get isCurrent(): boolean {
+    return this.handle.opened.get()?.document === this;
+  }
+
+  private publish(): void {
+    if (this.isCurrent) this.handle.lists.set(this.isReady && !this.connection.closure ? this.lists : undefined);
+  }
+
+  private publishPeople(): void {
+    const states = [...this.connection.provider.awareness.getStates().values()];
+    const ids = states.flatMap(({ user, selection }) => (user && selection ? String(user.id) : []));
+    if (this.isCurrent && String(ids) !== String(this.handle.inScenes.get())) this.handle.inScenes.set(ids);
+  }
+}

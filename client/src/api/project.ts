@@ -50,18 +50,9 @@ export function itemPath(project: string, item: string, uid?: string | null): st
   return kind === "prefabs" ? scenePath(project, undefined, `prefab|${id}`) : textPath(project, id);
 }
 
-/** Where something was found. Only a problem can be in a scene or a prefab, and it has an `item`. */
-export type Origin = Schemas["ScriptOrFile"] & { item?: string };
-
-export const itemOf = ({ item, script, name }: Origin): string =>
-  item ?? (script ? `scripts/${script}` : `text/${name}`);
-
 /** The address of a block, an object, or a place in a hand-written file. */
 export const placePath = (
   project: string,
-  origin: Origin,
+  { item, name }: Schemas["ScriptOrFile"],
   { uid, span }: Pick<Schemas["Found"], "uid" | "span">,
-): string =>
-  itemOf(origin).startsWith("text/")
-    ? textPath(project, origin.name, span?.start)
-    : itemPath(project, itemOf(origin), uid);
+): string => (item.startsWith("text/") ? textPath(project, name, span?.start) : itemPath(project, item, uid));

@@ -45,21 +45,23 @@ export function faultOfName(name: string): string | undefined {
   return /\p{Cc}/u.test(name) ? "A name cannot hold line breaks or other control characters." : undefined;
 }
 
+/** Whether people can be shown this as a name. */
+export const isEntryName = (name: unknown): name is string =>
+  typeof name === "string" && !faultOfName(name) && !/^\p{White_Space}|\p{White_Space}$/u.test(name);
+
 export const isValidId = (list: ListName, id: string): boolean =>
-  !faultOfName(id) &&
-  !/^\p{White_Space}|\p{White_Space}$/u.test(id) &&
-  !KEYWORDS.includes(id) &&
-  (list !== "scenes" || isFileName(id));
+  isEntryName(id) && !KEYWORDS.includes(id) && (list !== "scenes" || isFileName(id));
 
 /** Readable, because games and the Prose text use it: "High score" becomes `high_score`. It is none of `taken`. */
-export function freshId(list: ListName, name: string, taken: readonly string[]): string {
+export function freshId(list: ListName, name: string, kind: string | undefined, taken: readonly string[]): string {
   const words = name.toLowerCase().match(/[\p{Alphabetic}\p{N}]+/gu) ?? ["entry"];
   const joined = [...words.join("_")].slice(0, MAX_FILE_NAME_LENGTH - "_99999".length).join("");
   // A few letters fold to signs that no file's name may start with, and then no number would help.
   const stem = isFileName(`${joined}_2`) ? joined : "entry";
   const keys = new Set(taken.map(fileKey));
+  const builtIn = kind === "image" ? [...KEYWORDS, ...BUILT_IN_LOOKS] : KEYWORDS;
   const isFree = (id: string): boolean =>
-    !KEYWORDS.includes(id) && !keys.has(fileKey(id)) && (!NAMING_FILES.includes(list) || isFileName(id));
+    !builtIn.includes(id) && !keys.has(fileKey(id)) && (!NAMING_FILES.includes(list) || isFileName(id));
   let id = stem;
   for (let number = 2; !isFree(id); number++) id = `${stem}_${number}`;
   return id;

@@ -1,7 +1,7 @@
 // Changes to a project's lists. Each throws, with a message for people, before it writes anything.
 
 import type { Gesture } from "./gesture";
-import { BUILT_IN_LOOKS, faultOfName, freshId } from "./ids";
+import { faultOfName, freshId } from "./ids";
 import { entryKey, type ListEntry, MAX_ENTRIES, readList, storedEntries } from "./lists";
 import { keysAt } from "./order";
 import type { ListName } from "./registry";
@@ -30,12 +30,11 @@ function idsWithContent(tree: Tree, owner: "scene" | "prefab"): string[] {
 }
 
 /** A deleted scene, prefab or name keeps its id, so that it can come back. Other ids are free again, which mends blocks. */
-function takenIds(tree: Tree, list: ListName, kind?: string): string[] {
+function takenIds(tree: Tree, list: ListName): string[] {
   const keepsIds = list === "scenes" || list === "prefabs" || list === "objects";
   return [
     ...storedEntries(tree, list).flatMap(({ id, deleted }) => (deleted && !keepsIds ? [] : id)),
     ...(list === "scenes" || list === "prefabs" ? idsWithContent(tree, list === "scenes" ? "scene" : "prefab") : []),
-    ...(kind === "image" ? BUILT_IN_LOOKS : []),
   ];
 }
 
@@ -61,7 +60,7 @@ export function addEntry(
   const { tree } = gesture;
   check(tree, list, wanted);
   checkRoom(tree, list);
-  const { name, kind, id = freshId(list, name, takenIds(tree, list, kind)) } = wanted;
+  const { name, kind, id = freshId(list, name, kind, takenIds(tree, list)) } = wanted;
   const present = readList(tree, list).find((entry) => entry.id === id);
   if (present) return present;
   gesture.withoutUndo((lasting) => {

@@ -1,6 +1,6 @@
 // A project's lists, as read from the values `list|LIST|FIELD|ID`. tests/vectors/lists.json holds this to the server's reading.
 
-import { fileKey, isValidId } from "./ids";
+import { fileKey, isEntryName, isValidId } from "./ids";
 import type { Scalar } from "./node";
 import type { ListName, ProjectData } from "./registry";
 import type { Tree } from "./tree";
@@ -45,11 +45,12 @@ export function storedEntries(tree: Tree, list: ListName): StoredEntry[] {
   const { values } = tree.node(LIST_NODE);
   const read = (field: Field, id: string): Scalar | undefined => values.get(`${list}|${field}|${id}`);
   const prefix = `${list}|name|`;
-  const entries = [...values].flatMap(([key, name]) => {
+  const entries = [...values].flatMap(([key, written]) => {
     if (!key.startsWith(prefix)) return [];
     const id = key.slice(prefix.length);
     const [kind, order] = [read("kind", id), read("order", id)];
-    if (typeof name !== "string" || !isValidId(list, id) || (list === "assets" && typeof kind !== "string")) return [];
+    if (typeof written !== "string" || !isValidId(list, id) || (list === "assets" && !isEntryName(kind))) return [];
+    const name = isEntryName(written) ? written : id;
     const entry = list === "assets" ? { id, name, kind: String(kind) } : { id, name };
     return { ...entry, order: typeof order === "string" ? order : "", deleted: read("deleted", id) === true };
   });
@@ -58,19 +59,18 @@ export function storedEntries(tree: Tree, list: ListName): StoredEntry[] {
 
 const bare = ({ order: _order, deleted: _deleted, ...entry }: StoredEntry): ListEntry => entry;
 
-export function readList(tree: Tree, list: ListName): ListEntry[] {
+function readEntries(tree: Tree, list: ListName, deleted: boolean): ListEntry[] {
+  // A scene's id is the name of its file, so of two that would share one, only the first counts.
   const files = new Set<string>();
   const hasOwnFile = ({ id }: ListEntry): boolean => files.size < files.add(fileKey(id)).size;
   return storedEntries(tree, list)
-    .filter((entry) => !entry.deleted && (list !== "scenes" || hasOwnFile(entry)))
+    .filter((entry) => entry.deleted === deleted && (list !== "scenes" || hasOwnFile(entry)))
     .slice(0, MAX_ENTRIES)
     .map(bare);
 }
 
-export const readDeleted = (tree: Tree, list: ListName): ListEntry[] =>
-  storedEntries(tree, list)
-    .filter((entry) => entry.deleted)
-    .map(bare);
+export const readList = (tree: Tree, list: ListName): ListEntry[] => readEntries(tree, list, false);
+export const readDeleted = (tree: Tree, list: ListName): ListEntry[] => readEntries(tree, list, true);
 
 /** Every list, each as `read` gives it. */
 export const readLists = (tree: Tree, read = readList): ProjectData =>

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import { itemOf, type Origin } from "../api/project";
 import { useEditor } from "../editor";
 import { ItemIcon } from "../project/ItemIcon";
 import { Some } from "../ui/Some";
+import type { Origin } from "./useGoTo";
 
 /** Results under the name of their script, file, scene or prefab, this script's first. */
 export function Groups<T extends Origin>({ groups, children }: { groups: T[]; children(group: T): ReactNode }) {
@@ -11,9 +11,9 @@ export function Groups<T extends Origin>({ groups, children }: { groups: T[]; ch
   return (
     <Some items={sorted} first={20} className="groups">
       {(group) => (
-        <li key={itemOf(group)}>
+        <li key={group.item}>
           <h2>
-            <ItemIcon item={itemOf(group)} /> {group.name}{" "}
+            <ItemIcon item={group.item} /> {group.name}{" "}
             {group.script === scriptId && <span className="badge">this script</span>}
           </h2>
           {children(group)}

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import type { Schemas } from "../api/client";
-import { type Origin, useProject } from "../api/project";
+import { useProject } from "../api/project";
 import { problemsQuery } from "../api/queries";
 import { useEditor } from "../editor";
 import { ProblemRow } from "../ui/ProblemRow";
@@ -9,7 +9,7 @@ import { Some } from "../ui/Some";
 import { Empty, Loaded } from "../ui/states";
 import { attempt } from "../ui/toast";
 import { Groups } from "./Groups";
-import { useGoTo } from "./useGoTo";
+import { type Origin, useGoTo } from "./useGoTo";
 
 /** The errors and hints of the whole project. */
 export function Problems() {

@@ -1,7 +1,9 @@
 import { navigate } from "wouter/use-browser-location";
 import type { Schemas } from "../api/client";
-import { type Origin, placePath, useProject } from "../api/project";
+import { placePath, useProject } from "../api/project";
 import { useEditor } from "../editor";
+
+export type Origin = Schemas["ScriptOrFile"];
 
 /** Gives the way to show a place, whether it is in this script, in another, in a hand-written file or in a scene. */
 export function useGoTo(): (origin: Origin, place: Pick<Schemas["Found"], "uid" | "slot" | "span">) => void {

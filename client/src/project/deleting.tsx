@@ -26,7 +26,7 @@ export interface Deletion {
 }
 
 /** Nothing if the server cannot say, or lacks edits of mine that may use the item. */
-async function findUses(handle: DocumentHandle, item: string): Promise<Schemas["Use"][] | undefined> {
+async function findUses(handle: DocumentHandle, item: string): Promise<Schemas["ItemUse"][] | undefined> {
   const params = { path: { project: handle.project }, query: { item } };
   const asked = handle.whenSaved().then(() => bodyOf(api.GET("/projects/{project}/uses", { params })));
   const timeout = new Promise<undefined>((resolve) => setTimeout(resolve, USES_TIMEOUT_MS));
@@ -49,7 +49,7 @@ export async function confirmDeletion(handle: DocumentHandle, deletion: Deletion
   ask({ title: `Delete “${name}”?`, body, submit: "Delete", danger: true, run });
 }
 
-function Uses({ project, uses }: { project: string; uses?: Schemas["Use"][] }) {
+function Uses({ project, uses }: { project: string; uses?: Schemas["ItemUse"][] }) {
   if (!uses) {
     return (
       <Note tone="hint">

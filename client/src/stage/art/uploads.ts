@@ -3,8 +3,7 @@ import { MISSING_PICTURE, type Picture } from "./paint";
 import { SPRITES } from "./sprites";
 
 export type Upload = Schemas["UploadEntry"];
-/** An upload that was deleted, while its entry stays. */
-export type MissingUpload = Pick<Upload, "shelf" | "id">;
+export type MissingUpload = Schemas["MissingUpload"];
 
 export const hasUpload = (uploads: readonly MissingUpload[] | undefined, shelf: Upload["shelf"], id: string): boolean =>
   uploads?.some((other) => other.shelf === shelf && other.id === id) ?? false;

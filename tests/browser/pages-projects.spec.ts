@@ -71,6 +71,7 @@ test("lists reach other people's dropdowns at once, and after the server was awa
   await expect(play).toContainText("Big ding");
   await expect(row).not.toContainText("hint");
   await choose(page, "Actions for Big ding", "Delete");
+  await answer(page, "Delete");
   await expect(row).toContainText("1 hint");
   await button(toast(page), "Undo").click();
   await expect(row).not.toContainText("hint");
@@ -78,9 +79,8 @@ test("lists reach other people's dropdowns at once, and after the server was awa
   await studio.kill();
   await choose(page, "Actions for Big ding", "Rename");
   await answer(page, "Rename", { Name: "Bell" });
-  await expect(dialog(page).getByRole("alert")).toContainText("did not answer");
+  await expect(button(page, "Actions for Bell")).toBeVisible();
   await studio.start();
-  await answer(page, "Rename");
   await expect(play).toContainText("Bell");
 });
 

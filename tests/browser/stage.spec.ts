@@ -1,28 +1,11 @@
 import type { Page } from "@playwright/test";
 import { block, Editor, expect, middle, test, withUid } from "./editor";
 import { answer, button, checkPage, choose, createGame, dialog, field, link, saved, upload } from "./pages";
+import { colorAt, goOffline, ground, properties, set, uploadImage } from "./scenes";
 import type { User } from "./studio";
 
 const game = (page: Page) => page.getByRole("application", { name: "Game" });
-const ground = (page: Page) => page.getByRole("application", { name: "Objects" });
-const properties = (page: Page) => page.getByRole("region", { name: "Properties" });
 const speech = (page: Page) => page.locator(".game-speech");
-
-async function set(page: Page, label: string, text: string) {
-  await field(properties(page), label).fill(text);
-  await page.keyboard.press("Enter");
-}
-
-/** The colour on the stage at a place, in steps. */
-const colorAt = (page: Page, x: number, y: number) =>
-  page.locator(".stage-frame > canvas").evaluate(
-    (canvas: HTMLCanvasElement, [x, y]) =>
-      canvas
-        .getContext("2d")
-        .getImageData((x / 24 + 0.5) * canvas.width, (0.5 - y / 18) * canvas.height, 1, 1)
-        .data.join(),
-    [x, y],
-  );
 
 const editorOn = (user: User, project: string) =>
   new Editor(user, project, new URL(user.page.url()).pathname.split("/").at(-1));
@@ -155,12 +138,7 @@ test("two people edit one scene, with undo, offline work and an uploaded image",
   await upload(page, () => button(images, "Upload").click(), "page.png", "<html></html>");
   await expect(images.getByRole("alert")).toHaveText("This is not a PNG, JPEG, GIF or WebP image.");
   // As big as a tablet's photo, which is past the server's limit.
-  const red = await page.evaluate(() => {
-    const canvas = Object.assign(document.createElement("canvas"), { width: 5000, height: 5000 });
-    Object.assign(canvas.getContext("2d"), { fillStyle: "#f00" }).fillRect(0, 0, 5000, 5000);
-    return canvas.toDataURL().split(",")[1];
-  });
-  await upload(page, () => button(images, "Upload").click(), "Red cat.PNG", Buffer.from(red, "base64"));
+  await uploadImage(page, "Red cat.PNG", "#f00", 5000);
   await expect(images).toContainText("Red cat");
   await button(dialog(page), "Close").click();
   await button(page, "Add Red cat").click();
@@ -176,8 +154,7 @@ test("two people edit one scene, with undo, offline work and an uploaded image",
   await page.mouse.up();
   await expect.poll(() => colorAt(other.page, 5, 2)).toBe("255,0,0,255");
 
-  await other.context.setOffline(true);
-  await expect(other.page.getByText("Offline", { exact: true })).toBeVisible();
+  await goOffline(other);
   await field(other.page, "Chosen object").selectOption({ index: 1 });
   await field(other.page, "Key").fill("lives");
   await set(other.page, "Value", "9");
@@ -189,6 +166,7 @@ test("two people edit one scene, with undo, offline work and an uploaded image",
 
   await button(page, "Images and sounds").click();
   await choose(page, "Actions for Red cat", "Delete the file");
+  await answer(page, "Delete");
   await expect.poll(() => colorAt(other.page, 0.2, 0.2)).not.toBe("255,0,0,255");
 });
 

@@ -24,6 +24,7 @@ const SURVEYS: Path[] = [
   "/projects/{project}/problems",
   "/projects/{project}/names",
   "/projects/{project}/find",
+  "/projects/{project}/uses",
   "/projects/{project}/checks",
 ];
 

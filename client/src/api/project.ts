@@ -1,5 +1,5 @@
 import { createContext, use } from "react";
-import { api, change, type Schemas } from "./client";
+import { api, change, refreshAll, type Schemas } from "./client";
 import { inProject, type Project } from "./queries";
 
 export interface OpenProject extends Project {
@@ -22,8 +22,11 @@ export const changeProject = <T>(call: Promise<{ data?: T }>): Promise<T> => cha
 export const createScript = async (project: string, name: string): Promise<string> =>
   (await changeProject(api.POST("/projects/{project}/scripts", { ...inProject(project), body: { name } }))).id;
 
-export const restoreScript = (project: string, script: string): Promise<unknown> =>
-  changeProject(api.POST("/projects/{project}/deleted/{script}/restore", { params: { path: { project, script } } }));
+/** Brings back something deleted, such as `scripts/ID`, `text/NAME` or `uploads/images/ID`. */
+export async function restoreItem(project: string, item: string): Promise<void> {
+  await api.POST("/projects/{project}/deleted", { ...inProject(project), body: { item } });
+  await refreshAll();
+}
 
 export const scriptName = ({ scripts }: Project, script: string): string =>
   scripts.find(({ id }) => id === script)?.name ?? "Script";

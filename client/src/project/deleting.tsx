@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { api, bodyOf, type Schemas, statusOf } from "../api/client";
-import { itemPath } from "../api/project";
+import { itemPath, restoreItem } from "../api/project";
 import { ask, dismissQuestion } from "../ui/Dialog";
 import { Note } from "../ui/Form";
 import { Some } from "../ui/Some";
@@ -14,7 +14,7 @@ const USES_TIMEOUT_MS = 8_000;
 
 const KINDS = { scripts: "Script", text: "Text file", scenes: "Scene", prefabs: "Prefab" } as Record<string, string>;
 
-export interface Deletion {
+interface Deletion {
   /** Such as `scenes/level_1` or `uploads/images/cat`. */
   item: string;
   name: string;
@@ -76,20 +76,25 @@ function Uses({ project, uses }: { project: string; uses?: Schemas["ItemUse"][] 
   );
 }
 
-interface ServerDeletion {
-  name: string;
-  remove(): Promise<unknown>;
-  restore(): Promise<unknown>;
-}
-
 /** Deletes a script or an upload as a step on the project's undo stack, so that Ctrl+Z does not reach past it. */
-export async function deleteOnServer(handle: DocumentHandle, { name, remove, restore }: ServerDeletion): Promise<void> {
+export function deleteOnServer(
+  handle: DocumentHandle,
+  { remove, ...deletion }: Omit<Deletion, "run"> & { remove(): Promise<unknown> },
+): Promise<void> {
+  const { item, name } = deletion;
   // Someone else may have got there first, and a step that always failed would block all those beneath it.
-  const unlessDone = (call: () => Promise<unknown>) => () =>
-    call().catch((error) => (statusOf(error) === 404 ? undefined : Promise.reject(error)));
-  await remove();
-  const step = { label: `delete “${name}”`, undo: unlessDone(restore), redo: unlessDone(remove) };
-  const history = handle.opened.get()?.document.history;
-  history?.push(step);
-  toast(`Deleted “${name}”.`, history ? () => history.revert("undo", step) : restore);
+  const unlessGone = (call: Promise<unknown>) =>
+    call.catch((error) => (statusOf(error) === 404 ? undefined : Promise.reject(error)));
+  const step = {
+    label: `delete “${name}”`,
+    undo: () => unlessGone(restoreItem(handle.project, item)),
+    redo: () => unlessGone(remove()),
+  };
+  const run = async (): Promise<void> => {
+    await remove();
+    const history = handle.opened.get()?.document.history;
+    history?.push(step);
+    toast(`Deleted “${name}”.`, history ? () => history.revert("undo", step) : step.undo);
+  };
+  return confirmDeletion(handle, { ...deletion, run });
 }

@@ -100,7 +100,7 @@ export function Scripts({ owner, title }: { owner: Owner; title: string }) {
           const name = nameIn(project.deleted_scripts, key) ?? key;
           return (
             <li key={key} className="missing-script">
-              <Icon name="script" /> <s className="wide">{name}</s> <span className="badge hint">Deleted</span>
+              <Icon name="script" /> <s className="wide">{name}</s> <span className="badge hint">Missing</span>
               <Remove owner={owner} field={`script:${key}`} name={name} />
             </li>
           );

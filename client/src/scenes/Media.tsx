@@ -1,9 +1,7 @@
 import { useEffect, useMemo, useState } from "react";
-import { api, change } from "../api/client";
-import { useProject } from "../api/project";
-import { inProject } from "../api/queries";
+import { restoreItem, useProject } from "../api/project";
 import type { ListEntry } from "../model/lists";
-import { confirmDeletion, deleteOnServer } from "../project/deleting";
+import { entryActions } from "../project/entryActions";
 import { useDocumentHandle } from "../project/handle";
 import { Swatch } from "../stage/art/Canvas";
 import { baseOf, hasUpload, type Upload } from "../stage/art/uploads";
@@ -18,22 +16,19 @@ import { type Action, Menu } from "../ui/Menu";
 import { messageOf } from "../ui/words";
 import { useEditing } from "./context";
 import { HistoryLink } from "./HistoryLink";
-import { shrunk } from "./shrink";
+import { addUpload, deleteUpload, replaceUpload } from "./uploading";
 
 const AUDIO = ".wav,.mp3,.ogg,.m4a,.flac";
-const SILENT = "Blocks that play it will be silent until you bring it back.";
 const SHELVES = {
   images: {
     title: "Images",
     about: "Upload a drawing or a photo, and it shows under “Add an object”. The Dress block offers what is here.",
     accept: ".png,.jpg,.jpeg,.gif,.webp",
     list: "assets",
-    consequence: "Objects that look like this will show a question mark until you bring it back.",
   },
-  sounds: { title: "Sounds", about: "For the “Play sound” block.", accept: AUDIO, list: "sounds", consequence: SILENT },
-  music: { title: "Music", about: "For the “Play music” block.", accept: AUDIO, list: "music", consequence: SILENT },
+  sounds: { title: "Sounds", about: "For the “Play sound” block.", accept: AUDIO, list: "sounds" },
+  music: { title: "Music", about: "For the “Play music” block.", accept: AUDIO, list: "music" },
 } as const;
-const OUTDATED = ["/projects/{project}", "/projects/{project}/stage"] as const;
 
 type Shelf = Upload["shelf"];
 
@@ -56,64 +51,21 @@ export function Media({ onClose }: { onClose(): void }) {
   );
 }
 
-/** The changes to one shelf's files. */
-function useUploads(shelf: Shelf) {
-  const handle = useDocumentHandle();
-  const { project } = handle;
-  const send = async (file: File, query: { name: string; existing?: "keep" }) => {
-    const content = shelf === "images" ? await shrunk(file) : file;
-    // The server finds an entry by its name, which I may just have changed.
-    await handle.whenSaved();
-    const request = { params: { path: { project, shelf }, query }, body: "", bodySerializer: () => content };
-    return change(api.POST("/projects/{project}/uploads/{shelf}", request), ...OUTDATED);
-  };
-  const restore = (id: string) =>
-    change(
-      api.POST("/projects/{project}/deleted", { ...inProject(project), body: { item: `uploads/${shelf}/${id}` } }),
-      ...OUTDATED,
-    );
-  const remove = (upload: string) =>
-    change(
-      api.DELETE("/projects/{project}/uploads/{shelf}/{upload}", { params: { path: { project, shelf, upload } } }),
-      ...OUTDATED,
-    );
-  return {
-    /** Says so if the name was taken. */
-    async add(file: File): Promise<string | undefined> {
-      const name = file.name
-        .replace(/\.\w+$/, "")
-        .slice(0, 50)
-        .trim();
-      const added = await send(file, { name, existing: "keep" });
-      return added.name === name ? undefined : `There was a “${name}” already, so this one is called “${added.name}”.`;
-    },
-    async replace({ name }: ListEntry, file: File): Promise<string> {
-      await send(file, { name });
-      return `“${name}” has a new file. The old one is in the History.`;
-    },
-    restore,
-    remove: ({ id, name }: ListEntry): Promise<void> =>
-      confirmDeletion(handle, {
-        item: `uploads/${shelf}/${id}`,
-        name,
-        consequence: SHELVES[shelf].consequence,
-        run: () => deleteOnServer(handle, { name, remove: () => remove(id), restore: () => restore(id) }),
-      }),
-  };
-}
-
 function Assets({ shelf, speaker }: { shelf: Shelf; speaker: Speaker }) {
   const { id: project, data } = useProject();
   const { document, canEdit, image } = useEditing();
   const { uploads = [], missing_uploads } = useStage(project) ?? {};
-  const files = useUploads(shelf);
+  const handle = useDocumentHandle();
   const [outcome, setOutcome] = useState<{ tone: "error" | "hint"; text: string }>();
   const { title, about, accept, list } = SHELVES[shelf];
   const kind = shelf === "images" ? "image" : undefined;
   const listed = shelf === "images" ? data.assets.filter((asset) => asset.kind === kind) : data[shelf];
   const isListed = (id: string): boolean => listed.some((entry) => entry.id === id);
+  const isBuiltIn = (id: string): boolean => builtIn(list, kind).some((entry) => entry.id === id);
   const unlisted = uploads.filter((upload) => upload.shelf === shelf && !isListed(upload.id));
   const entries = [...listed, ...unlisted.map(({ id }) => ({ id, name: id }))];
+  // An entry that is not built in and has no file is waiting for one.
+  const taken = [...builtIn(list, kind), ...listed.filter(({ id }) => hasUpload(uploads, shelf, id) || isBuiltIn(id))];
 
   /** A toast would be behind the dialog, so what the action says, or why it failed, shows here. */
   const report = async (action: () => unknown): Promise<void> => {
@@ -128,16 +80,20 @@ function Assets({ shelf, speaker }: { shelf: Shelf; speaker: Speaker }) {
   const actionsOf = (entry: ListEntry): (Action | false)[] => [
     hasUpload(missing_uploads, shelf, entry.id) && {
       label: "Bring the file back",
-      run: () => report(() => files.restore(entry.id)),
+      run: () => report(() => restoreItem(project, `uploads/${shelf}/${entry.id}`)),
     },
     isListed(entry.id) && {
       label: "Use another file…",
-      run: () => report(async () => files.replace(entry, await chooseFile(accept))),
+      run: () => report(async () => replaceUpload(handle, shelf, entry, await chooseFile(accept))),
     },
+    // An entry is deleted only after its file, which would otherwise stay without a name.
+    ...(isListed(entry.id) ? entryActions(handle, list, entry) : []).filter(
+      ({ danger }) => !danger || !hasUpload(uploads, shelf, entry.id),
+    ),
     hasUpload(uploads, shelf, entry.id) && {
       label: "Delete the file",
       danger: true,
-      run: () => report(() => files.remove(entry)),
+      run: () => report(() => deleteUpload(handle, shelf, entry)),
     },
   ];
   const listen = (id: string): void => {
@@ -177,7 +133,7 @@ function Assets({ shelf, speaker }: { shelf: Shelf; speaker: Speaker }) {
           <button
             type="button"
             className="button"
-            onClick={() => report(async () => files.add(await chooseFile(accept)))}
+            onClick={() => report(async () => addUpload(handle, shelf, await chooseFile(accept), taken))}
           >
             <Icon name="upload" /> Upload
           </button>

@@ -2,7 +2,8 @@
 
 import { useQueries } from "@tanstack/react-query";
 import { $api } from "../api/client";
-import { restoreScript, useProject } from "../api/project";
+import { restoreItem, useProject } from "../api/project";
+import { inProject, LIVE } from "../api/queries";
 import type { ListEntry } from "../model/lists";
 import { MISSING_PICTURE, type Picture } from "../stage/art/paint";
 import type { Action } from "../ui/Menu";
@@ -20,9 +21,12 @@ export interface Problem {
 function useSought(project: string, names: ListEntry[]): Map<string, boolean | undefined> {
   const ids = [...new Set(names.map(({ id }) => id))];
   const queries = ids.map((id) =>
-    $api.queryOptions("get", "/projects/{project}/uses", {
-      params: { path: { project }, query: { item: `objects/${id}` } },
-    }),
+    $api.queryOptions(
+      "get",
+      "/projects/{project}/uses",
+      { params: { path: { project }, query: { item: `objects/${id}` } } },
+      LIVE,
+    ),
   );
   const answers = useQueries({ queries }).map(({ data, failureCount }) =>
     data || failureCount === 0 ? (data ?? []).some(({ item }) => /^(scripts|text)\//.test(item)) : undefined,
@@ -38,6 +42,12 @@ export function useProblems(document: SceneDocument, scene: string, image: Pictu
   const renamed = objects.filter((uid) => lostName(document, uid));
   const names = renamed.flatMap((uid) => [lostName(document, uid), soleName(document, uid)].flatMap((it) => it ?? []));
   const sought = useSought(project.id, names);
+  const deleted = $api.useQuery("get", "/projects/{project}/deleted", inProject(project.id), LIVE).data;
+
+  const restoring = (item: string): Action[] =>
+    (deleted ?? [])
+      .filter((other) => other.item === item)
+      .map(({ name }) => ({ label: `Restore “${name}”`, run: () => restoreItem(project.id, item) }));
 
   const clear = (label: string, owner: Owner, field: string): Action => ({
     label,
@@ -52,26 +62,24 @@ export function useProblems(document: SceneDocument, scene: string, image: Pictu
     const restore = entry ? [{ label: `Restore “${name}”`, run: () => document.shared.restoreEntry(list, entry) }] : [];
     const text =
       field === "prefab"
-        ? `The prefab “${name}” was deleted, so it gives this object nothing.`
-        : `The name “${name}” was deleted, so blocks cannot find this object.`;
+        ? `The prefab “${name}” is missing, so it gives this object nothing.`
+        : `The name “${name}” is missing, so blocks cannot find this object.`;
     return [{ text, fixes: [...restore, clear("Go on without it", owner, field)] }];
   };
 
   const ofScripts = (owner: Owner): Problem[] =>
     document.scripts(owner).flatMap((key) => {
       if (!files || files.includes(key) || nameIn(project.scripts, key) !== undefined) return [];
-      const name = nameIn(project.deleted_scripts, key);
-      const restore = name ? [{ label: `Restore “${name}”`, run: () => restoreScript(project.id, key) }] : [];
-      return { text: `The script “${name ?? key}” was deleted, so it does not run.`, fixes: restore };
+      const name = nameIn(project.deleted_scripts, key) ?? key;
+      const fixes = [...restoring(`scripts/${key}`), ...restoring(`text/${key}`)];
+      return { text: `The script “${name}” is missing, so it does not run.`, fixes };
     });
 
   const ofPicture = (owner: Owner): Problem[] => {
     const look = text(document.fields(owner).look, "circle");
     if (image?.(look) !== MISSING_PICTURE) return [];
     const name = nameIn(document.lists.assets, look) ?? look;
-    return [
-      { text: `The picture “${name}” is missing. Choose another look, or mend it in “Images and sounds”.`, fixes: [] },
-    ];
+    return [{ text: `The picture “${name}” is missing.`, fixes: restoring(`uploads/images/${look}`) }];
   };
 
   const ofLostName = (uid: string): Problem[] => {

@@ -1,8 +1,8 @@
 import { navigate } from "wouter/use-browser-location";
 import { api } from "../../api/client";
-import { changeProject, createScript, restoreScript, scriptPath } from "../../api/project";
+import { changeProject, createScript, scriptPath } from "../../api/project";
 import { inProject, type Project } from "../../api/queries";
-import { confirmDeletion, deleteOnServer } from "../../project/deleting";
+import { deleteOnServer } from "../../project/deleting";
 import type { DocumentHandle } from "../../project/handle";
 import { askName } from "../../ui/Dialog";
 import type { Action } from "../../ui/Menu";
@@ -46,16 +46,11 @@ export function scriptActions(
     toast(`Made “${copy.name}”.`);
   };
   const remove = (): Promise<void> =>
-    confirmDeletion(handle, {
+    deleteOnServer(handle, {
       item: `scripts/${script.id}`,
       name: script.name,
       consequence: "Objects that have this script will stop running it until you restore it.",
-      run: () =>
-        deleteOnServer(handle, {
-          name: script.name,
-          remove: () => changeProject(api.DELETE("/scripts/{script}", { params })),
-          restore: () => restoreScript(project.id, script.id),
-        }),
+      remove: () => changeProject(api.DELETE("/scripts/{script}", { params })),
     });
   return [
     { label: "Rename", run: rename },

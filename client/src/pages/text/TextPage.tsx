@@ -23,7 +23,7 @@ export default function TextPage() {
   const search = new URLSearchParams(useSearch());
   const list = $api.useQuery("get", LIST, inProject(project.id), LIVE);
   const problems = useQuery(problemsQuery(project.id)).data;
-  const problemsOf = (file: string) => problems?.find(({ script, name }) => !script && name === file)?.diagnostics;
+  const problemsOf = (file: string) => problems?.find(({ item }) => item === `text/${file}`)?.diagnostics;
   const drafts = useDraftNames(`${project.id}/text/`);
   const hostIsDraft = useDraftNames(`${project.id}/${HOST}`).length > 0;
   const names = [...new Set([...(list.data ?? []), ...drafts])];

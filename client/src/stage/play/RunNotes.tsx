@@ -1,6 +1,7 @@
 import { Link } from "wouter";
 import { scriptPath, textPath, useProject } from "../../api/project";
 import { Note } from "../../ui/Form";
+import { hasUpload } from "../art/uploads";
 import type { Run } from "./run";
 
 const SHOWN = 3;
@@ -8,7 +9,8 @@ const SHOWN = 3;
 /** Who else is playing, which scripts run an older version, and what has gone wrong. */
 export function RunNotes({ run }: { run: Run }) {
   const project = useProject();
-  const { players = [], broken = [], faults = [] } = run.status.use() ?? {};
+  const { players = [], broken = [], faults = [], missing_uploads } = run.status.use() ?? {};
+  const unheard = run.unheard.use().filter(({ shelf, id }) => hasUpload(missing_uploads, shelf, id));
   const link = (key: string, name: string, uid?: string | null) => (
     <Link
       href={project.scripts.some(({ id }) => id === key) ? scriptPath(project.id, key, uid) : textPath(project.id, key)}
@@ -26,6 +28,14 @@ export function RunNotes({ run }: { run: Run }) {
           </p>
         </Note>
       ))}
+      {unheard.slice(0, SHOWN).map(({ shelf, id }) => {
+        const entry = project.data[shelf === "music" ? "music" : "sounds"].find((other) => other.id === id);
+        return (
+          <Note tone="hint" key={`${shelf} ${id}`}>
+            <p>“{entry?.name ?? id}” is missing, so it does not play.</p>
+          </Note>
+        );
+      })}
       {faults.slice(0, SHOWN).map(({ script, name, uid, line, message }) => (
         <Note tone="error" key={`${script} ${line} ${uid}`}>
           <p>

@@ -1,6 +1,7 @@
 import type { Schemas } from "../../api/client";
 import { isFinal, retryDelay, socketUrl } from "../../api/socket";
 import { createStore } from "../../ui/store";
+import { hasUpload, type MissingUpload } from "../art/uploads";
 import { Speaker } from "../sound/speaker";
 import { type Frame, JitterBuffer } from "./jitterBuffer";
 
@@ -28,9 +29,16 @@ export class Run {
   readonly speech = createStore("");
   /** Why there is no game to show. */
   readonly trouble = createStore("");
+  /** The sounds and music that the game asked for while their files were missing. */
+  readonly unheard = createStore<MissingUpload[]>([]);
   readonly buffer = new JitterBuffer((frame) => this.show(frame));
 
-  private speaker = new Speaker(() => ({ base: this.options.base, ...this.status.get() }));
+  private speaker = new Speaker(
+    () => ({ base: this.options.base, ...this.status.get() }),
+    (upload) => {
+      if (!hasUpload(this.unheard.get(), upload.shelf, upload.id)) this.unheard.set([...this.unheard.get(), upload]);
+    },
+  );
   private painters = new Set<() => void>();
   private socket?: WebSocket;
   /** The last command of each kind that should hold for a new socket too. */

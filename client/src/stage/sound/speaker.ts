@@ -44,7 +44,10 @@ export class Speaker {
   private sounds = new Set<AudioBufferSourceNode>();
   private music?: { id: string; source: AudioBufferSourceNode };
 
-  constructor(private media: () => Media) {}
+  constructor(
+    private media: () => Media,
+    private onMissing?: (upload: MissingUpload) => void,
+  ) {}
 
   setVolume(volume: number): void {
     this.volume = volume;
@@ -80,7 +83,9 @@ export class Speaker {
   }
 
   private isMissing(shelf: SoundKind, id: string): boolean {
-    return hasUpload(this.media().missing_uploads, shelf, id);
+    const isMissing = hasUpload(this.media().missing_uploads, shelf, id);
+    if (isMissing) this.onMissing?.({ shelf, id });
+    return isMissing;
   }
 
   private start(shelf: SoundKind, id: string): AudioBufferSourceNode {

@@ -83,7 +83,8 @@ test("two tabs that are both refused set the work aside once, and logging out er
   for (const { page } of [me, twin]) await expect(refusal(page).or(page.getByText("The server closed"))).toBeVisible();
   for (const tab of [me, twin]) await tab.open();
   const kept = () => twin.page.evaluate(async () => (await indexedDB.databases()).length);
-  expect(await kept()).toBe(2);
+  // The script, its refused copy, and the project's lists.
+  await expect.poll(kept).toBe(3);
 
   await me.page.goto("/");
   await choose(me.page, "Player 2: account", "Log out");
@@ -97,20 +98,24 @@ test("a scene's edit that ends after its page has gone is saved", async ({ logIn
   const { page } = me;
   const project = await me.createProject();
   await me.api("POST", `/projects/${project}/lists/scenes`, { name: "One" });
-  await page.goto(`/projects/${project}/scenes`);
+  await page.goto("/");
+  await link(page, "Coin Cave").click();
+  await link(page, "Scenes").click();
   await button(page, "Add Star").click();
   await saved(page);
   let letThrough;
   const gate = new Promise((open) => {
     letThrough = open;
   });
-  await page.route("**/lists/objects", (route) => gate.then(() => route.continue()));
-  await field(page, "Name").fill("Lucky");
-  await link(page, "Releases").click();
-  await expect(field(page, "Name")).toBeHidden();
+  await page.route("**/scripts", (route) => gate.then(() => route.continue()));
+  await choose(page, "Add a script", "New script…");
+  await button(page, "Create script").click();
+  await page.evaluate(() => history.go(-2));
+  await expect(button(page, "New project")).toBeVisible();
   letThrough();
-  await link(page, "Scenes").click();
-  await expect(field(page, "Chosen object")).toContainText("Lucky");
+  await page.waitForURL(/scripts/);
+  await button(page, "Back").click();
+  await expect(link(page.getByRole("region", { name: "Properties" }), "star")).toBeVisible();
 });
 
 test("a scene's refused changes outlast a reload, and can be sent again", async ({ logIn }) => {

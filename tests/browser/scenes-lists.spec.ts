@@ -66,7 +66,7 @@ test("objects added offline to a scene that another deleted come back, and their
   expect(await listed(ada, home, "scenes")).toEqual(["Menu", "Garden", "Castle"]);
 });
 
-test("list edits made offline outlive the tab, and whoever loses a name to another is told", async ({ logIn }) => {
+test("list edits made offline outlive the tab, and merge with another's", async ({ logIn }) => {
   const [ada, ben] = [await logIn("Ada"), await logIn("Ben")];
   const { project, home } = await copyExample(ada, "key-quest");
   await ada.share(project, ben);
@@ -126,7 +126,10 @@ test("an object's name can be cleared, retyped and given offline, and is its own
 }) => {
   const owner = await logIn("Owner");
   const { page } = owner;
-  const { home } = await copyExample(owner, "coin-cave");
+  const { project, home } = await copyExample(owner, "coin-cave");
+  await owner.createScript(project, "greeter", [
+    { when: [block("events.started")], then: [block("events.tell", "player", "hello")] },
+  ]);
   const choosePlayer = async () => {
     await field(page, "Chosen object").selectOption({ index: (await objectsOf(page).count()) - 1 });
     await expect(link(properties(page), "player")).toBeVisible();

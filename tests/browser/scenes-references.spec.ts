@@ -15,6 +15,11 @@ async function openProblems(user: User, home: string) {
   await tab(user.page, "Problems").click();
 }
 
+async function place(page: Page, x: number) {
+  await set(page, "X", String(x));
+  await set(page, "Y", "0");
+}
+
 async function play(page: Page) {
   await button(page, "Play").click();
   await expect(page.getByRole("application", { name: "Game" })).toBeVisible();
@@ -117,7 +122,7 @@ test("a deleted picture or sound is marked as missing where it stands, in Play a
   const { page } = owner;
   const project = await owner.createProject();
   const home = `/projects/${project}`;
-  const inCat = () => colorAt(page, 0.7, 0.1);
+  const inCat = () => colorAt(page, 5.7, 0.1);
   await owner.createScript(project, "cat", [
     { when: [block("events.started")], then: [block("audio.play_sound", "purr")] },
   ]);
@@ -130,6 +135,8 @@ test("a deleted picture or sound is marked as missing where it stands, in Play a
   await expect(sounds).toContainText("Purr");
   await button(dialog(page), "Close").click();
   await button(page, "Add Cat").click();
+  await expect(field(properties(page), "Look")).toHaveValue("cat");
+  await place(page, 5);
   await expect.poll(inCat).toBe(RED);
 
   await button(page, "Images and sounds").click();
@@ -188,7 +195,7 @@ test("an upload with the name of another picture, even a built-in one, is a seco
   ] as const) {
     await button(page, `Add ${name}`).click();
     await expect(properties(page).getByRole("heading", { name, exact: true })).toBeVisible();
-    for (const [axis, value] of Object.entries({ X: x, Y: 0 })) await set(page, axis, String(value));
+    await place(page, x);
     await expect.poll(() => colorAt(page, x + 0.2, 0.2)).toBe(color);
   }
   expect(await colorAt(page, 0.1, 0.1)).toBe(coin);

@@ -54,7 +54,7 @@ test("objects added offline to a scene that another deleted come back, and their
   await saved(ada.page);
 
   await ben.context.setOffline(false);
-  await expect(notices(ben.page)).toContainText("Someone deleted “Garden”, which you were working on.");
+  await expect(notices(ben.page)).toContainText("“Garden”, which you worked on, was deleted.");
   await checkPage(ben.page, ben.page.getByText("“Garden” was deleted, so you see “Menu” instead."));
   await button(notices(ben.page), "Bring it back").click();
   for (const { page } of [ada, ben]) {
@@ -92,7 +92,7 @@ test("list edits made offline outlive the tab, and merge with another's", async 
   await ben.context.setOffline(false);
   const page = await ben.context.newPage();
   await page.goto(home);
-  await expect(notices(page)).toContainText("Someone deleted “Slips”, which you were working on.");
+  await expect(notices(page)).toContainText("“Slips”, which you worked on, was deleted.");
   await button(notices(page), "Bring it back").click();
   await expect(button(ada.page, "Actions for Slips")).toBeVisible();
   const variables = await listed(ada, home, "variables");
@@ -166,6 +166,12 @@ test("an object's name can be cleared, retyped and given offline, and is its own
   await owner.context.setOffline(false);
   await saved(page);
   expect(await listed(owner, home, "objects")).toEqual(["Ben", "Oak"]);
+
+  // A name that was taken back has the same id when it is typed again.
+  await button(page, "Undo").click();
+  await expect(field(properties(page), "Name")).toHaveValue("");
+  await set(page, "Name", "Oak");
+  await saved(page);
   expect(await read(owner, `${home}/uses?item=objects/oak`)).toMatchObject([{ name: "Cave 2", count: 1 }]);
 });
 

@@ -3,7 +3,7 @@
 import type { Page } from "@playwright/test";
 import { block } from "./editor";
 import { answer, button, checkPage, choose, dialog, field, link, saved, tab, toast, upload } from "./pages";
-import { chooseObject, colorAt, copyExample, openScenes, properties, read, set, uploadImage } from "./scenes";
+import { chooseObject, colorAt, copyExample, ground, openScenes, properties, read, set, uploadImage } from "./scenes";
 import { expect, test, type User } from "./studio";
 
 const [RED, GREEN, MISSING] = ["255,0,0,255", "0,255,0,255", "134,25,143,255"];
@@ -91,6 +91,29 @@ test("deleting a script or a hand-written file says what has it, and leads there
   await problem(page, "The script “extra.prose” is missing").click();
   await button(properties(page), "Restore “extra.prose”").click();
   await expect(link(properties(page), "extra.prose")).toBeVisible();
+});
+
+test("deleting an object asks first only if blocks look for it", async ({ logIn }) => {
+  const owner = await logIn("Owner");
+  const { page } = owner;
+  const { project, home } = await copyExample(owner, "key-quest");
+  await owner.createScript(project, "greeter", [
+    { when: [block("events.started")], then: [block("events.tell", "player", "hello")] },
+  ]);
+  const objects = field(page, "Chosen object");
+  await openScenes(owner, home, "garden");
+  await button(page, "Add Tree").click();
+  await expect(field(properties(page), "Look")).toHaveValue("tree");
+  await set(page, "Name", "Oak");
+  await expect(objects).toContainText("Oak");
+  await ground(page).press("Delete");
+  await expect(objects).not.toContainText("Oak");
+
+  await objects.selectOption({ index: (await objects.getByRole("option").count()) - 1 });
+  await choose(page, "Object actions", "Delete");
+  await expect(dialog(page).getByRole("link")).toHaveText([/greeter/]);
+  await answer(page, "Delete");
+  await expect(objects).not.toContainText("Player");
 });
 
 test("deleting the prefab Wall warns first, and then the editor draws what Play draws", async ({ logIn }) => {

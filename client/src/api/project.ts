@@ -23,10 +23,13 @@ export const createScript = async (project: string, name: string): Promise<strin
   (await changeProject(api.POST("/projects/{project}/scripts", { ...inProject(project), body: { name } }))).id;
 
 /** Brings back something deleted, such as `scripts/ID`, `text/NAME` or `uploads/images/ID`. */
-export async function restoreItem(project: string, item: string): Promise<void> {
+export async function undelete(project: string, item: string): Promise<void> {
   await api.POST("/projects/{project}/deleted", { ...inProject(project), body: { item } });
   await refreshAll();
 }
+
+/** Whether an item is a script or a hand-written file. */
+export const isSource = (item: string): boolean => /^(scripts|text)\//.test(item);
 
 export const scriptName = ({ scripts }: Project, script: string): string =>
   scripts.find(({ id }) => id === script)?.name ?? "Script";

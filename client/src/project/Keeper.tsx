@@ -53,9 +53,9 @@ function Unsaved({ connection }: { connection: Connection }) {
 }
 
 function describe(loss: Loss | DeletedEntry): string {
-  if (loss.type === "entry") return `Someone deleted “${loss.entry.name}”, which you were working on.`;
+  if (loss.type === "entry") return `“${loss.entry.name}”, which you worked on, was deleted.`;
   return loss.type === "deleted"
-    ? "Someone deleted an object that you were working on."
+    ? "An object that you worked on was deleted."
     : "Someone changed the same thing as you, and theirs was kept.";
 }
 

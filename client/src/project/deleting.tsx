@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { api, bodyOf, type Schemas, statusOf } from "../api/client";
-import { itemPath, restoreItem } from "../api/project";
+import { itemPath, undelete } from "../api/project";
 import { ask, dismissQuestion } from "../ui/Dialog";
 import { Note } from "../ui/Form";
 import { Some } from "../ui/Some";
@@ -18,6 +18,8 @@ interface Deletion {
   /** Such as `scenes/level_1` or `uploads/images/cat`. */
   item: string;
   name: string;
+  /** Which of the items that use it would miss it. By default, all. */
+  only?(item: string): boolean;
   /** What happens to the things that use it. */
   consequence: string;
   /** With this, the question is asked even if nothing uses it. */
@@ -35,8 +37,8 @@ async function findUses(handle: DocumentHandle, item: string): Promise<Schemas["
 
 /** Deletes what nothing uses at once. Otherwise it says what does, and asks first. */
 export async function confirmDeletion(handle: DocumentHandle, deletion: Deletion): Promise<void> {
-  const { item, name, consequence, warning, run } = deletion;
-  const uses = await findUses(handle, item);
+  const { item, name, only = () => true, consequence, warning, run } = deletion;
+  const uses = (await findUses(handle, item))?.filter((use) => only(use.item));
   const isUnused = uses?.length === 0;
   if (isUnused && !warning) return void (await run());
   const body = (
@@ -87,7 +89,7 @@ export function deleteOnServer(
     call.catch((error) => (statusOf(error) === 404 ? undefined : Promise.reject(error)));
   const step = {
     label: `delete “${name}”`,
-    undo: () => unlessGone(restoreItem(handle.project, item)),
+    undo: () => unlessGone(undelete(handle.project, item)),
     redo: () => unlessGone(remove()),
   };
   const run = async (): Promise<void> => {

@@ -1,8 +1,11 @@
 import { type CSSProperties, type KeyboardEvent, type PointerEvent, useId, useRef } from "react";
+import { useDocumentHandle } from "../project/handle";
 import { Canvas, pointIn, Viewport } from "../stage/art/Canvas";
 import type { Figure } from "../stage/art/paint";
 import { COLORS, colorIndex } from "../ui/people";
+import { attempt } from "../ui/toast";
 import { titleOf, useEditing } from "./context";
+import { deleteObject } from "./deleting";
 
 /** Things land on half steps, or with Alt on tenths. */
 const gridOf = ({ altKey }: { altKey: boolean }): number => (altKey ? 0.1 : 0.5);
@@ -28,6 +31,7 @@ interface Drag {
 /** The scene, on which objects are chosen, moved and resized. */
 export function Ground() {
   const { document, scene, chosen, choose, canEdit, image, problems } = useEditing();
+  const handle = useDocumentHandle();
   const help = useId();
   const drag = useRef<Drag>(undefined);
   const scenery = document.scenery(scene);
@@ -89,7 +93,8 @@ export function Ground() {
     else if (!canEdit) return;
     else if (right !== undefined && up !== undefined)
       (event.shiftKey ? resize : move)(chosen, picked, right, up, `${chosen} ${event.shiftKey}`);
-    else if (event.key === "Delete" || event.key === "Backspace") document.remove(chosen);
+    else if (event.key === "Delete" || event.key === "Backspace")
+      void attempt(() => deleteObject(handle, document, chosen));
     else if (event.key === "d" && (event.ctrlKey || event.metaKey)) choose(document.duplicate(chosen));
     else return;
     event.preventDefault();

@@ -1,5 +1,6 @@
 import { useEffect, useMemo, useState } from "react";
-import { restoreItem, useProject } from "../api/project";
+import { undelete, useProject } from "../api/project";
+import { HistoryLink } from "../history/HistoryLink";
 import type { ListEntry } from "../model/lists";
 import { entryActions } from "../project/entryActions";
 import { useDocumentHandle } from "../project/handle";
@@ -15,7 +16,6 @@ import { Icon } from "../ui/Icon";
 import { type Action, Menu } from "../ui/Menu";
 import { messageOf } from "../ui/words";
 import { useEditing } from "./context";
-import { HistoryLink } from "./HistoryLink";
 import { addUpload, deleteUpload, replaceUpload } from "./uploading";
 
 const AUDIO = ".wav,.mp3,.ogg,.m4a,.flac";
@@ -46,7 +46,9 @@ export function Media({ onClose }: { onClose(): void }) {
       {(["images", "sounds", "music"] as const).map((shelf) => (
         <Assets key={shelf} shelf={shelf} speaker={speaker} />
       ))}
-      <HistoryLink />
+      <div className="line-up">
+        <HistoryLink>History of the project</HistoryLink>
+      </div>
     </Dialog>
   );
 }
@@ -80,7 +82,7 @@ function Assets({ shelf, speaker }: { shelf: Shelf; speaker: Speaker }) {
   const actionsOf = (entry: ListEntry): (Action | false)[] => [
     hasUpload(missing_uploads, shelf, entry.id) && {
       label: "Bring the file back",
-      run: () => report(() => restoreItem(project, `uploads/${shelf}/${entry.id}`)),
+      run: () => report(() => undelete(project, `uploads/${shelf}/${entry.id}`)),
     },
     isListed(entry.id) && {
       label: "Use another file…",

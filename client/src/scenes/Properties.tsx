@@ -1,4 +1,5 @@
 import { useProject } from "../api/project";
+import { HistoryLink } from "../history/HistoryLink";
 import { entryActions } from "../project/entryActions";
 import { useDocumentHandle } from "../project/handle";
 import { Swatch } from "../stage/art/Canvas";
@@ -9,8 +10,8 @@ import { Menu } from "../ui/Menu";
 import { attempt } from "../ui/toast";
 import { Scripts, Whiteboard } from "./Behaviour";
 import { nameIn, titleOf, useEditing } from "./context";
+import { deleteObject } from "./deleting";
 import { ColorField, NumberField, TextField } from "./fields";
-import { HistoryLink } from "./HistoryLink";
 import { useLooks } from "./Library";
 import { type Fields, type Owner, prefabOf, prefabOwner, sceneOwner } from "./layout";
 import { Overridable, Overrides } from "./Overrides";
@@ -58,7 +59,7 @@ function Scene() {
       <small>
         Choose an object in the scene to {canEdit ? "change it, or to give it a script" : "see its scripts"}.
       </small>
-      <HistoryLink item={`scenes/${scene}`} />
+      <HistoryLink item={`scenes/${scene}`}>History of this scene</HistoryLink>
     </>
   );
 }
@@ -140,7 +141,7 @@ function ObjectFields({ owner }: { owner: Owner }) {
         </div>
         <Whiteboard owner={owner} />
       </fieldset>
-      {prefab && <HistoryLink item={`prefabs/${prefab.id}`} />}
+      {prefab && <HistoryLink item={`prefabs/${prefab.id}`}>History of this prefab</HistoryLink>}
     </>
   );
 }
@@ -162,6 +163,7 @@ function Problems({ owner }: { owner: Owner }) {
 
 function ObjectMenu({ uid }: { uid: string }) {
   const { document, choose } = useEditing();
+  const handle = useDocumentHandle();
   return (
     <Menu
       label="Object actions"
@@ -169,7 +171,7 @@ function ObjectMenu({ uid }: { uid: string }) {
         { label: "Duplicate", run: () => choose(document.duplicate(uid)) },
         { label: "Bring to the front", run: () => document.restack(uid, "front") },
         { label: "Send to the back", run: () => document.restack(uid, "back") },
-        { label: "Delete", danger: true, run: () => document.remove(uid) },
+        { label: "Delete", danger: true, run: () => deleteObject(handle, document, uid) },
       ]}
     />
   );

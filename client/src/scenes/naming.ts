@@ -1,8 +1,8 @@
 // Blocks find an object by the id of its name. Objects of different scenes may share one.
 
 import type { Gesture } from "../model/gesture";
-import { addEntry, deleteEntry, renameEntry } from "../model/listEdits";
-import type { ListEntry } from "../model/lists";
+import { addEntry, deleteEntry, renameEntry, restoreEntry } from "../model/listEdits";
+import { type ListEntry, readDeleted } from "../model/lists";
 import { FORMER_NAME, type Layout, text, write } from "./layout";
 
 const entryOf = (layout: Layout, id: unknown): ListEntry | undefined =>
@@ -20,11 +20,13 @@ function isShared(layout: Layout, uid: string, id: string, scenes = layout.lists
  */
 export function nameObject(gesture: Gesture, layout: Layout, uid: string, name: string): void {
   const own = layout.own(uid);
-  const known = layout.lists.objects.find((entry) => entry.name === name);
+  // A deleted name comes back with its id, which mends the blocks that use it.
+  const known = [...layout.lists.objects, ...readDeleted(layout.tree, "objects")].find((entry) => entry.name === name);
   const last = entryOf(layout, own.name ?? own[FORMER_NAME]);
   if (known && isShared(layout, uid, known.id, [text(own.scene)])) {
     throw new Error(`Another object in this scene is called “${name}”.`);
   }
+  if (known && !entryOf(layout, known.id)) restoreEntry(gesture, "objects", known.id);
   if (known && known.id === own.name) return;
   const keepsId = name !== "" && !known && last && !isShared(layout, uid, last.id);
   if (keepsId) renameEntry(gesture, "objects", last, name);

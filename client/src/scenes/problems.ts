@@ -2,7 +2,7 @@
 
 import { useQueries } from "@tanstack/react-query";
 import { $api } from "../api/client";
-import { restoreItem, useProject } from "../api/project";
+import { isSource, undelete, useProject } from "../api/project";
 import { inProject, LIVE } from "../api/queries";
 import type { ListEntry } from "../model/lists";
 import { MISSING_PICTURE, type Picture } from "../stage/art/paint";
@@ -29,7 +29,7 @@ function useSought(project: string, names: ListEntry[]): Map<string, boolean | u
     ),
   );
   const answers = useQueries({ queries }).map(({ data, failureCount }) =>
-    data || failureCount === 0 ? (data ?? []).some(({ item }) => /^(scripts|text)\//.test(item)) : undefined,
+    data || failureCount === 0 ? (data ?? []).some(({ item }) => isSource(item)) : undefined,
   );
   return new Map(ids.map((id, at) => [id, answers[at]]));
 }
@@ -47,7 +47,7 @@ export function useProblems(document: SceneDocument, scene: string, image: Pictu
   const restoring = (item: string): Action[] =>
     (deleted ?? [])
       .filter((other) => other.item === item)
-      .map(({ name }) => ({ label: `Restore “${name}”`, run: () => restoreItem(project.id, item) }));
+      .map(({ name }) => ({ label: `Restore “${name}”`, run: () => undelete(project.id, item) }));
 
   const clear = (label: string, owner: Owner, field: string): Action => ({
     label,

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { type ComponentProps, useState } from "react";
 import { Link } from "wouter";
 import { useHistoryState } from "wouter/use-browser-location";
-import { restoreItem, scriptPath, useProject, useVisitors } from "../../api/project";
+import { scriptPath, undelete, useProject, useVisitors } from "../../api/project";
 import { problemsQuery } from "../../api/queries";
 import { useUser } from "../../api/session";
 import { CommentCount } from "../../comments/CommentCount";
@@ -78,7 +78,7 @@ export function Scripts() {
         <Deleted
           title="Deleted scripts"
           items={project.deleted_scripts}
-          restore={(id) => restoreItem(project.id, `scripts/${id}`)}
+          restore={(id) => undelete(project.id, `scripts/${id}`)}
         />
       )}
     </>

@@ -53,7 +53,7 @@ export class Run {
   constructor(readonly options: RunOptions) {
     const draw = (): void => {
       this.refresh = requestAnimationFrame(draw);
-      if (this.buffer.advance(performance.now())) for (const repaint of this.painters) repaint();
+      if (this.advance()) for (const repaint of this.painters) repaint();
     };
     this.connect();
     draw();
@@ -86,6 +86,11 @@ export class Run {
     if (this.socket) Object.assign(this.socket, { onclose: null, onmessage: null }).close();
   }
 
+  /** The first frame comes before the status, which says where its sounds are. */
+  private advance(): boolean {
+    return this.status.get() !== undefined && this.buffer.advance(performance.now());
+  }
+
   private connect(): void {
     const { base, together = false, scene = "" } = this.options;
     const query = new URLSearchParams({ together: String(together), scene });
@@ -115,7 +120,7 @@ export class Run {
       this.number = report.number;
       this.buffer.receive(report, performance.now());
       // A hidden tab gets no screen refreshes, and its frames would pile up.
-      if (document.hidden) this.buffer.advance(performance.now());
+      if (document.hidden) this.advance();
     } else if (this.number !== undefined || report.number % 60 === 0) {
       // Between two servers a frame can get lost, and so can the answer to this.
       this.number = undefined;

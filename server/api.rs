@@ -84,19 +84,24 @@ pub fn router(services: &Services, page: Router) -> Router {
         .route("/openapi.json", get(([(header::CONTENT_TYPE, http::JSON)], Bytes::from(document()))))
         .fallback(async || Error::NotFound("such address in the API".to_owned()))
         .method_not_allowed_fallback(async || Error::WrongMethod)
-        .layer(from_fn_with_state(site.clone(), http::refuse_other_sites))
-        .layer(map_request_with_state(site.clone(), http::see_through_proxies))
-        .layer(from_fn_with_state(hub.clone(), operations::measure))
-        .layer(delivery::web_games())
-        .layer(default_header(header::CACHE_CONTROL, "no-store"));
+        // As one layer, since the router copies each layer, with all that is inside it, for every request.
+        .layer((
+            default_header(header::CACHE_CONTROL, "no-store"),
+            delivery::web_games(),
+            from_fn_with_state(hub.clone(), operations::measure),
+            map_request_with_state(site.clone(), http::see_through_proxies),
+            map_request_with_state(site.clone(), http::refuse_other_sites),
+        ));
     let worth_compressing = DefaultPredicate::new().and(NotForContentType::const_new(http::ZIP));
     Router::new()
         .nest("/api/v1", api)
         .merge(operations::probes(hub.clone()))
         .merge(page.layer(default_header(header::CONTENT_SECURITY_POLICY, PAGE_POLICY)))
-        .layer(default_header(header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
-        .layer(default_header(header::X_FRAME_OPTIONS, "DENY"))
-        .layer(CompressionLayer::new().quality(CompressionLevel::Precise(4)).compress_when(worth_compressing))
+        .layer((
+            CompressionLayer::new().quality(CompressionLevel::Precise(4)).compress_when(worth_compressing),
+            default_header(header::X_FRAME_OPTIONS, "DENY"),
+            default_header(header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        ))
 }
 
 fn default_header(name: header::HeaderName, value: &'static str) -> SetResponseHeaderLayer<HeaderValue> {

@@ -3,13 +3,13 @@
 use axum::extract::{FromRef, FromRequestParts};
 use axum::http::request::Parts;
 use serde::Deserialize;
+use sqlx::AnyExecutor;
 
 use super::{Caller, Login};
 use crate::platform::error::{Error, Result};
 use crate::platform::http::Path;
 use crate::platform::ids::{DocumentId, ProjectId, ScriptId, UserId, Version};
 use crate::platform::people::Role;
-use crate::platform::store::Store;
 use crate::realtime::{Holder, Hub};
 
 /// A member with at least the role `LEAST`, in the project that the path's `{project}` or `{script}` leads to.
@@ -45,7 +45,11 @@ impl Target {
     }
 
     /// With the caller's role. A build token counts as a viewer of its own project.
-    pub async fn find(&self, store: &Store, caller: &Caller) -> Result<(ProjectId, Version, Role)> {
+    pub async fn find(
+        &self,
+        database: impl AnyExecutor<'_>,
+        caller: &Caller,
+    ) -> Result<(ProjectId, Version, Role)> {
         let (user, build) = match caller {
             Caller::User(login) => (Some(&login.user.person.id), None),
             Caller::Build { project, .. } => (None, Some(project)),
@@ -62,7 +66,7 @@ impl Target {
             Error::NotFound(if self.project.is_some() { "such project" } else { "such script" }.to_owned())
         };
         let (project, version, role): (_, _, String) =
-            query.fetch_optional(&store.read).await?.ok_or_else(hidden)?;
+            query.fetch_optional(database).await?.ok_or_else(hidden)?;
         Ok((project, version, role.try_into()?))
     }
 }
@@ -90,9 +94,9 @@ where
     type Rejection = Error;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
-        let store = &Hub::from_ref(state).store;
-        let caller = Caller::find(store, &parts.headers).await?;
-        let (project, version, role) = Target::read(parts).await?.find(store, &caller).await?;
+        let mut connection = Hub::from_ref(state).store.read.acquire().await?;
+        let caller = Caller::find(&mut *connection, &parts.headers).await?;
+        let (project, version, role) = Target::read(parts).await?.find(&mut *connection, &caller).await?;
         let member = Self { login: caller.into_login()?, project, version, role };
         member.require(Role::ALL[LEAST])?;
         Ok(member)

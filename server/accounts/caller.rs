@@ -7,12 +7,12 @@ use axum::http::request::Parts;
 use axum_extra::extract::CookieJar;
 use axum_extra::headers::authorization::Bearer;
 use axum_extra::headers::{Authorization, HeaderMapExt};
-use sqlx::{FromRow, Row};
+use sqlx::{AnyExecutor, FromRow, Row};
 
 use super::User;
 use crate::platform::error::{Error, Result};
 use crate::platform::ids::{ProjectId, TokenId, hash};
-use crate::platform::store::{Store, now};
+use crate::platform::store::now;
 use crate::realtime::Hub;
 
 pub const SESSION_COOKIE: &str = "prose_session";
@@ -52,7 +52,7 @@ pub(super) fn secret(headers: &HeaderMap) -> Option<String> {
 }
 
 impl Caller {
-    pub(super) async fn find(store: &Store, headers: &HeaderMap) -> Result<Self> {
+    pub(super) async fn find(database: impl AnyExecutor<'_>, headers: &HeaderMap) -> Result<Self> {
         let secret = secret(headers).ok_or(Error::Unauthorized("Log in first, or send a token."))?;
         let row = sqlx::query(
             "SELECT t.id AS token_id, t.project_id, u.id, u.username, u.name, u.admin, u.kind
@@ -62,7 +62,7 @@ impl Caller {
         )
         .bind(hash(secret))
         .bind(now())
-        .fetch_optional(&store.read)
+        .fetch_optional(database)
         .await?
         .ok_or(Error::Unauthorized("This login or token is not valid any more. Log in again."))?;
         let token = row.try_get("token_id")?;
@@ -80,7 +80,7 @@ where
     type Rejection = Error;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
-        Caller::find(&Hub::from_ref(state).store, &parts.headers).await?.into_login()
+        Caller::find(&Hub::from_ref(state).store.read, &parts.headers).await?.into_login()
     }
 }
 

@@ -44,8 +44,9 @@ impl Gate {
     async fn admit(&self, parts: &mut Parts) -> Result<Fetcher> {
         let target = Target::read(parts).await?;
         let check = async {
-            let caller = Caller::find(&self.hub.store, &parts.headers).await?;
-            let (project, version, _) = target.find(&self.hub.store, &caller).await?;
+            let mut connection = self.hub.store.read.acquire().await?;
+            let caller = Caller::find(&mut *connection, &parts.headers).await?;
+            let (project, version, _) = target.find(&mut *connection, &caller).await?;
             let (token, person) = match caller {
                 Caller::User(login) => (login.token, Some(login.user.person)),
                 Caller::Build { token, .. } => (token, None),

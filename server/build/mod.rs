@@ -8,6 +8,7 @@ mod packed;
 mod parts;
 mod worker;
 
+use std::ops::Deref;
 use std::sync::Arc;
 
 pub use output::{Build, Compile, stored_errors};
@@ -25,20 +26,30 @@ use crate::versions::Versions;
 const CACHE_BYTES: u64 = 256 * 1024 * 1024;
 
 #[derive(Clone)]
-pub struct Builds {
+pub struct Builds(Arc<Shared>);
+
+pub struct Shared {
     pub hub: Hub,
     pub versions: Versions,
     /// The newest that this node has read of each project.
-    kept: Arc<SizedCache<ProjectId, Arc<Build>>>,
+    kept: SizedCache<ProjectId, Arc<Build>>,
     /// A project is built by one task at a time, so an older build never overwrites a newer one.
-    locks: Arc<ProjectLocks>,
+    locks: ProjectLocks,
+}
+
+impl Deref for Builds {
+    type Target = Shared;
+
+    fn deref(&self) -> &Shared {
+        &self.0
+    }
 }
 
 impl Builds {
     pub fn new(versions: Versions) -> Self {
         let hub = versions.hub.clone();
-        let locks = Arc::new(ProjectLocks::new("build", 8, &hub.store, &hub.bus));
-        Self { hub, versions, kept: Arc::new(sized_cache(CACHE_BYTES)), locks }
+        let locks = ProjectLocks::new("build", 8, &hub.store, &hub.bus);
+        Self(Arc::new(Shared { hub, versions, kept: sized_cache(CACHE_BYTES), locks }))
     }
 
     /// With all that was saved before the call.

@@ -50,11 +50,11 @@ struct Naming {
     existing: Option<Existing>,
 }
 
-/// What becomes of a file that has the name already.
+/// What becomes of an entry that has the name already.
 #[derive(Clone, Copy, PartialEq, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 enum Existing {
-    /// The default.
+    /// The default: it gets the new file.
     Replace,
     /// The new file gets a number after its name.
     Keep,
@@ -90,10 +90,8 @@ impl Naming {
         let (wanted, (_, kind)) = (clean_name(&self.name)?, shelf.list());
         let find =
             |name: &str| entries.all.iter().find(|entry| entry.name == name && entry.kind.as_deref() == kind);
-        let has_file =
-            |entry: &ListEntry| snapshot.catalog.get(&Item::Upload(shelf, entry.id.clone())).is_some();
         let name = match find(wanted) {
-            Some(entry) if self.existing != Some(Existing::Keep) || !has_file(entry) => {
+            Some(entry) if self.existing != Some(Existing::Keep) => {
                 return Ok(entry.clone());
             }
             Some(_) => numbered(wanted, MAX_ENTRY_CHARS, |name| find(name).is_none()),

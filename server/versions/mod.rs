@@ -14,6 +14,7 @@ mod restoring;
 mod rules;
 mod snapshot;
 
+use std::ops::Deref;
 use std::sync::Arc;
 
 use prose_lang::Script;
@@ -45,12 +46,14 @@ const TREE_CACHE_BYTES: u64 = 64 * 1024 * 1024;
 const MOST_VERSIONS_TO_FOLLOW: i64 = 1_000;
 
 #[derive(Clone)]
-pub struct Versions {
+pub struct Versions(Arc<Shared>);
+
+pub struct Shared {
     pub hub: Hub,
     documents: Documents,
     /// The newest that this node has read of each project.
-    snapshots: Arc<Cache<ProjectId, Arc<Snapshot>>>,
-    locks: Arc<ProjectLocks>,
+    snapshots: Cache<ProjectId, Arc<Snapshot>>,
+    locks: ProjectLocks,
 }
 
 /// Where snapshots read their documents.
@@ -61,15 +64,23 @@ struct Documents {
     trees: Arc<SizedCache<ScriptId, (i64, Arc<Script>)>>,
 }
 
+impl Deref for Versions {
+    type Target = Shared;
+
+    fn deref(&self) -> &Shared {
+        &self.0
+    }
+}
+
 impl Versions {
     pub fn new(rooms: Rooms) -> Self {
         let hub = rooms.hub.clone();
-        Self {
-            locks: Arc::new(ProjectLocks::new("change", 4, &hub.store, &hub.bus)),
-            snapshots: Arc::new(Cache::new(SNAPSHOTS_KEPT)),
+        Self(Arc::new(Shared {
+            locks: ProjectLocks::new("change", 4, &hub.store, &hub.bus),
+            snapshots: Cache::new(SNAPSHOTS_KEPT),
             documents: Documents { rooms, trees: Arc::new(sized_cache(TREE_CACHE_BYTES)) },
             hub,
-        }
+        }))
     }
 
     pub async fn newest(&self, project: &ProjectId) -> Result<Version> {

@@ -4,19 +4,13 @@ use std::sync::Arc;
 
 use axum::extract::{Request, State};
 use axum::http::header::{AUTHORIZATION, HOST, ORIGIN, UPGRADE};
-use axum::middleware::Next;
-use axum::response::Response;
 
 use super::Site;
 use crate::platform::error::{Error, Result};
 
 /// Browsers name the page's origin on every write and socket. A request that brings its own token
 /// is never authorised by the cookie, so it may come from anywhere.
-pub async fn refuse_other_sites(
-    State(own): State<Arc<Site>>,
-    request: Request,
-    next: Next,
-) -> Result<Response> {
+pub async fn refuse_other_sites(State(own): State<Arc<Site>>, request: Request) -> Result<Request> {
     let headers = request.headers();
     let acts = !request.method().is_safe() || headers.contains_key(UPGRADE);
     if let Some(origin) = headers.get(ORIGIN).filter(|_| acts && !headers.contains_key(AUTHORIZATION)) {
@@ -27,5 +21,5 @@ pub async fn refuse_other_sites(
             return Err(Error::Forbidden("This request came from another site's page.".to_owned()));
         }
     }
-    Ok(next.run(request).await)
+    Ok(request)
 }

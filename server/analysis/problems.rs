@@ -8,8 +8,7 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::index::FEW_SCRIPTS;
-use super::references::{self, MissingUpload};
-use super::{Analysis, Routes};
+use super::{Analysis, Routes, references};
 use crate::accounts::Viewer;
 use crate::platform::blocking_if;
 use crate::platform::error::Result;
@@ -66,15 +65,12 @@ async fn list_problems(
     let build = analysis.builds.of(&member).await?;
     let snapshot = &build.snapshot;
     let (inputs, document) = (snapshot.inputs().await?, snapshot.document().await?);
-    let missing = MissingUpload::all(snapshot).await?;
+    let hollow = references::hollow_entries(snapshot).await?;
     let of_source = |index: &Index, item: &Item| {
         let compile = build.compiles.get(item)?;
         let across = index.problems(&compile.facts, &inputs.registry, inputs.host.as_ref());
-        let uploads = missing.iter().flat_map(|MissingUpload { shelf, id }| {
-            let (list, _) = shelf.list();
-            compile.facts.missing_upload(list, id, document.name_of(list, id).unwrap_or(id))
-        });
-        let hints = across.into_iter().filter(|problem| !problem.is_error()).chain(uploads);
+        let hollow = hollow.iter().flat_map(|(list, id, hint)| compile.facts.mark_uses(*list, id, hint));
+        let hints = across.into_iter().filter(|problem| !problem.is_error()).chain(hollow);
         let diagnostics: Vec<_> = compile.diagnostics.iter().cloned().chain(hints).collect();
         (!diagnostics.is_empty()).then(|| (item.clone(), diagnostics))
     };

@@ -53,6 +53,25 @@ impl MissingUpload {
     }
 }
 
+/// The entries that are in the lists but stand for nothing now, each with the hint for a block that names it.
+pub(super) async fn hollow_entries(snapshot: &Snapshot) -> Result<Vec<(List, String, Diagnostic)>> {
+    let data = &snapshot.document().await?.data;
+    let uploads = MissingUpload::all(snapshot)
+        .await?
+        .into_iter()
+        .map(|MissingUpload { shelf, id }| (shelf.list().0, id));
+    let names = snapshot.document().await?.vacant_names.iter().map(|id| (List::Objects, id.clone()));
+    let hints = uploads.chain(names).filter_map(|(list, id)| {
+        let name = data.name_of(list, &id)?;
+        let hint = match list {
+            List::Objects => Target::vacant_name(name),
+            _ => Target::Entry(list, &id).missing(name, None),
+        };
+        Some((list, id, hint))
+    });
+    Ok(hints.collect())
+}
+
 /// Each scene with its objects, and each prefab as its one object, which has no uid.
 fn holders(document: &ProjectDocument) -> impl Iterator<Item = (Item, &[SceneObject])> {
     let ProjectDocument { data, layout, .. } = document;

@@ -119,6 +119,20 @@ async fn a_scene_comes_back_where_it_stood_and_with_its_script() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_block_is_marked_while_no_object_has_the_name_that_it_looks_for() {
+    let (team, _) = game().await;
+    team.owner.post(&team.at("/lists/objects"), json!({ "name": "Of the engine" })).await.expect(201);
+    for (script, id) in [("seek", "hero"), ("other", "of_the_engine")] {
+        team.put_script(script, doing("objects.exists", json!({ "1": id }))).await;
+    }
+    assert_eq!(problems(&team).await, [""; 0]);
+    team.owner.delete(&team.at("/lists/scenes/menu")).await.expect(204);
+    assert_eq!(problems(&team).await, ["seek missing-name b1"]);
+    bring_back(&team, "scenes/menu").await;
+    assert_eq!(problems(&team).await, [""; 0]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_new_upload_takes_the_place_of_no_other_picture() {
     let (team, _) = game().await;
     let second = upload(&team, "images?name=Dot&existing=keep", &format!("{GIF}2")).await;

@@ -2,10 +2,11 @@ import { createContext, use } from "react";
 import { $api } from "../api/client";
 import { useProject } from "../api/project";
 import { inProject, LIVE } from "../api/queries";
+import { text } from "../stage/art/figures";
 import type { Picture } from "../stage/art/paint";
 import { spriteOf } from "../stage/art/sprites";
 import type { SceneDocument } from "./document";
-import { type Owner, text } from "./layout";
+import type { Owner } from "./layout";
 import type { Problem } from "./problems";
 
 interface Editing {

@@ -2,18 +2,9 @@ import { TRASHED } from "../model/gesture";
 import type { History } from "../model/history";
 import { addEntry } from "../model/listEdits";
 import type { ProjectDocument } from "../project/document";
+import { text } from "../stage/art/figures";
 import type { Connection } from "../sync/connection";
-import {
-  addObjects,
-  type Fields,
-  FORMER_NAME,
-  Layout,
-  type Owner,
-  prefabOwner,
-  sceneOwner,
-  text,
-  write,
-} from "./layout";
+import { addObjects, type Fields, FORMER_NAME, Layout, type Owner, prefabOwner, sceneOwner, write } from "./layout";
 import { nameObject } from "./naming";
 
 /** The fields that are an object's alone, and never its prefab's. */

@@ -3,10 +3,11 @@ import type { Gesture } from "../model/gesture";
 import type { Scalar } from "../model/node";
 import type { ProjectData } from "../model/registry";
 import type { Tree } from "../model/tree";
+import { figureOf, sceneryOf } from "../stage/art/figures";
 import type { Figure, Scenery } from "../stage/art/paint";
 
 const OBJECT = "object";
-/** The id of the name that an object last gave up. Only the scene editor reads it. */
+/** The id of the name that an object last gave up. Blocks may still look for it. */
 export const FORMER_NAME = "former_name";
 /** The fields of a prefab that an object replaces by having its own. Its scripts only add to the prefab's. */
 const OVERRIDABLE = ["look", "color", "width", "height", "heading", "label", "solid", "hidden"];
@@ -18,11 +19,6 @@ export type Fields = Record<string, Scalar | undefined>;
 export const prefabOwner = (id: string): Owner => `prefab|${id}`;
 export const sceneOwner = (id: string): Owner => `scene|${id}`;
 export const prefabOf = (owner: Owner): string | undefined => /^prefab\|(.*)/.exec(owner)?.[1];
-
-export const text = (value: Scalar | undefined, usual = ""): string => (typeof value === "string" ? value : usual);
-const number = (value: Scalar | undefined, usual = 0): number => (Number.isFinite(value) ? Number(value) : usual);
-const side = (value: Scalar | undefined, usual: number, least: number): number =>
-  Math.min(Math.max(number(value, usual), least), 1000);
 
 export function write(gesture: Gesture, owner: Owner, fields: Fields): void {
   for (const [field, value] of Object.entries(fields)) gesture.writeValue(`${owner}|${field}`, value);
@@ -88,23 +84,11 @@ export class Layout {
   }
 
   scenery(scene: string): Scenery {
-    const { width, height, background } = this.own(sceneOwner(scene));
-    return { width: side(width, 24, 1), height: side(height, 18, 1), background: text(background) };
+    return sceneryOf(this.own(sceneOwner(scene)));
   }
 
   figure(owner: Owner): Figure {
-    const { x, y, heading, width, height, look, color, label, hidden, solid } = this.fields(owner);
-    const looks = {
-      look: text(look, "circle"),
-      color: text(color),
-      width: side(width, 1, 0.05),
-      height: side(height, 1, 0.05),
-      label: text(label),
-      speech: "",
-      hidden: hidden === true,
-      solid: solid === true,
-    };
-    return { looks, x: number(x), y: number(y), heading: number(heading) };
+    return figureOf(this.fields(owner));
   }
 
   /** The files that a project folder would have, by their paths. */

@@ -3,7 +3,8 @@
 import type { Gesture } from "../model/gesture";
 import { addEntry, deleteEntry, renameEntry, restoreEntry } from "../model/listEdits";
 import { type ListEntry, readDeleted } from "../model/lists";
-import { FORMER_NAME, type Layout, text, write } from "./layout";
+import { text } from "../stage/art/figures";
+import { FORMER_NAME, type Layout, write } from "./layout";
 
 const entryOf = (layout: Layout, id: unknown): ListEntry | undefined =>
   layout.lists.objects.find((entry) => entry.id === id);

@@ -5,11 +5,12 @@ import { $api } from "../api/client";
 import { isSource, undelete, useProject } from "../api/project";
 import { inProject, LIVE } from "../api/queries";
 import type { ListEntry } from "../model/lists";
+import { text } from "../stage/art/figures";
 import { MISSING_PICTURE, type Picture } from "../stage/art/paint";
 import type { Action } from "../ui/Menu";
 import { nameIn, useScriptFiles } from "./context";
 import type { SceneDocument } from "./document";
-import { FORMER_NAME, type Owner, prefabOwner, text } from "./layout";
+import { FORMER_NAME, type Owner, prefabOwner } from "./layout";
 import { lostName, renameEverywhere, soleName } from "./naming";
 
 export interface Problem {

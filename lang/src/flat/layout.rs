@@ -142,6 +142,12 @@ impl Flat {
         layout
     }
 
+    /// The ids of the names that objects have or once had, deleted objects included.
+    pub fn names_ever_given(&self) -> impl Iterator<Item = &str> {
+        let is_name = |key: &str| matches!(key.split_once('|'), Some((_, "name" | "former_name")));
+        self.values.iter().filter(move |(key, _)| is_name(key)).filter_map(|(_, id)| id.as_text())
+    }
+
     /// The smallest edit after which the lists read as `data`, and their scenes and prefabs as `layout`. Those that
     /// leave the lists keep what they hold.
     pub fn project_edits(&self, data: &ProjectData, layout: &Layout) -> Vec<Edit> {

@@ -32,6 +32,15 @@ impl Target<'_> {
         matches!(self, Self::Entry(List::Assets, look) if BUILT_IN_LOOKS.contains(&look))
     }
 
+    /// The hint for a block that looks for a name which no object has any more.
+    pub fn vacant_name(name: &str) -> Diagnostic {
+        Diagnostic::hint(
+            "missing-name",
+            format!("No object is called “{name}” any more, so this finds nothing."),
+        )
+        .advise("Give an object that name, or choose another.")
+    }
+
     /// The hint for an object or a prefab that refers to this while it is missing. `name` is what it was called.
     pub fn missing(self, name: &str, uid: Option<&str>) -> Diagnostic {
         let (code, message) = match self {
@@ -61,10 +70,10 @@ impl Facts {
         Some((uses.count, uses.places.first().and_then(|place| place.uid.as_deref())))
     }
 
-    /// A hint at each place that names an entry whose upload is missing.
-    pub fn missing_upload(&self, list: List, id: &str, name: &str) -> Vec<Diagnostic> {
+    /// The hint, at each place that names the entry.
+    pub fn mark_uses(&self, list: List, id: &str, hint: &Diagnostic) -> Vec<Diagnostic> {
         let places =
             self.entries.get(&list).and_then(|ids| ids.get(id)).into_iter().flat_map(|it| &it.places);
-        places.map(|place| place.locate(Target::Entry(list, id).missing(name, None))).collect()
+        places.map(|place| place.locate(hint.clone())).collect()
     }
 }

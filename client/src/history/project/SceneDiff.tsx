@@ -1,13 +1,14 @@
 import { type CSSProperties, useId, useMemo, useState } from "react";
 import { useProject } from "../../api/project";
 import { Canvas, Viewport } from "../../stage/art/Canvas";
+import { figureOf, sceneryOf } from "../../stage/art/figures";
 import type { Figure, Scenery } from "../../stage/art/paint";
 import { baseOf, imagesOf } from "../../stage/art/uploads";
 import { Sign } from "../Marked";
 import { Remarks } from "../Remarks";
 import type { Comparison, Pair } from "./queries";
 import { Sides } from "./Sides";
-import { describeScene, figureOf, type ObjectMark, sceneryOf } from "./scene";
+import { describeScene, type ObjectMark } from "./scene";
 
 type Side = NonNullable<Comparison<"scene">["after"]>;
 

@@ -2,7 +2,8 @@
 
 import type { Schemas } from "../../api/client";
 import type { Project } from "../../api/queries";
-import type { Figure, Scenery } from "../../stage/art/paint";
+import { figureOf, sceneryOf } from "../../stage/art/figures";
+import type { Figure } from "../../stage/art/paint";
 import { SPRITES } from "../../stage/art/sprites";
 import { distinct, type Remark, type Way } from "../words";
 
@@ -10,31 +11,6 @@ type Scene = Schemas["Scene"];
 type SceneObject = Schemas["SceneObject"];
 type Change = Schemas["ObjectChange"];
 type Lists = Project["data"];
-
-const length = (value: number | null | undefined, usual: number, least: number): number =>
-  Math.min(Math.max(value ?? usual, least), 1000);
-
-export const sceneryOf = ({ width, height, background }: Partial<Scene>): Scenery => ({
-  width: length(width, 24, 1),
-  height: length(height, 18, 1),
-  background: background ?? "",
-});
-
-export const figureOf = ({ x, y, heading, width, height, look, color, label, hidden, solid }: SceneObject): Figure => ({
-  looks: {
-    look: look ?? "circle",
-    color: color ?? "",
-    width: length(width, 1, 0.05),
-    height: length(height, 1, 0.05),
-    label: label ?? "",
-    speech: "",
-    hidden: hidden ?? false,
-    solid: solid ?? false,
-  },
-  x: x ?? 0,
-  y: y ?? 0,
-  heading: heading ?? 0,
-});
 
 /** What happened to one object, as it is drawn on the scene. */
 export interface ObjectMark {

@@ -42,7 +42,7 @@ impl Import {
         enlist(&mut new, &self.folder.data);
         blocking(|| ProjectDocument::check(&new.data, &new.layout))?;
         let ids = plan_scripts(patch, &old, &new, &differences).await?;
-        plan_document(patch, &old, &new, &ids).await?;
+        plan_document(patch, &new, &ids, self.overwrite).await?;
         blocking(|| plan_files(patch, old, new));
         patch.check()?;
         Ok(differences)
@@ -69,9 +69,17 @@ async fn plan_scripts(
     let renames = differences.iter().filter(|difference| difference.action == Action::Renamed);
     let old_keys: HashMap<_, _> =
         renames.filter_map(|it| key_of(&it.item).zip(key_of(it.from.as_ref()?))).collect();
-    let stored = patch.base.catalog.scripts().into_iter().zip(&old.scripts);
+    let base = patch.base.clone();
+    let stored = base.catalog.scripts().into_iter().zip(&old.scripts);
     let mut unclaimed: HashMap<_, _> =
         stored.map(|((id, _), old)| (script_name::key(&old.name), (id.clone(), old))).collect();
+    // One with the name of a deleted script is that script again, so objects that had it find it.
+    let mut removed: Vec<_> = base.catalog.removed().collect();
+    removed.sort_by_key(|row| row.version);
+    let removed: HashMap<_, _> = removed
+        .into_iter()
+        .filter_map(|row| Some((script_name::key(&row.file.name), (row.item.script()?, &row.file))))
+        .collect();
     let mut ids = Vec::new();
     for script in &new.scripts {
         let key = script_name::key(&script.name);
@@ -79,12 +87,19 @@ async fn plan_scripts(
             Error::OverLimit(why) => Error::OverLimit(format!("scripts/{}.json: {why}", script.name)),
             other => other,
         };
-        let Some((id, old)) = unclaimed.remove(old_keys.get(&key).unwrap_or(&key)) else {
-            ids.push(patch.add_script(&script.name, &script.script).map_err(too_large)?);
-            continue;
+        let (id, old) = match (unclaimed.remove(old_keys.get(&key).unwrap_or(&key)), removed.get(&key)) {
+            (Some((id, old)), _) => (id, Some(&old.script)),
+            (None, Some(&(id, file))) => {
+                patch.set(Item::Script(id.clone()), Some(file.clone()));
+                (id.clone(), None)
+            }
+            (None, None) => {
+                ids.push(patch.add_script(&script.name, &script.script).map_err(too_large)?);
+                continue;
+            }
         };
         patch.rename(Item::Script(id.clone()), &script.name);
-        if old.script != script.script {
+        if old != Some(&script.script) {
             patch.edit_script(&id, &script.script).await.map_err(too_large)?;
         }
         ids.push(id);
@@ -94,14 +109,24 @@ async fn plan_scripts(
     Ok(ids)
 }
 
-async fn plan_document(patch: &mut Patch, old: &Project, new: &Project, ids: &[ScriptId]) -> Result<()> {
+async fn plan_document(
+    patch: &mut Patch,
+    new: &Project,
+    ids: &[ScriptId],
+    overwrite: Overwrite,
+) -> Result<()> {
     let base = patch.base.clone();
-    let stored = || base.catalog.scripts().into_iter().map(|(id, file)| (&*file.name, id));
+    let stored = base.catalog.scripts().into_iter().map(|(id, file)| (&*file.name, id));
     // A scene that still has the old name of a renamed script keeps that script.
-    let names = stored().chain(new.scripts.iter().map(|script| &*script.name).zip(ids));
+    let names = stored.chain(new.scripts.iter().map(|script| &*script.name).zip(ids));
     let wanted = ProjectDocument::layout_by_id(&new.layout, names);
-    // What a folder does not show stays, such as an object's script that is deleted and may come back.
-    let shown = ProjectDocument::layout_by_id(&old.layout, stored());
+    // A folder does not show an object's deleted script, which stays for when it comes back.
+    let stays = |key: &str| {
+        let item = Item::Script(key.into());
+        overwrite != Overwrite::Everything && base.catalog.is_removed(&item) && patch.file(&item).is_none()
+    };
+    let old = base.document().await?;
+    let shown = old.layout.clone().with_scripts(|key| (!stays(key)).then(|| key.to_owned()));
     if (&old.data, &shown) == (&new.data, &wanted) {
         return Ok(());
     }

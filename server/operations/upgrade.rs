@@ -1,6 +1,6 @@
 //! Opens a database, and brings it up to this version's schema. It moves what the migrations cannot move in SQL.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::Context;
 use prose_lang::flat::{EntryKey, arrange};
@@ -58,14 +58,17 @@ pub async fn bring_to(store: &Store, schema: i64) -> anyhow::Result<()> {
 async fn begin_history(store: &Store, project: &ProjectId) -> Result<()> {
     let query = sqlx::query_as("SELECT name, data, host FROM projects WHERE id = $1").bind(project);
     let (name, data, host): (String, String, Option<String>) = query.fetch_one(&store.read).await?;
+    let older = older_files(store, project).await?;
     let draft = Draft::read(store, &project.document(), i64::MAX).await?;
-    let edits = list_edits(&draft.flat, serde_json::from_str(&data)?);
+    let edits = list_edits(&draft.flat, serde_json::from_str(&data)?, &older);
     let lists = draft.amend(None, &edits)?;
 
     let mut transaction = store.begin().await?;
     let (mut rows, host) = (file_rows(&mut transaction, project).await?, host.map(Blob::new));
     rows.push(added(Item::Name, File::named(&name)));
     rows.extend(host.iter().map(|host| added(Item::Host, File::named("host.json").holding(host))));
+    let present: HashSet<_> = rows.iter().map(|row| row.item.clone()).collect();
+    rows.extend(older.into_values().filter(|row| row.item.is_file() && !present.contains(&row.item)));
     blobs::write(store, &mut transaction, Vec::from_iter(host)).await?;
     Row::insert(&mut transaction, project, &rows).await?;
     if let Some(mut lists) = lists {
@@ -81,8 +84,34 @@ async fn begin_history(store: &Store, project: &ProjectId) -> Result<()> {
     Ok(transaction.commit().await?)
 }
 
+/// The last that was kept of each file, scene and prefab, as if it had been removed then.
+async fn older_files(store: &Store, project: &ProjectId) -> Result<HashMap<Item, Row>> {
+    let query = sqlx::query_as(
+        "SELECT f.path, f.replaced_at, f.hash, CAST(LENGTH(b.content) AS BIGINT)
+         FROM older_files f JOIN blobs b ON b.hash = f.hash WHERE f.project_id = $1 ORDER BY f.replaced_at",
+    );
+    let (files, mut rows): (Vec<(String, i64, String, i64)>, _) =
+        (query.bind(project).fetch_all(&store.read).await?, HashMap::new());
+    for (path, at, hash, bytes) in files {
+        let Some(item) = Item::at_path(&path) else { continue };
+        let name = match &item {
+            Item::Entry(_, id) => {
+                let listed: serde_json::Value = serde_json::from_slice(&blobs::read(store, &hash).await?)?;
+                listed["name"].as_str().unwrap_or(id).to_owned()
+            }
+            Item::Category(id) => id.clone(),
+            _ => path.split_once('/').map_or(&*path, |(_, name)| name).to_owned(),
+        };
+        // A category that comes back stands last.
+        let order_key = if matches!(item, Item::Category(_)) { "c000" } else { "" }.to_owned();
+        let file = File { name, order_key, hash: Some(hash), bytes, origin: None };
+        rows.insert(item.clone(), Row { at, action: Action::Removed, ..added(item, file) });
+    }
+    Ok(rows)
+}
+
 /// A deleted scene or prefab has left its content in the document, and gets a deleted entry to go with it.
-fn list_edits(flat: &Flat, mut data: ProjectData) -> Vec<Edit> {
+fn list_edits(flat: &Flat, mut data: ProjectData, older: &HashMap<Item, Row>) -> Vec<Edit> {
     let (layout, mut deletions) = (flat.layout(), Vec::new());
     for (list, ids) in [
         (List::Scenes, Vec::from_iter(layout.scenes.keys())),
@@ -90,7 +119,8 @@ fn list_edits(flat: &Flat, mut data: ProjectData) -> Vec<Edit> {
     ] {
         let mut entries = data.list(list);
         for id in ids.into_iter().filter(|id| data.name_of(list, id).is_none()) {
-            entries.push(ListEntry { id: id.clone(), name: id.clone(), kind: None });
+            let name = older.get(&Item::Entry(list, id.clone())).map_or(id, |row| &row.file.name);
+            entries.push(ListEntry { id: id.clone(), name: name.clone(), kind: None });
             deletions.push(EntryKey { list, field: "deleted", id }.write(Some(true.into())));
         }
         data.set_list(list, entries);

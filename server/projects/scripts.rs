@@ -175,7 +175,7 @@ async fn restore_script(
     Path((_, id)): Path<(ProjectId, ScriptId)>,
 ) -> Result<Json<NamedScript>> {
     let (mut change, item) = (versions.begin(&editor).await?, Item::Script(id.clone()));
-    if !change.base.catalog.removed().any(|row| row.item == item) {
+    if !change.base.catalog.is_removed(&item) {
         return Err(Error::NotFound("such deleted script".to_owned()));
     }
     change.bring_back(&item).await?;

@@ -4,7 +4,7 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
-use prose_lang::{Diagnostic, Source, script_name};
+use prose_lang::{Diagnostic, Flat, Source, script_name};
 use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
@@ -13,7 +13,7 @@ use super::Routes;
 use crate::accounts::{Editor, Viewer};
 use crate::platform::blocking;
 use crate::platform::error::{Error, Result};
-use crate::platform::http::{Conditions, File, Path, TEXT};
+use crate::platform::http::{Conditions, File, Input, Name, Path, TEXT};
 use crate::platform::ids::ProjectId;
 use crate::platform::limits::MAX_TEXT_FILE_BYTES;
 use crate::versions::{Inputs, Item, Versions};
@@ -21,7 +21,7 @@ use crate::versions::{Inputs, Item, Versions};
 pub fn routes() -> Routes {
     Routes::new()
         .routes(routes!(list_text_files))
-        .routes(routes!(get_text_file, put_text_file, delete_text_file))
+        .routes(routes!(get_text_file, put_text_file, rename_text_file, delete_text_file))
         .routes(routes!(check_text))
 }
 
@@ -105,6 +105,35 @@ async fn put_text_file(
     change.commit().await?;
     let status = if old.is_some() { StatusCode::OK } else { StatusCode::CREATED };
     Ok((status, Conditions::header(&tag), file.checked(&*base.inputs().await?)).into_response())
+}
+
+/// Renames a hand-written file. The objects that have it follow, in deleted scenes too. Honours `If-Match`.
+#[utoipa::path(patch, path = "/projects/{project}/text/{file}", request_body = Name, responses((status = 200, body = CheckedText)))]
+async fn rename_text_file(
+    State(versions): State<Versions>,
+    editor: Editor,
+    Path((_, name)): Path<(ProjectId, String)>,
+    conditions: Conditions,
+    Input(Name { name: new_name }): Input<Name>,
+) -> Result<Json<CheckedText>> {
+    let mut change = versions.begin(&editor).await?;
+    let base = change.base.clone();
+    let (item, old) = base.catalog.find_text(&name).ok_or_else(|| missing(&name))?;
+    conditions.check(&name, Some(old.tag()))?;
+    let new = TextFile::new(new_name.trim(), &base.text(old).await?)?;
+    if let Some((_, other)) = base.catalog.find_text(&new.name).filter(|(other, _)| *other != item) {
+        return Err(Error::Conflict(format!("The project already has a file called “{}”.", other.name)));
+    }
+    change.remove(item.clone());
+    change.put_text(&new.name, new.text.clone());
+    let follow = |flat: &Flat| {
+        let renamed =
+            flat.layout().with_scripts(|key| Some(if key == old.name { &new.name } else { key }.to_owned()));
+        Ok(flat.layout_edits(&flat.layout(), &renamed))
+    };
+    change.edit_document(follow).await?;
+    change.commit().await?;
+    Ok(new.checked(&*base.inputs().await?))
 }
 
 /// Deletes a hand-written file, which can be restored. Honours `If-Match`.

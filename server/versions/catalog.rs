@@ -182,6 +182,10 @@ impl Catalog {
         self.rows().filter(|row| row.action == Action::Removed)
     }
 
+    pub fn is_removed(&self, item: &Item) -> bool {
+        self.row(item).is_some_and(|row| row.action == Action::Removed)
+    }
+
     pub(super) fn holder_of(&self, name_key: &str) -> Option<&Item> {
         self.by_name.get(name_key)
     }

@@ -6,7 +6,7 @@ use prose_lang::{List, ListEntry};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Action, Item, Patch, ProjectDocument, Snapshot};
+use super::{Action, Item, ProjectDocument, Snapshot};
 use crate::platform::blocking;
 use crate::platform::error::Result;
 
@@ -53,7 +53,7 @@ impl Snapshot {
 }
 
 impl ProjectDocument {
-    fn differences(&self, new: &Self) -> Vec<(Item, Action)> {
+    pub(super) fn differences(&self, new: &Self) -> Vec<(Item, Action)> {
         let mut found = Vec::new();
         for list in List::ALL {
             let (before, after) = (self.data.list(list), new.data.list(list));
@@ -75,30 +75,5 @@ impl ProjectDocument {
             found.extend(old_order.ne(new_order).then_some((Item::List(list), Action::Moved)));
         }
         found
-    }
-}
-
-impl Patch {
-    /// The name of something that both the patch and someone else, on the way to `now`, have changed.
-    pub async fn contested_in(&self, now: &Snapshot) -> Result<Option<String>> {
-        if self.base.version == now.version {
-            return Ok(None);
-        }
-        let mut touched: BTreeSet<_> = self.files.keys().cloned().collect();
-        for (document, (edits, _)) in &self.amendments {
-            if *document == self.base.project.document() {
-                let (mut flat, old) = (self.base.flat(document).await?, self.base.document().await?);
-                flat.apply(edits.iter().cloned());
-                touched.extend(
-                    blocking(|| old.differences(&ProjectDocument::of(&flat)))
-                        .into_iter()
-                        .map(|(item, _)| item),
-                );
-            } else {
-                touched.insert(Item::Script(document.as_ref().into()));
-            }
-        }
-        let mut theirs = self.base.differences(now).await?.into_iter();
-        Ok(theirs.find(|difference| touched.contains(&difference.item)).map(|difference| difference.name))
     }
 }

@@ -53,6 +53,16 @@ impl Item {
         self == whole || matches!((self, whole), (Self::Entry(own, _), Self::List(list)) if own == list)
     }
 
+    /// For a path in a project folder, but for a block script's, or else `scenes/ID` or `prefabs/ID`.
+    pub fn at_path(path: &str) -> Option<Self> {
+        let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
+        match path.split_once('/').map(|(folder, _)| folder) {
+            None | Some("blocks") => Self::parse(stem),
+            Some(folder) if AssetKind::named(folder).is_some() => Self::parse(&format!("uploads/{stem}")),
+            Some(_) => Self::parse(path),
+        }
+    }
+
     fn parse(text: &str) -> Option<Self> {
         Some(match text.split_once('/') {
             None if text == "name" => Self::Name,

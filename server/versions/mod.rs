@@ -10,6 +10,7 @@ mod erasure;
 mod inputs;
 mod item;
 mod patch;
+mod rebasing;
 mod restoring;
 mod rules;
 mod snapshot;

@@ -162,44 +162,4 @@ impl Patch {
     pub async fn edit_document(&mut self, plan: impl FnOnce(&Flat) -> Result<Vec<Edit>>) -> Result<()> {
         self.edit(&self.base.project.document(), plan).await
     }
-
-    /// Takes in a patch of an earlier version. Whatever someone has changed since stays as they left it.
-    pub async fn adopt(&mut self, earlier: Self) -> Result<()> {
-        if earlier.base.version == self.base.version {
-            *self = earlier;
-            return Ok(());
-        }
-        let (then, now) = (earlier.base, self.base.clone());
-        let is_edited = |document: &DocumentId| then.position(document) != now.position(document);
-        for (item, wanted) in earlier.files {
-            let merged = match (then.catalog.get(&item), now.catalog.get(&item), wanted) {
-                (Some(then), Some(now), Some(wanted)) => Some(merge(then, now, wanted)),
-                (_, _, None) if item.script().is_some_and(|script| is_edited(&script.document())) => continue,
-                (then, now, wanted) if then == now => wanted,
-                _ => continue,
-            };
-            self.set(item, merged);
-        }
-        for (document, (mut edits, _)) in earlier.amendments {
-            let is_there = self.file(&Item::Script(document.as_ref().into())).is_some();
-            if is_there || document == now.project.document() {
-                let old = then.flat(&document).await?;
-                let keep_uncontested = |flat: &Flat| {
-                    edits.retain(|edit| flat.agrees_with(&old, edit));
-                    Ok(edits)
-                };
-                self.edit(&document, keep_uncontested).await?;
-            }
-        }
-        self.blobs.extend(earlier.blobs);
-        self.seeds.extend(earlier.seeds);
-        Ok(())
-    }
-}
-
-/// A file's place and the rest of it are changed apart.
-fn merge(then: &File, now: &File, wanted: File) -> File {
-    let order_key = if then.order_key == now.order_key { &wanted.order_key } else { &now.order_key }.clone();
-    let is_untouched = (&then.name, &then.hash) == (&now.name, &now.hash);
-    File { order_key, ..if is_untouched { wanted } else { now.clone() } }
 }

@@ -3,11 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use prose_lang::flat::EntryKey;
+use prose_lang::limits::MAX_ENTRY_CHARS;
 use prose_lang::{Edit, Flat, List};
 
 use super::rules::evades_palette;
 use super::{Item, Patch, ProjectDocument, Snapshot};
 use crate::platform::error::{Error, Result};
+use crate::platform::http::numbered;
 
 impl Patch {
     /// The whole project, or with `only`, those items.
@@ -56,9 +58,7 @@ impl Patch {
         row.into_iter().for_each(|row| self.set(item.clone(), Some(row.file.clone())));
         self.settle_names();
         match entry {
-            Some((list, id)) => {
-                self.edit_document(|flat| Ok(undelete(flat, list, id).into_iter().collect())).await
-            }
+            Some((list, id)) => self.edit_document(|flat| Ok(undelete(flat, list, id))).await,
             None => Ok(()),
         }
     }
@@ -78,16 +78,23 @@ fn entry_of(item: &Item) -> Option<(List, &str)> {
     }
 }
 
-fn undelete(flat: &Flat, list: List, id: &str) -> Option<Edit> {
-    let edit = EntryKey { list, field: "deleted", id }.write(None);
-    (!flat.agrees_with(&Flat::default(), &edit)).then_some(edit)
+/// It gets a number after its name if another entry has taken that.
+fn undelete(flat: &Flat, list: List, id: &str) -> Vec<Edit> {
+    let Some(entry) = flat.deleted_entries().list(list).into_iter().find(|entry| entry.id == id) else {
+        return Vec::new();
+    };
+    let others = flat.lists().list(list);
+    let is_free = |name: &str| others.iter().all(|other| (&*other.name, &other.kind) != (name, &entry.kind));
+    let name = (!is_free(&entry.name)).then(|| numbered(&entry.name, MAX_ENTRY_CHARS, is_free));
+    let renaming = name.map(|name| EntryKey { list, field: "name", id }.write(Some(name.into())));
+    renaming.into_iter().chain([EntryKey { list, field: "deleted", id }.write(None)]).collect()
 }
 
 /// The edits that make these lists and entries what they are in `old`.
 fn entry_edits(flat: &Flat, old: &ProjectDocument, items: &[Item]) -> Vec<Edit> {
     // Undeleting first lets each entry find the place where it stood.
     let returning = items.iter().filter_map(entry_of).filter(|(list, id)| old.entry(*list, id).is_some());
-    let mut edits: Vec<_> = returning.filter_map(|(list, id)| undelete(flat, list, id)).collect();
+    let mut edits: Vec<_> = returning.flat_map(|(list, id)| undelete(flat, list, id)).collect();
     let mut flat = flat.clone();
     flat.apply(edits.clone());
 

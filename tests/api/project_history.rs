@@ -135,6 +135,16 @@ async fn each_change_stands_under_its_own_author() {
         who.map(|at| credits.pointer(at).unwrap()["username"].clone()),
         ["owner", "editor", "owner", "editor", "editor"]
     );
+    let of_all = read(&team, &format!("/compare/item?from={}&to={to}&item=scenes/cave", from - 1)).await;
+    let added = &of_all["objects"][1];
+    assert_eq!(
+        (&added["author"]["username"], added["fields"].as_array().unwrap().len()),
+        (&json!("owner"), 1)
+    );
+    assert_eq!(
+        (&added["fields"][0]["field"], &added["fields"][0]["author"]["username"]),
+        (&json!("color"), &json!("editor"))
+    );
     let objects = compare("scenes/cave").await["objects"].take();
     let fields = ["/0/fields/0", "/1/fields/0", "/1/fields/1"].map(|at| objects.pointer(at).unwrap());
     assert_eq!(
@@ -164,7 +174,10 @@ async fn going_back_keeps_what_others_have_done_since_one_looked() {
         let names: Vec<_> = project["scripts"].as_array().unwrap().iter().map(|it| &it["name"]).collect();
         json!([project["name"], names, team.tree("a").await["sentences"][0]["then"][0]["inputs"]])
     };
-    let step = restore(json!({ "seen": seen })).await.expect(200).json()["version"].take();
+    let mut restored = restore(json!({ "seen": seen })).await.expect(200).json();
+    let (step, kept) = (restored["version"].take(), restored["kept"].as_array_mut().unwrap());
+    kept.sort_by_key(Value::to_string);
+    assert_eq!(kept, &["a", "busy"]);
     assert_eq!(state().await, json!(["Renamed", ["a", "busy", "later"], { "1": "lives", "2": 5 }]));
     assert_eq!(restore(json!({ "seen": seen })).await.json()["version"], Value::Null);
     restore(json!({ "items": ["name"] })).await.expect(403);
@@ -181,6 +194,32 @@ async fn going_back_keeps_what_others_have_done_since_one_looked() {
     assert_eq!(undo(&step).await.json()["version"], Value::Null);
     undo(&json!(1)).await.expect(409);
     undo(&json!(999)).await.expect(404);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_undo_deletes_nothing_that_someone_has_worked_in_since() {
+    let team = Team::start().await;
+    let (owner, editor) = (&team.owner, &team.member("editor").await);
+    let undo =
+        async |version| owner.post(&team.at(&format!("/versions/{version}/undo")), json!({})).await.json();
+    let nothing_but = |name| json!({ "version": null, "kept": [name] });
+
+    owner.post(&team.at("/lists/scenes"), json!({ "name": "Cave" })).await.expect(201);
+    let scene = team.version().await;
+    write(editor, &team.project, &OBJECT).await;
+    assert_eq!(undo(scene).await, nothing_but("Cave"));
+
+    owner.send(Method::POST, &team.at("/uploads/sounds?name=Ding"), "OggS").await.expect(201);
+    let upload = team.version().await;
+    editor.send(Method::POST, &team.at("/uploads/sounds?name=Ding"), "OggS2").await.expect(201);
+    assert_eq!(undo(upload).await, nothing_but("Ding"));
+
+    let script = team.put_script("a", json!({ "sentences": [] })).await;
+    team.put_script("a", saying("hi")).await;
+    let sentence = team.version().await;
+    write(editor, &script, &[("values", "b1|1", "mine")]).await;
+    assert_eq!(undo(sentence).await, nothing_but("a"));
+    assert_eq!(team.tree("a").await, saying("mine"));
 }
 
 #[tokio::test(flavor = "multi_thread")]

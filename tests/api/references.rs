@@ -102,7 +102,7 @@ async fn a_scene_comes_back_where_it_stood_and_with_its_script() {
     let again = team.owner.post(&team.at("/lists/scenes"), json!({ "name": "Menu" })).await;
     assert_eq!(again.text_at("/id"), "menu_2");
     bring_back(&team, "scenes/menu").await;
-    assert_eq!(problems(&team).await, ["Menu missing-script h"]);
+    assert_eq!(problems(&team).await, ["Menu 2 missing-script h"]);
     bring_back(&team, &format!("scripts/{script}")).await;
 
     let folder = Folder::pulled(&team);
@@ -116,6 +116,38 @@ async fn a_scene_comes_back_where_it_stood_and_with_its_script() {
         (&manifest["scripts"], &scene["objects"][2]["scripts"]),
         (&json!(["run", "ring"]), &json!(["run"]))
     );
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_backup_that_is_imported_leaves_nothing_dangling() {
+    for last_name in ["walk", "run"] {
+        let (team, script) = game().await;
+        let backup = team.owner.get(&team.at("/folder")).await.body;
+        team.owner.patch(&format!("/scripts/{script}"), json!({ "name": last_name })).await.expect(200);
+        team.owner.delete(&format!("/scripts/{script}")).await.expect(204);
+        team.owner.send(Method::POST, &team.at("/folder?overwrite=everything"), backup).await.expect(200);
+        assert_eq!(problems(&team).await, [""; 0]);
+        let project = team.owner.get(&team.project).await.json();
+        assert_eq!(project["scripts"][0]["id"] == script, last_name == "walk");
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn objects_follow_a_renamed_file_in_one_version() {
+    let (team, _) = game().await;
+    let folder = Folder::pulled(&team);
+    folder.write("text/r.prose", "sentence A: { }");
+    folder.write("text/other.prose", "sentence B: { }");
+    folder.write("prefabs.json", json!({ "wall": { "scripts": ["r.prose"] } }));
+    folder.ok("push");
+    let before = team.version().await;
+    for (name, status) in [("OTHER.prose", 409), ("other.prose", 409), ("r.txt", 422), ("R.prose", 200)] {
+        team.owner.patch(&team.at("/text/r.prose"), json!({ "name": name })).await.expect(status);
+    }
+    assert_eq!(team.version().await, before + 1);
+    let folder = Folder::pulled(&team);
+    assert!(folder.read("prefabs.json").contains("R.prose") && folder.read("text/R.prose").contains("A:"));
+    assert_eq!(problems(&team).await, [""; 0]);
 }
 
 #[tokio::test(flavor = "multi_thread")]

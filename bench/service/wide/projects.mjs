@@ -29,6 +29,7 @@ async function tourContents(tour, round) {
   await written.call(`POST ${P}/text/{file}/check`, "R > B;");
   await written.call(`PUT ${P}/text/{file}`, "R > B;");
   await written.get(`${P}/text`, `${P}/text/{file}`);
+  await written.call(`PATCH ${P}/text/{file}`, { name: "Rules.stuck" });
   await written.call(`DELETE ${P}/text/{file}`);
   [{ id: params.id }] = await tour.call(`GET ${P}/earlier-files`);
   await tour.call(`POST ${P}/earlier-files/{id}/restore`);

@@ -1572,7 +1572,8 @@ export interface paths {
         delete: operations["delete_text_file"];
         options?: never;
         head?: never;
-        patch?: never;
+        /** Renames a hand-written file. The objects that have it follow, in deleted scenes too. Honours `If-Match`. */
+        patch: operations["rename_text_file"];
         trace?: never;
     };
     "/projects/{project}/text/{file}/check": {
@@ -2441,6 +2442,11 @@ export interface components {
             /** @description Whether it runs its last good version. One that has never compiled does nothing. */
             runs: boolean;
         };
+        BroughtBack: {
+            /** @description It has a number after it if another has taken the old one. */
+            name: string;
+            version: components["schemas"]["Version"] | null;
+        };
         Bundle: {
             data: components["schemas"]["ProjectData"];
             /** Format: int32 */
@@ -3058,12 +3064,15 @@ export interface components {
             token: string;
         };
         NewVersion: {
+            /** @description The names of the items that were left wholly or partly as they are, because someone has changed them since. */
+            kept: string[];
             version: components["schemas"]["Version"] | null;
         };
         ObjectChange: {
             /** @description One that is `moved` stands in front of or behind others now. */
             action: components["schemas"]["ItemAction"];
             author?: components["schemas"]["Author"] | null;
+            /** @description Of one that was added, only those that someone else set. */
             fields: components["schemas"]["FieldChange"][];
             title: string;
             /** @description Empty for the scene itself. */
@@ -5819,7 +5828,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["NewVersion"];
+                    "application/json": components["schemas"]["BroughtBack"];
                 };
             };
             /** @description What went wrong */
@@ -7168,6 +7177,41 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    rename_text_file: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                file: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Name"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CheckedText"];
+                };
             };
             /** @description What went wrong */
             default: {

@@ -7,6 +7,7 @@ mod layout;
 mod lists;
 mod merge;
 mod order;
+mod rebase;
 mod tree;
 
 use foldhash::HashMap;
@@ -92,17 +93,6 @@ impl Flat {
     /// The edit that makes the change from `base` to `script`, and keeps all that others have done since `base`.
     pub fn merge(&self, base: &Script, script: Script, seed: u64) -> Vec<Edit> {
         merge::merge(&tree::Tree::new(self), base, script, seed)
-    }
-
-    /// Whether both have the same under the key that the edit writes.
-    pub fn agrees_with(&self, other: &Self, edit: &Edit) -> bool {
-        match edit {
-            Edit::SetKind { id, .. } => self.kinds.get(id) == other.kinds.get(id),
-            Edit::SetPlace { id, .. } => self.places.get(id) == other.places.get(id),
-            Edit::SetValue { key, .. } | Edit::RemoveValue { key } => {
-                self.values.get(key) == other.values.get(key)
-            }
-        }
     }
 
     pub fn apply(&mut self, edits: impl IntoIterator<Item = Edit>) {

@@ -13,7 +13,7 @@ use crate::platform::store::{self, Store};
 const IDS_IN_A_STATEMENT: usize = 100;
 
 /// Null for an account that has been erased.
-#[derive(Clone, Serialize, ToSchema)]
+#[derive(Clone, PartialEq, Serialize, ToSchema)]
 pub struct Author(Option<Person>);
 
 pub struct Authors(HashMap<String, Person>);

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use prose_lang::layout::{AssetKind, Layout, Upload};
+use prose_lang::layout::{Layout, Upload};
 use prose_lang::{List, ListEntry, Written};
 use serde::{Deserialize, Serialize};
 use sqlx::FromRow;
@@ -172,19 +172,20 @@ struct Listed {
 }
 
 async fn put_older(patch: &mut Patch, path: &str, content: Vec<u8>) -> Result<()> {
-    let (folder, file) = path.split_once('/').unwrap_or(("", path));
-    let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
     let text = || prose_lang::decode(&content).map_err(Error::in_file(path));
-    match (folder, AssetKind::named(folder), List::named(folder)) {
-        (_, Some(kind), _) => {
-            drop(patch.put_upload(kind, stem, Upload::read(kind, content).map_err(Error::Invalid)?))
+    match Item::at_path(path) {
+        Some(Item::Upload(kind, id)) => {
+            drop(patch.put_upload(kind, &id, Upload::read(kind, content).map_err(Error::Invalid)?))
         }
-        (_, _, Some(list)) => put_older_entry(patch, list, file, serde_json::from_slice(&content)?).await?,
-        ("blocks", ..) => {
-            drop(patch.put_category(Written { value: parse_category(stem, &text()?)?, text: text()? }))
+        Some(Item::Entry(list, id)) => {
+            put_older_entry(patch, list, &id, serde_json::from_slice(&content)?).await?
         }
-        ("text", ..) => drop(patch.put_text(file, text()?)),
-        _ => drop(patch.put_host(text()?)),
+        Some(Item::Category(id)) => {
+            drop(patch.put_category(Written { value: parse_category(&id, &text()?)?, text: text()? }))
+        }
+        Some(Item::Text(name)) => drop(patch.put_text(&name, text()?)),
+        Some(Item::Host) => drop(patch.put_host(text()?)),
+        _ => return Err(Error::NotFound(format!("place for “{path}” in a project"))),
     }
     Ok(())
 }

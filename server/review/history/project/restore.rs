@@ -45,6 +45,17 @@ struct NewVersion {
     /// `null` if there was nothing to change.
     #[schema(required)]
     version: Option<Version>,
+    /// The names of the items that were left wholly or partly as they are, because someone has changed them since.
+    kept: Vec<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct BroughtBack {
+    /// `null` if it was not deleted.
+    #[schema(required)]
+    version: Option<Version>,
+    /// It has a number after it if another has taken the old one.
+    name: String,
 }
 
 /// Makes the change that leads from the version `from` back to `to`, wherever nobody has changed anything since `from`.
@@ -63,7 +74,9 @@ async fn go_back(
     patch.restore(&old, only).await?;
 
     let mut change = versions.begin(editor).await?;
-    change.adopt(patch).await?;
+    let (kept, now) = (change.adopt(patch).await?, change.base.clone());
+    let document = now.document().await?;
+    let kept = kept.iter().map(|item| now.name_of(item, document)).collect();
     if editor.role < Role::Owner {
         if only.is_some_and(|items| items.contains(&Item::Name)) {
             editor.require(Role::Owner)?;
@@ -76,7 +89,7 @@ async fn go_back(
     }
     change.settle_names();
     let source = if cause == Cause::Undo { from } else { to };
-    Ok(Json(NewVersion { version: change.commit_as(cause, Some(source)).await? }))
+    Ok(Json(NewVersion { version: change.commit_as(cause, Some(source)).await?, kept }))
 }
 
 /// Makes the project, or some of its items, what they were at a version. The project's name follows only for an owner,
@@ -119,13 +132,15 @@ async fn list_deleted(State(versions): State<Versions>, member: Viewer) -> Resul
 }
 
 /// Brings back a deleted item, as it last was and where it stood.
-#[utoipa::path(post, path = "/projects/{project}/deleted", request_body = Which, responses((status = 200, body = NewVersion)))]
+#[utoipa::path(post, path = "/projects/{project}/deleted", request_body = Which, responses((status = 200, body = BroughtBack)))]
 async fn bring_back(
     State(versions): State<Versions>,
     editor: Editor,
     Input(Which { item }): Input<Which>,
-) -> Result<Json<NewVersion>> {
+) -> Result<Json<BroughtBack>> {
     let mut change = versions.begin(&editor).await?;
     change.bring_back(&item).await?;
-    Ok(Json(NewVersion { version: change.commit_as(Cause::Restore, None).await? }))
+    let version = change.commit_as(Cause::Restore, None).await?;
+    let now = versions.current(&editor.project).await?;
+    Ok(Json(BroughtBack { version, name: now.name_of(&item, now.document().await?) }))
 }

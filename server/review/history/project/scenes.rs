@@ -42,6 +42,7 @@ struct ObjectChange {
     title: String,
     /// One that is `moved` stands in front of or behind others now.
     action: Action,
+    /// Of one that was added, only those that someone else set.
     fields: Vec<FieldChange>,
     /// Who added, removed or moved it. Authors are known for versions that are not far apart.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -117,7 +118,15 @@ impl Comparer<'_> {
         let moved: HashSet<_> = arrange(&old_keys).into_iter().map(|(at, _)| at).collect();
         for (at, object) in new.iter().enumerate() {
             changes.extend(match earlier.remove(&object.uid) {
-                None => Some(self.change(object, Action::Added, Vec::new())),
+                None => {
+                    let mut added = self.change(
+                        object,
+                        Action::Added,
+                        self.fields(&object.uid, &SceneObject::default(), object),
+                    );
+                    added.fields.retain(|field| field.author.is_some() && field.author != added.author);
+                    Some(added)
+                }
                 Some((old, _)) if old == object && !moved.contains(&at) => None,
                 Some((old, _)) => {
                     let action = if moved.contains(&at) { Action::Moved } else { Action::Changed };

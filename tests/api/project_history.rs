@@ -174,10 +174,9 @@ async fn going_back_keeps_what_others_have_done_since_one_looked() {
         let names: Vec<_> = project["scripts"].as_array().unwrap().iter().map(|it| &it["name"]).collect();
         json!([project["name"], names, team.tree("a").await["sentences"][0]["then"][0]["inputs"]])
     };
-    let mut restored = restore(json!({ "seen": seen })).await.expect(200).json();
-    let (step, kept) = (restored["version"].take(), restored["kept"].as_array_mut().unwrap());
-    kept.sort_by_key(Value::to_string);
-    assert_eq!(kept, &["a", "busy"]);
+    let restored = restore(json!({ "seen": seen })).await.expect(200).json();
+    let step = restored["version"].clone();
+    assert_eq!(restored["kept"], json!(["a", "busy"]));
     assert_eq!(state().await, json!(["Renamed", ["a", "busy", "later"], { "1": "lives", "2": 5 }]));
     assert_eq!(restore(json!({ "seen": seen })).await.json()["version"], Value::Null);
     restore(json!({ "items": ["name"] })).await.expect(403);

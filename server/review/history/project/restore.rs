@@ -1,6 +1,7 @@
 //! Going back: restoring a version or some of it, undoing one, and bringing back what is deleted. Each is one new version.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use axum::Json;
 use axum::extract::State;
@@ -46,7 +47,7 @@ struct NewVersion {
     #[schema(required)]
     version: Option<Version>,
     /// The names of the items that were left wholly or partly as they are, because someone has changed them since.
-    kept: Vec<String>,
+    kept: BTreeSet<String>,
 }
 
 #[derive(Serialize, ToSchema)]

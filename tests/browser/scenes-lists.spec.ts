@@ -101,6 +101,27 @@ test("list edits made offline outlive the tab, and merge with another's", async 
   expect(await listed(ada, home, "sounds")).not.toContain("Zap");
 });
 
+test("two people who duplicate a scene while apart get a scene each", async ({ logIn }) => {
+  const [ada, ben] = [await logIn("Ada"), await logIn("Ben")];
+  const { project, home } = await copyExample(ada, "starter");
+  await ada.share(project, ben);
+  for (const user of [ada, ben]) await openScenes(user, home);
+  const count = await objectsOf(ada.page).count();
+  await goOffline(ben);
+  for (const { page } of [ada, ben]) {
+    await choose(page, "Actions for Room", "Duplicate");
+    await answer(page, "Create scene");
+  }
+  await ben.context.setOffline(false);
+  for (const { page } of [ada, ben]) {
+    await expect(link(page, "Room 2")).toHaveCount(2);
+    await expect(objectsOf(page)).toHaveCount(count);
+    await saved(page);
+  }
+  const ids = (await read(ada, home)).data.scenes.map(({ id }) => id);
+  expect(ids.sort()).toEqual(["room", "room_2", expect.stringMatching(/^room_2_\w{4}$/)]);
+});
+
 test("the only scene has a way back, by Ctrl+Z and after a reload", async ({ logIn }) => {
   const owner = await logIn("Owner");
   const { page } = owner;
@@ -168,11 +189,12 @@ test("an object's name can be cleared, retyped and given offline, and is its own
   expect(await listed(owner, home, "objects")).toEqual(["Ben", "Oak"]);
 
   // A name that was taken back has the same id when it is typed again.
+  const oak = (await read(owner, home)).data.objects[1].id;
   await button(page, "Undo").click();
   await expect(field(properties(page), "Name")).toHaveValue("");
   await set(page, "Name", "Oak");
   await saved(page);
-  expect(await read(owner, `${home}/uses?item=objects/oak`)).toMatchObject([{ name: "Cave 2", count: 1 }]);
+  expect(await read(owner, `${home}/uses?item=objects/${oak}`)).toMatchObject([{ name: "Cave 2", count: 1 }]);
 });
 
 test("what an object does not take from its prefab is marked, and can be reset", async ({ logIn }) => {

@@ -31,6 +31,8 @@ export class Gesture {
   constructor(
     readonly tree: Tree,
     private maps: SharedMaps,
+    /** Others may have made changes that this document has not heard of. */
+    readonly isApart = false,
   ) {
     this.strays = [...tree.tray.members].filter((node) => node.claimed !== tree.tray);
   }
@@ -59,7 +61,7 @@ export class Gesture {
 
   /** Makes writes that stay when the gesture is undone. */
   withoutUndo(make: (gesture: Gesture) => void): void {
-    make(new Gesture(this.tree, this.maps));
+    make(new Gesture(this.tree, this.maps, this.isApart));
   }
 
   /** The maps never forget a node, so only a change of kind can be undone, and not the first one. */

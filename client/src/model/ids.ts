@@ -53,11 +53,17 @@ export const isValidId = (list: ListName, id: string): boolean =>
   isEntryName(id) && !KEYWORDS.includes(id) && (list !== "scenes" || isFileName(id));
 
 /** Readable, because games and the Prose text use it: "High score" becomes `high_score`. It is none of `taken`. */
-export function freshId(list: ListName, name: string, kind: string | undefined, taken: readonly string[]): string {
+export function freshId(
+  list: ListName,
+  name: string,
+  kind: string | undefined,
+  taken: readonly string[],
+  tail = "",
+): string {
   const words = name.toLowerCase().match(/[\p{Alphabetic}\p{N}]+/gu) ?? ["entry"];
-  const joined = [...words.join("_")].slice(0, MAX_FILE_NAME_LENGTH - "_99999".length).join("");
+  const joined = [...words.join("_")].slice(0, MAX_FILE_NAME_LENGTH - `${tail}_99999`.length).join("");
   // A few letters fold to signs that no file's name may start with, and then no number would help.
-  const stem = isFileName(`${joined}_2`) ? joined : "entry";
+  const stem = (isFileName(`${joined}_2`) ? joined : "entry") + tail;
   const keys = new Set(taken.map(fileKey));
   const builtIn = kind === "image" ? [...KEYWORDS, ...BUILT_IN_LOOKS] : KEYWORDS;
   const isFree = (id: string): boolean =>

@@ -3,12 +3,15 @@
 import type { Gesture } from "./gesture";
 import { faultOfName, freshId } from "./ids";
 import { entryKey, type ListEntry, MAX_ENTRIES, readList, storedEntries } from "./lists";
-import { keysAt } from "./order";
+import { keysAt, randomText } from "./order";
 import type { ListName } from "./registry";
 import type { Tree } from "./tree";
 
 /** Its id is made from its name, unless it is something built in, which has its own. */
 export type NewEntry = Omit<ListEntry, "id"> & { id?: string };
+
+/** The lists whose entries have content or objects of their own, and so are more than their names. */
+const WITH_IDENTITY: ListName[] = ["scenes", "prefabs", "objects"];
 
 function check(tree: Tree, list: ListName, { id, name, kind }: NewEntry): void {
   const fault = faultOfName(name) ?? (list === "assets" ? faultOfName(kind ?? "") : undefined);
@@ -31,7 +34,7 @@ function idsWithContent(tree: Tree, owner: "scene" | "prefab"): string[] {
 
 /** A deleted scene, prefab or name keeps its id, so that it can come back. Other ids are free again, which mends blocks. */
 function takenIds(tree: Tree, list: ListName): string[] {
-  const keepsIds = list === "scenes" || list === "prefabs" || list === "objects";
+  const keepsIds = WITH_IDENTITY.includes(list);
   return [
     ...storedEntries(tree, list).flatMap(({ id, deleted }) => (deleted && !keepsIds ? [] : id)),
     ...(list === "scenes" || list === "prefabs" ? idsWithContent(tree, list === "scenes" ? "scene" : "prefab") : []),
@@ -60,7 +63,9 @@ export function addEntry(
   const { tree } = gesture;
   check(tree, list, wanted);
   checkRoom(tree, list);
-  const { name, kind, id = freshId(list, name, kind, takenIds(tree, list)) } = wanted;
+  // Someone out of reach may be adding the same name, and with one id the two would be merged.
+  const tail = gesture.isApart && WITH_IDENTITY.includes(list) ? `_${randomText(4).toLowerCase()}` : "";
+  const { name, kind, id = freshId(list, name, kind, takenIds(tree, list), tail) } = wanted;
   const present = readList(tree, list).find((entry) => entry.id === id);
   if (present) return present;
   gesture.withoutUndo((lasting) => {

@@ -9,6 +9,8 @@ export class Script {
   readonly maps: SharedMaps;
   readonly tree: Tree;
   onLoss?: (loss: Loss) => void;
+  /** Whether the document is out of touch with the server. */
+  isApart = (): boolean => false;
 
   constructor(
     readonly doc: Y.Doc,
@@ -28,7 +30,7 @@ export class Script {
   }
 
   edit(make: (gesture: Gesture) => void): Gesture {
-    const gesture = new Gesture(this.tree, this.maps);
+    const gesture = new Gesture(this.tree, this.maps, this.isApart());
     this.doc.transact(() => {
       make(gesture);
       gesture.finish();

@@ -28,6 +28,7 @@ export class ProjectDocument {
   ) {
     const { doc, mine, provider } = connection;
     this.script = new Script(doc, mine);
+    this.script.isApart = () => !provider.synced || !["saved", "saving"].includes(connection.status);
     this.history = new History(this.script);
     const { tree, signals } = this.script;
     this.lists = readLists(tree);

@@ -408,8 +408,11 @@ test("a project from 0.1.0 restores the files that were kept then", async ({ pag
     await expect(entries(page)).toHaveText([/History begins here/]);
     await page.getByText("Files from before History began (1)").click();
     await checkPage(page, button(page, "Restore text/gone.stuck"));
-    await button(page, "Restore text/gone.stuck").click();
+    let restores = 0;
+    page.on("request", (request) => request.url().endsWith("/restore") && restores++);
+    await button(page, "Restore text/gone.stuck").dblclick();
     await expect(entries(page).first()).toContainText("Added gone.stuck");
+    expect(restores).toBe(1);
   } finally {
     await studio.dispose();
   }

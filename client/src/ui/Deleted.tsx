@@ -1,5 +1,6 @@
+import { ActionButton } from "./ActionButton";
 import { Some } from "./Some";
-import { attempt, toast } from "./toast";
+import { toast } from "./toast";
 import { showDate } from "./words";
 
 interface Props {
@@ -25,14 +26,12 @@ export function Deleted({ title, items, restore, purge, when = (time) => `Delete
             <b className="wide">
               {name} <small>{when(deleted_at ?? 0)}</small>
             </b>
-            <button
-              type="button"
-              className="button"
+            <ActionButton
               aria-label={`Restore ${name}`}
-              onClick={() => attempt(() => restore(id).then(() => toast(`Restored “${name}”.`)))}
+              run={() => restore(id).then(() => toast(`Restored “${name}”.`))}
             >
               Restore
-            </button>
+            </ActionButton>
             {purge && (
               <button
                 type="button"

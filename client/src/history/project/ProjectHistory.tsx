@@ -1,4 +1,5 @@
 import { Link } from "wouter";
+import { statusOf } from "../../api/client";
 import { useProject } from "../../api/project";
 import { Icon } from "../../ui/Icon";
 import { Boundary, Empty, Loaded } from "../../ui/states";
@@ -41,6 +42,10 @@ export function ProjectHistory() {
         <Boundary>
           {showsDeleted ? (
             <DeletedItems />
+          ) : statusOf(query.error) === 400 ? (
+            <Empty title="This has no history">
+              <p>The address names no part of a project. Press “The whole project” to see all that has changed.</p>
+            </Empty>
           ) : (
             <Loaded query={query}>
               {({ entries, before }) =>

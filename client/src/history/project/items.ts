@@ -15,7 +15,7 @@ const KINDS: [start: string, noun: string][] = [
   ["text/", "Text file"],
   ["host", "Text file"],
   ["variables/", "Variable"],
-  ["objects/", "NamedItem object"],
+  ["objects/", "Named object"],
   ["sounds/", "Sound"],
   ["music/", "Music"],
   ["assets/", "Asset"],

@@ -1,8 +1,8 @@
 import { keepPreviousData, queryOptions, useQuery } from "@tanstack/react-query";
 import { api, bodyOf, queryClient, type Schemas } from "../../api/client";
 import { registryQuery } from "../../api/queries";
+import { LIST_TITLES } from "../../project/titles";
 import { joinPages } from "./entries";
-import { idIn } from "./items";
 
 export type Page = Schemas["HistoryPage"];
 export type Entry = Schemas["HistoryEntry"];
@@ -26,16 +26,17 @@ export const inVersion = (project: string, version: number) => ({
   params: { path: { project, version: String(version) } },
 });
 
-/** The server names a block category by its id, such as `wb`, and people know it as “Whiteboard”. */
-async function nameCategories(project: string, items: NamedItem[]): Promise<void> {
+/** The server names a list or a block category by its id, such as `wb`, and people know it as “Whiteboard”. */
+async function nameItems(project: string, items: NamedItem[]): Promise<void> {
   const { categories } = await queryClient.fetchQuery(registryQuery(project));
-  for (const named of items)
-    named.name = categories.find(({ id }) => id === idIn("blocks", named.item))?.name || named.name;
+  const titles = new Map(Object.entries(LIST_TITLES));
+  for (const { id, name } of categories) titles.set(`blocks/${id}`, name);
+  for (const named of items) named.name = titles.get(named.item) || named.name;
 }
 
 async function fetchPage(project: string, item?: string, before?: number): Promise<Page> {
   const page = await bodyOf(api.GET(HISTORY, { params: { path: { project }, query: { item, before } } }));
-  await nameCategories(
+  await nameItems(
     project,
     page.entries.flatMap(({ changes }) => changes),
   );
@@ -73,7 +74,7 @@ export const versionQuery = (project: string, version: number) =>
     queryKey: ["version", project, version],
     async queryFn() {
       const contents = await bodyOf(api.GET("/projects/{project}/versions/{version}", inVersion(project, version)));
-      await nameCategories(project, contents.items);
+      await nameItems(project, contents.items);
       return contents;
     },
   });
@@ -87,7 +88,7 @@ export const differencesQuery = (project: string, pair: Pair) =>
       const differences = await bodyOf(
         api.GET("/projects/{project}/compare", { params: { path: { project }, query: pair } }),
       );
-      await nameCategories(project, differences);
+      await nameItems(project, differences);
       return { pair, differences: differences.sort((a, b) => a.name.localeCompare(b.name)) };
     },
   });

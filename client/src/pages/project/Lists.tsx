@@ -5,6 +5,7 @@ import type { ListName } from "../../model/registry";
 import { DeletedEntries } from "../../project/DeletedEntries";
 import { entryActions } from "../../project/entryActions";
 import { useDocumentHandle, useProjectDocument } from "../../project/handle";
+import { LIST_TITLES } from "../../project/titles";
 import { UndoButtons } from "../../project/UndoButtons";
 import { useStage } from "../../stage/paths";
 import { SaveBadge } from "../../sync/SaveBadge";
@@ -17,29 +18,26 @@ import { Search } from "../../ui/Search";
 import { Some } from "../../ui/Some";
 import { matches } from "../../ui/words";
 
-const LISTS: Record<ListName, { title: string; one: string; about: string; tint: string }> = {
+const LISTS: Record<ListName, { one: string; about: string; tint: string }> = {
   variables: {
-    title: "Variables",
     one: "variable",
     about: "Values that every object shares, like the score.",
     tint: "#7c3aed",
   },
   prefabs: {
-    title: "Prefabs",
     one: "prefab",
     about: "Kinds of object that scripts can make, like a coin.",
     tint: "#0f766e",
   },
-  sounds: { title: "Sounds", one: "sound", about: "Short effects, like a jump or a ding.", tint: "#b91c1c" },
-  music: { title: "Music", one: "piece of music", about: "Tunes that play behind the game.", tint: "#be185d" },
+  sounds: { one: "sound", about: "Short effects, like a jump or a ding.", tint: "#b91c1c" },
+  music: { one: "piece of music", about: "Tunes that play behind the game.", tint: "#be185d" },
   objects: {
-    title: "Named objects",
     one: "named object",
     about: "Single things to talk to, like the player.",
     tint: "#b45309",
   },
-  scenes: { title: "Scenes", one: "scene", about: "Levels, menus and the win screen.", tint: "#1d4ed8" },
-  assets: { title: "Other assets", one: "asset", about: "Anything else, like images or animations.", tint: "#566180" },
+  scenes: { one: "scene", about: "Levels, menus and the win screen.", tint: "#1d4ed8" },
+  assets: { one: "asset", about: "Anything else, like images or animations.", tint: "#566180" },
 };
 
 /** What the blocks' dropdowns offer. */
@@ -74,7 +72,8 @@ export function Lists() {
 function List({ list, typed }: { list: ListName; typed: string }) {
   const project = useProject();
   const handle = useDocumentHandle();
-  const { title, one, about, tint } = LISTS[list];
+  const { one, about, tint } = LISTS[list];
+  const title = LIST_TITLES[list];
   const entries: ListEntry[] = project.data[list].filter(({ name }) => matches(name, typed));
   const missing = useStage(project.id)?.missing_uploads;
   const shelf = list === "assets" ? "images" : list;

@@ -56,6 +56,7 @@ test("objects added offline to a scene that another deleted come back, and their
   await ben.context.setOffline(false);
   await expect(notices(ben.page)).toContainText("“Garden”, which you worked on, was deleted.");
   await checkPage(ben.page, ben.page.getByText("“Garden” was deleted, so you see “Menu” instead."));
+  for (const name of ["Undo", "Play"]) await button(ben.page, name).hover();
   await button(notices(ben.page), "Bring it back").click();
   for (const { page } of [ada, ben]) {
     await expect(objectsOf(page)).toHaveCount(before + 2);

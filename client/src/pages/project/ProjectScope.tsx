@@ -37,7 +37,7 @@ function Live({ project, children }: { project: Project; children: ReactNode }) 
         <VisitorsContext value={visitors}>
           {project.assignment ? <TaskScope>{children}</TaskScope> : children}
         </VisitorsContext>
-        <section className="toasts high" aria-label="Notices">
+        <section className="project-notices" aria-label="Notices">
           {blocked && <SocketsBlocked />}
           <Keeper />
         </section>

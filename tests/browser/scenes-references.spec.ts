@@ -223,3 +223,40 @@ test("an upload with the name of another picture, even a built-in one, is a seco
   }
   expect(await colorAt(page, 0.1, 0.1)).toBe(coin);
 });
+
+test("undoing and redoing the deletion of a file leaves alone what another has uploaded since", async ({ logIn }) => {
+  const [ada, ben] = [await logIn("Ada"), await logIn("Ben")];
+  const { page } = ada;
+  const { project, home } = await copyExample(ada, "starter");
+  await ada.share(project, ben);
+  const send = (user: User, level: number) =>
+    user.api("POST", `${home}/uploads/sounds?name=Purr`, wav().fill(level, 44));
+  const files = async () => (await read(ada, `${home}/stage`)).uploads.length;
+  const deleteFile = async () => {
+    await button(page, "Images and sounds").click();
+    await choose(page, "Actions for Purr", "Delete the file");
+    await expect(dialog(page).getByText("Missing")).toBeVisible();
+    await button(dialog(page), "Close").click();
+  };
+  const revert = async (name: string, then: string, left: number) => {
+    await button(page, name).first().click();
+    await expect(button(page, then).first()).toHaveAttribute("aria-disabled", "false");
+    expect(await files()).toBe(left);
+  };
+  await send(ada, 1);
+  await openScenes(ada, home);
+  await deleteFile();
+  await send(ben, 2);
+  await button(toast(page), "Undo").click();
+  await expect(toast(page)).toContainText("There was nothing to take back");
+  await expect(button(page, "Redo")).toBeDisabled();
+
+  await deleteFile();
+  await revert("Undo", "Redo", 1);
+  await revert("Redo", "Undo", 0);
+  await revert("Undo", "Redo", 1);
+  await send(ben, 3);
+  await button(page, "Redo").click();
+  await expect(toast(page)).toContainText("so it stays as it is");
+  expect(await files()).toBe(1);
+});

@@ -1,5 +1,5 @@
 import { createContext, use } from "react";
-import { api, change, refreshAll, type Schemas } from "./client";
+import { api, bodyOf, change, refreshAll, type Schemas } from "./client";
 import { inProject, type Project } from "./queries";
 
 export interface OpenProject extends Project {
@@ -23,9 +23,13 @@ export const createScript = async (project: string, name: string): Promise<strin
   (await changeProject(api.POST("/projects/{project}/scripts", { ...inProject(project), body: { name } }))).id;
 
 /** Brings back something deleted, such as `scripts/ID`, `text/NAME` or `uploads/images/ID`. */
-export async function undelete(project: string, item: string): Promise<void> {
-  await api.POST("/projects/{project}/deleted", { ...inProject(project), body: { item } });
-  await refreshAll();
+export const undelete = (project: string, item: string) =>
+  bodyOf(api.POST("/projects/{project}/deleted", { ...inProject(project), body: { item } }).finally(refreshAll));
+
+/** Takes back what a version did, wherever nobody has changed anything since. */
+export function revertVersion(project: string, version: number) {
+  const params = { path: { project, version: String(version) } };
+  return bodyOf(api.POST("/projects/{project}/versions/{version}/undo", { params }).finally(refreshAll));
 }
 
 /** Whether an item is a script or a hand-written file. */

@@ -4,19 +4,24 @@ import type { Script } from "./script";
 
 export const HISTORY = ":history";
 
+export interface Outcome {
+  /** Others had changed all of it since, so nothing was left to take back. */
+  skipped: boolean;
+  /** What to say, where the label would not tell all. */
+  message?: string;
+}
+
 /** A change made outside this document, such as a rename across the project, that undo should take back too. */
 export interface ExternalStep {
   label: string;
-  undo(): Promise<unknown>;
-  redo(): Promise<unknown>;
+  undo(): Promise<Outcome> | Promise<void>;
+  redo(): Promise<Outcome> | Promise<void>;
 }
 
 export type Step = { label: string; gesture: Gesture; run?: unknown } | ExternalStep;
 
-interface Reverted {
+interface Reverted extends Outcome {
   label: string;
-  /** Others had changed all of it since, so nothing was left to take back. */
-  skipped: boolean;
   /** A node that changed, to look at. */
   node?: Node;
 }
@@ -77,9 +82,9 @@ export class History {
     const { label } = step;
     try {
       if (!("gesture" in step)) {
-        await step[direction]();
-        opposite.push(step);
-        return { label, skipped: false };
+        const outcome = (await step[direction]()) ?? { skipped: false };
+        if (!outcome.skipped) opposite.push(step);
+        return { label, ...outcome };
       }
       const gesture = this.script.edit((inverse) => invert(step.gesture, inverse));
       if (!gesture.isEmpty) opposite.push({ label, gesture });

@@ -2,6 +2,7 @@ import { useEffect, useEffectEvent } from "react";
 import { Revert } from "../ui/Revert";
 import { attempt, dismissToast, toast } from "../ui/toast";
 import type { ProjectDocument } from "./document";
+import { surpriseOf } from "./outcomes";
 
 interface Props {
   document: ProjectDocument;
@@ -19,7 +20,8 @@ export function UndoButtons({ document, hidden, tells }: Props) {
     attempt(async () => {
       const step = await history.revert(direction);
       if (!step) return;
-      if (step.skipped) toast("Someone else has changed that since, so it stays as it is.");
+      const surprise = surpriseOf(direction, step);
+      if (surprise) toast(surprise);
       else if (tells) toast(direction === "undo" ? `Undone: ${step.label}.` : `Done again: ${step.label}.`);
       else dismissToast();
     });

@@ -1,13 +1,14 @@
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { api, bodyOf, type Schemas, statusOf } from "../api/client";
-import { itemPath, undelete } from "../api/project";
+import { itemPath, revertVersion, undelete } from "../api/project";
+import type { Outcome } from "../model/history";
 import { ask, dismissQuestion } from "../ui/Dialog";
 import { Note } from "../ui/Form";
 import { Some } from "../ui/Some";
-import { toast } from "../ui/toast";
 import type { DocumentHandle } from "./handle";
 import { ItemIcon } from "./ItemIcon";
+import { toastDeletion } from "./outcomes";
 
 /** A network that drops packets gives no error, only silence. */
 const USES_TIMEOUT_MS = 8_000;
@@ -78,25 +79,31 @@ function Uses({ project, uses }: { project: string; uses?: Schemas["ItemUse"][] 
   );
 }
 
+/** Once the item is back, each redo or undo takes back the version that the last one made, and so spares others' work. */
+function deletionStep(project: string, { item, name }: Pick<Deletion, "item" | "name">) {
+  let last: number | undefined;
+  const revert = async (): Promise<Outcome> => {
+    const call = last ? revertVersion(project, last) : undelete(project, item);
+    // A step that always failed would block all those beneath it.
+    const answer = await call.catch((error) => (statusOf(error) === 404 ? undefined : Promise.reject(error)));
+    if (!answer?.version) return { skipped: true };
+    last = answer.version;
+    return { skipped: false };
+  };
+  return { label: `delete “${name}”`, undo: revert, redo: revert };
+}
+
 /** Deletes a script or an upload as a step on the project's undo stack, so that Ctrl+Z does not reach past it. */
 export function deleteOnServer(
   handle: DocumentHandle,
   { remove, ...deletion }: Omit<Deletion, "run"> & { remove(): Promise<unknown> },
 ): Promise<void> {
-  const { item, name } = deletion;
-  // Someone else may have got there first, and a step that always failed would block all those beneath it.
-  const unlessGone = (call: Promise<unknown>) =>
-    call.catch((error) => (statusOf(error) === 404 ? undefined : Promise.reject(error)));
-  const step = {
-    label: `delete “${name}”`,
-    undo: () => unlessGone(undelete(handle.project, item)),
-    redo: () => unlessGone(remove()),
-  };
   const run = async (): Promise<void> => {
     await remove();
+    const step = deletionStep(handle.project, deletion);
     const history = handle.opened.get()?.document.history;
     history?.push(step);
-    toast(`Deleted “${name}”.`, history ? () => history.revert("undo", step) : step.undo);
+    toastDeletion(deletion.name, history ? () => history.revert("undo", step) : step.undo);
   };
   return confirmDeletion(handle, { ...deletion, run });
 }

@@ -84,8 +84,9 @@ export class ProjectDocument {
     this.script.edit((gesture) => {
       entry = addEntry(gesture, list, wanted);
     });
-    const edit = (change: typeof deleteEntry) => async () =>
-      this.script.edit((gesture) => change(gesture, list, entry.id));
+    const edit = (change: typeof deleteEntry) => async () => ({
+      skipped: this.script.edit((gesture) => change(gesture, list, entry.id)).isEmpty,
+    });
     return { entry, step: { label: `add “${entry.name}”`, undo: edit(deleteEntry), redo: edit(restoreEntry) } };
   }
 

@@ -2,9 +2,9 @@ import type { ListEntry } from "../model/lists";
 import type { ListName } from "../model/registry";
 import { askName } from "../ui/Dialog";
 import type { Action } from "../ui/Menu";
-import { toast } from "../ui/toast";
 import { confirmDeletion } from "./deleting";
 import type { DocumentHandle } from "./handle";
+import { toastDeletion } from "./outcomes";
 
 const USUAL_CONSEQUENCE = "Blocks that use it will show under Problems until you change them or restore it.";
 const CONSEQUENCES: Partial<Record<ListName, string>> = {
@@ -26,7 +26,7 @@ export function entryActions(handle: DocumentHandle, list: ListName, entry: List
   const remove = async (): Promise<void> => {
     const document = await handle.open();
     const step = document.deleteEntry(list, entry);
-    if (step) toast(`Deleted “${entry.name}”.`, () => document.history.revert("undo", step));
+    if (step) toastDeletion(entry.name, () => document.history.revert("undo", step));
   };
   const consequence = CONSEQUENCES[list] ?? USUAL_CONSEQUENCE;
   const deletion = { item: `${list}/${entry.id}`, name: entry.name, consequence, run: remove };

@@ -38,20 +38,24 @@ export function Toast() {
     const timer = setTimeout(dismissToast, SHOWN_MS);
     return () => clearTimeout(timer);
   }, [message]);
-  const undo = message?.undo;
+  const undo = async (): Promise<void> => {
+    await message?.undo?.();
+    // An undo that could not do all that was asked has said so itself.
+    if (shown.get() === message || !shown.get()) toast("Undone.");
+  };
   return (
     <div className="toasts" aria-live="polite">
       {message && (
         <section className="toast" aria-label="Message">
           <Icon name={message.failed ? "alert" : "check"} />
           <p>{message.text}</p>
-          {undo && (
+          {message.undo && (
             <button
               type="button"
               className="button"
               key={message.text}
               ref={adoptLostFocus}
-              onClick={() => attempt(() => undo().then(() => toast("Undone.")))}
+              onClick={() => attempt(undo)}
             >
               Undo
             </button>

@@ -150,6 +150,36 @@ test("the whole project is seen, downloaded and restored as it was, and Undo out
   expect(await scriptsOf(owner, home)).toEqual(["player", "enemy", "late"]);
 });
 
+test("a message names what an undo kept, and what a script is called when it is back", async ({ logIn }) => {
+  const [owner, friend] = [await logIn("Owner"), await logIn("Friend")];
+  const { page } = owner;
+  const { project, home, enemy } = await createGame(owner);
+  await owner.share(project, friend);
+  const write = (user: User, file: string, lives: number) =>
+    user.api("PUT", `${home}/text/${file}.prose`, `lives = ${lives};`);
+  for (const file of ["a", "b"]) await write(owner, file, 1);
+  const then = await versionOf(owner, home);
+  for (const file of ["a", "b"]) await write(owner, file, 2);
+  await owner.api("POST", `${home}/versions/${then}/restore`, {});
+  const restored = await versionOf(owner, home);
+  await write(friend, "b", 3);
+
+  await page.goto(`${home}/history`);
+  await button(page, `Undo version ${restored}`).click();
+  await expect(toast(page)).toContainText(
+    `Only part of version ${restored} is undone. Later changes to “b.prose” were kept.`,
+  );
+  await write(friend, "a", 4);
+  await button(toast(page), "Undo").click();
+  await expect(toast(page)).toHaveText("Nothing was changed. Later changes to “a.prose” were kept.");
+
+  await owner.api("DELETE", `/scripts/${enemy}`);
+  await friend.createScript(project, "enemy");
+  await link(page, "Deleted").click();
+  await button(page, "Bring back enemy").click();
+  await expect(toast(page)).toContainText("“enemy” is back, and is now called “enemy 2”.");
+});
+
 /** One pixel, of this much red. */
 const gif = (red: number) =>
   Buffer.from(`47494638396101000100800000${red.toString(16)}0000ffffff2c00000000010001000002024401003b`, "hex");

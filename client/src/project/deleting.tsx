@@ -8,7 +8,7 @@ import { Note } from "../ui/Form";
 import { Some } from "../ui/Some";
 import type { DocumentHandle } from "./handle";
 import { ItemIcon } from "./ItemIcon";
-import { toastDeletion } from "./outcomes";
+import { sayBack, sayKept, toastDeletion } from "./outcomes";
 
 /** A network that drops packets gives no error, only silence. */
 const USES_TIMEOUT_MS = 8_000;
@@ -88,7 +88,9 @@ function deletionStep(project: string, { item, name }: Pick<Deletion, "item" | "
     const answer = await call.catch((error) => (statusOf(error) === 404 ? undefined : Promise.reject(error)));
     if (!answer?.version) return { skipped: true };
     last = answer.version;
-    return { skipped: false };
+    if ("name" in answer)
+      return { skipped: false, message: answer.name === name ? undefined : sayBack(name, answer.name) };
+    return { skipped: false, message: answer.kept.length > 0 ? sayKept(answer.kept) : undefined };
   };
   return { label: `delete “${name}”`, undo: revert, redo: revert };
 }

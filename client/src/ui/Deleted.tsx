@@ -6,7 +6,8 @@ import { showDate } from "./words";
 interface Props {
   title: string;
   items: { id: string; name: string; deleted_at: number | null }[];
-  restore(id: string): Promise<unknown>;
+  /** Gives its name, if that may have changed on the way back. */
+  restore(id: string): Promise<{ name: string }> | Promise<void>;
   when?(time: number): string;
   /** Asks whether to erase one for good. */
   purge?(item: { id: string; name: string }): void;
@@ -28,7 +29,7 @@ export function Deleted({ title, items, restore, purge, when = (time) => `Delete
             </b>
             <ActionButton
               aria-label={`Restore ${name}`}
-              run={() => restore(id).then(() => toast(`Restored “${name}”.`))}
+              run={async () => toast(`Restored “${(await restore(id))?.name ?? name}”.`)}
             >
               Restore
             </ActionButton>

@@ -1,8 +1,8 @@
 // What History does to the project. Each is one new version, and is offered back at once.
 
 import { api, bodyOf, queryClient, refreshAll, type Schemas } from "../../api/client";
-import type { OpenProject } from "../../api/project";
-import { inProject } from "../../api/queries";
+import { type OpenProject, revertVersion, undelete } from "../../api/project";
+import { sayBack, sayKept } from "../../project/outcomes";
 import { ask } from "../../ui/Dialog";
 import { download } from "../../ui/files";
 import { Some } from "../../ui/Some";
@@ -11,17 +11,35 @@ import { Sign } from "../Marked";
 import { byKind, mayRestore, nounOf, wayOf } from "./items";
 import { type Action, type Difference, differencesQuery, inVersion, type NamedItem, type Pair } from "./queries";
 
-type Step = Promise<{ data?: Schemas["NewVersion"] }>;
-
 const VERSION = "/projects/{project}/versions/{version}";
 
-const postUndo = (project: string, version: number): Step => api.POST(`${VERSION}/undo`, inVersion(project, version));
+const postRestore = (project: string, version: number, body: Schemas["Restoring"]) =>
+  bodyOf(api.POST(`${VERSION}/restore`, { ...inVersion(project, version), body }).finally(refreshAll));
 
-/** Says `done` once the page shows the step, or `same` if it changed nothing. */
-async function announce(project: string, step: Step, done: string, same: string): Promise<void> {
-  const { version } = await bodyOf(step.finally(refreshAll));
-  if (version) toast(done, () => postUndo(project, version).then(refreshAll));
-  else toast(same);
+const NOTHING_TO_UNDO = "There is nothing left to undo.";
+
+interface Words {
+  done: string;
+  /** If others' later changes were kept. */
+  partly: string;
+  /** If there was nothing to change. */
+  same: string;
+}
+
+function say({ version, kept }: Schemas["NewVersion"], { done, partly, same }: Words): string {
+  if (kept.length === 0) return version ? done : same;
+  return `${version ? partly : "Nothing was changed."} ${sayKept(kept)}`;
+}
+
+/** Says what was done, and offers back the version that it made, if any. */
+function offerBack(project: string, version: number | null, text: string): void {
+  const words = { done: "Undone.", partly: "Only part of it is undone.", same: NOTHING_TO_UNDO };
+  toast(text, version ? async () => toast(say(await revertVersion(project, version), words)) : undefined);
+}
+
+async function announce(project: string, step: Promise<Schemas["NewVersion"]>, words: Words): Promise<void> {
+  const answer = await step;
+  offerBack(project, answer.version, say(answer, words));
 }
 
 const fetchDifferences = async (project: string, pair: Pair): Promise<Difference[]> =>
@@ -29,12 +47,11 @@ const fetchDifferences = async (project: string, pair: Pair): Promise<Difference
 
 /** `seen` is the newest version that the page knows. What others did after it is kept. */
 export const restoreItem = (project: string, { item, name }: NamedItem, version: number, seen: number): Promise<void> =>
-  announce(
-    project,
-    api.POST(`${VERSION}/restore`, { ...inVersion(project, version), body: { items: [item], seen } }),
-    `Restored “${name}”.`,
-    `“${name}” is already like that.`,
-  );
+  announce(project, postRestore(project, version, { items: [item], seen }), {
+    done: `Restored “${name}”.`,
+    partly: `Restored only part of “${name}”.`,
+    same: `“${name}” is already like that.`,
+  });
 
 export async function askToRestoreProject(project: OpenProject, version: number, seen: number): Promise<void> {
   const same = "The project is already like that.";
@@ -51,12 +68,11 @@ export async function askToRestoreProject(project: OpenProject, version: number,
     ),
     submit: "Restore",
     run: () =>
-      announce(
-        project.id,
-        api.POST(`${VERSION}/restore`, { ...inVersion(project.id, version), body: { seen } }),
-        "Restored the whole project.",
+      announce(project.id, postRestore(project.id, version, { seen }), {
+        done: "Restored the whole project.",
+        partly: "Restored only part of the project.",
         same,
-      ),
+      }),
   });
 }
 
@@ -64,21 +80,22 @@ export async function askToRestoreProject(project: OpenProject, version: number,
 export async function undoVersion(project: string, version: number, item?: string): Promise<void> {
   const number = version.toLocaleString();
   const run = (): Promise<void> =>
-    announce(project, postUndo(project, version), `Version ${number} is undone.`, "There is nothing left to undo.");
+    announce(project, revertVersion(project, version), {
+      done: `Version ${number} is undone.`,
+      partly: `Only part of version ${number} is undone.`,
+      same: NOTHING_TO_UNDO,
+    });
   const plan = item ? await fetchDifferences(project, { from: version, to: version - 1 }) : [];
   if (plan.every((difference) => difference.item === item)) return run();
   ask({ title: `Undo all of version ${number}?`, body: <Plan differences={plan} />, submit: "Undo", run });
 }
 
-export const bringBack = (project: string, { item, name }: NamedItem): Promise<void> =>
-  announce(
-    project,
-    api.POST("/projects/{project}/deleted", { ...inProject(project), body: { item } }),
-    `“${name}” is back.`,
-    `“${name}” is already back.`,
-  );
+export async function bringBack(project: string, { item, name }: NamedItem): Promise<void> {
+  const { version, name: now } = await undelete(project, item);
+  offerBack(project, version, version ? sayBack(name, now) : `“${now}” is already back.`);
+}
 
-export const restoreEarlierFile = (project: string, id: string): Promise<unknown> =>
+export const restoreEarlierFile = (project: string, id: string): Promise<void> =>
   api.POST("/projects/{project}/earlier-files/{id}/restore", { params: { path: { project, id } } }).then(refreshAll);
 
 export async function downloadVersion(project: string, name: string, version: number): Promise<void> {

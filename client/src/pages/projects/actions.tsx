@@ -36,8 +36,7 @@ export const askForNewProject = (): void =>
     },
   });
 
-export const restoreProject = (id: string): Promise<unknown> =>
-  changeProjects(api.POST("/projects/{project}/restore", inProject(id)));
+export const restoreProject = (id: string) => changeProjects(api.POST("/projects/{project}/restore", inProject(id)));
 
 export const askToPurge = ({ id, name }: Pick<Project, "id" | "name">): void =>
   ask({

@@ -13,11 +13,13 @@ import {
   field,
   link,
   logInByForm,
+  saved,
   tab,
   textOf,
   toast,
   upload,
 } from "./pages";
+import { openScenes, set } from "./scenes";
 import { Studio, type User } from "./studio";
 
 const timeline = (page: Page) => page.getByRole("navigation", { name: "Timeline" });
@@ -103,6 +105,28 @@ test("changes to a scene and a prefab are drawn and told as they come, and one i
   const restored = await filesOf(owner, home);
   expect(strFromU8(restored["scenes/room.json"])).toBe(strFromU8(original["scenes/room.json"]));
   expect(strFromU8(restored["prefabs.json"])).toContain("bricks");
+});
+
+test("what one person sets on an object that another has added stands under its own author", async ({ logIn }) => {
+  const [owner, friend] = [await logIn("Owner"), await logIn("Friend")];
+  const { project, home } = await createStarter(owner);
+  await owner.share(project, friend);
+  const then = await versionOf(owner, home);
+  await openScenes(owner, home);
+  await button(owner.page, "Add Tree").click();
+  await set(owner.page, "X", "2");
+  await saved(owner.page);
+  await friend.page.goto(owner.page.url());
+  await set(friend.page, "Y", "7");
+  await set(friend.page, "Width", "5");
+  await saved(friend.page);
+
+  await owner.page.goto(`${home}/history?version=${then}&view=since`);
+  await expect(remarks(card(owner.page, "Room"))).toHaveText([
+    "“Tree” was added. · Owner",
+    "“Tree” moved to (2, 7). · Friend",
+    "The width of “Tree” was set to 5. · Friend",
+  ]);
 });
 
 test("the whole project is seen, downloaded and restored as it was, and Undo outlasts a reload", async ({ logIn }) => {

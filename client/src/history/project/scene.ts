@@ -73,16 +73,24 @@ function remarksOnObject(
   now: SceneObject | undefined,
   lists: Lists,
 ): Remark[] {
-  if (!old) return now ? [remark("added", `“${title}” was added at ${placeOf(now)}.`, author)] : [];
-  if (!now) return [remark("removed", `“${title}” was removed from ${placeOf(old)}.`, author)];
+  if (!now) return old ? [remark("removed", `“${title}” was removed from ${placeOf(old)}.`, author)] : [];
   const remarks: Remark[] = [];
   const movers = fields.filter(isPlace).map(({ author }) => author);
-  if (movers.length > 0)
+  // Where a new object first stood is not known once someone else has moved it.
+  if (!old && movers.length > 0)
+    remarks.push(
+      remark("added", `“${title}” was added.`, author),
+      remark("moved", `“${title}” moved to ${placeOf(now)}.`, ...movers),
+    );
+  else if (!old) remarks.push(remark("added", `“${title}” was added at ${placeOf(now)}.`, author));
+  else if (movers.length > 0)
     remarks.push(remark("moved", `“${title}” moved from ${placeOf(old)} to ${placeOf(now)}.`, ...movers));
   if (action === "moved")
     remarks.push(remark("moved", `“${title}” moved in front of or behind other objects.`, author));
-  for (const { field, author } of fields.filter((field) => !isPlace(field)))
-    remarks.push(remark("changed", sayOfObject(title, field, old, now, lists), author));
+  for (const { field, author } of fields.filter((field) => !isPlace(field))) {
+    const text = old ? sayOfObject(title, field, old, now, lists) : sayOfNewObject(title, field, now, lists);
+    remarks.push(remark("changed", text, author));
+  }
   return remarks;
 }
 
@@ -91,6 +99,25 @@ function sayOfScene(field: string, old: Scene, now: Scene): string {
   if (field === "width") return `The scene’s width changed from ${from.width} to ${to.width}.`;
   if (field === "height") return `The scene’s height changed from ${from.height} to ${to.height}.`;
   return field === "background" ? "The scene got another background." : `The scene’s “${field}” changed.`;
+}
+
+/** A new object has no earlier values to tell of. */
+function sayOfNewObject(title: string, field: string, now: SceneObject, lists: Lists): string {
+  const { looks, heading } = figureOf(now);
+  switch (field) {
+    case "width":
+      return `The width of “${title}” was set to ${looks.width}.`;
+    case "height":
+      return `The height of “${title}” was set to ${looks.height}.`;
+    case "heading":
+      return `The angle of “${title}” was set to ${heading}.`;
+    case "look":
+      return `The look of “${title}” was set to “${nameOfLook(looks.look, lists)}”.`;
+    case "label":
+      return looks.label ? `“${title}” got the words “${looks.label}”.` : `The words were taken off “${title}”.`;
+    default:
+      return sayOfObject(title, field, now, now, lists);
+  }
 }
 
 function sayOfObject(title: string, field: string, old: SceneObject, now: SceneObject, lists: Lists): string {

@@ -37,6 +37,8 @@ test("a text file is checked as it is typed, mended, saved, renamed, deleted and
   expect(await textOf(owner, `${home}/text/rule.prose`)).toBe(`${text.replace("livs", "lives")};`);
 
   await choose(page, "Actions for rule.prose", "Rename");
+  await answer(page, "Rename", { Name: "Law" });
+  await choose(page, "Actions for Law.prose", "Rename");
   await answer(page, "Rename", { Name: "law" });
   await choose(page, "Actions for law.prose", "Delete");
   await answer(page, "Delete");

@@ -107,18 +107,6 @@ export class ProjectDocument {
     this.history.perform(`restore “${name}”`, (gesture) => restoreEntry(gesture, list, id));
   }
 
-  /** Objects know a hand-written script by its file's name, so they follow it, in deleted scenes too. */
-  followRenamedFile(from: string, to: string): void {
-    const suffix = `|script:${from}`;
-    const keys = [...this.script.maps.values.keys()].filter((key) => key.endsWith(suffix));
-    this.script.edit((gesture) => {
-      for (const key of keys) {
-        gesture.writeValue(`${key.slice(0, -from.length)}${to}`, gesture.valueAt(key));
-        gesture.writeValue(key, undefined);
-      }
-    });
-  }
-
   dismiss(loss: Loss | DeletedEntry): void {
     this.losses.set(this.losses.get().filter((other) => other !== loss));
   }

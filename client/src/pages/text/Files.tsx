@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo } from "react";
 import { navigate } from "wouter/use-browser-location";
-import { refreshAll, type Schemas } from "../../api/client";
+import { api, refreshAll, type Schemas } from "../../api/client";
 import { hostFile, textFile } from "../../api/files";
 import { textPath, useProject } from "../../api/project";
 import { CodeEditor } from "../../code";
@@ -15,7 +15,7 @@ import { askName } from "../../ui/Dialog";
 import { download } from "../../ui/files";
 import { type Action, Menu } from "../../ui/Menu";
 import { Empty, Loaded } from "../../ui/states";
-import { createFile, withExtension } from "./creating";
+import { withExtension } from "./creating";
 import { HOST, HOST_EXAMPLE } from "./kinds";
 
 interface FileLayoutProps {
@@ -78,10 +78,10 @@ export function TextFile({ name, at, problems }: TextProps) {
   const rename = async (typed: string): Promise<void> => {
     const newName = withExtension(typed, name.slice(name.lastIndexOf(".")));
     if (newName === name) return;
-    const document = await handle.open();
-    await createFile(id, newName, text);
-    document.followRenamedFile(name, newName);
-    await open.file.remove(stored);
+    // Only the objects that the server knows of can follow the file.
+    await handle.whenSaved();
+    const params = { path: { project: id, file: name } };
+    await api.PATCH("/projects/{project}/text/{file}", { params, body: { name: newName } });
     await refreshAll();
     navigate(textPath(id, newName), { replace: true });
   };

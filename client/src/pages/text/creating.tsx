@@ -10,7 +10,7 @@ import { KINDS } from "./kinds";
 export const withExtension = (typed: string, extension: string): string =>
   typed.trim().replace(/\.(prose|stuck)$/i, "") + extension;
 
-export async function createFile(project: string, name: string, text: string): Promise<void> {
+async function createFile(project: string, name: string, text: string): Promise<void> {
   try {
     await textFile(project, name).write(text, null);
   } catch (error) {

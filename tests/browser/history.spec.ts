@@ -471,3 +471,13 @@ test("a project from 0.1.0 restores the files that were kept then", async ({ pag
     await studio.dispose();
   }
 });
+
+test("a whole list goes by its title, and an address that names no item says so", async ({ logIn }) => {
+  const owner = await logIn("Owner");
+  const { page } = owner;
+  const { home } = await createStarter(owner);
+  await page.goto(`${home}/history?item=bad`);
+  await expect(page.getByText("The address names no part of a project.")).toBeVisible();
+  await page.goto(`${home}/history?item=scenes`);
+  await expect(page.getByRole("heading", { name: /^History of “Scenes”/ })).toBeVisible();
+});

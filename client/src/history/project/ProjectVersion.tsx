@@ -2,6 +2,8 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useEffect, useEffectEvent, useState } from "react";
 import { navigate } from "wouter/use-browser-location";
 import { useProject } from "../../api/project";
+import type { ListName } from "../../model/registry";
+import { LIST_TITLES } from "../../project/titles";
 import { ActionButton } from "../../ui/ActionButton";
 import { Icon } from "../../ui/Icon";
 import { Empty, Loaded } from "../../ui/states";
@@ -37,7 +39,10 @@ export function ProjectVersion({ entries, newest }: { entries: Entry[]; newest: 
   const draw = (entry: Entry) => {
     const { last } = entry;
     const title = `Version ${last.toLocaleString()}`;
-    const named = item && { item, name: newest.changes.find((change) => change.item === item)?.name ?? item };
+    const named = item && {
+      item,
+      name: newest.changes.find((change) => change.item === item)?.name ?? LIST_TITLES[item as ListName] ?? item,
+    };
     const props = { entry, now, item };
     const tabs = [
       { id: "changes", label: "What changed", content: <Changes key={entry.first} {...props} /> },

@@ -13,11 +13,13 @@ import {
   field,
   link,
   logInByForm,
+  saved,
   tab,
   textOf,
   toast,
   upload,
 } from "./pages";
+import { openScenes, set } from "./scenes";
 import { Studio, type User } from "./studio";
 
 const timeline = (page: Page) => page.getByRole("navigation", { name: "Timeline" });
@@ -105,6 +107,28 @@ test("changes to a scene and a prefab are drawn and told as they come, and one i
   expect(strFromU8(restored["prefabs.json"])).toContain("bricks");
 });
 
+test("what one person sets on an object that another has added stands under its own author", async ({ logIn }) => {
+  const [owner, friend] = [await logIn("Owner"), await logIn("Friend")];
+  const { project, home } = await createStarter(owner);
+  await owner.share(project, friend);
+  const then = await versionOf(owner, home);
+  await openScenes(owner, home);
+  await button(owner.page, "Add Tree").click();
+  await set(owner.page, "X", "2");
+  await saved(owner.page);
+  await friend.page.goto(owner.page.url());
+  await set(friend.page, "Y", "7");
+  await set(friend.page, "Width", "5");
+  await saved(friend.page);
+
+  await owner.page.goto(`${home}/history?version=${then}&view=since`);
+  await expect(remarks(card(owner.page, "Room"))).toHaveText([
+    "“Tree” was added. · Owner",
+    "“Tree” moved to (2, 7). · Friend",
+    "The width of “Tree” was set to 5. · Friend",
+  ]);
+});
+
 test("the whole project is seen, downloaded and restored as it was, and Undo outlasts a reload", async ({ logIn }) => {
   const [owner, friend] = [await logIn("Owner"), await logIn("Friend")];
   const { page } = owner;
@@ -148,6 +172,36 @@ test("the whole project is seen, downloaded and restored as it was, and Undo out
   await expect(button(page, `Undo version ${last + 1}`)).toHaveAttribute("aria-disabled", "false");
   await expect(toast(page)).toContainText("is undone");
   expect(await scriptsOf(owner, home)).toEqual(["player", "enemy", "late"]);
+});
+
+test("a message names what an undo kept, and what a script is called when it is back", async ({ logIn }) => {
+  const [owner, friend] = [await logIn("Owner"), await logIn("Friend")];
+  const { page } = owner;
+  const { project, home, enemy } = await createGame(owner);
+  await owner.share(project, friend);
+  const write = (user: User, file: string, lives: number) =>
+    user.api("PUT", `${home}/text/${file}.prose`, `lives = ${lives};`);
+  for (const file of ["a", "b"]) await write(owner, file, 1);
+  const then = await versionOf(owner, home);
+  for (const file of ["a", "b"]) await write(owner, file, 2);
+  await owner.api("POST", `${home}/versions/${then}/restore`, {});
+  const restored = await versionOf(owner, home);
+  await write(friend, "b", 3);
+
+  await page.goto(`${home}/history`);
+  await button(page, `Undo version ${restored}`).click();
+  await expect(toast(page)).toContainText(
+    `Only part of version ${restored} is undone. Later changes to “b.prose” were kept.`,
+  );
+  await write(friend, "a", 4);
+  await button(toast(page), "Undo").click();
+  await expect(toast(page)).toHaveText("Nothing was changed. Later changes to “a.prose” were kept.");
+
+  await owner.api("DELETE", `/scripts/${enemy}`);
+  await friend.createScript(project, "enemy");
+  await link(page, "Deleted").click();
+  await button(page, "Bring back enemy").click();
+  await expect(toast(page)).toContainText("“enemy” is back, and is now called “enemy 2”.");
 });
 
 /** One pixel, of this much red. */
@@ -408,9 +462,22 @@ test("a project from 0.1.0 restores the files that were kept then", async ({ pag
     await expect(entries(page)).toHaveText([/History begins here/]);
     await page.getByText("Files from before History began (1)").click();
     await checkPage(page, button(page, "Restore text/gone.stuck"));
-    await button(page, "Restore text/gone.stuck").click();
+    let restores = 0;
+    page.on("request", (request) => request.url().endsWith("/restore") && restores++);
+    await button(page, "Restore text/gone.stuck").dblclick();
     await expect(entries(page).first()).toContainText("Added gone.stuck");
+    expect(restores).toBe(1);
   } finally {
     await studio.dispose();
   }
+});
+
+test("a whole list goes by its title, and an address that names no item says so", async ({ logIn }) => {
+  const owner = await logIn("Owner");
+  const { page } = owner;
+  const { home } = await createStarter(owner);
+  await page.goto(`${home}/history?item=bad`);
+  await expect(page.getByText("The address names no part of a project.")).toBeVisible();
+  await page.goto(`${home}/history?item=scenes`);
+  await expect(page.getByRole("heading", { name: /^History of “Scenes”/ })).toBeVisible();
 });

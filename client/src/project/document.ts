@@ -28,6 +28,7 @@ export class ProjectDocument {
   ) {
     const { doc, mine, provider } = connection;
     this.script = new Script(doc, mine);
+    this.script.isApart = () => !provider.synced || !["saved", "saving"].includes(connection.status);
     this.history = new History(this.script);
     const { tree, signals } = this.script;
     this.lists = readLists(tree);
@@ -83,8 +84,9 @@ export class ProjectDocument {
     this.script.edit((gesture) => {
       entry = addEntry(gesture, list, wanted);
     });
-    const edit = (change: typeof deleteEntry) => async () =>
-      this.script.edit((gesture) => change(gesture, list, entry.id));
+    const edit = (change: typeof deleteEntry) => async () => ({
+      skipped: this.script.edit((gesture) => change(gesture, list, entry.id)).isEmpty,
+    });
     return { entry, step: { label: `add “${entry.name}”`, undo: edit(deleteEntry), redo: edit(restoreEntry) } };
   }
 
@@ -103,18 +105,6 @@ export class ProjectDocument {
 
   restoreEntry(list: ListName, { id, name }: ListEntry): void {
     this.history.perform(`restore “${name}”`, (gesture) => restoreEntry(gesture, list, id));
-  }
-
-  /** Objects know a hand-written script by its file's name, so they follow it, in deleted scenes too. */
-  followRenamedFile(from: string, to: string): void {
-    const suffix = `|script:${from}`;
-    const keys = [...this.script.maps.values.keys()].filter((key) => key.endsWith(suffix));
-    this.script.edit((gesture) => {
-      for (const key of keys) {
-        gesture.writeValue(`${key.slice(0, -from.length)}${to}`, gesture.valueAt(key));
-        gesture.writeValue(key, undefined);
-      }
-    });
   }
 
   dismiss(loss: Loss | DeletedEntry): void {

@@ -1,11 +1,13 @@
+import { ActionButton } from "./ActionButton";
 import { Some } from "./Some";
-import { attempt, toast } from "./toast";
+import { toast } from "./toast";
 import { showDate } from "./words";
 
 interface Props {
   title: string;
   items: { id: string; name: string; deleted_at: number | null }[];
-  restore(id: string): Promise<unknown>;
+  /** Gives its name, if that may have changed on the way back. */
+  restore(id: string): Promise<{ name: string }> | Promise<void>;
   when?(time: number): string;
   /** Asks whether to erase one for good. */
   purge?(item: { id: string; name: string }): void;
@@ -25,14 +27,12 @@ export function Deleted({ title, items, restore, purge, when = (time) => `Delete
             <b className="wide">
               {name} <small>{when(deleted_at ?? 0)}</small>
             </b>
-            <button
-              type="button"
-              className="button"
+            <ActionButton
               aria-label={`Restore ${name}`}
-              onClick={() => attempt(() => restore(id).then(() => toast(`Restored “${name}”.`)))}
+              run={async () => toast(`Restored “${(await restore(id))?.name ?? name}”.`)}
             >
               Restore
-            </button>
+            </ActionButton>
             {purge && (
               <button
                 type="button"

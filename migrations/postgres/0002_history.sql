@@ -20,7 +20,7 @@ CREATE TABLE changes (
     version BIGINT NOT NULL,
     at BIGINT NOT NULL,
     author_id TEXT REFERENCES users (id) ON DELETE SET NULL,
-    -- edit, create, upgrade, import, rename, restore or undo
+    -- edit, create, upgrade, import, rename, restore, undo or partial_undo
     cause TEXT NOT NULL,
     -- The version that was restored or undone.
     source BIGINT,

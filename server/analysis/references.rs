@@ -36,7 +36,7 @@ impl MissingUpload {
             let Item::Upload(shelf, id) = &row.item else { continue };
             // Going back to before it was uploaded leaves its entry as that was then, with nothing missing.
             let went_back = sqlx::query(
-                "SELECT 1 FROM changes WHERE project_id = $1 AND version = $2 AND cause IN ('restore', 'undo')",
+                "SELECT 1 FROM changes WHERE project_id = $1 AND version = $2 AND cause IN ('restore', 'undo', 'partial_undo')",
             );
             if data.name_of(shelf.list().0, id).is_some()
                 && went_back

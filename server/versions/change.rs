@@ -25,7 +25,7 @@ pub struct Change {
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, ToSchema)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "snake_case")]
 pub enum Cause {
     Edit,
     Create,
@@ -35,14 +35,24 @@ pub enum Cause {
     Rename,
     Restore,
     Undo,
+    /// One that kept what someone had changed since.
+    PartialUndo,
 }
 
 impl Cause {
-    const ALL: [Self; 7] =
-        [Self::Edit, Self::Create, Self::Upgrade, Self::Import, Self::Rename, Self::Restore, Self::Undo];
+    const ALL: [Self; 8] = [
+        Self::Edit,
+        Self::Create,
+        Self::Upgrade,
+        Self::Import,
+        Self::Rename,
+        Self::Restore,
+        Self::Undo,
+        Self::PartialUndo,
+    ];
 
     pub fn as_str(self) -> &'static str {
-        ["edit", "create", "upgrade", "import", "rename", "restore", "undo"][self as usize]
+        ["edit", "create", "upgrade", "import", "rename", "restore", "undo", "partial_undo"][self as usize]
     }
 }
 

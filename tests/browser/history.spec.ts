@@ -193,6 +193,9 @@ test("a message names what an undo kept, and what a script is called when it is 
   await expect(toast(page)).toContainText(
     `Only part of version ${restored} is undone. Later changes to “b.prose” were kept.`,
   );
+  await expect(page.getByRole("navigation", { name: "Timeline" })).toContainText(
+    `Part of version ${restored} was undone`,
+  );
   await write(friend, "a", 4);
   await button(toast(page), "Undo").click();
   await expect(toast(page)).toHaveText("Nothing was changed. Later changes to “a.prose” were kept.");

@@ -2476,7 +2476,7 @@ export interface components {
             name: string;
         };
         /** @enum {string} */
-        Cause: "edit" | "create" | "upgrade" | "import" | "rename" | "restore" | "undo";
+        Cause: "edit" | "create" | "upgrade" | "import" | "rename" | "restore" | "undo" | "partial_undo";
         /** @enum {string} */
         Change: "project" | "registry" | "members" | "class" | "releases" | "versions" | "comments" | "history";
         Channel: {

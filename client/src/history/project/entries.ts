@@ -30,8 +30,9 @@ export function headlineOf({ cause, source }: Entry): string | undefined {
     rename: "A name was changed everywhere",
     restore: version ? `Restored from version ${version}` : "Brought back",
     undo: `Version ${version} was undone`,
+    partial_undo: `Part of version ${version} was undone`,
   }[cause];
 }
 
 /** Whether it was one press of a button, which one press can take back. */
-export const isOneStep = ({ cause }: Entry): boolean => ["import", "rename", "restore", "undo"].includes(cause);
+export const isOneStep = ({ cause }: Entry): boolean => !["edit", "create", "upgrade"].includes(cause);

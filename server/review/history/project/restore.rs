@@ -77,7 +77,7 @@ async fn go_back(
     let mut change = versions.begin(editor).await?;
     let (kept, now) = (change.adopt(patch).await?, change.base.clone());
     let document = now.document().await?;
-    let kept = kept.iter().map(|item| now.name_of(item, document)).collect();
+    let kept: BTreeSet<_> = kept.iter().map(|item| now.name_of(item, document)).collect();
     if editor.role < Role::Owner {
         if only.is_some_and(|items| items.contains(&Item::Name)) {
             editor.require(Role::Owner)?;
@@ -90,6 +90,7 @@ async fn go_back(
     }
     change.settle_names();
     let source = if cause == Cause::Undo { from } else { to };
+    let cause = if cause == Cause::Undo && !kept.is_empty() { Cause::PartialUndo } else { cause };
     Ok(Json(NewVersion { version: change.commit_as(cause, Some(source)).await?, kept }))
 }
 

@@ -63,11 +63,9 @@ function Assets({ shelf, speaker }: { shelf: Shelf; speaker: Speaker }) {
   const kind = shelf === "images" ? "image" : undefined;
   const listed = shelf === "images" ? data.assets.filter((asset) => asset.kind === kind) : data[shelf];
   const isListed = (id: string): boolean => listed.some((entry) => entry.id === id);
-  const isBuiltIn = (id: string): boolean => builtIn(list, kind).some((entry) => entry.id === id);
   const unlisted = uploads.filter((upload) => upload.shelf === shelf && !isListed(upload.id));
   const entries = [...listed, ...unlisted.map(({ id }) => ({ id, name: id }))];
-  // An entry that is not built in and has no file is waiting for one.
-  const taken = [...builtIn(list, kind), ...listed.filter(({ id }) => hasUpload(uploads, shelf, id) || isBuiltIn(id))];
+  const taken = [...builtIn(list, kind), ...listed];
 
   /** A toast would be behind the dialog, so what the action says, or why it failed, shows here. */
   const report = async (action: () => unknown): Promise<void> => {

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use anyhow::Context;
-use prose_lang::flat::{EntryKey, arrange};
+use prose_lang::flat::{EntryKey, order_keys};
 use prose_lang::layout::{AssetKind, Upload};
 use prose_lang::{Edit, Flat, List, ListEntry, ProjectData, Script};
 use sqlx::AnyConnection;
@@ -130,10 +130,6 @@ fn list_edits(flat: &Flat, mut data: ProjectData, older: &HashMap<Item, Row>) ->
 
 fn added(item: Item, file: File) -> Row {
     Row { item, version: Version::FIRST, at: now(), action: Action::Added, file }
-}
-
-fn order_keys(count: usize) -> impl Iterator<Item = String> {
-    arrange(&vec![None; count]).into_iter().map(|(_, key)| key)
 }
 
 /// The migration has put their content among the blobs.

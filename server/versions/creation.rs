@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use prose_lang::flat::arrange;
+use prose_lang::flat::order_keys;
 use prose_lang::layout::Layout;
 use prose_lang::{Flat, Project, script_name};
 
@@ -83,7 +83,7 @@ impl NewProject {
         patch.files.extend(self.files.iter().map(|(item, file)| (item.clone(), Some(file.clone()))));
         patch.blobs.clone_from(&self.blobs);
         let ids: Vec<_> = self.scripts.iter().map(|_| ScriptId::random()).collect();
-        for (at, order_key) in arrange(&vec![None; ids.len()]) {
+        for (at, order_key) in order_keys(ids.len()).enumerate() {
             let (name, seed) = &self.scripts[at];
             patch.set(Item::Script(ids[at].clone()), Some(File { order_key, ..File::named(name) }));
             patch.seeds.push((ids[at].document(), seed.clone()));

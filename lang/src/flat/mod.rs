@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::diff::{Diff, Fate, Held, Line, Mark};
 pub use self::lists::EntryKey;
-pub use self::order::arrange;
+pub use self::order::{arrange, order_keys};
 pub use crate::Value;
 use crate::{Script, Sentence};
 

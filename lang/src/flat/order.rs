@@ -24,6 +24,11 @@ impl Random {
     }
 }
 
+/// The keys for this many siblings that have none, in order.
+pub fn order_keys(count: usize) -> impl Iterator<Item = String> {
+    fill(&vec![None; count], None).into_iter().map(|(_, key)| key)
+}
+
 /// New keys, by index, that put siblings in this order. As many as can keep the key that they have.
 pub fn arrange(keys: &[Option<&str>]) -> Vec<(usize, String)> {
     let mut sorted: Vec<_> = keys.iter().flatten().collect();

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use prose_lang::List;
-use prose_lang::flat::arrange;
+use prose_lang::flat::{arrange, order_keys};
 use prose_lang::layout::{Scene, SceneObject};
 use serde::Serialize;
 use serde_json::Value;
@@ -111,9 +111,9 @@ impl Comparer<'_> {
         };
         let mut changes = Vec::from_iter(Some(own).filter(|own| !own.fields.is_empty()));
 
-        let keys = arrange(&vec![None; old.len()]);
+        let keys = Vec::from_iter(order_keys(old.len()));
         let mut earlier: HashMap<_, _> =
-            old.iter().zip(&keys).map(|(object, (_, key))| (&object.uid, (object, key.as_str()))).collect();
+            old.iter().zip(&keys).map(|(object, key)| (&object.uid, (object, key.as_str()))).collect();
         let old_keys: Vec<_> = new.iter().map(|object| Some(earlier.get(&object.uid)?.1)).collect();
         let moved: HashSet<_> = arrange(&old_keys).into_iter().map(|(at, _)| at).collect();
         for (at, object) in new.iter().enumerate() {

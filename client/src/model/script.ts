@@ -8,6 +8,7 @@ import { Tree } from "./tree";
 export class Script {
   readonly maps: SharedMaps;
   readonly tree: Tree;
+  readonly signals = new Signals();
   onLoss?: (loss: Loss) => void;
   /** Whether the document is out of touch with the server. */
   isApart = (): boolean => false;
@@ -15,7 +16,6 @@ export class Script {
   constructor(
     readonly doc: Y.Doc,
     private mine: Mine = { ever: new Set([doc.clientID]), lately: new Set([doc.clientID]) },
-    readonly signals = new Signals(),
   ) {
     this.maps = { kinds: doc.getMap("kinds"), places: doc.getMap("places"), values: doc.getMap("values") };
     this.tree = new Tree(this.maps);

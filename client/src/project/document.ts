@@ -4,7 +4,7 @@ import { addEntry, deleteEntry, moveEntry, type NewEntry, renameEntry, restoreEn
 import { LIST_NODE, type ListEntry, readDeleted, readLists } from "../model/lists";
 import { type DeletedEntry, findDeletedEntries, type Loss } from "../model/losses";
 import type { ListName, ProjectData } from "../model/registry";
-import { Script } from "../model/script";
+import type { Script } from "../model/script";
 import type { Connection } from "../sync/connection";
 import { createStore } from "../ui/store";
 import type { DocumentHandle } from "./handle";
@@ -27,7 +27,7 @@ export class ProjectDocument {
     private handle: DocumentHandle,
   ) {
     const { doc, mine, provider } = connection;
-    this.script = new Script(doc, mine);
+    this.script = connection.script;
     this.script.isApart = () => !provider.synced || !["saved", "saving"].includes(connection.status);
     this.history = new History(this.script);
     const { tree, signals } = this.script;

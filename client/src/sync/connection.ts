@@ -1,6 +1,7 @@
 import { WebsocketProvider } from "y-websocket";
 import * as Y from "yjs";
 import { isFinal, socketUrl } from "../api/socket";
+import { Script } from "../model/script";
 import { LocalCopy } from "./copy";
 import type { Journal } from "./journal";
 import { syncFirst } from "./ordering";
@@ -26,6 +27,7 @@ export const connections = new Set<Connection>();
 export class Connection {
   readonly doc = new Y.Doc();
   readonly mine = { ever: new Set([this.doc.clientID]), lately: new Set([this.doc.clientID]) };
+  readonly script = new Script(this.doc, this.mine);
   readonly provider: WebsocketProvider;
   /** There is something to show: the server's script, or a local copy of it. */
   loaded = false;

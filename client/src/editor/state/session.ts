@@ -6,8 +6,8 @@ import { isInput, type Node } from "../../model/node";
 import { outermost } from "../../model/outline";
 import { type Cargo, JUST_ONCE, place, staysPut, type Target, TO_TRASH, welcome } from "../../model/placing";
 import { applyEdits, type Diagnostic, type Fix } from "../../model/problems";
-import { Script } from "../../model/script";
-import { Signals } from "../../model/signals";
+import type { Script } from "../../model/script";
+import type { Signals } from "../../model/signals";
 import { nameOf, say, sayTarget } from "../../model/speech";
 import type { Tree } from "../../model/tree";
 import type { Connection } from "../../sync/connection";
@@ -31,7 +31,7 @@ interface Carried extends Cargo {
 
 /** One visit to a script: everything that the editor knows besides the script itself. */
 export class Session {
-  readonly signals = new Signals();
+  readonly signals: Signals;
   readonly script: Script;
   readonly tree: Tree;
   readonly history: History;
@@ -54,7 +54,8 @@ export class Session {
     readonly connection: Connection,
     private latest: { current: Host },
   ) {
-    this.script = new Script(connection.doc, connection.mine, this.signals);
+    this.script = connection.script;
+    this.signals = this.script.signals;
     this.tree = this.script.tree;
     this.history = new History(this.script);
     this.viewport = new Viewport(this);

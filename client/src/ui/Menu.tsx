@@ -1,5 +1,6 @@
-import { type ReactNode, type RefObject, useLayoutEffect, useRef, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useRef, useState } from "react";
 import { followArrows } from "./arrows";
+import { Floating } from "./Floating";
 import { Icon } from "./Icon";
 import { attempt } from "./toast";
 
@@ -17,7 +18,7 @@ interface Props {
   children?: ReactNode;
 }
 
-const MARGIN = 6;
+const takeFocus = (item: HTMLElement | null): void => item?.focus({ preventScroll: true });
 
 /** A button with a menu. Closed, it is only the button, so a long list can have one on every row. */
 export function Menu({ label, actions, children }: Props) {
@@ -26,7 +27,13 @@ export function Menu({ label, actions, children }: Props) {
   const offered = actions.filter((action) => action !== false);
   const close = (): void => {
     setOpen(false);
-    button.current?.focus();
+    button.current?.focus({ preventScroll: true });
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    // Escape would go on to close a dialog that the menu is in.
+    if (event.key === "Escape") event.preventDefault();
+    if (event.key === "Escape" || event.key === "Tab") close();
+    else followArrows(event, "ArrowUp", "ArrowDown");
   };
   if (offered.length === 0) return null;
   return (
@@ -42,62 +49,34 @@ export function Menu({ label, actions, children }: Props) {
       >
         {children ?? <Icon name="more" />}
       </button>
-      {open && <List label={label} actions={offered} anchor={button} close={close} />}
-    </>
-  );
-}
-
-interface ListProps {
-  label: string;
-  actions: Action[];
-  anchor: RefObject<HTMLElement | null>;
-  close(): void;
-}
-
-function List({ label, actions, anchor, close }: ListProps) {
-  const ref = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => {
-    const menu = ref.current as HTMLElement;
-    const { right, bottom } = (anchor.current as HTMLElement).getBoundingClientRect();
-    menu.showPopover();
-    menu.style.left = `${Math.max(MARGIN, right - menu.offsetWidth)}px`;
-    menu.style.top = `${Math.max(0, Math.min(bottom + MARGIN, innerHeight - menu.offsetHeight - MARGIN))}px`;
-    menu.querySelector("button")?.focus();
-  }, [anchor]);
-  useLayoutEffect(() => {
-    const onPress = ({ target }: Event): void => {
-      if (![ref, anchor].some(({ current }) => current?.contains(target as Node))) close();
-    };
-    const listening = new AbortController();
-    for (const type of ["pointerdown", "wheel"]) addEventListener(type, onPress, { signal: listening.signal });
-    return () => listening.abort();
-  });
-  return (
-    <div
-      className="menu"
-      role="menu"
-      aria-label={label}
-      popover="manual"
-      ref={ref}
-      onKeyDown={(event) =>
-        event.key === "Escape" || event.key === "Tab" ? close() : followArrows(event, "ArrowUp", "ArrowDown")
-      }
-    >
-      {actions.map(({ label, danger, run }) => (
-        <button
-          type="button"
-          role="menuitem"
-          key={label}
-          tabIndex={-1}
-          className={danger ? "danger" : undefined}
-          onClick={() => {
-            close();
-            attempt(run);
-          }}
+      {open && (
+        <Floating
+          className="menu"
+          role="menu"
+          aria-label={label}
+          anchor={() => button.current}
+          placement="bottom-end"
+          onPressOutside={(target) => button.current?.contains(target) || close()}
+          onKeyDown={onKeyDown}
         >
-          {label}
-        </button>
-      ))}
-    </div>
+          {offered.map(({ label, danger, run }, index) => (
+            <button
+              type="button"
+              role="menuitem"
+              key={label}
+              ref={index === 0 ? takeFocus : undefined}
+              tabIndex={-1}
+              className={danger ? "danger" : undefined}
+              onClick={() => {
+                close();
+                attempt(run);
+              }}
+            >
+              {label}
+            </button>
+          ))}
+        </Floating>
+      )}
+    </>
   );
 }

@@ -5,7 +5,8 @@ import { useWatch } from "../context";
 import { elementAt, stopOf } from "../state/focus";
 import type { Option } from "../state/menus";
 import { DRAFT } from "../state/topics";
-import { Floating, LIST, Options, optionId, stepped } from "./Options";
+import { LIST, Options, optionId, stepped } from "./Options";
+import { PopupBox } from "./Popups";
 
 const MOST_COMPLETIONS = 8;
 
@@ -79,8 +80,8 @@ export function Completions() {
   if (stop === undefined || options.length === 0 || session.popup) return null;
   const label = "Names in this project";
   return (
-    <Floating anchor={stop} label={label}>
+    <PopupBox stop={stop} label={label}>
       <Options label={label} options={options} active={active} onChoose={(option) => option.run()} />
-    </Floating>
+    </PopupBox>
   );
 }

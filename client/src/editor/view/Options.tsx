@@ -1,10 +1,8 @@
-import { type ReactNode, useEffect, useLayoutEffect, useRef } from "react";
+import { useEffect } from "react";
 import { Icon } from "../../ui/Icon";
-import { useScope, useWatch } from "../context";
+import { useScope } from "../context";
 import { showKeys } from "../input/commands";
-import { elementAt } from "../state/focus";
 import type { Option } from "../state/menus";
-import { LAYOUT } from "../state/topics";
 import { Preview } from "./Preview";
 
 export const LIST = "editor-options";
@@ -57,31 +55,6 @@ export function Options({ label, options, active, onPoint, onChoose }: OptionsPr
           {option.current && <Icon name="check" />}
         </div>
       ))}
-    </div>
-  );
-}
-
-/** Hangs below its anchor, or above it where there is more room, and follows it about. */
-export function Floating({ anchor, label, children }: { anchor: string; label: string; children: ReactNode }) {
-  useWatch(LAYOUT);
-  const box = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => {
-    const element = box.current;
-    const to = elementAt(anchor)?.getBoundingClientRect();
-    if (!element || !to) return;
-    const clamp = (value: number, most: number): number => Math.max(8, Math.min(value, most - 8));
-    const [top, bottom] = [clamp(to.top, innerHeight), clamp(to.bottom, innerHeight)];
-    const below = innerHeight - bottom >= Math.min(top, 300);
-    Object.assign(element.style, {
-      top: below ? `${bottom + 6}px` : "",
-      bottom: below ? "" : `${innerHeight - top + 6}px`,
-      maxHeight: `${(below ? innerHeight - bottom : top) - 14}px`,
-      left: `${clamp(to.left, innerWidth - element.offsetWidth)}px`,
-    });
-  });
-  return (
-    <div className="popup" ref={box} role="dialog" aria-label={label}>
-      {children}
     </div>
   );
 }

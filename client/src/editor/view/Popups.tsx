@@ -1,13 +1,27 @@
-import { type KeyboardEvent, useEffect, useRef, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { Floating } from "../../ui/Floating";
 import { useScope, useWatch } from "../context";
 import { elementAt } from "../state/focus";
 import type { Option, Popup } from "../state/menus";
-import { POPUP } from "../state/topics";
-import { Floating, LIST, Options, optionId, stepped } from "./Options";
+import { LAYOUT, POPUP } from "../state/topics";
+import { LIST, Options, optionId, stepped } from "./Options";
 
 export function Popups() {
   const { popup } = useWatch(POPUP).session;
   return popup && <Picker key={popup.anchor + popup.label} popup={popup} />;
+}
+
+interface BoxProps {
+  stop: string;
+  label: string;
+  onPressOutside?(target: Node): void;
+  children: ReactNode;
+}
+
+/** Floats beside one of the editor's focus stops. */
+export function PopupBox({ stop, label, ...rest }: BoxProps) {
+  useWatch(LAYOUT);
+  return <Floating className="popup" role="dialog" aria-label={label} anchor={() => elementAt(stop)} {...rest} />;
 }
 
 /** A dropdown, a menu, or the blocks that fit a place. */
@@ -38,16 +52,13 @@ function Picker({ popup }: { popup: Popup }) {
     const parts = [...(box.current?.querySelectorAll<HTMLElement>("input, [role=listbox]") ?? [])];
     // After any focus that the opening gesture has queued.
     queueMicrotask(() => parts.at(listFirst ? -1 : 0)?.focus({ preventScroll: true }));
-    const onPress = ({ target }: PointerEvent): void => {
-      const anchor = elementAt(popup.anchor);
-      const inside = [box.current, anchor?.matches(".choice") ? anchor : null].some((part) =>
-        part?.contains(target as Node),
-      );
-      if (!inside) session.open(undefined);
-    };
-    addEventListener("pointerdown", onPress);
-    return () => removeEventListener("pointerdown", onPress);
-  }, [session, popup]);
+  }, [popup]);
+
+  const onPressOutside = (target: Node): void => {
+    // A dropdown's own button closes it.
+    const anchor = elementAt(popup.anchor);
+    if (!anchor?.matches(".choice") || !anchor.contains(target)) session.open(undefined);
+  };
 
   const onKeyDown = (event: KeyboardEvent): void => {
     const initial = (option: Option, at: number): boolean =>
@@ -63,7 +74,7 @@ function Picker({ popup }: { popup: Popup }) {
   };
 
   return (
-    <Floating anchor={popup.anchor} label={popup.label}>
+    <PopupBox stop={popup.anchor} label={popup.label} onPressOutside={onPressOutside}>
       <div ref={box} onKeyDown={onKeyDown} role="none">
         {popup.search && (
           <input
@@ -89,6 +100,6 @@ function Picker({ popup }: { popup: Popup }) {
         )}
         {options[active]?.detail && <p className="detail">{options[active].detail}</p>}
       </div>
-    </Floating>
+    </PopupBox>
   );
 }

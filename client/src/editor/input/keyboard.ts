@@ -43,20 +43,23 @@ export class Keyboard {
   attach(signal: AbortSignal): void {
     const onKey = (event: KeyboardEvent): void => {
       const target = event.target as HTMLElement;
-      if (event.defaultPrevented || event.isComposing || !event.key) return;
-      if ((target !== document.body && !this.root.contains(target)) || target.closest("dialog, .popup")) return;
+      if (event.defaultPrevented || event.isComposing || !event.key || !this.isInEditor(target)) return;
       const key = keyName(event);
       const used = this.whileCarrying(key, target) || this.anywhere(key, target) || this.onCanvas(key, target, event);
       if (used) event.preventDefault();
     };
     const onPaste = (event: ClipboardEvent): void => {
       const target = document.activeElement as HTMLElement;
-      if (!this.isOnCanvas(target) || isTextField(target) || !this.session.canEdit) return;
+      if (!this.isInEditor(target) || isTextField(target) || target.isContentEditable || !this.session.canEdit) return;
       event.preventDefault();
       paste(this.session, event.clipboardData?.getData("text/plain"));
     };
     document.addEventListener("keydown", onKey, { signal });
     document.addEventListener("paste", onPaste, { signal });
+  }
+
+  private isInEditor(target: HTMLElement): boolean {
+    return (target === document.body || this.root.contains(target)) && !target.closest("dialog, .popup");
   }
 
   private isOnCanvas(target: HTMLElement): boolean {
@@ -68,7 +71,7 @@ export class Keyboard {
     const inOtherText = (isTextField(target) || target.isContentEditable) && stopOf(target) === undefined;
     if (key === "Ctrl+K") root.querySelector<HTMLElement>(".sidebar input")?.focus();
     else if (key === "F6" || key === "Shift+F6") this.nextRegion(target, key === "F6" ? 1 : -1);
-    else if (key === "Ctrl+S" && this.isOnCanvas(target))
+    else if (key === "Ctrl+S" && !target.closest(".editor-panel"))
       session.notices.tell("There is no need to save: it happens as you go.");
     else if (key === "Ctrl+Z" && !inOtherText) void session.revert("undo");
     else if ((key === "Ctrl+Y" || key === "Ctrl+Shift+Z") && !inOtherText) void session.revert("redo");
@@ -121,7 +124,8 @@ export class Keyboard {
   }
 
   private onCanvas(key: string, target: HTMLElement, event: KeyboardEvent): boolean {
-    if (!this.isOnCanvas(target)) return false;
+    // A button of the header or the sidebar keeps the focus once it is pressed, and has no use for these keys.
+    if (!this.isOnCanvas(target) && !target.closest(".editor-header, .sidebar")) return false;
     const { session } = this;
     const stop = stopOf(target);
     const node = session.focus.nodeAt(stop);

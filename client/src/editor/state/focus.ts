@@ -1,6 +1,6 @@
 import { flushSync } from "react-dom";
 import type { Node } from "../../model/node";
-import { END_OF_SCRIPT, targetKey } from "../../model/placing";
+import { END_OF_SCRIPT, siblingsOf, targetKey, targetOf } from "../../model/placing";
 import type { Session } from "./session";
 import { FOCUS, LAYOUT } from "./topics";
 
@@ -25,13 +25,37 @@ export function afterRender(act: () => void): void {
   });
 }
 
+/** Where a node stood before an edit. */
+interface Position {
+  node: Node;
+  parent: Node;
+  slot: string;
+  siblings: readonly Node[];
+}
+
+/** A text box that someone else's edit took away while it had the focus. */
+export interface Vanished {
+  stop: string;
+  text: string;
+  /** Enter starts a new line in it. */
+  multiline: boolean;
+  /** It was a slot, a name or a note, and not a popup's search box. */
+  isField: boolean;
+  /** The positions of its node and of each node around that. */
+  trail: Position[];
+}
+
+/** The key of the text box that stands in for a vanished one. */
+export const STAND_IN = "root|stand-in";
+
 /** Moves the keyboard's focus about the canvas, and holds it in place while others edit. */
 export class Focus {
   /** The node that last had the focus or was shown. Its sentence is always drawn. */
   node?: Node;
+  vanished?: Vanished;
 
   constructor(private session: Session) {
-    session.connection.doc.on("beforeObserverCalls", () => this.hold());
+    session.connection.doc.on("beforeTransaction", ({ local }) => this.hold(local));
   }
 
   nodeAt(stop: string | undefined): Node | undefined {
@@ -51,9 +75,12 @@ export class Focus {
     });
   }
 
-  /** Scrolls to a node, and leaves the focus where it is. */
+  /** Scrolls to a node. The focus comes along only if it would be left behind on the canvas, where it cannot last. */
   show(node: Node, block: ScrollLogicalPosition = "nearest"): void {
-    this.reach(node.id, block);
+    const stop = stopOf(document.activeElement);
+    this.reach(node.id, block, (element) => {
+      if (stop !== undefined && !isInSight(elementAt(stop))) element.focus({ preventScroll: true });
+    });
   }
 
   /** Moves to a neighbour of nodes that are about to go. */
@@ -72,7 +99,16 @@ export class Focus {
     else this.go(targetKey(END_OF_SCRIPT));
   }
 
-  private reach(stop: string, block: ScrollLogicalPosition, arrive?: (element: HTMLElement) => void): void {
+  /** Ends the typing in a stand-in. With `stay`, the focus goes back into the script. */
+  leaveStandIn(stay: boolean): void {
+    const { vanished } = this;
+    if (!vanished) return;
+    this.session.typing.end();
+    this.setVanished(undefined);
+    if (stay) afterRender(() => this.retreat(vanished.stop, vanished.trail, false));
+  }
+
+  private reach(stop: string, block: ScrollLogicalPosition, arrive: (element: HTMLElement) => void): void {
     const { viewport } = this.session;
     const node = this.nodeAt(stop);
     if (node) this.rest(node);
@@ -80,30 +116,85 @@ export class Focus {
       const element = elementAt(stop) ?? (node && elementAt(node.id));
       if (!element) return;
       viewport.measure();
-      arrive?.(element);
       element.scrollIntoView({ block, inline: "nearest" });
+      arrive(element);
     });
   }
 
-  /** A block that is moved gets a new element, which takes over the focus and the caret of the old one. */
-  private hold(): void {
+  /**
+   * Keeps the focus in the script through an edit. A block that is moved gets a new element, which takes over the focus
+   * and the caret. A text box that others take away gets a stand-in, so that the rest of a word is not taken for commands.
+   */
+  private hold(isOwnEdit: boolean): void {
+    const { viewport, signals, typing, popup } = this.session;
     const element = document.activeElement;
-    const stop = stopOf(element);
-    const caret = isTextField(element) && {
-      start: element.selectionStart,
-      end: element.selectionEnd,
-      direction: element.selectionDirection ?? undefined,
+    const isNearby = element?.closest(".workspace, .popup");
+    const stop = this.vanished?.stop ?? stopOf(element) ?? (isNearby ? (popup?.anchor ?? this.node?.id) : undefined);
+    const trail = this.vanished?.trail ?? this.trailOf(stop);
+    const box = isTextField(element) && {
+      text: element.value,
+      caret: [element.selectionStart, element.selectionEnd, element.selectionDirection ?? undefined] as const,
+      multiline: element instanceof HTMLTextAreaElement && this.nodeAt(stop)?.isBlock === true,
+      isField: element.matches("[data-stop]"),
     };
     queueMicrotask(() => {
-      const { viewport, signals, typing, popup } = this.session;
-      const busy = this.nodeAt(caret ? stop : popup?.anchor) ?? typing.draft?.node;
-      if (busy) viewport.expose(busy);
+      const busy = this.nodeAt(box ? stop : this.session.popup?.anchor) ?? typing.draft?.node;
+      if (busy?.visible) viewport.expose(busy);
       flushSync(() => {});
+      if (this.vanished && elementAt(this.vanished.stop)) flushSync(() => this.setVanished(undefined));
       signals.emit([LAYOUT]);
       if (stop === undefined || document.activeElement !== document.body) return;
-      const heir = elementAt(stop) ?? elementAt(stop.split("|")[0] ?? "") ?? viewport.scroller;
-      heir?.focus({ preventScroll: true });
-      if (caret && isTextField(heir)) heir.setSelectionRange(caret.start, caret.end, caret.direction);
+      if (box && !isOwnEdit && this.session.canEdit && !elementAt(stop)) {
+        const { text, multiline, isField } = box;
+        flushSync(() => this.setVanished({ stop, text, multiline, isField, trail }));
+      }
+      const heir = elementAt(this.vanished ? STAND_IN : stop);
+      if (heir) heir.focus({ preventScroll: true });
+      else this.retreat(stop, trail, isOwnEdit);
+      if (box && isTextField(heir)) heir.setSelectionRange(...box.caret);
     });
   }
+
+  private setVanished(vanished: Vanished | undefined): void {
+    this.vanished = vanished;
+    this.session.signals.emit([FOCUS]);
+  }
+
+  /** A gap counts as the block that it stands before. */
+  private trailOf(stop: string | undefined): Position[] {
+    const start = this.nodeAt(targetOf(stop ?? "").before) ?? this.nodeAt(stop);
+    return (start?.lineage() ?? []).map((node) => ({
+      node,
+      parent: node.parent as Node,
+      slot: node.slot,
+      siblings: siblingsOf(node),
+    }));
+  }
+
+  /** Goes to what is nearest to a stop that is gone. It selects nothing, so that a late Delete deletes nothing. */
+  private retreat(stop: string, trail: Position[], isOwnEdit: boolean): void {
+    const { session } = this;
+    const selection = [...session.selection];
+    const isStillThere = this.nodeAt(stop) === trail[0]?.node && elementAt(trail[0]?.node.id ?? "");
+    const position = trail.find(({ parent }) => parent.visible);
+    const nearest = isStillThere || !position ? (trail[0]?.node.id ?? stop) : this.stopAt(position, isOwnEdit);
+    const node = this.nodeAt(nearest);
+    if (node) flushSync(() => this.rest(node));
+    (elementAt(nearest) ?? (node && elementAt(node.id)) ?? session.viewport.scroller)?.focus({ preventScroll: true });
+    session.select(selection);
+  }
+
+  private stopAt({ node, parent, slot, siblings }: Position, mayEnterSlot: boolean): string {
+    if (parent.isBlock) return mayEnterSlot ? `${parent.id}|${slot}` : parent.id;
+    const stays = (other: Node): boolean =>
+      other.parent === parent && other.slot === slot && this.session.viewport.shows(other);
+    const next = siblings.slice(siblings.indexOf(node)).find(stays);
+    if (node.isBlock && parent.isSentence) return targetKey({ parent: parent.id, slot, before: next?.id });
+    return (next ?? siblings.findLast(stays))?.id ?? (parent.isSentence ? parent.id : targetKey(END_OF_SCRIPT));
+  }
+}
+
+function isInSight(element: HTMLElement | null): boolean {
+  const [box, frame] = [element, element?.closest(".workspace")].map((part) => part?.getBoundingClientRect());
+  return box !== undefined && frame !== undefined && box.bottom > frame.top && box.top < frame.bottom;
 }

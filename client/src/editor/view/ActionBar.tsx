@@ -3,7 +3,8 @@ import { Icon, type IconName } from "../../ui/Icon";
 import { useWatch } from "../context";
 import { putDown } from "../input/carrying";
 import { commandsFor, openMenu, showKeys } from "../input/commands";
-import { CARRY, SELECTION } from "../state/topics";
+import { CARRY, FOCUS, SELECTION } from "../state/topics";
+import { StandIn } from "./StandIn";
 
 const ICONS: Partial<Record<string, IconName>> = {
   Move: "move",
@@ -15,9 +16,11 @@ const ICONS: Partial<Record<string, IconName>> = {
 /** What the selection is and what can be done with it, for fingers and for those who do not know the keys. */
 export function ActionBar() {
   useWatch(CARRY);
+  useWatch(FOCUS);
   const { session, catalog } = useWatch(SELECTION);
   const { carried, selection } = session;
   const [node] = selection;
+  if (session.focus.vanished) return <StandIn vanished={session.focus.vanished} />;
   if (carried && !carried.dragged) {
     return (
       <div className="action-bar">

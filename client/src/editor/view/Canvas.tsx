@@ -3,7 +3,8 @@ import { END_OF_SCRIPT, targetKey } from "../../model/placing";
 import { OUTLINE } from "../../model/tree";
 import { Icon } from "../../ui/Icon";
 import { useWatch } from "../context";
-import { NEW_PAGE, openNewPage, openRenamePage, RENAME_PAGE } from "../state/menus";
+import { elementAt } from "../state/focus";
+import { NEW_PAGE, OTHER_SCRIPTS, openNewPage, openRenamePage, RENAME_PAGE } from "../state/menus";
 import { WINDOW } from "../state/topics";
 import { Sentence } from "./Sentence";
 
@@ -16,6 +17,9 @@ export function Canvas() {
   const scroller = useRef<HTMLDivElement>(null);
   const list = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => viewport.attach(scroller.current as HTMLElement, list.current as HTMLElement), [viewport]);
+  useLayoutEffect(() => {
+    if (document.activeElement === elementAt(OTHER_SCRIPTS)) scroller.current?.focus();
+  }, []);
 
   const addSentence = (): void => {
     const [sentence] = session.put({ items: [{}] }, END_OF_SCRIPT);

@@ -1,6 +1,7 @@
 import { QueryClient, type QueryFilters } from "@tanstack/react-query";
 import createFetchClient from "openapi-fetch";
 import createQueryClient from "openapi-react-query";
+import { serverIsBack, until } from "./causes";
 import type { components, paths } from "./schema";
 
 export type Schemas = components["schemas"];
@@ -15,11 +16,10 @@ export class ApiError extends Error {
 export const statusOf = (error: unknown): number | undefined =>
   error instanceof ApiError ? error.problem.status : undefined;
 
-const unreachable = (status: number): Schemas["Problem"] => ({
-  status,
-  title: "No answer",
-  detail: "The server did not answer. Check your connection, then try again.",
-});
+function unreachable(status: number): ApiError {
+  const detail = "The server did not answer. Check your connection, then try again.";
+  return until(new ApiError({ status, title: "No answer", detail }), serverIsBack);
+}
 
 export const SESSION_KEY = ["session"];
 
@@ -43,9 +43,9 @@ api.use({
     if (response.ok) return;
     if (response.status === 401 && schemaPath !== "/session") queryClient.invalidateQueries({ queryKey: SESSION_KEY });
     const isOurs = response.headers.get("Content-Type") === "application/problem+json";
-    throw new ApiError(isOurs ? await response.json() : unreachable(response.status));
+    throw isOurs ? new ApiError(await response.json()) : unreachable(response.status);
   },
-  onError: ({ request }) => (request.signal.aborted ? undefined : new ApiError(unreachable(0))),
+  onError: ({ request }) => (request.signal.aborted ? undefined : unreachable(0)),
 });
 
 /** Typed queries, whose keys are `[method, path, init]`. */

@@ -1,5 +1,6 @@
 import type { Query } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
+import { endOutage } from "./causes";
 import { queryClient, refresh, type Schemas } from "./client";
 import { projectQuery } from "./queries";
 import type { paths } from "./schema";
@@ -26,6 +27,7 @@ const SURVEYS: Path[] = [
   "/projects/{project}/find",
   "/projects/{project}/uses",
   "/projects/{project}/checks",
+  "/projects/{project}/bundle",
 ];
 
 const COMMENTS: Path[] = ["/scripts/{script}/threads", "/projects/{project}/comments"];
@@ -87,6 +89,7 @@ export function useLiveProject(project: string): Live {
       timer = setTimeout(() => socket.close(), LONGEST_HANDSHAKE_MS);
       socket.onopen = () => {
         clearTimeout(timer);
+        if (failures > 0) endOutage();
         failures = 0;
         setRefusals(0);
         refresher.add(EVERYTHING);

@@ -1,11 +1,13 @@
 import { useQuery } from "@tanstack/react-query";
 import { useEffect } from "react";
 import { Redirect, Route, Switch } from "wouter";
+import { endOutage } from "../api/causes";
 import { queryClient } from "../api/client";
 import { projectQuery, registryQuery } from "../api/queries";
 import { sessionQuery, type User, UserContext } from "../api/session";
 import { useGuide } from "../shell/guiding";
 import { Missing } from "../shell/Page";
+import { preventAccidents } from "../ui/accidents";
 import { dismissQuestion, QuestionDialog } from "../ui/Dialog";
 import { Boundary, Loaded, lazy } from "../ui/states";
 import { dismissToast, Toast } from "../ui/toast";
@@ -45,6 +47,14 @@ export function preload(path: string): void {
 
 export function App() {
   const session = useQuery(sessionQuery);
+  useEffect(preventAccidents, []);
+  useEffect(() => {
+    const listening = new AbortController();
+    addEventListener("online", endOutage, { signal: listening.signal });
+    // A question belongs to the page that asked it.
+    addEventListener("popstate", dismissQuestion, { signal: listening.signal });
+    return () => listening.abort();
+  }, []);
   return (
     <Boundary>
       <Switch>

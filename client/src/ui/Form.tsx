@@ -1,5 +1,7 @@
 import { type ComponentProps, type ReactNode, type SubmitEvent, useId, useState } from "react";
+import { useStanding } from "./failures";
 import { Icon } from "./Icon";
+import { supersede } from "./toast";
 import { messageOf } from "./words";
 
 /** Gives what was typed or chosen in the field with this name. */
@@ -9,7 +11,7 @@ export interface FormProps {
   /** The submit button's label. */
   submit: string;
   danger?: boolean;
-  /** If it fails, the form shows why and keeps what was typed. */
+  /** If it fails, the form keeps what was typed, and shows why until that is changed. */
   run(read: Read): unknown;
   onCancel?(): void;
   /** Lays the fields and the button out on one line. */
@@ -19,27 +21,28 @@ export interface FormProps {
 
 export function Form({ submit, danger, run, onCancel, inline, children }: FormProps) {
   const [busy, setBusy] = useState(false);
-  const [failure, setFailure] = useState<string>();
+  const [error, setError] = useState<unknown>();
+  const failure = useStanding(error);
   const onSubmit = async (event: SubmitEvent<HTMLFormElement>): Promise<void> => {
     event.preventDefault();
     if (busy) return;
     const form = event.currentTarget;
     const values = new FormData(form);
     setBusy(true);
-    setFailure(undefined);
+    setError(undefined);
     try {
-      await run((name) => String(values.get(name) ?? ""));
+      await supersede(() => run((name) => String(values.get(name) ?? "")));
       // What was typed meanwhile is the start of the next entry.
       if (String([...new FormData(form)]) === String([...values])) form.reset();
     } catch (error) {
-      setFailure(messageOf(error));
+      setError(error);
     }
     setBusy(false);
   };
   return (
-    <form className={inline ? "form inline" : "form"} onSubmit={onSubmit}>
+    <form className={inline ? "form inline" : "form"} onSubmit={onSubmit} onInput={() => setError(undefined)}>
       {children}
-      {failure && <Note tone="error">{failure}</Note>}
+      {failure !== undefined && <Note tone="error">{messageOf(failure)}</Note>}
       <div className="buttons">
         {onCancel && (
           <button type="button" className="button" onClick={onCancel}>

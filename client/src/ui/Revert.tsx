@@ -18,6 +18,7 @@ export function Revert({ direction, next, worded, onClick }: Props) {
       title={next ? `${label}: ${next}` : `Nothing to ${direction}`}
       aria-label={label}
       aria-disabled={!next}
+      data-repeats
       onClick={onClick}
     >
       <Icon name={direction} /> {worded && <span>{label}</span>}

@@ -1,3 +1,5 @@
+import { releaseButtons } from "./accidents";
+
 /** Kept, because a browser may collect an input that nothing refers to while its chooser is open. */
 let chooser: HTMLInputElement;
 
@@ -5,6 +7,7 @@ let chooser: HTMLInputElement;
 export function chooseFile(accept: string): Promise<File> {
   chooser = Object.assign(document.createElement("input"), { type: "file", accept });
   chooser.click();
+  releaseButtons();
   return new Promise((chosen) => {
     chooser.onchange = () => chooser.files?.[0] && chosen(chooser.files[0]);
   });

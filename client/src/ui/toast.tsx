@@ -1,11 +1,15 @@
 import { useEffect } from "react";
+import { usePathname } from "wouter/use-browser-location";
+import { watchCause } from "../api/causes";
+import { holdButton } from "./accidents";
 import { Icon } from "./Icon";
 import { createStore } from "./store";
 import { messageOf } from "./words";
 
 interface Message {
   text: string;
-  failed?: boolean;
+  /** What went wrong, and on which page. */
+  failed?: { error: unknown; path: string };
   undo?(): Promise<unknown>;
 }
 
@@ -17,13 +21,22 @@ export const dismissToast = (): void => shown.set(undefined);
 /** Says that something was done. With `undo`, it stays until it is dismissed. */
 export const toast = (text: string, undo?: Message["undo"]): void => shown.set({ text, undo });
 
-/** Runs an action that has no form to show its failure in. */
+/** Runs an action. If it succeeds, a failure that was showing when it began is out of date, and goes. */
+export async function supersede(action: () => unknown): Promise<void> {
+  const before = shown.get();
+  await action();
+  if (before?.failed && shown.get() === before) dismissToast();
+}
+
+/** Runs an action that has no form to show its failure in. The button that began it waits until it ends. */
 export async function attempt(action: () => unknown): Promise<void> {
+  const release = holdButton();
   try {
-    await action();
+    await supersede(action);
   } catch (error) {
-    shown.set({ text: messageOf(error), failed: true });
+    shown.set({ text: messageOf(error), failed: { error, path: location.pathname } });
   }
+  release?.();
 }
 
 /** Deleting a thing takes away the button that had the focus, and Undo is the likeliest next step. */
@@ -33,6 +46,11 @@ function adoptLostFocus(button: HTMLElement | null): void {
 
 export function Toast() {
   const message = shown.use();
+  const path = usePathname();
+  useEffect(() => {
+    if (message?.failed?.path === path) return watchCause(message.failed.error, dismissToast);
+    if (message?.failed) dismissToast();
+  }, [message, path]);
   useEffect(() => {
     if (!message || message.undo || message.failed) return;
     const timer = setTimeout(dismissToast, SHOWN_MS);

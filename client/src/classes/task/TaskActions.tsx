@@ -97,13 +97,19 @@ function Stepper({ task: { assignment, class: group }, work }: { task: Task; wor
   return (
     <>
       <nav className="stepper" aria-label="Students">
-        <button type="button" aria-label="Previous student" title="Previous student: [" onClick={() => step(-1)}>
+        <button
+          type="button"
+          aria-label="Previous student"
+          title="Previous student: ["
+          data-repeats
+          onClick={() => step(-1)}
+        >
           <Icon name="fold" />
         </button>
         <b role="status" title={namesOf(work)}>
           {namesOf(work)}
         </b>
-        <button type="button" aria-label="Next student" title="Next student: ]" onClick={() => step(1)}>
+        <button type="button" aria-label="Next student" title="Next student: ]" data-repeats onClick={() => step(1)}>
           <Icon name="fold" />
         </button>
       </nav>

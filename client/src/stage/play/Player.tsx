@@ -29,6 +29,7 @@ export function Tool({ icon, label, ...button }: ToolProps) {
       className="button square"
       aria-label={label}
       title={label}
+      data-repeats
       onMouseDown={(event) => event.preventDefault()}
       {...button}
     >

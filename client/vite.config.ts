@@ -1,8 +1,47 @@
-import { defineConfig } from "vite";
+import { readFileSync } from "node:fs";
+import type { Root } from "postcss";
+import { defineConfig, type Plugin } from "vite";
+import manifest from "../package.json" with { type: "json" };
+
+/** The oldest version of each browser. */
+const oldest = new Map(
+  manifest.browserslist.map((query) => query.replace("_saf", "").split(" >= ") as [string, string]),
+);
+const target = [...oldest].map(([browser, version]) => browser + version);
+
+/** Adds too-old.js to the page untouched, since a browser that cannot parse the bundle must run it, and names the versions. */
+const tooOld: Plugin = {
+  name: "too-old",
+  apply: "build",
+  buildStart() {
+    this.emitFile({ type: "asset", name: "too-old.js", source: readFileSync(new URL("too-old.js", import.meta.url)) });
+  },
+  transformIndexHtml(html, { bundle = {} }) {
+    const src = `/${Object.keys(bundle).find((file) => file.includes("too-old"))}`;
+    return {
+      html: html.replace(/\{(\w+)\}/g, (text, browser) => oldest.get(browser) ?? text),
+      // A deferred script runs before the modules that follow it.
+      tags: [{ tag: "script", attrs: { src, defer: true }, injectTo: "head-prepend" }],
+    };
+  },
+};
+
+/** Safari before 17.4 drops `content: "+" / ""` whole, so the same without its alternative text goes first. */
+const contentFallback = {
+  postcssPlugin: "content-fallback",
+  Once(sheet: Root) {
+    sheet.walkDecls("content", (content) => {
+      const value = content.value.replace(/ \/ "[^"]*"$/, "");
+      if (value !== content.value) content.cloneBefore({ value });
+    });
+  },
+};
 
 export default defineConfig({
+  plugins: [tooOld],
+  css: { postcss: { plugins: [contentFallback] } },
   // The content security policy allows no data: URLs, so small assets stay files.
   // Libraries mark modules "use client" for server rendering, which means nothing here.
-  build: { assetsInlineLimit: 0, rolldownOptions: { checks: { moduleLevelDirective: false } } },
+  build: { target, assetsInlineLimit: 0, rolldownOptions: { checks: { moduleLevelDirective: false } } },
   server: { proxy: { "/api": { target: "http://127.0.0.1:7700", ws: true } } },
 });

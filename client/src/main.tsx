@@ -9,11 +9,14 @@ import "./ui/form.css";
 import "./ui/overlays.css";
 import "./shell/page.css";
 
-applyTheme();
-preload(location.pathname);
-
-createRoot(document.getElementById("root") as HTMLElement).render(
-  <QueryClientProvider client={queryClient}>
-    <App />
-  </QueryClientProvider>,
-);
+// A browser that is too old has been told so, and has no root.
+const root = document.getElementById("root");
+if (root) {
+  applyTheme();
+  preload(location.pathname);
+  createRoot(root).render(
+    <QueryClientProvider client={queryClient}>
+      <App />
+    </QueryClientProvider>,
+  );
+}

@@ -26,5 +26,6 @@ export function readText(file: File): Promise<string> {
 export function download(name: string, content: BlobPart): void {
   const href = URL.createObjectURL(new Blob([content]));
   Object.assign(document.createElement("a"), { href, download: name }).click();
-  URL.revokeObjectURL(href);
+  // Safari reads it only once the user has agreed to the download.
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

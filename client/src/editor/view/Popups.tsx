@@ -55,9 +55,9 @@ function Picker({ popup }: { popup: Popup }) {
   }, [popup]);
 
   const onPressOutside = (target: Node): void => {
-    // A dropdown's own button closes it.
+    // The button that opened it has a click of its own to come.
     const anchor = elementAt(popup.anchor);
-    if (!anchor?.matches(".choice") || !anchor.contains(target)) session.open(undefined);
+    if (!anchor?.matches("button") || !anchor.contains(target)) session.open(undefined);
   };
 
   const onKeyDown = (event: KeyboardEvent): void => {

@@ -1,4 +1,4 @@
-//! Logging in and out, and changing a password.
+//! Logging in and out, and changing one's name or password.
 
 use std::net::SocketAddr;
 use std::time::Instant;
@@ -14,13 +14,13 @@ use utoipa_axum::routes;
 
 use super::throttle::Guesser;
 use super::tokens::{self, Grant};
-use super::users::Account;
+use super::users::{self, Account, Kind};
 use super::{Accounts, Login, Routes, SESSION_COOKIE, User, passwords};
 use crate::platform::error::{Error, Result};
-use crate::platform::http::Input;
+use crate::platform::http::{Input, Name};
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(get_session, log_in, log_out)).routes(routes!(change_password))
+    Routes::new().routes(routes!(get_session, change_name, log_in, log_out)).routes(routes!(change_password))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -39,6 +39,24 @@ struct PasswordChange {
 #[utoipa::path(get, path = "/session", responses((status = 200, body = User)))]
 async fn get_session(login: Login) -> Json<User> {
     Json(login.user)
+}
+
+/// Changes the name that others see. A student's is changed by their teacher.
+#[utoipa::path(patch, path = "/session", request_body = Name, responses((status = 200, body = User)))]
+async fn change_name(
+    State(accounts): State<Accounts>,
+    Login { mut user, .. }: Login,
+    Input(Name { name }): Input<Name>,
+) -> Result<Json<User>> {
+    // Marks and the wall go by name, so a student must not be able to pass for a classmate.
+    if user.kind == Kind::Student {
+        return Err(Error::Forbidden("Ask your teacher to change your name.".to_owned()));
+    }
+    let mut transaction = accounts.hub.begin().await?;
+    users::rename(&mut transaction, &user.person.id, &name).await?;
+    transaction.commit().await?;
+    user.person.name = name.trim().to_owned();
+    Ok(Json(user))
 }
 
 /// Logs in, and sets the session cookie.

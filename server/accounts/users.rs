@@ -8,11 +8,11 @@ use utoipa::ToSchema;
 use super::{Accounts, passwords};
 use crate::platform::error::{Error, Result};
 use crate::platform::http::clean_name;
-use crate::platform::ids::UserId;
+use crate::platform::ids::{ProjectId, UserId};
 use crate::platform::limits::MAX_USERNAME_CHARS;
 use crate::platform::people::Person;
 use crate::platform::store::{Store, is_duplicate, now};
-use crate::realtime::{Close, Hub, Sockets, Transaction};
+use crate::realtime::{Close, Event, Hub, Sockets, Topic, Transaction};
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct User {
@@ -132,6 +132,19 @@ pub async fn named(store: &Store, username: &str) -> Result<Person> {
     account
         .map(|account| account.user.person)
         .ok_or_else(|| Error::NotFound(format!("user called “{username}”")))
+}
+
+/// Changes the name that others see. Pages fetch it anew, and the user's open documents connect again under it.
+pub async fn rename(transaction: &mut Transaction, user: &UserId, name: &str) -> Result<()> {
+    let query = sqlx::query("UPDATE users SET name = $1 WHERE id = $2");
+    query.bind(clean_name(name)?).bind(user).execute(&mut **transaction).await?;
+    let query = sqlx::query_scalar("SELECT project_id FROM members WHERE user_id = $1");
+    let projects: Vec<ProjectId> = query.bind(user).fetch_all(&mut **transaction).await?;
+    for project in &projects {
+        transaction.publish(project, Event::Changed { what: Topic::Members });
+    }
+    transaction.close(Sockets::DocumentsOf(user.clone()), Close::RENAMED);
+    Ok(())
 }
 
 /// Ends the user's sessions and tokens, and their sockets.

@@ -31,7 +31,12 @@ const LETTERS: &[u8] = b"BCDFGHJKMNPQRTVWXY3479";
 const CODE_LETTERS: usize = 10;
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(join_class)).routes(routes!(change_code))
+    Routes::new().routes(routes!(join_class)).routes(routes!(check_code)).routes(routes!(change_code))
+}
+
+#[derive(Deserialize, ToSchema)]
+struct ClassCode {
+    code: String,
 }
 
 /// Without a username, whoever is logged in joins.
@@ -106,6 +111,16 @@ pub fn check_room(students: usize) -> Result<()> {
         true => Err(Error::OverLimit(format!("A class can have {MAX_STUDENTS} students at most."))),
         false => Ok(()),
     }
+}
+
+/// Says whether a code lets students in, and refuses it as joining would.
+#[utoipa::path(post, path = "/classes/join/check", request_body = ClassCode, security(), responses((status = 204)))]
+async fn check_code(
+    State(school): State<School>,
+    ConnectInfo(address): ConnectInfo<SocketAddr>,
+    Input(ClassCode { code }): Input<ClassCode>,
+) -> Result<StatusCode> {
+    class_with_code(&school, address, &code).await.map(|_| StatusCode::NO_CONTENT)
 }
 
 /// Joins a class by its code: with a new student account, which is then logged in, or as the caller.

@@ -18,7 +18,7 @@ use super::roster::{LoginCard, random_password};
 use super::{grants, joining, lock};
 use crate::accounts::users;
 use crate::platform::error::{Error, Result};
-use crate::platform::http::{Input, Path, clean_name};
+use crate::platform::http::{Input, Path};
 use crate::platform::ids::ClassId;
 use crate::platform::people::Person;
 use crate::platform::store::{Flag, Store};
@@ -134,8 +134,7 @@ async fn change_student(
     lock(&mut transaction, &class).await?;
     if let Some(name) = change.name {
         student.require_managed()?;
-        let query = sqlx::query("UPDATE users SET name = $1 WHERE id = $2");
-        query.bind(clean_name(&name)?).bind(&student.person.id).execute(&mut *transaction).await?;
+        users::rename(&mut transaction, &student.person.id, &name).await?;
     }
     if change.readmit {
         joining::enrol(&mut transaction, &class, &student.person.id, false).await?;

@@ -13,12 +13,16 @@ use crate::accounts::users::{self, Account, Kind};
 use crate::accounts::{Owner, Viewer};
 use crate::platform::error::{Error, Result};
 use crate::platform::http::{Input, Path};
-use crate::platform::ids::{ProjectId, UserId};
+use crate::platform::ids::ProjectId;
 use crate::platform::people::{Person, Role};
 use crate::realtime::{Hub, Topic};
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(list_members)).routes(routes!(put_member, remove_member))
+    Routes::new().routes(routes!(list_members, add_member)).routes(routes!(
+        put_member,
+        change_member,
+        remove_member
+    ))
 }
 
 #[derive(Serialize, FromRow, ToSchema)]
@@ -35,6 +39,20 @@ struct RoleChoice {
     role: Role,
 }
 
+#[derive(Deserialize, ToSchema)]
+struct NewMember {
+    username: String,
+    role: Role,
+}
+
+/// What the caller takes the person to be, which a page that is out of date may have wrong.
+#[derive(Clone, Copy)]
+enum Expected {
+    Newcomer,
+    Member,
+    Either,
+}
+
 /// Who the project is shared with.
 #[utoipa::path(get, path = "/projects/{project}/members", responses((status = 200, body = Vec<Membership>)))]
 async fn list_members(State(hub): State<Hub>, member: Viewer) -> Result<Json<Vec<Membership>>> {
@@ -45,6 +63,32 @@ async fn list_members(State(hub): State<Hub>, member: Viewer) -> Result<Json<Vec
     Ok(Json(query.bind(&member.project).fetch_all(&hub.store.read).await?))
 }
 
+/// Adds a member. 409 if they are one already.
+#[utoipa::path(
+    post, path = "/projects/{project}/members", request_body = NewMember, responses((status = 201, body = Membership)),
+)]
+async fn add_member(
+    State(hub): State<Hub>,
+    owner: Owner,
+    Input(NewMember { username, role }): Input<NewMember>,
+) -> Result<(StatusCode, Json<Membership>)> {
+    Ok((StatusCode::CREATED, share(&hub, &owner, &username, role, Expected::Newcomer).await?))
+}
+
+/// Changes a member's role. 409 if they are not a member.
+#[utoipa::path(
+    patch, path = "/projects/{project}/members/{username}",
+    request_body = RoleChoice, responses((status = 200, body = Membership)),
+)]
+async fn change_member(
+    State(hub): State<Hub>,
+    owner: Owner,
+    Path((_, username)): Path<(ProjectId, String)>,
+    Input(RoleChoice { role }): Input<RoleChoice>,
+) -> Result<Json<Membership>> {
+    share(&hub, &owner, &username, role, Expected::Member).await
+}
+
 /// Adds a member or changes their role. Their open sockets follow at once.
 #[utoipa::path(
     put, path = "/projects/{project}/members/{username}",
@@ -52,19 +96,29 @@ async fn list_members(State(hub): State<Hub>, member: Viewer) -> Result<Json<Vec
 )]
 async fn put_member(
     State(hub): State<Hub>,
-    Owner { project, login, .. }: Owner,
+    owner: Owner,
     Path((_, username)): Path<(ProjectId, String)>,
     Input(RoleChoice { role }): Input<RoleChoice>,
 ) -> Result<Json<Membership>> {
-    let person = users::named(&hub.store, &username).await?;
+    share(&hub, &owner, &username, role, Expected::Either).await
+}
+
+async fn share(
+    hub: &Hub,
+    Owner { project, login, .. }: &Owner,
+    username: &str,
+    role: Role,
+    expected: Expected,
+) -> Result<Json<Membership>> {
+    let person = users::named(&hub.store, username).await?;
     if login.user.kind == Kind::Student && person != login.user.person {
         // Otherwise a copy of their work, made by hand, would be a way round.
-        let other = Account::find(&hub.store, &username).await?;
+        let other = Account::find(&hub.store, username).await?;
         if !other.is_some_and(|other| other.user.may_teach()) {
             return Err(Error::Forbidden("A student can share a project only with a teacher.".to_owned()));
         }
     }
-    change(&hub, &project, &person.id, Some(role)).await?;
+    change(hub, project, &person, Some(role), expected).await?;
     Ok(Json(Membership { person, role }))
 }
 
@@ -78,14 +132,31 @@ async fn remove_member(
     if users::username_key(&username) != users::username_key(&member.login.user.person.username) {
         member.require(Role::Owner)?;
     }
-    change(&hub, &member.project, &users::named(&hub.store, &username).await?.id, None).await?;
+    change(&hub, &member.project, &users::named(&hub.store, &username).await?, None, Expected::Either)
+        .await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
-async fn change(hub: &Hub, project: &ProjectId, user: &UserId, role: Option<Role>) -> Result<()> {
+async fn change(
+    hub: &Hub,
+    project: &ProjectId,
+    person: &Person,
+    role: Option<Role>,
+    expected: Expected,
+) -> Result<()> {
     let mut transaction = hub.begin().await?;
     transaction.lock(project, Topic::Members).await?;
-    transaction.set_role(project, user, role).await?;
+    let query = sqlx::query("SELECT 1 FROM members WHERE project_id = $1 AND user_id = $2");
+    let is_member = query.bind(project).bind(&person.id).fetch_optional(&mut *transaction).await?.is_some();
+    let name = &person.name;
+    match (expected, is_member) {
+        (Expected::Newcomer, true) => {
+            return Err(Error::Conflict(format!("{name} is already a member. Their role has not changed.")));
+        }
+        (Expected::Member, false) => return Err(Error::Conflict(format!("{name} is no longer a member."))),
+        _ => {}
+    }
+    transaction.set_role(project, &person.id, role).await?;
     let owners = sqlx::query("SELECT 1 FROM members WHERE project_id = $1 AND role = 'owner' LIMIT 1");
     if owners.bind(project).fetch_optional(&mut *transaction).await?.is_none() {
         return Err(Error::Conflict(

@@ -28,6 +28,7 @@ struct Standing {
     project: Option<String>,
     deleted_script: Option<String>,
     role: Option<String>,
+    name: Option<String>,
 }
 
 impl Standing {
@@ -46,12 +47,14 @@ pub async fn recheck(store: &Store, connections: &[Arc<Connection>]) -> Result<(
     for chunk in connections.chunks(CONNECTIONS_IN_A_QUERY) {
         let mut query = sqlx::query_as::<_, Standing>(AssertSqlSafe(format!(
             "WITH asked (number, token, project, script, at) AS ({})
-             SELECT a.number, t.id AS token, t.project_id AS build_project, p.id AS project, s.id AS deleted_script, m.role
+             SELECT a.number, t.id AS token, t.project_id AS build_project, p.id AS project, s.id AS deleted_script,
+                    m.role, u.name
              FROM asked a
              LEFT JOIN tokens t ON t.id = a.token AND (t.expires_at IS NULL OR t.expires_at > a.at)
              LEFT JOIN projects p ON p.id = a.project AND p.deleted_at IS NULL
              LEFT JOIN scripts s ON s.id = a.script AND s.name_key IS NULL
-             LEFT JOIN members m ON m.project_id = a.project AND m.user_id = t.user_id",
+             LEFT JOIN members m ON m.project_id = a.project AND m.user_id = t.user_id
+             LEFT JOIN users u ON u.id = t.user_id",
             store::values(chunk.len(), 5),
         )));
         let changes: Vec<u32> = chunk.iter().map(|connection| connection.role_changes()).collect();
@@ -65,7 +68,11 @@ pub async fn recheck(store: &Store, connections: &[Arc<Connection>]) -> Result<(
         }
         for standing in query.fetch_all(&store.read).await? {
             let index = standing.number as usize;
+            let is_renamed = standing.name.as_ref().is_some_and(|name| *name != chunk[index].person.name);
             match standing.role() {
+                Ok(_) if is_renamed && chunk[index].document().is_some() => {
+                    chunk[index].outbox.close(Close::RENAMED)
+                }
                 Ok(role) => chunk[index].confirm_role(role, changes[index]),
                 Err(close) => chunk[index].outbox.close(close),
             }

@@ -39,6 +39,8 @@ pub enum Purpose {
 pub enum Sockets {
     All,
     OfUser(UserId),
+    /// Those of the user's that show their name to others in a document.
+    DocumentsOf(UserId),
     OfToken(TokenId),
     InProject(ProjectId),
     InDocument(DocumentId),
@@ -215,6 +217,7 @@ impl Connections {
         let is_among = |it: &&Arc<Connection>| match sockets {
             Sockets::All => true,
             Sockets::OfUser(user) => it.person.id == *user,
+            Sockets::DocumentsOf(user) => it.person.id == *user && it.document().is_some(),
             Sockets::OfToken(token) => it.token == *token,
             Sockets::InProject(project) => it.project == *project,
             Sockets::InDocument(document) => it.document() == Some(document),

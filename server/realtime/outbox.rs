@@ -30,6 +30,7 @@ pub enum Close {
 
 impl Close {
     pub const UNCONFIRMED: Self = Self::TryAgain("Your access could not be confirmed.");
+    pub const RENAMED: Self = Self::TryAgain("Your name has changed.");
 }
 
 impl From<Close> for Message {

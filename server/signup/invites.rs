@@ -20,7 +20,7 @@ use crate::platform::ids::{ProjectId, hash};
 use crate::platform::store::{Store, now};
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(create_invite)).routes(routes!(accept_invite))
+    Routes::new().routes(routes!(create_invite)).routes(routes!(check_invite)).routes(routes!(accept_invite))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -33,6 +33,12 @@ struct Invitee {
 struct Invite {
     /// The link, without the server's address.
     path: String,
+}
+
+#[derive(Deserialize, ToSchema)]
+struct InviteToken {
+    /// What follows `#` in the link.
+    token: String,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -81,25 +87,37 @@ async fn create_invite(
     Ok((StatusCode::CREATED, Json(Invite { path: link(&signup.hub.store, grant, "join").await? })))
 }
 
+fn spent() -> Error {
+    Error::Forbidden("This link has been used, or is too old. Ask for a new one.".to_owned())
+}
+
+/// What a link still grants.
+async fn grant_of(store: &Store, token: &str) -> Result<Grant<'static>> {
+    let query = sqlx::query_scalar("SELECT kind FROM tokens WHERE hash = $1 AND expires_at > $2");
+    let kind: Option<String> = query.bind(hash(token)).bind(now()).fetch_optional(&store.read).await?;
+    match kind.as_deref() {
+        Some("invite") => Ok(Grant::Invite),
+        Some("teacher_invite") => Ok(Grant::TeacherInvite),
+        Some("setup") if !has_admin(&store.read).await? => Ok(Grant::Setup),
+        _ => Err(spent()),
+    }
+}
+
+/// Says whether a set-up or invitation link still works, without using it up. 403 if it does not.
+#[utoipa::path(post, path = "/invites/check", request_body = InviteToken, security(), responses((status = 204)))]
+async fn check_invite(State(signup): State<Signup>, Input(link): Input<InviteToken>) -> Result<StatusCode> {
+    grant_of(&signup.hub.store, &link.token).await.map(|_| StatusCode::NO_CONTENT)
+}
+
 /// Creates an account and its starter project from a set-up or invitation link, and logs in.
 #[utoipa::path(post, path = "/users", request_body = Acceptance, security(), responses((status = 201, body = Welcome)))]
 async fn accept_invite(
     State(signup): State<Signup>,
     Input(form): Input<Acceptance>,
 ) -> Result<(StatusCode, CookieJar, Json<Welcome>)> {
-    let spent = || Error::Forbidden("This link has been used, or is too old. Ask for a new one.".to_owned());
-    let kind: String = sqlx::query_scalar("SELECT kind FROM tokens WHERE hash = $1 AND expires_at > $2")
-        .bind(hash(&form.token))
-        .bind(now())
-        .fetch_optional(&signup.hub.store.read)
-        .await?
-        .ok_or_else(spent)?;
-    let is_setup = kind == "setup";
-    let (grant, kind) = match kind.as_str() {
-        "setup" => (Grant::Setup, Kind::Member),
-        "teacher_invite" => (Grant::TeacherInvite, Kind::Teacher),
-        _ => (Grant::Invite, Kind::Member),
-    };
+    let grant = grant_of(&signup.hub.store, &form.token).await?;
+    let is_setup = matches!(grant, Grant::Setup);
+    let kind = if matches!(grant, Grant::TeacherInvite) { Kind::Teacher } else { Kind::Member };
     let account = Account::new(&form.username, form.name.as_deref(), &form.password, is_setup).await?;
 
     let mut transaction = signup.hub.begin().await?;

@@ -141,3 +141,39 @@ async fn a_tab_that_holds_another_users_edits_is_turned_away() {
         assert_eq!(Socket::open(&caller, &path).await.unwrap().next().await, Err(4401));
     }
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn checking_a_link_does_not_use_it_up() {
+    let team = Team::start().await;
+    let link = team.owner.post("/invites", json!({})).await.expect(201).text_at("/path");
+    let token = link.split_once('#').unwrap().1;
+    let check =
+        async |token: &str| team.studio.anonymous().post("/invites/check", json!({ "token": token })).await;
+    check(token).await.expect(204);
+    team.studio.accept(token, "guest").await;
+    for spent in [token, team.studio.setup_token(), ""] {
+        check(spent).await.expect(403);
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn people_change_their_own_name() {
+    let team = Team::start().await;
+    let rename = async |name: &str| team.owner.patch("/session", json!({ "name": name })).await;
+    rename(" ").await.expect(422);
+    assert_eq!(rename(" Player One ").await.expect(200).json()["name"], "Player One");
+    assert_eq!(team.owner.get(&team.at("/members")).await.json()[0]["name"], "Player One");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn adding_never_changes_a_role_and_changing_one_never_adds() {
+    let team = Team::start().await;
+    team.outsider("guest").await;
+    let (members, guest) = (team.at("/members"), team.at("/members/guest"));
+    team.owner.patch(&guest, json!({ "role": "editor" })).await.expect(409);
+    team.owner.post(&members, json!({ "username": "guest", "role": "viewer" })).await.expect(201);
+    team.owner.post(&members, json!({ "username": "Guest ", "role": "editor" })).await.expect(409);
+    assert_eq!(team.owner.get(&members).await.json()[0]["role"], "viewer");
+    team.owner.patch(&guest, json!({ "role": "editor" })).await.expect(200);
+    assert_eq!(team.owner.get(&members).await.json()[0]["role"], "editor");
+}

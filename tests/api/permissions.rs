@@ -32,7 +32,9 @@ const EXCEPTIONS: &[(Needs, &[&str])] = &[
         &[
             "POST /session",
             "POST /users",
+            "POST /invites/check",
             "POST /classes/join",
+            "POST /classes/join/check",
             "GET /server",
             "GET /oidc/start",
             "GET /oidc/callback",
@@ -42,6 +44,7 @@ const EXCEPTIONS: &[(Needs, &[&str])] = &[
         Needs::Login,
         &[
             "GET /session",
+            "PATCH /session",
             "DELETE /session",
             "PUT /password",
             "GET /tokens",
@@ -95,7 +98,9 @@ const EXCEPTIONS: &[(Needs, &[&str])] = &[
             "DELETE /projects/{project}",
             "POST /projects/{project}/restore",
             "POST /projects/{project}/purge",
+            "POST /projects/{project}/members",
             "PUT /projects/{project}/members/{username}",
+            "PATCH /projects/{project}/members/{username}",
             "DELETE /projects/{project}/members/{username}",
         ],
     ),
@@ -158,6 +163,7 @@ fn refusal(route: &str, needs: Needs, who: &str, in_copy: bool) -> Option<u16> {
         {
             Some(403)
         }
+        (Needs::Login, "student" | "classmate" | "former") if route == "PATCH /session" => Some(403),
         (Needs::Login, _) => None,
         (Needs::MayTeach, _) => forbidden_unless(["owner", "teacher", "colleague"].contains(&who)),
         (Needs::Admin, _) => forbidden_unless(who == "owner"),

@@ -19,8 +19,10 @@ export async function tourAccounts(tour, round) {
 
   const token = (await tour.call("POST /invites", {})).path.split("#")[1];
   const account = { username: `member${round}`, password: PASSWORD };
+  await tour.as({}).call("POST /invites/check", { token });
   await tour.as({}).call("POST /users", { ...account, token });
   const member = await tour.logIn("POST /session", account);
+  await member.call("PATCH /session", { name: "Member" });
   await member.call("PUT /password", { current: PASSWORD, new: `${PASSWORD}!` });
   await member.call("DELETE /session");
   const admin = tour.of(tour.subject, account);
@@ -58,6 +60,7 @@ export async function tourClass(tour, round) {
   await tour.call(`PATCH ${A}`, { instructions: `Round ${round}` });
   await tour.call(`PUT ${A}/groups`, { groups: [] });
   const { code } = await tour.call(`POST ${C}/code`);
+  await tour.as({}).call("POST /classes/join/check", { code });
   params.username = `late${round}`;
   const student = await tour.logIn("POST /classes/join", { code, username: params.username, password: PASSWORD });
   params.project = (await student.call(`POST ${A}/start`)).project;

@@ -300,6 +300,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/classes/join/check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Says whether a code lets students in, and refuses it as joining would. */
+        post: operations["check_code"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/classes/{class}": {
         parameters: {
             query?: never;
@@ -563,6 +580,23 @@ export interface paths {
         put?: never;
         /** Creates a link with which one person can make an account within a week. */
         post: operations["create_invite"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/invites/check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Says whether a set-up or invitation link still works, without using it up. 403 if it does not. */
+        post: operations["check_invite"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1226,7 +1260,8 @@ export interface paths {
         /** Who the project is shared with. */
         get: operations["list_members"];
         put?: never;
-        post?: never;
+        /** Adds a member. 409 if they are one already. */
+        post: operations["add_member"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1251,7 +1286,8 @@ export interface paths {
         delete: operations["remove_member"];
         options?: never;
         head?: never;
-        patch?: never;
+        /** Changes a member's role. 409 if they are not a member. */
+        patch: operations["change_member"];
         trace?: never;
     };
     "/projects/{project}/names": {
@@ -2143,7 +2179,8 @@ export interface paths {
         delete: operations["log_out"];
         options?: never;
         head?: never;
-        patch?: never;
+        /** Changes the name that others see. A student's is changed by their teacher. */
+        patch: operations["change_name"];
         trace?: never;
     };
     "/standard/blocks/{category}": {
@@ -2541,6 +2578,9 @@ export interface components {
             /** @description A pause ends by itself after an hour, and so does muting. */
             paused?: boolean | null;
         };
+        ClassCode: {
+            code: string;
+        };
         ClassEntry: {
             /** Format: int64 */
             archived_at: number | null;
@@ -2937,6 +2977,10 @@ export interface components {
             /** @description The link, without the server's address. */
             path: string;
         };
+        InviteToken: {
+            /** @description What follows `#` in the link. */
+            token: string;
+        };
         Invitee: {
             /** @description Whether they may create classes. */
             teacher?: boolean | null;
@@ -3058,6 +3102,10 @@ export interface components {
              * @description `null` on `live`.
              */
             release: number | null;
+        };
+        NewMember: {
+            role: components["schemas"]["Role"];
+            username: string;
         };
         NewToken: components["schemas"]["Token"] & {
             /** @description Shown only this once. */
@@ -4384,6 +4432,36 @@ export interface operations {
             };
         };
     };
+    check_code: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ClassCode"];
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_class: {
         parameters: {
             query?: never;
@@ -4938,6 +5016,36 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Invite"];
                 };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    check_invite: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["InviteToken"];
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description What went wrong */
             default: {
@@ -6400,6 +6508,40 @@ export interface operations {
             };
         };
     };
+    add_member: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewMember"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Membership"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     put_member: {
         parameters: {
             query?: never;
@@ -6452,6 +6594,41 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_member: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                username: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RoleChoice"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Membership"];
+                };
             };
             /** @description What went wrong */
             default: {
@@ -8405,6 +8582,38 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_name: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Name"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["User"];
+                };
             };
             /** @description What went wrong */
             default: {

@@ -30,8 +30,6 @@ test("the first-start link makes the admin, once, and the admin invites someone"
     await expect(admin.getByRole("region", { name: "Properties" }).getByRole("link").first()).toBeVisible();
 
     await guest.goto(studio.setupLink);
-    await fill(guest, { Username: "player1", Password: PASSWORD });
-    await button(guest, "Create account").click();
     await expect(guest.getByRole("alert")).toContainText("has been used");
 
     await admin.goto(`${studio.url}/account`);

@@ -70,8 +70,10 @@ for (const [name, look] of Object.entries(LOOKS)) {
     await page.goto("/projects/none");
     await check(page.getByText("not here"));
     await page.goto("/join#old");
-    await fill(page, { Username: "player1", Password: "correct horse" });
-    await visit(button(page, "Create account"), page.getByRole("alert"));
+    await check(page.getByRole("alert"));
+    await page.goto((await (await owner.api("POST", "/invites", {})).json()).path);
+    await fill(page, { Username: owner.username, Password: "correct horse" });
+    await visit(button(page, "Create account"), page.getByText("is taken"));
     await owner.api("DELETE", "/session");
     await page.goto("/");
     await check(button(page, "Log in"));

@@ -118,8 +118,10 @@ test("sharing takes effect on open pages, and a viewer is offered nothing that w
   expect(refused).toEqual([]);
 
   await field(page, "Role of Player").selectOption("Editor");
+  await answer(page, "Change role");
   await expect(button(guest.page, "New script")).toBeVisible();
   await button(page, "Remove Player").click();
+  await answer(page, "Remove");
   await expect(guest.page.getByRole("heading", { name: "This project is not here" })).toBeVisible();
 
   await fill(page, { Username: guest.username });

@@ -90,3 +90,15 @@ export async function createGame(owner: User) {
   const home = `/projects/${project}`;
   return { project, player, enemy, home, playerPage: `${home}/scripts/${player}` };
 }
+
+/** A class with these students and one assignment. Gives the addresses of both, and the students' login cards. */
+export async function createClass(teacher: User, students: string[]) {
+  const post = async (path: string, data: unknown) => (await teacher.api("POST", path, data)).json();
+  const { id, code } = await post("/classes", { name: "Year 7" });
+  const home = `/classes/${id}`;
+  const { cards } = await post(`${home}/roster`, Buffer.from(["Name", ...students].join("\n")));
+  const { project: starter } = await createGame(teacher);
+  const checks = [{ name: "Speaks", prose: 'if (not uses("text.say")) fail("Say something.");' }];
+  const assignment = await post(`${home}/assignments`, { name: "Collecting coins", starter, checks, gallery: true });
+  return { home, code, cards, assignment: `/assignments/${assignment.id}` };
+}

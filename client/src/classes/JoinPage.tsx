@@ -1,7 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
+import { Link } from "wouter";
 import { navigate, useLocationProperty } from "wouter/use-browser-location";
-import { api, bodyOf, change } from "../api/client";
+import { $api, api, bodyOf, change } from "../api/client";
 import { sessionQuery, setUser } from "../api/session";
 import { AuthLayout } from "../shell/AuthLayout";
 import LogIn from "../shell/LogIn";
@@ -14,6 +15,12 @@ export default function JoinPage() {
   const session = useQuery(sessionQuery);
   const linked = useLocationProperty(() => location.hash.slice(1));
   const [asOther, setAsOther] = useState(false);
+  const check = $api.useQuery(
+    "post",
+    "/classes/join/check",
+    { body: { code: linked } },
+    { enabled: linked !== "", gcTime: 0 },
+  );
   const code = (
     <Input label="Class code" name="code" defaultValue={linked} required autoFocus={!linked} {...VERBATIM} />
   );
@@ -34,6 +41,22 @@ export default function JoinPage() {
     setSeen(loggedIn);
     setAsOther(false);
   }
+  if (linked && check.data === undefined)
+    return (
+      <AuthLayout title="Join a class">
+        <Loaded query={check}>{() => null}</Loaded>
+        {check.error && (
+          <>
+            <Link href="/classes/join" className="button">
+              Type another code
+            </Link>
+            <small>
+              Already in the class? <Link href="/classes">Go to your classes</Link>
+            </small>
+          </>
+        )}
+      </AuthLayout>
+    );
   return (
     <Loaded query={session}>
       {(user) =>

@@ -1,5 +1,5 @@
 import { navigate } from "wouter/use-browser-location";
-import { api } from "../api/client";
+import { api, statusOf } from "../api/client";
 import { setUser, type User } from "../api/session";
 import { forgetOverflow, hasDrafts } from "../local/drafts";
 import { ask } from "../ui/Dialog";
@@ -8,7 +8,10 @@ import { ask } from "../ui/Dialog";
 export async function logOut(user: User): Promise<void> {
   const { forgetUser, hasUnsentWork } = await import("../sync");
   const run = async (): Promise<void> => {
-    await api.DELETE("/session");
+    await api.DELETE("/session").catch((error) => {
+      // The session has already ended elsewhere.
+      if (statusOf(error) !== 401) throw error;
+    });
     const forgotten = forgetUser(user.id);
     forgetOverflow();
     setUser(null);

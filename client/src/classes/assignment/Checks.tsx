@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { navigate } from "wouter/use-browser-location";
 import type { Schemas } from "../../api/client";
+import { queryClient } from "../../api/client";
 import { createScript, scriptPath } from "../../api/project";
 import type { Project } from "../../api/queries";
 import { CodeEditor } from "../../code";
@@ -13,7 +14,7 @@ import { Form, Input, type Read } from "../../ui/Form";
 import { Icon } from "../../ui/Icon";
 import { Menu } from "../../ui/Menu";
 import { attempt, toast } from "../../ui/toast";
-import { type Assignment, changeAssignment, checksQuery } from "../queries";
+import { type Assignment, assignmentQuery, changeAssignment, checksQuery } from "../queries";
 import { Verdict } from "../task/Outcomes";
 import { ReadyCheck } from "./ReadyCheck";
 
@@ -41,7 +42,11 @@ export function Checks({ assignment: { id, checks }, starter, categories }: Prop
   const save = (checks: Check[]): Promise<unknown> => changeAssignment(id, { checks });
   const remove = async (check: Check): Promise<void> => {
     await save(checks.filter((other) => other !== check));
-    toast(`Deleted “${check.name}”.`, () => save(checks));
+    toast(`Deleted “${check.name}”.`, async () => {
+      // The other checks may have been changed since.
+      const now = await queryClient.fetchQuery(assignmentQuery(id));
+      await save(now.checks.toSpliced(checks.indexOf(check), 0, check));
+    });
   };
   const close = (): void => setEditing(undefined);
   const inBlocks = { label: "Edit in blocks", run: () => openBlockChecks(starter) };

@@ -5,6 +5,7 @@ import { ask } from "../../ui/Dialog";
 import { options } from "../../ui/Form";
 import { Icon } from "../../ui/Icon";
 import { Menu } from "../../ui/Menu";
+import { toast } from "../../ui/toast";
 import { changeWork, inAssignment, namesOf, type Tile, wallQuery } from "../queries";
 
 const usernames = (tile: Tile): string[] => tile.members.map(({ username }) => username);
@@ -25,6 +26,10 @@ export function Groups({ assignment }: { assignment: string }) {
   const free = tiles.filter((tile) => !isSettled(tile)).flatMap(usernames);
   const save = (groups: string[][]): Promise<unknown> =>
     changeWork(api.PUT("/assignments/{assignment}/groups", { ...inAssignment(assignment), body: { groups } }));
+  const regroup = async (next: string[][], done: string): Promise<void> => {
+    await save(next);
+    toast(done, () => save(groups.map(usernames)));
+  };
   const byHand = (): void => {
     const numbers = tiles.flatMap(usernames).map((_, index) => String(index + 1));
     const labels = Object.fromEntries(
@@ -58,9 +63,9 @@ export function Groups({ assignment }: { assignment: string }) {
       label="Make groups"
       actions={[
         { label: "Choose by hand", run: byHand },
-        { label: "Random pairs", run: () => save(dealInto(2, free)) },
-        { label: "Random threes", run: () => save(dealInto(3, free)) },
-        { label: "Everyone alone", run: () => save([]) },
+        { label: "Random pairs", run: () => regroup(dealInto(2, free), "Made random pairs.") },
+        { label: "Random threes", run: () => regroup(dealInto(3, free), "Made random threes.") },
+        { label: "Everyone alone", run: () => regroup([], "Everyone who has not started now works alone.") },
       ]}
     >
       <Icon name="plus" /> Make groups

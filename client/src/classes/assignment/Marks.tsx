@@ -43,7 +43,7 @@ export function Marks({ assignment }: { assignment: Assignment }) {
           {last && showTime(last.at)} {last?.late && <span className="badge hint">Late</span>}
         </td>
         {checks.length > 0 && <td>{tile.project && <Progress passed={tile.assessed} names={checks} />}</td>}
-        <td title={tile.feedback}>
+        <td className="mark" title={tile.feedback}>
           <b>{tile.mark}</b>{" "}
           {unsent.includes(tile.members[0]?.id ?? "") && <span className="badge hint">Typed, not returned</span>}
         </td>

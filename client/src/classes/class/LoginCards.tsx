@@ -1,8 +1,9 @@
 import { skipToken, useQuery } from "@tanstack/react-query";
-import { useEffect } from "react";
+import { useEffect, useState } from "react";
 import { queryClient, type Schemas } from "../../api/client";
 import { useSharedOrigin } from "../../api/server";
 import { Card } from "../../ui/Card";
+import { ask } from "../../ui/Dialog";
 import { Unreachable } from "./Unreachable";
 import "./cards.css";
 
@@ -26,12 +27,26 @@ export function LoginCards({ title, cards, onDone }: { title: string; cards: Log
     addEventListener("beforeunload", warn);
     return () => removeEventListener("beforeunload", warn);
   }, []);
+  const [printed, setPrinted] = useState<LoginCard[]>();
+  useEffect(() => {
+    const note = (): void => setPrinted(cards);
+    addEventListener("afterprint", note);
+    return () => removeEventListener("afterprint", note);
+  }, [cards]);
+  const askIfDone = (): void =>
+    ask({
+      title: "Put the cards away without printing?",
+      body: <p>Their passwords cannot be shown again. You would have to make new cards.</p>,
+      submit: "Put them away",
+      danger: true,
+      run: onDone,
+    });
   const actions = (
     <>
       <button type="button" className="button primary" onClick={() => print()}>
         Print the cards
       </button>
-      <button type="button" className="button" onClick={onDone}>
+      <button type="button" className="button" onClick={printed === cards ? onDone : askIfDone}>
         Done
       </button>
     </>

@@ -1,7 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
+import { navigate } from "wouter/use-browser-location";
 import { api, change, type Schemas } from "../../api/client";
+import { useUser } from "../../api/session";
 import { Card } from "../../ui/Card";
+import { ask } from "../../ui/Dialog";
 import { Face } from "../../ui/Faces";
 import { Form, Input, type Read, VERBATIM } from "../../ui/Form";
 import { Icon } from "../../ui/Icon";
@@ -94,10 +97,29 @@ const PersonRow = ({ person, actions }: { person: Schemas["Person"]; actions: Ac
 );
 
 function Teachers({ group: { id, teachers } }: { group: Class }) {
+  const user = useUser();
   const route = "/classes/{class}/teachers/{username}";
   const at = (username: string) => ({ params: { path: { class: id, username } } });
   const add = (read: Read) => change(api.PUT(route, at(read("username").trim())), "/classes/{class}");
-  const remove = (username: string) => change(api.DELETE(route, at(username)), "/classes/{class}", "/classes");
+  const askToRemove = ({ name, username }: Schemas["Person"]): void =>
+    ask({
+      title: `Remove ${name}?`,
+      body: <p>They can no longer open this class, or its students’ work.</p>,
+      submit: "Remove",
+      danger: true,
+      run: () => change(api.DELETE(route, at(username)), "/classes/{class}"),
+    });
+  const askToLeave = (): void =>
+    ask({
+      title: "Leave this class?",
+      body: <p>Only one of its other teachers can add you again.</p>,
+      submit: "Leave",
+      danger: true,
+      async run() {
+        await change(api.DELETE(route, at(user.username)), "/classes");
+        navigate("/classes");
+      },
+    });
   return (
     <Card title="Teachers" about="Each can do all that you can.">
       <ul className="rows">
@@ -106,7 +128,11 @@ function Teachers({ group: { id, teachers } }: { group: Class }) {
             key={person.id}
             person={person}
             actions={[
-              teachers.length > 1 && { label: "Remove from class", danger: true, run: () => remove(person.username) },
+              teachers.length > 1 && {
+                label: "Remove from class",
+                danger: true,
+                run: () => (person.id === user.id ? askToLeave() : askToRemove(person)),
+              },
             ]}
           />
         ))}

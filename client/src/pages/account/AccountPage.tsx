@@ -1,7 +1,7 @@
 import { useState } from "react";
-import { $api, api, bodyOf, change, type Schemas } from "../../api/client";
+import { $api, api, bodyOf, change, refreshAll, type Schemas } from "../../api/client";
 import { useSharedOrigin } from "../../api/server";
-import { useUser } from "../../api/session";
+import { setUser, useUser } from "../../api/session";
 import { Page } from "../../shell/Page";
 import { ConnectProvider } from "../../shell/provider";
 import { Card } from "../../ui/Card";
@@ -18,6 +18,12 @@ async function changePassword(read: Read): Promise<void> {
   toast("Your password is changed.");
 }
 
+async function changeName(read: Read): Promise<void> {
+  setUser(await bodyOf(api.PATCH("/session", { body: { name: read("name") } })));
+  await refreshAll();
+  toast("Your name is changed.");
+}
+
 export default function AccountPage() {
   const user = useUser();
   return (
@@ -28,6 +34,15 @@ export default function AccountPage() {
           Your username is <b>{user.username}</b>. Others need it to share a project with you.
         </p>
       </div>
+      {user.kind === "student" ? (
+        <Card title="Name" about="If your name is wrong, ask your teacher to correct it." />
+      ) : (
+        <Card title="Name" about="What others see, also beside your earlier work. Your username stays the same.">
+          <Form inline submit="Change name" run={changeName}>
+            <Input label="Your name" name="name" defaultValue={user.name} autoComplete="name" required />
+          </Form>
+        </Card>
+      )}
       {user.admin && <Invitations />}
       <Card title="Look">
         <Select label="Theme" defaultValue={currentTheme()} onChange={({ target }) => applyTheme(target.value)}>

@@ -45,14 +45,26 @@ function actionsFor({ username, name, admin, kind, disabled }: Account, isMe: bo
     });
   const teaching =
     kind === "teacher"
-      ? { label: "Stop being a teacher", run: () => update({ teacher: false }, "is no longer a teacher") }
-      : { label: "Make a teacher", run: () => update({ teacher: true }, "is now a teacher") };
+      ? confirm(
+          "Stop being a teacher",
+          "Unless they are an admin, they are out of their classes until they are a teacher again.",
+          () => update({ teacher: false }, "is no longer a teacher"),
+        )
+      : confirm(
+          "Make a teacher",
+          kind === "student"
+            ? "They stop being a student for good, so their teacher can no longer look after their account."
+            : "A teacher can create classes, and accounts for students.",
+          () => update({ teacher: true }, "is now a teacher"),
+        );
   if (isMe) return [teaching];
   return [
     { label: "Set a new password", run: askForPassword },
     teaching,
     admin
-      ? { label: "Stop being an admin", run: () => update({ admin: false }, "is no longer an admin") }
+      ? confirm("Stop being an admin", "They can no longer invite people or change accounts.", () =>
+          update({ admin: false }, "is no longer an admin"),
+        )
       : confirm("Make an admin", "An admin can change every account, yours too.", () =>
           update({ admin: true }, "is now an admin"),
         ),

@@ -103,10 +103,12 @@ function List({ list, typed }: { list: ListName; typed: string }) {
       <Some items={entries} first={10} className="rows">
         {(entry) => (
           <li key={entry.id}>
-            <b className="wide">{entry.name}</b>
+            <span className="wide line-up">
+              <b>{entry.name}</b>
+              {entry.id !== entry.name && <code title="What the Prose and your game call it">{entry.id}</code>}
+            </span>
             {isMissing(entry) && <span className="badge hint">Missing</span>}
             {entry.kind && <span className="badge">{entry.kind}</span>}
-            {entry.id !== entry.name && <code title="What the Prose and your game call it">{entry.id}</code>}
             {project.canEdit && (
               <Menu label={`Actions for ${entry.name}`} actions={entryActions(handle, list, entry)} />
             )}

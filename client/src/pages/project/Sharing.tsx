@@ -1,4 +1,3 @@
-import { useMutation } from "@tanstack/react-query";
 import { Link } from "wouter";
 import { $api, api, change, type Schemas } from "../../api/client";
 import { useProject } from "../../api/project";
@@ -6,8 +5,9 @@ import { inProject } from "../../api/queries";
 import { useSharedOrigin } from "../../api/server";
 import { useUser } from "../../api/session";
 import { Copyable } from "../../ui/Copyable";
+import { ask } from "../../ui/Dialog";
 import { Face } from "../../ui/Faces";
-import { Form, Input, Note, options, type Read, Select, VERBATIM } from "../../ui/Form";
+import { Form, Input, options, type Read, Select, VERBATIM } from "../../ui/Form";
 import { Icon } from "../../ui/Icon";
 import { Some } from "../../ui/Some";
 import { Loaded } from "../../ui/states";
@@ -16,16 +16,41 @@ import { ROLES } from "./roles";
 import "./sharing.css";
 
 type Role = Schemas["Role"];
+type Member = Schemas["Membership"];
 
 const MEMBERS = "/projects/{project}/members";
 const MEMBER = "/projects/{project}/members/{username}";
 const ROLE_OPTIONS = options(Object.fromEntries(Object.entries(ROLES).map(([role, { name }]) => [role, name])));
 
-/** Without a role, the person is removed. */
-async function setRole(project: string, username: string, role?: Role): Promise<void> {
-  const params = { path: { project, username } };
-  await change<unknown>(role ? api.PUT(MEMBER, { params, body: { role } }) : api.DELETE(MEMBER, { params }), MEMBERS);
-}
+const at = (project: string, { username }: Member) => ({ params: { path: { project, username } } });
+
+/** Chrome takes the role under the arrow keys even when its list is closed with Escape, so a choice is never enough. */
+const askToChange = (project: string, member: Member, role: Role, isMe: boolean): void =>
+  ask({
+    title: isMe ? "Stop being an owner?" : `Change the role of ${member.name}?`,
+    body: (
+      <>
+        <p>
+          <b>{ROLES[role].name}</b>
+          <br />
+          {ROLES[role].can}
+        </p>
+        {isMe && <p>Only another owner can make you one again.</p>}
+      </>
+    ),
+    submit: "Change role",
+    danger: isMe,
+    run: () => change(api.PATCH(MEMBER, { ...at(project, member), body: { role } }), MEMBERS),
+  });
+
+const askToRemove = (project: string, member: Member): void =>
+  ask({
+    title: `Remove ${member.name}?`,
+    body: <p>The project closes for them at once. Their work stays in it.</p>,
+    submit: "Remove",
+    danger: true,
+    run: () => change(api.DELETE(MEMBER, at(project, member)), MEMBERS),
+  });
 
 export function Sharing() {
   const project = useProject();
@@ -33,13 +58,13 @@ export function Sharing() {
   const origin = useSharedOrigin();
   const isOwner = project.role === "owner";
   const members = $api.useQuery("get", MEMBERS, inProject(project.id));
-  const { mutate, error } = useMutation({
-    mutationFn: ({ username, role }: { username: string; role?: Role }) => setRole(project.id, username, role),
-  });
-  const add = (read: Read): Promise<void> => setRole(project.id, read("username").trim(), read("role") as Role);
+  const add = async (read: Read): Promise<void> => {
+    const body = { username: read("username").trim(), role: read("role") as Role };
+    await change(api.POST(MEMBERS, { ...inProject(project.id), body }), MEMBERS);
+  };
   const canLeave = !isOwner || members.data?.some(({ id, role }) => role === "owner" && id !== user.id);
 
-  const row = (member: Schemas["Membership"]) => {
+  const row = (member: Member) => {
     const { id, name, username, role } = member;
     const isMe = id === user.id;
     return (
@@ -53,7 +78,7 @@ export function Sharing() {
             className="input"
             aria-label={`Role of ${name}`}
             value={role}
-            onChange={({ target }) => mutate({ username, role: target.value as Role })}
+            onChange={({ target }) => askToChange(project.id, member, target.value as Role, isMe)}
           >
             {ROLE_OPTIONS}
           </select>
@@ -71,7 +96,7 @@ export function Sharing() {
             className="button quiet square"
             aria-label={`Remove ${name}`}
             title="Remove"
-            onClick={() => mutate({ username })}
+            onClick={() => askToRemove(project.id, member)}
           >
             <Icon name="trash" />
           </button>
@@ -103,7 +128,6 @@ export function Sharing() {
           </Some>
         )}
       </Loaded>
-      {error && <Note tone="error">{error.message}</Note>}
       <dl className="roles">
         {Object.values(ROLES).map(({ name, can }) => (
           <div key={name}>

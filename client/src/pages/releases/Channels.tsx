@@ -1,3 +1,5 @@
+import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
 import { api, change, type Schemas } from "../../api/client";
 import { useProject } from "../../api/project";
 import { Card } from "../../ui/Card";
@@ -7,6 +9,7 @@ import { Icon } from "../../ui/Icon";
 import { Menu } from "../../ui/Menu";
 import { attempt, toast } from "../../ui/toast";
 import { showTime } from "../../ui/words";
+import { hasLiveQuery } from "./live";
 
 type Channel = Schemas["Channel"];
 
@@ -18,7 +21,8 @@ const at = (project: string, channel: string) => ({ params: { path: { project, c
 const point = (project: string, channel: string, release: number): Promise<Channel> =>
   change(api.PUT(CHANNEL, { ...at(project, channel), body: { release } }), CHANNELS);
 
-const announce = ({ name, release }: Channel): void => toast(`“${name}” now has release ${release}.`);
+const announce = ({ name, release }: Channel, undo?: () => Promise<unknown>): void =>
+  toast(`“${name}” now has release ${release}.`, undo);
 
 export const askToPromote = (project: string, release: number, channels: Channel[]): void =>
   ask({
@@ -45,10 +49,36 @@ export const askToPromote = (project: string, release: number, channels: Channel
     run: (read) => point(project, read("channel").trim(), release).then(announce),
   });
 
-export function Channels({ channels, liveIsBehind }: { channels: Channel[]; liveIsBehind: boolean }) {
+/** The channel `live` while a script has errors. */
+function HeldLive() {
+  const { data: hasBundle } = useQuery(hasLiveQuery(useProject().id));
+  if (hasBundle === undefined) return <LiveRow about="Not following your edits while there are errors" />;
+  return hasBundle ? (
+    <LiveRow about="Held at the last version without errors">
+      <span className="badge hint">behind</span>
+    </LiveRow>
+  ) : (
+    <LiveRow about="Games get an error, as there has been no version without errors yet">
+      <span className="badge error">unavailable</span>
+    </LiveRow>
+  );
+}
+
+const LiveRow = ({ about, children }: { about: string; children?: ReactNode }) => (
+  <li>
+    <b className="wide">
+      live <small>{about}</small>
+    </b>
+    {children}
+  </li>
+);
+
+export function Channels({ channels, hasErrors }: { channels: Channel[]; hasErrors: boolean }) {
   const { id: project, canEdit } = useProject();
-  const rollBack = (name: string): Promise<void> =>
-    change(api.POST("/projects/{project}/channels/{channel}/rollback", at(project, name)), CHANNELS).then(announce);
+  const rollBack = async (name: string, from: number): Promise<void> => {
+    const call = api.POST("/projects/{project}/channels/{channel}/rollback", at(project, name));
+    announce(await change(call, CHANNELS), () => point(project, name, from));
+  };
   const askToDelete = (name: string): void =>
     ask({
       title: `Delete the channel “${name}”?`,
@@ -60,15 +90,7 @@ export function Channels({ channels, liveIsBehind }: { channels: Channel[]; live
   return (
     <Card title="Channels" about="A game follows one channel, and gets whatever is on it.">
       <ul className="rows">
-        <li>
-          <b className="wide">
-            live{" "}
-            <small>
-              {liveIsBehind ? "Held at the last version without errors" : "Follows your edits as you make them"}
-            </small>
-          </b>
-          {liveIsBehind && <span className="badge hint">behind</span>}
-        </li>
+        {hasErrors ? <HeldLive /> : <LiveRow about="Follows your edits as you make them" />}
         {channels.map(({ name, release, previous, updated_at }) => (
           <li key={name}>
             <b className="wide">
@@ -78,7 +100,7 @@ export function Channels({ channels, liveIsBehind }: { channels: Channel[]; live
               </small>
             </b>
             {canEdit && previous !== null && (
-              <button type="button" className="button" onClick={() => attempt(() => rollBack(name))}>
+              <button type="button" className="button" onClick={() => attempt(() => rollBack(name, release))}>
                 <Icon name="undo" /> Roll back to {previous}
               </button>
             )}

@@ -14,6 +14,7 @@ import { count, showTime } from "../../ui/words";
 import { ProjectPage } from "../project/ProjectPage";
 import { askToPromote, CHANNELS, Channels } from "./Channels";
 import { Fetching } from "./Fetching";
+import { untilMended } from "./live";
 import "./releases.css";
 
 const RELEASES = "/projects/{project}/releases";
@@ -27,8 +28,12 @@ export default function ReleasesPage() {
     return error ? { origin, error } : [];
   });
   const release = async (read: Read): Promise<void> => {
-    const { number } = await change(api.POST(RELEASES, { ...inProject(id), body: { note: read("note") } }), RELEASES);
-    toast(`Made release ${number}.`);
+    try {
+      const { number } = await change(api.POST(RELEASES, { ...inProject(id), body: { note: read("note") } }), RELEASES);
+      toast(`Made release ${number}.`);
+    } catch (error) {
+      throw await untilMended(id, error);
+    }
   };
   return (
     <ProjectPage section="Releases" layout="column releases">
@@ -53,7 +58,7 @@ export default function ReleasesPage() {
           )}
           <Loaded query={releases}>{(all) => <History releases={all} channels={channels.data ?? []} />}</Loaded>
         </Card>
-        <Loaded query={channels}>{(all) => <Channels channels={all} liveIsBehind={broken.length > 0} />}</Loaded>
+        <Loaded query={channels}>{(all) => <Channels channels={all} hasErrors={broken.length > 0} />}</Loaded>
       </div>
       <div className="stack">
         <Fetching channels={channels.data?.map(({ name }) => name) ?? []} />

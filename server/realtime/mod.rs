@@ -6,6 +6,7 @@ mod connections;
 mod events;
 mod hub;
 mod outbox;
+mod parts;
 mod pump;
 mod schedule;
 mod transaction;
@@ -15,6 +16,7 @@ pub use connections::{Connection, Connections, Holder, Purpose, Registration, So
 pub use events::{Event, LIVE, Topic};
 pub use hub::Hub;
 pub use outbox::{Close, Outbox};
+pub use parts::Framing;
 pub use pump::{Deaf, Receiver, Upgrade, pump, refuse};
 pub use schedule::{Schedule, Urgency};
 pub use transaction::{Pace, Transaction};

@@ -31,6 +31,7 @@ pub enum Close {
 impl Close {
     pub const UNCONFIRMED: Self = Self::TryAgain("Your access could not be confirmed.");
     pub const RENAMED: Self = Self::TryAgain("Your name has changed.");
+    pub const TOO_BIG: Self = Self::OverLimit("The message is too big.");
 }
 
 impl From<Close> for Message {

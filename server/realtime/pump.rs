@@ -13,15 +13,20 @@ use futures_util::stream::SplitStream;
 use futures_util::{SinkExt, StreamExt};
 use tokio::time::{sleep, timeout};
 
-use super::{Close, Outbox};
+use super::parts::Joiner;
+use super::{Close, Framing, Outbox};
 
 const PING_INTERVAL: Duration = Duration::from_secs(25);
-/// Long enough for a big script on a slow network.
+/// How long one message may take. For a client that takes no parts, that can be a whole script.
 const STALL_TIME: Duration = Duration::from_secs(120);
 const GOODBYE_TIME: Duration = Duration::from_secs(5);
 
 pub trait Receiver {
     fn receive(&self, message: Bytes) -> impl Future<Output = Result<(), Close>> + Send;
+
+    fn framing(&self) -> Framing {
+        Framing::Whole
+    }
 }
 
 #[derive(FromRequestParts)]
@@ -62,7 +67,7 @@ pub async fn pump(socket: WebSocket, outbox: &Outbox, receiver: &impl Receiver) 
     outbox.lend(sink);
     let was_heard = AtomicBool::new(true);
     let mut reading = std::pin::pin!(read(&mut stream, outbox, receiver, &was_heard));
-    let mut writing = std::pin::pin!(write(outbox));
+    let mut writing = std::pin::pin!(write(outbox, receiver.framing()));
     tokio::select! {
         () = &mut reading => if outbox.is_closed() {
             let _ = timeout(GOODBYE_TIME, writing).await;
@@ -89,18 +94,22 @@ async fn read(
     receiver: &impl Receiver,
     was_heard: &AtomicBool,
 ) {
+    let mut joiner = Joiner::new(receiver.framing());
     while let Some(message) = stream.next().await {
         was_heard.store(true, Relaxed);
         let outcome = match message {
             Ok(_) if outbox.is_closed() => Ok(()),
-            Ok(Message::Binary(message)) => receiver.receive(message).await,
+            Ok(Message::Binary(message)) => match joiner.take(message, outbox) {
+                Ok(Some(whole)) => receiver.receive(whole).await,
+                unfinished => unfinished.map(drop),
+            },
             Ok(Message::Text(_)) => Err(Close::Malformed("This socket takes binary messages.")),
             Ok(_) => Ok(()),
             Err(error) => {
                 if let Some(tungstenite::Error::Capacity(_)) =
                     error.source().and_then(|cause| cause.downcast_ref())
                 {
-                    outbox.close(Close::OverLimit("The message is too big."));
+                    outbox.close(Close::TOO_BIG);
                     // The rest of it cannot be read, and the client needs a moment to hear why.
                     sleep(GOODBYE_TIME).await;
                 }
@@ -113,13 +122,16 @@ async fn read(
     }
 }
 
-async fn write(outbox: &Outbox) -> Option<()> {
+async fn write(outbox: &Outbox, framing: Framing) -> Option<()> {
     loop {
         outbox.until_due().await;
         let (messages, sink) = outbox.take_with_sink();
         let is_last = matches!(messages.last(), Some(Message::Close(_)));
-        let (mut sink, mut messages) = (sink?, futures_util::stream::iter(messages).map(Ok));
-        timeout(STALL_TIME, sink.send_all(&mut messages)).await.ok()?.ok()?;
+        let mut sink = sink?;
+        for message in framing.split(messages) {
+            timeout(STALL_TIME, sink.feed(message)).await.ok()?.ok()?;
+        }
+        timeout(STALL_TIME, sink.flush()).await.ok()?.ok()?;
         if is_last {
             return Some(());
         }

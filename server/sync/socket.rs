@@ -18,7 +18,7 @@ use crate::platform::error::{Error, Result};
 use crate::platform::http::{Path, Query};
 use crate::platform::ids::{DocumentId, UserId};
 use crate::platform::limits::MAX_SCRIPT_BYTES;
-use crate::realtime::{Close, Connection, Purpose, Receiver, Registration, Upgrade, pump, refuse};
+use crate::realtime::{Close, Connection, Framing, Purpose, Receiver, Registration, Upgrade, pump, refuse};
 
 pub fn routes() -> OpenApiRouter<Rooms> {
     OpenApiRouter::new().routes(routes!(sync_script))
@@ -31,6 +31,9 @@ struct Options {
     /// refusal comes as a close code, since a browser cannot see a handshake's status.
     #[serde(rename = "as")]
     expected_user: Option<UserId>,
+    /// Whether long messages travel as compressed parts, which a stock client cannot read.
+    #[serde(default)]
+    parts: bool,
 }
 
 /// A WebSocket that speaks the y-websocket protocol.
@@ -53,8 +56,9 @@ async fn sync_script(
             _ => Close::UNCONFIRMED,
         }),
     };
+    let framing = if options.parts { Framing::Parts } else { Framing::Whole };
     Ok(upgrade?.accepting(MAX_SCRIPT_BYTES).on_upgrade(async move |socket| {
-        match join(&rooms, member, document).await {
+        match join(&rooms, member, document, framing).await {
             Ok(seat) => seat.serve(socket).await,
             Err(close) => refuse(socket, close).await,
         }
@@ -64,10 +68,16 @@ async fn sync_script(
 struct Seat {
     room: Arc<OpenRoom>,
     registration: Registration,
+    framing: Framing,
     _following: Following,
 }
 
-async fn join(rooms: &Rooms, member: Result<Viewer, Close>, document: DocumentId) -> Result<Seat, Close> {
+async fn join(
+    rooms: &Rooms,
+    member: Result<Viewer, Close>,
+    document: DocumentId,
+    framing: Framing,
+) -> Result<Seat, Close> {
     let registration = Registration::new(&rooms.hub, member?, Purpose::Edit(document.clone()))
         .await
         .map_err(|_| Close::UNCONFIRMED)?;
@@ -77,7 +87,7 @@ async fn join(rooms: &Rooms, member: Result<Viewer, Close>, document: DocumentId
         Close::TryAgain("The script could not be opened.")
     })?;
     room.with(0, |room| room.join(&registration.connection)).await?;
-    Ok(Seat { _following: rooms.follow(&room), room, registration })
+    Ok(Seat { _following: rooms.follow(&room), room, registration, framing })
 }
 
 impl Seat {
@@ -92,6 +102,10 @@ impl Seat {
 }
 
 impl Receiver for Seat {
+    fn framing(&self) -> Framing {
+        self.framing
+    }
+
     async fn receive(&self, message: Bytes) -> Result<(), Close> {
         loop {
             let receive = |room: &mut Room| {

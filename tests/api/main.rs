@@ -17,6 +17,7 @@ mod following;
 mod history;
 mod limits;
 mod merging;
+mod parts;
 mod permissions;
 mod project_history;
 mod projects;

@@ -1,4 +1,5 @@
 import { block, Editor, expect, numbered, test, withUid } from "./editor";
+import { stored } from "./stored";
 import { PASSWORD } from "./studio";
 
 test("people see one another's selection and drag, and follow one another", async ({ edit, join }) => {
@@ -101,7 +102,7 @@ test("offline work outlives the tab, and whoever loses something can take it bac
   await me.reads(1, "When I appear, then say mine");
   const sender = await me.user.context.newPage();
   await sender.goto("/");
-  await expect.poll(() => sender.evaluate(() => Object.values(localStorage).join())).toContain('"unsent":{}');
+  await expect.poll(async () => (await stored(sender)).unsent).toBe(0);
   await sender.close();
   letThrough();
   await me.saved();

@@ -4,6 +4,7 @@ import { execFileSync } from "node:child_process";
 import type { Page } from "@playwright/test";
 import { test as base, block, Editor, expect, numbered } from "./editor";
 import { answer, button, choose, field, link, saved } from "./pages";
+import { stored } from "./stored";
 import { Studio } from "./studio";
 
 const test = base.extend({
@@ -82,15 +83,14 @@ test("two tabs that are both refused set the work aside once, and logging out er
   await me.user.context.setOffline(false);
   for (const { page } of [me, twin]) await expect(refusal(page).or(page.getByText("The server closed"))).toBeVisible();
   for (const tab of [me, twin]) await tab.open();
-  const kept = () => twin.page.evaluate(async () => (await indexedDB.databases()).length);
-  // The script, its refused copy, and the project's lists.
-  await expect.poll(kept).toBe(3);
+  // The script and its refused copy.
+  await expect.poll(async () => (await stored(twin.page)).copies).toBe(2);
 
   await me.page.goto("/");
   await choose(me.page, "Player 2: account", "Log out");
   await answer(me.page, "Log out and lose it");
   await expect(field(twin.page, "Password")).toBeVisible();
-  await expect.poll(kept).toBe(0);
+  await expect.poll(() => twin.page.evaluate(() => indexedDB.databases())).toEqual([]);
 });
 
 test("a scene's edit that ends after its page has gone is saved", async ({ logIn }) => {

@@ -8664,6 +8664,8 @@ export interface operations {
                  *     refusal comes as a close code, since a browser cannot see a handshake's status.
                  */
                 as?: components["schemas"]["UserId"];
+                /** @description Whether long messages travel as compressed parts, which a stock client cannot read. */
+                parts?: boolean;
             };
             header?: never;
             path: {

@@ -59,7 +59,7 @@ export function useEditor(): EditorHandle {
   const lists = useDocumentHandle();
   const methods = useMemo<Omit<EditorHandle, "selection" | "readOnly">>(
     () => ({
-      scriptId: session.connection.copy.scriptId,
+      scriptId: session.connection.documentId,
       reveal: (uid, options) => session.reveal(uid, options),
       applyFix: (fix) => session.applyFix(fix),
       whenSaved: () => session.connection.whenSaved().then(() => lists.whenSaved()),

@@ -41,8 +41,9 @@ function Unsaved({ connection }: { connection: Connection }) {
   const project = useProject();
   const [isInScenes] = useRoute("/projects/:project/scenes");
   const status = useSyncExternalStore(connection.subscribe, () => connection.status);
+  const isRefused = useSyncExternalStore(connection.subscribe, () => connection.refused.length > 0);
   const isStuck = connection.unsent && (status === "stalled" || status === "closed");
-  if (isInScenes || !(isStuck || connection.copy.ledger.refused.length > 0)) return null;
+  if (isInScenes || !(isStuck || isRefused)) return null;
   return (
     <Notice text="Your last changes to the lists or scenes were not saved.">
       <Link href={scenePath(project.id)} className="button">

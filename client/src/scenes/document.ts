@@ -105,7 +105,7 @@ export class SceneDocument extends Layout {
   /** The others who are here, with what they have chosen. */
   peers(): { user: { id: string; username: string; name: string }; chosen?: string }[] {
     const states = [...this.connection.provider.awareness.getStates().values()];
-    const others = states.filter(({ user, selection }) => user && selection && user.id !== this.connection.copy.userId);
+    const others = states.filter(({ user, selection }) => user && selection && user.id !== this.connection.userId);
     return others.map(({ user, selection }) => ({
       user,
       chosen: typeof selection?.[0] === "string" ? selection[0] : undefined,

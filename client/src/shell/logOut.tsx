@@ -18,7 +18,7 @@ export async function logOut(user: User): Promise<void> {
     navigate("/");
     await forgotten;
   };
-  const unsent = hasUnsentWork(user.id);
+  const unsent = await hasUnsentWork(user.id);
   if (!unsent && !hasDrafts(user.id)) return run();
   ask({
     title: "Some of your work is not saved",

@@ -1,4 +1,4 @@
-import { type ReactNode, useState, useSyncExternalStore } from "react";
+import { type ReactNode, useSyncExternalStore } from "react";
 import { Link } from "wouter";
 import type * as Y from "yjs";
 import { useProject } from "../api/project";
@@ -6,8 +6,11 @@ import { ask } from "../ui/Dialog";
 import { download } from "../ui/files";
 import { Empty, Loading } from "../ui/states";
 import { attempt } from "../ui/toast";
-import type { Closure, Connection } from "./connection";
+import type { Connection } from "./connection";
+import type { Closure } from "./state";
 import "./guard.css";
+
+const KILOBYTES = new Intl.NumberFormat(undefined, { style: "unit", unit: "kilobyte", maximumFractionDigits: 0 });
 
 interface Props {
   connection: Connection;
@@ -22,10 +25,13 @@ interface Props {
 /** Stands round a shared document. It says why that is not there or not being saved, and offers refused work back. */
 export function Guard(props: Props) {
   const { connection, what, children } = props;
-  useSyncExternalStore(connection.subscribe, () => `${connection.status} ${connection.loaded}`);
-  const { closure, loaded, status } = connection;
+  useSyncExternalStore(connection.subscribe, () =>
+    [connection.phase, connection.status, connection.loaded, connection.keptLocally, connection.refused].join(),
+  );
+  const { phase, closure, loaded, status } = connection;
+  if (phase === "settingAside" || phase === "replaced") return <Loading />;
   if (closure) return <Closed {...props} closure={closure} />;
-  if (!loaded && status !== "offline") return <Loading />;
+  if (!loaded && status !== "offline") return <Opening connection={connection} />;
   if (!loaded) {
     return (
       <Empty title="Cannot reach the server">
@@ -36,9 +42,23 @@ export function Guard(props: Props) {
   return (
     <>
       {status === "stalled" && <Stalled {...props} />}
-      <Refused key={connection.doc.clientID} {...props} />
+      <Refused {...props} />
       {children}
     </>
+  );
+}
+
+function Opening({ connection }: Pick<Props, "connection">) {
+  const progress = useSyncExternalStore(connection.subscribe, () => connection.progress);
+  if (!progress) return <Loading />;
+  return (
+    <label className="loading sync-progress">
+      Loading…
+      <progress value={progress.done} max={progress.total} />
+      <span aria-hidden>
+        {KILOBYTES.format(progress.done / 1000)} of {KILOBYTES.format(progress.total / 1000)}
+      </span>
+    </label>
   );
 }
 
@@ -59,8 +79,8 @@ function Stalled({ connection, fileOf }: Props) {
     <div className="sync-banner" role="alert">
       <p>
         <b>The server cannot save right now.</b> Its disk may be full, so tell whoever looks after it. You can keep
-        working: {connection.keptLocally ? "your changes are kept on this computer" : "leave this tab open"}, and saving
-        goes on by itself once it can.
+        working, and saving goes on by itself once it can.{" "}
+        {connection.keptLocally ? "Your changes are kept on this computer for now." : "Leave this tab open until then."}
       </p>
       <Download fileOf={fileOf} read={() => connection.doc} />
     </div>
@@ -69,37 +89,29 @@ function Stalled({ connection, fileOf }: Props) {
 
 function Refused({ connection, what, fileOf }: Props) {
   const { canEdit } = useProject();
-  const { copy } = connection;
-  const [database, setDatabase] = useState(() => copy.ledger.refused.at(-1));
-  if (!database) return null;
-  const showNext = (): void => setDatabase(copy.ledger.refused.at(-1));
+  const generation = connection.refused.at(-1);
+  if (generation === undefined) return null;
   const askToDrop = (): void =>
     ask({
       title: "Throw your copy away?",
       body: <p>The changes that the server did not accept are then gone for good.</p>,
       submit: "Throw it away",
       danger: true,
-      run() {
-        copy.dropRefused(database);
-        showNext();
-      },
+      run: () => connection.dropRefused(generation),
     });
   return (
     <div className="sync-banner" role="alert">
       <p>
         <b>The server did not accept your last changes{!canEdit && ", as you may no longer edit here"}.</b> You see{" "}
-        {what} without them. They are kept on this computer{!canEdit && ", to send again once you are an editor"}.
+        {what} without them. They are kept on this computer for now, but a browser may clear them within days.
+        {!canEdit && " You can send them again once you are an editor."}
       </p>
       {canEdit && (
-        <button
-          type="button"
-          className="button primary"
-          onClick={() => attempt(() => connection.resend(database).then(showNext))}
-        >
+        <button type="button" className="button primary" onClick={() => attempt(() => connection.resend(generation))}>
           Send them again
         </button>
       )}
-      <Download fileOf={fileOf} read={() => copy.readRefused(database)} />
+      <Download fileOf={fileOf} read={() => connection.readRefused(generation)} />
       <button type="button" className="button danger" onClick={askToDrop}>
         Throw it away
       </button>
@@ -109,12 +121,14 @@ function Refused({ connection, what, fileOf }: Props) {
 
 function Closed({ connection, closure, what, fileOf, reopen }: Props & { closure: Closure }) {
   const project = useProject();
-  const { copy, doc, unsent } = connection;
-  const refused = copy.ledger.refused.at(-1);
+  const { doc, unsent, keptLocally } = connection;
+  const refused = connection.refused.at(-1);
   const [title, advice] = {
     "signed-out": [
       "You have been logged out",
-      "Log in again to carry on. Your work is kept on this computer until then.",
+      unsent && !keptLocally
+        ? "Your last changes are not saved, and this browser cannot keep them."
+        : "Log in again to carry on. Unsaved work is kept on this computer for now.",
     ],
     deleted: [
       "This is no longer here",
@@ -133,8 +147,11 @@ function Closed({ connection, closure, what, fileOf, reopen }: Props & { closure
           <button type="button" className="button" onClick={reopen}>
             Try again
           </button>
-          {(unsent || refused) && closure.cause !== "signed-out" && (
-            <Download fileOf={fileOf} read={() => (refused && !unsent ? copy.readRefused(refused) : doc)} />
+          {(unsent || refused !== undefined) && closure.cause !== "signed-out" && (
+            <Download
+              fileOf={fileOf}
+              read={() => (refused !== undefined && !unsent ? connection.readRefused(refused) : doc)}
+            />
           )}
         </div>
       </Empty>

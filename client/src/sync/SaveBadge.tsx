@@ -23,12 +23,15 @@ export function SaveBadge({ connection, also = connection }: Props) {
   const other = useSyncExternalStore(also.subscribe, () => (also.unsent ? also.status : "saved"));
   const status = own === "saved" ? other : own;
   const [icon, label] = STATUSES[status];
-  const advice = connection.keptLocally
-    ? "Your changes are kept on this computer."
+  const isKept = useSyncExternalStore(connection.subscribe, () => connection.keptLocally);
+  const progress = useSyncExternalStore(connection.subscribe, () => connection.progress);
+  const advice = isKept
+    ? "Your changes are kept on this computer for now."
     : "Keep this tab open until it says it has saved.";
   return (
     <p className={`save-status ${status}`}>
       <Icon name={icon} /> <b>{label}</b>
+      {progress && connection.loaded && <progress value={progress.done} max={progress.total} aria-label="Syncing" />}
       {/* Only going offline is announced: "Saving, Saved" after every key would drown everything else. */}
       <span role="status">
         {status === "offline" && (

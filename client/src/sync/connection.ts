@@ -1,24 +1,31 @@
 import { WebsocketProvider } from "y-websocket";
 import * as Y from "yjs";
+import { until } from "../api/causes";
 import { isFinal, socketUrl } from "../api/socket";
 import { Script } from "../model/script";
 import { LocalCopy } from "./copy";
-import type { Journal } from "./journal";
 import { syncFirst } from "./ordering";
+import { Parts, type Progress } from "./parts";
+import { askToPersist } from "./persistence";
 import { Receipts } from "./receipts";
+import { advance, type Closure, type Event, type Phase, START } from "./state";
+import { Store } from "./store";
 
 /** A person is told when someone deletes what they did on this many of their last visits. */
 const RECENT_VISITS = 3;
+/** Another tab's work normally comes by way of the server within this time. */
+const HANDOVER_MS = 2000;
 
 export type Status = "connecting" | "saving" | "saved" | "stalled" | "offline" | "closed";
 
-/** Why the server closed the socket for good. */
-export interface Closure {
-  cause: "signed-out" | "deleted" | "refused";
-  reason: string;
-}
-
 const CAUSES: Partial<Record<number, Closure["cause"]>> = { 4401: "signed-out", 4404: "deleted" };
+
+/** Something needed the server to have every edit, and it does not. */
+export class NotSavedError extends Error {
+  constructor() {
+    super("Your changes are not on the server yet. Try again when the page says Saved.");
+  }
+}
 
 /** The connections that are open in this tab. */
 export const connections = new Set<Connection>();
@@ -29,59 +36,77 @@ export class Connection {
   readonly mine = { ever: new Set([this.doc.clientID]), lately: new Set([this.doc.clientID]) };
   readonly script = new Script(this.doc, this.mine);
   readonly provider: WebsocketProvider;
-  /** There is something to show: the server's script, or a local copy of it. */
-  loaded = false;
-  closure?: Closure;
 
-  private journal?: Journal;
-  private listeners = new Set<() => void>();
+  private state = START;
+  private store: Store;
+  private copy: LocalCopy;
   private receipts: Receipts;
-  private unreachable = false;
-  private released = false;
-  /** The visit began from a local copy, and not from nothing. */
-  private resumed = false;
-  private catchingUp = false;
-  private wantsNewCopy = false;
+  private parts = new Parts(() => this.noteProgress());
+  private listeners = new Set<() => void>();
+  private listening = new AbortController();
+  private handover?: ReturnType<typeof setTimeout>;
 
-  constructor(readonly copy: LocalCopy) {
+  /** With a `generation`, it opens that refused copy. */
+  constructor(
+    readonly userId: string,
+    readonly documentId: string,
+    generation?: number,
+  ) {
     const { doc } = this;
-    this.learnMyVisits();
-    const options = { connect: false, disableBc: true, params: { as: copy.userId } };
-    this.provider = new WebsocketProvider(socketUrl("/api/v1/sync"), copy.scriptId, doc, options);
-    this.receipts = new Receipts(this.provider, copy.unsentClients.length, {
-      saved: () => {
-        copy.noteSaved();
-        void this.joinNewCopy();
-        void this.catchUp();
-      },
-      change: () => this.changed(),
+    this.provider = new WebsocketProvider(socketUrl("/api/v1/sync"), documentId, doc, {
+      connect: false,
+      disableBc: true,
+      params: { as: userId, parts: "true" },
+      WebSocketPolyfill: this.parts.Socket,
     });
+    this.parts.attach(this.provider);
     syncFirst(this.provider);
+    this.receipts = new Receipts(this.provider, { saved: () => this.copy.noteSaved(), change: this.changed });
+    this.store = Store.of(userId);
+    const listener = { visits: this.learnVisits, unsent: this.noteUnsent, behind: this.takeOver, change: this.changed };
+    this.copy = new LocalCopy(this.store, documentId, doc, listener, generation);
     this.listen();
     connections.add(this);
-    // The copy comes first, so that what the server then sends can be seen to override it.
-    void copy.attach(doc).then((journal) => this.start(journal));
+    void this.copy.load().finally(() => this.dispatch({ type: "read", hasCopy: doc.store.clients.size > 0 }));
+  }
+
+  get phase(): Phase {
+    return this.state.phase;
+  }
+
+  /** There is something to show: the server's script, or a local copy of it. */
+  get loaded(): boolean {
+    return this.state.source !== "nothing";
+  }
+
+  get closure(): Closure | undefined {
+    return this.state.closure;
   }
 
   get unsent(): boolean {
-    return this.receipts.unsent || this.catchingUp;
+    return this.receipts.unsent;
   }
 
-  /** Whether unsent work would outlive this tab. */
+  /** Whether the browser is storing unsent work, so that it would outlive this tab. */
   get keptLocally(): boolean {
-    return this.journal?.hasFailed === false;
+    return this.copy.isKept;
   }
 
-  /** Starting afresh only helps if what was refused may be in the copy, and is only safe if the copy is stored. */
-  get mayStartAfresh(): boolean {
-    return this.closure?.cause === "refused" && (this.unsent || this.resumed) && this.keptLocally;
+  /** The copies that the server refused, oldest first. */
+  get refused(): readonly number[] {
+    return this.copy.refused;
+  }
+
+  /** How far a long message has come, in either direction. */
+  get progress(): Progress | undefined {
+    return this.parts.download ?? this.parts.upload;
   }
 
   get status(): Status {
     if (this.closure) return "closed";
-    if (this.unreachable) return "offline";
+    if (this.phase === "offline") return "offline";
     if (this.unsent) return this.receipts.late ?? "saving";
-    return this.provider.synced ? "saved" : "connecting";
+    return this.phase === "online" ? "saved" : "connecting";
   }
 
   subscribe = (listener: () => void): (() => void) => {
@@ -96,159 +121,174 @@ export class Connection {
         if (this.status === "saving" || this.status === "connecting") return;
         stop();
         if (this.status === "saved") resolve();
-        else reject(new Error("Your changes are not on the server yet. Try again when the page says Saved."));
+        else reject(until(new NotSavedError(), (end) => this.subscribe(() => this.status === "saved" && end())));
       };
       const stop = this.subscribe(check);
       check();
     });
   }
 
-  /** Sends a refused copy again. It stays set aside until the server has answered, and is set aside anew if refused. */
-  async resend(database: string): Promise<void> {
-    Y.applyUpdate(this.doc, Y.encodeStateAsUpdate(await this.copy.readRefused(database)));
-    this.noteEdit();
-    await this.whenSaved().catch((error) => {
-      if (!this.mayStartAfresh) throw error;
-    });
-    this.copy.dropRefused(database);
+  readRefused(generation: number): Promise<Y.Doc> {
+    return this.copy.readRefused(generation);
   }
 
-  /** Leaves the script, but stays connected until the work is sent. */
+  dropRefused(generation: number): Promise<void> {
+    return this.copy.dropRefused(generation);
+  }
+
+  /**
+   * Sends a refused copy again, and it is gone once the server has it. It gets a connection of its own, which finds out what
+   * its work has lost to others, and keeps it out of this document if it is refused again.
+   */
+  async resend(generation: number): Promise<void> {
+    const sender = new Connection(this.userId, this.documentId, generation);
+    sender.release();
+    await new Promise<void>((resolve) => sender.subscribe(() => sender.phase !== "opening" && resolve()));
+    if (!sender.unsent) return this.copy.look();
+    await sender.whenSaved().catch((error) => {
+      throw sender.closure ? new Error(`The server still does not accept them. ${sender.closure.reason}`) : error;
+    });
+  }
+
+  /** Leaves the document, but stays connected until the work is sent. */
   release(): void {
-    this.released = true;
     this.provider.awareness.setLocalState(null);
-    // From here on the copy is left as it is, so that the next visit still finds out what this work lost to others.
-    this.journal?.close();
-    this.doc.on("update", this.sendLateEdit);
-    this.changed();
+    this.dispatch({ type: "released" });
   }
 
   destroy(): void {
-    if (!connections.delete(this)) return;
+    this.dispatch({ type: "destroyed" });
+  }
+
+  private dispatch(event: Event): void {
+    const before = this.state;
+    this.state = advance(before, event);
+    if (this.state === before) return;
+    if (this.state.owner === "nobody") this.end();
+    else {
+      if (this.phase !== before.phase && !this.isDone) this.enter(this.phase);
+      this.changed();
+    }
+  }
+
+  private enter(phase: Phase): void {
+    const { provider, copy } = this;
+    if (phase === "connecting") provider.connect();
+    if (phase === "offline") copy.look();
+    if (phase === "online") {
+      this.receipts.ask();
+      // Presence only counts when its clock is new, so after a break everyone would be missing for 15 s.
+      provider.awareness.setLocalState(provider.awareness.getLocalState());
+    }
+    if (phase === "settingAside") {
+      void copy.setAside().then((isSetAside) => this.dispatch({ type: isSetAside ? "setAside" : "notSetAside" }));
+    }
+  }
+
+  /** Nobody is looking, and there is nothing more that it could send. */
+  private get isDone(): boolean {
+    return (
+      this.state.owner === "background" && this.phase !== "opening" && (!this.unsent || this.closure !== undefined)
+    );
+  }
+
+  private changed = (): void => {
+    const { owner } = this.state;
+    if (owner === "nobody") return;
+    if (owner === "page" && this.status === "saved") this.copy.rejoin();
+    askToPersist(this.unsent && (this.status === "offline" || this.status === "stalled"));
+    for (const listener of this.listeners) listener();
+    if (this.isDone) this.destroy();
+  };
+
+  private end(): void {
+    connections.delete(this);
+    this.listening.abort();
+    clearTimeout(this.handover);
     this.receipts.stopWaiting();
-    removeEventListener("offline", this.redial);
-    removeEventListener("storage", this.followOtherTabs);
-    removeEventListener("beforeunload", this.warnOfLoss);
+    this.copy.close();
     this.provider.destroy();
     this.doc.destroy();
-  }
-
-  private learnMyVisits(): void {
-    const { clients } = this.copy.ledger;
-    for (const client of clients) this.mine.ever.add(client);
-    for (const client of [...this.copy.unsentClients, ...clients.slice(-RECENT_VISITS)]) this.mine.lately.add(client);
-  }
-
-  private keepIn(journal?: Journal): void {
-    this.journal = journal;
-    if (this.released) journal?.close();
-  }
-
-  private start(journal?: Journal): void {
-    if (!connections.has(this)) return;
-    this.keepIn(journal);
-    this.resumed = this.doc.store.clients.size > 0;
-    this.loaded = this.resumed;
-    this.provider.connect();
-    this.changed();
+    // A destroyed document forgets its listeners.
+    this.doc.on("update", (_update, _origin, _doc, { local }) => local && this.sendLateEdit());
   }
 
   private listen(): void {
-    const { doc, provider } = this;
-    // After the journal has the edit, which another tab looks for as soon as the ledger tells of it.
-    doc.on("afterAllTransactions", (_doc, transactions) => {
-      if (!this.released && transactions.some(({ local, changed }) => local && changed.size > 0)) this.noteEdit();
+    const { doc, provider, copy } = this;
+    doc.on("update", (update, origin, _doc, { local }) => {
+      if (local) this.noteEdit(update, doc.clientID);
+      else if (origin === provider) copy.append(update);
     });
-    provider.on("sync", (synced) => {
-      if (!synced) return;
-      this.loaded = true;
-      this.unreachable = false;
-      this.receipts.ask();
-      void this.joinNewCopy();
-      void this.catchUp();
-      this.changed();
-      // Presence only counts when its clock is new, so after a break everyone would be missing for 15 s.
-      provider.awareness.setLocalState(provider.awareness.getLocalState());
-    });
+    provider.on("sync", (synced) => synced && this.dispatch({ type: "synced" }));
     provider.on("connection-close", (event) => {
-      this.unreachable = true;
       this.receipts.stopWaiting();
-      if (event && isFinal(event.code)) {
-        this.closure = { cause: CAUSES[event.code] ?? "refused", reason: event.reason };
-      }
       // The provider is still in the middle of closing.
-      queueMicrotask(() => {
-        const clocks = provider.awareness.meta;
-        for (const client of clocks.keys()) if (client !== doc.clientID) clocks.delete(client);
-        if (!this.closure) void this.catchUp();
-        this.changed();
-      });
+      queueMicrotask(() => this.noteClose(event));
     });
-    addEventListener("offline", this.redial);
-    addEventListener("storage", this.followOtherTabs);
-    addEventListener("beforeunload", this.warnOfLoss);
+    const { signal } = this.listening;
+    addEventListener("offline", () => provider.wsconnected && this.redial(), { signal });
+    addEventListener("online", () => this.phase === "offline" && this.redial(), { signal });
+    // A hidden page may get no more timers, and one that is back should not wait for the next.
+    const retry = (): void => void (this.phase === "offline" && provider.connect());
+    addEventListener("pagehide", retry, { signal });
+    document.addEventListener("visibilitychange", retry, { signal });
+    addEventListener("beforeunload", (event) => this.unsent && !this.keptLocally && event.preventDefault(), { signal });
   }
 
-  private followOtherTabs = (): void => {
-    if (this.journal && !this.released && this.copy.wasReplaced) {
-      this.journal.close();
-      this.journal = undefined;
-      this.wantsNewCopy = true;
-    }
-    void (this.provider.synced ? this.joinNewCopy() : this.catchUp());
-  };
-
-  /** Only once the server has all of this document, so that what it refused never gets into the new copy. */
-  private async joinNewCopy(): Promise<void> {
-    if (!this.wantsNewCopy || this.unsent || this.closure || this.released || this.copy.wasErased) return;
-    this.wantsNewCopy = false;
-    this.keepIn(await this.copy.attach(this.doc));
+  private noteClose(event: CloseEvent | null): void {
+    const clocks = this.provider.awareness.meta;
+    for (const client of clocks.keys()) if (client !== this.doc.clientID) clocks.delete(client);
+    if (event && isFinal(event.code)) {
+      const closure: Closure = { cause: CAUSES[event.code] ?? "refused", reason: event.reason };
+      // Starting afresh only helps if what was refused may be in the copy, and is only safe if the copy is stored.
+      const mayHelp = closure.cause === "refused" && (this.unsent || this.state.source === "copy");
+      const startsAfresh = mayHelp && this.keptLocally && this.state.owner === "page";
+      this.dispatch({ type: startsAfresh ? "refused" : "closed", closure });
+    } else this.dispatch({ type: "dropped" });
   }
 
-  /** Takes over the unsent work of the user's other tabs, which may be closed before they can send it. */
-  private async catchUp(): Promise<void> {
-    while (this.journal && !this.released && !this.catchingUp && this.copy.isAhead) {
-      this.learnMyVisits();
-      this.catchingUp = true;
-      await this.copy.catchUp(this.journal).finally(() => {
-        this.catchingUp = false;
-      });
-      this.receipts.noteEdit();
-      this.changed();
-    }
+  private noteEdit(update: Uint8Array, author: number): void {
+    this.copy.append(update, author);
+    this.noteUnsent();
   }
 
-  /** An edit may finish after its page has gone, such as one that waited for a request. */
-  private sendLateEdit = (_update: Uint8Array, _origin: unknown, _doc: Y.Doc, { local }: Y.Transaction): void => {
-    if (!local || this.copy.wasErased) return;
-    const heir = new Connection(new LocalCopy(this.copy.userId, this.copy.scriptId));
-    Y.applyUpdate(heir.doc, Y.encodeStateAsUpdate(this.doc));
-    heir.noteEdit();
-    heir.release();
-  };
-
-  private noteEdit(): void {
-    if (!this.copy.noteEdit(this.doc) && this.journal) this.journal.hasFailed = true;
+  private noteUnsent = (): void => {
     this.receipts.noteEdit();
+    this.changed();
+  };
+
+  private noteProgress(): void {
+    this.receipts.keepWaiting();
+    this.dispatch({ type: "heard" });
     this.changed();
   }
 
-  /** The browser has lost a network, which may or may not be the one that reaches the server. */
-  private redial = (): void => {
-    if (!this.provider.wsconnected) return;
+  private learnVisits = (clients: number[], unsent: number[]): void => {
+    for (const client of clients) this.mine.ever.add(client);
+    for (const client of [...unsent, ...clients.slice(-RECENT_VISITS)]) this.mine.lately.add(client);
+  };
+
+  private takeOver = (): void => {
+    clearTimeout(this.handover);
+    if (this.closure || this.state.owner !== "page") return;
+    if (this.phase === "online") this.handover = setTimeout(() => this.copy.catchUp(), HANDOVER_MS);
+    else this.copy.catchUp();
+  };
+
+  /** An edit may finish after its page has gone, such as one that waited for a request. */
+  private sendLateEdit(): void {
+    if (this.store.isErased) return;
+    const heir = new Connection(this.userId, this.documentId);
+    const update = Y.encodeStateAsUpdate(this.doc);
+    heir.learnVisits([...this.mine.ever], [...this.mine.lately]);
+    Y.applyUpdate(heir.doc, update);
+    heir.noteEdit(update, this.doc.clientID);
+    heir.release();
+  }
+
+  /** The browser has lost or found a network, which may or may not be the one that reaches the server. */
+  private redial(): void {
     this.provider.disconnect();
     this.provider.connect();
-  };
-
-  private warnOfLoss = (event: BeforeUnloadEvent): void => {
-    if (this.unsent && !this.keptLocally) event.preventDefault();
-  };
-
-  private changed(): void {
-    for (const listener of this.listeners) listener();
-    if (!this.released || !connections.has(this) || (this.unsent && !this.closure)) return;
-    this.destroy();
-    // A destroyed document forgets its listeners.
-    this.doc.on("update", this.sendLateEdit);
   }
 }

@@ -1,27 +1,69 @@
-import { clearDocument } from "y-indexeddb";
-import { UserStorage } from "../local/storage";
 import { Connection, connections } from "./connection";
-import { LocalCopy } from "./copy";
+import { eraseLegacy, legacyCopies } from "./legacy";
+import { rescuedDocuments } from "./rescue";
+import { inTime, Store } from "./store";
+
+export { NotSavedError } from "./connection";
+
+const connectionsOf = (userId: string): Connection[] => [...connections].filter((open) => open.userId === userId);
+
+/** The documents of which this browser holds work that the server does not have. */
+async function unconfirmed(store: Store): Promise<{ documentId: string; isRefused: boolean }[]> {
+  const stored = await store.enqueue(() => store.unconfirmed()).catch(() => []);
+  const rescued = rescuedDocuments(store.storage).map((documentId) => ({ documentId, isRefused: false }));
+  const legacy = legacyCopies(store.storage).filter(({ isUnsent, isRefused }) => isUnsent || isRefused);
+  return [...stored, ...rescued, ...legacy.map(({ documentId, isUnsent }) => ({ documentId, isRefused: !isUnsent }))];
+}
 
 /** Whether this computer holds work of the user's that the server does not have. Ask before logging out. */
-export const hasUnsentWork = (userId: string): boolean =>
-  [...connections].some((connection) => connection.copy.userId === userId && connection.unsent) ||
-  LocalCopy.all(userId).some((copy) => copy.unsentClients.length > 0 || copy.ledger.refused.length > 0);
+export async function hasUnsentWork(userId: string): Promise<boolean> {
+  return (await unconfirmed(Store.of(userId))).length > 0 || connectionsOf(userId).some((open) => open.unsent);
+}
 
-/** Sends, in the background, what the user left unsent in scripts that are not open. Call it once they are known. */
-export function sendUnsentWork(userId: string): void {
-  const isOpen = (copy: LocalCopy): boolean =>
-    [...connections].some((open) => open.copy.userId === userId && open.copy.scriptId === copy.scriptId);
-  for (const copy of LocalCopy.all(userId)) {
-    if (copy.unsentClients.length > 0 && !isOpen(copy)) new Connection(copy).release();
+/** The store of whoever logged in last. */
+let current: Store | undefined;
+addEventListener("online", sendInBackground);
+document.addEventListener("visibilitychange", sendInBackground);
+
+/**
+ * Sends what the user left unsent in documents that are not open: now, and whenever the network or the page comes or goes.
+ * Call it once they are known.
+ */
+export function sendUnsentWork(userId: string): Promise<void> {
+  current = Store.of(userId);
+  return sendInBackground();
+}
+
+async function sendInBackground(): Promise<void> {
+  const store = current;
+  if (!store || store.isErased) return;
+  const { userId } = store;
+  for (const { documentId, isRefused } of await unconfirmed(store)) {
+    const isOpen = connectionsOf(userId).some((open) => open.documentId === documentId);
+    if (!isRefused && !isOpen && !store.isErased) new Connection(userId, documentId).release();
   }
 }
 
 /** Erases the user's local copies and clipboard, unsent work included. Call it on logging out. */
 export async function forgetUser(userId: string): Promise<void> {
-  for (const connection of connections) if (connection.copy.userId === userId) connection.destroy();
-  const storage = new UserStorage(userId);
+  const store = Store.of(userId);
+  const { storage } = store;
+  const erasing = [store.erase(), ...legacyCopies(storage).map(({ documentId }) => eraseLegacy(storage, documentId))];
+  for (const connection of connectionsOf(userId)) connection.destroy();
   storage.clear();
-  const names = (await indexedDB.databases()).map(({ name = "" }) => name);
-  await Promise.allSettled(names.filter((name) => name.startsWith(storage.prefix)).map(clearDocument));
+  await Promise.allSettled(erasing);
+}
+
+/** Erases the copies that others left on this computer, except those with work that the server does not have. */
+export async function forgetSavedWork(exceptUserId: string | undefined): Promise<void> {
+  const list = async (): Promise<IDBDatabaseInfo[]> => inTime(indexedDB.databases?.() ?? Promise.resolve([]));
+  const users = (await list().catch(() => [])).flatMap(({ name = "" }) => /^prose:([^:]+):/.exec(name)?.[1] ?? []);
+  for (const userId of new Set(users)) {
+    if (userId === exceptUserId) continue;
+    const store = Store.of(userId);
+    for (const { documentId, isUnsent, isRefused } of legacyCopies(store.storage)) {
+      if (!isUnsent && !isRefused) await eraseLegacy(store.storage, documentId);
+    }
+    await store.enqueue(() => store.dropSaved(rescuedDocuments(store.storage))).catch(console.warn);
+  }
 }

@@ -11,12 +11,12 @@ export class Receipts {
   /** Why the echo is late: nothing comes back at all, or the server answers and yet does not save. */
   late?: "offline" | "stalled";
 
+  private edits = 0;
   private confirmed = 0;
   private timer?: ReturnType<typeof setTimeout>;
 
   constructor(
     private provider: WebsocketProvider,
-    private edits: number,
     private on: { saved(): void; change(): void },
   ) {
     provider.messageHandlers[MESSAGE_SAVED] = (_encoder, decoder) => {
@@ -46,6 +46,13 @@ export class Receipts {
       }),
     );
     if (this.timer === undefined) this.wait();
+  }
+
+  /** The echo is behind a long message, which is still moving. */
+  keepWaiting(): void {
+    if (this.timer === undefined) return;
+    this.stopWaiting();
+    this.wait();
   }
 
   stopWaiting(): void {

@@ -1,7 +1,6 @@
 import { useCallback, useEffectEvent, useLayoutEffect, useState } from "react";
 import { checkSession, useUser } from "../api/session";
 import { Connection } from "./connection";
-import { LocalCopy } from "./copy";
 
 /**
  * Opens a script, or with a project's id its lists and scenes, and gives what `open` makes of it and a way to open it anew. When
@@ -13,14 +12,12 @@ export function useDocument<T>(id: string, open: (connection: Connection) => T):
   const [attempt, setAttempt] = useState(0);
   const make = useEffectEvent(open);
   useLayoutEffect(() => {
-    const connection = new Connection(new LocalCopy(user.id, id));
+    const connection = new Connection(user.id, id);
     const stop = connection.subscribe(() => {
-      if (!connection.closure) return;
+      if (!connection.closure || connection.phase === "settingAside") return;
       stop();
       if (connection.closure.cause === "signed-out") void checkSession();
-      if (!connection.mayStartAfresh) return;
-      connection.copy.setAside();
-      setAttempt(attempt + 1);
+      if (connection.phase === "replaced") setAttempt(attempt + 1);
     });
     setOpened(make(connection));
     return () => {

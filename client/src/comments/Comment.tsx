@@ -6,40 +6,35 @@ import { ask } from "../ui/Dialog";
 import { Face } from "../ui/Faces";
 import { Menu } from "../ui/Menu";
 import { showTime } from "../ui/words";
-import { Composer } from "./Composer";
 import { changeThreads } from "./threads";
 
 interface Props {
   comment: Schemas["Comment"];
   path: { script: string; thread: string };
   canComment: boolean;
-  onEdited(): void;
+  /** A box with its text stands beneath it. */
+  isEdited: boolean;
+  onEdit(): void;
 }
 
-export function Comment({ comment, path, canComment, onEdited }: Props) {
+export function Comment({ comment, path, canComment, isEdited, onEdit }: Props) {
   const { number, author, text, created_at, edited_at } = comment;
   const [user, project] = [useUser(), useProject()];
   const isOwn = author.id === user.id;
   const mayDelete = isOwn || project.role === "owner" || (project.assignment !== null && mayTeach(user));
   // It keeps its mark for as long as it is shown, although being shown makes it read.
   const [isNew] = useState(comment.unread);
-  const [edited, setEdited] = useState<string>();
-  const route = "/scripts/{script}/threads/{thread}/comments/{number}";
   const params = { path: { ...path, number: String(number) } };
-  const endEditing = (): void => {
-    setEdited(undefined);
-    onEdited();
-  };
   const askToDelete = (): void =>
     ask({
       title: "Delete this comment?",
       body: <p>It goes for everyone, and cannot be brought back.</p>,
       submit: "Delete",
       danger: true,
-      run: () => changeThreads(api.DELETE(route, { params })),
+      run: () => changeThreads(api.DELETE("/scripts/{script}/threads/{thread}/comments/{number}", { params })),
     });
   const actions = [
-    isOwn && { label: "Edit", run: () => setEdited(text) },
+    isOwn && { label: "Edit", run: onEdit },
     mayDelete && { label: "Delete", danger: true, run: askToDelete },
   ];
   return (
@@ -55,19 +50,7 @@ export function Comment({ comment, path, canComment, onEdited }: Props) {
         </span>
         {canComment && <Menu label={`Actions for the comment by ${author.name}`} actions={actions} />}
       </div>
-      {edited === undefined ? (
-        <p>{text}</p>
-      ) : (
-        <Composer
-          label="Your comment"
-          submit="Save"
-          text={edited}
-          autoFocus
-          onChange={setEdited}
-          send={() => changeThreads(api.PATCH(route, { params, body: { text: edited } })).then(endEditing)}
-          onCancel={endEditing}
-        />
-      )}
+      {!isEdited && <p>{text}</p>}
     </div>
   );
 }

@@ -1,16 +1,13 @@
 import { useQuery } from "@tanstack/react-query";
-import { useEffect, useRef, useState } from "react";
-import { api } from "../api/client";
+import { useState } from "react";
 import { useProject } from "../api/project";
-import { inScript } from "../api/queries";
 import { useEditor } from "../editor";
-import { useDraft } from "../local/drafts";
 import { Some } from "../ui/Some";
 import { Empty, Loaded } from "../ui/states";
-import { Composer } from "./Composer";
-import { Subject } from "./Subject";
+import { NewThread } from "./NewThread";
+import { useDraftedBoxes } from "./ThreadBox";
 import { ThreadCard } from "./ThreadCard";
-import { changeThreads, isOpen, type Thread, threadsQuery, unreadIn, wish } from "./threads";
+import { deletedThread, isDeleted, isOpen, type Thread, threadsQuery, unreadIn } from "./threads";
 import "./comments.css";
 
 const FIRST_THREADS = 20;
@@ -23,55 +20,40 @@ export default function Comments() {
   return (
     <div className="comments stack" key={scriptId} tabIndex={-1}>
       {canComment && <NewThread />}
-      <Loaded query={query}>{(threads) => <Threads threads={threads.toReversed()} canComment={canComment} />}</Loaded>
+      <Loaded query={query}>{(threads) => <Threads saved={threads.toReversed()} canComment={canComment} />}</Loaded>
     </div>
   );
 }
 
-function NewThread() {
-  const { scriptId, selection, whenSaved, announce } = useEditor();
-  const [text = "", setText] = useDraft<string>(`${scriptId}/comment`);
-  const [uid] = selection;
-  const box = useRef<HTMLTextAreaElement>(null);
-  const isWanted = wish.use() === "write";
-  useEffect(() => {
-    if (!isWanted) return;
-    // After the menu that asked for this has given the focus back to the canvas.
-    const frame = requestAnimationFrame(() => {
-      box.current?.focus();
-      wish.set(undefined);
-    });
-    return () => cancelAnimationFrame(frame);
-  }, [isWanted]);
-
-  const send = async (): Promise<void> => {
-    await whenSaved();
-    await changeThreads(api.POST("/scripts/{script}/threads", { ...inScript(scriptId), body: { uid, text } }));
-    setText(undefined);
-    announce("Comment added.");
-  };
-  return (
-    <div className="new-thread">
-      <Composer
-        label="New comment"
-        submit="Comment"
-        text={text}
-        ref={box}
-        onChange={(typed) => setText(typed || undefined)}
-        send={send}
-      />
-      {uid ? <Subject uid={uid} /> : <small>On the whole script. Select a block or a sentence to pin it there.</small>}
-    </div>
-  );
+/** Where a card stood when this person began to write in it. */
+interface Place {
+  index: number;
+  isListedOpen: boolean;
 }
 
-function Threads({ threads, canComment }: { threads: Thread[]; canComment: boolean }) {
+function Threads({ saved, canComment }: { saved: Thread[]; canComment: boolean }) {
   const { selection } = useEditor();
   const [showsResolved, setShowsResolved] = useState(false);
-  const [open, resolved] = [threads.filter(isOpen), threads.filter((thread) => !isOpen(thread))];
+  const [held, setHeld] = useState<ReadonlyMap<string, Place>>(new Map());
+  const drafted = useDraftedBoxes(saved);
+  const written = new Set(canComment ? [...held.keys(), ...drafted.keys()] : []);
+  const threads = [...saved];
+  for (const id of written) {
+    if (!saved.some((thread) => thread.id === id)) threads.splice(held.get(id)?.index ?? 0, 0, deletedThread(id));
+  }
+  // A draft from an earlier visit is not left hidden among the resolved threads.
+  const isListedOpen = (thread: Thread): boolean =>
+    held.get(thread.id)?.isListedOpen ?? (isOpen(thread) || written.has(thread.id));
+  const [open, resolved] = [threads.filter(isListedOpen), threads.filter((thread) => !isListedOpen(thread))];
   const isSelected = ({ uid }: Thread): boolean => uid !== null && selection.includes(uid);
   const first = open.find(isSelected);
-  const shown = Math.max(FIRST_THREADS, open.findLastIndex(isSelected) + 1);
+  const needed = (list: Thread[]): number =>
+    Math.max(FIRST_THREADS, list.findLastIndex((thread) => isSelected(thread) || written.has(thread.id)) + 1);
+  const hold = (thread: Thread): (() => void) => {
+    const place = { index: threads.indexOf(thread), isListedOpen: isListedOpen(thread) };
+    setHeld((all) => new Map(all).set(thread.id, place));
+    return () => setHeld((all) => new Map([...all].filter(([id]) => id !== thread.id)));
+  };
   const draw = (thread: Thread) => (
     <ThreadCard
       key={thread.id}
@@ -79,6 +61,9 @@ function Threads({ threads, canComment }: { threads: Thread[]; canComment: boole
       canComment={canComment}
       isSelected={isSelected(thread)}
       leads={thread === first}
+      drafted={drafted.get(thread.id) ?? []}
+      staysListed={!isDeleted(thread) && isOpen(thread) === isListedOpen(thread)}
+      hold={() => hold(thread)}
     />
   );
   if (threads.length === 0) {
@@ -90,7 +75,7 @@ function Threads({ threads, canComment }: { threads: Thread[]; canComment: boole
   }
   return (
     <>
-      <Some key={shown} items={open} first={shown} className="stack">
+      <Some items={open} first={needed(open)} className="stack">
         {draw}
       </Some>
       {resolved.length > 0 && (
@@ -100,7 +85,7 @@ function Threads({ threads, canComment }: { threads: Thread[]; canComment: boole
             {unreadIn(resolved) > 0 && <span className="badge unread">{unreadIn(resolved)} new</span>}
           </summary>
           {showsResolved && (
-            <Some items={resolved} first={FIRST_THREADS} className="stack">
+            <Some items={resolved} first={needed(resolved)} className="stack">
               {draw}
             </Some>
           )}

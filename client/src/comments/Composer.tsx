@@ -1,4 +1,4 @@
-import { type Ref, useState } from "react";
+import { type ReactNode, type Ref, useState } from "react";
 import { Form, TextArea } from "../ui/Form";
 
 interface Props {
@@ -11,9 +11,11 @@ interface Props {
   /** If it fails, the text stays. */
   send(): Promise<unknown>;
   onCancel?(): void;
+  /** Stands beneath the text. */
+  children?: ReactNode;
 }
 
-export function Composer({ label, submit, text, autoFocus, ref, onChange, send, onCancel }: Props) {
+export function Composer({ label, submit, text, autoFocus, ref, onChange, send, onCancel, children }: Props) {
   // Sending ends by emptying the box, which must not take newer words with it.
   const [isSending, setSending] = useState(false);
   const run = (): Promise<unknown> => {
@@ -34,6 +36,7 @@ export function Composer({ label, submit, text, autoFocus, ref, onChange, send, 
           if (key === "Enter" && (ctrlKey || metaKey)) currentTarget.form?.requestSubmit();
         }}
       />
+      {children}
     </Form>
   );
 }

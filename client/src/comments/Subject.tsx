@@ -1,16 +1,39 @@
-import { useWatch } from "../editor/context";
+import { useScope, useWatch } from "../editor/context";
 import { LAYOUT } from "../editor/state/topics";
 import { Preview } from "../editor/view/Preview";
 import { type Item, isBlockItem, toBareSentence, toBlock } from "../model/file";
 import { numberOf, say } from "../model/speech";
+import type { Thread } from "./threads";
+
+/** A block or a sentence with what it said, or without them, the whole script. */
+export interface About {
+  uid?: string;
+  quote?: Item;
+}
+
+export const aboutOf = ({ uid, quote }: Thread): About => ({
+  uid: uid ?? undefined,
+  quote: (quote as Item | null) ?? undefined,
+});
+
+/** The subject as it is now. Once it is deleted, it stays as it was. */
+export function useSubject({ uid, quote }: About): About & { isDeleted: boolean } {
+  const { tree, connection } = useWatch(LAYOUT).session;
+  const node = tree.find(uid);
+  return {
+    uid,
+    quote: node ? (node.isSentence ? toBareSentence(node) : toBlock(node)) : quote,
+    isDeleted: uid !== undefined && !node && connection.loaded,
+  };
+}
 
 /** What a thread is about: the node as it is now and a way to it, or once it is deleted, what it said. */
-export function Subject({ uid, quote }: { uid?: string | null; quote?: Item }) {
-  const { session, catalog } = useWatch(LAYOUT);
+export function Subject({ about }: { about: About }) {
+  const { session, catalog } = useScope();
+  const { uid, quote: item, isDeleted } = useSubject(about);
   if (!uid) return <small className="subject">The whole script</small>;
 
   const node = session.tree.find(uid);
-  const item = node ? (node.isSentence ? toBareSentence(node) : toBlock(node)) : quote;
   const picture =
     item &&
     (isBlockItem(item) ? (
@@ -23,7 +46,7 @@ export function Subject({ uid, quote }: { uid?: string | null; quote?: Item }) {
   if (!node) {
     return (
       <div className="subject">
-        {session.connection.loaded && <span className="badge hint">Deleted</span>} {picture}
+        {isDeleted && <span className="badge hint">Deleted</span>} {picture}
       </div>
     );
   }

@@ -1,14 +1,12 @@
-import { type RefObject, useEffect, useRef, useState } from "react";
+import { type RefObject, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
 import { api } from "../api/client";
 import { useEditor } from "../editor";
-import { useDraft } from "../local/drafts";
-import type { Item } from "../model/file";
 import { Icon } from "../ui/Icon";
 import { attempt } from "../ui/toast";
 import { Comment } from "./Comment";
-import { Composer } from "./Composer";
-import { Subject } from "./Subject";
-import { changeThreads, isOpen, type Thread, wish } from "./threads";
+import { aboutOf, Subject } from "./Subject";
+import { REPLY, ThreadBox } from "./ThreadBox";
+import { changeThreads, isDeleted, isOpen, type Thread, wish } from "./threads";
 
 type Path = { script: string; thread: string };
 
@@ -18,14 +16,24 @@ interface Props {
   isSelected: boolean;
   /** The first of those that are selected, which is brought into view. */
   leads: boolean;
+  /** The numbers of its boxes that have drafts. */
+  drafted: number[];
+  /** Its list is the one that it belongs in. */
+  staysListed: boolean;
+  /** Keeps the card where it is, whatever happens to the thread. Gives the way to let go. */
+  hold(): () => void;
 }
 
-export function ThreadCard({ thread, canComment, isSelected, leads }: Props) {
+export function ThreadCard({ thread, canComment, isSelected, leads, drafted, staysListed, hold }: Props) {
   const { scriptId, announce } = useEditor();
   const path = { script: scriptId, thread: thread.id };
   const card = useRef<HTMLLIElement>(null);
-  const [reply, setReply] = useDraft<string>(`${thread.id}/reply`);
-  const [isReplying, setIsReplying] = useState(false);
+  const [opened, setOpened] = useState<number[]>([]);
+  const open = (number: number): void => setOpened((all) => (all.includes(number) ? all : [...all, number]));
+  const boxes = new Set(canComment ? [...opened, ...drafted] : []);
+  const isWriting = boxes.size > 0;
+  const holdPlace = useEffectEvent(hold);
+  useLayoutEffect(() => (isWriting ? holdPlace() : undefined), [isWriting]);
   useMarkSeen(card, path, thread.comments.findLast(({ unread }) => unread)?.number);
 
   const isWanted = wish.use() === "read" && leads;
@@ -36,61 +44,53 @@ export function ThreadCard({ thread, canComment, isSelected, leads }: Props) {
     wish.set(undefined);
   }, [leads, isWanted]);
 
-  const takeFocus = (): void => card.current?.focus();
-  const endReply = (): void => {
-    setReply(undefined);
-    setIsReplying(false);
-    takeFocus();
-  };
-  // The draft goes before the list is read again, when a resolved thread gets a new card that would find it.
-  const send = () =>
-    changeThreads(
-      api
-        .POST("/scripts/{script}/threads/{thread}/comments", { params: { path }, body: { text: reply ?? "" } })
-        .then((answer) => {
-          endReply();
-          return answer;
-        }),
-    );
+  // A card that moves to the other list is made anew, and would drop the focus.
+  const focusList = (): void => card.current?.closest<HTMLElement>(".comments")?.focus({ preventScroll: true });
   const resolve = async (): Promise<void> => {
     const resolved = isOpen(thread);
-    // The card is about to move to the other list.
-    card.current?.closest<HTMLElement>(".comments")?.focus({ preventScroll: true });
+    focusList();
     await changeThreads(api.PATCH("/scripts/{script}/threads/{thread}", { params: { path }, body: { resolved } }));
     announce(resolved ? "Resolved." : "Opened again.");
+  };
+  const box = (number: number) =>
+    boxes.has(number) && (
+      <ThreadBox
+        key={`box ${number}`}
+        thread={thread}
+        number={number}
+        autoFocus={opened.includes(number)}
+        onOpen={() => open(number)}
+        onClose={() => {
+          setOpened((all) => all.filter((other) => other !== number));
+          if (staysListed) card.current?.focus();
+          else focusList();
+        }}
+      />
+    );
+  const comments = new Map(thread.comments.map((comment) => [comment.number, comment]));
+  const numbers = [...new Set([...comments.keys(), ...boxes])].filter((number) => number !== REPLY);
+  const post = (number: number) => {
+    const comment = comments.get(number);
+    const editing = { isEdited: boxes.has(number), onEdit: () => open(number) };
+    return comment && <Comment key={number} comment={comment} path={path} canComment={canComment} {...editing} />;
   };
 
   return (
     <li className="thread" ref={card} tabIndex={-1} aria-current={isSelected || undefined}>
-      <Subject uid={thread.uid} quote={(thread.quote as Item | null) ?? undefined} />
-      {thread.comments.map((comment) => (
-        <Comment key={comment.number} comment={comment} path={path} canComment={canComment} onEdited={takeFocus} />
-      ))}
+      {!isDeleted(thread) && <Subject about={aboutOf(thread)} />}
+      {numbers.sort((a, b) => a - b).flatMap((number) => [post(number), box(number)])}
       {!isOpen(thread) && <small>Resolved by {thread.resolved_by ?? "a former user"}</small>}
-      {canComment &&
-        (isReplying || reply !== undefined ? (
-          <Composer
-            label="Your reply"
-            submit="Reply"
-            text={reply ?? ""}
-            autoFocus={isReplying}
-            onChange={(typed) => {
-              setIsReplying(true);
-              setReply(typed || undefined);
-            }}
-            send={send}
-            onCancel={endReply}
-          />
-        ) : (
-          <div className="line-up">
-            <button type="button" className="button" onClick={() => setIsReplying(true)}>
-              Reply
-            </button>
-            <button type="button" className="button quiet" onClick={() => attempt(resolve)}>
-              <Icon name={isOpen(thread) ? "check" : "undo"} /> {isOpen(thread) ? "Resolve" : "Reopen"}
-            </button>
-          </div>
-        ))}
+      {box(REPLY)}
+      {canComment && !boxes.has(REPLY) && !isDeleted(thread) && (
+        <div className="line-up">
+          <button type="button" className="button" onClick={() => open(REPLY)}>
+            Reply
+          </button>
+          <button type="button" className="button quiet" onClick={() => attempt(resolve)}>
+            <Icon name={isOpen(thread) ? "check" : "undo"} /> {isOpen(thread) ? "Resolve" : "Reopen"}
+          </button>
+        </div>
+      )}
     </li>
   );
 }

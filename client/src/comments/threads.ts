@@ -14,6 +14,18 @@ export const changeThreads = <T>(call: Promise<{ data?: T }>): Promise<T> =>
 
 export const isOpen = (thread: Thread): boolean => thread.resolved_at === null;
 
+/** What is left of a thread that was deleted while this person was writing in it. */
+export const deletedThread = (id: string): Thread => ({
+  id,
+  uid: null,
+  quote: null,
+  resolved_at: null,
+  resolved_by: null,
+  comments: [],
+});
+
+export const isDeleted = (thread: Thread): boolean => thread.comments.length === 0;
+
 export const unreadIn = (threads: readonly Thread[]): number =>
   threads.flatMap(({ comments }) => comments).filter(({ unread }) => unread).length;
 

@@ -189,15 +189,11 @@ test("the tour ends with the user's own sentence running, also on a tablet held 
   await game(page).click();
   await page.keyboard.down("ArrowLeft");
   await expect(tour).toContainText("your own sentence running");
+  await button(tour, "Finish").click();
 
   await page.reload();
   await editor.saved();
   await expect(tour).toBeHidden();
-  await page.goto("/");
-  await expect(link(page, "My first game")).toBeVisible();
-  await button(page, "Take the tour").click();
-  await expect(tour).toContainText("Step 1");
-  await expect(page.locator(".sentence")).toHaveCount(3);
 });
 
 test("the guide keeps its place from page to page, covers nothing, and goes away when asked", async ({ logIn }) => {

@@ -4,13 +4,14 @@ import type { Run } from "../../stage/play/run";
 import { Icon } from "../../ui/Icon";
 import { chosenTab } from "../chosenTab";
 import { usePlaying } from "./playing";
-import { touring } from "./touring";
+import { useTouring } from "./touring";
 
 /** For the editor's header. */
 export function PlayButton() {
   const { run, mode, setMode } = usePlaying();
   const { scriptId, showPanel } = useEditor();
-  const isTouring = touring.use()?.script === scriptId;
+  const [tour] = useTouring();
+  const isTouring = tour?.script === scriptId;
   // The tour is in the panel, which on a tablet starts closed.
   useEffect(() => {
     if (isTouring) showPanel();

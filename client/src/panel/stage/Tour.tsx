@@ -2,26 +2,24 @@ import { useEffect, useRef } from "react";
 import { useEditor } from "../../editor";
 import { useGuide } from "../../shell/guiding";
 import type { Run } from "../../stage/play/run";
+import { ARROWS } from "../../stage/play/TouchControls";
 import { usePlaying } from "./playing";
-import { touring } from "./touring";
+import { useTouring } from "./touring";
 import "./tour.css";
 
 /** The starter's own sentences. The second one moves the hero. */
 const GIVEN = ["s1", "s2", "s3"];
 
-const Arrow = ({ sign }: { sign: string }) => (
-  <>
-    the {sign} <span className="by-mouse">key</span>
-    <span className="by-touch">button</span>
-  </>
-);
+/** The signs as the touch pad draws them: as text, and not as emoji. */
+const [LEFT, RIGHT] = [ARROWS.left, ARROWS.right].map((arrow) => `${arrow}\uFE0E`);
 
 const STEPS = [
   { text: "This script belongs to the blue hero. Press the green Play button at the top." },
   {
     text: (
       <>
-        Hold <Arrow sign="→" />. Sentence 2 lights up while it moves the hero.
+        <span className="by-mouse">Hold the → key.</span>
+        <span className="by-touch">Hold the round {RIGHT} button.</span> Sentence 2 lights up while it moves the hero.
       </>
     ),
   },
@@ -33,7 +31,8 @@ const STEPS = [
         <li>Drag in “Key Right is held” from Events, and “Move Right” from Movement.</li>
         <li>Change both to Left.</li>
         <li>
-          Then <span className="by-mouse">click the stage, and </span>hold <Arrow sign="←" />.
+          <span className="by-mouse">Then click the stage, and hold the ← key.</span>
+          <span className="by-touch">Then hold the round {LEFT} button.</span>
         </li>
       </ol>
     ),
@@ -46,11 +45,10 @@ export function Tour() {
   const { scriptId } = useEditor();
   const { run } = usePlaying();
   const guide = useGuide();
-  const { script, reached = 0 } = touring.use() ?? {};
-  const at = Math.max(reached, run ? 1 : 0);
-  const step = STEPS[run || at === 3 ? at : 0];
-  if (script !== scriptId || !step) return null;
-  const end = (): void => touring.set(undefined);
+  const [tour, keep] = useTouring();
+  const step = STEPS[tour?.reached ?? 0];
+  if (tour?.script !== scriptId || !step) return null;
+  const end = (): void => keep(undefined);
   const goOn = (): void => {
     end();
     guide.open();
@@ -64,6 +62,7 @@ export function Tour() {
         </b>{" "}
         {step.text}
         {step.tasks}
+        {!run && !isDone && tour.reached > 0 && <p>The game is not running. Press Play to go on.</p>}
       </div>
       <div className="line-up">
         <button type="button" className={isDone ? "button primary" : "button"} onClick={end}>
@@ -86,16 +85,16 @@ export function Tour() {
  */
 function Progress({ run }: { run: Run }) {
   const { describe } = useEditor();
+  const [tour, keep] = useTouring();
   const verdicts = run.insight.use()?.sentences;
   const heldBack = useRef(new Set<string>()).current;
   useEffect(() => {
     const isOwn = (uid: string): boolean =>
       !GIVEN.includes(uid) && heldBack.has(uid) && describe(uid)?.isComplete === true;
     const fired = verdicts?.flatMap(({ sentence, fired }) => (fired ? sentence : [])) ?? [];
-    const step = fired.some(isOwn) ? 3 : fired.includes("s2") ? 2 : 0;
+    const step = fired.some(isOwn) ? 3 : fired.includes("s2") ? 2 : 1;
     for (const { sentence, fired } of verdicts ?? []) if (!fired) heldBack.add(sentence);
-    const tour = touring.get();
-    if (tour && step > tour.reached) touring.set({ ...tour, reached: step });
-  }, [verdicts, describe, heldBack]);
+    if (tour && step > tour.reached) keep({ ...tour, reached: step });
+  }, [verdicts, describe, heldBack, tour, keep]);
   return null;
 }

@@ -1,7 +1,11 @@
-import { createStore } from "../../ui/store";
+import { useKept } from "../../local/kept";
 
-/**
- * The script in which the tour is going on, and the furthest step reached. It lives only in this page, so an address never
- * brings a tour with it.
- */
-export const touring = createStore<{ script: string; reached: number } | undefined>(undefined);
+export interface Touring {
+  project: string;
+  script: string;
+  /** The furthest step, from 0. */
+  reached: number;
+}
+
+/** The tour that is going on. It is kept in this browser, so it outlasts a reload, and no address brings one with it. */
+export const useTouring = () => useKept<Touring>("tour");

@@ -1,7 +1,7 @@
 import { type PointerEvent, useRef } from "react";
 import type { Run } from "./run";
 
-const ARROWS = { up: "▲", left: "◀", right: "▶", down: "▼" };
+export const ARROWS = { up: "▲", left: "◀", right: "▶", down: "▼" };
 /** How far from the pad's middle a thumb must be, as a share of its width. */
 const DEAD_ZONE = 0.14;
 

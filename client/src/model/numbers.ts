@@ -5,13 +5,19 @@ type DecimalMark = "." | ",";
 /** The one that this person's language uses. */
 export const DECIMAL_MARK: DecimalMark = (0.5).toLocaleString().includes(",") ? "," : ".";
 
-/** The number that some typing spells, with a decimal point or a decimal comma. */
+/** Thousands in groups, as in 1,000.5, 1.000,5 or 1 000. The second mark, before the decimals, is another one. */
+const GROUPED = /^([+-]?[1-9]\d{0,2}([,.'’ ])\d{3}(?:\2\d{3})*)((?!\2)[.,]\d*)?$/;
+
+const PLAIN = /^[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?$/i;
+
+/** The number that some typing spells, with a decimal point or a decimal comma, if it can spell only one. */
 function readNumber(text: string, mark: DecimalMark): number | undefined {
-  const typed = text.trim().replace("−", "-");
+  const typed = text.replace(/\s/g, " ").trim().replace("−", "-");
   // Where commas group thousands, "1,500" could be either of two numbers, and a wrong guess would go unseen.
   if (mark === "." && /^[+-]?[1-9]\d{0,2},\d{3}$/.test(typed)) return undefined;
-  if (!/^[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?$/i.test(typed)) return undefined;
-  const number = Number(typed.replace(",", "."));
+  const [, whole, separator = "", decimals = ""] = GROUPED.exec(typed) ?? [];
+  const plain = PLAIN.test(typed) ? typed : whole && whole.replaceAll(separator, "") + decimals;
+  const number = plain ? Number(plain.replace(",", ".")) : Number.NaN;
   return Number.isFinite(number) ? number : undefined;
 }
 

@@ -1,6 +1,7 @@
 //! From blocks to Prose, by way of the syntax tree.
 
 mod block;
+mod numbers;
 mod sentence;
 mod slot;
 
@@ -18,7 +19,7 @@ pub(crate) use sentence::{enabled, settle_comments};
 pub(crate) use slot::{ROLES, missing_entry};
 
 /// Rises whenever the same script could compile to other text or other diagnostics.
-pub const COMPILER_VERSION: u32 = 1;
+pub const COMPILER_VERSION: u32 = 2;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]

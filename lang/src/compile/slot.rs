@@ -1,7 +1,7 @@
 //! Builds the syntax of what fills a slot. Typed values become literals, and only a CODE slot is ever parsed.
 
-use super::Lowering;
 use super::block::{weight, weight_of_code, zero};
+use super::{Lowering, numbers};
 use crate::file::line_and_column;
 use crate::registry::{Slot, SlotType, Target};
 use crate::suggest::{did_you_mean, quoted};
@@ -59,6 +59,12 @@ impl<'a> Lowering<'a> {
     fn literal(&mut self, value: &Value, slot: &'a Slot, origin: Origin) -> Expr {
         let node = |kind| Expr::new(kind, origin.into());
         let text = |text: String| node(ExprKind::Literal(text.into()));
+        let site = self.sites.get(origin);
+        if let (SlotType::Any, Value::Text(typed)) = (slot.ty, value)
+            && let Some(hint) = numbers::lookalike(typed, site)
+        {
+            self.report.add(origin, hint);
+        }
         let (code, hint) = match (slot.ty, value) {
             (SlotType::Any, _) | (SlotType::String, Value::Text(_)) | (SlotType::Boolean, Value::Bool(_)) => {
                 return node(ExprKind::Literal(value.clone()));
@@ -67,9 +73,7 @@ impl<'a> Lowering<'a> {
             (SlotType::Boolean, _) => ("not-true-or-false", None),
             (SlotType::Number, _) => match value.to_number() {
                 Some(number) => return node(ExprKind::Literal(number.into())),
-                None => {
-                    ("not-a-number", Some("Write a number with digits and a dot, like 3 or -0.5.".into()))
-                }
+                None => ("not-a-number", None),
             },
             (SlotType::Enum, _) => {
                 let id = value.to_string();
@@ -101,7 +105,11 @@ impl<'a> Lowering<'a> {
         };
         let wanted = if slot.ty == SlotType::Enum { "one of the choices" } else { slot.ty.noun() };
         let message = format!("{} is not {wanted}.", quoted(&value.to_string()));
-        self.report.add(origin, Diagnostic::error(code, message).with_hint(hint));
+        let mut error = Diagnostic::error(code, message).with_hint(hint);
+        if slot.ty == SlotType::Number {
+            error = numbers::advised(error, &value.to_string(), site);
+        }
+        self.report.add(origin, error);
         node(ExprKind::Literal(value.clone()))
     }
 

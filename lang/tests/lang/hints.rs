@@ -41,6 +41,27 @@ fn conditions_whose_answer_never_changes() {
 }
 
 #[test]
+fn text_that_looks_like_a_number() {
+    let set =
+        |value: Json| json!([{ "when": [b!("events.started")], "then": [b!("wb.wbset", "gold", value)] }]);
+    let found = |value| compile(&script(set(value)), &STANDARD, None).diagnostics;
+    for text in ["1,000", "5", " -0.5", "1.000.000", "1,00,0", "1 000", "1e999", "٣"] {
+        assert_eq!(codes(&found(json!(text))), ["looks-like-number"], "{text}");
+    }
+    for value in
+        [json!(1000), json!("level 1"), json!("..."), json!("inf"), json!(""), b!("text.text", "1,000")]
+    {
+        assert_eq!(found(value), []);
+    }
+    assert!(found(json!("1,500"))[0].hint.as_ref().unwrap().contains("1500 or 1.5"));
+    assert_eq!(fixed(set(json!("1,000"))), script(set(json!(1000))));
+    assert_eq!(fixed(set(json!("5"))), script(set(json!(5))));
+
+    let wait = |value: Json| json!([{ "then": [b!("logic.wait", value)] }]);
+    assert_eq!(fixed(wait(json!("-1,000"))), script(wait(json!(-1000))));
+}
+
+#[test]
 fn one_shot_actions_on_every_tick() {
     for (events, when, then, count) in [
         ("", "key_held(\"a\")", "play_sound(\"x\"); spawn(\"y\");", 2),

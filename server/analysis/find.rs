@@ -2,7 +2,7 @@
 
 use axum::Json;
 use axum::extract::State;
-use prose_lang::{Found, Registry, Source};
+use prose_lang::{Found, Source};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
@@ -13,6 +13,7 @@ use crate::accounts::Viewer;
 use crate::build::Builds;
 use crate::platform::error::Result;
 use crate::platform::http::Query;
+use crate::versions::Inputs;
 
 const MAX_PLACES: usize = 500;
 
@@ -44,10 +45,10 @@ struct ScriptFindings {
 }
 
 impl Search {
-    fn run(&self, source: Source, registry: &Registry) -> Vec<Found> {
+    fn run(&self, source: Source, Inputs { registry, data, .. }: &Inputs) -> Vec<Found> {
         match &self.kind {
             Some(kind) => source.find_uses(registry, kind, &self.text),
-            None => source.find_text(registry, &self.text),
+            None => source.find_text(registry, Some(data), &self.text),
         }
     }
 }
@@ -60,13 +61,13 @@ async fn find(
     Query(search): Query<Search>,
 ) -> Result<Json<Findings>> {
     let build = builds.of(&member).await?;
-    let registry = build.snapshot.inputs().await?.registry.clone();
+    let inputs = build.snapshot.inputs().await?;
     let (mut findings, mut room) = (Findings { scripts: Vec::new(), more: false }, MAX_PLACES);
     for (item, file) in build.snapshot.catalog.sources() {
         if search.kind.as_ref().is_some_and(|kind| !build.compiles[item].facts.mentions(kind, &search.text)) {
             continue;
         }
-        let mut places = build.snapshot.with_source(item, |source| search.run(source, &registry)).await?;
+        let mut places = build.snapshot.with_source(item, |source| search.run(source, &inputs)).await?;
         findings.more = places.len() > room;
         places.truncate(room);
         room -= places.len();

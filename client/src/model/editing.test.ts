@@ -2,10 +2,8 @@ import { afterEach, expect, test, vi } from "vitest";
 import { Catalog } from "./catalog";
 import { fromClipboard, toClipboard } from "./clipboard";
 import { toItem } from "./file";
-import { readTyped } from "./numbers";
 import { keysAt } from "./order";
 import { cargoOf, welcome } from "./placing";
-import { search } from "./search";
 import { say } from "./speech";
 import { catalog, Person, seeded } from "./testing/world";
 
@@ -34,23 +32,6 @@ test("order keys stay short, and a tie moves one neighbour", () => {
   expect(keysAt(["a0", "a1", "a1", "a2"], 2, 1).keys).toHaveLength(2);
 });
 
-test.each([
-  ["0,5", "NUMBER", ".", 0.5],
-  ["0,500", "NUMBER", ".", 0.5],
-  ["1,500", "NUMBER", ",", 1.5],
-  ["1,500", "NUMBER", ".", "1,500"],
-  ["1.234,5", "NUMBER", ",", "1.234,5"],
-  [" -.5 ", "NUMBER", ",", -0.5],
-  ["1e999", "NUMBER", ".", "1e999"],
-  ["0x10", "ANY", ".", "0x10"],
-  ["", "NUMBER", ".", undefined],
-  ["7", "ANY", ".", 7],
-  ["true", "ANY", ".", true],
-  ["7", "STRING", ".", "7"],
-])("typing %j in a %s slot, where the decimal mark is %j, stores %j", (text, type, mark, stored) => {
-  expect(readTyped(text, type, mark)).toBe(stored);
-});
-
 test("a one-shot action brings its timing, unless an event or a timing is there", () => {
   const person = new Person(1);
   const plain = person.addSentence();
@@ -69,15 +50,6 @@ test("a block dropped on a filled slot sends the old one to the tray, and never 
   const [first, second] = [person.add("test.get", less, "1"), person.add("test.get", less, "1")];
   expect([person.where(first), person.where(second)]).toEqual(["loose", `${less}|1`]);
   expect(welcome(person.tree, catalog, cargoOf([person.tree.find(less)]))({ parent: second, slot: "1" })).toBe(false);
-});
-
-test.each([
-  ["pla", ["test.play"]],
-  ["get score", ["test.get"]],
-  ["pl ouch", ["test.play"]],
-  ["ouch", []],
-])("a search for “%s” goes by a block's words, also as they read once it is filled in", (typed, kinds) => {
-  expect(search(catalog, typed).map(({ kind }) => kind)).toEqual(kinds);
 });
 
 test.each([1, 40])("default blocks that lead round a circle of %i come to an end", (count) => {

@@ -1,34 +1,49 @@
 import type { BlockType, Catalog } from "./catalog";
-import { isSlot } from "./registry";
+import type { BlockItem } from "./file";
+import { Phrase, wordsOf } from "./phrase";
+import { isSlot, type Slot } from "./registry";
 import { SIGNS } from "./speech";
 
-const TYPED_SIGNS = new Map(
-  Object.entries({ "*": "times", "/": "divided", "-": "minus", "<=": "≤", ">=": "≥", "==": "=", "!=": "≠" }),
-);
+/** A block to add. */
+export interface Offer extends BlockType {
+  block: BlockItem;
+  /** The slots that the typing has not filled. */
+  open: Slot[];
+}
+
+export const plainOffer = (catalog: Catalog, type: BlockType): Offer => ({
+  ...type,
+  block: catalog.template(type.kind),
+  open: type.content.filter(isSlot),
+});
 
 /**
- * The blocks that answer to some typing, best first: by name, by the words on them, by those words with what their slots
- * could hold ("key left", "change score"), and last by description.
+ * The blocks that answer to some typing, best first: by name, as a phrase that fills their slots ("key left", "< 1"), by
+ * the words on them, by description, and last as a phrase with words left over.
  */
-export function search(catalog: Catalog, query: string): BlockType[] {
+export function search(catalog: Catalog, query: string): Offer[] {
   const typed = query.trim().toLowerCase();
-  const words = typed.split(/\s+/).map((word) => TYPED_SIGNS.get(word) ?? word);
-  const has = (text: string): boolean => words.every((word) => text.includes(word));
-  const rank = (type: BlockType): number => {
+  const words = wordsOf(typed);
+  const has = (text: string): boolean => words.every((word) => text.includes(word.text));
+  const weigh = (type: BlockType) => {
     const name = type.name.toLowerCase();
     const labels = type.content.flatMap((piece) => (isSlot(piece) ? [] : [piece.text, SIGNS.get(piece.text)]));
     const face = [name, ...labels].join(" ").toLowerCase();
-    const choices = type.content.filter(isSlot).flatMap((slot) => catalog.choices(slot) ?? []);
-    const filled = `${face} ${choices.map((choice) => choice.name).join(" ")}`.toLowerCase();
-    const isFilledIn = typed.startsWith(`${name} `) || (face.includes(words[0] ?? "") && has(filled));
-    const about = `${face} ${type.kind} ${type.category.name} ${type.description}`.toLowerCase();
-    return [name === typed, name.startsWith(typed), has(face), isFilledIn, has(about)].indexOf(true);
+    const phrase = new Phrase(catalog, type, query);
+    const isWhole = phrase.hasLabel && !phrase.steps.includes("stray");
+    const isExact =
+      isWhole && phrase.values.size > 0 && !phrase.steps.some((step) => step === "start" || step === "text");
+    const isDescribed = has(`${face} ${type.kind} ${type.category.name} ${type.description}`.toLowerCase());
+    const ranks = [name === typed, isExact, name.startsWith(typed), isWhole, has(face), isDescribed, phrase.isAnchored];
+    return { type, rank: ranks.indexOf(true), phrase: isWhole || !isDescribed ? phrase : undefined };
   };
   return catalog.blocks
-    .map((type) => ({ type, rank: rank(type) }))
+    .map(weigh)
     .filter(({ rank }) => rank >= 0)
-    .sort((a, b) => a.rank - b.rank)
-    .map(({ type }) => type);
+    .sort((a, b) => a.rank - b.rank || (a.phrase?.cost ?? 0) - (b.phrase?.cost ?? 0))
+    .map(({ type, phrase }) =>
+      phrase ? { ...type, block: phrase.block, open: phrase.open } : plainOffer(catalog, type),
+    );
 }
 
 /** Before any typing: what the script already uses, then the first of each category, then the rest. */

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::mention::{Place, Seen, Spelling, scan};
+use super::search::{Search, folded};
 use crate::script::Node;
 use crate::syntax::quote;
-use crate::{Edit, Input, Registry, Script, Source, Span};
+use crate::{Edit, Input, ProjectData, Registry, Script, Source, Span};
 
 /// A place where something was found: a block or sentence, or a stretch of hand-written text.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
@@ -54,25 +55,21 @@ impl Source<'_> {
         self.places(registry, kind, name).into_iter().map(found).collect()
     }
 
-    /// The blocks, sentences or lines whose words contain `query`, in any letter case.
-    pub fn find_text(self, registry: &Registry, query: &str) -> Vec<Found> {
-        let query = query.trim().to_lowercase();
+    /// The blocks, sentences or lines whose words contain `query`, in any letter case. A block reads as the editor shows
+    /// it, with the blocks inside it and the names that `data` gives its choices.
+    pub fn find_text(self, registry: &Registry, data: Option<&ProjectData>, query: &str) -> Vec<Found> {
+        let query = folded(query);
         let mut found = Vec::new();
         match self {
             _ if query.is_empty() => {}
-            Self::Blocks(script) => script.walk(|node| {
-                if full_words(node, registry).to_lowercase().contains(&query) {
-                    found.push(Found {
-                        uid: node.uid().map(str::to_owned),
-                        excerpt: words(node, registry),
-                        ..Found::default()
-                    });
-                }
-            }),
+            Self::Blocks(script) => {
+                let mut search = Search { registry, data, query: &query, found: &mut found };
+                script.children().for_each(|(_, node)| search.node(node));
+            }
             Self::Prose(text) | Self::Stuck(text) => {
                 let mut start = 0;
                 for line in text.split_inclusive('\n') {
-                    if line.to_lowercase().contains(&query) {
+                    if folded(line).contains(&query) {
                         let span = Span::new(
                             start + line.len() - line.trim_start().len(),
                             start + line.trim_end().len(),
@@ -162,7 +159,7 @@ fn replace(text: &str, mut spans: Vec<Span>, name: &str) -> String {
 }
 
 /// A node as it reads on the screen, with … for the blocks inside it.
-fn full_words(node: Node, registry: &Registry) -> String {
+pub(super) fn full_words(node: Node, registry: &Registry) -> String {
     let block = match node {
         Node::Block(block) => block,
         Node::Sentence(sentence) => {
@@ -197,7 +194,7 @@ fn line_around(text: &str, span: Span) -> String {
     shortened(&text[start..])
 }
 
-fn shortened(text: &str) -> String {
+pub(super) fn shortened(text: &str) -> String {
     text.trim_start()
         .chars()
         .take_while(|c| *c != '\n')

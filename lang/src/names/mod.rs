@@ -5,6 +5,7 @@ mod facts;
 mod find;
 mod index;
 mod mention;
+mod search;
 
 pub use facts::Facts;
 pub use find::{Found, Renamed};

@@ -148,13 +148,38 @@ fn renaming_in_text_keeps_the_authors_layout() {
 }
 
 #[test]
+fn blocks_are_found_as_they_read_and_signs_as_they_are_typed() {
+    let lives = b!("wb.wbget", "lives");
+    let script = script(json!([{
+        "when": [b!("logic.less", lives, 1), b!("logic.at_most", b!("math.multiply", 2, 3), 7)],
+        "then": [b!("audio.play_sound", "sfx7"), b!("objects.hide")],
+    }]));
+    let sounds = vec![Entry { id: "sfx7".into(), name: "Big Bang".into() }];
+    let data = ProjectData { sounds, ..ProjectData::default() };
+    for (query, expected) in [
+        ("< 1", "Get lives < 1"),
+        ("lives<1", "Get lives < 1"),
+        ("lives", "Get lives"),
+        ("<= 7", "2 × 3 ≤ 7"),
+        ("2*3", "2 × 3"),
+        ("big  bang", "Play sound Big Bang"),
+        ("sfx7", "Play sound Big Bang"),
+        ("hide me", "Hide me"),
+    ] {
+        let found = Source::Blocks(&script).find_text(&STANDARD, Some(&data), query);
+        assert_eq!(found.iter().map(|it| &it.excerpt).collect::<Vec<_>>(), [expected], "{query}");
+    }
+    assert_eq!(Source::Prose("if (hp<=1) a();").find_text(&STANDARD, None, "hp ≤ 1").len(), 1);
+}
+
+#[test]
 fn text_is_found_in_labels_values_notes_and_lines() {
     let script = stored(&script(
         json!([{ "note": "Open the DOOR", "then": [b!("events.tell", "door", "open"), b!("logic.wait")] }]),
     ))
     .read();
     let excerpts = |source: Source, query| {
-        source.find_text(&STANDARD, query).into_iter().map(|it| it.excerpt).collect::<Vec<_>>()
+        source.find_text(&STANDARD, None, query).into_iter().map(|it| it.excerpt).collect::<Vec<_>>()
     };
     assert_eq!(excerpts(Source::Blocks(&script), "Door"), ["Open the DOOR", "Tell door open"]);
     assert_eq!(excerpts(Source::Blocks(&script), "wait 1"), ["Wait 1 seconds"]);

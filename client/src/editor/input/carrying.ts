@@ -1,6 +1,13 @@
+import type { BlockItem } from "../../model/file";
 import type { Cargo, Target } from "../../model/placing";
 import { nameOf } from "../../model/speech";
 import type { Session } from "../state/session";
+
+/** The block of the sidebar that an element is part of, with what a search has filled in. */
+export function templateAt(element: Element): BlockItem | undefined {
+  const json = element.closest<HTMLElement>("[data-template]")?.dataset.block;
+  return json === undefined ? undefined : JSON.parse(json);
+}
 
 /** Picks something up without a drag: the places that fit light up, and a tap or Enter on one puts it there. */
 export function pickUp(session: Session, cargo: Cargo): void {

@@ -3,7 +3,7 @@ import { nameOf } from "../../model/speech";
 import { isTextField } from "../state/focus";
 import type { Session } from "../state/session";
 import { LAYOUT } from "../state/topics";
-import { putDown } from "./carrying";
+import { putDown, templateAt } from "./carrying";
 import type { Point, Zones } from "./zones";
 
 /** How far a press must move to be a drag and not a tap. */
@@ -97,10 +97,11 @@ export class Drag {
     if (press.dragging) putDown(this.session, event.type === "pointerup" ? this.aim(press) : undefined);
   }
 
-  private cargoAt({ dataset }: HTMLElement): Cargo | undefined {
+  private cargoAt(source: HTMLElement): Cargo | undefined {
     const { session } = this;
-    if (dataset.template) return { items: [session.catalog.template(dataset.template)] };
-    const node = session.tree.find(dataset.uid);
+    const template = templateAt(source);
+    if (template) return { items: [template] };
+    const node = session.tree.find(source.dataset.uid);
     return node && cargoOf(session.selection.has(node) ? session.selected : [node]);
   }
 

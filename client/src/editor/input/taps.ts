@@ -1,8 +1,8 @@
-import { isBlockItem, kindOf } from "../../model/file";
+import { type BlockItem, isBlockItem, kindOf } from "../../model/file";
 import type { Node } from "../../model/node";
 import { isTextField, stopOf } from "../state/focus";
 import type { Session } from "../state/session";
-import { pickUp, putDown } from "./carrying";
+import { pickUp, putDown, templateAt } from "./carrying";
 import { openMenu } from "./commands";
 import type { Drag } from "./drag";
 import type { Zones } from "./zones";
@@ -22,7 +22,7 @@ export function attachTaps(session: Session, root: HTMLElement, zones: Zones, dr
   const onClick = (event: MouseEvent): void => {
     const clicked = event.target as HTMLElement;
     const node = nodeAt(clicked);
-    const template = clicked.closest<HTMLElement>("[data-template]")?.dataset.template;
+    const template = templateAt(clicked);
     const multiple = event.shiftKey || event.ctrlKey || event.metaKey || session.selectingMore;
     const typingThere = isTextField(clicked) && clicked === document.activeElement;
     if (drag.justDragged && event.detail > 0) {
@@ -72,10 +72,11 @@ export function attachTaps(session: Session, root: HTMLElement, zones: Zones, dr
 }
 
 /** Picks up a block from the sidebar, or puts it back. */
-function tapTemplate(session: Session, kind: string): void {
+function tapTemplate(session: Session, block: BlockItem): void {
   const held = session.carried?.items[0];
-  if (held && !session.carried?.nodes && isBlockItem(held) && kindOf(held) === kind) putDown(session, undefined);
-  else pickUp(session, { items: [session.catalog.template(kind)] });
+  if (held && !session.carried?.nodes && isBlockItem(held) && kindOf(held) === kindOf(block))
+    putDown(session, undefined);
+  else pickUp(session, { items: [block] });
 }
 
 /** Selects from the first selected node to one of its siblings. */

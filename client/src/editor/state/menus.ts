@@ -3,8 +3,8 @@ import type { BlockItem } from "../../model/file";
 import type { NewEntry } from "../../model/listEdits";
 import type { Node } from "../../model/node";
 import { END_OF_SCRIPT, type Target } from "../../model/placing";
-import { isSlot, type Slot } from "../../model/registry";
-import { search, suggest } from "../../model/search";
+import type { Slot } from "../../model/registry";
+import { type Offer, plainOffer, search, suggest } from "../../model/search";
 import { matches } from "../../ui/words";
 import type { Session } from "./session";
 
@@ -41,9 +41,12 @@ export function openInsert(session: Session, anchor: string, target: Target, ini
   const { catalog, tree } = session;
   const used = new Set(tree.root.family().map((node) => node.kind));
   const fits = ({ kind }: BlockType): boolean => session.welcomes({ items: [catalog.template(kind)] })(target);
-  const add = (block: BlockItem, kind: string): void => {
+  const offers = (query: string): Offer[] =>
+    query.trim()
+      ? search(catalog, query).filter(fits)
+      : suggest(catalog.blocks.filter(fits), used).map((type) => plainOffer(catalog, type));
+  const add = ({ block, open: [slot] }: Offer): void => {
     const [node] = session.put({ items: [block] }, target);
-    const slot = catalog.type(kind)?.content.find(isSlot);
     if (node && slot) session.focus.go(`${node.id}|${slot.id}`);
   };
   session.open({
@@ -52,12 +55,12 @@ export function openInsert(session: Session, anchor: string, target: Target, ini
     search: { placeholder: "Type to find a block", initial },
     empty: "No block like that fits here. Try another word, or another place.",
     options: (query) =>
-      (query.trim() ? search(catalog, query).filter(fits) : suggest(catalog.blocks.filter(fits), used)).map(
-        ({ kind, name, description }) => {
-          const block = catalog.template(kind);
-          return { label: name, block, detail: description, run: () => add(block, kind) };
-        },
-      ),
+      offers(query).map((offer) => ({
+        label: offer.name,
+        block: offer.block,
+        detail: offer.description,
+        run: () => add(offer),
+      })),
   });
 }
 

@@ -1,8 +1,7 @@
-import { type KeyboardEvent, memo, useState } from "react";
-import type { BlockType } from "../../model/catalog";
+import { type KeyboardEvent, memo, useMemo, useState } from "react";
 import { isBlockItem, kindOf } from "../../model/file";
 import { TO_TRASH, targetKey } from "../../model/placing";
-import { search } from "../../model/search";
+import { type Offer, plainOffer, search } from "../../model/search";
 import { say } from "../../model/speech";
 import { Icon } from "../../ui/Icon";
 import { useScope, useWatch } from "../context";
@@ -17,17 +16,18 @@ export const Sidebar = memo(function Sidebar() {
   const [query, setQuery] = useState("");
   const [open, setOpen] = useState(new Set<string>());
   const [pointedAt, setPointedAt] = useState<string>();
-  const found = query.trim() === "" ? undefined : search(catalog, query);
+  const all = useMemo(() => catalog.blocks.map((type) => plainOffer(catalog, type)), [catalog]);
+  const found = useMemo(() => (query.trim() === "" ? undefined : search(catalog, query)), [catalog, query]);
 
   const toggle = (id: string, group: Element | null): void => {
     setOpen(new Set(open.has(id) ? [...open].filter((other) => other !== id) : [...open, id]));
     // A group near the bottom would open out of sight.
     afterRender(() => group?.scrollIntoView({ block: "nearest" }));
   };
-  const templates = (types: BlockType[]) => (
+  const templates = (offers: Offer[]) => (
     <ul>
-      {types.map((type) => (
-        <Template key={type.kind} type={type} onPoint={setPointedAt} />
+      {offers.map((offer) => (
+        <Template key={offer.kind} offer={offer} onPoint={setPointedAt} />
       ))}
     </ul>
   );
@@ -64,7 +64,7 @@ export const Sidebar = memo(function Sidebar() {
               >
                 {category.name} <Icon name="fold" />
               </button>
-              {open.has(category.id) && templates(catalog.blocks.filter((type) => type.category === category))}
+              {open.has(category.id) && templates(all.filter((offer) => offer.category === category))}
             </div>
           ))}
         <p role="status" className={found?.length === 0 ? "nothing" : "visually-hidden"}>
@@ -82,20 +82,21 @@ export const Sidebar = memo(function Sidebar() {
   );
 });
 
-const Template = memo(function Template({ type, onPoint }: { type: BlockType; onPoint(kind?: string): void }) {
+const Template = memo(function Template({ offer, onPoint }: { offer: Offer; onPoint(kind?: string): void }) {
   const { catalog, session } = useScope();
-  const block = catalog.template(type.kind);
+  const { kind, name, show_name, description, block } = offer;
   return (
     <li>
       <button
         type="button"
         className="template"
-        data-template={type.kind}
-        aria-label={`${type.show_name ? "" : `${type.name}: `}${say(catalog, block)}`}
-        aria-description={type.description}
-        onPointerEnter={() => !session.carried && onPoint(type.kind)}
+        data-template={kind}
+        data-block={JSON.stringify(block)}
+        aria-label={`${show_name ? "" : `${name}: `}${say(catalog, block)}`}
+        aria-description={description}
+        onPointerEnter={() => !session.carried && onPoint(kind)}
         onPointerLeave={(event) => event.pointerType === "mouse" && onPoint(undefined)}
-        onFocus={() => onPoint(type.kind)}
+        onFocus={() => onPoint(kind)}
       >
         <Preview catalog={catalog} block={block} />
       </button>

@@ -1,0 +1,181 @@
+import { type BlockType, type Catalog, LISTS } from "./catalog";
+import type { BlockItem } from "./file";
+import { isShortEnough, type Scalar } from "./node";
+import { DECIMAL_MARK, readTyped } from "./numbers";
+import { type Entry, isSlot, type Slot } from "./registry";
+import { SIGNS } from "./speech";
+
+const TYPED_SIGNS = new Map(
+  Object.entries({ "*": "×", "/": "÷", "-": "−", "<=": "≤", ">=": "≥", "==": "=", "!=": "≠" }),
+);
+
+/** A sign, or a run of anything else. A minus counts as a sign only on its own. */
+const WORD = /[<>!=]=|[<>=≤≥≠+*/×÷%]|(?:(?!!=)[^\s<>=≤≥≠+*/×÷%])+/g;
+
+interface Word {
+  /** In lower case, with a sign as blocks show it. */
+  text: string;
+  start: number;
+  end: number;
+}
+
+export const wordsOf = (text: string): Word[] =>
+  [...text.matchAll(WORD)].map(({ 0: word, index }) => ({
+    text: TYPED_SIGNS.get(word) ?? word.toLowerCase(),
+    start: index,
+    end: index + word.length,
+  }));
+
+const isNumeric = (word: string): boolean => /^[-−]?[.,]?\d[\d.,]*$/.test(word);
+const takesText = ({ type }: Slot): boolean => type === "STRING" || type === "ANY" || type === "CODE";
+const takesNumber = (slot: Slot): boolean => slot.type === "NUMBER" || (takesText(slot) && !slot.holds);
+
+/** In words. */
+const LONGEST_CHOICE = 6;
+
+const TRUTHS: Entry[] = ["true", "false"].map((name) => ({ id: name, name }));
+
+/**
+ * What each way of accounting for a word costs; the cheapest reading is the likeliest. A word may be a whole label or
+ * value, only the start of one, free text, or left over. A jump is to a slot that does not come next on the block.
+ */
+const COST = { label: -2, value: 0, start: 1, jump: 2, text: 3, stray: 8 };
+
+/** Some typing read as one block, such as "key left" or "set lives to 3": each word is a label or fills a slot. */
+export class Phrase {
+  /** The slots that the typing fills. */
+  readonly values = new Map<Slot, Scalar>();
+  /** How each word, or run of words, was accounted for. */
+  readonly steps: (keyof typeof COST)[] = [];
+  /** The typing starts with a word of the block, or has its sign. */
+  isAnchored = false;
+  hasLabel = false;
+
+  /** The words on the block that are not used yet, each with the index of its piece. The name comes before all pieces. */
+  private labels: { text: string; at: number }[];
+  /** The rest of a name that the block does not show. It counts only when it is typed from its start. */
+  private hiddenName: string[];
+  /** The last piece that was typed. */
+  private at = -1;
+  private words: Word[];
+
+  constructor(
+    private catalog: Catalog,
+    readonly type: BlockType,
+    private typed: string,
+  ) {
+    const labelsOf = (text: string, at: number) => wordsOf(text).map((word) => ({ text: word.text, at }));
+    this.hiddenName = type.show_name ? [] : wordsOf(type.name).map(({ text }) => text);
+    this.labels = [
+      ...(type.show_name ? labelsOf(type.name, -1) : []),
+      ...type.content.flatMap((piece, at) =>
+        isSlot(piece) ? [] : labelsOf(`${piece.text} ${SIGNS.get(piece.text) ?? ""}`, at),
+      ),
+    ];
+    this.words = wordsOf(typed);
+    while (this.words.length > 0) this.readNext();
+  }
+
+  get cost(): number {
+    return this.steps.reduce((sum, step) => sum + COST[step], 0);
+  }
+
+  /** If a word names nothing that the project has, no other entry of the list takes its place. */
+  get block(): BlockItem {
+    const template = this.catalog.template(this.type.kind);
+    const inputs = { ...template.inputs };
+    for (const slot of this.steps.includes("stray") ? this.open : []) {
+      if (LISTS[slot.type] && slot.type !== "ENTITY") delete inputs[slot.id];
+    }
+    for (const [slot, value] of this.values) inputs[slot.id] = value;
+    return { ...template, inputs };
+  }
+
+  /** The slots that the typing leaves as they come. */
+  get open(): Slot[] {
+    return this.type.content.filter(isSlot).filter((slot) => !this.values.has(slot));
+  }
+
+  private readNext(): void {
+    const { text } = this.words[0] as Word;
+    // In the middle of a phrase, a letter or two is more likely a name than the start of a label.
+    const mayBeStart = this.steps.length === 0 || this.words.length === 1 || text.length > 2;
+    if (this.label((label) => label === text)) {
+      this.isAnchored ||= this.steps.length === 0 || SIGNS.has(text);
+      this.steps.push("label");
+    } else if (this.choice((name, typed) => name === typed) || this.number()) this.steps.push("value");
+    else if (mayBeStart && this.label((label) => label.startsWith(text))) this.steps.push("start");
+    else if (this.choice((name, typed) => ` ${name}`.includes(` ${typed}`))) this.steps.push("start");
+    else if (this.text()) this.steps.push("text");
+    else {
+      this.words.shift();
+      this.steps.push("stray");
+    }
+  }
+
+  private label(matches: (label: string) => boolean): boolean {
+    const [next] = this.hiddenName;
+    const isName = next !== undefined && this.values.size === 0 && matches(next);
+    const label = this.labels.find(({ text }) => matches(text));
+    if (!isName && !label) return false;
+    if (isName) this.hiddenName.shift();
+    // A name says nothing of which slot comes next.
+    if (label && (!isName || label.at === this.at + 1)) this.at = label.at;
+    this.labels = this.labels.filter((other) => other !== label);
+    this.words.shift();
+    this.hasLabel = true;
+    return true;
+  }
+
+  /** Takes as many words as name a choice, and of several choices the shortest. */
+  private choice(matches: (name: string, typed: string) => boolean): boolean {
+    for (const slot of this.inTurn()) {
+      const choices = slot.type === "BOOLEAN" ? TRUTHS : (this.catalog.choices(slot) ?? []);
+      for (let count = Math.min(this.words.length, LONGEST_CHOICE); count > 0; count--) {
+        const typed = this.stretch(count).toLowerCase();
+        const found = choices.filter(({ name }) => matches(name.toLowerCase(), typed));
+        const [chosen] = found.sort((a, b) => a.name.length - b.name.length);
+        if (chosen) return this.fill(slot, count, slot.type === "BOOLEAN" ? chosen.id === "true" : chosen.id);
+      }
+    }
+    return false;
+  }
+
+  private number(): boolean {
+    const slot = isNumeric(this.stretch(1)) && this.inTurn().find(takesNumber);
+    if (!slot || slot.type === "STRING" || slot.type === "CODE") return false;
+    return this.fill(slot, 1);
+  }
+
+  /** Text runs up to the next label, or up to a number that a later slot can take. */
+  private text(): boolean {
+    const slot = this.inTurn().find(takesText);
+    if (!slot || !this.hasLabel || !isShortEnough(this.typed)) return false;
+    const at = this.type.content.indexOf(slot);
+    const hasNumberAfter = this.type.content.slice(at + 1).some((piece) => isSlot(piece) && takesNumber(piece));
+    const ends = ({ text }: Word, index: number): boolean =>
+      index > 0 &&
+      ((hasNumberAfter && isNumeric(text)) || this.labels.some((label) => label.at > at && label.text === text));
+    const count = this.words.findIndex(ends);
+    return this.fill(slot, count < 0 ? this.words.length : count);
+  }
+
+  /** The open slots, starting after the last piece that was typed. */
+  private inTurn(): Slot[] {
+    const isPassed = (slot: Slot): number => Number(this.type.content.indexOf(slot) < this.at);
+    return this.open.sort((a, b) => isPassed(a) - isPassed(b));
+  }
+
+  private stretch(count: number): string {
+    return this.typed.slice(this.words[0]?.start, this.words[count - 1]?.end);
+  }
+
+  private fill(slot: Slot, count: number, value = readTyped(this.stretch(count), slot.type, DECIMAL_MARK)): true {
+    this.values.set(slot, value ?? "");
+    const at = this.type.content.indexOf(slot);
+    if (at !== this.at + 1) this.steps.push("jump");
+    this.at = at;
+    this.words.splice(0, count);
+    return true;
+  }
+}

@@ -26,6 +26,13 @@ const tooOld: Plugin = {
   },
 };
 
+const ownPreload: Plugin = {
+  name: "own-preload",
+  apply: "build",
+  enforce: "pre",
+  load: (id) => (id === "\0vite/preload-helper.js" ? 'export { __vitePreload } from "/src/preload.ts";' : undefined),
+};
+
 /** Safari before 17.4 drops `content: "+" / ""` whole, so the same without its alternative text goes first. */
 const contentFallback = {
   postcssPlugin: "content-fallback",
@@ -38,7 +45,7 @@ const contentFallback = {
 };
 
 export default defineConfig({
-  plugins: [tooOld],
+  plugins: [tooOld, ownPreload],
   css: { postcss: { plugins: [contentFallback] } },
   // The content security policy allows no data: URLs, so small assets stay files.
   // Libraries mark modules "use client" for server rendering, which means nothing here.

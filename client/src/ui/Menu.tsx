@@ -65,7 +65,7 @@ export function Menu({ label, actions, children }: Props) {
               role="menuitem"
               key={label}
               ref={index === 0 ? takeFocus : undefined}
-              tabIndex={-1}
+              tabIndex={index === 0 ? 0 : -1}
               className={danger ? "danger" : undefined}
               onClick={() => {
                 close();

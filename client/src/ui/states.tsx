@@ -49,23 +49,39 @@ const reloadAfter = (message: string): ReactNode => (
   <Failure message={message} label="Reload the page" retry={() => location.reload()} />
 );
 
+const RETRY_MS = 2000;
+
 /** Like React's `lazy`, without Suspense, which holds a page back for 300 ms once it has shown a fallback. */
 export function lazy<Props extends object>(load: () => Promise<{ default: ComponentType<Props> }>) {
   let Ready: ComponentType<Props> | undefined;
-  const preload = (): Promise<"ready" | "failed"> =>
+  const preload = (): Promise<{ error?: unknown }> =>
     load().then(
       (module) => {
         Ready = module.default;
-        return "ready";
+        return {};
       },
-      () => "failed",
+      (error) => ({ error }),
     );
   // biome-ignore lint/correctness/noComponentHookFactories: it is made once, when a module calls this
   function Lazy(props: Props) {
-    const [state, setState] = useState(Ready ? "ready" : "loading");
-    useEffect(() => void preload().then(setState), []);
+    const [lastTry, setLastTry] = useState<{ error?: unknown } | undefined>(Ready && {});
+    const isOffline = lastTry?.error instanceof TypeError;
+    useEffect(() => {
+      if (!lastTry) preload().then(setLastTry);
+      if (!isOffline) return;
+      const timer = setTimeout(() => preload().then(setLastTry), RETRY_MS);
+      return () => clearTimeout(timer);
+    }, [lastTry, isOffline]);
     if (Ready) return <Ready {...props} />;
-    return state === "failed" ? reloadAfter("This part did not load. Check your connection.") : <Loading />;
+    if (!lastTry) return <Loading />;
+    // Offline, a reload would take the whole page away.
+    if (isOffline)
+      return (
+        <div className="failure">
+          <Note tone="error">This part did not load. It will once you are connected again.</Note>
+        </div>
+      );
+    return reloadAfter("This part did not load. Prose Studio may have been updated.");
   }
   return Object.assign(Lazy, { preload });
 }

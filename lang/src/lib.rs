@@ -36,7 +36,7 @@ pub use decompile::{apply_text, decompile};
 pub use diagnostic::{Diagnostic, Fix, Severity, Span};
 pub use file::{FileError, decode, line_and_column};
 pub use flat::{Edit, Flat};
-pub use names::{Facts, Found, Index, Name, Renamed};
+pub use names::{Facts, Found, Index, Name, Renamed, Replayed, replay_rename};
 pub use project::*;
 pub use registry::{Category, Registry, SlotType};
 pub use script::{Block, Input, Loose, Script, Sentence, is_uid};

@@ -2,6 +2,7 @@
 
 mod find;
 mod index;
+mod pages;
 mod problems;
 pub mod references;
 mod rename;

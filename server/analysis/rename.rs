@@ -1,4 +1,6 @@
-//! Renaming a key or a message in the whole project, or nowhere.
+//! Renaming a key, a message or a page in the whole project, or nowhere.
+
+use std::collections::HashSet;
 
 use axum::Json;
 use axum::extract::State;
@@ -10,13 +12,14 @@ use serde::Deserialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use super::Routes;
-use super::steps::{Step, Taken};
+use super::steps::{NameChange, Places, Step, Taken};
+use super::{Routes, pages};
 use crate::accounts::Editor;
 use crate::build::{Build, Builds};
 use crate::platform::blocking;
 use crate::platform::error::{Error, Result};
 use crate::platform::http::{Input, clean_name};
+use crate::platform::ids::ScriptId;
 use crate::versions::Item;
 
 /// Where a script has one of these errors, nobody can tell a name from plain text.
@@ -36,6 +39,8 @@ struct Renaming {
     #[serde(default)]
     #[schema(required = false)]
     merge: bool,
+    /// For a page: rename this script's, and leave alone the pages of that name that only other objects have.
+    script: Option<ScriptId>,
 }
 
 /// Renames a name wherever it stands as one: in scripts, open or not, and in the whiteboards that objects start with.
@@ -52,16 +57,33 @@ async fn rename(
             "A variable is renamed in the project’s list, and keeps its id.".to_owned(),
         ));
     }
-    renaming.plan(&*builds.of(&editor).await?).await?.take(&builds.versions, &editor).await
+    let (step, remaining) = renaming.plan(&*builds.of(&editor).await?).await?;
+    let mut taken = step.take(&builds.versions, &editor).await?;
+    taken.remaining = remaining;
+    Ok(Json(taken))
 }
 
 impl Renaming {
-    async fn plan(&self, build: &Build) -> Result<Step> {
-        let (Self { kind, from, to, merge }, snapshot) = (self, &build.snapshot);
+    /// Also gives the places in which the name means something else, and stays.
+    async fn plan(&self, build: &Build) -> Result<(Step, Places)> {
+        let (Self { kind, from, to, merge, script }, snapshot) = (self, &build.snapshot);
         let registry = snapshot.inputs().await?.registry.clone();
+        let strangers = match script.as_ref().filter(|_| kind == "page") {
+            Some(script) => pages::strangers(build, script, [from, to]).await?,
+            None => HashSet::new(),
+        };
+        let mut sources = snapshot.catalog.sources();
+        let strange = sources.extract_if(.., |(item, _)| strangers.contains(*item));
+        let mut remaining = Places::default();
+        remaining.scripts.extend(
+            strange
+                .filter(|(item, _)| build.compiles[*item].facts.mentions(kind, from))
+                .map(|(_, file)| file.name.clone()),
+        );
         let given = if kind == "key" { snapshot.document().await?.layout.keys() } else { Default::default() };
         let is_used = |name: &str| {
-            given.contains(name) || build.compiles.values().any(|it| it.facts.mentions(kind, name))
+            given.contains(name)
+                || sources.iter().any(|(item, _)| build.compiles[*item].facts.mentions(kind, name))
         };
         if !is_used(from) {
             return Err(Error::NotFound(format!("{kind} called “{from}” in this project")));
@@ -70,8 +92,8 @@ impl Renaming {
             return Err(Error::Conflict(format!("The project already has a {kind} called “{to}”.")));
         }
 
-        let mut step = Step::default();
-        for (item, file) in snapshot.catalog.sources() {
+        let mut step = Step::renaming(NameChange { kind: kind.clone(), from: from.clone(), to: to.clone() });
+        for (item, file) in sources {
             let compile = &build.compiles[item];
             let is_unreadable = compile.diagnostics.iter().any(|it| UNREADABLE.contains(&&*it.code));
             if !is_unreadable && !compile.facts.mentions(kind, from) {
@@ -82,7 +104,7 @@ impl Renaming {
                 (Renamed::Edits(edits), Item::Script(script)) => {
                     step.edit(script.document(), &snapshot.flat(&script.document()).await?, edits);
                 }
-                (Renamed::Text(text), _) => step.rewrite(file, text),
+                (Renamed::Text(text), _) => step.rewrite(file, snapshot.text(file).await?, text),
                 _ => {}
             }
         }
@@ -93,7 +115,7 @@ impl Renaming {
             let edits = blocking(|| flat.layout_edits(&layout, &self.in_whiteboards(&layout)));
             step.edit(snapshot.project.document(), &flat, edits);
         }
-        Ok(step)
+        Ok((step, remaining))
     }
 
     fn apply(&self, source: Source, registry: &Registry, name: &str, is_unreadable: bool) -> Result<Renamed> {

@@ -1,5 +1,6 @@
 //! A project as its members manage it: sharing it, and its scripts, files, blocks, lists and uploads.
 
+mod block_ids;
 mod blocks;
 mod drafts;
 mod host;
@@ -39,6 +40,7 @@ pub fn routes() -> Routes {
         .merge(members::routes())
         .merge(socket::routes())
         .merge(blocks::routes())
+        .merge(block_ids::routes())
         .merge(lists::routes())
         .merge(host::routes())
         .merge(scripts::routes())

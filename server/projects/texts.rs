@@ -22,6 +22,7 @@ pub fn routes() -> Routes {
     Routes::new()
         .routes(routes!(list_text_files))
         .routes(routes!(get_text_file, put_text_file, rename_text_file, delete_text_file))
+        .routes(routes!(get_present_name))
         .routes(routes!(check_text))
 }
 
@@ -35,6 +36,13 @@ pub struct TextFile {
 struct CheckedText {
     file: String,
     diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct PresentName {
+    /// `null` if it was deleted, or never was.
+    #[schema(required)]
+    name: Option<String>,
 }
 
 impl TextFile {
@@ -82,6 +90,17 @@ async fn get_text_file(
     let snapshot = versions.of(&member).await?;
     let (_, file) = snapshot.catalog.find_text(&name).ok_or_else(|| missing(&name))?;
     Ok(conditions.respond(file.tag(), TEXT, snapshot.text(file).await?))
+}
+
+/// What the file that had this name is called now, after any renames.
+#[utoipa::path(get, path = "/projects/{project}/text/{file}/name", responses((status = 200, body = PresentName)))]
+async fn get_present_name(
+    State(versions): State<Versions>,
+    member: Viewer,
+    Path((_, name)): Path<(ProjectId, String)>,
+) -> Result<Json<PresentName>> {
+    let snapshot = versions.of(&member).await?;
+    Ok(Json(PresentName { name: snapshot.text_once_called(&name).await?.map(|file| file.name.clone()) }))
 }
 
 /// Stores a hand-written file, errors or not. Honours `If-Match`, and `If-None-Match: *` to only create.

@@ -9,6 +9,7 @@ mod document;
 mod erasure;
 mod inputs;
 mod item;
+mod past;
 mod patch;
 mod rebasing;
 mod restoring;

@@ -207,3 +207,75 @@ async fn a_fix_that_adds_a_block_outlives_a_change_to_the_project() {
     team.owner.post(&team.at("/lists/sounds"), json!({ "name": "dong" })).await.expect(201);
     assert_eq!(team.owner.get(&team.at("/problems")).await.json(), before.json());
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn undoing_a_rename_finds_its_uses_in_what_was_edited_and_says_what_stays() {
+    let (team, setter) = team_with_lives().await;
+    let coder =
+        team.put_script("coder", doing("functions.code", json!({ "1": "wbadd(self, \"lives\", 1);" }))).await;
+    team.owner.post(&team.at("/lists/prefabs"), json!({ "name": "coin" })).await.expect(201);
+    let start_with = |whiteboard: Value| {
+        let folder = Folder::pulled(&team);
+        folder.write("prefabs.json", json!({ "coin": { "whiteboard": whiteboard } }));
+        folder.ok("push");
+    };
+    start_with(json!({ "lives": 1 }));
+    let renaming = json!({ "kind": "key", "from": "lives", "to": "hp" });
+    let renamed = team.owner.post(&team.at("/rename"), renaming).await.expect(200).json();
+
+    start_with(json!({ "hp": 5 }));
+    let mut open = Editor::join(&team.owner, &coder).await;
+    open.set("values", "b1|1", "wbset(it, \"hp\", 9); wbadd(self, \"hp\", 2);").await;
+    open.saved().await;
+    let edited = |text: &str| format!("// Ours.\n{text}");
+    let (old, new) = (team.at("/text/listener.prose"), team.at("/text/ears.prose"));
+    team.owner.put_file(&old, edited(&LISTENER.replacen("lives", "hp", 1))).await.expect(200);
+    team.owner.patch(&old, json!({ "name": "ears.prose" })).await.expect(200);
+    team.owner.delete(&format!("/scripts/{setter}")).await.expect(204);
+    team.put_script("late", doing("wb.wbchange", json!({ "1": "lives" }))).await;
+
+    let undone = team.owner.post(&team.at("/steps"), renamed["undo"].clone()).await.expect(200).json();
+    assert_eq!(
+        undone["changed"],
+        json!({ "scripts": ["changer", "coder", "ears.prose"], "whiteboards": true })
+    );
+    let lists = ["left", "remaining", "joined"].map(|list| undone[list]["scripts"].clone());
+    assert_eq!(lists, [json!(["setter"]), json!(["coder"]), json!(["late"])]);
+    open.catch_up().await;
+    assert_eq!(open.get("values", "b1|1").unwrap(), "wbset(it, \"hp\", 9); wbadd(self, \"lives\", 2);");
+    assert_eq!(team.owner.get(&new).await.text(), edited(LISTENER));
+    let prefabs: Value = serde_json::from_str(&Folder::pulled(&team).read("prefabs.json")).unwrap();
+    assert_eq!(prefabs["coin"]["whiteboard"], json!({ "lives": 5 }));
+
+    let again = team.owner.post(&team.at("/steps"), renamed["undo"].clone()).await.expect(200).json();
+    assert_eq!(again["changed"], json!({ "scripts": [], "whiteboards": false }));
+    team.owner.post(&team.at("/steps"), undone["undo"].clone()).await.expect(200);
+    assert_eq!(found_in(&team, "text=lives&kind=key").await, ["late"]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_scripts_page_is_renamed_without_the_pages_of_other_objects() {
+    let team = Team::start().await;
+    let on_page = |page: &str| json!({ "format": 1, "sentences": [{ "page": page }] });
+    let hero = team.put_script("hero", on_page("menu")).await;
+    for (name, page) in [("helper", "menu"), ("boss", "menu"), ("door", "title")] {
+        team.put_script(name, on_page(page)).await;
+    }
+    let turner = "sentence Turn: { events: started(); then: { set_page(\"menu\"); } }";
+    for name in ["free", "bosses"] {
+        team.owner.put_file(&team.at(&format!("/text/{name}.prose")), turner).await.expect(201);
+    }
+    for name in ["hero", "boss"] {
+        team.owner.post(&team.at("/lists/prefabs"), json!({ "name": name })).await.expect(201);
+    }
+    let folder = Folder::pulled(&team);
+    let prefabs =
+        json!({ "hero": { "scripts": ["hero", "helper"] }, "boss": { "scripts": ["boss", "bosses.prose"] } });
+    folder.write("prefabs.json", prefabs);
+    folder.ok("push");
+
+    let renaming = json!({ "kind": "page", "from": "menu", "to": "title", "script": hero });
+    let renamed = team.owner.post(&team.at("/rename"), renaming).await.expect(200).json();
+    assert_eq!(renamed["remaining"]["scripts"], json!(["boss", "bosses.prose"]));
+    assert_eq!(found_in(&team, "text=title&kind=page").await, ["hero", "helper", "door", "free.prose"]);
+}

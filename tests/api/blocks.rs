@@ -104,3 +104,21 @@ async fn a_newer_standard_library_is_offered_and_not_forced() {
     team.owner.put_file(&team.at("/blocks/events"), standard).await.expect(200);
     assert_eq!(status().await, "standard");
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_ids_of_removed_blocks_and_slots_stay_taken() {
+    let team = team_with_magic().await;
+    let path = team.at("/blocks/magic");
+    team.owner.put_file(&path, MAGIC.replace("\"id\": 1", "\"id\": 2").replace("$1", "$2")).await.expect(200);
+    team.owner.put_file(&path, MAGIC.replace("zap", "fizz")).await.expect(200);
+    let stray = team.put_script("stray", doing("magic.alien", json!({ "7": 1 }))).await;
+    team.owner.delete(&format!("/scripts/{stray}")).await.expect(204);
+    team.owner.delete(&team.at("/blocks/movement")).await.expect(204);
+
+    let taken = team.owner.get(&team.at("/blocks/magic/ids")).await.expect(200).json();
+    let blocks = json!({ "alien": { "7": [] }, "fizz": { "1": [] }, "zap": { "1": ["a"], "2": [] } });
+    assert_eq!(taken["blocks"], blocks);
+    for call in ["jump", "wait", "while", "self", "fizz"] {
+        assert!(taken["calls"].as_array().unwrap().contains(&json!(call)), "{call}");
+    }
+}

@@ -69,3 +69,18 @@ async fn errors_and_the_sidebar_follow_host_json() {
     team.owner.delete(&team.at("/host")).await.expect(204);
     assert_eq!(team.prose("a").await.header("prose-stale"), None);
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_renamed_file_is_found_by_its_old_name() {
+    let team = Team::start().await;
+    let path = |name: &str| team.at(&format!("/text/{name}.prose"));
+    let now = async |name: &str| team.owner.get(&format!("{}/name", path(name))).await.json()["name"].clone();
+    team.owner.put_file(&path("a"), "fail();").await.expect(201);
+    for (from, to) in [("a", "b"), ("b", "c")] {
+        team.owner.patch(&path(from), json!({ "name": format!("{to}.prose") })).await.expect(200);
+        team.owner.put_file(&path(to), format!("fail(\"{to}\");")).await.expect(200);
+    }
+    assert_eq!(now("a").await, "c.prose");
+    team.owner.delete(&path("c")).await.expect(204);
+    assert_eq!([now("a").await, now("never").await], [json!(null), json!(null)]);
+}

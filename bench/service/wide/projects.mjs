@@ -30,7 +30,7 @@ async function tourContents(tour, round) {
   const written = tour.of(tour.subject, { file: "rules.stuck" });
   await written.call(`POST ${P}/text/{file}/check`, "R > B;");
   await written.call(`PUT ${P}/text/{file}`, "R > B;");
-  await written.get(`${P}/text`, `${P}/text/{file}`);
+  await written.get(`${P}/text`, `${P}/text/{file}`, `${P}/text/{file}/name`);
   await written.call(`PATCH ${P}/text/{file}`, { name: "Rules.stuck" });
   await written.call(`DELETE ${P}/text/{file}`);
   [{ id: params.id }] = await tour.call(`GET ${P}/earlier-files`);
@@ -55,7 +55,7 @@ async function tourInputs(tour) {
   const color = { text: [255, 255, 255], bg: [0, 0, 0] };
   const category = JSON.stringify({ category: { id: "own", name: "Own", description: "", color }, blocks: {} });
   await tour.call(`PUT ${P}/blocks/{category}`, category);
-  await tour.get(`${P}/blocks/{category}`);
+  await tour.get(`${P}/blocks/{category}`, `${P}/blocks/{category}/ids`);
   await tour.call(`POST ${P}/blocks/{category}/preview`, category);
   await tour.call(`DELETE ${P}/blocks/{category}`);
   await tour.call(`PUT ${P}/host`, JSON.stringify({ format: 1 }));

@@ -785,6 +785,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/projects/{project}/blocks/{category}/ids": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                category: string;
+            };
+            cookie?: never;
+        };
+        /** What a new block or slot must not be called, lest it take over the values of a removed one, or another's call. */
+        get: operations["get_taken_ids"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/projects/{project}/blocks/{category}/preview": {
         parameters: {
             query?: never;
@@ -1543,7 +1563,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Undoes or redoes a rename, skipping whatever someone else has changed since. */
+        /** Undoes or redoes a rename, in the uses that it changed and that still have the name. The answer says where. */
         post: operations["take_step"];
         delete?: never;
         options?: never;
@@ -1626,6 +1646,26 @@ export interface paths {
         put?: never;
         /** The errors and hints that this text would have as this file. Nothing is stored. */
         post: operations["check_text"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/text/{file}/name": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                file: string;
+            };
+            cookie?: never;
+        };
+        /** What the file that had this name is called now, after any renames. */
+        get: operations["get_present_name"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -2865,6 +2905,7 @@ export interface components {
         FileSwap: {
             file: string;
             old_tag: string;
+            old_text?: string | null;
             text: string;
         };
         Findings: {
@@ -3060,6 +3101,12 @@ export interface components {
         Name: {
             name: string;
         };
+        NameChange: {
+            from: string;
+            /** @description Such as `key`, `message` or `page`. */
+            kind: string;
+            to: string;
+        };
         NamedItem: {
             item: components["schemas"]["ProjectItem"];
             name: string;
@@ -3144,6 +3191,12 @@ export interface components {
         PlacementRestrictions: {
             position?: components["schemas"]["Depth"] | null;
             section?: components["schemas"]["Section"] | null;
+        };
+        Places: {
+            /** @description The names of scripts and hand-written files. */
+            scripts: string[];
+            /** @description Whether the whiteboards that objects start with are among them. */
+            whiteboards: boolean;
         };
         /** @description From a player, in a binary message. In a shared run, all but `inspect` and `refresh` act for everyone. */
         PlayCommand: {
@@ -3254,6 +3307,10 @@ export interface components {
         } | {
             /** @enum {string} */
             input: "let_go";
+        };
+        PresentName: {
+            /** @description `null` if it was deleted, or never was. */
+            name: string | null;
         };
         Preview: {
             breaks: components["schemas"]["Breakage"][];
@@ -3372,6 +3429,7 @@ export interface components {
             kind: string;
             /** @description Go ahead even if the project already uses `to`, which makes the two names one. */
             merge?: boolean;
+            script?: components["schemas"]["ScriptId"] | null;
             to: string;
         };
         Resolution: {
@@ -3668,6 +3726,7 @@ export interface components {
         /** @description Changes that each apply only where the old value is still there. */
         Step: {
             files: components["schemas"]["FileSwap"][];
+            name?: components["schemas"]["NameChange"] | null;
             scripts: components["schemas"]["ScriptStep"][];
         };
         StoredScript: {
@@ -3687,10 +3746,31 @@ export interface components {
             old?: unknown;
         };
         Taken: {
+            /** @description Where something was renamed. If nowhere, the project is as it was. */
+            changed: components["schemas"]["Places"];
+            /** @description Where the name that the step gives was in use before. */
+            joined: components["schemas"]["Places"];
+            /** @description Where a use had been changed or deleted meanwhile. */
+            left: components["schemas"]["Places"];
+            /** @description Where the name is still used, by what the step did not cover. */
+            remaining: components["schemas"]["Places"];
             /** @description How many values and files were left alone, because someone had changed them meanwhile. */
             skipped: number;
             /** @description Send this to `/steps` to take the step back. The answer to that has the step that redoes it. */
             undo: components["schemas"]["Step"];
+        };
+        TakenIds: {
+            /**
+             * @description Every block that the category has ever had, or that a script takes it to have. For each, every slot that it has
+             *     ever had, with the names of the scripts that hold something in it now.
+             */
+            blocks: {
+                [key: string]: {
+                    [key: string]: string[];
+                };
+            };
+            /** @description The language's own words, and the calls of the standard blocks and of the project's. */
+            calls: string[];
         };
         /** @description What stands beside the editor in one of a class's projects. */
         Task: {
@@ -5510,6 +5590,37 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_taken_ids: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                category: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TakenIds"];
+                };
             };
             /** @description What went wrong */
             default: {
@@ -7423,6 +7534,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["CheckedText"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_present_name: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                file: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PresentName"];
                 };
             };
             /** @description What went wrong */

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::mention::{Place, Seen, Spelling, scan};
 use super::search::{Search, folded};
 use crate::script::Node;
-use crate::syntax::quote;
+use crate::syntax::{Item, parse, quote};
 use crate::{Edit, Input, ProjectData, Registry, Script, Source, Span};
 
 /// A place where something was found: a block or sentence, or a stretch of hand-written text.
@@ -121,6 +121,28 @@ impl Source<'_> {
             }
         }
         if edits.is_empty() { Renamed::Unchanged } else { Renamed::Edits(edits) }
+    }
+
+    /// Whether any of its sentences is on the page.
+    pub fn has_page(self, name: &str) -> bool {
+        let mut is_found = false;
+        let mut look = |page: &Option<String>| is_found |= page.as_deref() == Some(name);
+        match self {
+            Self::Blocks(script) => script.walk(|node| {
+                if let Node::Sentence(sentence) = node {
+                    look(&sentence.page);
+                }
+            }),
+            Self::Prose(text) => {
+                for item in &parse(text).tree.items {
+                    if let Item::Sentence(sentence) = item {
+                        sentence.walk(&mut |sentence| look(&sentence.page));
+                    }
+                }
+            }
+            Self::Stuck(_) => {}
+        }
+        is_found
     }
 
     fn places(self, registry: &Registry, kind: &str, name: &str) -> Vec<(Place, bool)> {

@@ -6,7 +6,7 @@ use crate::builtin::builtin;
 use crate::check::{type_of, wanted_types};
 use crate::compile::{Lowering, MISSING_BLOCK};
 use crate::script::Node;
-use crate::syntax::{self, At, Expr, ExprKind, File, Item, Origin, Stmt, Visited};
+use crate::syntax::{self, At, BinaryOp, Expr, ExprKind, File, Item, Origin, Stmt, Visited};
 use crate::{Block, Diagnostic, List, Registry, Script, SlotType, Source, Span, parse_stuck};
 
 /// A block or one of its slots, a sentence, or a stretch of hand-written text.
@@ -177,6 +177,7 @@ impl<'a> Scanner<'a, '_> {
             match call
                 .and_then(|(name, arguments)| self.role(name, arguments, index))
                 .or_else(|| self.slot_role(operand))
+                .or_else(|| is_compared_with_page(expr, operand).then_some(("page", false)))
             {
                 Some((kind, sets)) => {
                     let value =
@@ -250,6 +251,13 @@ impl<'a> Scanner<'a, '_> {
         };
         (self.listener)(seen, self.active, &place);
     }
+}
+
+/// As the text is in `page() == "menu"`.
+fn is_compared_with_page(comparison: &Expr, operand: &Expr) -> bool {
+    matches!(comparison.kind, ExprKind::Binary(BinaryOp::Equal | BinaryOp::NotEqual, _))
+        && operand.as_text().is_some()
+        && comparison.operands().iter().any(|other| matches!(other.as_call(), Some(("page", []))))
 }
 
 fn page_use(page: &str) -> Seen<'_> {

@@ -5,8 +5,10 @@ mod facts;
 mod find;
 mod index;
 mod mention;
+mod replay;
 mod search;
 
 pub use facts::Facts;
 pub use find::{Found, Renamed};
 pub use index::{Index, Name};
+pub use replay::{Replayed, replay_rename};

@@ -17,6 +17,9 @@ pub use category::{Category, Color};
 pub use placement::{Depth, Misfit, PlacementRestrictions, Section, Target};
 
 use crate::Block;
+use crate::builtin::OBJECTS;
+use crate::compile::MISSING_BLOCK;
+use crate::syntax::{KEYWORDS, SECTIONS};
 
 /// A project's categories, in the order of the sidebar.
 #[derive(Debug, Clone, Default, Serialize)]
@@ -65,6 +68,12 @@ impl Registry {
     /// What the language and the blocks say about a call.
     pub(crate) fn callable(&self, name: &str) -> Option<&Callable> {
         self.calls.get(name)
+    }
+
+    /// The names that a new call cannot have, because the language or a block gives them a meaning.
+    pub fn taken_calls(&self) -> impl Iterator<Item = &str> {
+        let words = KEYWORDS.iter().map(|(keyword, _)| *keyword).chain(SECTIONS).chain(OBJECTS);
+        self.call_names().chain(words.chain([MISSING_BLOCK]).map(|word| -> &str { word }))
     }
 
     pub(crate) fn call_names(&self) -> impl Iterator<Item = &str> {

@@ -7,7 +7,7 @@ use crate::Diagnostic;
 use crate::limits::MAX_DEPTH;
 use crate::suggest::{did_you_mean, quoted};
 
-const SECTIONS: [&str; 5] = ["page", "otherwise", "events", "when", "then"];
+pub(crate) const SECTIONS: [&str; 5] = ["page", "otherwise", "events", "when", "then"];
 
 impl Parser<'_> {
     pub(super) fn file(&mut self) -> File {

@@ -55,28 +55,29 @@ fn continues_word(c: char) -> bool {
     c == '_' || c.is_alphanumeric()
 }
 
+pub(crate) const KEYWORDS: [(&str, Kind); 18] = [
+    ("sentence", Kind::Sentence),
+    ("function", Kind::Function),
+    ("var", Kind::Var),
+    ("if", Kind::If),
+    ("else", Kind::Else),
+    ("while", Kind::While),
+    ("for", Kind::For),
+    ("return", Kind::Return),
+    ("break", Kind::Break),
+    ("continue", Kind::Continue),
+    ("true", Kind::Bool(true)),
+    ("false", Kind::Bool(false)),
+    ("on_start", Kind::Timing(Timing::Start)),
+    ("on_update", Kind::Timing(Timing::Update)),
+    ("on_end", Kind::Timing(Timing::End)),
+    ("not", Kind::Not),
+    ("and", Kind::Op(BinaryOp::And)),
+    ("or", Kind::Op(BinaryOp::Or)),
+];
+
 fn word(text: &str) -> Kind {
-    match text {
-        "sentence" => Kind::Sentence,
-        "function" => Kind::Function,
-        "var" => Kind::Var,
-        "if" => Kind::If,
-        "else" => Kind::Else,
-        "while" => Kind::While,
-        "for" => Kind::For,
-        "return" => Kind::Return,
-        "break" => Kind::Break,
-        "continue" => Kind::Continue,
-        "true" => Kind::Bool(true),
-        "false" => Kind::Bool(false),
-        "on_start" => Kind::Timing(Timing::Start),
-        "on_update" => Kind::Timing(Timing::Update),
-        "on_end" => Kind::Timing(Timing::End),
-        "not" => Kind::Not,
-        "and" => Kind::Op(BinaryOp::And),
-        "or" => Kind::Op(BinaryOp::Or),
-        _ => Kind::Name,
-    }
+    KEYWORDS.iter().find(|(keyword, _)| *keyword == text).map_or(Kind::Name, |(_, kind)| *kind)
 }
 
 /// With the comments. It stops counting just past the limit.

@@ -9,8 +9,9 @@ mod statement;
 mod tree;
 mod visit;
 
+pub(crate) use item::SECTIONS;
 pub use lexer::is_identifier;
-pub(crate) use lexer::{Kind, count_tokens, lex};
+pub(crate) use lexer::{KEYWORDS, Kind, count_tokens, lex};
 pub use parser::{Parsed, parse};
 pub(crate) use parser::{Parser, Step, Stop, parse_expression, parse_statements, parse_template};
 pub use print::{print, quote};

@@ -185,3 +185,43 @@ fn text_is_found_in_labels_values_notes_and_lines() {
     assert_eq!(excerpts(Source::Blocks(&script), "wait 1"), ["Wait 1 seconds"]);
     assert_eq!(excerpts(Source::Prose("a();\n\tDoor();\r\n"), "door"), ["Door();"]);
 }
+
+#[test]
+fn a_missing_prefab_can_be_restored() {
+    let tree = script(json!([{ "when": [b!("events.started")], "then": [b!("objects.spawn", "coin")] }]));
+    let (compiled, _) = Source::Blocks(&tree).compile_in(&STANDARD, &ProjectData::default(), None);
+    assert!(
+        compiled.diagnostics[0]
+            .hint
+            .as_ref()
+            .unwrap()
+            .starts_with("It was deleted, or never added. Restore it")
+    );
+}
+
+#[test]
+fn a_page_is_renamed_where_it_is_compared_too() {
+    let text =
+        |page: &str| on_start(&format!("if (page() != \"{page}\") set_page(\"{page}\"); say(self, \"a\");"));
+    assert_eq!(Source::Prose(&text("a")).rename(&STANDARD, "page", "a", "A"), Renamed::Text(text("A")));
+}
+
+#[test]
+fn a_rename_is_replayed_only_on_the_uses_that_it_made() {
+    let old = "wbset(self, \"hp\", 3);\nwbadd(self, \"hp\", 1);";
+    for (edited, wanted, is_complete) in [
+        ("wbset(self, @, 4); // é\nwbadd(self, @, 1);", "wbset(self, #, 4); // é\nwbadd(self, #, 1);", true),
+        ("wbadd(self, @, 1); wbset(self, @, 3);", "wbadd(self, #, 1); wbset(self, #, 3);", true),
+        (
+            "wbset(self, @, 9); wbset(self, @, 3); wbadd(self, @, 1); wbadd(it, @, 1);",
+            "wbset(self, @, 9); wbset(self, #, 3); wbadd(self, #, 1); wbadd(it, @, 1);",
+            true,
+        ),
+        ("say(self, @);\nwbadd(self, @, 1);", "say(self, @);\nwbadd(self, #, 1);", false),
+        ("wbset(self, \"own\", 3", "wbset(self, \"own\", 3", false),
+    ] {
+        let spelt = |text: &str| text.replace('@', "\"hp\"").replace('#', "\"lives\"");
+        let replayed = replay_rename(old, &old.replace("hp", "lives"), &spelt(edited));
+        assert_eq!((replayed.text, replayed.is_complete), (spelt(wanted), is_complete));
+    }
+}

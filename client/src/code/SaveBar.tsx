@@ -2,6 +2,7 @@ import { merge } from "node-diff3";
 import { useMemo } from "react";
 import { ask } from "../ui/Dialog";
 import { Note } from "../ui/Form";
+import { useStanding } from "../ui/failures";
 import { Icon } from "../ui/Icon";
 import type { OpenFile } from "./useFile";
 
@@ -15,8 +16,8 @@ export const askToDiscard = (discard: () => void): void =>
   });
 
 /** Whether a file is saved, and the buttons that save it or go back. */
-export function SaveBar({ open, save = open.save }: { open: OpenFile; save?(): void }) {
-  const { draft, saving, overtaken, discard } = open;
+export function SaveBar({ open }: { open: OpenFile }) {
+  const { draft, saving, overtaken, discard, save } = open;
   const canSave = draft !== undefined && !saving && !overtaken;
   return (
     <>
@@ -46,12 +47,14 @@ export function SaveBar({ open, save = open.save }: { open: OpenFile; save?(): v
 }
 
 /** Says why a file was not saved, and offers the ways on when someone else changed it first. */
-export function SaveTrouble({ open }: { open: OpenFile }) {
-  if (open.overtaken) return <Overtaken open={open} />;
-  return open.refusal && <Note tone="error">Not saved. {open.refusal.message}</Note>;
+export function SaveTrouble({ open, keepMine = () => open.rebase(open.text) }: { open: OpenFile; keepMine?(): void }) {
+  const refusal = useStanding(open.refusal);
+  if (open.overtaken) return <Overtaken open={open} keepMine={keepMine} />;
+  return refusal && <Note tone="error">Not saved. {refusal.message}</Note>;
 }
 
-function Overtaken({ open: { draft, stored, text, rebase, discard } }: { open: OpenFile }) {
+function Overtaken({ open, keepMine }: { open: OpenFile; keepMine(): void }) {
+  const { draft, stored, text, rebase, discard } = open;
   const base = draft?.base;
   const combined = useMemo(() => {
     if (!base || !stored) return undefined;
@@ -78,7 +81,7 @@ function Overtaken({ open: { draft, stored, text, rebase, discard } }: { open: O
             Combine both
           </button>
         )}
-        <button type="button" className="button" onClick={() => rebase(text)}>
+        <button type="button" className="button" onClick={keepMine}>
           Keep only mine
         </button>
         <button type="button" className="button" onClick={() => askToDiscard(discard)}>

@@ -6,12 +6,16 @@ import { ask } from "../ui/Dialog";
 import { toast } from "../ui/toast";
 import type { OpenFile } from "./useFile";
 
-/** Deletes the version that the user is looking at, and offers it back. */
-async function remove({ file, stored, text, discard }: OpenFile, name: string): Promise<void> {
+/** Deletes the version that the user is looking at, and offers it back, with any unsaved changes. */
+async function remove({ file, stored, text, edit, discard }: OpenFile, name: string): Promise<void> {
   await file.remove(stored);
   discard();
   await refreshAll();
-  toast(`Deleted “${name}”.`, () => file.write(stored?.text ?? text, null).then(refreshAll));
+  toast(`Deleted “${name}”.`, async () => {
+    await file.write(stored?.text ?? text, null);
+    edit(text);
+    await refreshAll();
+  });
 }
 
 /** For a file that no object can have as its script. */

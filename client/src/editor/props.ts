@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import type { ComponentType, ReactNode } from "react";
 import type { Schemas } from "../api/client";
 import type { OpenProject } from "../api/project";
 import type { ExternalStep } from "../model/history";
@@ -36,6 +36,8 @@ export interface EditorProps {
   onComments(wish: "read" | "write"): void;
   /** More buttons for the header. */
   actions?: ReactNode;
-  /** The right-hand panel. It and `actions` may call `useEditor`. */
+  /** Buttons for the page of the script that is shown. */
+  PageActions: ComponentType<{ page: string }>;
+  /** The right-hand panel. It and all these buttons may call `useEditor`. */
   panel?: ReactNode;
 }

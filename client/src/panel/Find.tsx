@@ -4,7 +4,7 @@ import { $api, type Schemas } from "../api/client";
 import { useProject } from "../api/project";
 import { LIVE, namesQuery } from "../api/queries";
 import { useEditor } from "../editor";
-import { VERBATIM } from "../ui/Form";
+import { Note, VERBATIM } from "../ui/Form";
 import { Icon } from "../ui/Icon";
 import { Some } from "../ui/Some";
 import { Loaded } from "../ui/states";
@@ -26,7 +26,16 @@ export function Find() {
   const editor = useEditor();
   const [typed, setTyped] = useState("");
   const [chosen, setChosen] = useState<Name>();
+  const [caveat, setCaveat] = useState<string>();
   const words = useSettled(typed.trim());
+  const undo = async (renamed: NonNullable<typeof last>): Promise<void> => {
+    setCaveat((await takeBack(renamed)).message);
+    setChosen(undefined);
+  };
+  const rename = (name: Name): void => {
+    setCaveat(undefined);
+    askToRename(name, setChosen);
+  };
   return (
     <div className="stack find">
       <input
@@ -38,6 +47,7 @@ export function Find() {
         onChange={({ target }) => {
           setTyped(target.value);
           setChosen(undefined);
+          setCaveat(undefined);
         }}
         {...VERBATIM}
       />
@@ -46,15 +56,12 @@ export function Find() {
           <small className="wide">
             You renamed “{last.from}” to “{last.to}”.
           </small>
-          <button
-            type="button"
-            className="button"
-            onClick={() => attempt(() => takeBack(last).then(() => setChosen(undefined)))}
-          >
+          <button type="button" className="button" onClick={() => attempt(() => undo(last))}>
             Take it back
           </button>
         </div>
       )}
+      {caveat && !last && <Note tone="hint">{caveat}</Note>}
       <Names typed={typed} chosen={chosen} onChoose={setChosen} />
       {chosen && (
         <div className="line-up">
@@ -63,7 +70,7 @@ export function Find() {
           </b>
           {/* A variable is an entry of the project’s list, and is renamed there. */}
           {!editor.readOnly && chosen.kind !== "variable" && (
-            <button type="button" className="button" onClick={() => askToRename(chosen, setChosen)}>
+            <button type="button" className="button" onClick={() => rename(chosen)}>
               <Icon name="edit" /> Rename
             </button>
           )}

@@ -144,32 +144,11 @@ export function openMoveToPage(session: Session, sentences: readonly Node[]): vo
 }
 
 export const NEW_PAGE = "root|new-page";
-export const RENAME_PAGE = "root|rename-page";
 
 export function openNewPage(session: Session): void {
   openPages(session, NEW_PAGE, [], (page) => {
     session.viewport.showPage(undefined);
     if (session.put({ items: [{ page }] }, END_OF_SCRIPT).length > 0) session.viewport.showPage(page);
-  });
-}
-
-/** Renames the page being shown, on its sentences and in the blocks that go to it. */
-export function openRenamePage(session: Session): void {
-  const { viewport, tree } = session;
-  const old = viewport.page;
-  openPages(session, RENAME_PAGE, [], (page) => {
-    session.edit("rename the page", (gesture) => {
-      for (const node of [...tree.root.family(), ...tree.tray.family()]) {
-        for (const [field, value] of node.values) {
-          const holdsPage = node.isSentence
-            ? field === "page"
-            : session.catalog.slot(node.kind, field)?.holds === "page";
-          if (holdsPage && value === old) gesture.setValue(node, field, page);
-        }
-      }
-    });
-    viewport.showPage(page);
-    session.notices.announce(`The page is now called ${page}.`);
   });
 }
 

@@ -147,7 +147,11 @@ export class Viewport {
   private readOutline(): void {
     const { tree } = this.session;
     this.pages = pagesOf(tree);
-    if (this.page !== undefined && !this.pages.includes(this.page)) this.page = undefined;
+    if (this.page !== undefined && !this.pages.includes(this.page)) {
+      // A page that was renamed stays in view.
+      const first = this.lines[0]?.node;
+      this.page = first?.parent === tree.root ? first.text("page") : undefined;
+    }
     this.reflow(outline(tree, (node) => this.shows(node), this.folded));
     this.updateWindow();
   }

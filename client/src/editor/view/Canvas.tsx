@@ -4,7 +4,7 @@ import { OUTLINE } from "../../model/tree";
 import { Icon } from "../../ui/Icon";
 import { useWatch } from "../context";
 import { elementAt } from "../state/focus";
-import { NEW_PAGE, OTHER_SCRIPTS, openNewPage, openRenamePage, RENAME_PAGE } from "../state/menus";
+import { NEW_PAGE, OTHER_SCRIPTS, openNewPage } from "../state/menus";
 import { WINDOW } from "../state/topics";
 import { Sentence } from "./Sentence";
 
@@ -76,6 +76,7 @@ function Welcome({ readOnly }: { readOnly: boolean }) {
 export function Pages() {
   const { session, readOnly } = useWatch(OUTLINE);
   const { viewport } = session;
+  const { PageActions } = session.host;
   if (viewport.pages.length === 0) return null;
   return (
     <nav className="pages" aria-label="Pages">
@@ -90,16 +91,7 @@ export function Pages() {
           {page ?? "All sentences"}
         </button>
       ))}
-      {viewport.page !== undefined && !readOnly && (
-        <button
-          type="button"
-          className="button quiet"
-          data-anchor={RENAME_PAGE}
-          onClick={() => openRenamePage(session)}
-        >
-          Rename page
-        </button>
-      )}
+      {viewport.page !== undefined && !readOnly && <PageActions page={viewport.page} />}
     </nav>
   );
 }

@@ -9,6 +9,7 @@ import { usePins } from "../../comments/threads";
 import { Editor } from "../../editor";
 import { HistoryButton } from "../../history/HistoryButton";
 import { Panel, showComments } from "../../panel/Panel";
+import { RenamePage } from "../../panel/rename";
 import { PlayButton } from "../../panel/stage/PlayButton";
 import { PlayingScope } from "../../panel/stage/playing";
 import { useDocumentHandle } from "../../project/handle";
@@ -62,6 +63,7 @@ export default function ScriptPage({ params: { script } }: { params: { script: s
             onAddEntry={async (list, entry) => (await handle.open()).addEntryForScript(list, entry)}
             onComments={showComments}
             actions={ACTIONS}
+            PageActions={RenamePage}
             panel={PANEL}
           />
         )}

@@ -14,9 +14,10 @@ import { useDocumentHandle } from "../../project/handle";
 import { askName } from "../../ui/Dialog";
 import { download } from "../../ui/files";
 import { type Action, Menu } from "../../ui/Menu";
-import { Empty, Loaded } from "../../ui/states";
+import { Empty, Loaded, Loading } from "../../ui/states";
 import { withExtension } from "./creating";
 import { HOST, HOST_EXAMPLE } from "./kinds";
+import { Renamed, useNewName } from "./Renamed";
 
 interface FileLayoutProps {
   open: OpenFile;
@@ -24,10 +25,12 @@ interface FileLayoutProps {
   more?: Action | false;
   /** Shown when there is no such file. */
   absent: ReactNode;
+  /** Shown in place of why the file cannot be saved. */
+  trouble?: ReactNode;
   children: ReactNode;
 }
 
-function FileLayout({ open, onDelete, more = false, absent, children }: FileLayoutProps) {
+function FileLayout({ open, onDelete, more = false, absent, trouble, children }: FileLayoutProps) {
   const { canEdit } = useProject();
   const { name } = open.file;
   const actions = [
@@ -45,7 +48,7 @@ function FileLayout({ open, onDelete, more = false, absent, children }: FileLayo
               {canEdit && <SaveBar open={open} />}
               <Menu label={`Actions for ${name}`} actions={actions} />
             </div>
-            <SaveTrouble open={open} />
+            {trouble ?? <SaveTrouble open={open} />}
             {children}
           </>
         ) : (
@@ -75,15 +78,19 @@ export function TextFile({ name, at, problems }: TextProps) {
   // biome-ignore lint/correctness/useExhaustiveDependencies: the caret goes there once, when the text has come
   const caret = useMemo(() => (at ? new Offsets(text).indexOf(Number(at)) : undefined), [at, stored === null]);
 
+  const newName = useNewName(open);
+  const renamed =
+    newName === null ? undefined : newName ? <Renamed key={newName} open={open} name={newName} /> : <Loading />;
+
   const rename = async (typed: string): Promise<void> => {
-    const newName = withExtension(typed, name.slice(name.lastIndexOf(".")));
-    if (newName === name) return;
+    const wanted = withExtension(typed, name.slice(name.lastIndexOf(".")));
+    if (wanted === name) return;
     // Only the objects that the server knows of can follow the file.
     await handle.whenSaved();
     const params = { path: { project: id, file: name } };
-    await api.PATCH("/projects/{project}/text/{file}", { params, body: { name: newName } });
+    await api.PATCH("/projects/{project}/text/{file}", { params, body: { name: wanted } });
     await refreshAll();
-    navigate(textPath(id, newName), { replace: true });
+    navigate(textPath(id, wanted), { replace: true });
   };
   const askToRename = (): void => askName({ title: "Rename file", name, submit: "Rename", run: rename });
 
@@ -92,7 +99,8 @@ export function TextFile({ name, at, problems }: TextProps) {
       open={open}
       onDelete={() => askToDeleteText(handle, open, <p>Games stop getting it with their next fetch.</p>)}
       more={canEdit && !draft && { label: "Rename", run: askToRename }}
-      absent={<Empty title={`There is no file called “${name}”`}>Choose one from the list.</Empty>}
+      absent={renamed ?? <Empty title={`There is no file called “${name}”`}>Choose one from the list.</Empty>}
+      trouble={renamed}
     >
       <CodeEditor
         label={name}

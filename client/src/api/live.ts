@@ -27,6 +27,7 @@ const SURVEYS: Path[] = [
   "/projects/{project}/find",
   "/projects/{project}/uses",
   "/projects/{project}/checks",
+  "/projects/{project}/blocks/{category}/preview",
   "/projects/{project}/bundle",
 ];
 

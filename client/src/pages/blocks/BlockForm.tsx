@@ -1,5 +1,11 @@
+import { useRef } from "react";
+import { useProject } from "../../api/project";
+import { ask } from "../../ui/Dialog";
 import { Input, options, Select, TextArea, VERBATIM } from "../../ui/Form";
 import { Icon } from "../../ui/Icon";
+import { Some } from "../../ui/Some";
+import { attempt } from "../../ui/toast";
+import { fetchTakenIds, freshSlotId, type TakenIds, takenSlots } from "./ids";
 import { assign, set, swap } from "./json";
 import { PieceRow } from "./PieceRow";
 import {
@@ -15,13 +21,34 @@ import {
 } from "./registryFile";
 
 interface Props {
+  /** Its id. */
+  category: string;
   block: Block;
   /** The whole file. */
   text: string;
   edit(text: string): void;
+  taken: TakenIds;
 }
 
-export function BlockForm({ block, text, edit }: Props) {
+const askToRemoveSlot = (holders: string[], run: () => void): void =>
+  ask({
+    title: "Remove a slot that holds values?",
+    body: (
+      <>
+        <p>These scripts have values in this slot:</p>
+        <Some items={holders} first={5}>
+          {(name) => <li key={name}>{name}</li>}
+        </Some>
+        <p>Once you save, each value shows as an error until it is removed. No other slot takes it over.</p>
+      </>
+    ),
+    submit: "Remove slot",
+    danger: true,
+    run,
+  });
+
+export function BlockForm({ category, block, text, edit, taken }: Props) {
+  const project = useProject().id;
   const { id, content } = block;
   const write: Write = (fields) => edit(assign(text, ["blocks", id], fields));
   const pieceAt = (index: number) => ["blocks", id, "content", index];
@@ -35,7 +62,20 @@ export function BlockForm({ block, text, edit }: Props) {
     edit(block.output === plainOutput(id, slots) ? assign(edited, ["blocks", id], { output }) : edited);
   };
   const addSlot = (): void =>
-    setPiece(content.length, { type: "NUMBER", label: "number", id: Math.max(0, ...slots) + 1 } as Piece);
+    setPiece(content.length, { type: "NUMBER", label: "number", id: freshSlotId(block, taken) } as Piece);
+  /** Typing goes on while the server is being asked. */
+  const latest = useRef({ content, setPiece });
+  latest.current = { content, setPiece };
+  const removeSlot = async (slot: number): Promise<void> => {
+    const remove = (): void => {
+      const index = latest.current.content.findIndex((piece) => piece.type !== "TEXT" && piece.id === slot);
+      if (index >= 0) latest.current.setPiece(index);
+    };
+    const isSaved = takenSlots(taken, id)?.[slot] !== undefined;
+    const holders = (isSaved && takenSlots(await fetchTakenIds(project, category), id)?.[slot]) || [];
+    if (holders.length === 0) remove();
+    else askToRemoveSlot(holders, remove);
+  };
   const move = (from: number, to: number): void => edit(swap(text, pieceAt(from), pieceAt(to)));
 
   return (
@@ -83,7 +123,11 @@ export function BlockForm({ block, text, edit }: Props) {
             actions={[
               index > 0 && { label: "Move up", run: () => move(index, index - 1) },
               index < content.length - 1 && { label: "Move down", run: () => move(index, index + 1) },
-              { label: "Remove", danger: true, run: () => setPiece(index) },
+              {
+                label: "Remove",
+                danger: true,
+                run: () => (piece.type === "TEXT" ? setPiece(index) : attempt(() => removeSlot(piece.id))),
+              },
             ]}
           />
         ))}

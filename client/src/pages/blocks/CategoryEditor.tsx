@@ -8,8 +8,8 @@ import { askToDelete } from "../../code/deleting";
 import { causeOf, markRefusal } from "../../code/marks";
 import { SaveBar, SaveTrouble } from "../../code/SaveBar";
 import { useFile } from "../../code/useFile";
-import { ask } from "../../ui/Dialog";
 import { Note } from "../../ui/Form";
+import { useStanding } from "../../ui/failures";
 import { download } from "../../ui/files";
 import { Menu } from "../../ui/Menu";
 import { Boundary, Empty, Loaded } from "../../ui/states";
@@ -18,7 +18,9 @@ import { attempt } from "../../ui/toast";
 import { useSettled } from "../../ui/useSettled";
 import { askToTakeStandard, Breaks, preview } from "./changes";
 import { Design } from "./Design";
+import { takenIdsQuery } from "./ids";
 import { readCategory } from "./registryFile";
+import { useSaving } from "./saving";
 
 const UNREADABLE = (
   <Empty title="The form cannot show this file">
@@ -35,25 +37,22 @@ export function CategoryEditor({ id, status }: { id: string; status?: Schemas["B
   const category = useMemo(() => readCategory(text), [text]);
   const name = category?.name || id;
 
+  const taken = useQuery(takenIdsQuery(project, id));
+  const { save, keepMine, checking, failure } = useSaving(open, id, name);
+
   const settled = useSettled(draft?.text);
   const trial = useQuery({
-    queryKey: ["preview", project, id, settled],
+    // Among the queries that the project's socket refreshes, since what it says also depends on the scripts.
+    queryKey: ["get", "/projects/{project}/blocks/{category}/preview", project, id, settled],
     queryFn: ({ signal }) => preview(project, id, settled ?? "", signal),
     enabled: canEdit && settled !== undefined,
     placeholderData: settled === undefined ? undefined : keepPreviousData,
     gcTime: 0,
   });
-  const fault = draft && trial.error;
-  const marked = useMemo(() => markRefusal(settled ?? "", fault), [settled, fault]);
+  const trialError = useStanding(draft && trial.error);
+  const fault = failure ?? trialError;
+  const marked = useMemo(() => markRefusal(failure ? text : (settled ?? ""), fault), [failure, text, settled, fault]);
 
-  // Asked anew, since the trial may be behind the typing, and the scripts may have changed since.
-  const save = (): Promise<void> =>
-    attempt(async () => {
-      const { breaks } = await preview(project, id, text);
-      if (breaks.length === 0) return open.save();
-      const body = <Breaks project={project} breaks={breaks} />;
-      ask({ title: `Save “${name}”?`, body, submit: "Save anyway", danger: true, run: open.save });
-    });
   const remove = async (): Promise<void> => {
     const { breaks } = await preview(project, id, "");
     askToDelete(
@@ -72,7 +71,7 @@ export function CategoryEditor({ id, status }: { id: string; status?: Schemas["B
 
   const design = category ? (
     <Boundary fallback={UNREADABLE}>
-      <Design category={category} text={text} edit={open.edit} />
+      <Loaded query={taken}>{(ids) => <Design category={category} text={text} edit={open.edit} taken={ids} />}</Loaded>
     </Boundary>
   ) : (
     UNREADABLE
@@ -92,7 +91,7 @@ export function CategoryEditor({ id, status }: { id: string; status?: Schemas["B
     <>
       <div className="line-up">
         <h2 className="wide category-name">{name}</h2>
-        {canEdit && <SaveBar open={open} save={save} />}
+        {canEdit && <SaveBar open={{ ...open, save, saving: open.saving || checking }} />}
         <Menu
           label={`Actions for ${name}`}
           actions={[
@@ -110,7 +109,7 @@ export function CategoryEditor({ id, status }: { id: string; status?: Schemas["B
           </div>
         </Note>
       )}
-      <SaveTrouble open={open} />
+      <SaveTrouble open={open} keepMine={keepMine} />
       <Tabs
         label="Way to edit"
         tabs={[

@@ -9,17 +9,19 @@ import { Input } from "../../ui/Form";
 import { Icon } from "../../ui/Icon";
 import { Menu } from "../../ui/Menu";
 import { BlockForm } from "./BlockForm";
+import { freshBlockId, type TakenIds } from "./ids";
 import { assign, set, swap } from "./json";
-import { type Block, type Category, fromHex, idFor, plainOutput, shapeFields, toHex, type Write } from "./registryFile";
+import { type Block, type Category, fromHex, plainOutput, shapeFields, toHex, type Write } from "./registryFile";
 
 interface Props {
   category: Category;
   text: string;
   edit(text: string): void;
+  taken: TakenIds;
 }
 
 /** A category's blocks as they will look, and forms that change the file. */
-export function Design({ category, text, edit }: Props) {
+export function Design({ category, text, edit, taken }: Props) {
   const { id, data, canEdit } = useProject();
   const others = useQuery(registryQuery(id)).data?.categories.filter((other) => other.id !== category.id);
   const [chosenId, setChosenId] = useState<string>();
@@ -28,11 +30,7 @@ export function Design({ category, text, edit }: Props) {
   const picture = (block: Block) => <BlockPreview category={category} block={block} data={data} others={others} />;
 
   const add = (name: string): void => {
-    const id = idFor(
-      name,
-      blocks.map((block) => block.id),
-      "block",
-    );
+    const id = freshBlockId(name, category, taken);
     edit(
       set(text, ["blocks", id], {
         name,
@@ -88,7 +86,7 @@ export function Design({ category, text, edit }: Props) {
               {canEdit && <Menu label="Block actions" actions={actionsFor(chosen)} />}
             </div>
             {canEdit ? (
-              <BlockForm key={chosen.id} block={chosen} text={text} edit={edit} />
+              <BlockForm key={chosen.id} category={category.id} block={chosen} text={text} edit={edit} taken={taken} />
             ) : (
               <>
                 <p>{chosen.description}</p>

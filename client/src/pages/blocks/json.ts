@@ -85,6 +85,12 @@ export function set(text: string, path: JSONPath, value: unknown): string {
 export const assign = (text: string, path: JSONPath, fields: Record<string, unknown>): string =>
   Object.entries(fields).reduce((edited, [key, value]) => set(edited, [...path, key], value), text);
 
+/** Gives a member of an object another key. */
+export function renameKey(text: string, path: JSONPath, key: string): string {
+  const old = memberOf(nodeAt(text, path) as Node).children?.[0] as Node;
+  return splice(text, old.offset, endOf(old), JSON.stringify(key));
+}
+
 /** Makes two members of one list or object change places. */
 export function swap(text: string, one: JSONPath, other: JSONPath): string {
   const members = [one, other].map((path) => memberOf(nodeAt(text, path) as Node));

@@ -197,8 +197,8 @@ test("make a scene, and win its game", async ({ logIn }) => {
   await ada.click(control("Add a script"), control("player"));
   await saved(ada);
   await ada.screenshot("scene");
-  const scene = await ada.api("GET", `${home}/lists/scenes/level_1`);
-  expect(scene.objects).toContainEqual(expect.objectContaining({ x: 3 }));
+  await ada.reload();
+  await expect.poll(() => ada.read(["input", "X"], "value")).toBe("3");
 
   await ada.click(control("Play"));
   await ada.sees("Ready", ".game-speech");
@@ -219,6 +219,23 @@ test("an example game is drawn, and moves", async ({ logIn }) => {
   const pictures = new Set();
   await ada.driver.actions().keyDown(Key.ARROW_RIGHT).perform();
   await expect.poll(async () => pictures.add(await picture()).size, { intervals: [50] }).toBeGreaterThan(3);
+});
+
+test("a project's pages fit a tablet, in the dark theme", async ({ logIn }) => {
+  const ada = await logIn("Ada");
+  await ada.driver.manage().window().setRect({ width: 810, height: 1080 });
+  await ada.driver.executeScript(() => localStorage.setItem("prose:theme", "dark"));
+  const { id } = await ada.api("POST", "/examples/lava-leap/copies", { name: "Lava Leap" });
+  await ada.visit(`/projects/${id}`);
+  for (const page of ["Scenes", "Blocks", "Text", "History", "Releases", "Project"]) {
+    await ada.click(["nav a", page]);
+    await ada.sees(page, "nav [aria-current]");
+    await ada.misses(".loading");
+    await ada.screenshot(page);
+    expect(await ada.driver.executeScript(() => document.documentElement.scrollWidth - innerWidth)).toBeLessThan(1);
+  }
+  await ada.click(".script-list a");
+  await saved(ada);
 });
 
 test("a student joins a class and hands in, and the teacher sees it", async ({ logIn, arrive }) => {

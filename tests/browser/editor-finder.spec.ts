@@ -20,6 +20,11 @@ test("words that name a choice or give a value fill the block's slots", async ({
   await field(me.page, "Search blocks").fill("move up 3");
   await me.drag(me.page.locator("[data-template]").first(), me.place("s1", "then"));
   await me.reads(1, "When key Left is pressed and 0 is less than 5, then wait 2 seconds, move Up at speed 3");
+
+  await add("play coin");
+  await expect(me.sentence(1)).toHaveAttribute("aria-label", /play sound Coin$/);
+  await me.press("Control+z");
+  await expect(me.sentence(1)).toHaveAttribute("aria-label", /at speed 3$/);
 });
 
 test("Find goes by how a block reads, with signs as they are typed", async ({ edit }) => {

@@ -22,6 +22,13 @@ test("a script's name is readable beside all its badges, at any width", async ({
   await me.button("Follow Player 2").click();
   for (const editor of [me, other]) await isWholeAtEachWidth(editor, editor.page.locator(".editor-header h1"));
 
+  await me.page.setViewportSize({ width: 1024, height: 800 });
+  const height = async () => (await me.page.locator(".editor-header").boundingBox()).height;
+  const online = await height();
+  await me.goOffline();
+  expect(await height()).toBe(online);
+  await me.goOnline();
+
   await me.page.goto(`/projects/${me.project}`);
   const row = me.page.locator(".script-list li");
   await expect(row).toContainText(/1 new comment.*1 error.*P2/);

@@ -41,6 +41,9 @@ const TRUTHS: Entry[] = ["true", "false"].map((name) => ({ id: name, name }));
  */
 const COST = { label: -2, value: 0, start: 1, jump: 2, text: 3, stray: 8 };
 
+/** What a dropdown could offer besides the entries that it has. */
+export type MoreChoices = (slot: Slot) => Entry[];
+
 /** Some typing read as one block, such as "key left" or "set lives to 3": each word is a label or fills a slot. */
 export class Phrase {
   /** The slots that the typing fills. */
@@ -63,6 +66,7 @@ export class Phrase {
     private catalog: Catalog,
     readonly type: BlockType,
     private typed: string,
+    private moreChoices: MoreChoices,
   ) {
     const labelsOf = (text: string, at: number) => wordsOf(text).map((word) => ({ text: word.text, at }));
     this.hiddenName = type.show_name ? [] : wordsOf(type.name).map(({ text }) => text);
@@ -130,7 +134,8 @@ export class Phrase {
   /** Takes as many words as name a choice, and of several choices the shortest. */
   private choice(matches: (name: string, typed: string) => boolean): boolean {
     for (const slot of this.inTurn()) {
-      const choices = slot.type === "BOOLEAN" ? TRUTHS : (this.catalog.choices(slot) ?? []);
+      const choices =
+        slot.type === "BOOLEAN" ? TRUTHS : [...(this.catalog.choices(slot) ?? []), ...this.moreChoices(slot)];
       for (let count = Math.min(this.words.length, LONGEST_CHOICE); count > 0; count--) {
         const typed = this.stretch(count).toLowerCase();
         const found = choices.filter(({ name }) => matches(name.toLowerCase(), typed));

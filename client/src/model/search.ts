@@ -1,6 +1,6 @@
 import type { BlockType, Catalog } from "./catalog";
 import type { BlockItem } from "./file";
-import { Phrase, wordsOf } from "./phrase";
+import { type MoreChoices, Phrase, wordsOf } from "./phrase";
 import { isSlot, type Slot } from "./registry";
 import { SIGNS } from "./speech";
 
@@ -21,7 +21,7 @@ export const plainOffer = (catalog: Catalog, type: BlockType): Offer => ({
  * The blocks that answer to some typing, best first: by name, as a phrase that fills their slots ("key left", "< 1"), by
  * the words on them, by description, and last as a phrase with words left over.
  */
-export function search(catalog: Catalog, query: string): Offer[] {
+export function search(catalog: Catalog, query: string, moreChoices: MoreChoices = () => []): Offer[] {
   const typed = query.trim().toLowerCase();
   const words = wordsOf(typed);
   const has = (text: string): boolean => words.every((word) => text.includes(word.text));
@@ -29,7 +29,7 @@ export function search(catalog: Catalog, query: string): Offer[] {
     const name = type.name.toLowerCase();
     const labels = type.content.flatMap((piece) => (isSlot(piece) ? [] : [piece.text, SIGNS.get(piece.text)]));
     const face = [name, ...labels].join(" ").toLowerCase();
-    const phrase = new Phrase(catalog, type, query);
+    const phrase = new Phrase(catalog, type, query, moreChoices);
     const isWhole = phrase.hasLabel && !phrase.steps.includes("stray");
     const isExact =
       isWhole && phrase.values.size > 0 && !phrase.steps.some((step) => step === "start" || step === "text");

@@ -1,6 +1,7 @@
 import type { BlockItem } from "../../model/file";
 import type { Cargo, Target } from "../../model/placing";
 import { nameOf } from "../../model/speech";
+import { withEntryListed } from "../state/builtIn";
 import type { Session } from "../state/session";
 
 /** The block of the sidebar that an element is part of, with what a search has filled in. */
@@ -24,7 +25,7 @@ export function putDown(session: Session, target: Target | undefined): void {
   if (!carried) return;
   session.carry(undefined);
   if (target) {
-    session.put(carried, target);
+    withEntryListed(session, carried.nodes ? undefined : carried.items[0], () => session.put(carried, target));
     return;
   }
   session.notices.announce("Cancelled. Nothing has changed.");

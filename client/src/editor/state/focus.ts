@@ -1,8 +1,9 @@
 import { flushSync } from "react-dom";
 import type { Node } from "../../model/node";
-import { END_OF_SCRIPT, siblingsOf, targetKey, targetOf } from "../../model/placing";
+import { END_OF_SCRIPT, targetKey } from "../../model/placing";
 import type { Session } from "./session";
 import { FOCUS, LAYOUT } from "./topics";
+import { stopAlong, type Trail, trailOf } from "./trail";
 
 /**
  * A stop is something on the canvas that takes the focus. Its key, in `data-stop`, outlives the element, and starts
@@ -25,14 +26,6 @@ export function afterRender(act: () => void): void {
   });
 }
 
-/** Where a node stood before an edit. */
-interface Position {
-  node: Node;
-  parent: Node;
-  slot: string;
-  siblings: readonly Node[];
-}
-
 /** A text box that someone else's edit took away while it had the focus. */
 export interface Vanished {
   stop: string;
@@ -41,8 +34,7 @@ export interface Vanished {
   multiline: boolean;
   /** It was a slot, a name or a note, and not a popup's search box. */
   isField: boolean;
-  /** The positions of its node and of each node around that. */
-  trail: Position[];
+  trail: Trail;
 }
 
 /** The key of the text box that stands in for a vanished one. */
@@ -130,7 +122,7 @@ export class Focus {
     const element = document.activeElement;
     const isNearby = element?.closest(".workspace, .popup");
     const stop = this.vanished?.stop ?? stopOf(element) ?? (isNearby ? (popup?.anchor ?? this.node?.id) : undefined);
-    const trail = this.vanished?.trail ?? this.trailOf(stop);
+    const trail = this.vanished?.trail ?? trailOf(this.session.tree, stop);
     const box = isTextField(element) && {
       text: element.value,
       caret: [element.selectionStart, element.selectionEnd, element.selectionDirection ?? undefined] as const,
@@ -160,37 +152,17 @@ export class Focus {
     this.session.signals.emit([FOCUS]);
   }
 
-  /** A gap counts as the block that it stands before. */
-  private trailOf(stop: string | undefined): Position[] {
-    const start = this.nodeAt(targetOf(stop ?? "").before) ?? this.nodeAt(stop);
-    return (start?.lineage() ?? []).map((node) => ({
-      node,
-      parent: node.parent as Node,
-      slot: node.slot,
-      siblings: siblingsOf(node),
-    }));
-  }
-
   /** Goes to what is nearest to a stop that is gone. It selects nothing, so that a late Delete deletes nothing. */
-  private retreat(stop: string, trail: Position[], isOwnEdit: boolean): void {
+  private retreat(stop: string, trail: Trail, isOwnEdit: boolean): void {
     const { session } = this;
     const selection = [...session.selection];
-    const isStillThere = this.nodeAt(stop) === trail[0]?.node && elementAt(trail[0]?.node.id ?? "");
-    const position = trail.find(({ parent }) => parent.visible);
-    const nearest = isStillThere || !position ? (trail[0]?.node.id ?? stop) : this.stopAt(position, isOwnEdit);
+    const owner = this.nodeAt(stop);
+    const isDrawn = owner && owner === trail[0]?.node && elementAt(owner.id);
+    const nearest = isDrawn ? owner.id : (stopAlong(trail, session.viewport, isOwnEdit) ?? stop);
     const node = this.nodeAt(nearest);
     if (node) flushSync(() => this.rest(node));
     (elementAt(nearest) ?? (node && elementAt(node.id)) ?? session.viewport.scroller)?.focus({ preventScroll: true });
     session.select(selection);
-  }
-
-  private stopAt({ node, parent, slot, siblings }: Position, mayEnterSlot: boolean): string {
-    if (parent.isBlock) return mayEnterSlot ? `${parent.id}|${slot}` : parent.id;
-    const stays = (other: Node): boolean =>
-      other.parent === parent && other.slot === slot && this.session.viewport.shows(other);
-    const next = siblings.slice(siblings.indexOf(node)).find(stays);
-    if (node.isBlock && parent.isSentence) return targetKey({ parent: parent.id, slot, before: next?.id });
-    return (next ?? siblings.findLast(stays))?.id ?? (parent.isSentence ? parent.id : targetKey(END_OF_SCRIPT));
   }
 }
 

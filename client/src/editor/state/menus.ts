@@ -6,6 +6,7 @@ import { END_OF_SCRIPT, type Target } from "../../model/placing";
 import type { Slot } from "../../model/registry";
 import { type Offer, plainOffer, search, suggest } from "../../model/search";
 import { matches } from "../../ui/words";
+import { unlisted, withEntryListed } from "./builtIn";
 import type { Session } from "./session";
 
 export interface Option {
@@ -43,7 +44,7 @@ export function openInsert(session: Session, anchor: string, target: Target, ini
   const fits = ({ kind }: BlockType): boolean => session.welcomes({ items: [catalog.template(kind)] })(target);
   const offers = (query: string): Offer[] =>
     query.trim()
-      ? search(catalog, query).filter(fits)
+      ? search(catalog, query, (slot) => unlisted(session, slot)).filter(fits)
       : suggest(catalog.blocks.filter(fits), used).map((type) => plainOffer(catalog, type));
   const add = ({ block, open: [slot] }: Offer): void => {
     const [node] = session.put({ items: [block] }, target);
@@ -59,7 +60,7 @@ export function openInsert(session: Session, anchor: string, target: Target, ini
         label: offer.name,
         block: offer.block,
         detail: offer.description,
-        run: () => add(offer),
+        run: () => withEntryListed(session, offer.block, () => add(offer)),
       })),
   });
 }
@@ -97,9 +98,7 @@ export function openChoices(session: Session, node: Node, slot: Slot): void {
         detail,
         run: () => add(wanted).catch((error) => session.notices.fail(`Could not add the ${source.noun}.`, error)),
       });
-      const builtIn = session.host
-        .builtIn(source.list, slot.kind ?? undefined)
-        .filter(({ id, name }) => matches(name, query) && !entries.some((entry) => entry.id === id));
+      const builtIn = unlisted(session, slot).filter(({ name }) => matches(name, query));
       const names = [...entries, ...builtIn].map(({ name }) => name);
       return [
         ...options,

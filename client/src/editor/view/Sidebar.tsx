@@ -5,6 +5,7 @@ import { type Offer, plainOffer, search } from "../../model/search";
 import { say } from "../../model/speech";
 import { Icon } from "../../ui/Icon";
 import { useScope, useWatch } from "../context";
+import { unlisted } from "../state/builtIn";
 import { afterRender } from "../state/focus";
 import { CARRY } from "../state/topics";
 import { colorsOf } from "./colors";
@@ -17,7 +18,10 @@ export const Sidebar = memo(function Sidebar() {
   const [open, setOpen] = useState(new Set<string>());
   const [pointedAt, setPointedAt] = useState<string>();
   const all = useMemo(() => catalog.blocks.map((type) => plainOffer(catalog, type)), [catalog]);
-  const found = useMemo(() => (query.trim() === "" ? undefined : search(catalog, query)), [catalog, query]);
+  const found = useMemo(
+    () => (query.trim() === "" ? undefined : search(catalog, query, (slot) => unlisted(session, slot))),
+    [session, catalog, query],
+  );
 
   const toggle = (id: string, group: Element | null): void => {
     setOpen(new Set(open.has(id) ? [...open].filter((other) => other !== id) : [...open, id]));

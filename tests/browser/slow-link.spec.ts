@@ -68,7 +68,8 @@ test("a long catch-up and a long upload are neither cut off nor taken for faults
   await editor.open();
   await editor.goOffline();
   const { sentences } = await editor.file();
-  await user.createScript(project, "player", [...sentences, ...heavy(8)]);
+  const longer = { format: 1, sentences: [...sentences, ...heavy(8)] };
+  await user.api("PUT", `/projects/${project}/scripts/player.json`, longer, { "If-Match": "*" });
   await editor.type("say1", 1, "mine");
   const counted = countSockets(user.page, editor.script);
   link.down.bitsPerSecond = 500_000;

@@ -301,7 +301,8 @@ upgraded("work done with 0.1.0 still counts as mine", async ({ user }) => {
   await expect(me.field("b3", 1)).toHaveValue("saved words");
   await expect.poll(() => localKeys(me.page)).not.toContain(`copy:${me.script}`);
   await me.page.goto("/");
-  await user.createScript(me.project, "player", (await me.file()).sentences.slice(1));
+  const shorter = { format: 1, sentences: (await me.file()).sentences.slice(1) };
+  await user.api("PUT", `/projects/${me.project}/scripts/player.json`, shorter, { "If-Match": "*" });
   await me.open();
   await takeItBack(me.page).click();
   await expect(me.field("b3", 1)).toHaveValue("saved words");

@@ -3,7 +3,7 @@ import * as Y from "yjs";
 import { until } from "../api/causes";
 import { isFinal, socketUrl } from "../api/socket";
 import { Script } from "../model/script";
-import { LocalCopy } from "./copy";
+import { LocalCopy, UNREADABLE } from "./copy";
 import { syncFirst } from "./ordering";
 import { Parts, type Progress } from "./parts";
 import { askToPersist } from "./persistence";
@@ -141,11 +141,14 @@ export class Connection {
    * its work has lost to others, and keeps it out of this document if it is refused again.
    */
   async resend(generation: number): Promise<void> {
+    await this.whenSaved();
     const sender = new Connection(this.userId, this.documentId, generation);
     sender.release();
     await new Promise<void>((resolve) => sender.subscribe(() => sender.phase !== "opening" && resolve()));
+    if (!sender.keptLocally) throw new Error(UNREADABLE);
     if (!sender.unsent) return this.copy.look();
     await sender.whenSaved().catch((error) => {
+      sender.destroy();
       throw sender.closure ? new Error(`The server still does not accept them. ${sender.closure.reason}`) : error;
     });
   }
@@ -229,9 +232,9 @@ export class Connection {
     addEventListener("offline", () => provider.wsconnected && this.redial(), { signal });
     addEventListener("online", () => this.phase === "offline" && this.redial(), { signal });
     // A hidden page may get no more timers, and one that is back should not wait for the next.
-    const retry = (): void => void (this.phase === "offline" && provider.connect());
+    const retry = (): void => void (this.phase === "offline" && !signal.aborted && provider.connect());
     addEventListener("pagehide", retry, { signal });
-    document.addEventListener("visibilitychange", retry, { signal });
+    document.addEventListener("visibilitychange", () => (document.hidden ? retry() : this.resume(retry)), { signal });
     addEventListener("beforeunload", (event) => this.unsent && !this.keptLocally && event.preventDefault(), { signal });
   }
 
@@ -274,6 +277,11 @@ export class Connection {
     if (this.phase === "online") this.handover = setTimeout(() => this.copy.catchUp(), HANDOVER_MS);
     else this.copy.catchUp();
   };
+
+  /** What other tabs did while this one slept comes first, like the copy at the start. */
+  private resume(connect: () => void): void {
+    if (this.phase === "offline") void this.copy.catchUp().then(connect);
+  }
 
   /** An edit may finish after its page has gone, such as one that waited for a request. */
   private sendLateEdit(): void {

@@ -9,6 +9,8 @@ const COMPACT_AT_ROWS = 200;
 const FIRST_RETRY_MS = 1000;
 const LONGEST_RETRY_MS = 30_000;
 
+export const UNREADABLE = "The browser could not open your copy. Reload the page, and try again.";
+
 interface Listener {
   /** The person's visits, and those with unsent work. It comes before that work does. */
   visits(clients: number[], unsent: number[]): void;
@@ -85,8 +87,8 @@ export class LocalCopy {
   }
 
   /** Takes over the unsent work of the person's other connections, which may be closed before they can send it. */
-  catchUp(): void {
-    void this.store.enqueue(async () => {
+  catchUp(): Promise<void> {
+    return this.store.enqueue(async () => {
       if (await this.isBehind()) await this.takeIn([]);
     });
   }
@@ -146,7 +148,7 @@ export class LocalCopy {
 
   async readRefused(generation: number): Promise<Y.Doc> {
     const rows = await this.store.enqueue(() => this.store.read(this.documentId, generation)).catch(() => []);
-    if (rows.length === 0) throw new Error("The browser could not open your copy. Reload the page, and try again.");
+    if (rows.length === 0) throw new Error(UNREADABLE);
     const doc = new Y.Doc();
     doc.transact(() => {
       for (const [, update] of rows) Y.applyUpdate(doc, update);

@@ -88,6 +88,38 @@ test("a double click or a held Enter makes one release", async ({ logIn }) => {
   expect(await list(owner, `${home}/releases`)).toHaveLength(2);
 });
 
+test("a second Enter neither sends a form again nor answers the question that the first opened", async ({ logIn }) => {
+  const teacher = await logIn("Teacher", { admin: true });
+  const { page } = teacher;
+  const keys = await page.context().newCDPSession(page);
+  /** The page goes by the keys' own times, so a slow machine makes no difference. */
+  const enterTwice = async (firstHasWorked) => {
+    const start = Date.now() / 1000;
+    const enter = async (timestamp) => {
+      const key = { key: "Enter", windowsVirtualKeyCode: 13, timestamp };
+      await keys.send("Input.dispatchKeyEvent", { type: "keyDown", text: "\r", ...key });
+      await keys.send("Input.dispatchKeyEvent", { type: "keyUp", ...key });
+    };
+    await enter(start);
+    await firstHasWorked();
+    await enter(start + 0.2);
+  };
+  const { home } = await createGame(teacher);
+  await page.goto(`${home}/releases`);
+  await field(page, "What is new?").focus();
+  const make = button(page, "Make a release");
+  await enterTwice(() => expect(toast(page)).toContainText("Made release 1."));
+  await expect(make).toBeEnabled();
+  expect(await list(teacher, `${home}/releases`)).toHaveLength(1);
+
+  await page.goto(`${(await createClass(teacher, ["Player One"])).home}/students`);
+  await button(page, "Actions for Player One").click();
+  await expect(page.getByRole("menuitem", { name: "Reset password" })).toBeFocused();
+  await enterTwice(() => expect(field(page, "Password")).toBeFocused());
+  await expect(button(dialog(page), "Reset password")).toBeEnabled();
+  await expect(page.locator(".login-cards")).toBeHidden();
+});
+
 test("a double click on “Make a scene” makes one, and no error", async ({ logIn }) => {
   const owner = await logIn("Owner");
   const { page } = owner;

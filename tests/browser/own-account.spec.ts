@@ -1,7 +1,8 @@
 // One's own name, and what is left on a computer once a login has ended.
 
 import { Editor, numbered } from "./editor";
-import { button, choose, createClass, field, fill, toast } from "./pages";
+import { button, createClass, field, fill, logInByForm, toast } from "./pages";
+import { stored } from "./stored";
 import { expect, test } from "./studio";
 
 test("a new name shows at once, also to a team-mate in the same script", async ({ logIn }) => {
@@ -31,22 +32,53 @@ test("a student is sent to their teacher for a new name", async ({ logIn }) => {
   await expect(field(teacher.page, "Your name")).toBeHidden();
 });
 
-test("Log out works once the session has ended elsewhere, and erases the local copies", async ({ logIn }) => {
-  const owner = await logIn("Owner");
-  const { page } = owner;
+async function edit(owner, word) {
   const project = await owner.createProject();
   const editor = new Editor(owner, project, await owner.createScript(project, "player", numbered(1)));
   await editor.open();
-  await editor.type("say1", 1, "secret");
-  await editor.saved();
-  await page.goto("/projects");
-  await button(page, "Owner: account").waitFor();
-  const stored = async () => JSON.stringify((await owner.context.storageState({ indexedDB: true })).origins);
-  expect(await stored()).toContain(editor.script);
+  await editor.type("say1", 1, word);
+  return editor;
+}
 
-  await page.waitForLoadState("networkidle");
+test("Log out works once the session has ended elsewhere, and erases the local copies", async ({ logIn }) => {
+  const owner = await logIn("Owner");
+  const { page } = owner;
+  await (await edit(owner, "secret")).saved();
+  await page.goto("/projects");
+  await button(page, "Actions for Coin Cave").waitFor();
+  const databases = () => page.evaluate(() => indexedDB.databases());
+  expect(await databases()).not.toEqual([]);
+
+  await button(page, "Owner: account").click();
+  // Until the press, nothing may tell the page that its session has ended.
+  await page.route("**/api/v1/**", (route) => route.request().method() === "DELETE" && route.continue());
   await owner.api("DELETE", "/session");
-  await choose(page, "Owner: account", "Log out");
+  await page.getByRole("menuitem", { name: "Log out" }).click();
   await expect(button(page, "Log in")).toBeVisible();
-  await expect.poll(stored).not.toContain(editor.script);
+  await expect.poll(databases).toEqual([]);
+});
+
+test("a login that ends without Log out leaves only unsent work, which the next login sends", async ({ logIn }) => {
+  const owner = await logIn("Owner");
+  const { page } = owner;
+  let isCut = false;
+  await page.routeWebSocket(/\/sync\//, (socket) => {
+    const server = socket.connectToServer();
+    socket.onMessage((message) => isCut || server.send(message));
+  });
+  await (await edit(owner, "saved")).saved();
+  const editor = await edit(owner, "saved too");
+  await editor.saved();
+  isCut = true;
+  await editor.type("say1", 1, "unsent");
+  await expect.poll(async () => (await stored(page)).unsent).toBeGreaterThan(0);
+  expect((await stored(page)).copies).toBeGreaterThan(1);
+
+  await owner.context.clearCookies();
+  await page.goto("/");
+  await expect.poll(async () => (await stored(page)).copies).toBe(1);
+  isCut = false;
+  await logInByForm(page, owner.username);
+  await button(page, "Owner: account").waitFor();
+  await expect.poll(() => owner.prose(editor.project, "player")).toContain("unsent");
 });

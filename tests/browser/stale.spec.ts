@@ -1,7 +1,7 @@
 // A message goes when its cause does, and a link that no longer works says so at once.
 
-import { block } from "./editor";
-import { button, choose, createClass, createGame, field, fill, link, toast } from "./pages";
+import { block, Editor, numbered } from "./editor";
+import { button, choose, createClass, createGame, field, fill, link, tab, toast } from "./pages";
 import { expect, PASSWORD, test } from "./studio";
 
 const BROKEN = [{ then: [block("audio.gone")] }];
@@ -56,6 +56,32 @@ test("a failure goes after a later success, on leaving the page, and when the ne
   await fail();
   await link(page, "Projects").click();
   await expect(toast(page)).toBeHidden();
+});
+
+test("“not on the server yet” goes once the changes are there", async ({ logIn }) => {
+  const owner = await logIn("Owner");
+  const { page } = owner;
+  let isCut = false;
+  const sockets = [];
+  await page.routeWebSocket(/\/sync\//, (socket) => {
+    if (isCut) return socket.close();
+    sockets.push(socket);
+    socket.connectToServer();
+  });
+  const project = await owner.createProject();
+  const editor = new Editor(owner, project, await owner.createScript(project, "player", numbered(1)));
+  await editor.open();
+  isCut = true;
+  for (const socket of sockets) await socket.close();
+  await editor.type("say1", 1, "later");
+  await tab(page, "Comments").click();
+  await fill(page, { "New comment": "Why?" });
+  await button(page.getByRole("tabpanel"), "Comment").click();
+  const message = page.getByText("not on the server yet");
+  await expect(message).toBeVisible();
+  isCut = false;
+  await editor.saved();
+  await expect(message).toBeHidden();
 });
 
 test("a form’s error goes when its fields are changed, and a question goes with its page", async ({ logIn }) => {

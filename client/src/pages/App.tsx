@@ -6,6 +6,7 @@ import { queryClient } from "../api/client";
 import { projectQuery, registryQuery } from "../api/queries";
 import { sessionQuery, type User, UserContext } from "../api/session";
 import { useGuide } from "../shell/guiding";
+import { forgetOthers } from "../shell/logOut";
 import { Missing } from "../shell/Page";
 import { preventAccidents } from "../ui/accidents";
 import { dismissQuestion, QuestionDialog } from "../ui/Dialog";
@@ -47,6 +48,10 @@ export function preload(path: string): void {
 
 export function App() {
   const session = useQuery(sessionQuery);
+  const [isKnown, userId] = [session.data !== undefined, session.data?.id];
+  useEffect(() => {
+    if (isKnown) forgetOthers(userId).catch(console.warn);
+  }, [isKnown, userId]);
   useEffect(preventAccidents, []);
   useEffect(() => {
     const listening = new AbortController();

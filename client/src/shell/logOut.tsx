@@ -4,10 +4,24 @@ import { setUser, type User } from "../api/session";
 import { forgetOverflow, hasDrafts } from "../local/drafts";
 import { ask } from "../ui/Dialog";
 
+/** Settles once no logging out is under way. */
+let loggedOut: Promise<unknown> = Promise.resolve();
+
+/**
+ * Most logins end without Log out: the browser is closed, or the password is changed elsewhere. So whenever the page
+ * learns who is here, other people's copies go, except for work that only this computer has.
+ */
+export async function forgetOthers(userId: string | undefined): Promise<void> {
+  const { forgetSavedWork } = await import("../sync");
+  // Opening a store that is being erased would make it again.
+  await loggedOut;
+  await forgetSavedWork(userId);
+}
+
 /** Logs out and erases what this browser keeps for the user, asking first if that would lose anything. */
 export async function logOut(user: User): Promise<void> {
   const { forgetUser, hasUnsentWork } = await import("../sync");
-  const run = async (): Promise<void> => {
+  const leave = async (): Promise<void> => {
     await api.DELETE("/session").catch((error) => {
       // The session has already ended elsewhere.
       if (statusOf(error) !== 401) throw error;
@@ -17,6 +31,11 @@ export async function logOut(user: User): Promise<void> {
     setUser(null);
     navigate("/");
     await forgotten;
+  };
+  const run = (): Promise<void> => {
+    const leaving = leave();
+    loggedOut = Promise.allSettled([leaving]);
+    return leaving;
   };
   const unsent = await hasUnsentWork(user.id);
   if (!unsent && !hasDrafts(user.id)) return run();

@@ -83,7 +83,7 @@ function preventDoubleClicks(options: AddEventListenerOptions): void {
   addEventListener("click", onClick, options);
 }
 
-/** Drops a held Enter or Delete, and an Enter that is pressed twice on one button or form, except in text. */
+/** Outside text, drops a held Enter or Delete, and a second Enter on one control or in the dialog that the first opened. */
 function preventRepeatedKeys(options: AddEventListenerOptions): void {
   let lastEnter: KeyboardEvent | undefined;
   const onKeyDown = (event: KeyboardEvent): void => {
@@ -92,8 +92,10 @@ function preventRepeatedKeys(options: AddEventListenerOptions): void {
     lastEnter = key === "Enter" && !event.isComposing ? event : undefined;
     const sendsText = key === "Enter" && (event.ctrlKey || event.metaKey);
     if (closest(event, REPEATS) || (closest(event, "textarea, [contenteditable]") && !sendsText)) return;
-    const isSecondEnter = before?.target === target && timeStamp - before.timeStamp < DOUBLE_ENTER_MS;
-    if (lastEnter && (repeat || (isSecondEnter && closest(event, "button, a, form")))) drop(event);
+    const isSoon = before !== undefined && timeStamp - before.timeStamp < DOUBLE_ENTER_MS;
+    const pressesAgain = before?.target === target && closest(event, "button, a, form");
+    const answersUnread = closest(event, "dialog form") && closest(event, "dialog") !== closest(before, "dialog");
+    if (lastEnter && (repeat || (isSoon && (pressesAgain || answersUnread)))) drop(event);
     if ((key === "Delete" || key === "Backspace") && repeat && !closest(event, "input")) drop(event);
   };
   const forget = (): void => {

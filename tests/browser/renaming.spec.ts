@@ -140,9 +140,15 @@ test("what is being typed in a file that someone renames goes along to the new n
   expect(await textOf(owner, `${home}/text/law.prose`)).toBe("fail();");
   await expect(link(page, /^rule/)).toHaveCount(0);
 
+  await retype(code(page, "law.prose"), "fail(1);");
   await owner.api("PATCH", `${home}/text/law.prose`, { name: "Law.prose" });
+  await button(page, "Take my changes there").click();
+  await expect(code(page, "Law.prose")).toHaveText("fail(1);");
+  await button(page, "Save").click();
+  await saved(page);
+
   await owner.api("PATCH", `${home}/text/Law.prose`, { name: "code.prose" });
-  await expect(code(page, "code.prose")).toHaveText("fail();");
+  await expect(code(page, "code.prose")).toHaveText("fail(1);");
 });
 
 test("undoing the deletion of a file also brings back what was not saved in it", async ({ logIn }) => {

@@ -8,18 +8,15 @@ import type { OpenFile } from "../../code/useFile";
 import { useDraft } from "../../local/drafts";
 import { Note } from "../../ui/Form";
 
-/** What a file that is no longer there is called now: `null` if it was not renamed, and `undefined` until that is known. */
+/** What the file is called now: `null` if it was not renamed, and `undefined` while it is gone and that is not known. */
 export function useNewName({ file, query, draft }: OpenFile): string | null | undefined {
-  const isGone = query.data === null && draft?.base !== null;
   const params = { path: { project: file.project, file: file.name } };
-  const present = $api.useQuery(
-    "get",
-    "/projects/{project}/text/{file}/name",
-    { params },
-    { enabled: isGone, gcTime: 0, staleTime: 0 },
-  );
-  if (!isGone || present.isError) return null;
-  return present.data?.name === file.name ? null : present.data?.name;
+  // Asked for a file that is there too, since the server finds a name in any letter case.
+  const present = $api.useQuery("get", "/projects/{project}/text/{file}/name", { params }, { gcTime: 0 });
+  const name = present.data?.name;
+  if (draft?.base === null) return null;
+  if (name && name !== file.name) return name;
+  return query.data === null && present.isFetching ? undefined : null;
 }
 
 /** Leads to a file's new name, and takes along what was typed under the old one. */

@@ -1,6 +1,7 @@
 // Takes the place of Vite's helper, which the build wraps round every `import()`.
 // A browser remembers a module that failed to load until the page is reloaded. So a part's files are first fetched into
-// the cache, which can be tried any number of times, and only then imported.
+// the cache, which can be tried any number of times, and only then imported. A preload link will not do:
+// Chromium and Firefox remember its failure too.
 
 const nameOf = (element: Element): string =>
   (element.getAttribute("src") ?? element.getAttribute("href") ?? "").slice(1);

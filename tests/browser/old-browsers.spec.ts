@@ -132,7 +132,7 @@ test("a part that could not be fetched comes, with its styles, once the connecti
   await expect(page.locator(".editor-panel textarea")).toHaveCSS("max-height", "224px");
 
   // After an upgrade of the server, only a reload helps.
-  await page.route("**/assets/ProseEditing-*", (route) => route.fulfill({ status: 404 }), { times: 1 });
+  await page.route("**/assets/ProseEditing-*", (route) => route.fulfill({ status: 404 }));
   await tab(page, "Prose").click();
   await button(page, "Edit text").click();
   await expect(button(page, "Reload the page")).toBeVisible();

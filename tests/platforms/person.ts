@@ -28,7 +28,8 @@ function recordErrors() {
   const record = (error: unknown) => {
     sessionStorage.errors = `${sessionStorage.errors ?? ""}${error}\n`;
   };
-  addEventListener("error", ({ message }) => record(message));
+  // That one is no exception: it says that a change of size will be told a frame later.
+  addEventListener("error", ({ message }) => message.startsWith("ResizeObserver loop") || record(message));
   addEventListener("unhandledrejection", ({ reason }) => record(reason));
   addEventListener("securitypolicyviolation", ({ effectiveDirective }) => record(effectiveDirective));
 }

@@ -2,7 +2,9 @@ import { expect, test } from "vitest";
 
 /** A folder may import only from those before it. docs/architecture.md says what each is for. */
 const LAYERS =
-  "api model ui local sync project shell code editor stage history comments scenes classes panel pages".split(" ");
+  "api model ui local sync project shell code editor stage history comments scenes losses classes panel pages".split(
+    " ",
+  );
 
 const sources = import.meta.glob<string>("./*/**/*.{ts,tsx}", { query: "?raw", import: "default", eager: true });
 const layerOf = (path: string) => LAYERS.indexOf(path.split("/")[1] ?? "");

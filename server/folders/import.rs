@@ -80,6 +80,7 @@ async fn plan_scripts(
         .into_iter()
         .filter_map(|row| Some((script_name::key(&row.file.name), (row.item.script()?, &row.file))))
         .collect();
+    patch.is_wholesale = true;
     let mut ids = Vec::new();
     for script in &new.scripts {
         let key = script_name::key(&script.name);

@@ -10,6 +10,7 @@ use super::document::Document;
 use super::ledger::Ledger;
 use super::log::{self, Entry, Record, Row, Stored};
 use super::rooms::Rooms;
+use super::validated::ValidatedUpdate;
 use crate::platform::blocking;
 use crate::platform::error::Result;
 use crate::platform::ids::{DocumentId, ProjectId, UserId, Version};
@@ -42,12 +43,13 @@ impl Draft {
     pub fn amend(self, author: Option<&UserId>, edits: &[Edit]) -> Result<Option<Amendment>> {
         blocking(move || {
             let Self { id, mut document, ledger, .. } = self;
-            Ok(document.edit(edits)?.map(|update| {
-                let records = Vec::from(Record::encode(author, &update));
-                let checkpoint = ledger.is_checkpoint_due(&records).then(|| document.encode());
-                let row = Row { position: ledger.position + 1, records, ..Row::default() };
-                Amendment { document: id, entry: Entry { row, checkpoint, pace: Pace::Request } }
-            }))
+            let Some(update) = document.edit(edits)? else { return Ok(None) };
+            // A log that held an update outside the schema could not be opened again.
+            ValidatedUpdate::read(&update, usize::MAX)?;
+            let records = Vec::from(Record::encode(author, &update));
+            let checkpoint = ledger.is_checkpoint_due(&records).then(|| document.encode());
+            let row = Row { position: ledger.position + 1, records, ..Row::default() };
+            Ok(Some(Amendment { document: id, entry: Entry { row, checkpoint, pace: Pace::Request } }))
         })
     }
 }

@@ -15,6 +15,9 @@ use crate::platform::ids::{DocumentId, ScriptId, UserId};
 use crate::platform::{blocking, standard};
 use crate::sync::{Amendment, Draft, Seed};
 
+/// A wholesale edit writes its author's id under this key. Those whose values it replaces are then told by their editors.
+const WHOLESALE: &str = "document|wholesale";
+
 pub struct Patch {
     pub base: Arc<Snapshot>,
     /// What comes with a new project has none.
@@ -24,12 +27,14 @@ pub struct Patch {
     pub(super) blobs: Vec<Blob>,
     pub(super) seeds: Vec<(DocumentId, Seed)>,
     pub(super) amendments: HashMap<DocumentId, (Vec<Edit>, Amendment)>,
+    /// It replaces values that its author has not looked at one by one, as a restore or an upload does.
+    pub is_wholesale: bool,
 }
 
 impl Patch {
     pub fn new(base: Arc<Snapshot>, author: Option<&UserId>) -> Self {
-        let (files, amendments) = (BTreeMap::new(), HashMap::new());
-        Self { base, author: author.cloned(), files, blobs: Vec::new(), seeds: Vec::new(), amendments }
+        let (files, amendments, author) = (BTreeMap::new(), HashMap::new(), author.cloned());
+        Self { base, author, files, blobs: Vec::new(), seeds: Vec::new(), amendments, is_wholesale: false }
     }
 
     /// As it is with the patch.
@@ -148,8 +153,13 @@ impl Patch {
         plan: impl FnOnce(&Flat) -> Result<Vec<Edit>>,
     ) -> Result<()> {
         let draft = Draft::read(self.base.store(), document, self.base.position(document)).await?;
-        let edits = blocking(|| plan(&draft.flat))?;
+        let mut edits = blocking(|| plan(&draft.flat))?;
+        let planned = edits.len();
+        if let Some(author) = self.author.as_ref().filter(|_| self.is_wholesale && planned > 0) {
+            edits.push(Edit::SetValue { key: WHOLESALE.into(), value: author.as_ref().into() });
+        }
         let amendment = draft.amend(self.author.as_ref(), &edits)?;
+        edits.truncate(planned);
         self.amendments.extend(amendment.map(|amendment| (document.clone(), (edits, amendment))));
         Ok(())
     }

@@ -41,6 +41,7 @@ impl Patch {
             *self = earlier;
             return Ok(kept);
         }
+        self.is_wholesale = earlier.is_wholesale;
         let is_edited = |document: &DocumentId| then.position(document) != now.position(document);
         for (item, wanted) in earlier.files {
             let current = now.catalog.get(&item);

@@ -14,6 +14,7 @@ use crate::platform::http::numbered;
 impl Patch {
     /// The whole project, or with `only`, those items.
     pub async fn restore(&mut self, old: &Snapshot, only: Option<&[Item]>) -> Result<()> {
+        self.is_wholesale = true;
         let base = self.base.clone();
         let files: BTreeSet<_> = match only {
             Some(items) => items.iter().filter(|item| item.is_file()).collect(),

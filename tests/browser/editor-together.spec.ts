@@ -1,4 +1,5 @@
 import { block, Editor, expect, numbered, test, withUid } from "./editor";
+import { losses, takeBack } from "./pages";
 import { stored } from "./stored";
 import { PASSWORD } from "./studio";
 
@@ -66,14 +67,11 @@ test("undo is mine alone", async ({ edit, join }) => {
   const me = await edit(numbered(1));
   const other = await join(me);
   await me.type("say1", 1, "mine");
-  await me.button("Add New Sentence").click();
-  const theirs = await other.add("wb.wbset", other.sentence(2).locator("[data-row=then] .end"));
+  const theirs = await other.add("wb.wbset", other.place("s1", "then"));
   await expect(me.node(theirs)).toBeVisible();
   await me.press("Control+z");
-  await expect(other.tray.locator(`[data-uid="${theirs}"]`)).toBeVisible();
-  await other.reads(1, "When I appear, then say mine");
-  await me.press("Control+z");
-  await other.reads(1, "When I appear, then say 1");
+  await expect(other.field("say1", 1)).toHaveValue("1");
+  await expect(other.node(theirs)).toBeVisible();
 });
 
 test("offline work outlives the tab, and whoever loses something can take it back", async ({ edit, join }) => {
@@ -106,17 +104,15 @@ test("offline work outlives the tab, and whoever loses something can take it bac
   await sender.close();
   letThrough();
   await me.saved();
-  const notice = (editor, text) =>
-    editor.page.locator(".notice", { hasText: text }).getByRole("button", { name: "Take it back" });
-  await notice(me, "deleted").click();
+  await takeBack(me.page, "deleted");
   await expect(other.node(added)).toBeVisible();
 
   // Chance decides whose value stands.
   const [loser, winner, lost] =
     (await me.field("say1", 1).inputValue()) === "mine" ? [other, me, "theirs"] : [me, other, "mine"];
-  await notice(loser, `your “${lost}” was replaced`).click();
+  await takeBack(loser.page, `your “${lost}” was replaced`);
   await winner.reads(1, `When I appear, then say ${lost}`);
-  await expect(winner.page.locator(".notice")).toHaveCount(0);
+  await expect(losses(loser.page)).toHaveCount(0);
 });
 
 test("unsent work is sent on return without opening its script, and a stale copy changes nothing", async ({

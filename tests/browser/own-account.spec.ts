@@ -58,7 +58,9 @@ test("Log out works once the session has ended elsewhere, and erases the local c
   await expect.poll(databases).toEqual([]);
 });
 
-test("a login that ends without Log out leaves only unsent work, which the next login sends", async ({ logIn }) => {
+test("a login that ends without Log out leaves the next person only unsent work, which its author then sends", async ({
+  logIn,
+}) => {
   const owner = await logIn("Owner");
   const { page } = owner;
   let isCut = false;
@@ -76,8 +78,11 @@ test("a login that ends without Log out leaves only unsent work, which the next 
 
   await owner.context.clearCookies();
   await page.goto("/");
+  await logInByForm(page, (await logIn("Next")).username);
   await expect.poll(async () => (await stored(page)).copies).toBe(1);
   isCut = false;
+  await owner.context.clearCookies();
+  await page.goto("/");
   await logInByForm(page, owner.username);
   await button(page, "Owner: account").waitFor();
   await expect.poll(() => owner.prose(editor.project, "player")).toContain("unsent");

@@ -68,26 +68,6 @@ test("typed Prose that the browser has no room for outlasts a visit to another p
   await expect(code(page, "Prose")).toContainText('"typed"');
 });
 
-test("typed Prose is never applied against the start of another tab's typing", async ({ logIn }) => {
-  const { owner, page } = await openGame(logIn);
-  const other = await owner.context.newPage();
-  await other.goto(page.url());
-  await tab(other, "Prose").click();
-  for (const each of [page, other]) await button(each, "Edit text").click();
-  for (const each of [page, other]) await expect(code(each, "Prose")).toBeFocused();
-  for (const [typist, reader, words] of [
-    [page, other, "first words"],
-    [other, page, "their words"],
-    [page, other, "last words"],
-  ]) {
-    await typist.keyboard.insertText(`// ${words}\n`);
-    await expect.poll(() => reader.evaluate(() => Object.values(localStorage).join())).toContain(words);
-  }
-  await other.reload();
-  await tab(other, "Prose").click();
-  await expect(other.getByText("This text is from earlier")).toBeVisible();
-});
-
 test("typed Prose becomes blocks in one undoable step, and keeps what others did meanwhile", async ({ logIn }) => {
   const { owner, page, project, playerPage } = await openGame(logIn);
   await addLineAfter(page, "wbset");

@@ -10,6 +10,9 @@ export const link = (within: Page | Locator, name: string | RegExp) => within.ge
 export const field = (within: Page | Locator, label: string) => within.getByLabel(label, { exact: true });
 export const tab = (page: Page, name: string) => page.getByRole("tab", { name });
 export const toast = (page: Page) => page.getByRole("region", { name: "Message" });
+export const losses = (page: Page) => page.getByRole("region", { name: "Work to take back" }).getByRole("listitem");
+export const takeBack = (page: Page, hasText: string | RegExp) =>
+  button(losses(page).filter({ hasText }), "Take it back").click();
 export const dialog = (page: Page) => page.getByRole("dialog").last();
 export const code = (page: Page, name: string) => page.getByRole("textbox", { name, exact: true });
 export const saved = (page: Page) => expect(page.getByText("Saved", { exact: true })).toBeVisible();

@@ -2,8 +2,8 @@
 
 import type { Page } from "@playwright/test";
 import { block, Editor, withUid } from "./editor";
-import { answer, button, checkPage, choose, dialog, field, link, saved, toast } from "./pages";
-import { chooseObject, copyExample, goOffline, listed, notices, openScenes, properties, read, set } from "./scenes";
+import { answer, button, checkPage, choose, dialog, field, link, losses, saved, takeBack, toast } from "./pages";
+import { chooseObject, copyExample, goOffline, listed, openScenes, properties, read, set } from "./scenes";
 import { expect, test } from "./studio";
 
 const objectsOf = (page: Page) => field(page, "Chosen object").getByRole("option");
@@ -54,14 +54,14 @@ test("objects added offline to a scene that another deleted come back, and their
   await saved(ada.page);
 
   await ben.context.setOffline(false);
-  await expect(notices(ben.page)).toContainText("“Garden”, which you worked on, was deleted.");
+  await expect(losses(ben.page)).toContainText("Someone deleted “Garden”, which you worked on.");
   await checkPage(ben.page, ben.page.getByText("“Garden” was deleted, so you see “Menu” instead."));
   for (const name of ["Undo", "Play"]) await button(ben.page, name).hover();
-  await button(notices(ben.page), "Bring it back").click();
+  await takeBack(ben.page, "Garden");
   for (const { page } of [ada, ben]) {
     await expect(objectsOf(page)).toHaveCount(before + 2);
     await expect(objectsOf(page).last()).toContainText("Rock");
-    await expect(notices(page)).toBeEmpty();
+    await expect(losses(page)).toHaveCount(0);
   }
   await saved(ben.page);
   expect(await listed(ada, home, "scenes")).toEqual(["Menu", "Garden", "Castle"]);
@@ -93,8 +93,7 @@ test("list edits made offline outlive the tab, and merge with another's", async 
   await ben.context.setOffline(false);
   const page = await ben.context.newPage();
   await page.goto(home);
-  await expect(notices(page)).toContainText("“Slips”, which you worked on, was deleted.");
-  await button(notices(page), "Bring it back").click();
+  await takeBack(page, "Someone deleted “Slips”, which you worked on.");
   await expect(button(ada.page, "Actions for Slips")).toBeVisible();
   const variables = await listed(ada, home, "variables");
   expect(variables.slice(0, 2)).toEqual(["Gems", "Slips"]);

@@ -248,7 +248,7 @@ test("undoing and redoing the deletion of a file leaves alone what another has u
   await deleteFile();
   await send(ben, 2);
   await button(toast(page), "Undo").click();
-  await expect(toast(page)).toContainText("There was nothing to take back");
+  await expect(toast(page)).toContainText("so Undo left it as it is");
   await expect(button(page, "Redo")).toBeDisabled();
 
   await deleteFile();

@@ -6,7 +6,6 @@ import { expect, type User } from "./studio";
 
 export const ground = (page: Page) => page.getByRole("application", { name: "Objects" });
 export const properties = (page: Page) => page.getByRole("region", { name: "Properties" });
-export const notices = (page: Page) => page.getByRole("region", { name: "Notices" });
 
 export async function set(page: Page, label: string, text: string) {
   await field(properties(page), label).fill(text);

@@ -3,6 +3,7 @@ import { useRef } from "react";
 import { queryClient } from "../api/client";
 import type { ProjectFile, Version } from "../api/files";
 import { useDraft } from "../local/drafts";
+import { useStanding } from "../ui/failures";
 
 interface Draft {
   /** The version that the typing started from. */
@@ -36,6 +37,8 @@ export function useFile(file: ProjectFile) {
     onError: () => query.refetch(),
   });
 
+  const error = useStanding(saving.error);
+
   return {
     file,
     query,
@@ -46,7 +49,7 @@ export function useFile(file: ProjectFile) {
     overtaken: draft !== undefined && !saving.isPending && draft.base?.tag !== stored?.tag,
     saving: saving.isPending,
     /** Why the text, as it still is, was not saved. */
-    refusal: draft && saving.variables === draft ? saving.error : null,
+    refusal: draft && saving.variables === draft ? error : null,
     edit: (text: string) => editOn(draft ? draft.base : stored, text),
     /** Goes on from the server's newest version, with this text. */
     rebase: (text: string) => editOn(stored, text),

@@ -1,6 +1,7 @@
 import { useMemo } from "react";
-import { ROWS, toBareSentence, toItem } from "../model/file";
+import { ROWS, type ScriptFile, toBareSentence, toFile, toItem } from "../model/file";
 import type { ExternalStep } from "../model/history";
+import type { Plan, PlanOutcome } from "../model/plan";
 import type { Diagnostic, Fix } from "../model/problems";
 import { numberOf, say } from "../model/speech";
 import { useDocumentHandle } from "../project/handle";
@@ -18,6 +19,10 @@ interface EditorHandle {
   reveal(uid: string, options?: { focus?: boolean; slot?: number | null }): void;
   /** Makes the server's edits as one gesture, which undo takes back. */
   applyFix(fix: Fix): void;
+  /** Makes edits that were worked out from an older state, as one gesture. What would take others' work is held back. */
+  applyPlan(label: string, plan: Plan): PlanOutcome;
+  /** The script as it is now. */
+  read(): ScriptFile;
   /** Settles once HTTP reads reflect every edit so far. Fails, with a message for people, while offline. */
   whenSaved(): Promise<void>;
   /** Puts a change that was made elsewhere on the undo stack. */
@@ -62,6 +67,8 @@ export function useEditor(): EditorHandle {
       scriptId: session.connection.documentId,
       reveal: (uid, options) => session.reveal(uid, options),
       applyFix: (fix) => session.applyFix(fix),
+      applyPlan: (label, plan) => session.applyPlan(label, plan),
+      read: () => toFile(session.tree),
       whenSaved: () => session.connection.whenSaved().then(() => lists.whenSaved()),
       pushUndo: (step) => session.history.push(step),
       announce: (text) => session.notices.announce(text),

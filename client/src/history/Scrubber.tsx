@@ -14,6 +14,7 @@ export function Scrubber({ position, newest, onMove }: Props) {
       <button
         type="button"
         className={`button square ${to < position ? "earlier" : "later"}`}
+        data-repeats
         aria-label={label}
         title={label}
         aria-disabled={!exists}

@@ -3,7 +3,8 @@ import { useState } from "react";
 import { api, bodyOf, type Schemas } from "../api/client";
 import { inScript } from "../api/queries";
 import { useEditor } from "../editor";
-import { toast } from "../ui/toast";
+import { useStanding } from "../ui/failures";
+import { attempt, toast } from "../ui/toast";
 
 export type Sitting = Schemas["Sitting"];
 
@@ -56,19 +57,31 @@ interface Restoring {
   uid?: string;
 }
 
+const OUTCOMES = {
+  done: "Restored. Undo takes it back.",
+  partly: "Someone has changed the script since you opened History, and their changes were kept.",
+  same: "The script is already like that.",
+};
+
 /** Has the server plan an edit, and makes it as one of this person's own gestures. */
-export function useRestore(onDone: () => void): { restore(what: Restoring): void; error: Error | null } {
-  const { applyFix, whenSaved, reveal } = useEditor();
+export function useRestore(onDone: () => void): { restore(what: Restoring): void; error?: Error | null } {
+  const { applyPlan, read, whenSaved, reveal } = useEditor();
+  // The dialog hides the script, so this is the last that the person has seen of it.
+  const [seen] = useState(read);
   const planning = useMutation({ mutationFn: ({ plan }: Restoring) => whenSaved().then(() => bodyOf(plan())) });
-  const restore = (what: Restoring): void =>
-    planning.mutate(what, {
-      // Not called once the dialog has gone, so closing it cancels.
-      onSuccess(edits) {
-        applyFix({ label: what.label, edits });
-        onDone();
-        if (what.uid) reveal(what.uid);
-        toast(edits.length > 0 ? "Restored. Undo takes it back." : "The script is already like that.");
+  const restore = ({ label, uid, plan }: Restoring): void =>
+    planning.mutate(
+      { label, plan },
+      {
+        // Not called once the dialog has gone, so closing it cancels.
+        onSuccess: (edits) =>
+          attempt(() => {
+            const outcome = applyPlan(label, { edits, seen, isWholesale: true });
+            onDone();
+            if (uid) reveal(uid);
+            toast(OUTCOMES[outcome]);
+          }),
       },
-    });
-  return { restore, error: planning.error };
+    );
+  return { restore, error: useStanding(planning.error) };
 }

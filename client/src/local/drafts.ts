@@ -1,42 +1,112 @@
-import { useCallback, useEffect, useMemo, useRef, useState } from "react";
+import { useEffect, useState } from "react";
 import { useUser } from "../api/session";
+import { randomText } from "../model/order";
 import { createStore } from "../ui/store";
-import { UserStorage } from "./storage";
+import { SafeStorage } from "./safe";
 
+/** A draft's key is this, its name, and after a line break the tab that it belongs to. */
 const KEY = "draft:";
+/** Logging out erases this with the drafts, which tells every tab to stop storing its own. */
+const DRAFTING = "drafting";
 /** Storing a long text costs more than the key that changed it. Leaving the page stores it at once. */
 const WRITE_EVERY_MS = 300;
 
-/** Changes whenever a draft begins or ends. */
-const edition = createStore({});
+/** New at each load, since a duplicated tab has the session storage of the original. */
+const TAB = randomText(8);
+const TAB_BEFORE_RELOAD = swapTab();
 
-/** The drafts that the browser had no room for, by their whole keys. They last as long as the tab. */
-const overflow = new Map<string, unknown>();
-addEventListener("beforeunload", (event) => overflow.size > 0 && event.preventDefault());
-
-class DraftStorage extends UserStorage {
-  override read<T>(key: string): T | undefined {
-    return (overflow.get(this.prefix + key) as T | undefined) ?? super.read(key);
-  }
-
-  override has(key: string): boolean {
-    return overflow.has(this.prefix + key) || super.has(key);
-  }
-
-  override write(key: string, value: unknown): boolean {
-    overflow.delete(this.prefix + key);
-    if (!super.write(key, value)) overflow.set(this.prefix + key, value);
-    return true;
-  }
-
-  protected override wholeKeys(): string[] {
-    return [...new Set([...overflow.keys(), ...super.wholeKeys()])];
+function swapTab(): string | null {
+  try {
+    const before = sessionStorage.getItem("prose:tab");
+    sessionStorage.setItem("prose:tab", TAB);
+    return before;
+  } catch {
+    // Storage may be forbidden.
+    return null;
   }
 }
 
-export const hasDrafts = (userId: string): boolean => new DraftStorage(userId).keys(KEY).length > 0;
-/** For logging out, which also clears the user's storage. */
-export const forgetOverflow = (): void => overflow.clear();
+/** Changes whenever a draft begins or ends. */
+const edition = createStore({});
+addEventListener("storage", ({ oldValue, newValue }) => (oldValue === null || newValue === null) && edition.set({}));
+
+const nameOf = (key: string): string => key.split("\n")[0] as string;
+
+/**
+ * One tab's draft. It starts as any draft of that name, so that a closed tab's is found again, and takes that one's
+ * place with the first change. If the other tab is still open, it stores its own again.
+ */
+class Draft<T> {
+  readonly state;
+  private own: string;
+  /** The key that it was read from, or last written to. */
+  private source?: string;
+  /** Whether it was typed in this tab. */
+  private isMine: boolean;
+  private timer?: ReturnType<typeof setTimeout>;
+
+  constructor(
+    private storage: SafeStorage,
+    name: string,
+  ) {
+    this.own = `${KEY}${name}\n${TAB}`;
+    const keys = storage.keys().filter((key) => nameOf(key) === KEY + name);
+    const mine = [this.own, `${KEY}${name}\n${TAB_BEFORE_RELOAD}`].find((key) => keys.includes(key));
+    this.isMine = mine !== undefined;
+    this.source = mine ?? keys.sort()[0];
+    this.state = createStore(this.source === undefined ? undefined : storage.read<T>(this.source));
+  }
+
+  set = (next: T | undefined): void => {
+    const isStored = this.source === this.own;
+    if (isStored && next === this.state.get()) return;
+    this.state.set(next);
+    this.isMine = next !== undefined;
+    if (isStored && next !== undefined) this.timer ??= setTimeout(this.flush, WRITE_EVERY_MS);
+    else {
+      if (this.isMine) this.storage.write(DRAFTING, true);
+      this.write();
+    }
+  };
+
+  /** Gives the way to stop. */
+  watch(): () => void {
+    const listening = new AbortController();
+    const { signal } = listening;
+    // A draft that was typed before a reload becomes this load's, so that the next reload knows it too.
+    if (this.isMine) this.set(this.state.get());
+    const follow = (): void => {
+      if (!this.source || this.storage.has(this.source)) return;
+      // The wait lets another tab finish logging out.
+      if (this.isMine) this.timer ??= setTimeout(this.flush, WRITE_EVERY_MS);
+      else this.set(undefined);
+    };
+    addEventListener("storage", follow, { signal });
+    for (const event of ["pagehide", "beforeunload"]) addEventListener(event, this.flush, { signal, capture: true });
+    document.addEventListener("visibilitychange", this.flush, { signal });
+    return () => {
+      listening.abort();
+      this.flush();
+    };
+  }
+
+  private flush = (): void => {
+    const isDue = this.timer !== undefined || !this.storage.has(this.own);
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    if (isDue && this.isMine && this.storage.has(DRAFTING)) this.write();
+  };
+
+  private write(): void {
+    const [value, wasThere] = [this.state.get(), this.storage.has(this.own)];
+    if (this.source && this.source !== this.own) this.storage.write(this.source, undefined);
+    this.storage.write(this.own, value);
+    this.source = value === undefined ? undefined : this.own;
+    if (!wasThere || value === undefined) edition.set({});
+  }
+}
+
+export const hasDrafts = (userId: string): boolean => new SafeStorage(userId).keys(KEY).length > 0;
 
 /**
  * Typing that is not saved yet. It is kept in this browser, for this user, so it outlasts a reload, a visit to another
@@ -44,50 +114,13 @@ export const forgetOverflow = (): void => overflow.clear();
  */
 export function useDraft<T>(name: string): [T | undefined, (draft: T | undefined) => void] {
   const { id } = useUser();
-  const storage = useMemo(() => new DraftStorage(id), [id]);
-  const [draft, setDraft] = useState(() => storage.read<T>(KEY + name));
-  /** Writes what is newer than the stored draft. */
-  const pending = useRef<() => void>(undefined);
-  const flush = useCallback((): void => {
-    // Logging out may have erased the draft meanwhile, and must not be undone.
-    if (storage.has(KEY + name)) pending.current?.();
-    pending.current = undefined;
-  }, [storage, name]);
-
-  useEffect(() => {
-    document.addEventListener("visibilitychange", flush);
-    return () => {
-      document.removeEventListener("visibilitychange", flush);
-      flush();
-    };
-  }, [flush]);
-  useEffect(() => {
-    const warnIfNotKept = (event: Event): void => {
-      flush();
-      if (overflow.size > 0 || JSON.stringify(storage.read(KEY + name)) !== JSON.stringify(draft))
-        event.preventDefault();
-    };
-    if (draft !== undefined) addEventListener("beforeunload", warnIfNotKept);
-    return () => removeEventListener("beforeunload", warnIfNotKept);
-  }, [storage, name, draft, flush]);
-
-  const keep = (next: T | undefined): void => {
-    const write = (): void => void storage.write(KEY + name, next);
-    setDraft(next);
-    if (next !== undefined && storage.has(KEY + name)) {
-      if (!pending.current) setTimeout(flush, WRITE_EVERY_MS);
-      pending.current = write;
-      return;
-    }
-    pending.current = undefined;
-    write();
-    edition.set({});
-  };
-  return [draft, keep];
+  const [draft] = useState(() => new Draft<T>(new SafeStorage(id), name));
+  useEffect(() => draft.watch(), [draft]);
+  return [draft.state.use(), draft.set];
 }
 
 /** The names of the drafts that start with `start`, without it. */
 export function useDraftNames(start: string): string[] {
   edition.use();
-  return new DraftStorage(useUser().id).keys(KEY + start);
+  return [...new Set(new SafeStorage(useUser().id).keys(KEY + start).map(nameOf))];
 }

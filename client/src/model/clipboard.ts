@@ -1,18 +1,30 @@
 import { FLAG_FIELDS, type Item, ROWS, TEXT_FIELDS } from "./file";
 import { isInput, isShortEnough } from "./node";
-import { MAX_DEPTH } from "./tree";
+import { type Cargo, cargoOf } from "./placing";
+import { MAX_DEPTH, type Tree } from "./tree";
 
 /** Copied blocks and sentences travel as the text of a script file, so a file's text can be pasted too. */
-export const toClipboard = (items: readonly Item[]): string => JSON.stringify({ format: 1, loose: items });
+export const toClipboard = (items: readonly Item[], ticket?: string): string =>
+  JSON.stringify({ format: 1, loose: items, ticket });
 
-/** The items in some pasted text, or none if it is anything else. */
-export function fromClipboard(text: string): Item[] {
+/**
+ * What some pasted text holds, which is no items if it is anything else. What was cut from this tree and is still
+ * waiting is moved, as it is now, so that its comments and others' typing come along.
+ */
+export function fromClipboard(tree: Tree, text: string): Cargo {
+  const { items, ticket } = parse(text);
+  const nodes = items.map(({ uid }) => tree.node(String(uid)));
+  const isWaiting = nodes.length > 0 && nodes.every((node) => node.isCut && node.order === ticket);
+  return isWaiting ? { ...cargoOf(nodes), wasCut: true } : { items };
+}
+
+function parse(text: string): { items: Item[]; ticket?: unknown } {
   try {
-    const { sentences = [], loose = [] } = JSON.parse(text);
+    const { sentences = [], loose = [], ticket } = JSON.parse(text);
     const items = sentences.length > 0 ? sentences : loose;
-    return isList(items, isBlock, 1) || isList(items, isSentence, 1) ? items : [];
+    return { items: isList(items, isBlock, 1) || isList(items, isSentence, 1) ? items : [], ticket };
   } catch {
-    return [];
+    return { items: [] };
   }
 }
 

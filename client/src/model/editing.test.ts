@@ -72,7 +72,7 @@ test("a pasted sentence is whole, with unknown blocks, under new ids", () => {
   const person = new Person(1);
   const unknown = { category: "gone", id: "away", inputs: { 1: true, 2: { category: "test", id: "get" } } };
   const original = person.addSentence({ name: "A", disabled: true, when: [unknown], sentences: [{ note: "B" }] });
-  const [item] = fromClipboard(toClipboard([toItem(person.tree.find(original))]));
+  const [item] = fromClipboard(person.tree, toClipboard([toItem(person.tree.find(original))])).items;
   person.addSentence(item);
   const [first, second] = person.file.sentences.map((sentence) => JSON.stringify(sentence));
   expect(second).not.toContain(original);
@@ -88,5 +88,5 @@ test.each([
   '{"sentences": [{"when": [{}]}]}',
   `{"sentences": [${'{"sentences": ['.repeat(500)}${"]}".repeat(500)}]}`,
 ])("other text pastes nothing (%#)", (text) => {
-  expect(fromClipboard(text)).toEqual([]);
+  expect(fromClipboard(new Person(1).tree, text)).toEqual({ items: [] });
 });

@@ -23,7 +23,7 @@ export interface SentenceItem {
 
 export type Item = BlockItem | SentenceItem;
 
-interface ScriptFile {
+export interface ScriptFile {
   format: 1;
   sentences: SentenceItem[];
   loose?: Item[];

@@ -1,9 +1,18 @@
 import type * as Y from "yjs";
-import type { Node, Scalar } from "./node";
+import { parseEntryKey } from "./lists";
+import { type Cause, createLoss, type Loss } from "./losses";
+import { isInput, type Node, type Scalar } from "./node";
 import { keysAt, randomText } from "./order";
+import { applyEdits, valueEdit } from "./problems";
 import type { Tree } from "./tree";
+import { asEntry, type Cell, cellsOf, isMissing, parseKey, type Subject, twinOf } from "./work";
 
 export const TRASHED = "trash||";
+/**
+ * A restore, an upload or the taking back of a loss writes its author's id under this key. The author has not looked at
+ * each value that it replaces, so those who wrote them are told.
+ */
+export const WHOLESALE = "document|wholesale";
 
 export interface SharedMaps {
   kinds: Y.Map<string>;
@@ -21,10 +30,15 @@ export class Gesture {
   readonly kinds = new Map<string, Change<string>>();
   readonly places = new Map<string, Change<string>>();
   readonly values = new Map<string, Change<Scalar>>();
-  /** For each node that this gesture brought into view, everything that came with it. */
-  readonly arrivals = new Map<Node, Set<Node>>();
-  /** The nodes that it placed, and that were out of sight before it began. */
-  readonly unearthed = new Set<Node>();
+  /** What it placed or restored, and was out of sight before it began. */
+  readonly unearthed = new Set<Subject>();
+  /** The input slots that it took a block out of, by the keys of their values. */
+  readonly vacated = new Set<string>();
+  /** What it was meant to do, and did not. */
+  readonly losses: Loss[] = [];
+  /** What the unearthed things and the vacated slots held when it ended. */
+  private left = new Map<string, Scalar | undefined>();
+  private typed = new Set<string>();
   /** Nodes that are in the tray only because their place cannot stand. */
   private strays: Node[];
 
@@ -33,6 +47,7 @@ export class Gesture {
     private maps: SharedMaps,
     /** Others may have made changes that this document has not heard of. */
     readonly isApart = false,
+    private userId = "",
   ) {
     this.strays = [...tree.tray.members].filter((node) => node.claimed !== tree.tray);
   }
@@ -47,6 +62,42 @@ export class Gesture {
 
   valueAt(key: string): Scalar | undefined {
     return this.maps.values.get(key);
+  }
+
+  /** Whether it wrote this value or this node's place, or had something typed for it. */
+  touches = (key: string): boolean =>
+    this.places.has(key) || [key, twinOf(key) ?? key].some((key) => this.values.has(key) || this.typed.has(key));
+
+  /** For a key of something unearthed or vacated. */
+  isAsLeft([map, key]: Cell): boolean {
+    return this.maps[map].get(key) === this.left.get(`${map} ${key}`);
+  }
+
+  /** Notes work that could not be put in the document, to be offered back to its author. */
+  offer(cause: Cause, subject: Subject, details: Partial<Parameters<typeof createLoss>[3]>): void {
+    this.losses.push(createLoss(this.tree, cause, subject, { homeOf: (node) => this.placeOf(node), ...details }));
+  }
+
+  /** For something that was written to, and that someone else may have deleted just before. */
+  offerIfMissing(subject: Subject, homeOf = (node: Node): string | undefined => this.placeOf(node)): void {
+    if (!isMissing(this.tree, subject)) return;
+    const outermost = asEntry(subject) ? undefined : this.tree.node(subject).lineage().at(-1);
+    this.offer(outermost?.isCut ? "cut" : "deleted", outermost?.id ?? subject, { needs: [subject], homeOf });
+  }
+
+  /** Writes what was typed, or with `isStale` holds it back, since it would replace a value that the typist has not seen. */
+  commit(subject: Subject, values: Record<string, Scalar | undefined>, isStale = false): void {
+    const edits = Object.entries(values).map(([key, value]) => valueEdit(key, value));
+    for (const key of Object.keys(values)) this.typed.add(key);
+    if (isStale) this.offer("held", subject, { edits });
+    else {
+      applyEdits(this, edits);
+      this.offerIfMissing(subject);
+    }
+  }
+
+  markAsWholesale(): void {
+    this.maps.values.set(WHOLESALE, this.userId);
   }
 
   /** Makes a node out of sight. Only putting it somewhere is undone. */
@@ -77,16 +128,18 @@ export class Gesture {
   }
 
   writeValue(key: string, value: Scalar | undefined): void {
-    if (record(this.maps.values, this.values, key, value)) this.tree.readValues([key]);
+    if (!record(this.maps.values, this.values, key, value)) return;
+    this.tree.readValues([key]);
+    if (parseEntryKey(key)?.field === "deleted" && !value) this.unearthed.add(parseKey(this.tree, key).subject);
   }
 
   writePlace(node: Node, place: string | undefined): void {
-    const arrives = !node.visible;
-    const wasHidden = arrives || node.lineage().some((around) => this.arrivals.has(around));
-    if (wasHidden && !this.places.has(node.id)) this.unearthed.add(node);
-    if (!record(this.maps.places, this.places, node.id, place)) return;
-    this.tree.readNodes([node.id]);
-    if (arrives) this.arrivals.set(node, new Set());
+    const wasHidden = !node.visible || node.lineage().some(({ id }) => this.unearthed.has(id));
+    if (!this.places.has(node.id)) {
+      if (wasHidden) this.unearthed.add(node.id);
+      if (node.parent?.isBlock && isInput(node.slot)) this.vacated.add(`${node.parent.id}|${node.slot}`);
+    }
+    if (record(this.maps.places, this.places, node.id, place)) this.tree.readNodes([node.id]);
   }
 
   /** Puts nodes side by side in a parent's slot: before one of its children, or else at the end. */
@@ -113,7 +166,17 @@ export class Gesture {
       this.maps.places.set(stray.id, `loose||${stray.order}`);
       this.tree.readNodes([stray.id]);
     }
-    for (const node of this.arrivals.keys()) this.arrivals.set(node, new Set(node.family()));
+    // Both halves are written, so that a race leaves one person's position and not a part of each.
+    for (const key of this.values.keys()) {
+      const twin = twinOf(key) ?? key;
+      if (!this.values.has(twin) && this.maps.values.has(twin))
+        this.maps.values.set(twin, this.valueAt(twin) as Scalar);
+    }
+    const watched = [
+      ...[...this.unearthed].flatMap((subject) => cellsOf(this.tree, subject)),
+      ...[...this.vacated].map((key): Cell => ["values", key]),
+    ];
+    for (const [map, key] of watched) this.left.set(`${map} ${key}`, this.maps[map].get(key));
   }
 }
 

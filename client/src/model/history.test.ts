@@ -1,5 +1,4 @@
 import { beforeEach, describe, expect, test } from "vitest";
-import { takeBack } from "./losses";
 import { applyEdits } from "./problems";
 import { meet, Person } from "./testing/world";
 
@@ -58,14 +57,36 @@ describe("undo", () => {
     expect([me.value(say, "1"), me.history.next("undo")]).toEqual(["", undefined]);
   });
 
-  test("keeps in the tray what others put inside the thing it removes", async () => {
+  test.each([
+    ["a block", (sentence) => other.add("test.say", sentence, "then")],
+    ["a value", (sentence) => other.set(other.tree.node(sentence).inner("when").id, "1", "theirs")],
+    ["a note", (sentence) => other.set(sentence, "note", "theirs")],
+  ])("leaves a sentence that I added and someone gave %s, and says so", async (_, work) => {
     const mine = me.addSentence({ when: [{ category: "test", id: "told" }] });
     meet(me, other);
-    const theirs = other.add("test.say", mine, "then");
+    work(mine);
+    meet(me, other);
+    expect(await me.history.revert("undo")).toMatchObject({ skipped: true, message: expect.stringMatching(/left it/) });
+    expect(me.file).toEqual(other.file);
+  });
+
+  test("leaves an action that someone has changed with its “just once”", async () => {
+    const play = me.add("test.play", sentence, "then");
+    meet(me, other);
+    other.set(play, "1", "theirs");
     meet(me, other);
     await me.history.revert("undo");
-    expect(me.file.loose.map((item) => item.uid)).toEqual([theirs]);
-    expect(me.where(mine)).toBe("gone");
+    expect(me.file).toEqual(other.file);
+  });
+
+  test("of a deletion does not hide a value that was typed in the slot since", async () => {
+    const inner = me.add("test.get", say, "1");
+    me.move(inner, "trash");
+    meet(me, other);
+    other.set(say, "1", "theirs");
+    meet(me, other);
+    await me.history.revert("undo");
+    expect(me.where(inner)).toBe("loose");
   });
 
   test("of a move puts the block in the tray if its old place is deleted or taken", async () => {
@@ -110,16 +131,17 @@ describe("undo", () => {
 });
 
 describe("a loss", () => {
-  const takeItBack = (person) => person.history.perform("take back", (gesture) => takeBack(gesture, person.losses[0]));
+  const takeItBack = (person) => person.takeBack(person.losses[0]);
 
-  test("of a value is told to the loser alone", () => {
+  test("of a value is told to the loser, and taking it back to the winner", () => {
     me.set(say, "1", "mine");
     other.set(say, "1", "theirs");
     meet(me, other);
-    expect([me.losses.map((loss) => loss.value), other.losses]).toEqual([["mine"], []]);
+    expect([me.losses.map((loss) => loss.edits[0].value), other.losses]).toEqual([["mine"], []]);
     takeItBack(me);
     meet(me, other);
-    expect([other.value(say, "1"), other.losses]).toEqual(["mine", []]);
+    expect([other.value(say, "1"), me.losses]).toEqual(["mine", []]);
+    expect(other.losses).toMatchObject([{ cause: "replaced", edits: [{ value: "theirs" }] }]);
   });
 
   test("of a prefab's value is told too, though that belongs to no node", () => {
@@ -146,7 +168,7 @@ describe("a loss", () => {
     const mine = me.add("test.say", sentence, "then");
     other.move(sentence, "trash");
     meet(me, other);
-    expect(me.losses.map((loss) => loss.type)).toEqual(["deleted"]);
+    expect(me.losses.map((loss) => loss.cause)).toEqual(["deleted"]);
     takeItBack(me);
     expect(me.where(mine)).toBe(`${sentence}|then`);
   });

@@ -1,8 +1,19 @@
-import { type Gesture, TRASHED } from "./gesture";
+import type { Gesture } from "./gesture";
 import type { Node } from "./node";
 import type { Script } from "./script";
+import { invert } from "./undo";
 
 export const HISTORY = ":history";
+
+const SKIPPED = {
+  undo: "Someone has worked on that since, so Undo left it as it is.",
+  redo: "Someone has worked on that since, so Redo left it as it is.",
+};
+
+const PARTIAL = {
+  undo: "Undo took back only a part of that, and left what someone has worked on since.",
+  redo: "Redo did only a part of that, and left what someone has worked on since.",
+};
 
 export interface Outcome {
   /** Others had changed all of it since, so nothing was left to take back. */
@@ -82,14 +93,19 @@ export class History {
     const { label } = step;
     try {
       if (!("gesture" in step)) {
-        const outcome = (await step[direction]()) ?? { skipped: false };
+        const outcome: Outcome = (await step[direction]()) ?? { skipped: false };
         if (!outcome.skipped) opposite.push(step);
-        return { label, ...outcome };
+        return { label, ...outcome, message: outcome.message ?? (outcome.skipped ? SKIPPED[direction] : undefined) };
       }
-      const gesture = this.script.edit((inverse) => invert(step.gesture, inverse));
+      let isPartial = false;
+      const gesture = this.script.edit((inverse) => {
+        isPartial = invert(step.gesture, inverse);
+      });
       if (!gesture.isEmpty) opposite.push({ label, gesture });
-      const ids = [...gesture.places.keys(), ...gesture.values.keys()].map((key) => key.split("|")[0]);
-      return { label, skipped: gesture.isEmpty, node: ids.map((id) => this.script.tree.find(id)).find(Boolean) };
+      const keys = [gesture, step.gesture].flatMap(({ places, values }) => [...places.keys(), ...values.keys()]);
+      const node = keys.map((key) => this.script.tree.find(key.split("|")[0])).find(Boolean);
+      const message = gesture.isEmpty ? SKIPPED[direction] : isPartial ? PARTIAL[direction] : undefined;
+      return { label, skipped: gesture.isEmpty, message, node };
     } catch (error) {
       this.steps[direction].push(step);
       throw error;
@@ -97,35 +113,4 @@ export class History {
       this.script.signals.emit([HISTORY]);
     }
   }
-}
-
-function invert(done: Gesture, gesture: Gesture): void {
-  const { tree } = gesture;
-  for (const [id, { before, after }] of done.kinds) {
-    if (before && tree.node(id).kind === after) gesture.writeKind(id, before);
-  }
-  for (const [key, { before, after }] of done.values) {
-    if (gesture.valueAt(key) === after) gesture.writeValue(key, before);
-  }
-  const moved: Node[] = [];
-  for (const [id, { before, after }] of done.places) {
-    const node = tree.node(id);
-    if (gesture.placeOf(node) !== after) continue;
-    gesture.writePlace(node, before);
-    moved.push(node);
-  }
-  for (const node of moved) {
-    const { claimed, slot } = node;
-    if (gesture.placeOf(node) === TRASHED) {
-      const own = done.arrivals.get(node);
-      const added = (other: Node): boolean => own?.has(other) === false && own.has(other.parent as Node);
-      gesture.toTray(node.family().filter(added));
-    } else if (claimed?.isBlock && [...claimed.claimants].some((other) => other !== node && other.slot === slot)) {
-      // Someone has filled the slot meanwhile, and keeps it.
-      gesture.toTray([node]);
-    }
-  }
-  // The old place may have been deleted meanwhile.
-  const isLost = (node: Node): boolean => !node.visible && node.claimed !== tree.trash && !done.unearthed.has(node);
-  for (const node of moved) if (isLost(node)) gesture.toTray([node]);
 }

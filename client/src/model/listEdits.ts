@@ -79,12 +79,14 @@ export function addEntry(
   return { id, name, kind };
 }
 
+/** `entry` is as the person saw it. If someone has renamed it since, the new name is held back. */
 export function renameEntry(gesture: Gesture, list: ListName, entry: ListEntry, name: string): void {
   if (gesture.valueAt(entryKey(list, "deleted", entry.id)) === true) {
     throw new Error(`Someone has just deleted “${entry.name}”. Restore it first.`);
   }
   check(gesture.tree, list, { ...entry, name });
-  gesture.writeValue(entryKey(list, "name", entry.id), name);
+  const isStale = readList(gesture.tree, list).some(({ id, name }) => id === entry.id && name !== entry.name);
+  gesture.commit(`${list}/${entry.id}`, { [entryKey(list, "name", entry.id)]: name }, isStale);
 }
 
 /** Its name, its place in the list and its content all stay. */

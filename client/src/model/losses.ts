@@ -1,132 +1,153 @@
-import * as Y from "yjs";
-import type { Gesture, SharedMaps } from "./gesture";
-import { entryKey, type ListEntry, parseEntryKey, readDeleted } from "./lists";
-import { isInput, type Node, type Scalar } from "./node";
-import type { ListName } from "./registry";
+// Work of mine that is not in the document because of someone else's edit, and the way to put it back.
+
+import { type Item, type SentenceItem, toBareSentence, toBlock } from "./file";
+import type { Gesture } from "./gesture";
+import { restoreEntry } from "./listEdits";
+import { isInput, type Node } from "./node";
+import { applyEdits, type Edit, keyOf } from "./problems";
 import type { Tree } from "./tree";
+import { asEntry, entryAround, isMissing, type Subject } from "./work";
 
-/** The Yjs client ids under which this person has written: each visit to a script takes a new one. */
-export interface Mine {
-  ever: ReadonlySet<number>;
-  /** This visit and the last few, and any whose work has not been sent. */
-  lately: ReadonlySet<number>;
+export type Cause =
+  /** We wrote at once, and the other write stood. */
+  | "raced"
+  /** Someone restored or uploaded another version, or took back theirs. */
+  | "replaced"
+  /** My write was held back, since it would have taken work that I had not seen. */
+  | "held"
+  /** My deletion was held back for that reason. */
+  | "spared"
+  /** Someone's block took the slot that had my block or my value. */
+  | "displaced"
+  | "deleted"
+  | "cut";
+
+/** Plain data, so that it can be stored, and named while its document is closed. */
+export interface Loss {
+  /** The same in every tab that finds it. */
+  id: string;
+  at: number;
+  cause: Cause;
+  subject: Subject;
+  /** In a script: the subject as it read then, and for a block also its sentence. */
+  item?: Item;
+  sentence?: SentenceItem;
+  /** My writes. */
+  edits: Edit[];
+  /** What must not be deleted for the work to be back. */
+  needs: Subject[];
+  /** Where those nodes, and the nodes around them, stood. */
+  homes: Record<string, string>;
 }
 
-/** Something of mine that another person's edit took away. */
-export type Loss =
-  | { type: "value"; node: Node; field: string; value: Scalar }
-  | { type: "moved" | "displaced" | "deleted"; node: Node; places: Map<Node, string> };
-
-/** An entry of a list that someone else deleted, while it held work of mine. */
-export interface DeletedEntry {
-  type: "entry";
-  list: ListName;
-  entry: ListEntry;
+/** A document's losses, by id. */
+export interface LossStore {
+  get(id: string): Loss | undefined;
+  values(): Iterable<Loss>;
+  set(id: string, loss: Loss): unknown;
+  delete(id: string): unknown;
 }
 
-interface Arrival {
-  transaction: Y.Transaction;
-  keys: { places: Set<string>; values: Set<string> };
-  maps: SharedMaps;
-  tree: Tree;
-  mine: Mine;
+/** `key` is that of its first edit, or else its subject. */
+export const lossId = (cause: Cause, key: string): string => `${cause} ${key}`;
+
+interface Details {
+  edits?: Edit[];
+  needs?: Subject[];
+  /** Where a node stood before it was deleted. */
+  homeOf(node: Node): string | undefined;
 }
 
-/** The write that a key held before the transaction. Yjs has no public way to ask who wrote a key, or over what. */
-function earlierWrite<T>(map: Y.Map<T>, key: string, transaction: Y.Transaction): Y.Item | undefined {
-  let item = map._map.get(key) ?? null;
-  while (item && item.id.clock >= (transaction.beforeState.get(item.id.client) ?? 0)) item = item.left;
-  return item ?? undefined;
-}
-
-const written = (item: Y.Item | undefined): unknown =>
-  item?.content instanceof Y.ContentAny ? item.content.getContent().at(-1) : undefined;
-
-/** Whether the next write was made without having seen this one. */
-const wasRaced = (item: Y.Item): boolean => item.right !== null && !Y.compareIDs(item.right.origin, item.lastId);
-
-/** Runs `read`, which takes a remote transaction into the tree, and reports what that cost me. */
-export function findLosses({ transaction, keys, maps, tree, mine }: Arrival, read: () => void): Loss[] {
-  const placeBefore = (node: Node) => earlierWrite(maps.places, node.id, transaction);
-  const isRecent = (item?: Y.Item): boolean => item !== undefined && mine.lately.has(item.id.client);
-  const lostToRace = (item: Y.Item | undefined, now: unknown): boolean =>
-    item !== undefined && mine.ever.has(item.id.client) && wasRaced(item) && (written(item) ?? now) !== now;
-  const hasMyWork = (node: Node): boolean =>
-    isRecent(placeBefore(node)) ||
-    [...node.values.keys()].some((field) => isRecent(earlierWrite(maps.values, `${node.id}|${field}`, transaction)));
-  const placesBefore = (nodes: Node[]) =>
-    new Map(nodes.map((node) => [node, String(written(placeBefore(node)) ?? "")]));
-
-  const moved = [...keys.places].flatMap((id) => tree.find(id) ?? []);
-  const looseBefore = new Set(tree.tray.members);
-  read();
-
-  const losses: Loss[] = [];
-  const gone = moved.filter((node) => !node.visible);
-  const missed = gone.find((node) => node.family().some(hasMyWork));
-  if (missed) losses.push({ type: "deleted", node: missed, places: placesBefore(gone) });
-  for (const node of moved) {
-    const before = placeBefore(node);
-    if (!node.visible || !lostToRace(before, maps.places.get(node.id))) continue;
-    losses.push({ type: "moved", node, places: placesBefore([node]) });
-  }
-  for (const node of tree.tray.members) {
-    if (looseBefore.has(node) || !node.outbid || keys.places.has(node.id)) continue;
-    if (isRecent(placeBefore(node))) losses.push({ type: "displaced", node, places: placesBefore([node]) });
-  }
-  for (const key of keys.values) {
-    const before = earlierWrite(maps.values, key, transaction);
-    if (!lostToRace(before, maps.values.get(key))) continue;
-    const [id = "", field = ""] = key.split(/\|(.*)/s);
-    // The values of scenes, prefabs and lists belong to no node that stands anywhere. Of an entry, only the name is work.
-    const isPlaceless = id === "scene" || id === "prefab" || parseEntryKey(key)?.field === "name";
-    const node = isPlaceless ? tree.node(id) : tree.find(id);
-    if (node) losses.push({ type: "value", node, field, value: written(before) as Scalar });
-  }
-  return losses;
-}
-
-/** The entries that a transaction deleted, and that I had lately made, renamed or put something in. The tree has read it. */
-export function findDeletedEntries(
-  transaction: Y.Transaction,
-  { maps, tree }: Pick<Arrival, "maps" | "tree">,
-  mine: Mine,
-): DeletedEntry[] {
-  const isRecent = <T>(map: Y.Map<T>, key: string): boolean =>
-    mine.lately.has(earlierWrite(map, key, transaction)?.id.client ?? -1);
-  const wroteUnder = (node: Node, prefix = ""): boolean =>
-    [...node.values.keys()].some((field) => field.startsWith(prefix) && isRecent(maps.values, `${node.id}|${field}`));
-  const wroteInScene = (id: string): boolean =>
-    wroteUnder(tree.node("scene"), `${id}|`) ||
-    [...tree.tray.members].some(
-      (node) => node.values.get("scene") === id && (isRecent(maps.places, node.id) || wroteUnder(node)),
-    );
-  const hasMyWork = (list: ListName, id: string): boolean =>
-    isRecent(maps.values, entryKey(list, "name", id)) ||
-    (list === "prefabs" && wroteUnder(tree.node("prefab"), `${id}|`)) ||
-    (list === "scenes" && wroteInScene(id));
-
-  const keys = (transaction.changed.get(transaction.doc.get("values")) ?? []) as Iterable<string>;
-  return [...keys].flatMap((key) => {
-    const { list, field, id = "" } = parseEntryKey(key) ?? {};
-    if (!list || field !== "deleted" || mine.ever.has(maps.values._map.get(key)?.id.client ?? -1)) return [];
-    const entry = hasMyWork(list, id) && readDeleted(tree, list).find((other) => other.id === id);
-    return entry ? { type: "entry" as const, list, entry } : [];
+export function createLoss(tree: Tree, cause: Cause, subject: Subject, details: Details): Loss {
+  const { edits = [], needs = [subject], homeOf } = details;
+  const lineageOf = (id: Subject): Node[] => (asEntry(id) ? [] : tree.node(id).lineage());
+  const homes = [...new Set(needs.flatMap(lineageOf))].flatMap((node) => {
+    const home = homeOf(node);
+    return home && !home.startsWith("trash|") ? [[node.id, home]] : [];
   });
+  const [node, ...around] = lineageOf(subject);
+  const sentence = node?.isBlock ? around.find((other) => other.isSentence) : undefined;
+  return {
+    id: lossId(cause, edits.map(keyOf).sort()[0] ?? subject),
+    at: Date.now(),
+    cause,
+    subject,
+    item: node && (node.isSentence ? toBareSentence(node) : toBlock(node)),
+    sentence: sentence && toBareSentence(sentence),
+    edits,
+    needs,
+    homes: Object.fromEntries(homes),
+  };
 }
 
-export function takeBack(gesture: Gesture, loss: Loss): void {
-  if (loss.type === "value") {
-    gesture.setValue(loss.node, loss.field, loss.value);
-    return;
+/** Adds a loss. One of the same thing gives way to it, but what that needed is still needed. */
+export function keepLoss(store: LossStore, loss: Loss): void {
+  const { needs = [], homes } = store.get(loss.id) ?? {};
+  store.set(loss.id, { ...loss, needs: [...new Set([...needs, ...loss.needs])], homes: { ...homes, ...loss.homes } });
+}
+
+/** The block that hides the value which an edit writes. */
+function coverOf(tree: Tree, edit: Edit): Node | undefined {
+  const [id = "", slot = ""] = keyOf(edit).split("|");
+  return edit.op === "set_value" && isInput(slot) ? tree.node(id).inner(slot) : undefined;
+}
+
+function isInEffect(tree: Tree, edit: Edit): boolean {
+  const [id = "", field = ""] = keyOf(edit).split(/\|(.*)/s);
+  const node = tree.node(id);
+  if (edit.op === "set_kind") return node.kind === edit.kind;
+  if (edit.op === "remove_value") return !node.values.has(field);
+  if (edit.op === "set_value") return node.values.get(field) === edit.value && !coverOf(tree, edit);
+  if (edit.place.startsWith("trash|")) return !node.visible;
+  return edit.place === `${node.parent?.id}|${node.slot}|${node.order}`;
+}
+
+/** Whether taking it back would change anything. */
+export const stands = (tree: Tree, { edits, needs }: Loss): boolean =>
+  needs.some((subject) => isMissing(tree, subject)) || !edits.every((edit) => isInEffect(tree, edit));
+
+/** Whatever of others' is in the way goes to the tray. */
+export function takeBack(gesture: Gesture, ...losses: readonly Loss[]): void {
+  // What is deleted comes first, since its loss alone knows where it stood.
+  for (const loss of losses.toSorted((a, b) => a.edits.length - b.edits.length)) takeOneBack(gesture, loss);
+  if (losses.some(({ edits }) => edits.length > 0)) gesture.markAsWholesale();
+}
+
+function takeOneBack(gesture: Gesture, { edits, needs, homes }: Loss): void {
+  const { tree } = gesture;
+  for (const edit of edits) {
+    const cover = coverOf(tree, edit);
+    if (cover) gesture.toTray([...(cover.parent as Node).claimants].filter(({ slot }) => slot === cover.slot));
+    if (edit.op === "set_place") putBack(gesture, tree.node(edit.id), edit.place);
+    else applyEdits(gesture, [edit]);
   }
-  for (const [node, place] of loss.places) {
-    // Written anew even when it is the same, so that the node does not count as a stray that must stay in the tray.
-    gesture.toTray([node]);
-    gesture.writePlace(node, place);
-    const { claimed, slot } = node;
-    if (!claimed?.isBlock || !isInput(slot)) continue;
-    gesture.toTray([...claimed.claimants].filter((other) => other !== node && other.slot === slot));
+  const unused = new Map(Object.entries(homes));
+  for (const subject of needs) {
+    const entry = entryAround(tree, subject);
+    if (!asEntry(subject)) unearth(gesture, tree.node(subject), unused);
+    if (entry && isMissing(tree, subject)) restoreEntry(gesture, entry.list, entry.id);
   }
-  gesture.toTray([...loss.places.keys()].filter((node) => !node.visible && node.claimed !== gesture.tree.trash));
+}
+
+function putBack(gesture: Gesture, node: Node, place: string): void {
+  // Written anew even when it is the same, so that the node does not count as a stray that must stay in the tray.
+  gesture.toTray([node]);
+  gesture.writePlace(node, place);
+  const { claimed, slot } = node;
+  if (!claimed?.isBlock || !isInput(slot)) return;
+  gesture.toTray([...claimed.claimants].filter((other) => other !== node && other.slot === slot));
+}
+
+/** Brings a node into view, with what is around it. Each home is tried once. */
+function unearth(gesture: Gesture, node: Node, homes: Map<string, string>): void {
+  while (!node.visible && node.kind !== undefined) {
+    const lineage = node.lineage();
+    const away = lineage.findLast((around) => homes.has(around.id) && homes.get(around.id) !== gesture.placeOf(around));
+    const outermost = lineage.at(-1) as Node;
+    if (away) {
+      putBack(gesture, away, homes.get(away.id) as string);
+      homes.delete(away.id);
+    } else if (outermost.isSentence) gesture.insert([outermost], gesture.tree.root, "sub");
+    else gesture.toTray([outermost]);
+  }
 }

@@ -50,6 +50,11 @@ export class Node {
     return this.depth >= 0;
   }
 
+  /** It is in the trash, waiting to be pasted. */
+  get isCut(): boolean {
+    return this.claimed?.id === "trash" && this.slot === "cut";
+  }
+
   /** The children in one slot, or in all, in order. */
   children(slot?: string): readonly Node[] {
     this.sorted ??= new Map();

@@ -11,7 +11,7 @@ import {
   TEXT_FIELDS,
   toItem,
 } from "./file";
-import { type Gesture, TRASHED } from "./gesture";
+import type { Gesture } from "./gesture";
 import { isInput, type Node, type Scalar, SENTENCE } from "./node";
 import { keysAt } from "./order";
 import { fitsRow, fitsSlot } from "./placement";
@@ -21,7 +21,13 @@ import { MAX_DEPTH, type Tree } from "./tree";
 export interface Cargo {
   items: readonly Item[];
   nodes?: readonly Node[];
+  /** The nodes are in the trash, where a cut left them. */
+  wasCut?: boolean;
 }
+
+/** Whether someone has taken away what was to be moved. */
+export const isGone = ({ nodes = [], wasCut }: Cargo): boolean =>
+  nodes.some((node) => (wasCut ? !node.isCut : !node.visible));
 
 /** A place: a slot of a parent (which may be the root, the tray or the trash), before a child or else at the end. */
 export interface Target {
@@ -33,6 +39,9 @@ export interface Target {
 export const END_OF_SCRIPT: Target = { parent: "root", slot: "sub" };
 export const TO_TRAY: Target = { parent: "loose", slot: "" };
 export const TO_TRASH: Target = { parent: "trash", slot: "" };
+
+/** The `ticket` goes on the clipboard too, and lets one paste move the nodes out again. */
+export const toCut = (ticket: string): Target => ({ parent: "trash", slot: "cut", before: ticket });
 
 export const targetKey = ({ parent, slot, before = "" }: Target): string => `${parent}|${slot}|${before}`;
 
@@ -74,8 +83,9 @@ function homeRow(catalog: Catalog, items: readonly Item[]): Row | undefined {
 }
 
 /** The test of whether the cargo may go to a place. A block that the registry does not know goes where any block can. */
-export function welcome(tree: Tree, catalog: Catalog, { items, nodes }: Cargo): (target: Target) => boolean {
-  if (items.length === 0 || nodes?.some((node) => !node.visible)) return () => false;
+export function welcome(tree: Tree, catalog: Catalog, cargo: Cargo): (target: Target) => boolean {
+  const { items, nodes } = cargo;
+  if (items.length === 0 || isGone(cargo)) return () => false;
   const moving = new Set(nodes);
   const levels = height(items);
   const blocks = items.filter(isBlockItem);
@@ -115,7 +125,7 @@ export function place(
   }
   const nodes = cargo.nodes ?? cargo.items.map((item) => build(gesture, item));
   if (parent === tree.trash) {
-    for (const node of nodes) gesture.writePlace(node, TRASHED);
+    for (const node of nodes) gesture.writePlace(node, targetKey(target));
     return [];
   }
   const newcomers = nodes.filter((node) => node.parent !== parent || node.slot !== target.slot);

@@ -1,7 +1,6 @@
 import { afterEach, expect, test, vi } from "vitest";
 import * as Y from "yjs";
 import { contents, toFile } from "./file";
-import { takeBack } from "./losses";
 import { cargoOf, END_OF_SCRIPT, TO_TRASH, TO_TRAY, welcome } from "./placing";
 import { Script } from "./script";
 import { catalog, meet, Person, seeded } from "./testing/world";
@@ -82,9 +81,7 @@ const ACTIONS = [
   withNode((person, node) => person.set(node.id, node.isSentence ? "note" : "1", pick(["a", "b", 7]))),
   (person) => person.history.revert("undo"),
   (person) => person.history.revert("redo"),
-  (person) =>
-    person.losses.length > 0 &&
-    person.history.perform("take back", (gesture) => takeBack(gesture, person.losses.pop())),
+  (person) => person.takeBack(...person.losses.slice(-1)),
   scribble,
 ];
 

@@ -48,10 +48,10 @@ export function preload(path: string): void {
 
 export function App() {
   const session = useQuery(sessionQuery);
-  const [isKnown, userId] = [session.data !== undefined, session.data?.id];
+  const userId = session.data?.id;
   useEffect(() => {
-    if (isKnown) forgetOthers(userId).catch(console.warn);
-  }, [isKnown, userId]);
+    if (userId) forgetOthers(userId).catch(console.warn);
+  }, [userId]);
   useEffect(preventAccidents, []);
   useEffect(() => {
     const listening = new AbortController();

@@ -2,7 +2,6 @@ import { useEffect, useEffectEvent } from "react";
 import { Revert } from "../ui/Revert";
 import { attempt, dismissToast, toast } from "../ui/toast";
 import type { ProjectDocument } from "./document";
-import { surpriseOf } from "./outcomes";
 
 interface Props {
   document: ProjectDocument;
@@ -20,8 +19,7 @@ export function UndoButtons({ document, hidden, tells }: Props) {
     attempt(async () => {
       const step = await history.revert(direction);
       if (!step) return;
-      const surprise = surpriseOf(direction, step);
-      if (surprise) toast(surprise);
+      if (step.message) toast(step.message);
       else if (tells) toast(direction === "undo" ? `Undone: ${step.label}.` : `Done again: ${step.label}.`);
       else dismissToast();
     });

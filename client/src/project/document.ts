@@ -2,7 +2,7 @@ import type { Gesture } from "../model/gesture";
 import { type ExternalStep, History, type Step } from "../model/history";
 import { addEntry, deleteEntry, moveEntry, type NewEntry, renameEntry, restoreEntry } from "../model/listEdits";
 import { LIST_NODE, type ListEntry, readDeleted, readLists } from "../model/lists";
-import { type DeletedEntry, findDeletedEntries, type Loss } from "../model/losses";
+import { type Loss, takeBack } from "../model/losses";
 import type { ListName, ProjectData } from "../model/registry";
 import type { Script } from "../model/script";
 import type { Connection } from "../sync/connection";
@@ -15,8 +15,6 @@ export class ProjectDocument {
   readonly history: History;
   /** Rises with each change to the document, to its undo stack, or to who is in it. */
   readonly version = createStore(0);
-  /** What others' edits took from me, until it is taken back or dismissed. */
-  readonly losses = createStore<(Loss | DeletedEntry)[]>([]);
   lists: ProjectData;
   deleted: ProjectData;
   /** A local copy may be out of date, so it counts only once the server has answered or is out of reach. */
@@ -26,7 +24,7 @@ export class ProjectDocument {
     readonly connection: Connection,
     private handle: DocumentHandle,
   ) {
-    const { doc, mine, provider } = connection;
+    const { doc, provider } = connection;
     this.script = connection.script;
     this.script.isApart = () => !provider.synced || !["saved", "saving"].includes(connection.status);
     this.history = new History(this.script);
@@ -47,11 +45,7 @@ export class ProjectDocument {
       this.changed();
     });
     this.history.onChange(this.changed);
-    doc.on("afterTransaction", (transaction) => {
-      this.noteLosses(findDeletedEntries(transaction, this.script, mine));
-      this.changed();
-    });
-    this.script.onLoss = (loss) => this.noteLosses([loss]);
+    doc.on("afterTransaction", this.changed);
   }
 
   whenReady(): Promise<void> {
@@ -80,14 +74,13 @@ export class ProjectDocument {
 
   /** Adds an entry for a script's editor, which keeps the step on its own undo stack. */
   addEntryForScript(list: ListName, wanted: NewEntry): { entry: ListEntry; step: ExternalStep } {
+    const [own, label] = [new History(this.script), `add “${wanted.name}”`];
     let entry = wanted as ListEntry;
-    this.script.edit((gesture) => {
+    own.perform(label, (gesture) => {
       entry = addEntry(gesture, list, wanted);
     });
-    const edit = (change: typeof deleteEntry) => async () => ({
-      skipped: this.script.edit((gesture) => change(gesture, list, entry.id)).isEmpty,
-    });
-    return { entry, step: { label: `add “${entry.name}”`, undo: edit(deleteEntry), redo: edit(restoreEntry) } };
+    const revert = (direction: "undo" | "redo") => async () => (await own.revert(direction)) ?? { skipped: false };
+    return { entry, step: { label, undo: revert("undo"), redo: revert("redo") } };
   }
 
   renameEntry(list: ListName, entry: ListEntry, name: string): void {
@@ -107,18 +100,8 @@ export class ProjectDocument {
     this.history.perform(`restore “${name}”`, (gesture) => restoreEntry(gesture, list, id));
   }
 
-  dismiss(loss: Loss | DeletedEntry): void {
-    this.losses.set(this.losses.get().filter((other) => other !== loss));
-  }
-
-  /** Adds new losses, and forgets those whose entry or object is back. */
-  private noteLosses(news: (Loss | DeletedEntry)[]): void {
-    const stands = (loss: Loss | DeletedEntry): boolean =>
-      loss.type === "entry"
-        ? this.deleted[loss.list].some(({ id }) => id === loss.entry.id)
-        : loss.type !== "deleted" || !loss.node.visible;
-    const standing = this.losses.get().filter(stands);
-    if (news.length > 0 || standing.length < this.losses.get().length) this.losses.set([...standing, ...news]);
+  takeBack(losses: readonly Loss[]): void {
+    this.history.perform("take back", (gesture) => takeBack(gesture, ...losses));
   }
 
   /** After the gesture has reached the undo stack. */

@@ -1,7 +1,14 @@
 import { createContext, use } from "react";
+import type { Loss } from "../model/losses";
 import type { ProjectData } from "../model/registry";
 import { createStore } from "../ui/store";
 import type { ProjectDocument } from "./document";
+
+interface OpenEditor {
+  scriptId: string;
+  dock: HTMLElement;
+  takeBack(losses: Loss[]): void;
+}
 
 /** The pages' way to the project's shared document. It holds no Yjs itself, so no page waits for that to load. */
 export class DocumentHandle {
@@ -11,6 +18,8 @@ export class DocumentHandle {
   readonly lists = createStore<ProjectData | undefined>(undefined);
   /** The ids of the people who have the scene editor open. */
   readonly inScenes = createStore<string[]>([]);
+  /** The script that is open. It has a place of its own for the list of losses. */
+  readonly editor = createStore<OpenEditor | undefined>(undefined);
 
   private arrive = (): void => {};
   private arrival = new Promise<void>((resolve) => {

@@ -114,8 +114,8 @@ export function Whiteboard({ owner }: { owner: Owner }) {
   const { document, canEdit } = useEditing();
   const rows = Object.entries(document.fields(owner)).filter(([field]) => field.startsWith("wb:"));
   const overrides = document.overrides(owner);
-  const write = (key: string, typed: string): void =>
-    document.set("change a whiteboard", owner, { [`wb:${key}`]: readTyped(typed, "ANY", DECIMAL_MARK) });
+  const write = (key: string, typed: string, isStale?: boolean): void =>
+    document.set("change a whiteboard", owner, { [`wb:${key}`]: readTyped(typed, "ANY", DECIMAL_MARK) }, { isStale });
   return (
     <div className="starting-whiteboard">
       <h3>Starting whiteboard</h3>
@@ -129,7 +129,7 @@ export function Whiteboard({ owner }: { owner: Owner }) {
               <Draft
                 aria-label={`Value of ${key}`}
                 value={showValue(value, DECIMAL_MARK)}
-                onCommit={(typed) => write(key, typed)}
+                onCommit={(typed, isStale) => write(key, typed, isStale)}
               />
               <Remove owner={owner} field={field} name={key} />
             </li>

@@ -43,7 +43,7 @@ export function Ground() {
       "move an object",
       uid,
       { x: within(x + right, scenery.width), y: within(y + up, scenery.height) },
-      run,
+      { run },
     );
   /** By its lower right corner. The opposite corner stays where it is. */
   const resize = (uid: string, { x, y, looks }: Figure, right: number, up: number, run?: unknown): void => {
@@ -55,7 +55,7 @@ export function Ground() {
       "resize an object",
       uid,
       { width, height, x: tidy(x + (width - looks.width) / 2), y: tidy(y - (height - looks.height) / 2) },
-      run,
+      { run },
     );
   };
 

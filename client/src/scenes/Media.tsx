@@ -11,6 +11,7 @@ import { useStage } from "../stage/paths";
 import { Speaker } from "../stage/sound/speaker";
 import { Dialog } from "../ui/Dialog";
 import { Note } from "../ui/Form";
+import { useStanding } from "../ui/failures";
 import { chooseFile } from "../ui/files";
 import { Icon } from "../ui/Icon";
 import { type Action, Menu } from "../ui/Menu";
@@ -58,7 +59,9 @@ function Assets({ shelf, speaker }: { shelf: Shelf; speaker: Speaker }) {
   const { document, canEdit, image } = useEditing();
   const { uploads = [], missing_uploads } = useStage(project) ?? {};
   const handle = useDocumentHandle();
-  const [outcome, setOutcome] = useState<{ tone: "error" | "hint"; text: string }>();
+  const [outcome, setOutcome] = useState<string>();
+  const [failure, setFailure] = useState<unknown>();
+  const error = useStanding(failure);
   const { title, about, accept, list } = SHELVES[shelf];
   const kind = shelf === "images" ? "image" : undefined;
   const listed = shelf === "images" ? data.assets.filter((asset) => asset.kind === kind) : data[shelf];
@@ -70,11 +73,12 @@ function Assets({ shelf, speaker }: { shelf: Shelf; speaker: Speaker }) {
   /** A toast would be behind the dialog, so what the action says, or why it failed, shows here. */
   const report = async (action: () => unknown): Promise<void> => {
     setOutcome(undefined);
+    setFailure(undefined);
     try {
       const text = await action();
-      if (typeof text === "string") setOutcome({ tone: "hint", text });
+      if (typeof text === "string") setOutcome(text);
     } catch (error) {
-      setOutcome({ tone: "error", text: messageOf(error) });
+      setFailure(error);
     }
   };
   const actionsOf = (entry: ListEntry): (Action | false)[] => [
@@ -151,7 +155,8 @@ function Assets({ shelf, speaker }: { shelf: Shelf; speaker: Speaker }) {
           </Menu>
         </div>
       )}
-      {outcome && <Note tone={outcome.tone}>{outcome.text}</Note>}
+      {outcome && <Note tone="hint">{outcome}</Note>}
+      {error !== undefined && <Note tone="error">{messageOf(error)}</Note>}
     </section>
   );
 }

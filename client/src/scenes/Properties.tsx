@@ -40,20 +40,21 @@ function Scene() {
   const { data } = useProject();
   const { document, scene, canEdit } = useEditing();
   const { width, height, background } = document.scenery(scene);
-  const set = (fields: Fields): void => document.set("change the scene", sceneOwner(scene), fields);
+  const set = (fields: Fields, isStale?: boolean): void =>
+    document.set("change the scene", sceneOwner(scene), fields, { isStale });
   return (
     <>
       <h2>{nameIn(data.scenes, scene)}</h2>
       <fieldset className="stack" disabled={!canEdit}>
         <div className="field-row">
-          <NumberField label="Width" value={width} onCommit={(width) => set({ width })} />
-          <NumberField label="Height" value={height} onCommit={(height) => set({ height })} />
+          <NumberField label="Width" value={width} onCommit={(width, isStale) => set({ width }, isStale)} />
+          <NumberField label="Height" value={height} onCommit={(height, isStale) => set({ height }, isStale)} />
         </div>
         <ColorField
           label="Background"
           value={colorOf(background, BACKGROUND)}
           choices={BACKGROUNDS}
-          onCommit={(background) => set({ background })}
+          onCommit={(background, isStale) => set({ background }, isStale)}
         />
       </fieldset>
       <small>
@@ -72,15 +73,16 @@ function ObjectFields({ owner }: { owner: Owner }) {
   const prefab = project.data.prefabs.find(({ id }) => id === prefabOf(owner));
   const title = prefab?.name ?? titleOf(document, owner);
   const { x, y, heading, looks } = document.figure(owner);
-  const set = (fields: Fields): void => document.set(`change ${prefab ? "a prefab" : "an object"}`, owner, fields);
+  const set = (fields: Fields, isStale?: boolean): void =>
+    document.set(prefab ? "change a prefab" : "change an object", owner, fields, { isStale });
   // Only empty text hides the words that the prefab has.
-  const setLabel = (label: string): void =>
-    set({ label: label || (document.inherited(owner)?.label ? "" : undefined) });
+  const setLabel = (label: string, isStale: boolean): void =>
+    set({ label: label || (document.inherited(owner)?.label ? "" : undefined) }, isStale);
   const numbers = (fields: Record<string, [label: string, value: number]>) => (
     <div className="field-row">
       {Object.entries(fields).map(([field, [label, value]]) => (
         <Overridable key={field} owner={owner} field={field}>
-          <NumberField label={label} value={value} onCommit={(typed) => set({ [field]: typed })} />
+          <NumberField label={label} value={value} onCommit={(typed, isStale) => set({ [field]: typed }, isStale)} />
         </Overridable>
       ))}
     </div>
@@ -132,7 +134,7 @@ function ObjectFields({ owner }: { owner: Owner }) {
         </div>
         {!image?.(looks.look) && (
           <Overridable owner={owner} field="color">
-            <ColorField label="Colour" value={fillOf(looks)} onCommit={(color) => set({ color })} />
+            <ColorField label="Colour" value={fillOf(looks)} onCommit={(color, isStale) => set({ color }, isStale)} />
           </Overridable>
         )}
         <div className="line-up">
@@ -197,7 +199,7 @@ function Identity({ uid }: { uid: string }) {
         label="Name"
         placeholder="So that blocks can find it"
         value={nameIn(objects, own.name) ?? ""}
-        onCommit={(typed) => document.name(uid, typed.trim())}
+        onCommit={(typed, isStale) => document.name(uid, typed.trim(), isStale)}
       />
       <div className="field-row">
         <Select

@@ -1,6 +1,8 @@
 import { TRASHED } from "../model/gesture";
 import type { History } from "../model/history";
 import { addEntry } from "../model/listEdits";
+import { entryKey } from "../model/lists";
+import { parseKey } from "../model/work";
 import type { ProjectDocument } from "../project/document";
 import { text } from "../stage/art/figures";
 import type { Connection } from "../sync/connection";
@@ -21,9 +23,11 @@ export class SceneDocument extends Layout {
     this.connection = shared.connection;
   }
 
-  /** Changes that share a `run`, like the moves of one drag, are undone as one. */
-  set(label: string, owner: Owner, fields: Fields, run?: unknown): void {
-    this.history.perform(label, (gesture) => write(gesture, owner, fields), run);
+  /** Changes that share a `run`, like the moves of one drag, are undone as one. A stale one is held back. */
+  set(label: string, owner: Owner, fields: Fields, { run, isStale }: { run?: unknown; isStale?: boolean } = {}): void {
+    const values = Object.entries(fields).map(([field, value]) => [`${owner}|${field}`, value]);
+    const { subject } = parseKey(this.tree, `${owner}|`);
+    this.history.perform(label, (gesture) => gesture.commit(subject, Object.fromEntries(values), isStale), run);
   }
 
   /** Adds an object in front of the others, and gives its uid. */
@@ -59,8 +63,14 @@ export class SceneDocument extends Layout {
     });
   }
 
-  name(uid: string, name: string): void {
-    this.history.perform("name an object", (gesture) => nameObject(gesture, this, uid, name));
+  name(uid: string, name: string, isStale = false): void {
+    const theirs = isStale ? this.lists.objects.find(({ id }) => id === this.own(uid).name) : undefined;
+    this.history.perform("name an object", (gesture) => {
+      if (!theirs) nameObject(gesture, this, uid, name);
+      else if (name) gesture.commit(`objects/${theirs.id}`, { [entryKey("objects", "name", theirs.id)]: name }, true);
+      else gesture.commit(uid, { [`${uid}|name`]: undefined }, true);
+      gesture.offerIfMissing(uid);
+    });
   }
 
   /** Gives all that an object is to a new prefab, and makes the object one of those. */

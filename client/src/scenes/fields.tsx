@@ -4,35 +4,42 @@ import { attempt } from "../ui/toast";
 
 interface Props extends Omit<ComponentProps<"input">, "value"> {
   value: string | number;
-  /** Called once typing is over: on Enter, or on leaving the field. */
-  onCommit(typed: string): unknown;
+  /** Called once typing is over: on Enter, or on leaving the field. `isStale` if the value has changed under the typing. */
+  onCommit(typed: string, isStale: boolean): unknown;
 }
 
 /** A field that shows the shared value, and leaves it alone until the person has finished typing. */
 export function Draft({ value, onCommit, ...input }: Props) {
   const ref = useRef<HTMLInputElement>(null);
+  /** The value that the typing began from, while there is any. */
+  const seen = useRef<Props["value"]>(undefined);
   const show = useEffectEvent(() => {
-    if (ref.current) ref.current.value = String(value);
+    if (ref.current && seen.current === undefined) ref.current.value = String(value);
   });
-  // What was refused, or changed nothing, must not stay in the field.
-  const commit = useEffectEvent((typed: string) => attempt(() => onCommit(typed)).then(() => setTimeout(show)));
+  const begin = useEffectEvent(() => {
+    seen.current ??= value;
+  });
+  const commit = useEffectEvent((typed: string) => {
+    if (seen.current === undefined) return;
+    const isStale = seen.current !== value;
+    seen.current = undefined;
+    // What was refused, or changed nothing, must not stay in the field.
+    void attempt(() => onCommit(typed, isStale)).then(() => setTimeout(show));
+  });
   // biome-ignore lint/correctness/useExhaustiveDependencies: `show` reads the value
   useEffect(() => show(), [value]);
   useEffect(() => {
     const field = ref.current as HTMLInputElement;
-    let isTyped = false;
-    const finish = (): void => {
-      isTyped = false;
-      commit(field.value);
-    };
-    field.oninput = () => {
-      isTyped = true;
-    };
+    const finish = (): void => commit(field.value);
+    field.oninput = begin;
     field.onchange = finish;
-    return () => {
-      // Choosing another object takes the field away before it is left.
-      if (isTyped) finish();
+    // Typing that ends where it began is no change.
+    field.onblur = () => {
+      seen.current = undefined;
+      show();
     };
+    // Choosing another object takes the field away before it is left.
+    return finish;
   }, []);
   return <input className="input" autoComplete="off" maxLength={100} ref={ref} {...input} />;
 }
@@ -55,7 +62,7 @@ export function NumberField({
 }: {
   label: string;
   value: number;
-  onCommit(value: number | undefined): void;
+  onCommit(value: number | undefined, isStale: boolean): void;
 }) {
   return (
     <TextField
@@ -63,7 +70,7 @@ export function NumberField({
       type="number"
       step="any"
       value={value}
-      onCommit={(typed) => onCommit(typed === "" ? undefined : Number(typed))}
+      onCommit={(typed, isStale) => onCommit(typed === "" ? undefined : Number(typed), isStale)}
     />
   );
 }
@@ -73,7 +80,7 @@ interface ColorProps {
   /** As #rrggbb. */
   value: string;
   choices?: Record<string, string>;
-  onCommit(color: string): void;
+  onCommit(color: string, isStale?: boolean): void;
 }
 
 export function ColorField({ label, value, choices = COLORS, onCommit }: ColorProps) {

@@ -2,6 +2,7 @@ import { WebsocketProvider } from "y-websocket";
 import * as Y from "yjs";
 import { until } from "../api/causes";
 import { isFinal, socketUrl } from "../api/socket";
+import { KeptLosses } from "../local/losses";
 import { Script } from "../model/script";
 import { LocalCopy, UNREADABLE } from "./copy";
 import { syncFirst } from "./ordering";
@@ -34,7 +35,7 @@ export const connections = new Set<Connection>();
 export class Connection {
   readonly doc = new Y.Doc();
   readonly mine = { ever: new Set([this.doc.clientID]), lately: new Set([this.doc.clientID]) };
-  readonly script = new Script(this.doc, this.mine);
+  readonly script: Script;
   readonly provider: WebsocketProvider;
 
   private state = START;
@@ -53,6 +54,7 @@ export class Connection {
     generation?: number,
   ) {
     const { doc } = this;
+    this.script = new Script(doc, { ...this.mine, userId }, new KeptLosses(userId, documentId));
     this.provider = new WebsocketProvider(socketUrl("/api/v1/sync"), documentId, doc, {
       connect: false,
       disableBc: true,
@@ -221,6 +223,12 @@ export class Connection {
     doc.on("update", (update, origin, _doc, { local }) => {
       if (local) this.noteEdit(update, doc.clientID);
       else if (origin === provider) copy.append(update);
+    });
+    // What I do in another tab costs me nothing.
+    provider.awareness.on("change", () => {
+      for (const [client, { user }] of provider.awareness.getStates()) {
+        if (user?.id === this.userId) this.mine.ever.add(client);
+      }
     });
     provider.on("sync", (synced) => synced && this.dispatch({ type: "synced" }));
     provider.on("connection-close", (event) => {

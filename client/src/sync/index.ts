@@ -55,7 +55,7 @@ export async function forgetUser(userId: string): Promise<void> {
 }
 
 /** Erases the copies that others left on this computer, except those with work that the server does not have. */
-export async function forgetSavedWork(exceptUserId: string | undefined): Promise<void> {
+export async function forgetSavedWork(exceptUserId: string): Promise<void> {
   const list = async (): Promise<IDBDatabaseInfo[]> => inTime(indexedDB.databases?.() ?? Promise.resolve([]));
   const users = (await list().catch(() => [])).flatMap(({ name = "" }) => /^prose:([^:]+):/.exec(name)?.[1] ?? []);
   for (const userId of new Set(users)) {

@@ -4,7 +4,7 @@ import { after, cargoOf, type Target, TO_TRASH, TO_TRAY } from "../../model/plac
 import { type Option, openInsert, openMoveToPage } from "../state/menus";
 import type { Session } from "../state/session";
 import { pickUp } from "./carrying";
-import { copy, paste } from "./clipboard";
+import { copy, cut, paste } from "./clipboard";
 
 /** Something to do with the selection. The keys, the menu and the action bar all come from here. */
 interface Command {
@@ -34,10 +34,6 @@ export function commandsFor(session: Session): Command[] {
     const [word, arrow] = way.split("|");
     return { label: `Move ${word}`, keys: `Ctrl+${arrow}`, run: moveTo(target) };
   };
-  const cut = (): void => {
-    copy(session);
-    moveTo(TO_TRASH)();
-  };
   const duplicate = (): void => {
     const cargo = { items: nodes.map(toItem) };
     if (last.parent?.isBlock || session.put(cargo, after(last)).length === 0) pickUp(session, cargo);
@@ -61,7 +57,7 @@ export function commandsFor(session: Session): Command[] {
     first.isSentence &&
       first.parent?.isSentence && { label: "Outdent", keys: "Ctrl+←", run: moveTo(after(first.parent)) },
     { label: "Copy", keys: "Ctrl+C", harmless: true, run: () => copy(session) },
-    { label: "Cut", keys: "Ctrl+X", run: cut },
+    { label: "Cut", keys: "Ctrl+X", run: () => cut(session) },
     { label: "Paste", keys: "Ctrl+V", run: () => paste(session) },
     !loose && { label: "Put with the loose blocks", run: moveTo(TO_TRAY) },
     { label: "Select more", harmless: true, run: () => selectMore(session) },

@@ -165,7 +165,7 @@ export class Keyboard {
       session.typing.cancel();
       session.focus.go(node.id);
     } else if (key === "Enter" && (!multiline || node.isSentence)) {
-      session.typing.confirm();
+      session.typing.end();
       const fields = node.isBlock ? [...(elementAt(node.id)?.querySelectorAll("input, textarea, .choice") ?? [])] : [];
       session.focus.go(stopOf(fields[fields.indexOf(field) + 1] ?? null) ?? node.id);
     } else {

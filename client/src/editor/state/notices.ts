@@ -1,7 +1,3 @@
-import { toItem } from "../../model/file";
-import { type Loss, takeBack } from "../../model/losses";
-import type { Node } from "../../model/node";
-import { nameOf, sayInput } from "../../model/speech";
 import { messageOf } from "../../ui/words";
 import type { Session } from "./session";
 import { NOTICES } from "./topics";
@@ -11,9 +7,6 @@ const PASSING_MS = 6000;
 interface Notice {
   key: string;
   text: string;
-  action?: { label: string; run(): void };
-  /** What was deleted. If someone brings it back, the notice goes. */
-  missing?: Node;
 }
 
 /** What the editor has to say: to everyone, or only to a screen reader. */
@@ -39,22 +32,10 @@ export class Notices {
     this.show({ key: what, text: `${what} ${messageOf(error)}` });
   }
 
-  lost(loss: Loss): void {
-    const { session } = this;
-    const run = (): void => {
-      if (loss.type === "value" && !loss.node.visible) {
-        this.tell("That block has been deleted since.");
-        return;
-      }
-      session.typing.end();
-      session.edit("take back", (gesture) => takeBack(gesture, loss));
-      session.select([loss.node]);
-      session.focus.go(loss.node.id);
-      this.announce("It is back.");
-    };
-    const key = loss.type === "value" ? `${loss.node.id}|${loss.field}` : loss.node.id;
-    const missing = loss.type === "deleted" ? loss.node : undefined;
-    this.show({ key, missing, text: this.describe(loss), action: { label: "Take it back", run } });
+  /** Shows why an undo or a redo did not simply work, until the next change. Without a text, it takes that away. */
+  explainRevert(text?: string): void {
+    if (text) this.show({ key: "revert", text });
+    else this.dismiss("revert");
   }
 
   dismiss(key: string): void {
@@ -66,20 +47,5 @@ export class Notices {
   private show(notice: Notice): void {
     this.shown = [...this.shown.filter(({ key }) => key !== notice.key), notice];
     this.session.signals.emit([NOTICES]);
-  }
-
-  private describe(loss: Loss): string {
-    const { catalog } = this.session;
-    const name = loss.node.isSentence ? "a sentence" : nameOf(catalog, [toItem(loss.node)]);
-    if (loss.type === "value") {
-      const slot = catalog.slot(loss.node.kind, loss.field);
-      const mine = slot ? sayInput(catalog, slot, loss.value) : String(loss.value).slice(0, 80);
-      return `Someone changed ${name} at the same time as you, so your “${mine}” was replaced.`;
-    }
-    return {
-      deleted: `Someone deleted ${name} that you were working on.`,
-      moved: `Someone moved ${name} somewhere else at the same time as you.`,
-      displaced: `Someone filled the same slot as you, so your ${name} is with the loose blocks.`,
-    }[loss.type];
   }
 }

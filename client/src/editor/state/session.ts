@@ -2,15 +2,18 @@ import type { Catalog } from "../../model/catalog";
 import { toItem } from "../../model/file";
 import type { Gesture } from "../../model/gesture";
 import { History } from "../../model/history";
+import { type Loss, stands, takeBack } from "../../model/losses";
 import { isInput, type Node } from "../../model/node";
 import { outermost } from "../../model/outline";
-import { type Cargo, JUST_ONCE, place, staysPut, type Target, TO_TRASH, welcome } from "../../model/placing";
+import { type Cargo, isGone, JUST_ONCE, place, staysPut, type Target, TO_TRASH, welcome } from "../../model/placing";
+import { applyPlan, type Plan, type PlanOutcome } from "../../model/plan";
 import { applyEdits, type Diagnostic, type Fix } from "../../model/problems";
 import type { Script } from "../../model/script";
 import type { Signals } from "../../model/signals";
 import { nameOf, say, sayTarget } from "../../model/speech";
 import type { Tree } from "../../model/tree";
 import type { Connection } from "../../sync/connection";
+import { messageOf } from "../../ui/words";
 import type { EditorProps, Pins } from "../props";
 import { Focus } from "./focus";
 import { Marks } from "./marks";
@@ -61,8 +64,8 @@ export class Session {
     this.viewport = new Viewport(this);
     this.focus = new Focus(this);
     this.presence = new Presence(this);
-    this.script.onLoss = (loss) => this.notices.lost(loss);
     connection.doc.on("afterTransaction", () => this.dropWhatIsGone());
+    connection.doc.on("afterAllTransactions", () => this.typing.follow());
     connection.subscribe(() => this.signals.emit([STATUS]));
   }
 
@@ -84,7 +87,7 @@ export class Session {
   }
 
   edit(label: string, make: (gesture: Gesture) => void, run?: unknown): void {
-    if (this.canEdit) this.history.perform(label, make, run);
+    if (this.canEdit && this.history.perform(label, make, run)) this.notices.explainRevert();
   }
 
   select(nodes: readonly Node[]): void {
@@ -127,8 +130,9 @@ export class Session {
     let nodes = cargo.nodes ?? [];
     if (target.parent === TO_TRASH.parent) {
       this.focus.leave(nodes);
-      this.edit(`delete ${name}`, (gesture) => place(gesture, catalog, cargo, target));
-      this.notices.announce(`Deleted ${name}. Undo brings it back.`);
+      const isCut = target.slot === "cut";
+      this.edit(isCut ? `cut ${name}` : `delete ${name}`, (gesture) => place(gesture, catalog, cargo, target));
+      this.notices.announce(isCut ? `Cut ${name}.` : `Deleted ${name}. Undo brings it back.`);
       return [];
     }
     const where = sayTarget(tree, catalog, target);
@@ -158,18 +162,38 @@ export class Session {
     this.carry(undefined);
     try {
       const step = await this.history.revert(direction);
+      this.notices.explainRevert(step?.message);
       if (!step) this.notices.announce(`Nothing to ${direction}.`);
-      else if (step.skipped) this.notices.tell(`Someone has changed that since, so “${direction}” left it alone.`);
-      else this.notices.announce(`${direction === "undo" ? "Undid" : "Redid"}: ${step.label}.`);
+      else if (!step.message) this.notices.announce(`${direction === "undo" ? "Undid" : "Redid"}: ${step.label}.`);
       if (step?.node) this.focus.show(step.node);
     } catch (error) {
-      this.notices.fail(`Could not ${direction}.`, error);
+      this.notices.explainRevert(`Could not ${direction}. ${messageOf(error)}`);
     }
   }
 
   applyFix(fix: Fix): void {
     this.edit(fix.label, (gesture) => applyEdits(gesture, fix.edits));
     this.notices.announce(`Done: ${fix.label}.`);
+  }
+
+  applyPlan(label: string, plan: Plan): PlanOutcome {
+    if (!this.canEdit) throw new Error("You can no longer edit this script, so nothing was changed.");
+    this.typing.end();
+    let isWhole = true;
+    const step = this.history.perform(label, (gesture) => {
+      applyPlan(gesture, plan);
+      isWhole = gesture.losses.length === 0;
+    });
+    return !isWhole ? "partly" : step ? "done" : "same";
+  }
+
+  takeBack(losses: readonly Loss[]): void {
+    this.typing.end();
+    this.edit("take back", (gesture) => takeBack(gesture, ...losses));
+    const subject = losses.at(-1)?.subject ?? "";
+    this.reveal(subject, { focus: true });
+    if (losses.some((loss) => stands(this.tree, loss))) this.notices.tell("Some of that could not be put back.");
+    else this.notices.announce("Done. Undo takes it back.");
   }
 
   open(popup: Popup | undefined): void {
@@ -217,10 +241,8 @@ export class Session {
   private dropWhatIsGone(): void {
     const remaining = [...this.selection].filter((node) => node.visible);
     if (remaining.length < this.selection.size) this.select(remaining);
-    if (this.typing.draft?.node.visible === false) this.typing.end();
     if (this.popup && !this.tree.node(this.popup.anchor.split("|")[0] ?? "").visible) this.open(undefined);
-    for (const { key, missing } of this.notices.shown) if (missing?.visible) this.notices.dismiss(key);
-    if (this.carried?.nodes?.some((node) => !node.visible)) {
+    if (this.carried && isGone(this.carried)) {
       this.carry(undefined);
       this.notices.tell("Someone deleted what you were moving.");
     }

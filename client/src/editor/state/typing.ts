@@ -1,3 +1,5 @@
+import type { Gesture } from "../../model/gesture";
+import { lossId } from "../../model/losses";
 import { isShortEnough, type Node, type Scalar } from "../../model/node";
 import { DECIMAL_MARK, readTyped } from "../../model/numbers";
 import type { Session } from "./session";
@@ -7,14 +9,19 @@ interface Draft {
   node: Node;
   field: string;
   text: string;
-  /** What the text means, and what the field held before. */
+  /** What the text means. */
   value: Scalar | undefined;
+  /** What the field held before. */
   original: Scalar | undefined;
+  /** What the field holds, unless someone else has written to it. */
+  written: Scalar | undefined;
+  isHeld?: boolean;
 }
 
 /**
  * The text in the field being typed in. Every keystroke is written to the script at once, but the field shows this
- * text rather than the script's, so that neither tidying ("0," to 0) nor another person's edit disturbs it.
+ * text rather than the script's, so that neither tidying ("0," to 0) nor another person's edit disturbs it. It also hides
+ * that edit, so from then on the typing is held back, and is offered among the losses.
  */
 export class Typing {
   draft?: Draft;
@@ -29,7 +36,7 @@ export class Typing {
   begin(node: Node, field: string): void {
     this.end();
     const value = node.values.get(field);
-    this.draft = { node, field, text: String(value ?? ""), value, original: value };
+    this.draft = { node, field, text: String(value ?? ""), value, original: value, written: value };
     this.changed(node);
   }
 
@@ -42,22 +49,16 @@ export class Typing {
     const draft = this.draft as Draft;
     draft.text = text;
     draft.value = node.isSentence ? text || undefined : readTyped(text, slotType, DECIMAL_MARK);
-    this.write(draft.value);
+    this.write(draft);
     this.changed(node);
-  }
-
-  /** Enter: what is in the field stands, even over what someone wrote meanwhile. */
-  confirm(): void {
-    this.write(this.draft?.value);
-    this.end();
   }
 
   cancel(): void {
     const { draft } = this;
     if (!draft) return;
-    const untouched = draft.node.values.get(draft.field) === draft.value;
-    draft.value = undefined;
-    if (untouched) this.write(draft.original);
+    draft.value = draft.original;
+    if (draft.isHeld) this.session.script.losses.delete(lossId("held", `${draft.node.id}|${draft.field}`));
+    else if (!this.isOvertaken(draft)) this.write(draft);
     this.end();
   }
 
@@ -65,18 +66,25 @@ export class Typing {
     const { draft } = this;
     if (!draft) return;
     this.draft = undefined;
-    const { node, field, value, original } = draft;
-    if (value !== undefined && value !== original && node.visible && node.values.get(field) !== value) {
-      this.session.notices.lost({ type: "value", node, field, value });
-    }
-    this.changed(node);
+    this.changed(draft.node);
   }
 
-  private write(value: Scalar | undefined): void {
-    const { draft, session } = this;
-    if (!draft) return;
-    session.notices.dismiss(`${draft.node.id}|${draft.field}`);
-    session.edit("typing", (gesture) => gesture.setValue(draft.node, draft.field, value), draft);
+  /** For after each change to the script, so that nothing is lost if the next key never comes. */
+  follow(): void {
+    const { draft } = this;
+    if (draft && draft.value !== draft.original && !draft.isHeld && this.isOvertaken(draft)) this.write(draft);
+  }
+
+  private isOvertaken({ node, field, written }: Draft): boolean {
+    return node.values.get(field) !== written || node.inner(field) !== undefined;
+  }
+
+  private write(draft: Draft): void {
+    const { node, field, value } = draft;
+    draft.isHeld = this.isOvertaken(draft);
+    if (!draft.isHeld) draft.written = value;
+    const make = (gesture: Gesture): void => gesture.commit(node.id, { [`${node.id}|${field}`]: value }, draft.isHeld);
+    this.session.edit("typing", make, draft);
   }
 
   private changed(node: Node): void {

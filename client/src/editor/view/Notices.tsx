@@ -1,36 +1,36 @@
+import { useLayoutEffect, useRef } from "react";
+import type { Loss } from "../../model/losses";
+import { useDocumentHandle } from "../../project/handle";
 import { Icon } from "../../ui/Icon";
 import { useWatch } from "../context";
 import { NOTICES } from "../state/topics";
 
 const AT_A_TIME = 3;
 
+/** The editor's own notices, and under them the room for the project's list of losses. */
 export function NoticeList() {
-  const { notices } = useWatch(NOTICES).session;
-  const waiting = notices.shown.length - AT_A_TIME;
+  const { session } = useWatch(NOTICES);
+  const { notices } = session;
+  const handle = useDocumentHandle();
+  const dock = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    const takeBack = (losses: Loss[]): void => session.takeBack(losses);
+    handle.editor.set({ scriptId: session.connection.documentId, dock: dock.current as HTMLElement, takeBack });
+    return () => handle.editor.set(undefined);
+  }, [handle, session]);
   return (
     <div className="dock">
-      <div className="notices" role="log" aria-label="Notices">
-        {notices.shown.slice(0, AT_A_TIME).map(({ key, text, action }) => (
-          <div className="notice" key={key}>
-            <p>{text}</p>
-            {action && (
-              <button
-                type="button"
-                className="button"
-                onClick={() => {
-                  notices.dismiss(key);
-                  action.run();
-                }}
-              >
-                {action.label}
+      <div className="notices" ref={dock}>
+        <div role="log" aria-label="Notices">
+          {notices.shown.slice(-AT_A_TIME).map(({ key, text }) => (
+            <div className="notice" key={key}>
+              <p>{text}</p>
+              <button type="button" className="tool" aria-label="Dismiss" onClick={() => notices.dismiss(key)}>
+                <Icon name="close" />
               </button>
-            )}
-            <button type="button" className="tool" aria-label="Dismiss" onClick={() => notices.dismiss(key)}>
-              <Icon name="close" />
-            </button>
-          </div>
-        ))}
-        {waiting > 0 && <p className="badge">and {waiting} more</p>}
+            </div>
+          ))}
+        </div>
       </div>
     </div>
   );

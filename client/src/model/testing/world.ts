@@ -2,6 +2,7 @@ import * as Y from "yjs";
 import { Catalog } from "../catalog";
 import { toFile } from "../file";
 import { History } from "../history";
+import { takeBack } from "../losses";
 import { cargoOf, END_OF_SCRIPT, place } from "../placing";
 import { Script } from "../script";
 
@@ -47,19 +48,24 @@ export const catalog = new Catalog(
 
 /** One person with their own copy of a script. */
 export class Person {
-  losses = [];
-
   constructor(clientID) {
     const doc = new Y.Doc();
     doc.clientID = clientID;
     this.script = new Script(doc);
-    this.script.onLoss = (loss) => this.losses.push(loss);
     this.history = new History(this.script);
     this.tree = this.script.tree;
   }
 
   get file() {
     return toFile(this.tree);
+  }
+
+  get losses() {
+    return [...this.script.losses.values()];
+  }
+
+  takeBack(...losses) {
+    this.history.perform("take back", (gesture) => takeBack(gesture, ...losses));
   }
 
   put(cargo, target) {

@@ -13,6 +13,7 @@ import { Loaded, lazy } from "../../ui/states";
 import { mayEdit } from "./roles";
 
 const Keeper = lazy(() => import("../../project/Keeper"));
+const Losses = lazy(() => import("../../losses/Losses"));
 
 /** Loads a project and keeps it current, for all the pages within it. */
 export function ProjectScope({ id, children }: { id: string; children: ReactNode }) {
@@ -40,6 +41,7 @@ function Live({ project, children }: { project: Project; children: ReactNode }) 
         <section className="project-notices" aria-label="Notices">
           {blocked && <SocketsBlocked />}
           <Keeper />
+          <Losses />
         </section>
       </ProjectContext>
     </HandleContext>

@@ -11,7 +11,9 @@ import { useEditor } from "../../editor";
 import { useDraft } from "../../local/drafts";
 import { randomText } from "../../model/order";
 import { Note } from "../../ui/Form";
+import { useStanding } from "../../ui/failures";
 import { Loaded } from "../../ui/states";
+import { attempt } from "../../ui/toast";
 import { draftQuery, rangesOf, uidAt } from "./sourceMap";
 
 type Draft = Schemas["Draft"];
@@ -32,7 +34,6 @@ export default function ProseEditing({ autoFocus, onEnd }: Props) {
   // Kept apart, because the start is big and is written once, and the text is written with every key.
   const [kept, setStart] = useDraft<Start & { id: string }>(`${scriptId}/start`);
   const [typed, setTyped] = useDraft<{ text: string; start: string }>(`${scriptId}/text`);
-  // Another tab may have put its own start in the place of this text's.
   const start = kept?.id === typed?.start ? kept : undefined;
   // Without its start there is no telling the typing from what others have done since, and the user must know.
   const [startWasLost] = useState(typed !== undefined && !start);
@@ -53,9 +54,10 @@ export default function ProseEditing({ autoFocus, onEnd }: Props) {
           autoFocus={autoFocus}
           onChange={(text) => {
             if (text === from.prose && live.data) return forget();
-            const id = start?.id ?? randomText(8);
-            setTyped({ text, start: id });
-            if (!start) setStart({ ...startOf(from), id });
+            const own = start ?? { ...startOf(from), id: randomText(8) };
+            // Also when it is there, since it may have come from another tab.
+            setStart(own);
+            setTyped({ text, start: own.id });
           }}
           onEnd={() => {
             forget();
@@ -77,7 +79,7 @@ interface EditingProps extends Props {
 
 function Editing({ from, text, replaces, autoFocus, onChange, onEnd }: EditingProps) {
   const project = useProject();
-  const { scriptId, selection, readOnly, reveal, applyFix, whenSaved } = useEditor();
+  const { scriptId, selection, readOnly, reveal, applyPlan, announce, whenSaved } = useEditor();
   const marked = useCheckedText(project.id, "script.prose", text, !readOnly);
   const vocabulary = useVocabulary();
   const changed = text !== from.prose;
@@ -89,13 +91,19 @@ function Editing({ from, text, replaces, autoFocus, onChange, onEnd }: EditingPr
       return bodyOf(api.POST("/scripts/{script}/edits", { params: { path: { script: scriptId } }, body }));
     },
   });
+  const error = useStanding(planning.error);
   const apply = (): void => {
     if (!changed || readOnly || planning.isPending) return;
     planning.mutate(text, {
       // Not called once the pane has gone, so the text is kept rather than sent to a closed script.
       onSuccess(edits) {
-        applyFix({ label: "Apply the text", edits });
-        onEnd();
+        void attempt(() => {
+          const outcome = applyPlan("Apply the text", { edits, seen: JSON.parse(from.base ?? "{}") });
+          onEnd();
+          if (outcome === "done") announce("Done: Apply the text.");
+          else if (outcome === "same") announce("The blocks already say that.");
+          else announce("Not all of your text was applied. The rest is under “Work to take back”.");
+        });
       },
     });
   };
@@ -136,7 +144,7 @@ function Editing({ from, text, replaces, autoFocus, onChange, onEnd }: EditingPr
           This text is from earlier. Applying it also takes back any changes made to the blocks since.
         </Note>
       )}
-      {planning.error && planning.variables === text && <Note tone="error">{planning.error.message}</Note>}
+      {error && planning.variables === text && <Note tone="error">{error.message}</Note>}
       <CodeEditor
         label="Prose"
         text={text}

@@ -211,5 +211,6 @@ async fn put_older_entry(
     data.set_list(list, entries);
     layout.scenes.extend(older.scenes);
     layout.prefabs.extend(older.prefabs);
+    patch.is_wholesale = true;
     patch.edit_document(|flat| Ok(flat.project_edits(&data, &layout))).await
 }

@@ -110,7 +110,7 @@ test("typing in a slot keeps the value that another has put there meanwhile", as
   await me.press("Enter");
   await me.saved();
   await expect(me.field("say1", 1)).toHaveValue("theirs");
-  await expect(losses(me.page)).toHaveCount(1);
+  await expect(losses(me.page).locator("small")).toHaveText(["When I appear, then say mine"]);
   await takeBack(me.page, "your “mine” was not used");
   await other.reads(1, "When I appear, then say mine");
   await expect(losses(other.page)).toHaveText([/replaced your “theirs”/]);

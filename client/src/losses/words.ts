@@ -1,7 +1,7 @@
 // Each loss in a sentence that names it.
 
 import type { Catalog } from "../model/catalog";
-import { isBlockItem, kindOf } from "../model/file";
+import { type BlockItem, isBlockItem, kindOf, type SentenceItem } from "../model/file";
 import type { Cause, Loss } from "../model/losses";
 import type { Scalar } from "../model/node";
 import { keyOf } from "../model/problems";
@@ -61,15 +61,20 @@ const sayFlag = (field: string, value: Scalar | undefined): string | undefined =
 
 export function describeInScript(loss: Loss, catalog: Catalog): Description {
   const { cause, item = {}, sentence, edits } = loss;
-  const within = sentence && shorten(say(catalog, sentence));
+  const saySentence = (sentence?: SentenceItem): string | undefined => sentence && shorten(say(catalog, sentence));
   const [edit] = edits;
-  if (!edit || !isOfValues(loss)) return { text: sayOfWhole(cause, shorten(say(catalog, item))), within };
+  if (!edit || !isOfValues(loss))
+    return { text: sayOfWhole(cause, shorten(say(catalog, item))), within: saySentence(sentence) };
   const field = keyOf(edit).split("|")[1] ?? "";
   const value = edit.op === "set_value" ? (edit.value as Scalar) : undefined;
   const kind = isBlockItem(item) ? kindOf(item) : undefined;
   const slot = catalog.slot(kind, field);
   const name = kind ? (catalog.type(kind)?.name ?? kind) : say(catalog, item);
   const mine = slot ? sayInput(catalog, slot, value) : (sayFlag(field, value) ?? `${field}: ${value ?? ""}`);
+  // With my value, since theirs may have been only half typed.
+  const withMine = (_: string, part: BlockItem): unknown =>
+    part?.uid === item.uid ? { ...part, inputs: { ...part.inputs, [field]: value } } : part;
+  const within = saySentence(sentence && JSON.parse(JSON.stringify(sentence), withMine));
   return { text: sayOfValue(cause, shorten(name), shorten(mine)), within };
 }
 

@@ -86,14 +86,16 @@ export class Person {
   }
 
   async misses(target: Target) {
-    await expect.poll(() => this.driver.executeScript(findShown, ...[target].flat())).toBeFalsy();
+    await expect(async () =>
+      expect(await this.driver.executeScript(findShown, ...[target].flat())).toBeFalsy(),
+    ).toPass();
   }
 
   /** Where to take hold of something: a block or a handle near its left end, and anything else in its middle. */
-  async pointAt(target: Target) {
-    // What is still loading may yet move it.
-    await this.misses(".loading");
+  pointAt(target: Target) {
     return this.with(target, async (element) => {
+      // What is still loading may yet move it.
+      await this.misses(".loading");
       const { x, y, isClear } = await this.driver.executeScript((element: Element) => {
         element.scrollIntoView({ block: "nearest" });
         const box = element.getBoundingClientRect();

@@ -95,7 +95,7 @@ test("a long catch-up and a long upload are neither cut off nor taken for faults
 });
 
 test("20,000 blocks open at 500 kbit/s, with nothing cached", async ({ logIn, link }) => {
-  test.skip(!process.env.PROSE_LONG, "It takes a minute.");
+  test.skip(!process.env.PROSE_LONG, "It takes half a minute.");
   const user = await logIn("Player 1", { baseURL: link.url });
   const project = await user.createProject();
   // Ids as the editor makes them, which hardly compress.

@@ -8,7 +8,7 @@ const TIMEOUT_MS = 10_000;
 /** A document starts a new generation whenever the server refuses its copy. */
 type Key = [documentId: string, generation: number, name: string];
 
-export interface Summary {
+interface Summary {
   /** Earlier generations are refused copies, and last while they have unsent rows. */
   generation: number;
   /** The Yjs client ids of the visits on which this person edited, oldest first. */
@@ -32,7 +32,7 @@ export interface Mark {
   authors: number[];
 }
 
-export interface Change {
+interface Change {
   /** It is marked as unsent if it has authors. */
   row?: { name: string; update: Uint8Array; authors: number[] };
   clients?: number[];
@@ -175,12 +175,17 @@ export class Store {
 
   /** Drops every copy that holds nothing that the server lacks, except those of `spared`. */
   async dropSaved(spared: string[]): Promise<void> {
-    await this.transact("readwrite", async (transaction) => {
+    const database = await openIfThere(this.name);
+    if (!database) return;
+    const transaction = database.transaction(TABLES, "readwrite");
+    database.close();
+    const drop = async (): Promise<void> => {
       const keys = await transaction.objectStore("rows").getAllKeys();
       for (const [documentId, generation] of new Map(keys.map((key) => [`${key[0]} ${key[1]}`, key])).values()) {
         if (!spared.includes(documentId)) await dropIfSaved(transaction, documentId, generation);
       }
-    });
+    };
+    await inTime(Promise.all([drop(), transaction.done]));
     this.tell({ type: "lost" });
   }
 
@@ -244,6 +249,17 @@ export class Store {
     database?.then((open) => open.close()).catch(() => {});
     this.hear({ type: "lost" });
   }
+}
+
+/** Does not bring back a database that a log-out has just deleted. */
+function openIfThere(name: string): Promise<IDBPDatabase<Schema> | undefined> {
+  const opening = openDB<Schema>(name, undefined, {
+    upgrade(_database, _from, _to, transaction) {
+      transaction.done.catch(() => {});
+      transaction.abort();
+    },
+  });
+  return inTime(opening).catch(() => undefined);
 }
 
 async function summaryOf(transaction: Transaction<IDBTransactionMode>, documentId: string): Promise<Summary> {

@@ -29,10 +29,13 @@ const heavy = (count: number) =>
     then: [withUid(`noise${index}`, block("text.say", randomBytes(45_000).toString("base64")))],
   }));
 
-function countSockets(page: Page, script: string) {
-  const counted = { sockets: 0 };
-  page.on("websocket", (socket) => socket.url().includes(`/sync/${script}`) && counted.sockets++);
-  return counted;
+/** Those that carry a part, and not the tries that fail while the page is offline. */
+function socketsWithParts(page: Page) {
+  const sockets = new Set();
+  page.on("websocket", (socket) =>
+    socket.on("framereceived", ({ payload }) => payload[0] === 103 && sockets.add(socket)),
+  );
+  return sockets;
 }
 
 /** Waits for a bar that is part full, and then for it to go on. */
@@ -50,14 +53,14 @@ test("a script opens although it takes longer than a silent socket is given", as
   const project = await user.createProject();
   await new Editor(user, project, await user.createScript(project, "small")).open();
   const editor = new Editor(user, project, await user.createScript(project, "player", [...numbered(1), ...heavy(8)]));
-  const counted = countSockets(user.page, editor.script);
+  const sockets = socketsWithParts(user.page);
   await user.page.addInitScript(hurry, 8);
   link.down.bitsPerSecond = 500_000;
   await user.page.goto(`/projects/${project}/scripts/${editor.script}`);
   await expectProgress(user.page, 360_000);
   await editor.saved();
   await editor.reads(1, "When I appear, then say 1");
-  expect(counted.sockets).toBe(1);
+  expect(sockets.size).toBe(1);
 });
 
 test("a long catch-up and a long upload are neither cut off nor taken for faults", async ({ logIn, link }) => {
@@ -71,7 +74,7 @@ test("a long catch-up and a long upload are neither cut off nor taken for faults
   const longer = { format: 1, sentences: [...sentences, ...heavy(8)] };
   await user.api("PUT", `/projects/${project}/scripts/player.json`, longer, { "If-Match": "*" });
   await editor.type("say1", 1, "mine");
-  const counted = countSockets(user.page, editor.script);
+  const sockets = socketsWithParts(user.page);
   link.down.bitsPerSecond = 500_000;
   await user.context.setOffline(false);
   await expectProgress(user.page, 360_000);
@@ -81,7 +84,7 @@ test("a long catch-up and a long upload are neither cut off nor taken for faults
   });
   await editor.saved();
   expect(await user.page.evaluate("said")).toEqual(["Saving…", "Saved"]);
-  expect(counted.sockets).toBe(1);
+  expect(sockets.size).toBe(1);
 
   link.down.bitsPerSecond = Number.POSITIVE_INFINITY;
   link.up.bitsPerSecond = 60_000;
@@ -90,7 +93,7 @@ test("a long catch-up and a long upload are neither cut off nor taken for faults
   await expectProgress(user.page, 45_000);
   await editor.saved();
   expect(await user.page.evaluate("said")).toEqual(["Saving…", "Saved", "Saving…", "Saved"]);
-  expect(counted.sockets).toBe(1);
+  expect(sockets.size).toBe(1);
   expect((await editor.file()).sentences[1].then[0].inputs[1]).toBe(text);
 });
 

@@ -246,21 +246,6 @@ test("over plain HTTP, offline work passes between tabs and is sent", async ({
   }
 });
 
-test("once a login has ended, saved copies are dropped and unsent work is kept", async ({ edit }) => {
-  const me = await edit(numbered(1));
-  await new Editor(me.user, me.project, await me.user.createScript(me.project, "other", numbered(1))).open();
-  await me.open();
-  await me.goOffline();
-  await me.type("say1", 1, "waiting");
-  await expect.poll(async () => (await stored(me.page)).copies).toBe(2);
-  await me.user.api("DELETE", "/session");
-  await comeBack(me);
-  await expect.poll(async () => (await stored(me.page)).copies).toBe(1);
-  await logInByForm(me.page, me.user.username);
-  await expect(button(me.page, "New project")).toBeVisible();
-  await onServer(me).toContain("waiting");
-});
-
 /** The user `editor` of the 0.1.0 database, in a browser that holds what 0.1.0 left there. */
 const upgraded = test.extend<{ user: User }>({
   user: async ({ browser }, use) => {

@@ -128,10 +128,10 @@ const GESTURES: Record<string, (person: Person, work: () => number) => unknown> 
     }
     const { prose, base } = me.text;
     me.text = undefined;
-    const line = me.pick(prose.match(/^ *say\(.*\n/gm) ?? []);
-    if (!line) return;
-    const fresh = () => line.replace(/say.*/, `say(self, "${work()}");`);
-    const text = prose.replace(line, me.pick([fresh, () => line + fresh(), () => ""])());
+    const text = prose.replace(/^ *say\(.*\n/gm, (line) => {
+      const fresh = () => `say(self, "${work()}");\n`;
+      return me.pick([fresh, fresh, () => line + fresh(), () => line, () => ""])();
+    });
     const edits = await me.program.json("POST", `${path}/edits`, { base, text });
     const removed = (number) => prose.includes(`${number}`) && !text.includes(`${number}`);
     me.apply(edits, { seen: JSON.parse(base) }, removed);

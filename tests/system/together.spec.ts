@@ -128,7 +128,7 @@ const GESTURES: Record<string, (person: Person, work: () => number) => unknown> 
     }
     const { prose, base } = me.text;
     me.text = undefined;
-    const text = prose.replace(/^ *say\(.*\n/gm, (line) => {
+    const text = prose.replace(/\bsay\(.*\n/g, (line) => {
       const fresh = () => `say(self, "${work()}");\n`;
       return me.pick([fresh, fresh, () => line + fresh(), () => line, () => ""])();
     });
@@ -164,7 +164,9 @@ const GESTURES: Record<string, (person: Person, work: () => number) => unknown> 
   "add an object": (me, work) =>
     me.withScene((gesture, { id }) => addObjects(gesture, [{ scene: id, label: `${work()}`, x: 0, y: 0 }])),
   "move an object": (me, work) =>
-    me.withObject((gesture, { id }) => {
+    me.withObject((gesture, { id, values }) => {
+      // A position is one value, so whoever changes half of it has replaced it.
+      for (const field of ["x", "y"]) me.project.giveUp(values.get(field));
       const fields = me.pick([["x"], ["y"], ["x", "y"]]).map((field) => [field, work()]);
       write(gesture, id, Object.fromEntries(fields));
     }),

@@ -143,6 +143,10 @@ export class Copy {
     this.seenAfter.set(label, workIn(this.tree));
   }
 
+  giveUp(work: number) {
+    this.ledger.removed.add(work);
+  }
+
   takeBack(pick) {
     const loss = pick(this.losses);
     if (!loss) return;

@@ -41,7 +41,9 @@ class Seen {
   /** Whether a node was added, or moved to another list, since. */
   isMoved(node: Node): boolean {
     const was = this.nodes.get(node.id);
-    return node.visible && !(was && standsIn(node, was.parent, was.slot));
+    // What was in the trash all along is nobody's new work, but what went there with a node that was seen may be.
+    const counts = node.visible || this.nodes.has(node.parent?.id ?? "");
+    return counts && !(was && standsIn(node, was.parent, was.slot));
   }
 
   isRewritten(node: Node, field: string): boolean {

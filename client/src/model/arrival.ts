@@ -38,6 +38,7 @@ export class Arrival {
   private threatened: string[] = [];
   /** The marks of the wholesale edits in the transaction. */
   private marks: Y.Item[] = [];
+  private bringsMine: boolean;
 
   constructor(
     private transaction: Y.Transaction,
@@ -45,6 +46,8 @@ export class Arrival {
     private tree: Tree,
     private mine: Mine,
   ) {
+    const { beforeState, afterState } = transaction;
+    this.bringsMine = [...mine.ever].some((client) => afterState.get(client) !== beforeState.get(client));
     this.wasLoose = new Set(tree.tray.members);
     for (const node of this.wasLoose) if (node.claimed !== tree.tray) this.shaken.set(node, [node]);
     for (const id of transaction.beforeState.size > 0 ? this.changed("places") : []) {
@@ -94,7 +97,8 @@ export class Arrival {
   private moves(): Loss[] {
     return [...this.shaken.keys()].flatMap(({ id, visible }) => {
       const cause = visible && this.causeOfLoss(["places", id]);
-      return cause ? this.loss(cause, id, { edits: [{ op: "set_place", id, place: this.earlierPlace(id) }] }) : [];
+      const place = String(contentOf(this.contender(["places", id])));
+      return cause ? this.loss(cause, id, { edits: [{ op: "set_place", id, place }] }) : [];
     });
   }
 
@@ -133,7 +137,7 @@ export class Arrival {
       groups.set(name, group);
     }
     return [...groups.values()].map(({ cause, subject, keys }) => {
-      const edits = [...keys].map((key) => valueEdit(key, this.earlierValue(["values", key])));
+      const edits = [...keys].map((key) => valueEdit(key, contentOf(this.contender(["values", key]))));
       return this.loss(cause, subject, { edits });
     });
   }
@@ -144,7 +148,7 @@ export class Arrival {
 
   /** Why a write of mine no longer stands, unless whoever replaced it was looking at it. */
   private causeOfLoss(cell: Cell): Cause | undefined {
-    const [write, [map, key]] = [this.earlier(cell), cell];
+    const [write, [map, key]] = [this.contender(cell), cell];
     const value = contentOf(write);
     if (!write || value === undefined || value === this.maps[map].get(key)) return undefined;
     if (this.mine.ever.has(write.id.client) && wasRaced(write)) return "raced";
@@ -178,11 +182,14 @@ export class Arrival {
     return item ?? undefined;
   }
 
-  private earlierValue(cell: Cell): Scalar | undefined {
-    return contentOf(this.earlier(cell));
+  /** That write, unless one from another tab of mine has only now come, and was beaten already. */
+  private contender(cell: Cell): Y.Item | undefined {
+    let own = this.bringsMine ? (this.maps[cell[0]]._map.get(cell[1]) ?? null) : null;
+    while (own && !this.mine.ever.has(own.id.client)) own = own.left;
+    return own && this.isNew(own) && wasRaced(own) ? own : this.earlier(cell);
   }
 
   private earlierPlace(id: string): string {
-    return String(this.earlierValue(["places", id]) ?? "");
+    return String(contentOf(this.earlier(["places", id])) ?? "");
   }
 }

@@ -144,6 +144,29 @@ describe("a loss", () => {
     expect(other.losses).toMatchObject([{ cause: "replaced", edits: [{ value: "theirs" }] }]);
   });
 
+  test("is told to the tab that takes over a closed tab's edit, though that was beaten before it came", () => {
+    const heir = new Person(3);
+    heir.script.mine.ever.add(1);
+    me.set(say, "1", "mine");
+    other.set(say, "1", "theirs");
+    heir.hear(other);
+    heir.hear(me);
+    expect(heir.losses).toMatchObject([{ cause: "raced", edits: [{ value: "mine" }] }]);
+  });
+
+  test("of half a position gives the whole position back, and never leaves half of each", () => {
+    const move = (person, field, to) => person.set(say, field, to);
+    for (const field of ["x", "y"]) move(other, field, 0);
+    meet(me, other);
+    move(me, "x", 1);
+    move(other, "y", 2);
+    meet(me, other);
+    const position = () => [me.value(say, "x"), me.value(say, "y")];
+    expect(position()).toEqual([0, 2]);
+    takeItBack(me);
+    expect(position()).toEqual([1, 0]);
+  });
+
   test("of a prefab's value is told too, though that belongs to no node", () => {
     const size = (person, width) =>
       person.history.perform("size", (gesture) => gesture.writeValue("prefab|coin|width", width));

@@ -16,6 +16,8 @@ use crate::platform::store::now;
 use crate::realtime::Hub;
 
 pub const SESSION_COOKIE: &str = "prose_session";
+/// Names the user whom a page shows. A browser's windows share one cookie, which may be someone else's by now.
+pub(super) const EXPECTED_USER: &str = "prose-user";
 
 pub enum Caller {
     User(Login),
@@ -66,10 +68,14 @@ impl Caller {
         .await?
         .ok_or(Error::Unauthorized("This login or token is not valid any more. Log in again."))?;
         let token = row.try_get("token_id")?;
-        Ok(match row.try_get("project_id")? {
-            Some(project) => Self::Build { project, token },
-            None => Self::User(Login { user: User::from_row(&row)?, token }),
-        })
+        if let Some(project) = row.try_get("project_id")? {
+            return Ok(Self::Build { project, token });
+        }
+        let user = User::from_row(&row)?;
+        match headers.get(EXPECTED_USER).is_none_or(|expected| expected == user.person.id.as_ref()) {
+            true => Ok(Self::User(Login { user, token })),
+            false => Err(Error::Unauthorized("Someone else has logged in here since. Log in again.")),
+        }
     }
 }
 

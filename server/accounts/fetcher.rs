@@ -4,11 +4,12 @@
 use std::sync::Arc;
 
 use axum::extract::{FromRef, FromRequestParts};
+use axum::http::HeaderValue;
 use axum::http::request::Parts;
 
 use super::Caller;
 use super::access::Target;
-use super::caller::secret;
+use super::caller::{EXPECTED_USER, secret};
 use crate::platform::coalescing::Coalescer;
 use crate::platform::error::{Error, Result};
 use crate::platform::ids::{ProjectId, TokenId, Version, hash};
@@ -33,8 +34,8 @@ pub struct Gate {
     checks: Arc<Coalescer<Question, Fetcher>>,
 }
 
-/// The hash of a secret, and the project that is asked for.
-type Question = (Option<String>, Option<ProjectId>);
+/// The hash of a secret, whose it should be, and the project that is asked for.
+type Question = (Option<String>, Option<HeaderValue>, Option<ProjectId>);
 
 impl Gate {
     pub fn new(hub: Hub) -> Self {
@@ -53,7 +54,8 @@ impl Gate {
             };
             Ok(Fetcher { project, version, token, person })
         };
-        self.checks.ask(&(secret(&parts.headers).map(hash), target.project.clone()), check).await
+        let expected = parts.headers.get(EXPECTED_USER).cloned();
+        self.checks.ask(&(secret(&parts.headers).map(hash), expected, target.project.clone()), check).await
     }
 }
 

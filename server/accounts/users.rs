@@ -65,9 +65,24 @@ pub fn username_key(username: &str) -> String {
     username.trim().to_lowercase()
 }
 
+/// Spaces, the blank Braille cell, and what Unicode calls default-ignorable, some of which count as letters.
+fn is_invisible(letter: char) -> bool {
+    letter.is_whitespace()
+        || matches!(letter as u32,
+            0xAD | 0x34F | 0x61C | 0x115F..=0x1160 | 0x17B4..=0x17B5 | 0x180B..=0x180F | 0x200B..=0x200F
+            | 0x202A..=0x202E | 0x2060..=0x206F | 0x2800 | 0x3164 | 0xFE00..=0xFE0F | 0xFEFF | 0xFFA0
+            | 0xFFF0..=0xFFF8 | 0x1BCA0..=0x1BCA3 | 0x1D173..=0x1D17A | 0xE0000..=0xE0FFF)
+}
+
+/// A name that shows nothing counts as an empty one.
+pub fn visible(name: &str) -> &str {
+    if name.chars().all(is_invisible) { "" } else { name }
+}
+
 pub fn clean_username(username: &str) -> Result<&str> {
     let username = username.trim();
     let fits = username.starts_with(char::is_alphanumeric)
+        && !username.contains(is_invisible)
         && username.chars().count() <= MAX_USERNAME_CHARS
         && username.chars().all(|letter| letter.is_alphanumeric() || "._-@".contains(letter));
     match fits {
@@ -83,7 +98,7 @@ impl Account {
     /// Checks the details and hashes the password, which is too slow to do inside a transaction.
     pub async fn new(username: &str, name: Option<&str>, password: &str, admin: bool) -> Result<Self> {
         let username = clean_username(username)?;
-        let name = clean_name(name.filter(|name| !name.trim().is_empty()).unwrap_or(username))?;
+        let name = clean_name(name.filter(|name| !visible(name).is_empty()).unwrap_or(username))?;
         let person = Person { id: UserId::random(), username: username.to_owned(), name: name.to_owned() };
         Ok(Self {
             user: User { person, admin, kind: Kind::Member },
@@ -137,7 +152,7 @@ pub async fn named(store: &Store, username: &str) -> Result<Person> {
 /// Changes the name that others see. Pages fetch it anew, and the user's open documents connect again under it.
 pub async fn rename(transaction: &mut Transaction, user: &UserId, name: &str) -> Result<()> {
     let query = sqlx::query("UPDATE users SET name = $1 WHERE id = $2");
-    query.bind(clean_name(name)?).bind(user).execute(&mut **transaction).await?;
+    query.bind(clean_name(visible(name))?).bind(user).execute(&mut **transaction).await?;
     let query = sqlx::query_scalar("SELECT project_id FROM members WHERE user_id = $1");
     let projects: Vec<ProjectId> = query.bind(user).fetch_all(&mut **transaction).await?;
     for project in &projects {

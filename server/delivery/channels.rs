@@ -5,14 +5,14 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use serde::{Deserialize, Serialize};
 use sqlx::{AnyExecutor, FromRow};
-use utoipa::ToSchema;
+use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::Routes;
 use super::releases;
 use crate::accounts::{Editor, Viewer};
 use crate::platform::error::{Error, Result};
-use crate::platform::http::{Input, Path};
+use crate::platform::http::{Input, Path, Query};
 use crate::platform::ids::ProjectId;
 use crate::platform::limits::{MAX_CHANNEL_CHARS, MAX_CHANNELS};
 use crate::platform::store::{Store, now};
@@ -38,6 +38,27 @@ struct Channel {
 #[derive(Deserialize, ToSchema)]
 struct Promotion {
     release: i64,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Condition {
+    /// The release that the channel must still have. If it has been moved or deleted, the answer is 409.
+    from: Option<i64>,
+}
+
+impl Condition {
+    fn check(&self, name: &str, channel: Option<&Channel>) -> Result<()> {
+        match (self.from, channel.map(|channel| channel.release)) {
+            (Some(_), None) => {
+                Err(Error::Conflict(format!("“{name}” has been deleted since, so nothing was changed.")))
+            }
+            (Some(from), Some(release)) if from != release => Err(Error::Conflict(format!(
+                "“{name}” has been moved to release {release} since, so nothing was changed."
+            ))),
+            _ => Ok(()),
+        }
+    }
 }
 
 /// A name goes into addresses and shell commands as it is.
@@ -82,6 +103,7 @@ async fn point(
     hub: &Hub,
     project: &ProjectId,
     name: String,
+    condition: Condition,
     choose: impl FnOnce(Option<&Channel>) -> Result<(i64, Option<i64>)>,
 ) -> Result<Json<Channel>> {
     check_movable(&name)?;
@@ -92,6 +114,7 @@ async fn point(
     if let Some(twin) = old.filter(|old| old.name != name) {
         return Err(Error::Conflict(format!("The project already has a channel called “{}”.", twin.name)));
     }
+    condition.check(&name, old)?;
     let (release, previous) = choose(old)?;
     if old.is_none() && channels.len() >= MAX_CHANNELS {
         return Err(Error::OverLimit(format!("A project can have {MAX_CHANNELS} channels at most.")));
@@ -125,32 +148,35 @@ async fn list_channels(State(hub): State<Hub>, member: Viewer) -> Result<Json<Ve
 /// Points a channel, new or not, at any release.
 #[utoipa::path(
     put, path = "/projects/{project}/channels/{channel}",
-    request_body = Promotion, responses((status = 200, body = Channel)),
+    params(Condition), request_body = Promotion, responses((status = 200, body = Channel)),
 )]
 async fn put_channel(
     State(hub): State<Hub>,
     _: Editor,
     Path((project, name)): Path<(ProjectId, String)>,
+    Query(condition): Query<Condition>,
     Input(Promotion { release }): Input<Promotion>,
 ) -> Result<Json<Channel>> {
     // A request that is sent twice must not use up the way back.
     let previous = |old: &Channel| if old.release == release { old.previous } else { Some(old.release) };
-    point(&hub, &project, name, |old| Ok((release, old.and_then(previous)))).await
+    point(&hub, &project, name, condition, |old| Ok((release, old.and_then(previous)))).await
 }
 
 /// Takes a channel back to the release that it had before. A second rollback is 409, and never undoes the first.
 #[utoipa::path(
-    post, path = "/projects/{project}/channels/{channel}/rollback", responses((status = 200, body = Channel)),
+    post, path = "/projects/{project}/channels/{channel}/rollback",
+    params(Condition), responses((status = 200, body = Channel)),
 )]
 async fn roll_back_channel(
     State(hub): State<Hub>,
     _: Editor,
     Path((project, name)): Path<(ProjectId, String)>,
+    Query(condition): Query<Condition>,
 ) -> Result<Json<Channel>> {
     let nowhere = || {
         Error::Conflict(format!("“{name}” has no step to take back. Point it at the release that you want."))
     };
-    point(&hub, &project, name.clone(), |old| {
+    point(&hub, &project, name.clone(), condition, |old| {
         Ok((old.ok_or_else(|| missing(&name))?.previous.ok_or_else(nowhere)?, None))
     })
     .await

@@ -87,3 +87,22 @@ test("a login that ends without Log out leaves the next person only unsent work,
   await button(page, "Owner: account").waitFor();
   await expect.poll(() => owner.prose(editor.project, "player")).toContain("unsent");
 });
+
+test("a name that shows nothing is refused, and the last success goes", async ({ logIn }) => {
+  const { page } = await logIn("Owner");
+  await page.goto("/account");
+  await button(page, "Change name").click();
+  await expect(toast(page)).toContainText("Your name is changed");
+  for (const name of ["\u200b", "\u3164"]) {
+    await fill(page, { "Your name": name });
+    await button(page, "Change name").click();
+    await expect(page.getByRole("alert")).toContainText("Type a name");
+    expect(await toast(page).count()).toBe(0);
+  }
+});
+
+test("an invitation works with the punctuation of the sentence that it stood in", async ({ logIn, page }) => {
+  const { path } = await (await (await logIn("Admin", { admin: true })).api("POST", "/invites", {})).json();
+  await page.goto(`${path}).`);
+  await expect(button(page, "Create account")).toBeVisible();
+});

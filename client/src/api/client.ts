@@ -2,6 +2,7 @@ import { QueryClient, type QueryFilters } from "@tanstack/react-query";
 import createFetchClient from "openapi-fetch";
 import createQueryClient from "openapi-react-query";
 import { serverIsBack, until } from "./causes";
+import { finishEnding, USER_HEADER } from "./ending";
 import type { components, paths } from "./schema";
 
 export type Schemas = components["schemas"];
@@ -38,10 +39,21 @@ export const queryClient = new QueryClient({
 /** Every call that does not succeed throws an `ApiError`. */
 export const api = createFetchClient<paths>({ baseUrl: "/api/v1" });
 
+/** These find out or decide who is logged in. Every other request is made for the user whom the page shows. */
+const isAboutLogin = ({ method }: Request, path: string): boolean =>
+  path === "/session" && (method === "GET" || method === "POST");
+
 api.use({
-  async onResponse({ response, schemaPath }) {
+  async onRequest({ request, schemaPath }) {
+    const user = queryClient.getQueryData<Schemas["User"] | null>(SESSION_KEY);
+    if (user && !isAboutLogin(request, schemaPath)) request.headers.set(USER_HEADER, user.id);
+    // Nothing may use a session that was left, and its late end must not take the next login's cookie away.
+    if (!(await finishEnding())) throw unreachable(0);
+  },
+  async onResponse({ request, response, schemaPath }) {
     if (response.ok) return;
-    if (response.status === 401 && schemaPath !== "/session") queryClient.invalidateQueries({ queryKey: SESSION_KEY });
+    if (response.status === 401 && !isAboutLogin(request, schemaPath))
+      queryClient.invalidateQueries({ queryKey: SESSION_KEY });
     const isOurs = response.headers.get("Content-Type") === "application/problem+json";
     throw isOurs ? new ApiError(await response.json()) : unreachable(response.status);
   },

@@ -5773,7 +5773,10 @@ export interface operations {
     };
     put_channel: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The release that the channel must still have. If it has been moved or deleted, the answer is 409. */
+                from?: number;
+            };
             header?: never;
             path: {
                 project: string;
@@ -5837,7 +5840,10 @@ export interface operations {
     };
     roll_back_channel: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The release that the channel must still have. If it has been moved or deleted, the answer is 409. */
+                from?: number;
+            };
             header?: never;
             path: {
                 project: string;

@@ -1,11 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { Link } from "wouter";
-import { navigate, useLocationProperty } from "wouter/use-browser-location";
+import { navigate } from "wouter/use-browser-location";
 import { $api, api, bodyOf, change } from "../api/client";
 import { sessionQuery, setUser } from "../api/session";
 import { AuthLayout } from "../shell/AuthLayout";
 import LogIn from "../shell/LogIn";
+import { useLinkSecret } from "../shell/link";
 import { Form, Input, type Read, VERBATIM } from "../ui/Form";
 import { NewPassword } from "../ui/Password";
 import { Loaded } from "../ui/states";
@@ -13,7 +14,7 @@ import { Loaded } from "../ui/states";
 /** Where a class's link leads, and where a code is typed. */
 export default function JoinPage() {
   const session = useQuery(sessionQuery);
-  const linked = useLocationProperty(() => location.hash.slice(1));
+  const linked = useLinkSecret();
   const [asOther, setAsOther] = useState(false);
   const check = $api.useQuery(
     "post",

@@ -7,7 +7,7 @@ import { projectQuery, registryQuery } from "../api/queries";
 import { sessionQuery, type User, UserContext } from "../api/session";
 import { useGuide } from "../shell/guiding";
 import { forgetOthers } from "../shell/logOut";
-import { Missing } from "../shell/Page";
+import { Missing, Unavailable } from "../shell/Page";
 import { preventAccidents } from "../ui/accidents";
 import { dismissQuestion, QuestionDialog } from "../ui/Dialog";
 import { Boundary, Loaded, lazy } from "../ui/states";
@@ -17,21 +17,21 @@ import { ProjectScope } from "./project/ProjectScope";
 const LogIn = lazy(() => import("../shell/LogIn"));
 const Guide = lazy(() => import("../shell/Guide"));
 const Join = lazy(() => import("./account/Join"));
-const AccountPage = lazy(() => import("./account/AccountPage"));
-const UsersPage = lazy(() => import("./account/UsersPage"));
-const ProjectsPage = lazy(() => import("./projects/ProjectsPage"));
-const OverviewPage = lazy(() => import("./project/OverviewPage"));
-const ScriptPage = lazy(() => import("./project/ScriptPage"));
-const TextPage = lazy(() => import("./text/TextPage"));
-const ReleasesPage = lazy(() => import("./releases/ReleasesPage"));
-const HistoryPage = lazy(() => import("./history/HistoryPage"));
-const ScenesPage = lazy(() => import("./project/ScenesPage"));
-const PlayPage = lazy(() => import("./project/PlayPage"));
+const AccountPage = lazy(() => import("./account/AccountPage"), Unavailable);
+const UsersPage = lazy(() => import("./account/UsersPage"), Unavailable);
+const ProjectsPage = lazy(() => import("./projects/ProjectsPage"), Unavailable);
+const OverviewPage = lazy(() => import("./project/OverviewPage"), Unavailable);
+const ScriptPage = lazy(() => import("./project/ScriptPage"), Unavailable);
+const TextPage = lazy(() => import("./text/TextPage"), Unavailable);
+const ReleasesPage = lazy(() => import("./releases/ReleasesPage"), Unavailable);
+const HistoryPage = lazy(() => import("./history/HistoryPage"), Unavailable);
+const ScenesPage = lazy(() => import("./project/ScenesPage"), Unavailable);
+const PlayPage = lazy(() => import("./project/PlayPage"), Unavailable);
 const JoinClass = lazy(() => import("../classes/JoinPage"));
-const ClassesPage = lazy(() => import("../classes/ClassesPage"));
-const ClassPage = lazy(() => import("../classes/class/ClassPage"));
-const AssignmentPage = lazy(() => import("../classes/assignment/AssignmentPage"));
-const BlocksPage = lazy(() => import("./blocks/BlocksPage"));
+const ClassesPage = lazy(() => import("../classes/ClassesPage"), Unavailable);
+const ClassPage = lazy(() => import("../classes/class/ClassPage"), Unavailable);
+const AssignmentPage = lazy(() => import("../classes/assignment/AssignmentPage"), Unavailable);
+const BlocksPage = lazy(() => import("./blocks/BlocksPage"), Unavailable);
 
 /** Asks at once for all that the first page needs, which drawing would find out one round trip at a time. */
 export function preload(path: string): void {
@@ -85,6 +85,10 @@ function OpenGuide() {
 
 function LoggedIn({ user }: { user: User }) {
   useEffect(() => {
+    // A late failure of the last person's is not for this one.
+    dismissToast();
+    // Log out must be able to show the form while offline.
+    LogIn.preload();
     // Offline, the work simply waits.
     const send = (): void =>
       void import("../sync").then(({ sendUnsentWork }) => sendUnsentWork(user.id)).catch(console.warn);

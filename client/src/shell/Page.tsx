@@ -87,3 +87,18 @@ export function Missing({ what }: { what: "page" | "project" }) {
     </Page>
   );
 }
+
+/** Stands in for a page that did not load, with the ways on from there. */
+export function Unavailable({ children }: { children: ReactNode }) {
+  return (
+    <Page title="Not loaded">
+      <div className="nothing">
+        <h1>This page did not load</h1>
+        {children}
+        <button type="button" className="button" onClick={() => history.back()}>
+          Go back
+        </button>
+      </div>
+    </Page>
+  );
+}

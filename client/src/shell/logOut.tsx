@@ -1,10 +1,11 @@
 import { navigate } from "wouter/use-browser-location";
-import { api, statusOf } from "../api/client";
-import { setUser, type User } from "../api/session";
+import { leaveSession, type User } from "../api/session";
+import { hasCards } from "../local/cards";
 import { hasDrafts } from "../local/drafts";
 import { hasLosses, rereadLosses } from "../local/losses";
 import { forgetOverflow } from "../local/safe";
 import { ask } from "../ui/Dialog";
+import { dismissToast, toast } from "../ui/toast";
 
 /** Settles once no logging out is under way. */
 let loggedOut: Promise<unknown> = Promise.resolve();
@@ -24,6 +25,12 @@ export async function forgetOthers(userId: string): Promise<void> {
 const RISKS = {
   unsent:
     "Changes to a script or a scene have not reached the server. To keep them, stay logged in, open it, and wait until it says “Saved”.",
+  refused:
+    "The server did not accept some changes to a script or a scene. To keep them, open it, and send them again or download your copy.",
+  deleted:
+    "You changed something that has since been deleted, or is no longer shared with you. To keep your changes, have it restored or shared again, and then open it.",
+  cards:
+    "You have login cards whose passwords cannot be shown again. Print them on the class’s Students page, and then press Done.",
   drafts:
     "You typed text, or designed a block, and have not saved it. To keep it, go back there and press Save or Apply.",
   losses:
@@ -32,32 +39,31 @@ const RISKS = {
 
 /** Logs out and erases what this browser keeps for the user, asking first if that would lose anything. */
 export async function logOut(user: User): Promise<void> {
-  const { forgetUser, hasUnsentWork } = await import("../sync");
-  const leave = async (): Promise<void> => {
-    await api.DELETE("/session").catch((error) => {
-      // The session has already ended elsewhere.
-      if (statusOf(error) !== 401) throw error;
-    });
-    const forgotten = forgetUser(user.id);
+  toast("Logging out…");
+  const { forgetUser, unsavedWork } = await import("../sync");
+  const run = (): void => {
+    loggedOut = forgetUser(user.id);
     forgetOverflow();
     rereadLosses();
-    setUser(null);
+    leaveSession(user);
     navigate("/");
-    await forgotten;
   };
-  const run = (): Promise<void> => {
-    const leaving = leave();
-    loggedOut = Promise.allSettled([leaving]);
-    return leaving;
-  };
-  const risk =
-    ((await hasUnsentWork(user.id)) && "unsent") ||
-    (hasDrafts(user.id) && "drafts") ||
-    (hasLosses(user.id) && "losses");
-  if (!risk) return run();
+  const risks: (keyof typeof RISKS)[] = await unsavedWork(user.id);
+  if (hasDrafts(user.id)) risks.push("drafts");
+  if (hasLosses(user.id)) risks.push("losses");
+  if (hasCards()) risks.push("cards");
+  dismissToast();
+  if (risks.length === 0) return run();
   ask({
     title: "Some of your work is not saved",
-    body: <p>{RISKS[risk]} Logging out erases unsaved work from this computer.</p>,
+    body: (
+      <>
+        {risks.map((risk) => (
+          <p key={risk}>{RISKS[risk]}</p>
+        ))}
+        <p>Logging out erases unsaved work from this computer.</p>
+      </>
+    ),
     submit: "Log out and lose it",
     danger: true,
     run,

@@ -31,6 +31,9 @@ export class NotSavedError extends Error {
 /** The connections that are open in this tab. */
 export const connections = new Set<Connection>();
 
+/** The documents that the server did not find when this tab last asked. */
+export const deletedDocuments = new Set<string>();
+
 /** A shared document, tied to the local copy and to the server. It says "saved" only once the server has. */
 export class Connection {
   readonly doc = new Y.Doc();
@@ -181,6 +184,7 @@ export class Connection {
     if (phase === "connecting") provider.connect();
     if (phase === "offline") copy.look();
     if (phase === "online") {
+      deletedDocuments.delete(this.documentId);
       this.receipts.ask();
       // Presence only counts when its clock is new, so after a break everyone would be missing for 15 s.
       provider.awareness.setLocalState(provider.awareness.getLocalState());
@@ -251,6 +255,7 @@ export class Connection {
     for (const client of clocks.keys()) if (client !== this.doc.clientID) clocks.delete(client);
     if (event && isFinal(event.code)) {
       const closure: Closure = { cause: CAUSES[event.code] ?? "refused", reason: event.reason };
+      if (closure.cause === "deleted") deletedDocuments.add(this.documentId);
       // Starting afresh only helps if what was refused may be in the copy, and is only safe if the copy is stored.
       const mayHelp = closure.cause === "refused" && (this.unsent || this.state.source === "copy");
       const startsAfresh = mayHelp && this.keptLocally && this.state.owner === "page";

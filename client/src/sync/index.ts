@@ -1,4 +1,4 @@
-import { Connection, connections } from "./connection";
+import { Connection, connections, deletedDocuments } from "./connection";
 import { eraseLegacy, legacyCopies } from "./legacy";
 import { rescuedDocuments } from "./rescue";
 import { inTime, Store } from "./store";
@@ -15,9 +15,19 @@ async function unconfirmed(store: Store): Promise<{ documentId: string; isRefuse
   return [...stored, ...rescued, ...legacy.map(({ documentId, isUnsent }) => ({ documentId, isRefused: !isUnsent }))];
 }
 
-/** Whether this computer holds work of the user's that the server does not have. Ask before logging out. */
-export async function hasUnsentWork(userId: string): Promise<boolean> {
-  return (await unconfirmed(Store.of(userId))).length > 0 || connectionsOf(userId).some((open) => open.unsent);
+type Obstacle = "unsent" | "refused" | "deleted";
+
+/** Each reason why this computer holds work of the user's that the server does not have. Ask before logging out. */
+export async function unsavedWork(userId: string): Promise<Obstacle[]> {
+  const stored = await unconfirmed(Store.of(userId));
+  const open = connectionsOf(userId).flatMap(({ documentId, unsent }) =>
+    unsent ? { documentId, isRefused: false } : [],
+  );
+  const obstacles = [...stored, ...open].map(({ documentId, isRefused }): Obstacle => {
+    if (deletedDocuments.has(documentId)) return "deleted";
+    return isRefused ? "refused" : "unsent";
+  });
+  return [...new Set(obstacles)];
 }
 
 /** The store of whoever logged in last. */

@@ -11,11 +11,17 @@ export function Dialog({ title, onClose, children }: { title: string; onClose():
     const dialog = ref.current as HTMLDialogElement;
     dialog.showModal();
     if (document.activeElement instanceof HTMLInputElement) document.activeElement.select();
-    // Closing before it leaves the page gives the focus back to where it was.
-    return () => dialog.close();
+    // A control that leaves the page drops the focus. Only the topmost dialog can take it, as the rest are inert.
+    const removals = new MutationObserver(() => document.activeElement === document.body && dialog.focus());
+    removals.observe(document.body, { childList: true, subtree: true });
+    return () => {
+      removals.disconnect();
+      // Closing before it leaves the page gives the focus back to where it was.
+      dialog.close();
+    };
   }, []);
   return (
-    <dialog className="dialog plain" aria-labelledby={id} ref={ref} onClose={onClose}>
+    <dialog className="dialog plain" aria-labelledby={id} ref={ref} tabIndex={-1} onClose={onClose}>
       <h2 id={id}>{title}</h2>
       {children}
       <button type="button" className="button quiet square dismiss" aria-label="Close" onClick={onClose}>

@@ -1,7 +1,7 @@
 import { type ComponentProps, type ReactNode, type SubmitEvent, useId, useState } from "react";
 import { useStanding } from "./failures";
 import { Icon } from "./Icon";
-import { supersede } from "./toast";
+import { attempt, supersede } from "./toast";
 import { messageOf } from "./words";
 
 /** Gives what was typed or chosen in the field with this name. */
@@ -35,7 +35,9 @@ export function Form({ submit, danger, run, onCancel, inline, children }: FormPr
       // What was typed meanwhile is the start of the next entry.
       if (String([...new FormData(form)]) === String([...values])) form.reset();
     } catch (error) {
-      setError(error);
+      if (form.isConnected) setError(error);
+      // Its dialog was closed meanwhile, and the user believes that it worked.
+      else void attempt(() => Promise.reject(new Error(`“${submit}” did not go through. ${messageOf(error)}`)));
     }
     setBusy(false);
   };

@@ -1,4 +1,4 @@
-import { Component, type ComponentType, type ReactNode, useEffect, useState } from "react";
+import { Component, type ComponentType, Fragment, type ReactNode, useEffect, useState } from "react";
 import { Note } from "./Form";
 import { messageOf } from "./words";
 
@@ -29,6 +29,9 @@ export function Empty({ title, children }: { title: string; children?: ReactNode
   );
 }
 
+/** Stands round a failure that would otherwise be all that the window shows. */
+type Frame = ComponentType<{ children: ReactNode }>;
+
 interface Query<T> {
   data: T | undefined;
   error: unknown;
@@ -36,10 +39,20 @@ interface Query<T> {
 }
 
 /** Draws a query's data, which stays when a later fetch fails. */
-export function Loaded<T>({ query, children }: { query: Query<T>; children(data: T): ReactNode }) {
+export function Loaded<T>({
+  query,
+  frame: Frame = Fragment,
+  children,
+}: {
+  query: Query<T>;
+  frame?: Frame;
+  children(data: T): ReactNode;
+}) {
   if (query.data !== undefined) return children(query.data);
   return query.error ? (
-    <Failure message={messageOf(query.error)} label="Try again" retry={query.refetch} />
+    <Frame>
+      <Failure message={messageOf(query.error)} label="Try again" retry={query.refetch} />
+    </Frame>
   ) : (
     <Loading />
   );
@@ -52,7 +65,10 @@ const reloadAfter = (message: string): ReactNode => (
 const RETRY_MS = 2000;
 
 /** Like React's `lazy`, without Suspense, which holds a page back for 300 ms once it has shown a fallback. */
-export function lazy<Props extends object>(load: () => Promise<{ default: ComponentType<Props> }>) {
+export function lazy<Props extends object>(
+  load: () => Promise<{ default: ComponentType<Props> }>,
+  Frame: Frame = Fragment,
+) {
   let Ready: ComponentType<Props> | undefined;
   const preload = (): Promise<{ error?: unknown }> =>
     load().then(
@@ -62,7 +78,6 @@ export function lazy<Props extends object>(load: () => Promise<{ default: Compon
       },
       (error) => ({ error }),
     );
-  // biome-ignore lint/correctness/noComponentHookFactories: it is made once, when a module calls this
   function Lazy(props: Props) {
     const [lastTry, setLastTry] = useState<{ error?: unknown } | undefined>(Ready && {});
     const isOffline = lastTry?.error instanceof TypeError;
@@ -77,9 +92,11 @@ export function lazy<Props extends object>(load: () => Promise<{ default: Compon
     // Offline, a reload would take the whole page away.
     if (isOffline)
       return (
-        <div className="failure">
-          <Note tone="error">This part did not load. It will once you are connected again.</Note>
-        </div>
+        <Frame>
+          <div className="failure">
+            <Note tone="error">This part did not load. It will once you are connected again.</Note>
+          </div>
+        </Frame>
       );
     return reloadAfter("This part did not load. Prose Studio may have been updated.");
   }

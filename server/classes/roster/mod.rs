@@ -156,7 +156,7 @@ impl Planner<'_> {
         if row.name.is_empty() {
             return Err(Error::Invalid("This row has no name.".to_owned()));
         }
-        let name = clean_name(&row.name)?.to_owned();
+        let name = clean_name(users::visible(&row.name))?.to_owned();
         let (wanted, name_key) = (row.username.as_deref().map(username_key), name.to_lowercase());
         let is_meant = |known: &Known| match &wanted {
             Some(wanted) => *wanted == username_key(&known.person.username),

@@ -45,6 +45,11 @@ export function Checks({ assignment: { id, checks }, starter, categories }: Prop
     toast(`Deleted “${check.name}”.`, async () => {
       // The other checks may have been changed since.
       const now = await queryClient.fetchQuery(assignmentQuery(id));
+      if (
+        now.checks.some(({ name }) => name === check.name) &&
+        !checks.some((other) => other !== check && other.name === check.name)
+      )
+        throw new Error(`There is a new check called “${check.name}”, so nothing was undone.`);
       await save(now.checks.toSpliced(checks.indexOf(check), 0, check));
     });
   };

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { api } from "../../api/client";
+import { api, queryClient } from "../../api/client";
 import { Card } from "../../ui/Card";
 import { ask } from "../../ui/Dialog";
 import { options } from "../../ui/Form";
@@ -10,6 +10,11 @@ import { changeWork, inAssignment, namesOf, type Tile, wallQuery } from "../quer
 
 const usernames = (tile: Tile): string[] => tile.members.map(({ username }) => username);
 const isSettled = (tile: Tile): boolean => tile.status !== "not_started";
+const isGroup = (tile: Tile): boolean => tile.members.length > 1;
+const groupingOf = (tiles: Tile[]): string => tiles.filter(isGroup).map(usernames).sort().join(" ");
+
+const fetchTiles = async (assignment: string): Promise<Tile[]> =>
+  (await queryClient.fetchQuery(wallQuery(assignment))).tiles;
 
 /** Whoever would be left alone joins the last group. */
 function dealInto(size: number, students: string[]): string[][] {
@@ -22,13 +27,25 @@ function dealInto(size: number, students: string[]): string[][] {
 
 export function Groups({ assignment }: { assignment: string }) {
   const tiles = useQuery(wallQuery(assignment, 5)).data?.tiles ?? [];
-  const groups = tiles.filter((tile) => tile.members.length > 1);
+  const groups = tiles.filter(isGroup);
   const free = tiles.filter((tile) => !isSettled(tile)).flatMap(usernames);
   const save = (groups: string[][]): Promise<unknown> =>
     changeWork(api.PUT("/assignments/{assignment}/groups", { ...inAssignment(assignment), body: { groups } }));
   const regroup = async (next: string[][], done: string): Promise<void> => {
+    const before = await fetchTiles(assignment);
     await save(next);
-    toast(done, () => save(groups.map(usernames)));
+    const after = await fetchTiles(assignment);
+    toast(done, async () => {
+      const now = await fetchTiles(assignment);
+      if (groupingOf(now) !== groupingOf(after))
+        throw new Error("The groups have been changed since, so nothing was undone.");
+      // Whoever has started stays with their work, and with those who share it.
+      if (
+        now.some((tile) => isSettled(tile) && !before.some((old) => String(usernames(old)) === String(usernames(tile))))
+      )
+        throw new Error("Students have started in their new groups, so nothing was undone.");
+      await save(before.filter(isGroup).map(usernames));
+    });
   };
   const byHand = (): void => {
     const numbers = tiles.flatMap(usernames).map((_, index) => String(index + 1));

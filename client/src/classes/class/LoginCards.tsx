@@ -1,6 +1,5 @@
-import { skipToken, useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
-import { queryClient, type Schemas } from "../../api/client";
+import type { Schemas } from "../../api/client";
 import { useSharedOrigin } from "../../api/server";
 import { Card } from "../../ui/Card";
 import { ask } from "../../ui/Dialog";
@@ -9,24 +8,9 @@ import "./cards.css";
 
 export type LoginCard = Schemas["LoginCard"];
 
-/**
- * The cards of a class that are still to be printed. Their passwords cannot be fetched again, so they outlast a visit
- * to another page. They are kept among the answers of the server, which logging out drops.
- */
-export function useCards(id: string): [LoginCard[], (change: (old: LoginCard[]) => LoginCard[]) => void] {
-  const queryKey = ["get", "cards", id];
-  const { data = [] } = useQuery<LoginCard[]>({ queryKey, queryFn: skipToken, gcTime: Infinity });
-  return [data, (change) => queryClient.setQueryData<LoginCard[]>(queryKey, (old = []) => change(old))];
-}
-
 /** While these show, printing the page prints only them. */
 export function LoginCards({ title, cards, onDone }: { title: string; cards: LoginCard[]; onDone(): void }) {
   const origin = useSharedOrigin();
-  useEffect(() => {
-    const warn = (event: Event): void => event.preventDefault();
-    addEventListener("beforeunload", warn);
-    return () => removeEventListener("beforeunload", warn);
-  }, []);
   const [printed, setPrinted] = useState<LoginCard[]>();
   useEffect(() => {
     const note = (): void => setPrinted(cards);

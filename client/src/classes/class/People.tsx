@@ -3,6 +3,7 @@ import { useState } from "react";
 import { navigate } from "wouter/use-browser-location";
 import { api, change, type Schemas } from "../../api/client";
 import { useUser } from "../../api/session";
+import { useCards } from "../../local/cards";
 import { Card } from "../../ui/Card";
 import { ask } from "../../ui/Dialog";
 import { Face } from "../../ui/Faces";
@@ -15,7 +16,7 @@ import { Empty, Loaded } from "../../ui/states";
 import { count, matches } from "../../ui/words";
 import { type Class, studentsQuery } from "../queries";
 import { JoinCode } from "./JoinCode";
-import { type LoginCard, LoginCards, useCards } from "./LoginCards";
+import { type LoginCard, LoginCards } from "./LoginCards";
 import { RosterDialog } from "./RosterDialog";
 import { askForNewCards, studentActions } from "./studentActions";
 

@@ -10,15 +10,17 @@ import { Form, Input, options, type Read, Select } from "../../ui/Form";
 import { NewPassword } from "../../ui/Password";
 import { Loaded } from "../../ui/states";
 import { applyTheme, currentTheme, THEMES } from "../../ui/theme";
-import { attempt, toast } from "../../ui/toast";
+import { attempt, dismissToast, toast } from "../../ui/toast";
 import { Tokens } from "./Tokens";
 
 async function changePassword(read: Read): Promise<void> {
+  dismissToast();
   await api.PUT("/password", { body: { current: read("current"), new: read("password") } });
   toast("Your password is changed.");
 }
 
 async function changeName(read: Read): Promise<void> {
+  dismissToast();
   setUser(await bodyOf(api.PATCH("/session", { body: { name: read("name") } })));
   await refreshAll();
   toast("Your name is changed.");

@@ -1,8 +1,8 @@
 import { Link, useLocation } from "wouter";
-import { useLocationProperty } from "wouter/use-browser-location";
 import { $api, api, bodyOf, statusOf } from "../../api/client";
 import { setUser } from "../../api/session";
 import { AuthLayout } from "../../shell/AuthLayout";
+import { useLinkSecret } from "../../shell/link";
 import { Form, Input, Note, type Read, VERBATIM } from "../../ui/Form";
 import { NewPassword } from "../../ui/Password";
 import { Loaded } from "../../ui/states";
@@ -11,7 +11,7 @@ import { messageOf } from "../../ui/words";
 /** Makes an account from an invitation, or the first admin's from the link that the server prints. */
 export default function Join({ asAdmin }: { asAdmin?: boolean }) {
   const [, navigate] = useLocation();
-  const token = useLocationProperty(() => location.hash.slice(1));
+  const token = useLinkSecret();
   const check = $api.useQuery("post", "/invites/check", { body: { token } }, { enabled: token !== "", gcTime: 0 });
   const join = async (read: Read): Promise<void> => {
     const body = { token, name: read("name"), username: read("username"), password: read("password") };

@@ -1,5 +1,5 @@
 import { replaceEqualDeep, useQuery } from "@tanstack/react-query";
-import { type ReactNode, useMemo, useRef, useState } from "react";
+import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import { useRoute } from "wouter";
 import { statusOf } from "../../api/client";
 import { useLiveProject } from "../../api/live";
@@ -7,7 +7,8 @@ import { ProjectContext, VisitorsContext } from "../../api/project";
 import { type Project, projectQuery } from "../../api/queries";
 import { TaskScope } from "../../classes/task/TaskScope";
 import { DocumentHandle, HandleContext } from "../../project/handle";
-import { Missing } from "../../shell/Page";
+import { Missing, Unavailable } from "../../shell/Page";
+import { dismissQuestion } from "../../ui/Dialog";
 import { Icon } from "../../ui/Icon";
 import { Loaded, lazy } from "../../ui/states";
 import { mayEdit } from "./roles";
@@ -20,8 +21,16 @@ export function ProjectScope({ id, children }: { id: string; children: ReactNode
   const query = useQuery(projectQuery(id));
   // An open script or scene says so itself, and offers any unsent work for download.
   const [isInDocument] = useRoute(/\/(scripts\/[^/]+|scenes)$/);
-  if (statusOf(query.error) === 404 && !(isInDocument && query.data)) return <Missing what="project" />;
-  return <Loaded query={query}>{(project) => <Live project={project}>{children}</Live>}</Loaded>;
+  const isGone = statusOf(query.error) === 404;
+  useEffect(() => {
+    if (isGone) dismissQuestion();
+  }, [isGone]);
+  if (isGone && !(isInDocument && query.data)) return <Missing what="project" />;
+  return (
+    <Loaded query={query} frame={Unavailable}>
+      {(project) => <Live project={project}>{children}</Live>}
+    </Loaded>
+  );
 }
 
 function Live({ project, children }: { project: Project; children: ReactNode }) {

@@ -1,5 +1,7 @@
+import { useQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
-import { $api, api, change, type Schemas } from "../../api/client";
+import { until } from "../../api/causes";
+import { $api, api, change, queryClient, type Schemas, statusOf } from "../../api/client";
 import { useProject } from "../../api/project";
 import { inProject } from "../../api/queries";
 import { useSharedOrigin } from "../../api/server";
@@ -23,6 +25,24 @@ const MEMBER = "/projects/{project}/members/{username}";
 const ROLE_OPTIONS = options(Object.fromEntries(Object.entries(ROLES).map(([role, { name }]) => [role, name])));
 
 const at = (project: string, { username }: Member) => ({ params: { path: { project, username } } });
+
+const membersQuery = (project: string) => $api.queryOptions("get", MEMBERS, inProject(project));
+
+async function addMember(project: string, username: string, role: Role): Promise<void> {
+  try {
+    await change(api.POST(MEMBERS, { ...inProject(project), body: { username, role } }), MEMBERS);
+  } catch (error) {
+    if (statusOf(error) !== 409) throw error;
+    const query = membersQuery(project);
+    await queryClient.refetchQueries(query);
+    const isMember = (): boolean | undefined =>
+      queryClient
+        .getQueryData<Member[]>(query.queryKey)
+        ?.some((it) => it.username.toLowerCase() === username.toLowerCase());
+    if (!isMember()) throw error;
+    throw until(error as Error, (end) => queryClient.getQueryCache().subscribe(() => isMember() || end()));
+  }
+}
 
 /** Chrome takes the role under the arrow keys even when its list is closed with Escape, so a choice is never enough. */
 const askToChange = (project: string, member: Member, role: Role, isMe: boolean): void =>
@@ -57,11 +77,8 @@ export function Sharing() {
   const user = useUser();
   const origin = useSharedOrigin();
   const isOwner = project.role === "owner";
-  const members = $api.useQuery("get", MEMBERS, inProject(project.id));
-  const add = async (read: Read): Promise<void> => {
-    const body = { username: read("username").trim(), role: read("role") as Role };
-    await change(api.POST(MEMBERS, { ...inProject(project.id), body }), MEMBERS);
-  };
+  const members = useQuery(membersQuery(project.id));
+  const add = (read: Read): Promise<void> => addMember(project.id, read("username").trim(), read("role") as Role);
   const canLeave = !isOwner || members.data?.some(({ id, role }) => role === "owner" && id !== user.id);
 
   const row = (member: Member) => {

@@ -16,10 +16,13 @@ type Channel = Schemas["Channel"];
 export const CHANNELS = "/projects/{project}/channels";
 const CHANNEL = "/projects/{project}/channels/{channel}";
 
-const at = (project: string, channel: string) => ({ params: { path: { project, channel } } });
+/** With `from`, the server refuses unless the channel still has that release. */
+const at = (project: string, channel: string, from?: number) => ({
+  params: { path: { project, channel }, query: { from } },
+});
 
-const point = (project: string, channel: string, release: number): Promise<Channel> =>
-  change(api.PUT(CHANNEL, { ...at(project, channel), body: { release } }), CHANNELS);
+const point = (project: string, channel: string, release: number, from?: number): Promise<Channel> =>
+  change(api.PUT(CHANNEL, { ...at(project, channel, from), body: { release } }), CHANNELS);
 
 const announce = ({ name, release }: Channel, undo?: () => Promise<unknown>): void =>
   toast(`“${name}” now has release ${release}.`, undo);
@@ -76,8 +79,9 @@ const LiveRow = ({ about, children }: { about: string; children?: ReactNode }) =
 export function Channels({ channels, hasErrors }: { channels: Channel[]; hasErrors: boolean }) {
   const { id: project, canEdit } = useProject();
   const rollBack = async (name: string, from: number): Promise<void> => {
-    const call = api.POST("/projects/{project}/channels/{channel}/rollback", at(project, name));
-    announce(await change(call, CHANNELS), () => point(project, name, from));
+    const call = api.POST("/projects/{project}/channels/{channel}/rollback", at(project, name, from));
+    const channel = await change(call, CHANNELS);
+    announce(channel, () => point(project, name, from, channel.release));
   };
   const askToDelete = (name: string): void =>
     ask({
@@ -85,7 +89,7 @@ export function Channels({ channels, hasErrors }: { channels: Channel[]; hasErro
       body: <p>Games that follow it can no longer fetch it. Its releases stay.</p>,
       submit: "Delete",
       danger: true,
-      run: () => change(api.DELETE(CHANNEL, at(project, name)), CHANNELS),
+      run: () => change(api.DELETE(CHANNEL, { params: { path: { project, channel: name } } }), CHANNELS),
     });
   return (
     <Card title="Channels" about="A game follows one channel, and gets whatever is on it.">

@@ -1,6 +1,6 @@
 // Whoever loses work to another person is told, and can take it back.
 
-import { block, Editor, expect, numbered, test, withUid } from "./editor";
+import { block, Editor, expect, middle, numbered, test, withUid } from "./editor";
 import {
   answer,
   button,
@@ -73,7 +73,7 @@ test("text for a sentence that another has deleted is offered back, and follows 
   await me.saved();
   await me.open();
   await checkPage(me.page, losses(me.page));
-  await takeBack(me.page, "Someone deleted “When I appear, then say second”, which you worked on.");
+  await takeBack(me.page, "“When I appear, then say second”, which you worked on, was deleted.");
   await other.reads(1, "When I appear, then say second");
   await expect(losses(me.page)).toHaveCount(0);
 });
@@ -92,10 +92,10 @@ test("applied text keeps the values, and the blocks, that another has changed me
   await other.reads(2, "When I appear, then say free");
   await other.reads(1, "When I appear, then say theirs");
   await other.reads(3, "When I appear, then say wanted");
-  await takeBack(me.page, "Someone had changed “Say” meanwhile, so your “mine” was not used.");
+  await takeBack(me.page, "“Say” had been changed meanwhile, so your “mine” was not used.");
   await other.reads(1, "When I appear, then say mine");
-  await button(losses(me.page).filter({ hasText: "“Say wanted” meanwhile" }), "Delete it anyway").click();
-  await takeBack(other.page, "Someone deleted “Say wanted”");
+  await button(losses(me.page).filter({ hasText: "“Say wanted” had been" }), "Delete it anyway").click();
+  await takeBack(other.page, "“Say wanted”, which you worked on");
   await me.reads(3, "When I appear, then say wanted");
 });
 
@@ -296,4 +296,66 @@ test("what I delete in one tab is no loss in another, and a block over my value 
   await expect(other.field("set", 2)).toHaveValue("5");
   await expect(other.tray.locator(".block")).toHaveCount(1);
   await expect(losses(me.page)).toHaveCount(0);
+});
+
+test("a drag is held back once another has moved its object", async ({ logIn }) => {
+  const [ada, ben] = [await logIn("Ada"), await logIn("Ben")];
+  const { project, home } = await copyExample(ada, "key-quest");
+  await ada.share(project, ben);
+  for (const user of [ada, ben]) {
+    await openScenes(user, home, "garden");
+    await field(user.page, "Chosen object").selectOption({ index: 1 });
+  }
+  const { mouse } = ada.page;
+  const { x, y } = await middle(ada.page.locator(".scene-handle"));
+  await mouse.move(x, y);
+  await mouse.down();
+  await set(ben.page, "X", "-8");
+  await expect(field(properties(ada.page), "X")).toHaveValue("-8");
+  await mouse.move(x + 60, y + 60, { steps: 3 });
+  await mouse.up();
+  await expect(losses(ada.page)).toHaveText([/had been changed meanwhile/]);
+  await expect(field(properties(ada.page), "X")).toHaveValue("-8");
+});
+
+test("undo leaves an entry that another's script has come to use", async ({ edit, join }) => {
+  const me = await edit([{ uid: "s1", then: ["a", "b"].map((uid) => withUid(uid, block("audio.play_sound"))) }]);
+  const other = await join(me);
+  for (const [editor, uid, option] of [
+    [me, "a", "Add “Ding”"],
+    [other, "b", "Ding"],
+  ]) {
+    await editor.field(uid, 1).click();
+    await editor.page.keyboard.type("Ding");
+    await editor.option(option).click();
+    await expect(me.field(uid, 1)).toHaveText("Ding");
+    await editor.saved();
+  }
+  await me.press("Control+z", "Control+z");
+  await expect(me.page.locator(".notice")).toHaveText("“player” uses “Ding” now, so Undo left it in the project.");
+  await expect(other.field("b", 1)).toHaveText("Ding");
+});
+
+test("a loss stays listed while its script is deleted, and text that another tab has applied is not applied unasked", async ({
+  edit,
+  join,
+}) => {
+  const me = await edit(numbered(2));
+  const other = await join(me);
+  await retypeLine(me, '"1"', 'say(self, "1"); say(self, "more");');
+  const again = new Editor(me.user, me.project, me.script, await me.user.context.newPage());
+  await again.open();
+  await button(again.page, "Apply").click();
+  await me.reads(1, "When I appear, then say 1, say more");
+  await again.page.close();
+  await button(me.page, "Apply").click();
+  await expect(dialog(me.page)).toContainText("It has been applied in another tab.");
+  await button(dialog(me.page), "Cancel").click();
+
+  await other.button("Delete sentence 1").click();
+  await expect(losses(me.page)).toHaveCount(1);
+  await other.saved();
+  await other.user.api("DELETE", `/scripts/${me.script}`);
+  await button(losses(me.page), "Bring the script back").click();
+  await expect(link(losses(me.page), "Open the script")).toBeVisible();
 });

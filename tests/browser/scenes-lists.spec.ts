@@ -54,7 +54,7 @@ test("objects added offline to a scene that another deleted come back, and their
   await saved(ada.page);
 
   await ben.context.setOffline(false);
-  await expect(losses(ben.page)).toContainText("Someone deleted “Garden”, which you worked on.");
+  await expect(losses(ben.page)).toContainText("“Garden”, which you worked on, was deleted.");
   await checkPage(ben.page, ben.page.getByText("“Garden” was deleted, so you see “Menu” instead."));
   for (const name of ["Undo", "Play"]) await button(ben.page, name).hover();
   await takeBack(ben.page, "Garden");
@@ -93,7 +93,7 @@ test("list edits made offline outlive the tab, and merge with another's", async 
   await ben.context.setOffline(false);
   const page = await ben.context.newPage();
   await page.goto(home);
-  await takeBack(page, "Someone deleted “Slips”, which you worked on.");
+  await takeBack(page, "“Slips”, which you worked on, was deleted.");
   await expect(button(ada.page, "Actions for Slips")).toBeVisible();
   const variables = await listed(ada, home, "variables");
   expect(variables.slice(0, 2)).toEqual(["Gems", "Slips"]);

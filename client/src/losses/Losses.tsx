@@ -1,9 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
-import { useMemo, useState } from "react";
+import { useMemo, useRef, useState } from "react";
 import { createPortal } from "react-dom";
 import { Link } from "wouter";
-import { scriptName, scriptPath, useProject } from "../api/project";
-import { registryQuery } from "../api/queries";
+import { $api } from "../api/client";
+import { scriptName, scriptPath, undelete, useProject } from "../api/project";
+import { inProject, LIVE, registryQuery } from "../api/queries";
 import { useUser } from "../api/session";
 import { KeptLosses, useLosses } from "../local/losses";
 import { Catalog } from "../model/catalog";
@@ -16,15 +17,21 @@ import { attempt } from "../ui/toast";
 import { type Description, describeInProject, describeInScript } from "./words";
 import "./losses.css";
 
-type Entry = ReturnType<typeof useLosses>[number];
+type Entry = ReturnType<typeof useLosses>[number] & { deletedScript?: string };
 
 /** All that other people's edits have cost me in this project, on whichever of its pages is showing. */
 export default function Losses() {
   const project = useProject();
   const editor = useDocumentHandle().editor.use();
-  const isHere = ({ documentId }: Entry): boolean =>
+  const all = useLosses();
+  const isLive = ({ documentId }: Entry): boolean =>
     documentId === project.id || project.scripts.some(({ id }) => id === documentId);
-  const entries = useLosses().filter(isHere);
+  const options = { ...LIVE, enabled: !all.every(isLive) };
+  const deleted = $api.useQuery("get", "/projects/{project}/deleted", inProject(project.id), options).data;
+  const entries = all.flatMap((entry): Entry[] => {
+    const deletedScript = deleted?.find(({ item }) => item === `scripts/${entry.documentId}`)?.name;
+    return isLive(entry) ? [entry] : deletedScript ? [{ ...entry, deletedScript }] : [];
+  });
   if (entries.length === 0) return null;
   const list = <List entries={entries} />;
   return editor ? createPortal(list, editor.dock) : list;
@@ -41,7 +48,11 @@ function List({ entries }: { entries: Entry[] }) {
   const newest = entries[0]?.loss.at ?? 0;
   const [foldedAt, setFoldedAt] = useState(0);
   const isOpen = newest > foldedAt;
+  const heading = useRef<HTMLButtonElement>(null);
   if (!document) return null;
+
+  /** An entry takes its buttons with it when it goes, and the focus would fall out of the page. */
+  const passFocus = (): void => (entries.length > 1 ? heading.current : window.document.querySelector("main"))?.focus();
 
   const describe = ({ documentId, loss }: Entry): Description =>
     documentId === project.id ? describeInProject(loss, document, project.scripts) : describeInScript(loss, catalog);
@@ -69,10 +80,10 @@ function List({ entries }: { entries: Entry[] }) {
     });
 
   const draw = (entry: Entry) => {
-    const { documentId, loss } = entry;
+    const { documentId, loss, deletedScript } = entry;
     const [{ text, within }, take] = [describe(entry), takerOf(documentId)];
     const isElsewhere = documentId !== project.id && documentId !== editor?.scriptId;
-    const script = isElsewhere ? scriptName(project, documentId) : undefined;
+    const script = deletedScript ?? (isElsewhere ? scriptName(project, documentId) : undefined);
     return (
       <li key={documentId + loss.id}>
         <p>
@@ -80,16 +91,42 @@ function List({ entries }: { entries: Entry[] }) {
           {(script || within) && <small>{[script, within].filter(Boolean).join(" › ")}</small>}
         </p>
         {take && (
-          <button type="button" className="button" onClick={() => attempt(() => take([loss]))}>
+          <button
+            type="button"
+            className="button"
+            onClick={() =>
+              attempt(() => {
+                passFocus();
+                take([loss]);
+              })
+            }
+          >
             {loss.cause === "spared" ? "Delete it anyway" : "Take it back"}
           </button>
         )}
-        {isElsewhere && (
+        {deletedScript && project.canEdit && (
+          <button
+            type="button"
+            className="button"
+            onClick={() => attempt(() => undelete(project.id, `scripts/${documentId}`))}
+          >
+            Bring the script back
+          </button>
+        )}
+        {isElsewhere && !deletedScript && (
           <Link className="button" href={scriptPath(project.id, documentId, loss.subject)}>
             Open the script
           </Link>
         )}
-        <button type="button" className="button quiet square" aria-label="Dismiss" onClick={() => dismiss(entry)}>
+        <button
+          type="button"
+          className="button quiet square"
+          aria-label="Dismiss"
+          onClick={() => {
+            passFocus();
+            dismiss(entry);
+          }}
+        >
           <Icon name="close" />
         </button>
       </li>
@@ -97,11 +134,12 @@ function List({ entries }: { entries: Entry[] }) {
   };
 
   return (
-    <section className="losses" aria-label="Work to take back">
+    <section className="losses" aria-label="Work to take back" data-region>
       <header>
         <button
           type="button"
           className="button quiet"
+          ref={heading}
           aria-expanded={isOpen}
           onClick={() => setFoldedAt(isOpen ? newest : 0)}
         >

@@ -8,6 +8,7 @@ import { keyOf } from "../model/problems";
 import { say, sayInput } from "../model/speech";
 import { asEntry, entryAround, parseKey } from "../model/work";
 import type { ProjectDocument } from "../project/document";
+import { LIST_TITLES } from "../project/titles";
 import { nameIn, titleOf } from "../scenes/context";
 import { SceneDocument } from "../scenes/document";
 import { text } from "../stage/art/figures";
@@ -16,7 +17,7 @@ import { listed } from "../ui/words";
 
 export interface Description {
   text: string;
-  /** The sentence or the scene that it happened in. */
+  /** The sentence, the scene or the list that it happened in. */
   within?: string;
 }
 
@@ -27,11 +28,11 @@ function sayOfWhole(cause: Cause, name: string): string {
   return {
     raced: `Someone moved “${name}” at the same time as you, so your move did not stand.`,
     replaced: `Someone brought in another version, which took back your move of “${name}”.`,
-    held: `Someone had changed things there meanwhile, so “${name}” was not put where you wanted it.`,
-    spared: `Someone had worked on “${name}” meanwhile, so it was not deleted.`,
+    held: `“${name}” was not put where you wanted it, because things there had been changed meanwhile.`,
+    spared: `“${name}” had been worked on meanwhile, so it was not deleted.`,
     displaced: `Someone filled the same slot as you, so your “${name}” is with the loose blocks.`,
-    deleted: `Someone deleted “${name}”, which you worked on.`,
-    cut: `Someone cut “${name}”, which you worked on, and has not pasted it back.`,
+    deleted: `“${name}”, which you worked on, was deleted.`,
+    cut: `“${name}”, which you worked on, was cut and has not been pasted back.`,
   }[cause];
 }
 
@@ -40,7 +41,7 @@ function sayOfValue(cause: Cause, name: string, mine: string): string {
     case "replaced":
       return `Someone brought in another version, which replaced your “${mine}” in “${name}”.`;
     case "held":
-      return `Someone had changed “${name}” meanwhile, so your “${mine}” was not used.`;
+      return `“${name}” had been changed meanwhile, so your “${mine}” was not used.`;
     case "displaced":
       return `Someone put a block over your “${mine}” in “${name}”.`;
     default:
@@ -91,7 +92,7 @@ export function describeInProject(
     nameIn([...lists[list], ...deleted[list]], id);
   const entry = asEntry(subject);
   const name = entry ? (nameOf(entry.list, entry.id) ?? entry.id) : titleOf(new SceneDocument(shared), subject);
-  const within = entry ? undefined : nameOf("scenes", entryAround(script.tree, subject)?.id);
+  const within = entry ? LIST_TITLES[entry.list] : nameOf("scenes", entryAround(script.tree, subject)?.id);
   if (!isOfValues(loss)) return { text: sayOfWhole(cause, shorten(name)), within };
 
   const sayField = (field: string, value: Scalar | undefined): string | undefined => {

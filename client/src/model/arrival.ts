@@ -7,7 +7,7 @@ import { type Cause, createLoss, type Loss } from "./losses";
 import { isInput, type Node, type Scalar } from "./node";
 import { valueEdit } from "./problems";
 import type { Tree } from "./tree";
-import { type Cell, cellsOf, cellsOfNode, parseKey, type Subject, twinOf } from "./work";
+import { type Cell, cellsOf, cellsOfNode, parseKey, referenceAt, type Subject, twinOf } from "./work";
 
 /** The Yjs client ids under which this person has written: each visit to a script takes a new one. */
 export interface Mine {
@@ -64,8 +64,12 @@ export class Arrival {
     return (this.transaction.changed.get(this.transaction.doc.get(map)) ?? new Set()) as Set<string>;
   }
 
+  /** Whether someone else has replaced values without looking at each. */
+  get isWholesale(): boolean {
+    return this.marks.some((mark) => !this.isMine(mark));
+  }
+
   losses(): Loss[] {
-    if (this.transaction.beforeState.size === 0) return [];
     return [...this.deletedNodes(), ...this.deletedEntries(), ...this.moves(), ...this.slots(), ...this.values()];
   }
 
@@ -85,20 +89,27 @@ export class Arrival {
   }
 
   private deletedEntries(): Loss[] {
-    return [...this.changed("values")].flatMap((key) => {
+    const deleted = [...this.changed("values")].flatMap((key) => {
       const cell: Cell = ["values", key];
       if (parseEntryKey(key)?.field !== "deleted" || this.maps.values.get(key) !== true) return [];
-      if (contentOf(this.earlier(cell)) === true || this.isMyDoing(cell)) return [];
-      const { subject } = parseKey(this.tree, key);
-      return cellsOf(this.tree, subject).some((cell) => this.isRecent(cell)) ? this.loss("deleted", subject) : [];
+      return contentOf(this.earlier(cell)) === true || this.isMyDoing(cell) ? [] : parseKey(this.tree, key).subject;
+    });
+    return deleted.flatMap((subject) => {
+      const cells = cellsOf(this.tree, subject);
+      if (!cells.some((cell) => this.isRecent(cell))) return [];
+      // A scene is not whole without the names and prefabs that went with it.
+      const used = new Set(cells.map(([, key]) => referenceAt(key, this.maps.values.get(key))));
+      return this.loss("deleted", subject, { needs: deleted.filter((other) => other === subject || used.has(other)) });
     });
   }
 
   private moves(): Loss[] {
-    return [...this.shaken.keys()].flatMap(({ id, visible }) => {
+    return [...this.shaken.keys()].flatMap(({ id, visible, parent }) => {
       const cause = visible && this.causeOfLoss(["places", id]);
+      if (!cause) return [];
       const place = String(contentOf(this.contender(["places", id])));
-      return cause ? this.loss(cause, id, { edits: [{ op: "set_place", id, place }] }) : [];
+      const isEvicted = cause === "replaced" && parent === this.tree.tray && isInput(place.split("|")[1] ?? "");
+      return this.loss(isEvicted ? "displaced" : cause, id, { edits: [{ op: "set_place", id, place }] });
     });
   }
 
@@ -152,7 +163,7 @@ export class Arrival {
     const value = contentOf(write);
     if (!write || value === undefined || value === this.maps[map].get(key)) return undefined;
     if (this.mine.ever.has(write.id.client) && wasRaced(write)) return "raced";
-    return this.isRecent(cell) && this.marks.some((mark) => !this.isMine(mark)) ? "replaced" : undefined;
+    return this.isRecent(cell) && this.isWholesale ? "replaced" : undefined;
   }
 
   private isNew(item: Y.Item): boolean {

@@ -36,6 +36,9 @@ export class Gesture {
   readonly vacated = new Set<string>();
   /** What it was meant to do, and did not. */
   readonly losses: Loss[] = [];
+  /** The losses that it put an end to, which stand again if it is undone. */
+  readonly settled: Loss[] = [];
+  isWholesale = false;
   /** What the unearthed things and the vacated slots held when it ended. */
   private left = new Map<string, Scalar | undefined>();
   private typed = new Set<string>();
@@ -97,6 +100,7 @@ export class Gesture {
   }
 
   markAsWholesale(): void {
+    this.isWholesale = true;
     this.maps.values.set(WHOLESALE, this.userId);
   }
 

@@ -1,4 +1,7 @@
 import { beforeEach, describe, expect, test } from "vitest";
+import { addEntry, deleteEntry, renameEntry } from "./listEdits";
+import { readList } from "./lists";
+import { applyPlan } from "./plan";
 import { applyEdits } from "./problems";
 import { meet, Person } from "./testing/world";
 
@@ -89,6 +92,21 @@ describe("undo", () => {
     expect(me.where(inner)).toBe("loose");
   });
 
+  test("leaves a prefab that another has placed, and a name whose old one is taken", async () => {
+    const edit = (person, make) => {
+      person.history.perform("edit", make);
+      meet(me, other);
+    };
+    edit(me, (gesture) => addEntry(gesture, "prefabs", { name: "Loot" }));
+    edit(me, (gesture) => renameEntry(gesture, "prefabs", { id: "loot", name: "Loot" }, "Gold"));
+    edit(other, (gesture) => addEntry(gesture, "prefabs", { name: "Loot" }));
+    expect(await me.history.revert("undo")).toMatchObject({ skipped: true });
+    edit(me, (gesture) => addEntry(gesture, "prefabs", { name: "Crate" }));
+    edit(other, (gesture) => gesture.toTray([gesture.create("object", [["prefab", "crate"]])]));
+    expect(await me.history.revert("undo")).toMatchObject({ skipped: true });
+    expect(readList(me.tree, "prefabs").map(({ name }) => name)).toEqual(["Gold", "Loot", "Crate"]);
+  });
+
   test("of a move puts the block in the tray if its old place is deleted or taken", async () => {
     const inner = other.add("test.get", say, "1");
     const second = other.addSentence();
@@ -165,6 +183,66 @@ describe("a loss", () => {
     expect(position()).toEqual([0, 2]);
     takeItBack(me);
     expect(position()).toEqual([1, 0]);
+  });
+
+  test("is listed again when taking it back is undone, or typing over it comes to nothing", async () => {
+    me.set(say, "1", "mine");
+    other.set(say, "1", "theirs");
+    meet(me, other);
+    const lost = me.losses;
+    takeItBack(me);
+    await me.history.revert("undo");
+    expect(me.losses).toEqual(lost);
+    for (const text of ["x", "theirs"]) me.set(say, "1", text, "run");
+    expect(me.losses).toEqual(lost);
+  });
+
+  test("to a restore goes when that is undone, and is back when it is redone", async () => {
+    me.set(say, "1", "mine");
+    meet(me, other);
+    const edits = [{ op: "set_value", key: `${say}|1`, value: "old" }];
+    other.history.perform("restore", (gesture) => applyPlan(gesture, { edits, seen: other.file, isWholesale: true }));
+    const counts = [];
+    for (const direction of ["undo", "redo", "undo"]) {
+      meet(me, other);
+      counts.push(me.losses.length);
+      await other.history.revert(direction);
+    }
+    expect(counts).toEqual([1, 0, 1]);
+  });
+
+  test("of a block brings its sentence back where it stood, though that was deleted later", () => {
+    const second = other.addSentence();
+    me.set(say, "1", "mine");
+    for (const id of [say, sentence]) {
+      meet(me, other);
+      other.move(id, "trash");
+    }
+    meet(me, other);
+    takeItBack(me);
+    expect(me.file.sentences.map(({ uid }) => uid)).toEqual([sentence, second]);
+  });
+
+  test("is not a move that the other made too", () => {
+    const second = other.addSentence();
+    meet(me, other);
+    for (const person of [me, other]) person.move(second, "root", "sub", sentence);
+    meet(me, other);
+    expect(me.losses).toEqual([]);
+  });
+
+  test("of a scene brings back the prefab that went with it", () => {
+    me.history.perform("add", (gesture) => {
+      const [scene, prefab] = ["scenes", "prefabs"].map((list) => addEntry(gesture, list, { name: "A" }).id);
+      gesture.toTray([gesture.create("object", Object.entries({ scene, prefab }))]);
+    });
+    meet(me, other);
+    other.history.perform("delete", (gesture) => {
+      for (const list of ["scenes", "prefabs"]) deleteEntry(gesture, list, "a");
+    });
+    meet(me, other);
+    me.takeBack(me.losses.find(({ subject }) => subject === "scenes/a"));
+    expect(readList(me.tree, "prefabs")).toHaveLength(1);
   });
 
   test("of a prefab's value is told too, though that belongs to no node", () => {

@@ -43,6 +43,7 @@ interface Reverted extends Outcome {
  */
 export class History {
   private steps: Record<"undo" | "redo", Step[]> = { undo: [], redo: [] };
+  private waiting?: Promise<unknown>;
 
   constructor(private script: Script) {}
 
@@ -72,6 +73,8 @@ export class History {
         last.gesture.values.delete(key);
       }
       for (const [key, change] of last.gesture.values) gesture.values.set(key, change);
+      gesture.settled.push(...last.gesture.settled);
+      if (gesture.isEmpty) this.script.offer(gesture.settled);
     }
     const step = gesture.isEmpty ? undefined : { label, gesture, run };
     if (step) this.push(step);
@@ -86,14 +89,19 @@ export class History {
   }
 
   /** Reverts the last step, or an earlier one that is still on the stack. */
-  async revert(direction: "undo" | "redo", step = this.steps[direction].at(-1)): Promise<Reverted | undefined> {
+  async revert(direction: "undo" | "redo", wanted?: Step): Promise<Reverted | undefined> {
+    // A step that waits for the server must end first, or the stacks would get out of order.
+    while (this.waiting) await this.waiting;
+    const step = wanted ?? this.steps[direction].at(-1);
     if (!step || !this.steps[direction].includes(step)) return undefined;
     this.steps[direction] = this.steps[direction].filter((other) => other !== step);
     const opposite = this.steps[direction === "undo" ? "redo" : "undo"];
     const { label } = step;
     try {
       if (!("gesture" in step)) {
-        const outcome: Outcome = (await step[direction]()) ?? { skipped: false };
+        const reverting = step[direction]();
+        this.waiting = Promise.allSettled([reverting]);
+        const outcome: Outcome = (await reverting) ?? { skipped: false };
         if (!outcome.skipped) opposite.push(step);
         return { label, ...outcome, message: outcome.message ?? (outcome.skipped ? SKIPPED[direction] : undefined) };
       }
@@ -110,6 +118,7 @@ export class History {
       this.steps[direction].push(step);
       throw error;
     } finally {
+      this.waiting = undefined;
       this.script.signals.emit([HISTORY]);
     }
   }

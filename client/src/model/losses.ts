@@ -60,12 +60,18 @@ interface Details {
 
 export function createLoss(tree: Tree, cause: Cause, subject: Subject, details: Details): Loss {
   const { edits = [], needs = [subject], homeOf } = details;
-  const lineageOf = (id: Subject): Node[] => (asEntry(id) ? [] : tree.node(id).lineage());
-  const homes = [...new Set(needs.flatMap(lineageOf))].flatMap((node) => {
+  const homes = new Map<Node, string | undefined>(
+    needs.flatMap((id) => (asEntry(id) ? [] : [[tree.node(id), undefined]])),
+  );
+  // Both what is around a node now, and what was around it before it was deleted.
+  for (const node of homes.keys()) {
     const home = homeOf(node);
-    return home && !home.startsWith("trash|") ? [[node.id, home]] : [];
-  });
-  const [node, ...around] = lineageOf(subject);
+    homes.set(node, home?.startsWith("trash|") ? undefined : home);
+    for (const parent of [node.parent, tree.node(home?.split("|")[0] ?? "")]) {
+      if (parent?.kind !== undefined && !homes.has(parent)) homes.set(parent, undefined);
+    }
+  }
+  const [node, ...around] = asEntry(subject) ? [] : tree.node(subject).lineage();
   const sentence = node?.isBlock ? around.find((other) => other.isSentence) : undefined;
   return {
     id: lossId(cause, edits.map(keyOf).sort()[0] ?? subject),
@@ -76,7 +82,7 @@ export function createLoss(tree: Tree, cause: Cause, subject: Subject, details: 
     sentence: sentence && toBareSentence(sentence),
     edits,
     needs,
-    homes: Object.fromEntries(homes),
+    homes: Object.fromEntries([...homes].flatMap(([{ id }, home]) => (home ? [[id, home]] : []))),
   };
 }
 
@@ -98,8 +104,11 @@ function isInEffect(tree: Tree, edit: Edit): boolean {
   if (edit.op === "set_kind") return node.kind === edit.kind;
   if (edit.op === "remove_value") return !node.values.has(field);
   if (edit.op === "set_value") return node.values.get(field) === edit.value && !coverOf(tree, edit);
-  if (edit.place.startsWith("trash|")) return !node.visible;
-  return edit.place === `${node.parent?.id}|${node.slot}|${node.order}`;
+  const [parent, slot, order = ""] = edit.place.split("|");
+  if (parent === "trash") return !node.visible;
+  // Two people who make the same move write different order keys.
+  const isBetween = (other: Node): boolean => other !== node && other.order < order !== other.order < node.order;
+  return node.parent?.id === parent && node.slot === slot && !node.parent?.children(slot || undefined).some(isBetween);
 }
 
 /** Whether taking it back would change anything. */

@@ -13,6 +13,8 @@ export class Script {
   readonly signals = new Signals();
   /** Whether the document is out of touch with the server. */
   isApart = (): boolean => false;
+  /** Losses that others have put back, as by undoing a restore. The writes are then theirs, so a redo would go unnoticed. */
+  private mended: Loss[] = [];
 
   constructor(
     readonly doc: Y.Doc,
@@ -38,9 +40,16 @@ export class Script {
       gesture.finish();
       // What I write now takes the place of what I lost there earlier.
       const isRedone = ({ edits }: Loss): boolean => edits.length > 0 && edits.map(keyOf).every(gesture.touches);
-      this.updateLosses(gesture.losses, isRedone);
+      gesture.settled.push(...this.settle((loss) => isRedone(loss) || !stands(this.tree, loss)));
+      this.mended = this.mended.filter((loss) => !stands(this.tree, loss));
+      this.offer(gesture.losses);
     }, this);
     return gesture;
+  }
+
+  /** Lists those of the losses that stand. */
+  offer(losses: readonly Loss[]): void {
+    for (const loss of losses) if (stands(this.tree, loss)) keepLoss(this.losses, loss);
   }
 
   private takeIn(transaction: Y.Transaction): void {
@@ -48,13 +57,16 @@ export class Script {
     this.tree.readNodes(new Set([...arrival.changed("kinds"), ...arrival.changed("places")]));
     this.tree.readValues(arrival.changed("values"));
     // A local copy that has just been read may be older than the losses.
-    if (transaction.beforeState.size > 0) this.updateLosses(arrival.losses());
+    if (transaction.beforeState.size === 0) return;
+    if (arrival.isWholesale) this.offer(this.mended);
+    const isMended = (loss: Loss): boolean => !stands(this.tree, loss);
+    this.mended = [...this.mended.filter(isMended), ...this.settle(isMended)];
+    this.offer(arrival.losses());
   }
 
-  private updateLosses(found: readonly Loss[], isRedone = (_: Loss): boolean => false): void {
-    for (const loss of [...this.losses.values()]) {
-      if (isRedone(loss) || !stands(this.tree, loss)) this.losses.delete(loss.id);
-    }
-    for (const loss of found) if (stands(this.tree, loss)) keepLoss(this.losses, loss);
+  private settle(isOver: (loss: Loss) => boolean): Loss[] {
+    const over = [...this.losses.values()].filter(isOver);
+    for (const { id } of over) this.losses.delete(id);
+    return over;
   }
 }

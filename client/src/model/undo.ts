@@ -1,7 +1,9 @@
 // Taking one gesture back, without touching what has been done since.
 
 import type { Gesture } from "./gesture";
+import { parseEntryKey, readList } from "./lists";
 import type { Node } from "./node";
+import type { Tree } from "./tree";
 import { asEntry, cellsOf, parseKey, type Subject, twinOf } from "./work";
 
 /** What the gesture brought into view and has been worked on since. It stays, with all that came with it. */
@@ -21,15 +23,29 @@ function findKept(done: Gesture): Set<Subject> {
   return kept;
 }
 
+/** Whether a write would give an entry the name that another has got since. */
+function takesName(tree: Tree, key: string, name: unknown): boolean {
+  const { list, field, id } = parseEntryKey(key) ?? {};
+  if (!list || field !== "name") return false;
+  const entries = readList(tree, list);
+  const kind = entries.find((entry) => entry.id === id)?.kind;
+  return entries.some((other) => other.id !== id && other.name === name && other.kind === kind);
+}
+
 /** Writes the inverse of `done`. Says whether it left some of it, because that has been changed since. */
 export function invert(done: Gesture, gesture: Gesture): boolean {
   const { tree } = gesture;
   const kept = findKept(done);
   const isUntouched = (key: string): boolean => gesture.valueAt(key) === done.values.get(key)?.after;
   const kinds = [...done.kinds].filter(([id, { after }]) => !kept.has(id) && tree.node(id).kind === after);
-  const values = [...done.values].filter(([key]) => {
+  const values = [...done.values].filter(([key, { before }]) => {
     const twin = twinOf(key) ?? key;
-    return !kept.has(parseKey(tree, key).subject) && isUntouched(key) && (!done.values.has(twin) || isUntouched(twin));
+    return (
+      !kept.has(parseKey(tree, key).subject) &&
+      isUntouched(key) &&
+      (!done.values.has(twin) || isUntouched(twin)) &&
+      !takesName(tree, key, before)
+    );
   });
   const places = [...done.places].filter(
     ([id, { after }]) => !kept.has(id) && gesture.placeOf(tree.node(id)) === after,
@@ -49,5 +65,7 @@ export function invert(done: Gesture, gesture: Gesture): boolean {
   // The old place may have been deleted meanwhile.
   const isLost = (node: Node): boolean => !node.visible && node.claimed !== tree.trash && !done.unearthed.has(node.id);
   for (const node of moved) if (isLost(node)) gesture.toTray([node]);
+  if (done.isWholesale && !gesture.isEmpty) gesture.markAsWholesale();
+  gesture.losses.push(...done.settled);
   return kinds.length + values.length + places.length < done.kinds.size + done.values.size + done.places.size;
 }

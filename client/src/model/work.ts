@@ -14,6 +14,19 @@ export type Cell = readonly [map: "kinds" | "places" | "values", key: string];
 /** The values of a scene or a prefab start with this word and its id. */
 const OWNERS: Partial<Record<ListName, string>> = { scenes: "scene", prefabs: "prefab" };
 
+/** The lists that an object's fields choose from. */
+const REFERENCES = new Map<string, ListName>([
+  ["name", "objects"],
+  ["prefab", "prefabs"],
+  ["look", "assets"],
+]);
+
+/** The entry that a value of an object stands for, if it is that kind of value. */
+export function referenceAt(key: string, value: unknown): Subject | undefined {
+  const list = REFERENCES.get(key.slice(key.indexOf("|") + 1));
+  return list && `${list}/${value}`;
+}
+
 /** The other half of a position, which is one value to people though it is two keys. */
 export const twinOf = (key: string): string | undefined =>
   /^[^|]+\|[xy]$/.test(key) ? key.slice(0, -1) + (key.endsWith("x") ? "y" : "x") : undefined;
@@ -55,7 +68,7 @@ export const cellsOfNode = (node: Node): Cell[] => [
   ...[...node.values.keys()].map((field): Cell => ["values", `${node.id}|${field}`]),
 ];
 
-/** The keys of a subject, and of all that it holds. */
+/** The keys of a subject and of all that it holds, and those by which objects refer to it. */
 export function cellsOf(tree: Tree, subject: Subject): Cell[] {
   const entry = asEntry(subject);
   if (!entry) return tree.node(subject).family().flatMap(cellsOfNode);
@@ -63,7 +76,10 @@ export function cellsOf(tree: Tree, subject: Subject): Cell[] {
   const owner = OWNERS[list];
   const fields = owner ? [...tree.node(owner).values.keys()].filter((field) => field.startsWith(`${id}|`)) : [];
   const objects = list === "scenes" ? [...tree.tray.members].filter((node) => node.values.get("scene") === id) : [];
+  const [field] = [...REFERENCES].find(([, source]) => source === list) ?? [];
+  const users = field ? [...tree.tray.members].filter((node) => node.values.get(field) === id) : [];
   return [
+    ...users.map((node): Cell => ["values", `${node.id}|${field}`]),
     ["values", entryKey(list, "name", id)],
     ...fields.map((field): Cell => ["values", `${owner}|${field}`]),
     ...objects.flatMap(cellsOfNode),

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import { api, bodyOf, type Schemas, statusOf } from "../api/client";
+import { type Schemas, statusOf } from "../api/client";
 import { itemPath, revertVersion, undelete } from "../api/project";
 import type { Outcome } from "../model/history";
 import { ask, dismissQuestion } from "../ui/Dialog";
@@ -9,9 +9,7 @@ import { Some } from "../ui/Some";
 import type { DocumentHandle } from "./handle";
 import { ItemIcon } from "./ItemIcon";
 import { sayBack, sayKept, toastDeletion } from "./outcomes";
-
-/** A network that drops packets gives no error, only silence. */
-const USES_TIMEOUT_MS = 8_000;
+import { findUses } from "./uses";
 
 const KINDS = { scripts: "Script", text: "Text file", scenes: "Scene", prefabs: "Prefab" } as Record<string, string>;
 
@@ -26,14 +24,6 @@ interface Deletion {
   /** With this, the question is asked even if nothing uses it. */
   warning?: ReactNode;
   run(): unknown;
-}
-
-/** Nothing if the server cannot say, or lacks edits of mine that may use the item. */
-async function findUses(handle: DocumentHandle, item: string): Promise<Schemas["ItemUse"][] | undefined> {
-  const params = { path: { project: handle.project }, query: { item } };
-  const asked = handle.whenSaved().then(() => bodyOf(api.GET("/projects/{project}/uses", { params })));
-  const timeout = new Promise<undefined>((resolve) => setTimeout(resolve, USES_TIMEOUT_MS));
-  return Promise.race([asked, timeout]).catch(() => undefined);
 }
 
 /** Deletes what nothing uses at once. Otherwise it says what does, and asks first. */

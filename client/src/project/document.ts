@@ -1,5 +1,6 @@
+import { isSource } from "../api/project";
 import type { Gesture } from "../model/gesture";
-import { type ExternalStep, History, type Step } from "../model/history";
+import { type ExternalStep, History, type Outcome, type Step } from "../model/history";
 import { addEntry, deleteEntry, moveEntry, type NewEntry, renameEntry, restoreEntry } from "../model/listEdits";
 import { LIST_NODE, type ListEntry, readDeleted, readLists } from "../model/lists";
 import { type Loss, takeBack } from "../model/losses";
@@ -8,6 +9,7 @@ import type { Script } from "../model/script";
 import type { Connection } from "../sync/connection";
 import { createStore } from "../ui/store";
 import type { DocumentHandle } from "./handle";
+import { findUses } from "./uses";
 
 /** The shared document that has a project's lists, scenes and prefabs, with one undo stack for all of its pages. */
 export class ProjectDocument {
@@ -65,22 +67,31 @@ export class ProjectDocument {
 
   /** `fill` puts things in a new scene or prefab. */
   addEntry(list: ListName, wanted: NewEntry, fill?: (gesture: Gesture, id: string) => void): ListEntry {
-    let entry: ListEntry | undefined;
-    this.history.perform(`add “${wanted.name}”`, (gesture) => {
-      entry = addEntry(gesture, list, wanted, fill);
-    });
-    return entry as ListEntry;
+    const { entry, step } = this.addEntryAsStep(list, wanted, fill);
+    this.history.push(step);
+    return entry;
   }
 
-  /** Adds an entry for a script's editor, which keeps the step on its own undo stack. */
-  addEntryForScript(list: ListName, wanted: NewEntry): { entry: ListEntry; step: ExternalStep } {
+  /** The caller puts the step on an undo stack. Undo leaves an entry that a script has come to use. */
+  addEntryAsStep(
+    list: ListName,
+    wanted: NewEntry,
+    fill?: (gesture: Gesture, id: string) => void,
+  ): { entry: ListEntry; step: ExternalStep } {
     const [own, label] = [new History(this.script), `add “${wanted.name}”`];
     let entry = wanted as ListEntry;
     own.perform(label, (gesture) => {
-      entry = addEntry(gesture, list, wanted);
+      entry = addEntry(gesture, list, wanted, fill);
     });
-    const revert = (direction: "undo" | "redo") => async () => (await own.revert(direction)) ?? { skipped: false };
-    return { entry, step: { label, undo: revert("undo"), redo: revert("redo") } };
+    const revert = async (direction: "undo" | "redo"): Promise<Outcome> =>
+      (await own.revert(direction)) ?? { skipped: false };
+    const undo = async (): Promise<Outcome> => {
+      const uses = await findUses(this.handle, `${list}/${entry.id}`);
+      const user = uses?.find(({ item }) => isSource(item));
+      if (!user) return revert("undo");
+      return { skipped: true, message: `“${user.name}” uses “${entry.name}” now, so Undo left it in the project.` };
+    };
+    return { entry, step: { label, undo, redo: () => revert("redo") } };
   }
 
   renameEntry(list: ListName, entry: ListEntry, name: string): void {

@@ -8,6 +8,7 @@ interface OpenEditor {
   scriptId: string;
   dock: HTMLElement;
   takeBack(losses: Loss[]): void;
+  whenSaved(): Promise<void>;
 }
 
 /** The pages' way to the project's shared document. It holds no Yjs itself, so no page waits for that to load. */

@@ -6,6 +6,7 @@ import { COLORS, colorIndex } from "../ui/people";
 import { attempt } from "../ui/toast";
 import { titleOf, useEditing } from "./context";
 import { deleteObject } from "./deleting";
+import type { Writing } from "./document";
 
 /** Things land on half steps, or with Alt on tenths. */
 const gridOf = ({ altKey }: { altKey: boolean }): number => (altKey ? 0.1 : 0.5);
@@ -26,6 +27,9 @@ interface Drag {
   before: Figure;
   from: { x: number; y: number };
   resizes: boolean;
+  /** The object's place and size as the drag left them. Once someone else changes those, the drag is held back. */
+  left: string;
+  isStale?: boolean;
 }
 
 /** The scene, on which objects are chosen, moved and resized. */
@@ -38,15 +42,15 @@ export function Ground() {
   const figures = new Map(document.objects(scene).map((uid) => [uid, document.figure(uid)]));
   const picked = figures.get(chosen ?? "");
 
-  const move = (uid: string, { x, y }: Figure, right: number, up: number, run?: unknown): void =>
+  const move = (uid: string, { x, y }: Figure, right: number, up: number, how: Writing): void =>
     document.set(
       "move an object",
       uid,
       { x: within(x + right, scenery.width), y: within(y + up, scenery.height) },
-      { run },
+      how,
     );
   /** By its lower right corner. The opposite corner stays where it is. */
-  const resize = (uid: string, { x, y, looks }: Figure, right: number, up: number, run?: unknown): void => {
+  const resize = (uid: string, { x, y, looks }: Figure, right: number, up: number, how: Writing): void => {
     const [width, height] = [Math.max(0.1, looks.width + right), Math.max(0.1, looks.height - up)].map(tidy) as [
       number,
       number,
@@ -55,10 +59,14 @@ export function Ground() {
       "resize an object",
       uid,
       { width, height, x: tidy(x + (width - looks.width) / 2), y: tidy(y - (height - looks.height) / 2) },
-      { run },
+      how,
     );
   };
 
+  const shapeOf = (uid: string): string => {
+    const { x, y, width, height } = document.own(uid);
+    return String([x, y, width, height]);
+  };
   const press = (event: PointerEvent): void => {
     if (event.button !== 0) return;
     const from = pointIn(event, scenery);
@@ -74,7 +82,7 @@ export function Ground() {
       );
     const [uid, before] = (resizes ? [chosen, picked] : (under(0) ?? under(grip))) ?? [];
     choose(uid);
-    drag.current = uid && before && canEdit ? { uid, before, from, resizes } : undefined;
+    drag.current = uid && before && canEdit ? { uid, before, from, resizes, left: shapeOf(uid) } : undefined;
     event.currentTarget.setPointerCapture(event.pointerId);
   };
   const pull = (event: PointerEvent): void => {
@@ -84,7 +92,9 @@ export function Ground() {
       number,
       number,
     ];
-    (resizes ? resize : move)(uid, before, right, up, drag.current);
+    drag.current.isStale ||= shapeOf(uid) !== drag.current.left;
+    (resizes ? resize : move)(uid, before, right, up, { run: drag.current, isStale: drag.current.isStale });
+    drag.current.left = shapeOf(uid);
   };
   const onKey = (event: KeyboardEvent): void => {
     if (!chosen || !picked) return;
@@ -92,7 +102,7 @@ export function Ground() {
     if (event.key === "Escape") choose(undefined);
     else if (!canEdit) return;
     else if (right !== undefined && up !== undefined)
-      (event.shiftKey ? resize : move)(chosen, picked, right, up, `${chosen} ${event.shiftKey}`);
+      (event.shiftKey ? resize : move)(chosen, picked, right, up, { run: `${chosen} ${event.shiftKey}` });
     else if (event.key === "Delete" || event.key === "Backspace")
       void attempt(() => deleteObject(handle, document, chosen));
     else if (event.key === "d" && (event.ctrlKey || event.metaKey)) choose(document.duplicate(chosen));

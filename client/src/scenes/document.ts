@@ -12,6 +12,13 @@ import { nameObject } from "./naming";
 /** The fields that are an object's alone, and never its prefab's. */
 const PERSONAL = ["scene", "name", FORMER_NAME, "prefab", "x", "y"];
 
+export interface Writing {
+  /** Changes that share this, like the moves of one drag, are undone as one. */
+  run?: unknown;
+  /** Someone else has changed the fields since this began, so it is held back. */
+  isStale?: boolean;
+}
+
 /** The scene editor's gestures on the project's document. */
 export class SceneDocument extends Layout {
   readonly history: History;
@@ -23,8 +30,7 @@ export class SceneDocument extends Layout {
     this.connection = shared.connection;
   }
 
-  /** Changes that share a `run`, like the moves of one drag, are undone as one. A stale one is held back. */
-  set(label: string, owner: Owner, fields: Fields, { run, isStale }: { run?: unknown; isStale?: boolean } = {}): void {
+  set(label: string, owner: Owner, fields: Fields, { run, isStale }: Writing = {}): void {
     const values = Object.entries(fields).map(([field, value]) => [`${owner}|${field}`, value]);
     const { subject } = parseKey(this.tree, `${owner}|`);
     this.history.perform(label, (gesture) => gesture.commit(subject, Object.fromEntries(values), isStale), run);

@@ -5,6 +5,9 @@ import { DECIMAL_MARK, readTyped } from "../../model/numbers";
 import type { Session } from "./session";
 import { DRAFT } from "./topics";
 
+/** A caret that has rested this long was only left there, and others may correct what it typed. */
+const FINISHED_AFTER_MS = 30_000;
+
 interface Draft {
   node: Node;
   field: string;
@@ -15,6 +18,7 @@ interface Draft {
   original: Scalar | undefined;
   /** What the field holds, unless someone else has written to it. */
   written: Scalar | undefined;
+  lastKeyAt: number;
   isHeld?: boolean;
 }
 
@@ -36,7 +40,15 @@ export class Typing {
   begin(node: Node, field: string): void {
     this.end();
     const value = node.values.get(field);
-    this.draft = { node, field, text: String(value ?? ""), value, original: value, written: value };
+    this.draft = {
+      node,
+      field,
+      text: String(value ?? ""),
+      value,
+      original: value,
+      written: value,
+      lastKeyAt: Date.now(),
+    };
     this.changed(node);
   }
 
@@ -48,6 +60,7 @@ export class Typing {
     if (this.textAt(node, field) === undefined) this.begin(node, field);
     const draft = this.draft as Draft;
     draft.text = text;
+    draft.lastKeyAt = Date.now();
     draft.value = node.isSentence ? text || undefined : readTyped(text, slotType, DECIMAL_MARK);
     this.write(draft);
     this.changed(node);
@@ -72,7 +85,9 @@ export class Typing {
   /** For after each change to the script, so that nothing is lost if the next key never comes. */
   follow(): void {
     const { draft } = this;
-    if (draft && draft.value !== draft.original && !draft.isHeld && this.isOvertaken(draft)) this.write(draft);
+    if (!draft || draft.isHeld || !this.isOvertaken(draft)) return;
+    if (Date.now() - draft.lastKeyAt > FINISHED_AFTER_MS) this.end();
+    else if (draft.value !== draft.original) this.write(draft);
   }
 
   private isOvertaken({ node, field, written }: Draft): boolean {

@@ -1,5 +1,4 @@
 import { useLayoutEffect, useRef } from "react";
-import type { Loss } from "../../model/losses";
 import { useDocumentHandle } from "../../project/handle";
 import { Icon } from "../../ui/Icon";
 import { useWatch } from "../context";
@@ -14,8 +13,12 @@ export function NoticeList() {
   const handle = useDocumentHandle();
   const dock = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
-    const takeBack = (losses: Loss[]): void => session.takeBack(losses);
-    handle.editor.set({ scriptId: session.connection.documentId, dock: dock.current as HTMLElement, takeBack });
+    handle.editor.set({
+      scriptId: session.connection.documentId,
+      dock: dock.current as HTMLElement,
+      takeBack: (losses) => session.takeBack(losses),
+      whenSaved: () => session.connection.whenSaved(),
+    });
     return () => handle.editor.set(undefined);
   }, [handle, session]);
   return (

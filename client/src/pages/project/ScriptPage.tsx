@@ -60,7 +60,7 @@ export default function ScriptPage({ params: { script } }: { params: { script: s
             builtIn={builtIn}
             onBack={() => navigate(back, { state: { script } })}
             onOpenScript={open}
-            onAddEntry={async (list, entry) => (await handle.open()).addEntryForScript(list, entry)}
+            onAddEntry={async (list, entry) => (await handle.open()).addEntryAsStep(list, entry)}
             onComments={showComments}
             actions={ACTIONS}
             PageActions={RenamePage}

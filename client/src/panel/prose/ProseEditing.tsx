@@ -2,6 +2,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { useMemo, useRef, useState } from "react";
 import { api, bodyOf, type Schemas } from "../../api/client";
 import { useProject } from "../../api/project";
+import { useUser } from "../../api/session";
 import CodeEditor from "../../code/CodeEditor";
 import { useCheckedText } from "../../code/marks";
 import { follow, type Range } from "../../code/offsets";
@@ -9,7 +10,9 @@ import { askToDiscard } from "../../code/SaveBar";
 import { useVocabulary } from "../../code/useVocabulary";
 import { useEditor } from "../../editor";
 import { useDraft } from "../../local/drafts";
+import { UserStorage } from "../../local/storage";
 import { randomText } from "../../model/order";
+import { ask } from "../../ui/Dialog";
 import { Note } from "../../ui/Form";
 import { useStanding } from "../../ui/failures";
 import { Loaded } from "../../ui/states";
@@ -22,6 +25,9 @@ type Start = Pick<Draft, "prose" | "base">;
 
 /** A browser keeps only a few megabytes, and most of a script file is indentation. */
 const startOf = ({ prose, base }: Start): Start => ({ prose, base: base?.replace(/\n */g, "") });
+
+/** The id of the start of the text that was last applied. Two tabs can show the same text. */
+const LAST_APPLIED = "applied";
 
 interface Props {
   autoFocus: boolean;
@@ -70,7 +76,7 @@ export default function ProseEditing({ autoFocus, onEnd }: Props) {
 }
 
 interface EditingProps extends Props {
-  from: Start & Pick<Draft, "source_map">;
+  from: Start & Pick<Draft, "source_map"> & { id?: string };
   text: string;
   /** Applying takes the place of the script, rather than merging with it. */
   replaces: boolean;
@@ -80,6 +86,7 @@ interface EditingProps extends Props {
 function Editing({ from, text, replaces, autoFocus, onChange, onEnd }: EditingProps) {
   const project = useProject();
   const { scriptId, selection, readOnly, reveal, applyPlan, announce, whenSaved } = useEditor();
+  const storage = new UserStorage(useUser().id);
   const marked = useCheckedText(project.id, "script.prose", text, !readOnly);
   const vocabulary = useVocabulary();
   const changed = text !== from.prose;
@@ -94,11 +101,22 @@ function Editing({ from, text, replaces, autoFocus, onChange, onEnd }: EditingPr
   const error = useStanding(planning.error);
   const apply = (): void => {
     if (!changed || readOnly || planning.isPending) return;
+    if (!from.id || storage.read(LAST_APPLIED) !== from.id) send();
+    else
+      ask({
+        title: "Apply this text again?",
+        body: <p>It has been applied in another tab. Whatever it adds would be added once more.</p>,
+        submit: "Apply",
+        run: send,
+      });
+  };
+  const send = (): void => {
     planning.mutate(text, {
       // Not called once the pane has gone, so the text is kept rather than sent to a closed script.
       onSuccess(edits) {
         void attempt(() => {
           const outcome = applyPlan("Apply the text", { edits, seen: JSON.parse(from.base ?? "{}") });
+          storage.write(LAST_APPLIED, from.id);
           onEnd();
           if (outcome === "done") announce("Done: Apply the text.");
           else if (outcome === "same") announce("The blocks already say that.");

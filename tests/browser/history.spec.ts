@@ -169,7 +169,7 @@ test("the whole project is seen, downloaded and restored as it was, and Undo out
   await button(page, `Undo version ${last}`).click();
   await expect(button(page, `Undo version ${last + 1}`)).toBeVisible();
   await button(page, `Undo version ${last + 1}`).dispatchEvent("click", { detail: 2 });
-  await expect(button(page, `Undo version ${last + 1}`)).toHaveAttribute("aria-disabled", "false");
+  await expect(button(page, `Undo version ${last + 1}`)).toBeEnabled();
   await expect(toast(page)).toContainText("is undone");
   expect(await scriptsOf(owner, home)).toEqual(["player", "enemy", "late"]);
 });

@@ -284,10 +284,11 @@ test("someone made a viewer while offline keeps their list edits aside, and is o
   await answer(page, "Add", { Name: "Mine" });
   await ada.share(project, ben, "viewer");
   await ben.context.setOffline(false);
-  await expect(notices(page)).toContainText("were not saved");
+  const notices = page.getByRole("region", { name: "Notices" });
+  await expect(notices).toContainText("were not saved");
   await expect(page.getByText("Mine", { exact: true })).toBeHidden();
 
-  await link(notices(page), "See why").click();
+  await link(notices, "See why").click();
   await expect(button(page, "Download my copy")).toBeVisible();
   await chooseObject(page, "Button (5) ⚠");
   await expect(properties(page)).toContainText("The prefab “Button” is missing");

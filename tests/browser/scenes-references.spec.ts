@@ -257,6 +257,6 @@ test("undoing and redoing the deletion of a file leaves alone what another has u
   await revert("Undo", "Redo", 1);
   await send(ben, 3);
   await button(page, "Redo").click();
-  await expect(toast(page)).toContainText("so it stays as it is");
+  await expect(toast(page)).toContainText("so Redo left it as it is");
   expect(await files()).toBe(1);
 });

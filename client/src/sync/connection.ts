@@ -228,10 +228,10 @@ export class Connection {
       if (local) this.noteEdit(update, doc.clientID);
       else if (origin === provider) copy.append(update);
     });
-    // What I do in another tab costs me nothing.
+    // What I do in another tab is my work too, and costs me nothing.
     provider.awareness.on("change", () => {
       for (const [client, { user }] of provider.awareness.getStates()) {
-        if (user?.id === this.userId) this.mine.ever.add(client);
+        if (user?.id === this.userId) this.learnVisits([client], []);
       }
     });
     provider.on("sync", (synced) => synced && this.dispatch({ type: "synced" }));

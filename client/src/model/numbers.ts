@@ -10,11 +10,14 @@ const GROUPED = /^([+-]?[1-9]\d{0,2}([,.'’ ])\d{3}(?:\2\d{3})*)((?!\2)[.,]\d*)
 
 const PLAIN = /^[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?$/i;
 
+/** With the mark that groups thousands here, "1,500" or "1.500" could be either of two numbers. A wrong guess would go unseen. */
+export const isAmbiguous = (text: string, mark: DecimalMark): boolean =>
+  /^[+−-]?[1-9]\d{0,2}[.,]\d{3}$/.test(text.trim()) && !text.includes(mark);
+
 /** The number that some typing spells, with a decimal point or a decimal comma, if it can spell only one. */
-function readNumber(text: string, mark: DecimalMark): number | undefined {
+export function readNumber(text: string, mark: DecimalMark): number | undefined {
   const typed = text.replace(/\s/g, " ").trim().replace("−", "-");
-  // Where commas group thousands, "1,500" could be either of two numbers, and a wrong guess would go unseen.
-  if (mark === "." && /^[+-]?[1-9]\d{0,2},\d{3}$/.test(typed)) return undefined;
+  if (isAmbiguous(typed, mark)) return undefined;
   const [, whole, separator = "", decimals = ""] = GROUPED.exec(typed) ?? [];
   const plain = PLAIN.test(typed) ? typed : whole && whole.replaceAll(separator, "") + decimals;
   const number = plain ? Number(plain.replace(",", ".")) : Number.NaN;

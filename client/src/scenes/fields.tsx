@@ -1,4 +1,5 @@
 import { type ComponentProps, useEffect, useEffectEvent, useId, useRef } from "react";
+import { DECIMAL_MARK, isAmbiguous, readNumber, showValue } from "../model/numbers";
 import { COLORS } from "../stage/art/sprites";
 import { attempt } from "../ui/toast";
 
@@ -54,7 +55,17 @@ export function TextField({ label, ...draft }: Props & { label: string }) {
   );
 }
 
-/** Emptying it goes back to the usual value. */
+function numberIn(typed: string): number {
+  const number = readNumber(typed, DECIMAL_MARK);
+  if (number !== undefined) return number;
+  throw new Error(
+    isAmbiguous(typed, DECIMAL_MARK)
+      ? `“${typed}” could be either of two numbers. Write it like 1500 or ${showValue(1.5, DECIMAL_MARK)}.`
+      : `“${typed}” is not a number.`,
+  );
+}
+
+/** Emptying it goes back to the usual value. It is a text field, since one for numbers skips a comma without a word. */
 export function NumberField({
   label,
   value,
@@ -67,10 +78,8 @@ export function NumberField({
   return (
     <TextField
       label={label}
-      type="number"
-      step="any"
-      value={value}
-      onCommit={(typed, isStale) => onCommit(typed === "" ? undefined : Number(typed), isStale)}
+      value={showValue(value, DECIMAL_MARK)}
+      onCommit={(typed, isStale) => onCommit(typed.trim() === "" ? undefined : numberIn(typed), isStale)}
     />
   );
 }

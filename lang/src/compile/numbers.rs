@@ -11,16 +11,29 @@ pub(super) fn lookalike(text: &str, site: Site) -> Option<Diagnostic> {
     let is_like_one =
         digits.contains(char::is_numeric) && (digits.chars().all(is_part) || digits.parse::<f64>().is_ok());
     is_like_one.then(|| {
-        let message = format!("{} looks like a number, but it is text.", quoted(text));
-        let mut hint = advised(Diagnostic::hint("looks-like-number", message), text, site);
+        let mut hint = still_text(text, site);
         hint.hint.get_or_insert_default().push_str(" To keep it as text, use the “Text” block.");
         hint
     })
 }
 
+/// A slot for a number reads the text "1.000" as 1, though it was typed where dots group thousands.
+pub(super) fn ambiguous(text: &str, site: Site) -> Option<Diagnostic> {
+    either_way(text).map(|_| still_text(text, site))
+}
+
+fn still_text(text: &str, site: Site) -> Diagnostic {
+    let message = format!("{} looks like a number, but it is text.", quoted(text));
+    advised(Diagnostic::hint("looks-like-number", message), text, site)
+}
+
 /// Says how to write the number, and offers the likeliest one.
 pub(super) fn advised(diagnostic: Diagnostic, text: &str, site: Site) -> Diagnostic {
     let (number, advice) = match either_way(text) {
+        Some((grouped, decimal)) if text.contains('.') => {
+            let decimal = decimal.to_string().replace('.', ",");
+            (Some(grouped), format!("Its dot could mean {grouped} or {decimal}, so write one of those."))
+        }
         Some((grouped, decimal)) => {
             (Some(grouped), format!("Its comma could mean {grouped} or {decimal}, so write one of those."))
         }
@@ -37,10 +50,12 @@ pub(super) fn advised(diagnostic: Diagnostic, text: &str, site: Site) -> Diagnos
         .with_edit(&format!("Make it the number {number}"), Some(Edit::value(uid, slot.id, Some(number))))
 }
 
-/// The two numbers that text such as "1,500" spells: with a comma that groups thousands, and with a decimal comma.
+/// The two numbers that text such as "1,500" or "1.500" spells: its mark may group thousands, or begin the decimals.
 fn either_way(text: &str) -> Option<(f64, f64)> {
     let text = text.trim().replace('−', "-");
-    let (whole, rest) = text.split_once(',').filter(|(_, rest)| rest.len() == 3)?;
+    let (whole, rest) = text.split_once([',', '.']).filter(|(_, rest)| rest.len() == 3)?;
+    whole.parse::<i16>().ok().filter(|whole| (1..1000).contains(&whole.unsigned_abs()))?;
+    rest.parse::<u16>().ok()?;
     let read = |mark| Value::from(format!("{whole}{mark}{rest}")).to_number();
     read("").zip(read("."))
 }

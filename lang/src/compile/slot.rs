@@ -72,7 +72,14 @@ impl<'a> Lowering<'a> {
             (SlotType::String | SlotType::Code, _) => return text(value.to_string()),
             (SlotType::Boolean, _) => ("not-true-or-false", None),
             (SlotType::Number, _) => match value.to_number() {
-                Some(number) => return node(ExprKind::Literal(number.into())),
+                Some(number) => {
+                    if let Value::Text(typed) = value
+                        && let Some(hint) = numbers::ambiguous(typed, site)
+                    {
+                        self.report.add(origin, hint);
+                    }
+                    return node(ExprKind::Literal(number.into()));
+                }
                 None => ("not-a-number", None),
             },
             (SlotType::Enum, _) => {

@@ -59,6 +59,13 @@ fn text_that_looks_like_a_number() {
 
     let wait = |value: Json| json!([{ "then": [b!("logic.wait", value)] }]);
     assert_eq!(fixed(wait(json!("-1,000"))), script(wait(json!(-1000))));
+
+    assert!(found(json!("1.125"))[0].hint.as_ref().unwrap().contains("1125 or 1,125"));
+    assert_eq!(fixed(set(json!("1.000"))), script(set(json!(1000))));
+    assert_eq!(fixed(wait(json!("10.000"))), script(wait(json!(10000))));
+    for value in [json!(1.125), json!("0.125"), json!("1.5"), json!("1000.125"), json!("1.5e3")] {
+        assert_eq!(compile(&script(wait(value)), &STANDARD, None).diagnostics, []);
+    }
 }
 
 #[test]

@@ -1,12 +1,13 @@
 import { type BlockType, type Catalog, LISTS } from "./catalog";
 import type { BlockItem } from "./file";
 import { isShortEnough, type Scalar } from "./node";
-import { DECIMAL_MARK, readTyped } from "./numbers";
+import { DECIMAL_MARK, readNumber, readTyped } from "./numbers";
 import { type Entry, isSlot, type Slot } from "./registry";
 import { SIGNS } from "./speech";
 
-const TYPED_SIGNS = new Map(
-  Object.entries({ "*": "×", "/": "÷", "-": "−", "<=": "≤", ">=": "≥", "==": "=", "!=": "≠" }),
+/** Other ways to type what blocks show. */
+const SPELLINGS = new Map(
+  Object.entries({ "*": "×", "/": "÷", "-": "−", "<=": "≤", ">=": "≥", "==": "=", "!=": "≠", secs: "seconds" }),
 );
 
 /** A sign, or a run of anything else. A minus counts as a sign only on its own. */
@@ -21,7 +22,7 @@ interface Word {
 
 export const wordsOf = (text: string): Word[] =>
   [...text.matchAll(WORD)].map(({ 0: word, index }) => ({
-    text: TYPED_SIGNS.get(word) ?? word.toLowerCase(),
+    text: SPELLINGS.get(word) ?? word.toLowerCase(),
     start: index,
     end: index + word.length,
   }));
@@ -29,6 +30,15 @@ export const wordsOf = (text: string): Word[] =>
 const isNumeric = (word: string): boolean => /^[-−]?[.,]?\d[\d.,]*$/.test(word);
 const takesText = ({ type }: Slot): boolean => type === "STRING" || type === "ANY" || type === "CODE";
 const takesNumber = (slot: Slot): boolean => slot.type === "NUMBER" || (takesText(slot) && !slot.holds);
+
+const picksEntry = ({ type }: Slot): boolean => type in LISTS && type !== "ENTITY";
+const isSign = ({ text }: Word): boolean => SIGNS.has(text);
+
+/** A sentence's own first words, which people type before a block's. */
+const OPENERS = ["when", "if", "then"];
+
+/** The blocks that a name stands for beside a sign, as in "lives < 1". */
+const GETTERS = ["wb.worldget", "wb.wbget"];
 
 /** In words. */
 const LONGEST_CHOICE = 6;
@@ -41,13 +51,13 @@ const TRUTHS: Entry[] = ["true", "false"].map((name) => ({ id: name, name }));
  */
 const COST = { label: -2, value: 0, start: 1, jump: 2, text: 3, stray: 8 };
 
-/** What a dropdown could offer besides the entries that it has. */
+/** What a dropdown could offer besides the entries that it has. For a slot that holds a name, those in use. */
 export type MoreChoices = (slot: Slot) => Entry[];
 
 /** Some typing read as one block, such as "key left" or "set lives to 3": each word is a label or fills a slot. */
 export class Phrase {
   /** The slots that the typing fills. */
-  readonly values = new Map<Slot, Scalar>();
+  readonly values = new Map<Slot, Scalar | BlockItem>();
   /** How each word, or run of words, was accounted for. */
   readonly steps: (keyof typeof COST)[] = [];
   /** The typing starts with a word of the block, or has its sign. */
@@ -61,6 +71,7 @@ export class Phrase {
   /** The last piece that was typed. */
   private at = -1;
   private words: Word[];
+  private isInDoubt = false;
 
   constructor(
     private catalog: Catalog,
@@ -77,7 +88,11 @@ export class Phrase {
       ),
     ];
     this.words = wordsOf(typed);
+    const first = this.words[0]?.text ?? "";
+    if (OPENERS.includes(first) && !wordsOf(type.name).some(({ text }) => text === first)) this.words.shift();
     while (this.words.length > 0) this.readNext();
+    // In "wait 500 ms" or "set lives += 1", what was not understood may change what the value means.
+    if (this.isInDoubt) for (const slot of this.values.keys()) if (takesNumber(slot)) this.values.delete(slot);
   }
 
   get cost(): number {
@@ -89,7 +104,7 @@ export class Phrase {
     const template = this.catalog.template(this.type.kind);
     const inputs = { ...template.inputs };
     for (const slot of this.steps.includes("stray") ? this.open : []) {
-      if (LISTS[slot.type] && slot.type !== "ENTITY") delete inputs[slot.id];
+      if (picksEntry(slot)) delete inputs[slot.id];
     }
     for (const [slot, value] of this.values) inputs[slot.id] = value;
     return { ...template, inputs };
@@ -104,17 +119,23 @@ export class Phrase {
     const { text } = this.words[0] as Word;
     // In the middle of a phrase, a letter or two is more likely a name than the start of a label.
     const mayBeStart = this.steps.length === 0 || this.words.length === 1 || text.length > 2;
-    if (this.label((label) => label === text)) {
+    if (this.label((label) => label === text || (text === "=" && label === "to" && this.awaitsAssignment))) {
       this.isAnchored ||= this.steps.length === 0 || SIGNS.has(text);
       this.steps.push("label");
-    } else if (this.choice((name, typed) => name === typed) || this.number()) this.steps.push("value");
+    } else if (this.choice((name, typed) => name === typed) || this.number() || this.getter()) this.steps.push("value");
     else if (mayBeStart && this.label((label) => label.startsWith(text))) this.steps.push("start");
     else if (this.choice((name, typed) => ` ${name}`.includes(` ${typed}`))) this.steps.push("start");
     else if (this.text()) this.steps.push("text");
     else {
+      this.isInDoubt ||= this.values.size > 0;
       this.words.shift();
       this.steps.push("stray");
     }
+  }
+
+  /** A name has been typed, and its new value is all that is left. */
+  private get awaitsAssignment(): boolean {
+    return this.values.size > 0 && this.open.length === 1 && this.open[0]?.type === "ANY";
   }
 
   private label(matches: (label: string) => boolean): boolean {
@@ -133,7 +154,7 @@ export class Phrase {
 
   /** Takes as many words as name a choice, and of several choices the shortest. */
   private choice(matches: (name: string, typed: string) => boolean): boolean {
-    for (const slot of this.inTurn()) {
+    for (const slot of this.inTurn().filter(({ holds }) => !holds)) {
       const choices =
         slot.type === "BOOLEAN" ? TRUTHS : [...(this.catalog.choices(slot) ?? []), ...this.moreChoices(slot)];
       for (let count = Math.min(this.words.length, LONGEST_CHOICE); count > 0; count--) {
@@ -149,20 +170,66 @@ export class Phrase {
   private number(): boolean {
     const slot = isNumeric(this.stretch(1)) && this.inTurn().find(takesNumber);
     if (!slot || slot.type === "STRING" || slot.type === "CODE") return false;
-    return this.fill(slot, 1);
+    // "1 500" is one number, unless another slot awaits the 500.
+    const isLast = this.open.filter(takesNumber).length === 1;
+    const goesOn = (count: number): boolean => {
+      const group = this.words[count]?.text ?? "";
+      return (
+        /^\d{3}/.test(group) && (isLast || group[0] === "0") && !!readNumber(this.stretch(count + 1), DECIMAL_MARK)
+      );
+    };
+    let count = 1;
+    while (goesOn(count)) count++;
+    return this.fill(slot, count);
   }
 
-  /** Text runs up to the next label, or up to a number that a later slot can take. */
+  /** Beside a sign, takes a name that the project has, or any name after its block's word, as in "get lives". */
+  private getter(): boolean {
+    const [slot] = this.inTurn();
+    const signs = this.type.content.flatMap((piece) => (isSlot(piece) ? [] : wordsOf(piece.text).filter(isSign)));
+    const hasSign = wordsOf(this.typed).some((word) => signs.some(({ text }) => text === word.text));
+    const count = this.countUntil(isSign);
+    if (!slot || !takesNumber(slot) || !hasSign || count === 0) return false;
+    const typed = this.stretch(count);
+    for (const type of this.catalog.blocks.filter(({ kind }) => GETTERS.includes(kind))) {
+      const named = type.content.find(isSlot);
+      if (!named) continue;
+      const isSpelled = count > 1 && this.words[0]?.text === type.name.toLowerCase();
+      const name = isSpelled ? typed.slice(type.name.length).trim() : typed;
+      const known = this.catalog.choices(named) ?? this.moreChoices(named);
+      const entry =
+        known.find((entry) => entry.name === name) ??
+        known.find((entry) => entry.name.toLowerCase() === name.toLowerCase());
+      const id = entry?.id ?? (isSpelled && named.holds && isShortEnough(name) ? name : undefined);
+      if (id) return this.fill(slot, count, { ...this.catalog.template(type.kind), inputs: { [named.id]: id } });
+    }
+    return false;
+  }
+
+  /** Text runs up to the next label, or to a value that a later slot can take. In a name or a value, a sign ends it too. */
   private text(): boolean {
     const slot = this.inTurn().find(takesText);
     if (!slot || !this.hasLabel || !isShortEnough(this.typed)) return false;
     const at = this.type.content.indexOf(slot);
+    // Where an entry of the project's comes next, a word is more likely one that it lacks.
+    if (this.inTurn().slice(0, this.inTurn().indexOf(slot)).some(picksEntry)) return false;
     const hasNumberAfter = this.type.content.slice(at + 1).some((piece) => isSlot(piece) && takesNumber(piece));
-    const ends = ({ text }: Word, index: number): boolean =>
-      index > 0 &&
-      ((hasNumberAfter && isNumeric(text)) || this.labels.some((label) => label.at > at && label.text === text));
+    const hasAnyAfter = this.type.content.slice(at + 1).some(({ type }) => type === "ANY");
+    const ends = ({ text }: Word): boolean =>
+      (hasNumberAfter && isNumeric(text)) ||
+      (hasAnyAfter && TRUTHS.some(({ name }) => name === text)) ||
+      this.labels.some((label) => label.at > at && label.text === text);
+    const endsAtSign = Boolean(slot.holds) || slot.type === "ANY";
+    const count = this.countUntil((word, index) => (endsAtSign && isSign(word)) || (index > 0 && ends(word)));
+    // In "set hero Bob", nothing tells where the name ends and its value begins.
+    const isUnsure = Boolean(slot.holds) && hasAnyAfter && count > 1 && count === this.words.length;
+    if (isUnsure) this.words.splice(0, count);
+    return isUnsure || (count > 0 && this.fill(slot, count));
+  }
+
+  private countUntil(ends: (word: Word, index: number) => boolean): number {
     const count = this.words.findIndex(ends);
-    return this.fill(slot, count < 0 ? this.words.length : count);
+    return count < 0 ? this.words.length : count;
   }
 
   /** The open slots, starting after the last piece that was typed. */
@@ -175,8 +242,8 @@ export class Phrase {
     return this.typed.slice(this.words[0]?.start, this.words[count - 1]?.end);
   }
 
-  private fill(slot: Slot, count: number, value = readTyped(this.stretch(count), slot.type, DECIMAL_MARK)): true {
-    this.values.set(slot, value ?? "");
+  private fill(slot: Slot, count: number, value?: Scalar | BlockItem): true {
+    this.values.set(slot, value ?? readTyped(this.stretch(count), slot.type, DECIMAL_MARK) ?? "");
     const at = this.type.content.indexOf(slot);
     if (at !== this.at + 1) this.steps.push("jump");
     this.at = at;

@@ -23,6 +23,7 @@ const catalog = new Catalog(
     variables: [{ id: "v1", name: "Level" }],
   },
 );
+const keys = ({ holds }) => (holds === "key" ? [{ id: "lives", name: "lives" }] : []);
 
 test.each([
   ["key left", "Key Left is pressed"],
@@ -58,7 +59,31 @@ test.each([
   ["random 1 6", "Random from 1 to 6"],
   ["< 1", "0 is less than 1"],
   ["<5", "0 is less than 5"],
-  ["lives < 5", "0 is less than 5"],
+  ["unknown < 5", "0 is less than 5"],
+  ["lives < 1", "Get lives is less than 1"],
+  ["if Lives=level", "Get lives equals World Level"],
+  ["get high score >= 1", "Get high score is at least 1"],
+  ["get lives < 1", "Get lives is less than 1"],
+  ["get lives", "Get lives"],
+  ["set lives", "Set lives to 0"],
+  ["set li 3", "Set li to 3"],
+  ["set lives = 3", "Set lives to 3"],
+  ["set lives=3", "Set lives to 3"],
+  ["set level = 3", "Set world Level to 3"],
+  ["set lives += 1", "Set lives to 0"],
+  ["set lives = lives + 1", "Set lives to 0"],
+  ["set done true", "Set done to true"],
+  ["set hero Bob", "Set name to 0"],
+  ["tell everyone game over", "Tell everyone game over"],
+  ["say 1 + 1 = 2", "Say 1 + 1 = 2"],
+  ["wait 1 000", "Wait 1000 seconds"],
+  ["wait 2 500", "Wait 2500 seconds"],
+  ["wait 2 secs", "Wait 2 seconds"],
+  ["wait 500 ms", "Wait 1 seconds"],
+  ["random 1 100", "Random from 1 to 100"],
+  ["random 1 000 2 500", "Random from 1000 to 2500"],
+  ["when key left is pressed", "Key Left is pressed"],
+  ["when it st", "When it stops"],
   ["2>=3", "2 is at least 3"],
   ["!= 3", "0 does not equal 3"],
   ["= 3", "0 equals 3"],
@@ -67,7 +92,7 @@ test.each([
   ["/", "0 divided by 0"],
   ["wb.wbset", "Set name to 0"],
 ])("a search for “%s” offers “%s” first", (typed, words) => {
-  expect(say(catalog, search(catalog, typed)[0].block)).toBe(words);
+  expect(say(catalog, search(catalog, typed, keys)[0].block)).toBe(words);
 });
 
 test("a choice alone finds no block", () => {

@@ -4,9 +4,10 @@ import type { NewEntry } from "../../model/listEdits";
 import type { Node } from "../../model/node";
 import { END_OF_SCRIPT, type Target } from "../../model/placing";
 import type { Slot } from "../../model/registry";
-import { type Offer, plainOffer, search, suggest } from "../../model/search";
+import { type Offer, plainOffer, suggest } from "../../model/search";
 import { matches } from "../../ui/words";
 import { unlisted, withEntryListed } from "./builtIn";
+import { findBlocks } from "./finder";
 import type { Session } from "./session";
 
 export interface Option {
@@ -44,7 +45,7 @@ export function openInsert(session: Session, anchor: string, target: Target, ini
   const fits = ({ kind }: BlockType): boolean => session.welcomes({ items: [catalog.template(kind)] })(target);
   const offers = (query: string): Offer[] =>
     query.trim()
-      ? search(catalog, query, (slot) => unlisted(session, slot)).filter(fits)
+      ? findBlocks(session, query).filter(fits)
       : suggest(catalog.blocks.filter(fits), used).map((type) => plainOffer(catalog, type));
   const add = ({ block, open: [slot] }: Offer): void => {
     const [node] = session.put({ items: [block] }, target);

@@ -1,11 +1,11 @@
 import { type KeyboardEvent, memo, useMemo, useState } from "react";
 import { isBlockItem, kindOf } from "../../model/file";
 import { TO_TRASH, targetKey } from "../../model/placing";
-import { type Offer, plainOffer, search } from "../../model/search";
+import { type Offer, plainOffer } from "../../model/search";
 import { say } from "../../model/speech";
 import { Icon } from "../../ui/Icon";
 import { useScope, useWatch } from "../context";
-import { unlisted } from "../state/builtIn";
+import { findBlocks } from "../state/finder";
 import { afterRender } from "../state/focus";
 import { CARRY } from "../state/topics";
 import { colorsOf } from "./colors";
@@ -18,8 +18,9 @@ export const Sidebar = memo(function Sidebar() {
   const [open, setOpen] = useState(new Set<string>());
   const [pointedAt, setPointedAt] = useState<string>();
   const all = useMemo(() => catalog.blocks.map((type) => plainOffer(catalog, type)), [catalog]);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the search reads the session's catalog
   const found = useMemo(
-    () => (query.trim() === "" ? undefined : search(catalog, query, (slot) => unlisted(session, slot))),
+    () => (query.trim() === "" ? undefined : findBlocks(session, query)),
     [session, catalog, query],
   );
 

@@ -34,7 +34,7 @@ test("scripts are created, opened, renamed, duplicated, reordered, deleted and r
   await expect(link(page, "coin")).toBeFocused();
 
   // By keyboard alone: the row's menu, its first item, the dialog, and back.
-  for (const key of ["Tab", "Enter", "Enter"]) await page.keyboard.press(key);
+  for (const key of ["Tab", "Enter", "Home", "Enter"]) await page.keyboard.press(key);
   await page.keyboard.type("gem\n");
   await expect(button(page, "Actions for gem")).toBeFocused();
   await choose(page, "Actions for gem", "Move to the top");

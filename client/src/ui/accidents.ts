@@ -2,12 +2,15 @@
 // A control that is meant to be pressed again and again, such as Undo, says so with `data-repeats`.
 
 const CONTROL = "button, a, summary, [role=option]";
+const TAKES_ENTER = `${CONTROL}, form, [role=listbox], [role=combobox]`;
 const REPEATS = "[data-repeats]";
 
 /** A mouse counts its own clicks. Safari does not count taps, and no browser counts key presses. */
 const DOUBLE_TAP_MS = 300;
 const DOUBLE_TAP_PX = 20;
 const DOUBLE_ENTER_MS = 500;
+/** Clicks that go on for longer than this are meant. */
+const TRIPLE_CLICK_MS = 500;
 
 const CHANGES_A_SELECT = /^(Arrow\w+|Home|End|Page\w+|\S)$/u;
 
@@ -43,36 +46,41 @@ export function releaseButtons(): void {
   for (const release of waiting.values()) release();
 }
 
-/** Drops the second half of a double click or tap, whatever is under the pointer by then. */
+/** Drops all but the first of a double or triple click or tap, whatever is under the pointer by then. */
 function preventDoubleClicks(options: AddEventListenerOptions): void {
   let [before, now] = [
     { onControl: false, repeats: false },
     { onControl: false, repeats: false },
   ];
   let lastTap: PointerEvent | undefined;
-  let isSecondTap = false;
+  let taps = 1;
+  let firstClickAt = 0;
   let tap: PointerEvent | undefined;
 
   const onPointerDown = (event: PointerEvent): void => {
     [before, now] = [now, { onControl: !!closest(event, CONTROL), repeats: !!closest(event, REPEATS) }];
-    isSecondTap =
+    const followsTap =
       lastTap !== undefined &&
       event.timeStamp - lastTap.timeStamp < DOUBLE_TAP_MS &&
       Math.hypot(event.clientX - lastTap.clientX, event.clientY - lastTap.clientY) < DOUBLE_TAP_PX;
+    taps = followsTap ? taps + 1 : 1;
     lastTap = undefined;
   };
   const onPointerUp = (event: PointerEvent): void => {
     tap = event.pointerType === "mouse" ? undefined : event;
   };
   // A click that a key or a script made has a count of 0.
-  const isEcho = ({ detail: count }: MouseEvent): boolean =>
-    (count > 1 || (count === 1 && isSecondTap)) && !(before.repeats && now.repeats);
+  const countOf = ({ detail }: MouseEvent): number => detail && Math.max(detail, taps);
+  const isEcho = (event: MouseEvent): boolean =>
+    (countOf(event) === 2 || (countOf(event) > 2 && event.timeStamp - firstClickAt < TRIPLE_CLICK_MS)) &&
+    !(before.repeats && now.repeats);
   // It would take the focus from whatever the first click opened. In text, it must still select a word.
   const onMouseDown = (event: MouseEvent): void => {
     if (isEcho(event) && before.onControl) drop(event);
   };
   const onClick = (event: MouseEvent): void => {
     if (event.detail > 0) lastTap = tap;
+    if (countOf(event) === 1) firstClickAt = event.timeStamp;
     if (isEcho(event) || waiting.has(closest(event, "button") as Element)) drop(event);
     else lastClick = event;
   };
@@ -83,20 +91,26 @@ function preventDoubleClicks(options: AddEventListenerOptions): void {
   addEventListener("click", onClick, options);
 }
 
-/** Outside text, drops a held Enter or Delete, and a second Enter on one control or in the dialog that the first opened. */
+/** Outside text, drops a held Enter, Delete or Ctrl+D, and the second half of a double Enter, wherever the focus is by then. */
 function preventRepeatedKeys(options: AddEventListenerOptions): void {
   let lastEnter: KeyboardEvent | undefined;
   const onKeyDown = (event: KeyboardEvent): void => {
-    const { key, repeat, target, timeStamp } = event;
+    const { key, repeat, timeStamp } = event;
+    const isCommand = event.ctrlKey || event.metaKey;
     const before = lastEnter;
     lastEnter = key === "Enter" && !event.isComposing ? event : undefined;
-    const sendsText = key === "Enter" && (event.ctrlKey || event.metaKey);
+    const sendsText = key === "Enter" && isCommand;
     if (closest(event, REPEATS) || (closest(event, "textarea, [contenteditable]") && !sendsText)) return;
     const isSoon = before !== undefined && timeStamp - before.timeStamp < DOUBLE_ENTER_MS;
-    const pressesAgain = before?.target === target && closest(event, "button, a, form");
-    const answersUnread = closest(event, "dialog form") && closest(event, "dialog") !== closest(before, "dialog");
-    if (lastEnter && (repeat || (isSoon && (pressesAgain || answersUnread)))) drop(event);
-    if ((key === "Delete" || key === "Backspace") && repeat && !closest(event, "input")) drop(event);
+    // Enter leads from slot to slot of a block, as fast as anyone likes.
+    const walksOn = closest(before, "input, textarea") && !closest(before, "form") && !closest(event, "form");
+    if (lastEnter && (repeat || (isSoon && closest(event, TAKES_ENTER) && !walksOn))) {
+      drop(event);
+      // Timed from the press that counted, so that steady pressing is not ignored for good.
+      lastEnter = before;
+    }
+    const actsOnce = key === "Delete" || key === "Backspace" || (isCommand && (key === "d" || event.code === "KeyD"));
+    if (actsOnce && repeat && !closest(event, "input")) drop(event);
   };
   const forget = (): void => {
     lastEnter = undefined;

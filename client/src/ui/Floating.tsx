@@ -1,4 +1,4 @@
-import { autoUpdate, computePosition, flip, offset, type Placement, shift, size } from "@floating-ui/dom";
+import { autoUpdate, computePosition, flip, hide, offset, type Placement, shift, size } from "@floating-ui/dom";
 import { type HTMLAttributes, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
 import { createPortal } from "react-dom";
 
@@ -13,17 +13,29 @@ interface Props extends HTMLAttributes<HTMLDivElement> {
   placement?: Placement;
   /** A mouse button or a finger went down on something else. */
   onPressOutside?(target: Node): void;
+  /** The anchor has scrolled out of sight. */
+  onAnchorHidden?(): void;
 }
 
 /** A box that hangs below its anchor, or above it where there is more room, and follows it about. */
-export function Floating({ anchor, placement = "bottom-start", onPressOutside, className, ...rest }: Props) {
+export function Floating({
+  anchor,
+  placement = "bottom-start",
+  onPressOutside,
+  onAnchorHidden,
+  className,
+  ...rest
+}: Props) {
   const ref = useRef<HTMLDivElement>(null);
   // A modal dialog covers all that is outside it, and Safari may clip what sticks out of it.
   const [dialog] = useState(() => anchor()?.closest("dialog") ?? undefined);
 
   useLayoutEffect(() => {
     const [to, box] = [anchor(), ref.current];
-    if (to && box) return autoUpdate(to, box, () => place(box, to, placement, dialog));
+    if (!to || !box) return;
+    return autoUpdate(to, box, async () => {
+      if (to.isConnected && !(await place(box, to, placement, dialog))) onAnchorHidden?.();
+    });
   });
 
   const onPress = useEffectEvent(({ target }: Event): void => {
@@ -37,10 +49,10 @@ export function Floating({ anchor, placement = "bottom-start", onPressOutside, c
   return createPortal(<div className={`floating ${className}`} ref={ref} {...rest} />, dialog ?? document.body);
 }
 
-async function place(box: HTMLElement, anchor: Element, placement: Placement, boundary?: Element): Promise<void> {
-  if (!anchor.isConnected) return;
+/** Gives whether the anchor is in sight. */
+async function place(box: HTMLElement, anchor: Element, placement: Placement, boundary?: Element): Promise<boolean> {
   const room = { boundary, padding: MARGIN };
-  const { x, y } = await computePosition(anchor, box, {
+  const { x, y, middlewareData } = await computePosition(anchor, box, {
     strategy: "fixed",
     placement,
     middleware: [
@@ -53,7 +65,9 @@ async function place(box: HTMLElement, anchor: Element, placement: Placement, bo
         },
       }),
       shift({ ...room, crossAxis: true }),
+      hide(),
     ],
   });
   box.style.translate = `${Math.round(x)}px ${Math.round(y)}px`;
+  return !middlewareData.hide?.referenceHidden;
 }

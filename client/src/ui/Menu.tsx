@@ -45,7 +45,11 @@ export function Menu({ label, actions, children }: Props) {
         aria-label={label}
         aria-haspopup="menu"
         aria-expanded={open}
-        onClick={() => setOpen(!open)}
+        onClick={({ currentTarget }) => {
+          // A key can press it while it is out of sight.
+          currentTarget.scrollIntoView({ block: "nearest" });
+          setOpen(!open);
+        }}
       >
         {children ?? <Icon name="more" />}
       </button>
@@ -57,6 +61,7 @@ export function Menu({ label, actions, children }: Props) {
           anchor={() => button.current}
           placement="bottom-end"
           onPressOutside={(target) => button.current?.contains(target) || close()}
+          onAnchorHidden={close}
           onKeyDown={onKeyDown}
         >
           {offered.map(({ label, danger, run }, index) => (

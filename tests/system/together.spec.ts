@@ -8,6 +8,7 @@ import { addEntry, deleteEntry, renameEntry } from "../../client/src/model/listE
 import { readList } from "../../client/src/model/lists";
 import { cargoOf, END_OF_SCRIPT, place, TO_TRASH, TO_TRAY, toCut, welcome } from "../../client/src/model/placing";
 import { applyPlan } from "../../client/src/model/plan";
+import { seeded } from "../../client/src/model/testing/world";
 import { addObjects, write } from "../../client/src/scenes/layout";
 import { expect, Program, rounds, Studio, test } from "./support";
 import { Copy, catalog, Ledger, objectsOf, workIn } from "./support/copies";
@@ -133,8 +134,9 @@ const GESTURES: Record<string, (person: Person, work: () => number) => unknown> 
       return me.pick([fresh, fresh, () => line + fresh(), () => line, () => ""])();
     });
     const edits = await me.program.json("POST", `${path}/edits`, { base, text });
-    const removed = (number) => prose.includes(`${number}`) && !text.includes(`${number}`);
-    me.apply(edits, { seen: JSON.parse(base) }, removed);
+    // The text showed these to its author, wherever they are by now.
+    for (const number of prose.match(/\b1\d{5}\b/g) ?? []) if (!text.includes(number)) me.script.giveUp(Number(number));
+    me.apply(edits, { seen: JSON.parse(base) }, () => false);
   },
   async "open History or restore the script"(me) {
     if (!(await me.reachServer())) return;
@@ -183,6 +185,12 @@ const GESTURES: Record<string, (person: Person, work: () => number) => unknown> 
 
 const FAVOURITES = ["type", "type", "add a block", "undo", "edit or apply text", "take back"];
 
+// The model takes its ids and order keys from Math.random.
+const { random: realRandom } = Math;
+test.afterEach(() => {
+  Math.random = realRandom;
+});
+
 test("every piece of work is in the project, was knowingly removed, or is offered back to its author", async ({
   keep,
 }) => {
@@ -193,6 +201,7 @@ test("every piece of work is in the project, was knowingly removed, or is offere
   const causes = new Set();
   for (let seed = 1; seed <= rounds(30, 1000); seed++) {
     const random = prng.create(seed);
+    Math.random = seeded(seed);
     const { project, id } = await programs[0].newScript();
     for (const { username } of programs.slice(1)) {
       await programs[0].text("PUT", `${project}/members/${username}`, { role: "editor" });

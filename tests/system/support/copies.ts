@@ -124,11 +124,21 @@ export class Copy {
   perform(make, isMeant?: (work: number) => boolean) {
     const [before, label] = [this.look(), `step ${this.seenAfter.size}`];
     const lost = this.losses.flatMap(({ edits }) => edits);
-    const { values } = this.history.perform(label, make)?.gesture ?? {};
-    // Writing anew where I had lost a value gives that up.
-    const givenUp = lost
-      .filter(({ key }) => values?.has(key) || values?.has(twinOf(key ?? "")))
-      .map(({ value }) => Number(value));
+    let made;
+    this.history.perform(label, (gesture) => {
+      made = gesture;
+      make(gesture);
+    });
+    // A newer value of mine takes the place of my older one there, even if that was out of sight or is held back.
+    const keys = [...made.values.keys(), ...made.losses.flatMap(({ edits }) => edits.map(({ key }) => key))];
+    const givenUp = [
+      ...lost
+        .filter(({ key }) => key && [key, twinOf(key)].some((it) => it && keys.includes(it)))
+        .map(({ value }) => value),
+      ...[...made.values.values()].map(({ before }) => before),
+    ]
+      .map(Number)
+      .filter(this.isOwn);
     this.noteRemoved(before, (work) => givenUp.includes(work) || (isMeant?.(work) ?? before.shown.has(work)));
     this.seenAfter.set(label, workIn(this.tree));
   }

@@ -23,6 +23,8 @@ pub struct Import {
 impl Import {
     /// Fills an empty patch, and gives what it changes in the folder's terms. `build` has the server's `.prose` files.
     pub async fn plan(self, patch: &mut Patch, build: &Build) -> Result<Vec<Difference>> {
+        // With a base, only values that the folder's author has seen are replaced, unless the push is forced.
+        patch.is_wholesale = self.base.is_none() || self.overwrite != Overwrite::default();
         let old = super::read(&patch.base, Some(build)).await?;
         let merged = blocking(|| merge(Direction::Push, &self.folder, &old, self.base, self.overwrite))?;
         let (mut new, differences) = (merged.project, merged.differences);
@@ -80,7 +82,6 @@ async fn plan_scripts(
         .into_iter()
         .filter_map(|row| Some((script_name::key(&row.file.name), (row.item.script()?, &row.file))))
         .collect();
-    patch.is_wholesale = true;
     let mut ids = Vec::new();
     for script in &new.scripts {
         let key = script_name::key(&script.name);

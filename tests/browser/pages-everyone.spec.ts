@@ -86,8 +86,9 @@ test("the editor's first load is under 250 KB of compressed JavaScript, all aske
   const owner = await logIn("Owner");
   const { page } = owner;
   const { home, playerPage } = await createGame(owner);
-  const scripts = [];
-  page.on("response", (response) => response.url().endsWith(".js") && scripts.push(response.body()));
+  // A part's files are fetched and then imported, which the browser's cache answers.
+  const scripts = new Map();
+  page.on("response", (response) => response.url().endsWith(".js") && scripts.set(response.url(), response.body()));
   // The session is held back until the rest has been asked for, which a chain of requests would never do.
   const asked = [home, `${home}/registry`, /ScriptPage.*\.js$/].map((end) =>
     page.waitForRequest((request) => (typeof end === "string" ? request.url().endsWith(end) : end.test(request.url()))),
@@ -96,7 +97,7 @@ test("the editor's first load is under 250 KB of compressed JavaScript, all aske
   await page.goto(playerPage);
   await saved(page);
   await expect(page.getByRole("tabpanel").locator(":scope > :not(.loading)").first()).toBeVisible();
-  const bytes = (await Promise.all(scripts)).reduce((sum, body) => sum + gzipSync(body).length, 0);
+  const bytes = (await Promise.all(scripts.values())).reduce((sum, body) => sum + gzipSync(body).length, 0);
   expect(bytes).toBeGreaterThan(100_000);
   expect(bytes).toBeLessThan(250_000);
 });

@@ -223,6 +223,20 @@ describe("a loss", () => {
     expect(me.file.sentences.map(({ uid }) => uid)).toEqual([sentence, second]);
   });
 
+  test("comes back without a block that my text has since replaced by a value", () => {
+    const inner = me.add("test.get", say, "1");
+    const seen = me.file;
+    other.move(sentence, "trash");
+    meet(me, other);
+    const edits = [
+      { op: "set_value", key: `${say}|1`, value: "mine" },
+      { op: "set_place", id: inner, place: "trash||" },
+    ];
+    me.history.perform("apply", (gesture) => applyPlan(gesture, { edits, seen }));
+    takeItBack(me);
+    expect(me.file.sentences[0].then[0].inputs).toEqual({ 1: "mine" });
+  });
+
   test("is not a move that the other made too", () => {
     const second = other.addSentence();
     meet(me, other);

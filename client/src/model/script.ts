@@ -1,6 +1,6 @@
 import type * as Y from "yjs";
 import { Arrival, type Mine } from "./arrival";
-import { Gesture, type SharedMaps } from "./gesture";
+import { Gesture, type SharedMaps, TRASHED } from "./gesture";
 import { keepLoss, type Loss, type LossStore, stands } from "./losses";
 import { keyOf } from "./problems";
 import { Signals } from "./signals";
@@ -42,6 +42,11 @@ export class Script {
       const isRedone = ({ edits }: Loss): boolean => edits.length > 0 && edits.map(keyOf).every(gesture.touches);
       gesture.settled.push(...this.settle((loss) => isRedone(loss) || !stands(this.tree, loss)));
       this.mended = this.mended.filter((loss) => !stands(this.tree, loss));
+      for (const loss of [...this.losses.values()]) {
+        // What I have deleted myself out of lost work must not come back with it.
+        const needs = loss.needs.filter((id) => id === loss.subject || gesture.places.get(id)?.after !== TRASHED);
+        if (needs.length < loss.needs.length) this.losses.set(loss.id, { ...loss, needs });
+      }
       this.offer(gesture.losses);
     }, this);
     return gesture;

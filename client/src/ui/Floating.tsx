@@ -46,7 +46,10 @@ export function Floating({
     return () => removeEventListener("pointerdown", onPress);
   }, []);
 
-  return createPortal(<div className={`floating ${className}`} ref={ref} {...rest} />, dialog ?? document.body);
+  const box = <div className={`floating ${className}`} ref={ref} {...rest} />;
+  // At the end of the page it is in no landmark, unless it is a dialog itself.
+  const placed = dialog || rest.role === "dialog" ? box : <aside aria-label="Menu">{box}</aside>;
+  return createPortal(placed, dialog ?? document.body);
 }
 
 /** Gives whether the anchor is in sight. */

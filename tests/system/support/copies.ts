@@ -136,6 +136,7 @@ export class Copy {
         .filter(({ key }) => key && [key, twinOf(key)].some((it) => it && keys.includes(it)))
         .map(({ value }) => value),
       ...[...made.values.values()].map(({ before }) => before),
+      ...[...made.places.values()].map(({ after }) => this.script.maps.values.get(after.split("|", 2).join("|"))),
     ]
       .map(Number)
       .filter(this.isOwn);

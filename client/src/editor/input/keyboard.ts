@@ -80,8 +80,8 @@ export class Keyboard {
   }
 
   private nextRegion(target: HTMLElement, step: number): void {
-    const regions = [...this.root.querySelectorAll<HTMLElement>("[data-region]:not([hidden])")];
-    const region = regions.at((regions.findIndex((region) => region.contains(target)) + step) % regions.length);
+    const regions = [...this.root.querySelectorAll<HTMLElement>("[data-region]")].filter((it) => it.offsetWidth > 0);
+    const region = regions.at((regions.findLastIndex((region) => region.contains(target)) + step) % regions.length);
     const last = this.session.focus.node;
     if (region?.matches(".workspace") && last?.visible) this.session.focus.go(last.id);
     else region?.querySelector<HTMLElement>("button:enabled, input, [tabindex='0']")?.focus();

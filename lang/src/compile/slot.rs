@@ -146,9 +146,7 @@ pub(crate) fn missing_entry(id: &str, slot: &Slot) -> Diagnostic {
         SlotType::Sfx | SlotType::Music | SlotType::Asset => Diagnostic::hint("missing-asset", message),
         _ => Diagnostic::error("missing-entry", message),
     };
-    diagnostic.advise(
-        "It was deleted, or never added. Restore it or add it on the project’s page, or choose another.",
-    )
+    diagnostic.advise("Add it to the project, or choose another.")
 }
 
 /// What a slot holds, or else its default. Blank text is a value only where text is wanted.

@@ -187,19 +187,6 @@ fn text_is_found_in_labels_values_notes_and_lines() {
 }
 
 #[test]
-fn a_missing_prefab_can_be_restored() {
-    let tree = script(json!([{ "when": [b!("events.started")], "then": [b!("objects.spawn", "coin")] }]));
-    let (compiled, _) = Source::Blocks(&tree).compile_in(&STANDARD, &ProjectData::default(), None);
-    assert!(
-        compiled.diagnostics[0]
-            .hint
-            .as_ref()
-            .unwrap()
-            .starts_with("It was deleted, or never added. Restore it")
-    );
-}
-
-#[test]
 fn a_page_is_renamed_where_it_is_compared_too() {
     let text =
         |page: &str| on_start(&format!("if (page() != \"{page}\") set_page(\"{page}\"); say(self, \"a\");"));

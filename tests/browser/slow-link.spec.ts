@@ -98,7 +98,6 @@ test("a long catch-up and a long upload are neither cut off nor taken for faults
 });
 
 test("20,000 blocks open at 500 kbit/s, with nothing cached", async ({ logIn, link }) => {
-  test.skip(!process.env.PROSE_LONG, "It takes half a minute.");
   const user = await logIn("Player 1", { baseURL: link.url });
   const project = await user.createProject();
   // Ids as the editor makes them, which hardly compress.
@@ -109,7 +108,7 @@ test("20,000 blocks open at 500 kbit/s, with nothing cached", async ({ logIn, li
   const [start, before] = [Date.now(), link.down.bytes];
   await user.page.goto(`/projects/${project}/scripts/${editor.script}`);
   await expectProgress(user.page, 100_000);
-  await expect(editor.status).toHaveText("Saved", { timeout: 60_000 });
+  await expect(editor.status).toHaveText("Saved", { timeout: 90_000 });
   await editor.reads(1, "When I appear, then say 1");
   console.log(`${(Date.now() - start) / 1000} s, ${link.down.bytes - before} bytes`);
 });

@@ -113,7 +113,7 @@ test("dropdowns, completions and menus, on a tablet's screen", async ({ logIn })
   await ada.click(control("Actions for player"));
   await ada.type(Key.ARROW_DOWN, Key.ESCAPE);
   await ada.misses("[role=menu]");
-  await ada.type("\n\n");
+  await ada.type("\n", Key.HOME, "\n");
   await ada.fill({ Name: "hero\n" });
   await ada.sees("hero", ".script-list");
 });

@@ -46,10 +46,13 @@ test("frames a second, dragging at 2,000 blocks with the CPU slowed four times",
 test("JavaScript on the editor's first load", async ({ logIn }) => {
   const user = await logIn("Player 1");
   const project = await user.createProject();
-  const scripts = [];
-  user.page.on("response", (response) => response.url().endsWith(".js") && scripts.push(response.body()));
+  const scripts = new Map();
+  user.page.on(
+    "response",
+    (response) => response.url().endsWith(".js") && scripts.set(response.url(), response.body()),
+  );
   await new Editor(user, project, await user.createScript(project, "player")).open();
   await user.page.waitForLoadState("networkidle");
-  const bytes = (await Promise.all(scripts)).reduce((sum, script) => sum + gzipSync(script).length, 0);
-  console.log(`${(bytes / 1000).toFixed(0)} KB gzipped, in ${scripts.length} files`);
+  const bytes = (await Promise.all(scripts.values())).reduce((sum, script) => sum + gzipSync(script).length, 0);
+  console.log(`${(bytes / 1000).toFixed(0)} KB gzipped, in ${scripts.size} files`);
 });

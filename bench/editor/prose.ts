@@ -18,15 +18,19 @@ function sentence(index: number, count: number) {
   };
 }
 
-/** Runs in the page: puts a gate, `gates.sync` or `gates.live`, on what each socket receives. The first starts shut. */
-function installGates() {
+/**
+ * Runs in the page: puts a gate, `gates.sync` or `gates.live`, on what the script's and the project's
+ * sockets receive. The first starts shut.
+ */
+function installGates(script) {
   window.gates = {};
   window.WebSocket = class extends WebSocket {
-    held = this.url.includes("/sync/") ? [] : undefined;
+    held = this.url.includes(`/sync/${script}`) ? [] : undefined;
 
     constructor(...args) {
       super(...args);
-      gates[this.held ? "sync" : "live"] = this;
+      if (this.held) gates.sync = this;
+      else if (!this.url.includes("/sync/")) gates.live = this;
       this.addEventListener("message", (event) => this.held?.push(event.data) && event.stopImmediatePropagation());
     }
 
@@ -42,8 +46,14 @@ function installGates() {
   };
 }
 
-/** Runs in the page: whether the second step of the sync protocol, which carries the script, waits at the gate. */
-const scriptHasArrived = () => gates.sync?.held.some((data) => new Uint8Array(data, 0, 2).join() === "0,1");
+/** Runs in the page: whether the script waits at the gate, as the second step of the sync protocol or as all its parts. */
+function scriptHasArrived() {
+  const held = gates.sync?.held ?? [];
+  const parts = held.filter((data) => new Uint8Array(data)[0] === 103);
+  const bytes = parts.reduce((sum, data) => sum + data.byteLength - 5, 0);
+  if (parts.length > 0) return bytes === new DataView(parts[0]).getUint32(1);
+  return held.some((data) => new Uint8Array(data, 0, 2).join() === "0,1");
+}
 
 export async function prose(user: User, blocks: number, { panel = false } = {}): Promise<Contender> {
   const count = blocks / BLOCKS_IN_A_SENTENCE;
@@ -51,7 +61,7 @@ export async function prose(user: User, blocks: number, { panel = false } = {}):
   const project = await user.createProject();
   const editor = new Editor(user, project, await user.createScript(project, "player", sentences));
   const { page } = editor;
-  await page.addInitScript(installGates);
+  await page.addInitScript(installGates, editor.script);
   await page.goto(`/projects/${project}/scripts/${editor.script}`);
   await page.waitForFunction(scriptHasArrived);
   await (panel ? page.getByRole("tab", { name: "Prose" }) : editor.button("Side panel")).click();

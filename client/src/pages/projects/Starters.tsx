@@ -1,6 +1,5 @@
 import { $api } from "../../api/client";
 import { Still } from "../../stage/play/GameView";
-import "./starters.css";
 
 const EMPTY = { id: "", name: "Empty", description: "No scripts and no scenes.", picture: undefined };
 

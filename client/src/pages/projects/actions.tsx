@@ -15,6 +15,8 @@ type Named = Pick<Project, "id" | "name" | "role">;
 const changeProjects = <T,>(call: Promise<{ data?: T }>): Promise<T> =>
   change(call, "/projects", "/projects/{project}");
 
+import "./starters.css";
+
 const Starters = lazy(() => import("./Starters"));
 
 export const askForNewProject = (): void =>
@@ -23,7 +25,9 @@ export const askForNewProject = (): void =>
     body: (
       <>
         <Input label="Name" name="name" help="A project is one game. You can change its name later." required />
-        <Starters />
+        <div className="room-for-starters">
+          <Starters />
+        </div>
       </>
     ),
     submit: "Create project",

@@ -237,6 +237,17 @@ describe("a loss", () => {
     expect(me.file.sentences[0].then[0].inputs).toEqual({ 1: "mine" });
   });
 
+  test("keeps a value that I typed after my text began, though the text deletes its block", () => {
+    const seen = me.file;
+    me.set(say, "1", "later");
+    other.move(sentence, "trash");
+    meet(me, other);
+    const edits = [{ op: "set_place", id: say, place: "trash||" }];
+    me.history.perform("apply", (gesture) => applyPlan(gesture, { edits, seen }));
+    takeItBack(me);
+    expect(me.where(say)).toBe(`${sentence}|then`);
+  });
+
   test("is not a move that the other made too", () => {
     const second = other.addSentence();
     meet(me, other);

@@ -88,11 +88,11 @@ const standsIn = (node: Node, parent: string, slot: string): boolean =>
 function findContested(tree: Tree, edits: readonly Edit[], seen: Seen): Map<Edit, Cause | undefined> {
   const contested = new Map<Edit, Cause | undefined>();
   for (const edit of edits) {
-    if (edit.op !== "set_place" || !tree.find(edit.id)) continue;
+    if (edit.op !== "set_place") continue;
     const [node, [parent = "", slot = ""]] = [tree.node(edit.id), edit.place.split("|")];
     if (parent === "trash") {
       if (seen.holdsNewWork(node)) contested.set(edit, "spared");
-    } else if (seen.isMoved(node) && !standsIn(node, parent, slot)) {
+    } else if (node.visible && seen.isMoved(node) && !standsIn(node, parent, slot)) {
       // A move to the tray only makes way for another edit, which is contested too.
       contested.set(edit, parent === "loose" ? undefined : "held");
     }

@@ -182,7 +182,7 @@ export class Session {
     let isWhole = true;
     const step = this.history.perform(label, (gesture) => {
       applyPlan(gesture, plan);
-      isWhole = gesture.losses.length === 0;
+      isWhole = !gesture.losses.some((loss) => stands(this.tree, loss));
     });
     return !isWhole ? "partly" : step ? "done" : "same";
   }

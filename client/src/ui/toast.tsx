@@ -40,8 +40,20 @@ export async function attempt(action: () => unknown): Promise<void> {
 }
 
 /** Deleting a thing takes away the button that had the focus, and Undo is the likeliest next step. */
-function adoptLostFocus(button: HTMLElement | null): void {
-  if (document.activeElement === document.body) button?.focus();
+function adoptLostFocus(button: HTMLElement | null): () => void {
+  const holder = document.activeElement;
+  const adopt = (): void => {
+    if (document.activeElement === document.body && (holder === document.body || !holder?.isConnected)) button?.focus();
+  };
+  // The thing may leave the page only after its toast has come.
+  const watcher = new MutationObserver(() => {
+    if (holder?.isConnected) return;
+    adopt();
+    watcher.disconnect();
+  });
+  watcher.observe(document.body, { childList: true, subtree: true });
+  adopt();
+  return () => watcher.disconnect();
 }
 
 export function Toast() {

@@ -13,12 +13,13 @@ export type NewEntry = Omit<ListEntry, "id"> & { id?: string };
 /** The lists whose entries have content or objects of their own, and so are more than their names. */
 const WITH_IDENTITY: ListName[] = ["scenes", "prefabs", "objects"];
 
+export const isNameTaken = (tree: Tree, list: ListName, { id, name, kind }: NewEntry): boolean =>
+  readList(tree, list).some((other) => other.id !== id && other.name === name && other.kind === kind);
+
 function check(tree: Tree, list: ListName, { id, name, kind }: NewEntry): void {
   const fault = faultOfName(name) ?? (list === "assets" ? faultOfName(kind ?? "") : undefined);
   if (fault) throw new Error(fault);
-  if (readList(tree, list).some((other) => other.id !== id && other.name === name && other.kind === kind)) {
-    throw new Error(`“${name}” is already in this list.`);
-  }
+  if (isNameTaken(tree, list, { id, name, kind })) throw new Error(`“${name}” is already in this list.`);
 }
 
 function checkRoom(tree: Tree, list: ListName): void {

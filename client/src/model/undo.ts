@@ -1,6 +1,7 @@
 // Taking one gesture back, without touching what has been done since.
 
 import type { Gesture } from "./gesture";
+import { isNameTaken } from "./listEdits";
 import { parseEntryKey, readList } from "./lists";
 import type { Node } from "./node";
 import type { Tree } from "./tree";
@@ -26,10 +27,9 @@ function findKept(done: Gesture): Set<Subject> {
 /** Whether a write would give an entry the name that another has got since. */
 function takesName(tree: Tree, key: string, name: unknown): boolean {
   const { list, field, id } = parseEntryKey(key) ?? {};
-  if (!list || field !== "name") return false;
-  const entries = readList(tree, list);
-  const kind = entries.find((entry) => entry.id === id)?.kind;
-  return entries.some((other) => other.id !== id && other.name === name && other.kind === kind);
+  if (!list || field !== "name" || typeof name !== "string") return false;
+  const kind = readList(tree, list).find((entry) => entry.id === id)?.kind;
+  return isNameTaken(tree, list, { id, name, kind });
 }
 
 /** Writes the inverse of `done`. Says whether it left some of it, because that has been changed since. */

@@ -15,7 +15,7 @@ use crate::platform::store::{Location, Store, now};
 use crate::sync::{Draft, Seed};
 use crate::versions::{Action, Cause, File, Item, Row};
 
-pub const SCHEMA: i64 = 3;
+pub const SCHEMA: i64 = 4;
 /// That of version 0.1.0.
 pub const RELEASED_SCHEMA: i64 = 1;
 /// It has both the old tables and the new ones. A project that has not been moved yet has no version.

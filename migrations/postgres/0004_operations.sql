@@ -1,0 +1,19 @@
+-- ==== Storage and order ====
+
+
+
+-- ==== Accounts ====
+
+
+
+-- ==== Sign-in ====
+
+
+
+-- ==== Backups ====
+
+
+
+-- ==== Nodes ====
+
+SELECT 1;

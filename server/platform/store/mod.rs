@@ -1,21 +1,21 @@
 //! The database. Everything that differs between SQLite and PostgreSQL is in this folder; the queries
 //! live with their subjects and run on both.
 
+mod claim;
 mod opening;
+mod postgres;
 mod scrubbing;
 
 use std::fmt::{self, Display};
-use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use anyhow::{Context, bail};
+pub use claim::Claim;
 pub use opening::OtherVersion;
-use opening::{plainly, private_file};
 use sqlx::migrate::Migrator;
 use sqlx::sqlite::SqliteConnectOptions;
-use sqlx::{AnyConnection, AnyPool, Executor};
+use sqlx::{AnyConnection, AnyPool};
 use tokio::sync::{Mutex, Notify};
 
 pub type SqlTransaction = sqlx::Transaction<'static, sqlx::Any>;
@@ -72,21 +72,6 @@ pub struct Store {
 /// a connection to work with.
 pub struct LockPool(AnyPool);
 
-/// Held by a running server. Only nodes that share a bus may serve one store: others would not hear of each other's edits.
-pub enum Claim {
-    File { locked: File },
-    Connection { _locked: AnyConnection },
-}
-
-impl Drop for Claim {
-    /// Closing the file is not enough while a child process that is starting still shares it.
-    fn drop(&mut self) {
-        if let Self::File { locked } = self {
-            let _ = locked.unlock();
-        }
-    }
-}
-
 static SQLITE_MIGRATIONS: Migrator = sqlx::migrate!("migrations/sqlite");
 static POSTGRES_MIGRATIONS: Migrator = sqlx::migrate!("migrations/postgres");
 /// Left to itself, SQLite would write a temporary file for each commit of many rooms, and copy the same pages out of
@@ -94,7 +79,6 @@ static POSTGRES_MIGRATIONS: Migrator = sqlx::migrate!("migrations/postgres");
 const SQLITE_SETTINGS: &str =
     "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
                                PRAGMA temp_store = MEMORY; PRAGMA wal_autocheckpoint = 4000";
-const POSTGRES_SERVER_LOCK: i64 = i64::from_be_bytes(*b"\0\0\0prose");
 
 impl Store {
     pub async fn begin(&self) -> sqlx::Result<SqlTransaction> {
@@ -119,44 +103,6 @@ impl Store {
                 self.read.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await
             }
         }
-    }
-
-    pub async fn claim(&self, has_bus: bool) -> anyhow::Result<Claim> {
-        match &self.location {
-            Location::Sqlite(_) if has_bus => {
-                bail!("--redis needs a PostgreSQL database; SQLite serves one server")
-            }
-            Location::Sqlite(path) => {
-                // SQLite opens a file that it may not write as if nothing were wrong.
-                self.begin()
-                    .await
-                    .map_err(plainly)
-                    .with_context(|| format!("cannot write {}", path.display()))?;
-                let path = path.with_extension("lock");
-                let file = private_file(&path).with_context(|| format!("cannot write {}", path.display()))?;
-                match file.try_lock() {
-                    Ok(()) => return Ok(Claim::File { locked: file }),
-                    Err(TryLockError::WouldBlock) => {}
-                    Err(TryLockError::Error(error)) => return Err(error.into()),
-                }
-            }
-            Location::Postgres(_) => {
-                let mut connection = self.write.acquire().await?.detach();
-                // PostgreSQL takes a moment to notice that a killed server's connection is gone.
-                connection.execute("SET lock_timeout = '2s'").await?;
-                let lock = sqlx::query(match has_bus {
-                    true => "SELECT 1 FROM pg_advisory_lock_shared($1)",
-                    false => "SELECT 1 FROM pg_advisory_lock($1)",
-                })
-                .bind(POSTGRES_SERVER_LOCK);
-                if lock.execute(&mut connection).await.is_ok() {
-                    return Ok(Claim::Connection { _locked: connection });
-                }
-            }
-        }
-        bail!(
-            "another Prose Studio server is already using this database; several servers each need --redis and PostgreSQL"
-        )
     }
 
     /// Waits until no other node holds the lock called `name`, and holds it until the result is dropped.

@@ -44,7 +44,7 @@ impl Store {
         sqlx::any::install_default_drivers();
         let pools = match location {
             Location::Sqlite(path) => connect_sqlite(path).await,
-            Location::Postgres(url) => connect_postgres(url).await,
+            Location::Postgres(url) => super::postgres::connect(url).await,
         };
         let (read, write) = pools.with_context(|| format!("cannot open {location}"))?;
         let (background, erased) = (Arc::default(), Arc::default());
@@ -78,7 +78,7 @@ impl Store {
 #[error("this database is from {0}, and was left as it is")]
 pub struct OtherVersion(&'static str);
 
-fn pool(connections: u32) -> AnyPoolOptions {
+pub(super) fn pool(connections: u32) -> AnyPoolOptions {
     AnyPoolOptions::new().acquire_timeout(Duration::from_secs(15)).max_connections(connections)
 }
 
@@ -101,17 +101,6 @@ async fn connect_sqlite(path: &Path) -> anyhow::Result<(AnyPool, AnyPool)> {
     let pools = (connect(4).await?, connect(1).await?);
     sqlx::Connection::close(trial).await?;
     Ok(pools)
-}
-
-async fn connect_postgres(url: &str) -> anyhow::Result<(AnyPool, AnyPool)> {
-    let pool = pool(16).connect(url).await.map_err(plainly)?;
-    let encoding: String =
-        sqlx::query_scalar("SELECT current_setting('server_encoding')").fetch_one(&pool).await?;
-    ensure!(
-        encoding == "UTF8",
-        "its encoding is {encoding}, which cannot hold every name; create it with UTF8"
-    );
-    Ok((pool.clone(), pool))
 }
 
 /// sqlx's error repeats its cause, and adds a code or a line number of the database's own source.

@@ -2,12 +2,12 @@
 
 use std::io::{Cursor, Read, Write};
 
-use prose_lang::{Files, is_project_file};
+use prose_lang::Files;
 use zip::result::ZipError;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
-use super::Link;
+use super::zip_paths;
 use crate::platform::error::{Error, Result};
 use crate::platform::limits::{MAX_FOLDER_BYTES, MAX_ZIP_ENTRIES};
 
@@ -33,19 +33,8 @@ pub fn unpack(bytes: &[u8]) -> Result<Files> {
     if zip.has_duplicate_names() {
         return Err(Error::Invalid("The zip holds two files with the same path.".to_owned()));
     }
-    let paths = paths(&zip).map_err(unreadable)?;
-    if let Some(path) = paths.iter().find(|path| leads_outside(path)) {
-        return Err(Error::Invalid(format!(
-            "The zip has the path “{path}”, which leads outside its folder."
-        )));
-    }
-    let root = root(&paths)?;
     let (mut files, mut room) = (Files::new(), MAX_FOLDER_BYTES as u64);
-    for (index, path) in paths.iter().enumerate() {
-        let Some(path) = path.strip_prefix(root).filter(|path| is_project_file(path) || *path == Link::PATH)
-        else {
-            continue;
-        };
+    for (index, path) in zip_paths::project_files(&mut zip)? {
         let refused = |why: &dyn std::fmt::Display| {
             Error::Invalid(format!("“{path}” in the zip cannot be read: {why}."))
         };
@@ -61,39 +50,9 @@ pub fn unpack(bytes: &[u8]) -> Result<Files> {
         if entry.take(size + 1).read_to_end(&mut content).map_err(|error| refused(&error))? as u64 != size {
             return Err(refused(&"it is not the size that the zip says"));
         }
-        if files.insert(path.into(), content).is_some() {
+        if files.insert(path.clone(), content).is_some() {
             return Err(refused(&"it is there twice"));
         }
     }
     Ok(files)
-}
-
-/// Finder writes UTF-8 without saying so, and some Windows tools write backslashes.
-fn paths(zip: &ZipArchive<Cursor<&[u8]>>) -> Result<Vec<String>, ZipError> {
-    let names = zip.file_names_raw().zip(zip.file_names()).map(|(raw, legacy)| match str::from_utf8(raw) {
-        Ok(name) => Ok(name.replace('\\', "/")),
-        Err(_) => Ok(legacy?.replace('\\', "/")),
-    });
-    names.collect()
-}
-
-fn leads_outside(path: &str) -> bool {
-    path.starts_with('/') || path.as_bytes().get(1) == Some(&b':') || path.split('/').any(|part| part == "..")
-}
-
-/// The outermost folder that has a project.json.
-fn root(paths: &[String]) -> Result<&str> {
-    let folders = paths.iter().filter_map(|path| {
-        let (folder, file) = path.split_at(path.rfind('/').map_or(0, |at| at + 1));
-        file.eq_ignore_ascii_case("project.json").then(|| (folder.matches('/').count(), folder))
-    });
-    let mut folders: Vec<_> = folders.collect();
-    folders.sort();
-    match folders[..] {
-        [] => Err(Error::Invalid("The zip has no project.json, so it is not a project folder.".to_owned())),
-        [(depth, one), (same, other), ..] if depth == same && one != other => Err(Error::Invalid(format!(
-            "The zip holds more than one project: “{one}” and “{other}”. Zip only one."
-        ))),
-        [(_, folder), ..] => Ok(folder),
-    }
 }

@@ -10,6 +10,7 @@ mod merge;
 mod read;
 mod sentences;
 mod transfer;
+mod zip_paths;
 
 pub use compiled::{base_after_push, worth_keeping};
 pub use inventory::{Action, Base, Difference};

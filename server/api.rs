@@ -91,6 +91,7 @@ pub fn router(services: &Services, page: Router) -> Router {
             from_fn_with_state(hub.clone(), operations::measure),
             map_request_with_state(site.clone(), http::see_through_proxies),
             map_request_with_state(site.clone(), http::refuse_other_sites),
+            from_fn_with_state(hub.budget.clone(), http::as_job),
         ));
     let worth_compressing = DefaultPredicate::new().and(NotForContentType::const_new(http::ZIP));
     Router::new()

@@ -13,6 +13,7 @@ use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
 use crate::operations::upgrade;
+use crate::platform::budget::{Budget, DEFAULT_MEMORY};
 use crate::platform::bus::Bus;
 use crate::platform::http;
 use crate::platform::store::{Claim, Location};
@@ -33,6 +34,8 @@ pub struct Config {
     pub client: Option<PathBuf>,
     /// How long a script that nobody has open stays in memory.
     pub room_idle_time: Duration,
+    /// The bytes that the budget shares out.
+    pub memory: usize,
 }
 
 impl Config {
@@ -46,6 +49,7 @@ impl Config {
             provider: None,
             client: None,
             room_idle_time: Duration::from_secs(20),
+            memory: DEFAULT_MEMORY,
         }
     }
 }
@@ -79,7 +83,7 @@ impl Server {
         let Config { public_url, trusted_proxies, provider, .. } = config;
         let site = http::Site { address, public_url, trusted_proxies };
         let setup_link = signup::setup_path(&store).await?.map(|path| site.url() + &path);
-        let hub = Hub::new(store.clone(), bus);
+        let hub = Hub::new(store.clone(), bus, Budget::new(config.memory));
         let services = Services::new(hub.clone(), site, provider);
 
         let mut background = JoinSet::new();

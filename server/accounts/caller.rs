@@ -10,6 +10,7 @@ use axum_extra::headers::{Authorization, HeaderMapExt};
 use sqlx::{AnyExecutor, FromRow, Row};
 
 use super::User;
+use crate::platform::budget::{self, Party};
 use crate::platform::error::{Error, Result};
 use crate::platform::ids::{ProjectId, TokenId, hash};
 use crate::platform::store::now;
@@ -68,10 +69,12 @@ impl Caller {
         .await?
         .ok_or(Error::Unauthorized("This login or token is not valid any more. Log in again."))?;
         let token = row.try_get("token_id")?;
-        if let Some(project) = row.try_get("project_id")? {
+        if let Some(project) = row.try_get::<Option<ProjectId>, _>("project_id")? {
+            budget::identify(Party::Project(project.clone()));
             return Ok(Self::Build { project, token });
         }
         let user = User::from_row(&row)?;
+        budget::identify(Party::User(user.person.id.clone()));
         match headers.get(EXPECTED_USER).is_none_or(|expected| expected == user.person.id.as_ref()) {
             true => Ok(Self::User(Login { user, token })),
             false => Err(Error::Unauthorized("Someone else has logged in here since. Log in again.")),

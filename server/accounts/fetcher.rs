@@ -10,6 +10,7 @@ use axum::http::request::Parts;
 use super::Caller;
 use super::access::Target;
 use super::caller::{EXPECTED_USER, secret};
+use crate::platform::budget::{self, Party};
 use crate::platform::coalescing::Coalescer;
 use crate::platform::error::{Error, Result};
 use crate::platform::ids::{ProjectId, TokenId, Version, hash};
@@ -66,7 +67,13 @@ where
     type Rejection = Error;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
-        Gate::from_ref(state).admit(parts).await
+        let fetcher = Gate::from_ref(state).admit(parts).await?;
+        // A shared check has only identified the request that made it.
+        budget::identify(match &fetcher.person {
+            Some(person) => Party::User(person.id.clone()),
+            None => Party::Project(fetcher.project.clone()),
+        });
+        Ok(fetcher)
     }
 }
 

@@ -9,6 +9,7 @@ use super::StoreArgs;
 use crate::accounts::tokens::Grant;
 use crate::accounts::users::{self, Account, Kind};
 use crate::operations::upgrade;
+use crate::platform::budget::Budget;
 use crate::platform::bus::Bus;
 use crate::platform::http::clean_name;
 use crate::platform::store::Location;
@@ -75,7 +76,7 @@ impl UserCommand {
                 let store = upgrade::open_existing(&store.location()).await?;
                 let person = users::named(&store, &username).await?;
                 users::replace_password(
-                    &Hub::new(store.clone(), Bus::default()),
+                    &Hub::new(store.clone(), Bus::default(), Budget::default()),
                     &person.id,
                     &read_password()?,
                 )

@@ -9,6 +9,7 @@ use tracing_subscriber::EnvFilter;
 use url::Url;
 
 use super::StoreArgs;
+use crate::platform::budget::DEFAULT_MEMORY;
 use crate::signup::Provider;
 use crate::{Config, Server};
 
@@ -29,6 +30,9 @@ pub struct Args {
     /// The addresses or networks of the proxies whose X-Forwarded-For is believed
     #[arg(long, env = "PROSE_TRUSTED_PROXY", value_name = "ADDRESS", value_delimiter = ',', value_parser = network)]
     trusted_proxy: Vec<IpNet>,
+    /// The memory, in MiB, that is shared out between people; more lets more big scripts be worked on at once
+    #[arg(long, env = "PROSE_MEMORY", value_name = "MIB", default_value_t = (DEFAULT_MEMORY >> 20) as u32, value_parser = clap::value_parser!(u32).range(256..))]
+    memory: u32,
     /// Write the log as JSON lines; PROSE_LOG=debug adds one for each request
     #[arg(long, env = "PROSE_LOG_JSON")]
     log_json: bool,
@@ -109,6 +113,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         trusted_proxies: args.trusted_proxy,
         provider: args.sign_in.provider(),
         client: args.client,
+        memory: (args.memory as usize) << 20,
         ..Config::new(args.listen, args.store.location())
     })
     .await?;

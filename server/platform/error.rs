@@ -9,6 +9,8 @@ use utoipa::ToSchema;
 
 use crate::platform::ids::ScriptId;
 
+const RETRY_SECONDS: u64 = 5;
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Debug, thiserror::Error)]
@@ -46,6 +48,10 @@ pub enum Error {
     OverLimit(String),
     #[error("Too many wrong tries. Wait {seconds} seconds, then try again.")]
     TooManyTries { seconds: u64 },
+    #[error("You have too much going on at once. Let some of it finish, then try again.")]
+    OverShare,
+    #[error("The server is too busy for this right now. Try again in a moment.")]
+    Busy,
     #[error("The server cannot save right now. Try again in a moment.")]
     Unavailable,
     #[error(transparent)]
@@ -105,8 +111,8 @@ impl Error {
             Self::Changed(_) => StatusCode::PRECONDITION_FAILED,
             Self::NeedsIfMatch(_) => StatusCode::PRECONDITION_REQUIRED,
             Self::OverLimit(_) => StatusCode::PAYLOAD_TOO_LARGE,
-            Self::TooManyTries { .. } => StatusCode::TOO_MANY_REQUESTS,
-            Self::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
+            Self::TooManyTries { .. } | Self::OverShare => StatusCode::TOO_MANY_REQUESTS,
+            Self::Unavailable | Self::Busy => StatusCode::SERVICE_UNAVAILABLE,
             Self::Internal(_) => StatusCode::INTERNAL_SERVER_ERROR,
         }
     }
@@ -141,6 +147,9 @@ impl IntoResponse for Error {
                 extra_header = Some([(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))]);
             }
             Self::TooManyTries { seconds } => extra_header = Some([(header::RETRY_AFTER, seconds.into())]),
+            Self::OverShare | Self::Busy => {
+                extra_header = Some([(header::RETRY_AFTER, RETRY_SECONDS.into())])
+            }
             Self::Internal(error) => {
                 tracing::error!("{error:#}");
                 problem.detail = "Something went wrong on the server. Its log has the details.".to_owned();

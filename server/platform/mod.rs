@@ -2,6 +2,7 @@
 
 pub mod blobs;
 mod blocking;
+pub mod budget;
 pub mod bus;
 pub mod cache;
 pub mod coalescing;

@@ -4,6 +4,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use super::{Connections, Schedule, Transaction};
+use crate::platform::budget::Budget;
 use crate::platform::bus::Bus;
 use crate::platform::error::Result;
 use crate::platform::metrics::Metrics;
@@ -15,6 +16,7 @@ pub struct Hub(Arc<Shared>);
 pub struct Shared {
     pub store: Store,
     pub bus: Bus,
+    pub budget: Budget,
     pub connections: Connections,
     pub schedule: Schedule,
     pub metrics: Metrics,
@@ -29,11 +31,12 @@ impl Deref for Hub {
 }
 
 impl Hub {
-    pub fn new(store: Store, bus: Bus) -> Self {
+    pub fn new(store: Store, bus: Bus, budget: Budget) -> Self {
         let connections = Connections::new(bus.clone());
         Self(Arc::new(Shared {
             store,
             bus,
+            budget,
             connections,
             schedule: Schedule::default(),
             metrics: Metrics::default(),

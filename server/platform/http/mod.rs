@@ -2,6 +2,7 @@
 
 mod etag;
 mod input;
+mod job;
 mod origin;
 mod outgoing;
 pub mod page;
@@ -10,6 +11,7 @@ mod site;
 use axum::http::HeaderName;
 pub use etag::Conditions;
 pub use input::{File, Input, Name, Path, Query, clean_name, clean_text, numbered};
+pub use job::as_job;
 pub use origin::refuse_other_sites;
 pub use outgoing::outgoing;
 pub use site::{Site, see_through_proxies};

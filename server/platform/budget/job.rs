@@ -1,0 +1,93 @@
+//! The job that a task is doing. It travels with the task, so whatever is about to use memory can ask for it, and no
+//! caller has anything to remember. Outside a job, as in a command, nothing is counted.
+
+use std::sync::Arc;
+
+use futures_util::FutureExt;
+use tokio::sync::{Mutex, mpsc};
+use tokio::task::JoinHandle;
+
+use super::lane::Turn;
+use super::{Budget, Hold, LIGHT_NEED, Party};
+use crate::platform::error::Result;
+
+struct Job {
+    budget: Budget,
+    party: parking_lot::Mutex<Party>,
+    turn: Mutex<Option<Turn>>,
+}
+
+tokio::task_local! {
+    static JOB: Arc<Job>;
+    /// Tells the innermost `restarting` how much its work needs.
+    static RESTART: mpsc::Sender<usize>;
+}
+
+impl Budget {
+    /// Runs `work` as one job. Its turn, if it takes one, lasts until it ends.
+    pub fn run<F: Future>(&self, party: Party, work: F) -> impl Future<Output = F::Output> + use<F> {
+        JOB.scope(Arc::new(Job { budget: self.clone(), party: party.into(), turn: Mutex::default() }), work)
+    }
+}
+
+/// Says whose job this is, once that is known.
+pub fn identify(party: Party) {
+    let _ = JOB.try_with(|job| *job.party.lock() = party);
+}
+
+pub fn party() -> Party {
+    JOB.try_with(|job| job.party.lock().clone()).unwrap_or(Party::Server)
+}
+
+/// Waits until the job may use `bytes` at once. Never call it in a transaction, and under a lock only within
+/// [`restarting`]: whoever has the turn may be waiting for that lock.
+pub async fn need(bytes: usize) -> Result<()> {
+    if bytes <= LIGHT_NEED {
+        return Ok(());
+    }
+    let Ok(job) = JOB.try_with(Arc::clone) else { return Ok(()) };
+    let mut turn = job.turn.lock().await;
+    if turn.as_ref().is_some_and(|turn| turn.covers >= bytes) {
+        return Ok(());
+    }
+    // Two jobs that each kept a turn while they waited for a bigger one would wait for ever.
+    *turn = None;
+    let party = party();
+    let entering = job.budget.lane(bytes).enter(&party, bytes);
+    *turn = Some(match RESTART.try_with(Clone::clone) {
+        Err(_) => entering.await?,
+        Ok(restart) => match entering.now_or_never() {
+            Some(entered) => entered?,
+            None => {
+                let _ = restart.try_send(bytes);
+                std::future::pending().await
+            }
+        },
+    });
+    Ok(())
+}
+
+/// For work that takes a lock. If it has to wait for a turn, it is dropped, and begins again when it has one.
+pub async fn restarting<T, F: Future<Output = Result<T>>>(mut work: impl FnMut() -> F) -> Result<T> {
+    let (restart, mut needs) = mpsc::channel(1);
+    loop {
+        let bytes = tokio::select! {
+            outcome = RESTART.scope(restart.clone(), work()) => return outcome,
+            Some(bytes) = needs.recv() => bytes,
+        };
+        need(bytes).await?;
+    }
+}
+
+/// Takes memory that outlasts the job out of its party's share. It never waits.
+pub fn hold(bytes: usize) -> Result<Hold> {
+    JOB.try_with(|job| job.budget.0.lasting.take(party(), bytes)).unwrap_or_else(|_| Ok(Hold::default()))
+}
+
+/// Starts a task that is part of this job.
+pub fn spawn<F: Future<Output: Send> + Send + 'static>(work: F) -> JoinHandle<F::Output> {
+    match JOB.try_with(Arc::clone) {
+        Ok(job) => tokio::spawn(JOB.scope(job, work)),
+        Err(_) => tokio::spawn(work),
+    }
+}

@@ -1,0 +1,75 @@
+//! A queue for working memory. A party has one job in it at a time, so parties take turns.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+use tokio::sync::{Mutex, OwnedMutexGuard, OwnedSemaphorePermit, Semaphore};
+use tokio::time::{Instant, timeout_at};
+
+use super::{MIB, Party};
+use crate::platform::error::{Error, Result};
+
+/// Under the minute after which proxies give up.
+const TURN_TIMEOUT: Duration = Duration::from_secs(45);
+
+pub struct Lane {
+    mebibytes: usize,
+    /// A permit is a mebibyte.
+    room: Arc<Semaphore>,
+    /// A party's other jobs wait for its lock.
+    queues: parking_lot::Mutex<HashMap<Party, Weak<Mutex<()>>>>,
+    /// Each waiting job has a clone.
+    waiters: Arc<()>,
+}
+
+pub struct Turn {
+    /// All of the lane is enough for anything.
+    pub covers: usize,
+    _room: OwnedSemaphorePermit,
+    _own: OwnedMutexGuard<()>,
+}
+
+impl Lane {
+    pub fn new(capacity: usize) -> Self {
+        let mebibytes = capacity / MIB;
+        let room = Arc::new(Semaphore::new(mebibytes));
+        Self { mebibytes, room, queues: Default::default(), waiters: Arc::default() }
+    }
+
+    pub fn capacity(&self) -> usize {
+        self.mebibytes * MIB
+    }
+
+    pub fn in_use(&self) -> usize {
+        (self.mebibytes - self.room.available_permits()) * MIB
+    }
+
+    pub fn waiting(&self) -> usize {
+        Arc::strong_count(&self.waiters) - 1
+    }
+
+    /// A job that is bigger than the lane runs alone in it.
+    pub async fn enter(&self, party: &Party, bytes: usize) -> Result<Turn> {
+        let (_waiter, deadline) = (self.waiters.clone(), Instant::now() + TURN_TIMEOUT);
+        let own =
+            timeout_at(deadline, self.queue_of(party).lock_owned()).await.map_err(|_| Error::OverShare)?;
+        let wanted = bytes.div_ceil(MIB).min(self.mebibytes);
+        let room = timeout_at(deadline, self.room.clone().acquire_many_owned(wanted as u32)).await;
+        Ok(Turn {
+            covers: if wanted == self.mebibytes { usize::MAX } else { wanted * MIB },
+            _room: room.map_err(|_| Error::Busy)?.expect("the semaphore is never closed"),
+            _own: own,
+        })
+    }
+
+    fn queue_of(&self, party: &Party) -> Arc<Mutex<()>> {
+        let mut queues = self.queues.lock();
+        queues.retain(|_, queue| queue.strong_count() > 0);
+        queues.get(party).and_then(Weak::upgrade).unwrap_or_else(|| {
+            let queue = Arc::default();
+            queues.insert(party.clone(), Arc::downgrade(&queue));
+            queue
+        })
+    }
+}

@@ -1,0 +1,78 @@
+//! One budget for a node's memory and heavy work, shared fairly between those who use it. See `docs/operations.md`.
+//!
+//! Each request, socket message and compile runs as a job of one [`Party`]. Work that passes waits for its turn with
+//! [`need`]; memory that stays, such as a running game's, is asked for with [`hold`]. Light amounts pass at once.
+
+mod job;
+mod lane;
+mod pool;
+
+use std::net::IpAddr;
+use std::sync::Arc;
+
+pub use job::{hold, identify, need, party, restarting, spawn};
+use lane::Lane;
+pub use pool::Hold;
+use pool::Pool;
+
+use super::ids::{ProjectId, UserId};
+
+const MIB: usize = 1024 * 1024;
+pub const DEFAULT_MEMORY: usize = 1024 * MIB;
+/// Work that needs no more is over in a few milliseconds, so little of it is ever under way.
+const LIGHT_NEED: usize = 4 * MIB;
+
+/// Whose share something comes out of.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Party {
+    User(UserId),
+    /// The games that fetch with its build tokens.
+    Project(ProjectId),
+    /// Someone who has not logged in.
+    Address(IpAddr),
+    /// Work that nobody is waiting for.
+    Server,
+}
+
+#[derive(Clone)]
+pub struct Budget(Arc<Shared>);
+
+struct Shared {
+    memory: usize,
+    /// Modest work has a lane of its own, so it never waits behind a huge script.
+    modest: Lane,
+    big: Lane,
+    lasting: Arc<Pool>,
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self::new(DEFAULT_MEMORY)
+    }
+}
+
+impl Budget {
+    /// Half of `memory` is for work, a quarter for what lasts, and the rest for caches and the program itself.
+    pub fn new(memory: usize) -> Self {
+        let (modest, big) = (Lane::new(memory / 8), Lane::new(memory / 8 * 3));
+        Self(Arc::new(Shared { memory, modest, big, lasting: Pool::new(memory / 4) }))
+    }
+
+    pub fn memory(&self) -> usize {
+        self.0.memory
+    }
+
+    /// The bytes that jobs have reserved, and those that are held.
+    pub fn in_use(&self) -> usize {
+        self.0.modest.in_use() + self.0.big.in_use() + self.0.lasting.in_use()
+    }
+
+    /// The number of jobs that wait for a turn.
+    pub fn waiting(&self) -> usize {
+        self.0.modest.waiting() + self.0.big.waiting()
+    }
+
+    fn lane(&self, bytes: usize) -> &Lane {
+        if bytes <= self.0.modest.capacity() / 3 { &self.0.modest } else { &self.0.big }
+    }
+}

@@ -21,6 +21,7 @@ mod variables;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use clap::builder::{OsStringValueParser, TypedValueParser};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::platform::store::Location;
@@ -76,8 +77,8 @@ struct StoreArgs {
     /// The folder that holds the SQLite database
     #[arg(long, env = "PROSE_DATA", default_value = "data", value_name = "DIR")]
     data: PathBuf,
-    /// A postgres:// or sqlite: URL to use instead
-    #[arg(long, env = "PROSE_DATABASE", hide_env_values = true, value_name = "URL", value_parser = Location::from_url)]
+    /// A postgres:// URL, or sqlite: and a file's path, to use instead
+    #[arg(long, env = "PROSE_DATABASE", hide_env_values = true, value_name = "URL", value_parser = OsStringValueParser::new().try_map(Location::from_url))]
     database: Option<Location>,
 }
 

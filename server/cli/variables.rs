@@ -10,8 +10,8 @@ pub(super) fn applied_to(command: Command) -> Command {
 }
 
 fn adapted(flag: Arg) -> Arg {
-    let is_data = |word: &str| word == "--data" || word.starts_with("--data=");
-    if flag.get_id() == "database" && env::args_os().any(|word| word.to_str().is_some_and(is_data)) {
+    let is_data = |word: &[u8]| word == b"--data" || word.starts_with(b"--data=");
+    if flag.get_id() == "database" && env::args_os().any(|word| is_data(word.as_encoded_bytes())) {
         // What is typed wins over a variable, also over the other flag's.
         flag.env(None).conflicts_with("data")
     } else if flag.get_env().and_then(env::var_os).is_some_and(|value| value.is_empty()) {

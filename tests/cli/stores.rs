@@ -1,5 +1,6 @@
 //! The commands that open a store, and the variables that name it.
 
+use std::ffi::{OsStr, OsString};
 use std::io::Read;
 use std::process::Stdio;
 
@@ -55,4 +56,43 @@ fn a_backup_goes_through_a_link_and_never_replaces_one() {
     desk.ok("backup link");
     desk.ok("restore disk/real --data restored");
     assert!(desk.run("backup loose").stderr.contains("is not a plain file"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_path_is_taken_letter_for_letter() {
+    let desk = desk();
+    desk.ok("backup first");
+    let mut names =
+        ["100%25 a", "%FF", "a#b", "file:é+&", "what?mode=ro", r"C:\Users\Ada"].map(OsString::from).to_vec();
+    // macOS has no such names.
+    #[cfg(target_os = "linux")]
+    names.push(std::os::unix::ffi::OsStringExt::from_vec(b"caf\xe9".to_vec()));
+    for name in names {
+        let folder = desk.path("").join(&name);
+        let run = |command: &str, arguments: &[&OsStr]| {
+            let output = desk.command(command).args(arguments).env("TMPDIR", &folder).output().unwrap();
+            assert!(output.status.success(), "{name:?}: {}", String::from_utf8_lossy(&output.stderr));
+        };
+        std::fs::create_dir(&folder).unwrap();
+        let (backup, mut database) = (folder.join(&name), OsString::from("sqlite:"));
+        database.push(std::path::Path::new(&name).join("other.db"));
+        run("restore first --data", &[&name]);
+        run("backup --data", &[&name, backup.as_ref()]);
+        run("restore --database", &[&database, backup.as_ref()]);
+        for file in ["prose.db".as_ref(), "other.db".as_ref(), name.as_os_str()] {
+            assert!(folder.join(file).metadata().unwrap().len() > 0, "{file:?} in {name:?}");
+        }
+    }
+}
+
+#[test]
+fn a_database_that_is_written_as_a_url_is_not_taken_for_a_new_one() {
+    let desk = desk();
+    desk.ok("backup b --database sqlite://data/prose.db");
+    for written in ["sqlite:data/prose.db?mode=rwc", "sqlite:d%61ta/prose.db"] {
+        let refusal = desk.run(&format!("restore b --database {written}")).stderr;
+        assert!(refusal.contains("write sqlite:data/prose.db\n"), "{refusal}");
+    }
+    assert_eq!(desk.run("restore b --database sqlite::memory:").code, 2);
 }

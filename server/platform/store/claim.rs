@@ -5,7 +5,8 @@ use std::fs::{File, TryLockError};
 use anyhow::{Context, bail};
 use sqlx::{AnyConnection, Executor};
 
-use super::opening::{plainly, private_file};
+use super::opening::plainly;
+use super::sqlite::private_file;
 use super::{Location, Store};
 
 const POSTGRES_SERVER_LOCK: i64 = i64::from_be_bytes(*b"\0\0\0prose");

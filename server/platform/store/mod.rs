@@ -5,7 +5,9 @@ mod claim;
 mod opening;
 mod postgres;
 mod scrubbing;
+mod sqlite;
 
+use std::ffi::OsStr;
 use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -14,7 +16,6 @@ use std::time::{SystemTime, UNIX_EPOCH};
 pub use claim::Claim;
 pub use opening::OtherVersion;
 use sqlx::migrate::Migrator;
-use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{AnyConnection, AnyPool};
 use tokio::sync::{Mutex, Notify};
 
@@ -31,13 +32,13 @@ impl Location {
         Self::Sqlite(folder.join("prose.db"))
     }
 
-    pub fn from_url(url: &str) -> Result<Self, String> {
+    pub fn from_url(text: impl AsRef<OsStr>) -> Result<Self, String> {
+        if let Some(path) = sqlite::path_in(text.as_ref()) {
+            return path.map(Self::Sqlite);
+        }
+        let url = text.as_ref().to_str().unwrap_or_default();
         match url.split_once(':') {
             Some(("postgres" | "postgresql", _)) => Ok(Self::Postgres(url.to_owned())),
-            Some(("sqlite", _)) => url
-                .parse()
-                .map(|options: SqliteConnectOptions| Self::Sqlite(options.get_filename().to_owned()))
-                .map_err(|error| error.to_string()),
             _ => Err("a database URL starts with postgres:// or sqlite:".to_owned()),
         }
     }
@@ -75,9 +76,9 @@ pub struct LockPool(AnyPool);
 static SQLITE_MIGRATIONS: Migrator = sqlx::migrate!("migrations/sqlite");
 static POSTGRES_MIGRATIONS: Migrator = sqlx::migrate!("migrations/postgres");
 /// Left to itself, SQLite would write a temporary file for each commit of many rooms, and copy the same pages out of
-/// its journal every second.
+/// its journal every second. On macOS, only `fullfsync` gets a commit past the drive's own cache.
 const SQLITE_SETTINGS: &str =
-    "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
+    "PRAGMA busy_timeout = 10000; PRAGMA fullfsync = ON; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
                                PRAGMA temp_store = MEMORY; PRAGMA wal_autocheckpoint = 4000";
 
 impl Store {

@@ -1,17 +1,13 @@
 //! Connects to a database, and says in an admin's words why it cannot.
 
-use std::fs::{self, File};
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, anyhow, bail, ensure};
-use sqlx::any::{AnyConnectOptions, AnyPoolOptions};
+use sqlx::any::AnyPoolOptions;
 use sqlx::migrate::MigrateError;
-use sqlx::sqlite::SqliteConnectOptions;
-use sqlx::{AnyPool, ConnectOptions, Executor};
 
-use super::{Location, LockPool, POSTGRES_MIGRATIONS, SQLITE_MIGRATIONS, SQLITE_SETTINGS, Store};
+use super::{Location, LockPool, POSTGRES_MIGRATIONS, SQLITE_MIGRATIONS, Store};
 
 impl Store {
     /// Refuses a store that is not there, so that a mistyped folder or database is not taken for an empty one.
@@ -43,7 +39,7 @@ impl Store {
     pub async fn connect(location: &Location) -> anyhow::Result<Self> {
         sqlx::any::install_default_drivers();
         let pools = match location {
-            Location::Sqlite(path) => connect_sqlite(path).await,
+            Location::Sqlite(path) => super::sqlite::connect(path).await,
             Location::Postgres(url) => super::postgres::connect(url).await,
         };
         let (read, write) = pools.with_context(|| format!("cannot open {location}"))?;
@@ -82,27 +78,6 @@ pub(super) fn pool(connections: u32) -> AnyPoolOptions {
     AnyPoolOptions::new().acquire_timeout(Duration::from_secs(15)).max_connections(connections)
 }
 
-/// The pools for reading and for writing.
-async fn connect_sqlite(path: &Path) -> anyhow::Result<(AnyPool, AnyPool)> {
-    create_private(path)?;
-    let url = SqliteConnectOptions::new().filename(std::path::absolute(path)?).to_url_lossy();
-    let options = AnyConnectOptions::from_url(&url)?;
-    // A pool would keep trying a damaged file until it timed out, and then not say why.
-    let mut trial = options.connect().await.map_err(plainly)?;
-    trial.execute(SQLITE_SETTINGS).await.map_err(plainly)?;
-    let connect = |connections: u32| {
-        pool(connections)
-            .test_before_acquire(false)
-            .after_connect(|connection, _| {
-                Box::pin(async { connection.execute(SQLITE_SETTINGS).await.map(drop) })
-            })
-            .connect_with(options.clone())
-    };
-    let pools = (connect(4).await?, connect(1).await?);
-    sqlx::Connection::close(trial).await?;
-    Ok(pools)
-}
-
 /// sqlx's error repeats its cause, and adds a code or a line number of the database's own source.
 pub(super) fn plainly(error: sqlx::Error) -> anyhow::Error {
     match error {
@@ -110,26 +85,4 @@ pub(super) fn plainly(error: sqlx::Error) -> anyhow::Error {
         sqlx::Error::PoolTimedOut => anyhow!("it does not answer"),
         error => anyhow!("{error}"),
     }
-}
-
-/// SQLite gives its journal files the permissions of the database file.
-fn create_private(path: &Path) -> std::io::Result<()> {
-    // Closing any handle to the file would drop this process's SQLite locks on it.
-    if path.exists() {
-        return Ok(());
-    }
-    if let Some(folder) = path.parent() {
-        let mut builder = fs::DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        builder.recursive(true).create(folder)?;
-    }
-    private_file(path).map(drop)
-}
-
-pub(super) fn private_file(path: &Path) -> std::io::Result<File> {
-    let mut options = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.create(true).write(true).truncate(false).open(path)
 }

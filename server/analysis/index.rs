@@ -1,24 +1,23 @@
 //! The names in all of a project's scripts, kept in memory and brought up to date one script at a time.
 
 use std::collections::HashMap;
-use std::convert::Infallible;
 use std::sync::Arc;
 
 use prose_lang::{Facts, Index};
-use quick_cache::sync::Cache;
 use tokio::sync::Mutex;
 
 use crate::build::{Build, Compile};
 use crate::platform::blocking_if;
+use crate::platform::budget::{Budget, Cache};
+use crate::platform::cache::{SizedCache, sized_cache};
 use crate::platform::error::Result;
 use crate::platform::ids::ProjectId;
 use crate::versions::Item;
 
 /// Going through the facts of this many is light work.
 pub const FEW_SCRIPTS: usize = 8;
-const PROJECTS_KEPT: usize = 512;
 
-pub struct ProjectIndexes(Cache<ProjectId, Arc<Mutex<ProjectIndex>>>);
+pub struct ProjectIndexes(SizedCache<ProjectId, Arc<Mutex<ProjectIndex>>>);
 
 #[derive(Default)]
 struct ProjectIndex {
@@ -29,16 +28,18 @@ struct ProjectIndex {
     given: (Facts, i64),
 }
 
-impl Default for ProjectIndexes {
-    fn default() -> Self {
-        Self(Cache::new(PROJECTS_KEPT))
-    }
-}
-
 impl ProjectIndexes {
+    pub fn new(budget: &Budget) -> Self {
+        Self(sized_cache(budget.cache(Cache::Indexes)))
+    }
+
     pub async fn with<T>(&self, build: &Build, read: impl FnOnce(&Index) -> T) -> Result<T> {
         let snapshot = &build.snapshot;
-        let Ok(slot) = self.0.get_or_insert_with(&snapshot.project, || Ok::<_, Infallible>(Arc::default()));
+        let (slot, known_size) = self.0.get(&snapshot.project).unwrap_or_default();
+        let size = build.compiles.values().map(|compile| compile.size).sum();
+        if size != known_size {
+            self.0.insert(snapshot.project.clone(), (slot.clone(), size));
+        }
         let (document, position) =
             (snapshot.document().await?, snapshot.position(&snapshot.project.document()));
         let ProjectIndex { index, compiles, given } = &mut *slot.lock().await;

@@ -25,7 +25,8 @@ pub struct Analysis {
 
 impl Analysis {
     pub fn new(builds: Builds) -> Self {
-        Self { hub: builds.hub.clone(), builds, indexes: Arc::default() }
+        let indexes = Arc::new(index::ProjectIndexes::new(&builds.hub.budget));
+        Self { hub: builds.hub.clone(), builds, indexes }
     }
 }
 

@@ -6,9 +6,9 @@ use sqlx::{AnyConnection, FromRow};
 
 use super::live::Manifest;
 use super::{Compile, parts};
-use crate::platform::blocking;
 use crate::platform::error::Result;
 use crate::platform::ids::{ProjectId, Version};
+use crate::platform::{blocking, budget};
 use crate::realtime::{Event, Hub, LIVE, Topic};
 use crate::versions::{Action, Item, Snapshot, Versions};
 
@@ -93,15 +93,16 @@ impl<'a> Step<'a> {
     async fn compile(hub: &Hub, snapshot: &'a Snapshot, built: &Built) -> Result<Self> {
         let inputs = snapshot.inputs().await?;
         let has_new_inputs = !built.is_whole() || built.inputs != inputs.hash;
+        let sources = snapshot.catalog.sources().into_iter().map(|(item, _)| item);
+        let due: Vec<_> =
+            sources.filter(|item| has_new_inputs || snapshot.last_touched(item) > built.version).collect();
+        budget::need(snapshot.cost_of_all(due.iter().copied())).await?;
         let mut compiles = Vec::new();
-        for (item, _) in snapshot.catalog.sources() {
-            if !has_new_inputs && snapshot.last_touched(item) <= built.version {
-                continue;
-            }
+        for item in due {
             hub.metrics.compiles.inc();
             let outcome = |(compiled, facts): (Compiled, Facts)| {
                 let part = Part::new(&compiled);
-                (item, Compile { diagnostics: compiled.diagnostics, facts }, part)
+                (item, Compile { diagnostics: compiled.diagnostics, facts, size: 0 }, part)
             };
             compiles.push(match item {
                 Item::Script(script) => {

@@ -13,6 +13,7 @@ use super::Packed;
 use super::gzip::{self, Stretch};
 use super::parts::{MANIFEST, StoredPart};
 use crate::platform::blocking;
+use crate::platform::budget::{self, cost};
 use crate::platform::error::Result;
 use crate::platform::ids::{ScriptId, hash};
 use crate::versions::{Item, Snapshot};
@@ -70,6 +71,9 @@ impl Live {
     /// `None` if the project has never compiled without errors.
     pub async fn bundle(&self) -> Result<Option<&Packed>> {
         let Some(manifest) = self.parts.get(MANIFEST) else { return Ok(None) };
+        if !self.bundle.initialized() {
+            budget::need(cost::of_copies(self.parts.values().map(|part| part.content.len()).sum())).await?;
+        }
         Ok(Some(self.bundle.get_or_try_init(async || blocking(|| self.pack(manifest))).await?))
     }
 

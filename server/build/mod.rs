@@ -16,14 +16,13 @@ pub use packed::Packed;
 pub use worker::keep_compiling;
 
 use crate::accounts::{Fetcher, Member};
+use crate::platform::budget::{self, Cache};
 use crate::platform::cache::{SizedCache, sized_cache};
 use crate::platform::error::Result;
 use crate::platform::ids::{ProjectId, Version};
 use crate::platform::locks::ProjectLocks;
 use crate::realtime::Hub;
 use crate::versions::Versions;
-
-const CACHE_BYTES: u64 = 256 * 1024 * 1024;
 
 #[derive(Clone)]
 pub struct Builds(Arc<Shared>);
@@ -49,7 +48,8 @@ impl Builds {
     pub fn new(versions: Versions) -> Self {
         let hub = versions.hub.clone();
         let locks = ProjectLocks::new("build", 8, &hub.store, &hub.bus);
-        Self(Arc::new(Shared { hub, versions, kept: sized_cache(CACHE_BYTES), locks }))
+        let kept = sized_cache(hub.budget.cache(Cache::Builds));
+        Self(Arc::new(Shared { hub, versions, kept, locks }))
     }
 
     /// With all that was saved before the call.
@@ -85,7 +85,7 @@ impl Builds {
         }
         let (builds, project) = (self.clone(), project.clone());
         // Its own task, so that a caller who hangs up does not let go of the lock in the middle of a commit.
-        tokio::spawn(async move { builds.load(&project, version).await })
+        budget::spawn(async move { budget::restarting(|| builds.load(&project, version)).await })
             .await
             .map_err(anyhow::Error::from)?
     }

@@ -10,6 +10,7 @@ use sqlx::AnyConnection;
 use super::Packed;
 use super::live::Live;
 use super::parts::{MANIFEST, StoredPart};
+use crate::platform::budget::{self, cost};
 use crate::platform::error::{Error, Located, Result};
 use crate::platform::ids::{ProjectId, Version};
 use crate::platform::store::Store;
@@ -30,6 +31,8 @@ pub struct Build {
 pub struct Compile {
     pub diagnostics: Vec<Diagnostic>,
     pub facts: Facts,
+    /// About what it takes in memory, or 0 until it has been stored and read.
+    pub size: usize,
 }
 
 impl Compile {
@@ -88,6 +91,14 @@ impl Build {
         let (mut compiles, mut live) =
             earlier.map(|it| (it.compiles.clone(), it.live.clone())).unwrap_or_default();
 
+        let query = sqlx::query_scalar(
+            "SELECT CAST(COALESCE(SUM(bytes), 0) AS BIGINT) FROM (
+                 SELECT LENGTH(content) AS bytes FROM parts WHERE project_id = $1 AND version = 0 UNION ALL
+                 SELECT LENGTH(content) FROM parts WHERE project_id = $1 AND version > $2) AS due",
+        );
+        let bytes: i64 = query.bind(project).bind(since).fetch_one(&store.read).await?;
+        budget::need(cost::of_copies(bytes as usize)).await?;
+
         let query = sqlx::query_as(
             "SELECT item, diagnostics, facts FROM compiles WHERE project_id = $1 AND version > $2",
         );
@@ -99,6 +110,7 @@ impl Build {
                 let compile = Compile {
                     diagnostics: serde_json::from_str(&diagnostics)?,
                     facts: serde_json::from_str(&facts)?,
+                    size: cost::of_copies(diagnostics.len() + facts.len()),
                 };
                 compiles.insert(item.try_into()?, Arc::new(compile));
                 Ok::<_, Error>(())
@@ -118,11 +130,9 @@ impl Build {
 
     /// Once it has been fetched, a part is held on its own, in the bundle, and compressed in both.
     pub(super) fn size(&self) -> usize {
-        self.staged
-            .values()
-            .chain(self.live.parts.values())
-            .map(|part| 1024 + part.content.len() * 5 / 2)
-            .sum()
+        let parts = self.staged.values().chain(self.live.parts.values());
+        let compiles: usize = self.compiles.values().map(|compile| compile.size).sum();
+        parts.map(|part| 1024 + part.content.len() * 5 / 2).sum::<usize>() + compiles + self.snapshot.size()
     }
 
     /// The newest compile of a script that had no errors.

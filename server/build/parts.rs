@@ -12,6 +12,7 @@ use sqlx::AnyConnection;
 
 use super::Packed;
 use super::gzip::Stretch;
+use crate::platform::budget::{self, cost};
 use crate::platform::error::Result;
 use crate::platform::ids::{ProjectId, Version, hash};
 use crate::platform::store::Store;
@@ -54,7 +55,11 @@ impl StoredPart {
     }
 
     /// The script's `.prose` file.
-    pub fn prose(&self) -> Result<&Packed> {
+    pub async fn prose(&self) -> Result<&Packed> {
+        if self.prose.get().is_none() {
+            budget::need(cost::of_copies(self.content.len())).await?;
+        }
+        // Whoever had the turn before may have made it.
         if let Some(prose) = self.prose.get() {
             return Ok(prose);
         }

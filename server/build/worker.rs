@@ -1,29 +1,25 @@
 //! Compiles on save, by working through the schedule.
 
-use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{Instant, sleep, timeout};
 
 use super::Builds;
+use crate::platform::budget::{self, Party};
 use crate::platform::error::Error;
 use crate::platform::ids::ProjectId;
 use crate::realtime::{Schedule, Urgency};
 
 /// A compile that takes longer goes on by itself, so that one huge project holds up no other.
 const QUICK_COMPILE_TIMEOUT: Duration = Duration::from_millis(25);
-/// How many may do so at once.
-const LONG_COMPILES: usize = 6;
 const LONGEST_REST: Duration = Duration::from_secs(5);
 
 /// Compiles one project after another. A server runs one of these for every two cores.
 pub async fn keep_compiling(builds: Builds) {
-    let places = Arc::new(Semaphore::new(LONG_COMPILES));
-    while let Ok(place) = places.clone().acquire_owned().await {
+    loop {
         let (project, urgency) = builds.hub.schedule.next().await;
         let started = Instant::now();
-        let _ = timeout(QUICK_COMPILE_TIMEOUT, tokio::spawn(compile(builds.clone(), project, place))).await;
+        let _ = timeout(QUICK_COMPILE_TIMEOUT, tokio::spawn(compile(builds.clone(), project))).await;
         // On a busy server, sockets come first.
         if urgency != Urgency::Now {
             sleep(started.elapsed()).await;
@@ -31,19 +27,19 @@ pub async fn keep_compiling(builds: Builds) {
     }
 }
 
-async fn compile(builds: Builds, project: ProjectId, place: OwnedSemaphorePermit) {
+async fn compile(builds: Builds, project: ProjectId) {
     let (hub, started) = (&builds.hub, Instant::now());
     let _under_way = UnderWay(&hub.schedule, &project);
-    let outcome = builds.catch_up(&project).await.map(|()| started.elapsed());
+    let catch_up = budget::restarting(|| builds.catch_up(&project));
+    let outcome = hub.budget.run(Party::Server, catch_up).await.map(|()| started.elapsed());
     for event in hub.schedule.take_unannounced(&project) {
         hub.connections.publish(&project, &event);
     }
-    drop(place);
     match outcome {
         // Resting as long as it worked keeps one huge script from taking a whole core.
         Ok(time) if time > 2 * QUICK_COMPILE_TIMEOUT => sleep(time.min(LONGEST_REST)).await,
         Ok(_) | Err(Error::NotFound(_)) => {}
-        Err(Error::Unavailable) => {
+        Err(Error::Unavailable | Error::OverShare | Error::Busy) => {
             sleep(LONGEST_REST).await;
             hub.schedule.ensure(&project);
         }

@@ -16,12 +16,14 @@ use super::assignments::Assignment;
 use super::checks::{self, Outcome, Subject, Suite};
 use super::thumbnail::Thumbnail;
 use crate::folders;
-use crate::platform::blocking;
 use crate::platform::error::Result;
 use crate::platform::ids::{DocumentId, ProjectId, ScriptId, Version};
 use crate::platform::store::Store;
+use crate::platform::{blocking, budget};
 use crate::sync::log::Row;
 use crate::versions::Snapshot;
+
+const ROWS_AT_ONCE: i64 = 1_000;
 
 /// However many people ask, editing and games keep their share of the machine.
 static EXAMINERS: LazyLock<Semaphore> =
@@ -55,13 +57,15 @@ impl Activity {
         let scripts = snapshot.catalog.rows().filter_map(|row| Some(row.item.script()?.document()));
         for document in scripts.chain([snapshot.project.document()]).collect::<Vec<_>>() {
             let (position, edited_at) = self.documents.entry(document.clone()).or_default();
-            let Some(end) = Some(snapshot.position(&document)).filter(|end| end > position) else { continue };
-            let rows = Row::between(&snapshot.store().read, &document, *position, end).await?;
-            for (author, at) in Row::edits(&rows)? {
-                *self.edits.entry(author.to_owned()).or_default() += 1;
-                *edited_at = Some(at);
+            while *position < snapshot.position(&document) {
+                let end = snapshot.position(&document).min(*position + ROWS_AT_ONCE);
+                let rows = Row::between(&snapshot.store().read, &document, *position, end).await?;
+                for (author, at) in Row::edits(&rows)? {
+                    *self.edits.entry(author.to_owned()).or_default() += 1;
+                    *edited_at = Some(at);
+                }
+                *position = end;
             }
-            *position = end;
         }
         Ok(())
     }
@@ -120,6 +124,7 @@ pub async fn fresh(school: &School, assignment: &Assignment, project: &ProjectId
         earlier => earlier.unwrap_or_default().activity,
     };
     let snapshot = school.versions.at(project, stored.version).await?;
+    budget::need(snapshot.cost_of_sources()).await?;
     activity.catch_up(&snapshot).await?;
     let report = examine(school, assignment, &snapshot, activity).await?;
     sqlx::query("UPDATE class_projects SET report_basis = $2, report = $3 WHERE project_id = $1")
@@ -165,13 +170,16 @@ pub async fn all_fresh(
     projects: BTreeSet<ProjectId>,
 ) -> Result<HashMap<ProjectId, Report>> {
     const LANES: usize = 4;
+    budget::end_turn().await;
     let lane = |first: usize| {
-        let (school, assignment) = (school.clone(), assignment.clone());
+        let (school, assignment, party) = (school.clone(), assignment.clone(), budget::party());
         let projects: Vec<_> = projects.iter().skip(first).step_by(LANES).cloned().collect();
         tokio::spawn(async move {
             let mut reports = Vec::new();
             for project in projects {
-                reports.push(fresh(&school, &assignment, &project).await.map(|report| (project, report)));
+                let report =
+                    school.hub.budget.run(party.clone(), fresh(&school, &assignment, &project)).await;
+                reports.push(report.map(|report| (project, report)));
             }
             reports
         })

@@ -11,14 +11,13 @@ use utoipa_axum::routes;
 use super::{Delivery, Routes, channels, releases};
 use crate::accounts::Fetcher;
 use crate::build::{Build, Packed};
+use crate::platform::budget::{Budget, Cache};
 use crate::platform::cache::{SizedCache, sized_cache};
 use crate::platform::coalescing::Coalescer;
 use crate::platform::error::{Error, Result};
 use crate::platform::http::{JSON, Query, RELEASE};
 use crate::platform::ids::ProjectId;
 use crate::realtime::LIVE;
-
-const CACHE_BYTES: u64 = 256 * 1024 * 1024;
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(get_bundle))
@@ -30,9 +29,9 @@ pub struct Releases {
     on_channels: Coalescer<(ProjectId, String), Option<i64>>,
 }
 
-impl Default for Releases {
-    fn default() -> Self {
-        Self { bundles: sized_cache(CACHE_BYTES), on_channels: Coalescer::default() }
+impl Releases {
+    pub fn new(budget: &Budget) -> Self {
+        Self { bundles: sized_cache(budget.cache(Cache::Releases)), on_channels: Coalescer::default() }
     }
 }
 

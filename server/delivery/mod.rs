@@ -33,7 +33,8 @@ pub struct Delivery {
 
 impl Delivery {
     pub fn new(builds: Builds, gate: Gate) -> Self {
-        Self { hub: builds.hub.clone(), gate, builds, releases: Arc::default() }
+        let releases = Arc::new(bundles::Releases::new(&builds.hub.budget));
+        Self { hub: builds.hub.clone(), gate, builds, releases }
     }
 }
 

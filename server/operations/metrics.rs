@@ -46,6 +46,8 @@ async fn get_metrics(
     let metrics = &hub.metrics;
     let mut registry = Registry::with_prefix("prose");
     registry.register("connections", "Open sockets and event streams", count(hub.connections.all().len()));
+    registry.register("budget_bytes", "Memory that work has reserved or holds", count(hub.budget.in_use()));
+    registry.register("jobs_waiting", "Heavy work that waits for its turn", count(hub.budget.waiting()));
     registry.register("rooms", "Documents in memory", count(rooms.all().len()));
     registry.register(
         "commit_seconds",

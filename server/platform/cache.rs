@@ -17,10 +17,10 @@ impl<K, V> Weighter<K, (V, usize)> for BySize {
     }
 }
 
-pub fn sized_cache<K: Eq + Hash, V: Clone>(bytes: u64) -> SizedCache<K, V> {
+pub fn sized_cache<K: Eq + Hash, V: Clone>(bytes: usize) -> SizedCache<K, V> {
     // With more shards, a big value would not fit in any.
     let options =
-        OptionsBuilder::new().shards(1).estimated_items_capacity(1024).weight_capacity(bytes).build();
+        OptionsBuilder::new().shards(1).estimated_items_capacity(1024).weight_capacity(bytes as u64).build();
     Cache::with_options(
         options.expect("the options are complete"),
         BySize,

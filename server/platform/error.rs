@@ -9,6 +9,8 @@ use utoipa::ToSchema;
 
 use crate::platform::ids::ScriptId;
 
+pub const NEEDS_MORE_MEMORY: &str =
+    "This needs more memory than the server gives one person. Its admin can raise --memory.";
 const RETRY_SECONDS: u64 = 5;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -52,6 +54,8 @@ pub enum Error {
     OverShare,
     #[error("The server is too busy for this right now. Try again in a moment.")]
     Busy,
+    #[error("{NEEDS_MORE_MEMORY}")]
+    NeedsMoreMemory,
     #[error("The server cannot save right now. Try again in a moment.")]
     Unavailable,
     #[error(transparent)]
@@ -110,7 +114,7 @@ impl Error {
             | Self::ProjectHasErrors { .. } => StatusCode::CONFLICT,
             Self::Changed(_) => StatusCode::PRECONDITION_FAILED,
             Self::NeedsIfMatch(_) => StatusCode::PRECONDITION_REQUIRED,
-            Self::OverLimit(_) => StatusCode::PAYLOAD_TOO_LARGE,
+            Self::OverLimit(_) | Self::NeedsMoreMemory => StatusCode::PAYLOAD_TOO_LARGE,
             Self::TooManyTries { .. } | Self::OverShare => StatusCode::TOO_MANY_REQUESTS,
             Self::Unavailable | Self::Busy => StatusCode::SERVICE_UNAVAILABLE,
             Self::Internal(_) => StatusCode::INTERNAL_SERVER_ERROR,

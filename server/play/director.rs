@@ -1,5 +1,6 @@
 //! Does a run's I/O: it loads the project, starts the thread, and brings it each edit.
 
+use std::iter;
 use std::time::Duration;
 
 use tokio::sync::mpsc;
@@ -10,8 +11,9 @@ use super::pace;
 use super::playable::Playable;
 use super::run::{MAILBOX_SIZE, Mail, Run, Setup};
 use super::shared::Outlet;
+use crate::platform::budget;
 use crate::platform::bus::RECHECK_INTERVAL;
-use crate::platform::error::Result;
+use crate::platform::error::{Error, Result};
 use crate::platform::ids::{ProjectId, Version};
 
 /// A run has ended when this is closed.
@@ -40,17 +42,27 @@ async fn direct(
     games: &Games,
     project: &ProjectId,
     setup: Setup,
-    mail: mpsc::Receiver<Mail>,
+    mut mail: mpsc::Receiver<Mail>,
     mailbox: &Mailbox,
 ) -> Result<()> {
-    let mut events = games.hub.connections.events(project);
-    let first = Playable::of(&*games.builds.current(project).await?).await?;
+    let (mut events, party) = (games.hub.connections.events(project), setup.party.clone());
+    let load = async {
+        let first = Playable::of(&*games.builds.current(project).await?).await?;
+        Ok::<_, Error>((budget::hold(first.size)?, first))
+    };
+    let (memory, first) = games.hub.budget.run(party.clone(), load).await.inspect_err(|error| {
+        for waiting in iter::from_fn(|| mail.try_recv().ok()) {
+            if let Mail::Join { seat, .. } = waiting {
+                seat.turn_away(error);
+            }
+        }
+    })?;
     let (mut version, outlet) = (first.version, Outlet::new(&games.hub.bus, project));
     // Loading deeply nested scripts takes as much stack as compiling them does.
     let thread = std::thread::Builder::new().name("game".to_owned()).stack_size(8 << 20);
     let play = move || {
         pace::give_way();
-        Run::new(setup, first, outlet).play(mail);
+        Run::new(setup, first, memory, outlet).play(mail);
     };
     thread.spawn(play).map_err(anyhow::Error::from)?;
     loop {
@@ -59,7 +71,7 @@ async fn direct(
             events = games.hub.connections.events(project);
         }
         let started = Instant::now();
-        match newer_than(games, project, version).await {
+        match games.hub.budget.run(party.clone(), newer_than(games, project, version)).await {
             Ok(Some(newer)) => {
                 version = newer.version;
                 let _ = mailbox.send(Mail::Playable(newer)).await;

@@ -10,8 +10,11 @@ use super::playable::Playable;
 use super::protocol::{Command, Fault, Report, Status};
 use super::shared::Outlet;
 use super::watchers::{Seat, Watcher, WatcherId, Watchers};
+use crate::platform::budget::{Hold, Party};
+use crate::platform::error::Result;
 
 pub const MAILBOX_SIZE: usize = 1024;
+const MEMORY_STEP: usize = 64 * 1024;
 const BEATS_BETWEEN_INSIGHTS: u64 = 6;
 /// A crowded scene sends its frames less often, so that its players' networks keep up.
 const MOVES_IN_A_BEAT: usize = 4 * 300;
@@ -30,19 +33,22 @@ pub enum Mail {
     End,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Setup {
     pub scene: Option<String>,
     /// A fresh one for each start, if there is none.
     pub seed: Option<u64>,
     /// The player may see the game, but nothing of its scripts: no names, faults or log.
     pub is_guest: bool,
+    /// Whose share the run comes out of.
+    pub party: Party,
 }
 
 pub struct Run {
     setup: Setup,
     playable: Playable,
     game: Game,
+    memory: Hold,
     watchers: Watchers,
     pace: Pace,
     paused: bool,
@@ -82,11 +88,12 @@ impl Setup {
 }
 
 impl Run {
-    pub fn new(setup: Setup, playable: Playable, outlet: Outlet) -> Self {
+    pub fn new(setup: Setup, playable: Playable, memory: Hold, outlet: Outlet) -> Self {
         Self {
             game: setup.start(&playable),
             setup,
             playable,
+            memory,
             watchers: Watchers { all: BTreeMap::new(), outlet },
             pace: Pace::new(),
             paused: false,
@@ -111,9 +118,18 @@ impl Run {
             if self.watchers.all.is_empty() || mailbox.is_closed() {
                 return;
             }
+            if let Err(refusal) = self.hold_memory() {
+                return self.watchers.all.values().for_each(|watcher| watcher.seat.turn_away(&refusal));
+            }
             self.beat();
             self.pace.wait();
         }
+    }
+
+    /// It follows the game's growth and its edits, in steps, so that most beats change nothing.
+    fn hold_memory(&mut self) -> Result<()> {
+        let used = self.playable.size + 2 * self.game.runtime.memory();
+        self.memory.resize(used.next_multiple_of(MEMORY_STEP))
     }
 
     fn take(&mut self, mail: Mail) {

@@ -18,6 +18,7 @@ use super::run::{Mail, Setup};
 use super::shared;
 use super::watchers::{Seat, WatcherId};
 use crate::accounts::Viewer;
+use crate::platform::budget::Party;
 use crate::platform::http::Query;
 use crate::platform::ids::{ProjectId, UserId};
 use crate::platform::limits::{MAX_COMMAND_BYTES, MAX_GAMES_OF_A_PERSON, MAX_PLAYERS};
@@ -101,8 +102,8 @@ async fn join(games: &Games, project: &ProjectId, member: Viewer, options: Optio
         everyone.iter().filter(|it| it.purpose == Purpose::Play).map(|it| &it.person.id).collect(),
         &connection.person.id,
     )?;
-    let (id, setup) =
-        (rand::random_range(1..WatcherId::MAX), Setup { scene: options.scene, seed: options.seed, is_guest });
+    let (id, party) = (rand::random_range(1..WatcherId::MAX), Party::User(connection.person.id.clone()));
+    let setup = Setup { scene: options.scene, seed: options.seed, is_guest, party };
     let joining = Mail::Join { id, name: connection.person.name.clone(), seat: Seat::Here(connection) };
     let mailbox = match options.together {
         Some(true) => shared::join(games, project, setup, joining).await.map_err(|_| INTERRUPTED)?,

@@ -8,7 +8,8 @@ use axum::extract::ws::{Message, Utf8Bytes};
 use prose_stage::{Insight, Inspector};
 
 use super::shared::{Outlet, SILENCE};
-use crate::realtime::Connection;
+use crate::platform::error::Error;
+use crate::realtime::{Close, Connection};
 
 /// Random, so that nodes need not agree on them.
 pub type WatcherId = u64;
@@ -16,6 +17,15 @@ pub type WatcherId = u64;
 pub enum Seat {
     Here(Arc<Connection>),
     Elsewhere { heard: Instant },
+}
+
+impl Seat {
+    /// Says why, if the budget has refused the run. One on another node hears only that the run has ended.
+    pub fn turn_away(&self, error: &Error) {
+        if let (Self::Here(connection), Some(close)) = (self, Close::for_refusal(error)) {
+            connection.outbox.close(close);
+        }
+    }
 }
 
 pub struct Watcher {

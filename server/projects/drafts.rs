@@ -11,11 +11,12 @@ use utoipa_axum::routes;
 use super::Routes;
 use crate::accounts::{Editor, Viewer};
 use crate::platform::blocking;
+use crate::platform::budget::{self, cost};
 use crate::platform::error::{Error, Result};
 use crate::platform::http::{Input, Path, Query};
 use crate::platform::ids::ScriptId;
 use crate::platform::limits::MAX_SCRIPT_BYTES;
-use crate::versions::Versions;
+use crate::versions::{Item, Versions};
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(get_draft)).routes(routes!(plan_text_edit))
@@ -76,6 +77,8 @@ async fn plan_text_edit(
     Input(edited): Input<EditedText, MAX_SCRIPT_BYTES>,
 ) -> Result<Json<Vec<Edit>>> {
     let snapshot = versions.of(&editor).await?;
+    let costs = cost::of_json(edited.base.as_bytes()) + cost::of_prose(edited.text.len());
+    budget::need(costs + snapshot.cost_of(&Item::Script(script.clone()))).await?;
     let (current, inputs) = (snapshot.flat(&script.document()).await?, snapshot.inputs().await?);
     blocking(move || {
         let base = Script::parse(&edited.base).map_err(Error::in_file("base"))?;

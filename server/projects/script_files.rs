@@ -13,6 +13,7 @@ use super::Routes;
 use crate::accounts::{Editor, Fetcher};
 use crate::build::{Build, Builds};
 use crate::platform::blocking;
+use crate::platform::budget::{self, cost};
 use crate::platform::error::{Error, Result};
 use crate::platform::http::{Conditions, File, JSON, Path, TEXT};
 use crate::platform::ids::{ProjectId, ScriptId, hash};
@@ -64,7 +65,7 @@ async fn get_script_file(
     request: HeaderMap,
 ) -> Result<Response> {
     match (stem(&file, "prose"), stem(&file, "json")) {
-        (Some(name), _) => get_prose(&*builds.fetch(&fetcher).await?, name, &request),
+        (Some(name), _) => get_prose(&*builds.fetch(&fetcher).await?, name, &request).await,
         _ if fetcher.person.is_none() => Err(Error::BuildToken),
         (_, Some(name)) => {
             let snapshot = builds.versions.current(&project).await?;
@@ -75,11 +76,11 @@ async fn get_script_file(
     }
 }
 
-fn get_prose(build: &Build, name: &str, request: &HeaderMap) -> Result<Response> {
+async fn get_prose(build: &Build, name: &str, request: &HeaderMap) -> Result<Response> {
     let item = Item::Script(existing(&build.snapshot, name)?);
     let compile = &build.compiles[&item];
     match build.last_good(&item) {
-        Some(part) => Ok(part.prose()?.respond(request, TEXT, compile.is_broken())),
+        Some(part) => Ok(part.prose().await?.respond(request, TEXT, compile.is_broken())),
         None => Err(Error::HasErrors {
             detail: format!("“{name}” has errors, and has never compiled without any."),
             diagnostics: compile.diagnostics.clone(),
@@ -101,6 +102,7 @@ async fn put_script_file(
     body: File<MAX_SCRIPT_BYTES>,
 ) -> Result<Response> {
     let name = json_stem(&file)?.to_owned();
+    budget::need(cost::of_json(&body.0)).await?;
     let tree = blocking(|| Script::parse(&body.text(&file)?).map_err(Error::in_file(&file)))?;
     let mut change = builds.versions.begin(&editor).await?;
     let old =

@@ -12,11 +12,12 @@ use utoipa_axum::routes;
 use super::Routes;
 use crate::accounts::{Editor, Viewer};
 use crate::platform::blocking;
+use crate::platform::budget::{self, cost};
 use crate::platform::error::{Error, Result};
 use crate::platform::http::{Conditions, File, Input, Name, Path, TEXT};
 use crate::platform::ids::ProjectId;
 use crate::platform::limits::MAX_TEXT_FILE_BYTES;
-use crate::versions::{Inputs, Item, Versions};
+use crate::versions::{Item, Snapshot, Versions};
 
 pub fn routes() -> Routes {
     Routes::new()
@@ -63,9 +64,12 @@ impl TextFile {
         Source::of_file(&self.name, &self.text).expect("the name was checked when the file was made")
     }
 
-    fn checked(&self, inputs: &Inputs) -> Json<CheckedText> {
+    /// It comes before the file is stored, so that no refusal follows a write.
+    async fn checked(&self, snapshot: &Snapshot) -> Result<Json<CheckedText>> {
+        budget::need(cost::of_prose(self.text.len())).await?;
+        let inputs = snapshot.inputs().await?;
         let diagnostics = blocking(|| inputs.compile(self.source())).0.diagnostics;
-        Json(CheckedText { file: self.name.clone(), diagnostics })
+        Ok(Json(CheckedText { file: self.name.clone(), diagnostics }))
     }
 }
 
@@ -116,6 +120,7 @@ async fn put_text_file(
     body: File<MAX_TEXT_FILE_BYTES>,
 ) -> Result<Response> {
     let file = TextFile::new(&name, &body.text(&name)?)?;
+    let checked = file.checked(&*versions.of(&editor).await?).await?;
     let mut change = versions.begin(&editor).await?;
     let (base, tag) = (change.base.clone(), change.put_text(&file.name, file.text.clone()));
     change.check()?;
@@ -123,7 +128,7 @@ async fn put_text_file(
     conditions.check(&name, old.map(|old| old.tag()))?;
     change.commit().await?;
     let status = if old.is_some() { StatusCode::OK } else { StatusCode::CREATED };
-    Ok((status, Conditions::header(&tag), file.checked(&*base.inputs().await?)).into_response())
+    Ok((status, Conditions::header(&tag), checked).into_response())
 }
 
 /// Renames a hand-written file. The objects that have it follow, in deleted scenes too. Honours `If-Match`.
@@ -151,8 +156,9 @@ async fn rename_text_file(
         Ok(flat.layout_edits(&flat.layout(), &renamed))
     };
     change.edit_document(follow).await?;
+    let checked = new.checked(&base).await?;
     change.commit().await?;
-    Ok(new.checked(&*base.inputs().await?))
+    Ok(checked)
 }
 
 /// Deletes a hand-written file, which can be restored. Honours `If-Match`.
@@ -183,5 +189,5 @@ async fn check_text(
     Path((_, name)): Path<(ProjectId, String)>,
     body: File<MAX_TEXT_FILE_BYTES>,
 ) -> Result<Json<CheckedText>> {
-    Ok(TextFile::new(&name, &body.text(&name)?)?.checked(&*versions.of(&editor).await?.inputs().await?))
+    TextFile::new(&name, &body.text(&name)?)?.checked(&*versions.of(&editor).await?).await
 }

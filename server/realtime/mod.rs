@@ -8,6 +8,7 @@ mod hub;
 mod outbox;
 mod parts;
 mod pump;
+mod refusal;
 mod schedule;
 mod transaction;
 

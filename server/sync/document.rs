@@ -14,9 +14,12 @@ use yrs::{ClientID, StateVector, Update};
 use super::maps::Maps;
 use super::packed::Packed;
 use super::validated::ValidatedUpdate;
+use crate::platform::budget::cost;
 use crate::platform::limits::MAX_SCRIPT_BYTES;
 use crate::realtime::Close;
 
+/// What yrs keeps of each write, besides its text.
+const WRITE_BYTES: usize = 360;
 const UNREADABLE: Close = Close::Malformed("The update cannot be applied.");
 
 pub struct Document {
@@ -117,6 +120,26 @@ impl Document {
     /// Whether any work on it is quick.
     pub fn is_light(&self) -> bool {
         self.maps.is_light()
+    }
+
+    /// At least the encoded size.
+    pub fn size(&self) -> usize {
+        self.maps.size()
+    }
+
+    /// About what it takes in yrs.
+    pub fn unpacked_size(&self) -> usize {
+        let writes: usize = self.clocks.iter().map(|(_, clock)| *clock as usize).sum();
+        self.size() + (writes * WRITE_BYTES).min(cost::of_document(self.size()))
+    }
+
+    pub fn pack(&mut self) {
+        self.maps.pack();
+    }
+
+    /// Whether an edit is likely to be tried on a copy.
+    pub fn is_near_a_limit(&self) -> bool {
+        self.nodes >= MAX_BLOCKS.min(MAX_SENTENCES) || self.size() > MAX_SCRIPT_BYTES / 2
     }
 
     pub fn state_vector(&self) -> Vec<u8> {

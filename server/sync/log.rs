@@ -14,12 +14,28 @@ use yrs::{ClientID, StateVector};
 
 use super::maps::Maps;
 use super::protocol::take_field;
+use crate::platform::budget::{self, cost};
 use crate::platform::error::Result;
 use crate::platform::ids::{DocumentId, ProjectId, UserId, Version};
 use crate::platform::store::{self, Store};
 use crate::realtime::Pace;
 
 const ROWS_IN_A_STATEMENT: usize = 32;
+
+/// SQL for about how big the document `l.document_id` is at `l.position`: its last checkpoint, or else its first row.
+/// The rows since then weigh no more than that, or a checkpoint would have been due.
+macro_rules! document_size {
+    () => {
+        "CAST(COALESCE(
+             (SELECT LENGTH(state) FROM checkpoints c
+              WHERE c.document_id = l.document_id AND c.position <= l.position ORDER BY c.position DESC LIMIT 1),
+             (SELECT LENGTH(f.records) + COALESCE(LENGTH(b.content), 0)
+              FROM document_log f JOIN documents d ON d.id = f.document_id LEFT JOIN blobs b ON b.hash = d.seed
+              WHERE f.document_id = l.document_id AND f.position = 1),
+             0) AS BIGINT)"
+    };
+}
+pub(crate) use document_size;
 
 /// One update, and who made it.
 pub struct Record<'a> {
@@ -119,14 +135,23 @@ impl Row {
 }
 
 impl Stored {
+    /// It waits for a turn in which to work on the document.
     pub async fn read(store: &Store, document: &DocumentId, last: i64) -> Result<Self> {
+        let query = sqlx::query_as(concat!(
+            "SELECT ",
+            document_size!(),
+            ", (SELECT COALESCE(MAX(position), 0) FROM checkpoints WHERE document_id = $1 AND position <= $2)
+             FROM (SELECT $1 AS document_id, $2 AS position) AS l",
+        ));
+        let (size, after): (i64, i64) = query.bind(document).bind(last).fetch_one(&store.read).await?;
+        budget::need(cost::of_document(size as usize)).await?;
         let query = sqlx::query_as(
-            "SELECT position, state FROM checkpoints
-             WHERE document_id = $1 AND position <= $2 ORDER BY position DESC LIMIT 1",
+            "SELECT position, state FROM checkpoints WHERE document_id = $1 AND position = $2",
         );
-        let checkpoint: Option<Checkpoint> =
-            query.bind(document).bind(last).fetch_optional(&store.read).await?;
-        let after = checkpoint.as_ref().map_or(0, |checkpoint| checkpoint.position);
+        let checkpoint = match after {
+            0 => None,
+            _ => Some(query.bind(document).bind(after).fetch_one(&store.read).await?),
+        };
         Ok(Self { checkpoint, rows: Row::between(&store.read, document, after, last).await? })
     }
 

@@ -9,6 +9,7 @@ mod fuzz;
 mod ledger;
 pub mod log;
 mod maps;
+mod memory;
 mod packed;
 mod presence;
 mod protocol;

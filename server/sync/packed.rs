@@ -64,7 +64,7 @@ impl Packed {
     ) -> Result<Option<Vec<u8>>, E> {
         let update = change(self.unpack());
         self.size += update.iter().flatten().map(Vec::len).sum::<usize>();
-        self.pack();
+        self.pack_if_light();
         update
     }
 
@@ -73,7 +73,7 @@ impl Packed {
             return read(&Self::unpacked(self.client, bytes));
         }
         let result = read(self.unpack());
-        self.pack();
+        self.pack_if_light();
         result
     }
 
@@ -120,7 +120,14 @@ impl Packed {
         self.size <= LIGHT_BYTES && !self.is_slow
     }
 
-    fn pack(&mut self) {
+    /// However slow it is to unpack again.
+    pub fn pack(&mut self) {
+        if !matches!((&self.body, &self.later[..]), (Body::Bytes(_), [])) {
+            self.body = Body::Bytes(self.encode().into());
+        }
+    }
+
+    fn pack_if_light(&mut self) {
         if self.is_light() {
             self.encode();
         }

@@ -16,12 +16,13 @@ use tokio_util::task::AbortOnDropHandle;
 use super::committer::Uncommitted;
 use super::follower::follow;
 use super::log::{Row, Stored};
+use super::memory::RoomMemory;
 use super::relay::Relay;
 use super::room::Room;
 use crate::platform::error::{Error, Result};
 use crate::platform::ids::{DocumentId, ProjectId};
 use crate::platform::store::Store;
-use crate::platform::{blocking, blocking_if};
+use crate::platform::{blocking, blocking_if, budget};
 use crate::realtime::{Close, Hub};
 
 const COMMIT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -47,6 +48,7 @@ pub struct OpenRoom {
     pub(super) project: ProjectId,
     pub(super) document: DocumentId,
     room: tokio::sync::Mutex<Room>,
+    pub(super) memory: RoomMemory,
     is_busy: AtomicBool,
     durable: watch::Sender<u64>,
     uncommitted: Arc<Uncommitted>,
@@ -71,21 +73,27 @@ impl Rooms {
             slot.last_used = Instant::now();
             slot.room.clone()
         };
-        let load = async || {
+        let load = || async {
             let stored = Stored::read(&self.hub.store, document, i64::MAX).await?;
-            let is_slow = stored.size() > LIGHT_INPUT_BYTES;
+            let memory = RoomMemory::new(&self.hub.budget, budget::party());
+            memory.grow(stored.size())?;
+            let room = blocking_if(stored.size() > LIGHT_INPUT_BYTES, || {
+                let mut room = Room::load(&stored, Relay::new(&self.hub.bus, document))?;
+                room.fit(&memory);
+                anyhow::Ok(room)
+            })?;
             Ok::<_, Error>(Arc::new(OpenRoom {
                 project: project.clone(),
                 document: document.clone(),
-                room: blocking_if(is_slow, || Room::load(&stored, Relay::new(&self.hub.bus, document)))?
-                    .into(),
+                room: room.into(),
+                memory,
                 is_busy: AtomicBool::new(false),
                 durable: watch::Sender::new(0),
                 uncommitted: self.uncommitted.clone(),
                 follower: Mutex::default(),
             }))
         };
-        let room = cell.get_or_try_init(load).await?.clone();
+        let room = budget::restarting(|| cell.get_or_try_init(load)).await?.clone();
         if self.hub.bus.is_shared() {
             room.catch_up(&self.hub.store).await?;
         }
@@ -172,7 +180,11 @@ impl OpenRoom {
         let was_queued = room.ledger().needs_commit();
         let is_slow = input_bytes > LIGHT_INPUT_BYTES || !room.is_light();
         self.is_busy.store(is_slow, Relaxed);
-        let result = blocking_if(is_slow, || work(&mut room));
+        let result = blocking_if(is_slow, || {
+            let result = work(&mut room);
+            room.fit(&self.memory);
+            result
+        });
         self.is_busy.store(false, Relaxed);
         if room.ledger().needs_commit() && !was_queued {
             self.uncommitted.add(self);

@@ -11,14 +11,18 @@ use utoipa::IntoParams;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
+use super::protocol::Incoming;
 use super::room::Room;
 use super::rooms::{Following, OpenRoom, Rooms};
 use crate::accounts::{Login, Viewer};
+use crate::platform::budget::{self, Budget, LIGHT_NEED, Party, cost};
 use crate::platform::error::{Error, Result};
 use crate::platform::http::{Path, Query};
 use crate::platform::ids::{DocumentId, UserId};
 use crate::platform::limits::MAX_SCRIPT_BYTES;
 use crate::realtime::{Close, Connection, Framing, Purpose, Receiver, Registration, Upgrade, pump, refuse};
+
+const CANNOT_SAVE: Close = Close::TryAgain("Edits cannot be saved just now.");
 
 pub fn routes() -> OpenApiRouter<Rooms> {
     OpenApiRouter::new().routes(routes!(sync_script))
@@ -69,6 +73,7 @@ struct Seat {
     room: Arc<OpenRoom>,
     registration: Registration,
     framing: Framing,
+    budget: Budget,
     _following: Following,
 }
 
@@ -82,12 +87,15 @@ async fn join(
         .await
         .map_err(|_| Close::UNCONFIRMED)?;
     let project = &registration.connection.project;
-    let room = rooms.open(project, &document).await.map_err(|error| {
-        tracing::error!("cannot open document {document}: {error:#}");
-        Close::TryAgain("The script could not be opened.")
+    let (budget, party) = (rooms.hub.budget.clone(), Party::User(registration.connection.person.id.clone()));
+    let room = budget.run(party, rooms.open(project, &document)).await.map_err(|error| {
+        Close::for_refusal(&error).unwrap_or_else(|| {
+            tracing::error!("cannot open document {document}: {error:#}");
+            Close::TryAgain("The script could not be opened.")
+        })
     })?;
     room.with(0, |room| room.join(&registration.connection)).await?;
-    Ok(Seat { _following: rooms.follow(&room), room, registration, framing })
+    Ok(Seat { _following: rooms.follow(&room), room, registration, framing, budget })
 }
 
 impl Seat {
@@ -99,6 +107,18 @@ impl Seat {
         pump(socket, &self.connection().outbox, &self).await;
         self.room.with(0, |room| room.leave(self.connection())).await;
     }
+
+    async fn pass_to_room(&self, message: Bytes) -> Result<(), Close> {
+        loop {
+            let receive = |room: &mut Room| {
+                (!room.ledger().is_full()).then(|| room.receive(self.connection(), &message))
+            };
+            match self.room.with(message.len(), receive).await {
+                Some(outcome) => return outcome,
+                None => self.room.all_committed().await.map_err(|_| CANNOT_SAVE)?,
+            }
+        }
+    }
 }
 
 impl Receiver for Seat {
@@ -107,18 +127,21 @@ impl Receiver for Seat {
     }
 
     async fn receive(&self, message: Bytes) -> Result<(), Close> {
-        loop {
-            let receive = |room: &mut Room| {
-                (!room.ledger().is_full()).then(|| room.receive(self.connection(), &message))
-            };
-            match self.room.with(message.len(), receive).await {
-                Some(outcome) => return outcome,
-                None => self
-                    .room
-                    .all_committed()
-                    .await
-                    .map_err(|_| Close::TryAgain("Edits cannot be saved just now."))?,
-            }
+        let added = match Incoming::parse(&message)? {
+            Incoming::Update(update) => update.len(),
+            Incoming::Request(_) => 0,
+            _ => return self.pass_to_room(message).await,
+        };
+        let refusal = |error| Close::for_refusal(&error).unwrap_or(CANNOT_SAVE);
+        self.room.memory.grow(added).map_err(refusal)?;
+        let cost = self.room.memory.cost_of_use() + cost::of_document(added);
+        if cost <= LIGHT_NEED {
+            return self.pass_to_room(message).await;
         }
+        let in_turn = async {
+            budget::need(cost).await.map_err(refusal)?;
+            self.pass_to_room(message).await
+        };
+        self.budget.run(Party::User(self.connection().person.id.clone()), in_turn).await
     }
 }

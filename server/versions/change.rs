@@ -11,11 +11,11 @@ use utoipa::ToSchema;
 
 use super::{Action, Item, Patch, Row, Versions, rules};
 use crate::accounts::Member;
-use crate::platform::blobs;
 use crate::platform::error::{Error, Result};
 use crate::platform::ids::{ProjectId, Version};
 use crate::platform::locks::ProjectLock;
 use crate::platform::store::now;
+use crate::platform::{blobs, budget};
 use crate::realtime::{Close, Event, Pace, Sockets, Topic, Transaction};
 
 /// A patch of the newest version. No other request changes the project until it is committed or dropped.
@@ -67,6 +67,7 @@ impl TryFrom<String> for Cause {
 
 impl Versions {
     pub async fn begin<const ROLE: usize>(&self, author: &Member<ROLE>) -> Result<Change> {
+        budget::need(self.of(author).await?.cost_of_change()).await?;
         let lock = self.locks.acquire(&author.project).await?;
         Ok(Change { patch: Patch::new(self.current(&author.project).await?, Some(author.id())), _lock: lock })
     }

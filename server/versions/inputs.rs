@@ -3,15 +3,17 @@
 use std::sync::{Arc, LazyLock};
 
 use prose_lang::{Category, Compiled, Facts, Host, ProjectData, Registry, Source};
-use quick_cache::sync::Cache;
 
 use super::{File, Item, Snapshot};
+use crate::platform::budget::cost;
+use crate::platform::cache::{SizedCache, sized_cache};
 use crate::platform::error::{Error, Result};
 use crate::platform::ids::hash;
 
 /// By the hash of their source, so projects share them and an entry is never out of date.
-static CATEGORIES: LazyLock<Cache<String, Arc<Category>>> = LazyLock::new(|| Cache::new(1024));
-static REGISTRIES: LazyLock<Cache<String, Arc<Registry>>> = LazyLock::new(|| Cache::new(256));
+static CATEGORIES: LazyLock<SizedCache<String, Arc<Category>>> = LazyLock::new(|| sized_cache(CACHE_BYTES));
+static REGISTRIES: LazyLock<SizedCache<String, Arc<Registry>>> = LazyLock::new(|| sized_cache(CACHE_BYTES));
+const CACHE_BYTES: usize = 16 * 1024 * 1024;
 
 #[derive(Clone)]
 pub struct Inputs {
@@ -31,9 +33,10 @@ impl Inputs {
             for (_, file) in &files {
                 categories.push(snapshot.category(file).await?);
             }
-            Ok::<_, Error>(Arc::new(Registry::new(categories)))
+            let bytes = files.iter().map(|(_, file)| file.bytes as usize).sum();
+            Ok::<_, Error>((Arc::new(Registry::new(categories)), cost::of_copies(bytes)))
         };
-        let registry = REGISTRIES.get_or_insert_async(&hashes, gather).await?;
+        let (registry, _) = REGISTRIES.get_or_insert_async(&hashes, gather).await?;
         let host_file = snapshot.catalog.get(&Item::Host).filter(|_| !snapshot.is_starter);
         let host = match host_file {
             Some(file) => Some(parse_host(&snapshot.text(file).await?)?),
@@ -51,9 +54,11 @@ impl Inputs {
 
 impl Snapshot {
     pub async fn category(&self, file: &File) -> Result<Arc<Category>> {
-        CATEGORIES
-            .get_or_insert_async(file.tag(), async { parse_category(&file.name, &self.text(file).await?) })
-            .await
+        let read = async {
+            let text = self.text(file).await?;
+            Ok::<_, Error>((parse_category(&file.name, &text)?, cost::of_copies(text.len())))
+        };
+        Ok(CATEGORIES.get_or_insert_async(file.tag(), read).await?.0)
     }
 }
 

@@ -3,6 +3,7 @@
 
 mod catalog;
 mod change;
+mod costs;
 mod creation;
 mod differences;
 mod document;
@@ -20,7 +21,6 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use prose_lang::Script;
-use quick_cache::sync::Cache;
 
 pub use catalog::{Action, File, Row};
 pub use change::{Cause, Change};
@@ -35,6 +35,7 @@ pub use rules::{is_fixed, set_fixed};
 pub use snapshot::Snapshot;
 
 use crate::accounts::Member;
+use crate::platform::budget::Cache;
 use crate::platform::cache::{SizedCache, sized_cache};
 use crate::platform::error::{Error, Result};
 use crate::platform::ids::{ProjectId, ScriptId, Version};
@@ -42,8 +43,6 @@ use crate::platform::locks::ProjectLocks;
 use crate::realtime::Hub;
 use crate::sync::Rooms;
 
-const SNAPSHOTS_KEPT: usize = 512;
-const TREE_CACHE_BYTES: u64 = 64 * 1024 * 1024;
 /// From further behind, reading a snapshot afresh is quicker than following each version.
 const MOST_VERSIONS_TO_FOLLOW: i64 = 1_000;
 
@@ -54,7 +53,7 @@ pub struct Shared {
     pub hub: Hub,
     documents: Documents,
     /// The newest that this node has read of each project.
-    snapshots: Cache<ProjectId, Arc<Snapshot>>,
+    snapshots: SizedCache<ProjectId, Arc<Snapshot>>,
     locks: ProjectLocks,
 }
 
@@ -79,8 +78,8 @@ impl Versions {
         let hub = rooms.hub.clone();
         Self(Arc::new(Shared {
             locks: ProjectLocks::new("change", 4, &hub.store, &hub.bus),
-            snapshots: Cache::new(SNAPSHOTS_KEPT),
-            documents: Documents { rooms, trees: Arc::new(sized_cache(TREE_CACHE_BYTES)) },
+            snapshots: sized_cache(hub.budget.cache(Cache::Snapshots)),
+            documents: Documents { rooms, trees: Arc::new(sized_cache(hub.budget.cache(Cache::Trees))) },
             hub,
         }))
     }
@@ -115,8 +114,12 @@ impl Versions {
         }
     }
 
+    fn kept(&self, project: &ProjectId) -> Option<Arc<Snapshot>> {
+        self.snapshots.get(project).map(|(snapshot, _)| snapshot)
+    }
+
     async fn at_least(&self, project: &ProjectId, version: Version) -> Result<Arc<Snapshot>> {
-        match self.snapshots.get(project).filter(|kept| kept.version >= version) {
+        match self.kept(project).filter(|kept| kept.version >= version) {
             Some(kept) => Ok(kept),
             None => self.at(project, version).await,
         }
@@ -124,7 +127,7 @@ impl Versions {
 
     /// The version has been committed.
     pub async fn at(&self, project: &ProjectId, version: Version) -> Result<Arc<Snapshot>> {
-        let snapshot = Arc::new(match self.snapshots.get(project) {
+        let snapshot = Arc::new(match self.kept(project) {
             // It is never kept: a log's rows from before an upgrade cannot be followed from it.
             _ if version == Version::NONE => return Ok(Arc::new(Snapshot::empty(&self.documents, project))),
             Some(kept) if kept.version == version => return Ok(kept),
@@ -133,8 +136,8 @@ impl Versions {
             }
             _ => Snapshot::read(&self.documents, project, version).await?,
         });
-        if self.snapshots.get(project).is_none_or(|kept| kept.version < version) {
-            self.snapshots.insert(project.clone(), snapshot.clone());
+        if self.kept(project).is_none_or(|kept| kept.version < version) {
+            self.snapshots.insert(project.clone(), (snapshot.clone(), snapshot.size()));
         }
         Ok(snapshot)
     }

@@ -10,10 +10,12 @@ use tokio::sync::OnceCell;
 
 use super::catalog::{Catalog, Row};
 use super::{Documents, File, Inputs, Item, ProjectDocument};
+use crate::platform::budget::{self, cost};
 use crate::platform::error::Result;
 use crate::platform::ids::{DocumentId, ProjectId, ScriptId, Version};
 use crate::platform::store::Store;
 use crate::platform::{LIGHT_BYTES, blobs, blocking, blocking_if};
+use crate::sync::log::document_size;
 
 /// About what a block takes in a tree.
 const NODE_BYTES: usize = 256;
@@ -37,6 +39,7 @@ struct Tip {
     document_id: DocumentId,
     position: i64,
     version: Version,
+    size: i64,
 }
 
 impl Snapshot {
@@ -61,12 +64,14 @@ impl Snapshot {
              ) AS newest ON f.project_id = $1 AND f.item = newest.item AND f.version = newest.version",
         );
         let rows = rows.bind(project).bind(version).fetch_all(database).await?;
-        let tips = sqlx::query_as(
-            "SELECT l.document_id, l.position, l.version FROM documents d JOIN document_log l
+        let tips = sqlx::query_as(concat!(
+            "SELECT l.document_id, l.position, l.version, ",
+            document_size!(),
+            " AS size FROM documents d JOIN document_log l
              ON l.document_id = d.id AND l.position = (
                  SELECT position FROM document_log WHERE document_id = d.id AND version <= $2 ORDER BY position DESC LIMIT 1)
              WHERE d.project_id = $1",
-        );
+        ));
         let tips = tips.bind(project).bind(version).fetch_all(database).await?;
         let starter = sqlx::query("SELECT 1 FROM class_projects WHERE project_id = $1 AND kind = 'starter'");
         let is_starter = starter.bind(project).fetch_optional(database).await?.is_some();
@@ -79,10 +84,13 @@ impl Snapshot {
             "SELECT * FROM files WHERE project_id = $1 AND version > $2 AND version <= $3 ORDER BY version",
         );
         let rows = rows.bind(project).bind(self.version).bind(version).fetch_all(database).await?;
-        let tips = sqlx::query_as(
-            "SELECT document_id, MAX(position) AS position, MAX(version) AS version FROM document_log
-             WHERE project_id = $1 AND version > $2 AND version <= $3 GROUP BY document_id",
-        );
+        let tips = sqlx::query_as(concat!(
+            "SELECT l.*, ",
+            document_size!(),
+            " AS size FROM (
+                 SELECT document_id, MAX(position) AS position, MAX(version) AS version FROM document_log
+                 WHERE project_id = $1 AND version > $2 AND version <= $3 GROUP BY document_id) AS l",
+        ));
         let tips = tips.bind(project).bind(self.version).bind(version).fetch_all(database).await?;
         Ok(self.clone().with(version, rows, tips))
     }
@@ -111,6 +119,11 @@ impl Snapshot {
         self.tips.get(document).map_or(0, |tip| tip.position)
     }
 
+    /// About how many bytes it has.
+    pub(super) fn document_size(&self, document: &DocumentId) -> usize {
+        self.tips.get(document).map_or(0, |tip| tip.size as usize)
+    }
+
     /// The version at which a file was last touched in any way.
     pub fn last_touched(&self, item: &Item) -> Version {
         let tip = item.script().and_then(|script| self.tips.get(&script.document()));
@@ -118,10 +131,13 @@ impl Snapshot {
     }
 
     pub async fn flat(&self, document: &DocumentId) -> Result<Flat> {
+        budget::need(cost::of_document(self.document_size(document))).await?;
         self.documents.rooms.read(document, self.position(document)).await
     }
 
     pub async fn tree(&self, script: &ScriptId) -> Result<Arc<Script>> {
+        // Also for one that is at hand, since the caller goes on to work on it.
+        budget::need(cost::of_document(self.document_size(&script.document()))).await?;
         let (trees, position) = (&self.documents.trees, self.position(&script.document()));
         if let Some(((_, tree), _)) = trees.get(script).filter(|((kept, _), _)| *kept == position) {
             return Ok(tree);
@@ -134,6 +150,7 @@ impl Snapshot {
     }
 
     pub async fn text(&self, file: &File) -> Result<String> {
+        budget::need(cost::of_copies(file.bytes as usize)).await?;
         blobs::read_text(self.store(), file.tag()).await
     }
 
@@ -144,6 +161,7 @@ impl Snapshot {
             return Ok(blocking(|| read(Source::Blocks(&tree))));
         }
         let file = self.catalog.get(item).context("a source is missing")?;
+        budget::need(self.cost_of(item)).await?;
         let text = self.text(file).await?;
         let source =
             Source::of_file(&file.name, &text).context("a hand-written file has no known extension")?;
@@ -156,10 +174,16 @@ impl Snapshot {
             let flat = self.flat(&self.project.document()).await?;
             Ok(blocking_if(flat.values.len() * NODE_BYTES > LIGHT_BYTES, move || ProjectDocument::of(&flat)))
         };
+        if !self.document.initialized() {
+            budget::need(self.cost_of_inputs()).await?;
+        }
         self.document.get_or_try_init(read).await
     }
 
     pub async fn inputs(&self) -> Result<Arc<Inputs>> {
+        if !self.inputs.initialized() {
+            budget::need(self.cost_of_inputs()).await?;
+        }
         self.inputs.get_or_try_init(async || Inputs::read(self).await.map(Arc::new)).await.cloned()
     }
 

@@ -10,7 +10,6 @@ use std::collections::HashSet;
 use std::sync::{Arc, LazyLock};
 
 use prose_lang::{Project, Registry};
-use quick_cache::sync::Cache;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -21,12 +20,14 @@ use super::assignments::Assignment;
 use crate::classes::School;
 use crate::folders;
 use crate::platform::blocking;
+use crate::platform::budget;
+use crate::platform::cache::{SizedCache, sized_cache};
 use crate::platform::error::{Error, Result};
 use crate::platform::http::clean_name;
 use crate::platform::limits::{MAX_CHECK_BYTES, MAX_CHECKS};
 
 /// By the basis of the checks, so an entry is never out of date.
-static SUITES: LazyLock<Cache<String, Arc<Suite>>> = LazyLock::new(|| Cache::new(256));
+static SUITES: LazyLock<SizedCache<String, Arc<Suite>>> = LazyLock::new(|| sized_cache(8 * 1024 * 1024));
 
 #[derive(Clone, Serialize, Deserialize, ToSchema)]
 pub struct TextCheck {
@@ -68,12 +69,14 @@ pub struct Suite(Vec<(String, Option<String>)>);
 
 impl Suite {
     pub async fn of(school: &School, assignment: &Assignment) -> Result<Arc<Self>> {
-        let read = async {
+        let read = || async {
             let starter =
                 folders::read_sources(&*school.versions.current(assignment.starter()).await?).await?;
-            Ok(Arc::new(blocking(|| Self::new(&assignment.checks, &starter))))
+            let suite = blocking(|| Self::new(&assignment.checks, &starter));
+            let size = suite.0.iter().flat_map(|(_, prose)| prose).map(String::len).sum();
+            Ok((Arc::new(suite), size))
         };
-        SUITES.get_or_insert_async(&assignment.checks_basis, read).await
+        Ok(budget::restarting(|| SUITES.get_or_insert_async(&assignment.checks_basis, read())).await?.0)
     }
 
     fn new(in_text: &[TextCheck], starter: &Project) -> Self {

@@ -67,6 +67,13 @@ pub async fn need(bytes: usize) -> Result<()> {
     Ok(())
 }
 
+/// For a job that goes on to wait for other jobs of its party, which would otherwise wait for it.
+pub async fn end_turn() {
+    if let Ok(job) = JOB.try_with(Arc::clone) {
+        *job.turn.lock().await = None;
+    }
+}
+
 /// For work that takes a lock. If it has to wait for a turn, it is dropped, and begins again when it has one.
 pub async fn restarting<T, F: Future<Output = Result<T>>>(mut work: impl FnMut() -> F) -> Result<T> {
     let (restart, mut needs) = mpsc::channel(1);
@@ -81,7 +88,8 @@ pub async fn restarting<T, F: Future<Output = Result<T>>>(mut work: impl FnMut()
 
 /// Takes memory that outlasts the job out of its party's share. It never waits.
 pub fn hold(bytes: usize) -> Result<Hold> {
-    JOB.try_with(|job| job.budget.0.lasting.take(party(), bytes)).unwrap_or_else(|_| Ok(Hold::default()))
+    let mut hold = JOB.try_with(|job| job.budget.lasting(party())).unwrap_or_default();
+    hold.resize(bytes).map(|()| hold)
 }
 
 /// Starts a task that is part of this job.

@@ -3,6 +3,7 @@
 //! Each request, socket message and compile runs as a job of one [`Party`]. Work that passes waits for its turn with
 //! [`need`]; memory that stays, such as a running game's, is asked for with [`hold`]. Light amounts pass at once.
 
+pub mod cost;
 mod job;
 mod lane;
 mod pool;
@@ -10,17 +11,16 @@ mod pool;
 use std::net::IpAddr;
 use std::sync::Arc;
 
-pub use job::{hold, identify, need, party, restarting, spawn};
+pub use job::{end_turn, hold, identify, need, party, restarting, spawn};
 use lane::Lane;
-pub use pool::Hold;
-use pool::Pool;
+pub use pool::{Hold, Pool};
 
 use super::ids::{ProjectId, UserId};
 
 const MIB: usize = 1024 * 1024;
 pub const DEFAULT_MEMORY: usize = 1024 * MIB;
 /// Work that needs no more is over in a few milliseconds, so little of it is ever under way.
-const LIGHT_NEED: usize = 4 * MIB;
+pub const LIGHT_NEED: usize = 4 * MIB;
 
 /// Whose share something comes out of.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -34,6 +34,14 @@ pub enum Party {
     Server,
 }
 
+pub enum Cache {
+    Builds,
+    Indexes,
+    Releases,
+    Snapshots,
+    Trees,
+}
+
 #[derive(Clone)]
 pub struct Budget(Arc<Shared>);
 
@@ -43,6 +51,7 @@ struct Shared {
     modest: Lane,
     big: Lane,
     lasting: Arc<Pool>,
+    spare: Arc<Pool>,
 }
 
 impl Default for Budget {
@@ -52,19 +61,35 @@ impl Default for Budget {
 }
 
 impl Budget {
-    /// Half of `memory` is for work, a quarter for what lasts, and the rest for caches and the program itself.
+    /// Work gets a third of `memory`, what lasts two fifths, and the caches the rest.
     pub fn new(memory: usize) -> Self {
-        let (modest, big) = (Lane::new(memory / 8), Lane::new(memory / 8 * 3));
-        Self(Arc::new(Shared { memory, modest, big, lasting: Pool::new(memory / 4) }))
+        let (modest, big) = (Lane::new(memory / 12), Lane::new(memory / 4));
+        let [lasting, spare] = [memory / 5; 2].map(Pool::new);
+        Self(Arc::new(Shared { memory, modest, big, lasting, spare }))
     }
 
-    pub fn memory(&self) -> usize {
-        self.0.memory
+    /// The bytes that a cache may take.
+    pub fn cache(&self, cache: Cache) -> usize {
+        match cache {
+            Cache::Builds => self.0.memory / 10,
+            Cache::Releases | Cache::Snapshots | Cache::Trees => self.0.memory / 32,
+            Cache::Indexes => self.0.memory / 64,
+        }
+    }
+
+    /// An empty hold on memory that cannot be done without, such as a running game's.
+    pub fn lasting(&self, party: Party) -> Hold {
+        self.0.lasting.hold(party)
+    }
+
+    /// An empty hold on memory that only saves time, so taking it never costs anyone a refusal.
+    pub fn spare(&self, party: Party) -> Hold {
+        self.0.spare.hold(party)
     }
 
     /// The bytes that jobs have reserved, and those that are held.
     pub fn in_use(&self) -> usize {
-        self.0.modest.in_use() + self.0.big.in_use() + self.0.lasting.in_use()
+        self.0.modest.in_use() + self.0.big.in_use() + self.0.lasting.in_use() + self.0.spare.in_use()
     }
 
     /// The number of jobs that wait for a turn.

@@ -21,7 +21,11 @@ struct Held {
 
 /// Dropping it gives the memory back.
 #[derive(Default)]
-pub struct Hold(Option<(Arc<Pool>, Party, usize)>);
+pub struct Hold {
+    /// Outside a job, nothing is counted.
+    account: Option<(Arc<Pool>, Party)>,
+    bytes: usize,
+}
 
 impl Pool {
     pub fn new(capacity: usize) -> Arc<Self> {
@@ -32,33 +36,54 @@ impl Pool {
         self.held.lock().in_all
     }
 
+    pub fn hold(self: &Arc<Self>, party: Party) -> Hold {
+        Hold { account: Some((self.clone(), party)), bytes: 0 }
+    }
+
     /// A party may hold twice as much as it leaves free. So the fuller the pool, the smaller a share, and there is
     /// always room for someone who wants little.
-    pub fn take(self: &Arc<Self>, party: Party, bytes: usize) -> Result<Hold> {
+    fn exchange(&self, party: &Party, old: usize, new: usize) -> Result<()> {
         let mut held = self.held.lock();
-        let own = held.by_party.get(&party).copied().unwrap_or_default();
-        let left_free = self.capacity.saturating_sub(held.in_all + bytes);
-        if own + bytes > 2 * left_free {
-            return Err(if own > 0 { Error::OverShare } else { Error::Busy });
+        let own = held.by_party.get(party).copied().unwrap_or_default() - old + new;
+        let in_all = held.in_all - old + new;
+        let is_over = |own: usize, in_all: usize| own > 2 * self.capacity.saturating_sub(in_all);
+        if new > old && is_over(own, in_all) {
+            return Err(match own > new {
+                _ if is_over(new, new) => Error::NeedsMoreMemory,
+                true => Error::OverShare,
+                false => Error::Busy,
+            });
         }
-        held.in_all += bytes;
-        held.by_party.insert(party.clone(), own + bytes);
-        Ok(Hold(Some((self.clone(), party, bytes))))
+        held.in_all = in_all;
+        match own {
+            0 => held.by_party.remove(party),
+            _ => held.by_party.insert(party.clone(), own),
+        };
+        Ok(())
     }
 }
 
 impl Hold {
     pub fn bytes(&self) -> usize {
-        self.0.as_ref().map_or(0, |(_, _, bytes)| *bytes)
+        self.bytes
+    }
+
+    /// It stays as it was if this fails. Shrinking never does.
+    pub fn resize(&mut self, bytes: usize) -> Result<()> {
+        if let Some((pool, party)) = self.account.as_ref().filter(|_| bytes != self.bytes) {
+            pool.exchange(party, self.bytes, bytes)?;
+        }
+        self.bytes = bytes;
+        Ok(())
+    }
+
+    pub fn release(&mut self) {
+        let _ = self.resize(0);
     }
 }
 
 impl Drop for Hold {
     fn drop(&mut self) {
-        let Some((pool, party, bytes)) = self.0.take() else { return };
-        let mut held = pool.held.lock();
-        held.in_all -= bytes;
-        let own = held.by_party.remove(&party).unwrap_or_default() - bytes;
-        held.by_party.extend((own > 0).then_some((party, own)));
+        self.release();
     }
 }

@@ -16,6 +16,7 @@ use self::peer::Peer;
 use super::document::{Applied, Document};
 use super::ledger::Ledger;
 use super::log::{Record, Stored};
+use super::memory::RoomMemory;
 use super::protocol::{self, Incoming};
 use super::relay::Relay;
 use super::validated::{ValidatedUpdate, read_state_vector};
@@ -158,6 +159,10 @@ impl Room {
 
     pub fn flat(&mut self) -> Flat {
         self.document.flat()
+    }
+
+    pub fn fit(&mut self, memory: &RoomMemory) {
+        memory.fit(&mut self.document);
     }
 
     /// Whether any work on it is quick. An edit may set free the updates that are being held.

@@ -1,14 +1,12 @@
 //! Gathers every subject's routes into the router and its OpenAPI document.
 
+use std::sync::LazyLock;
+
 use axum::Router;
 use axum::extract::FromRef;
-use axum::http::{HeaderValue, header};
+use axum::http::{HeaderMap, HeaderValue, header};
 use axum::middleware::{from_fn_with_state, map_request_with_state};
 use axum::routing::get;
-use bytes::Bytes;
-use tower_http::CompressionLevel;
-use tower_http::compression::predicate::NotForContentType;
-use tower_http::compression::{CompressionLayer, DefaultPredicate, Predicate};
 use tower_http::set_header::SetResponseHeaderLayer;
 use utoipa::openapi::path::{ParameterBuilder, ParameterIn};
 use utoipa::openapi::security::{ApiKey, ApiKeyValue, Http, HttpAuthScheme, SecurityScheme};
@@ -16,6 +14,7 @@ use utoipa::openapi::{Content, OpenApi as OpenApiDocument, Ref, Required, Respon
 use utoipa::{OpenApi, PartialSchema};
 use utoipa_axum::router::OpenApiRouter;
 
+use crate::build::Packed;
 use crate::platform::error::{Error, Problem};
 use crate::platform::http;
 use crate::services::Services;
@@ -26,6 +25,8 @@ use crate::{
 
 const PAGE_POLICY: &str = "default-src 'self'; img-src 'self' data: blob:; media-src 'self' blob:; object-src 'none'; \
                            base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
+
+static DOCUMENT: LazyLock<Packed> = LazyLock::new(|| Packed::of(document()));
 
 #[derive(OpenApi)]
 #[openapi(
@@ -81,7 +82,7 @@ pub fn router(services: &Services, page: Router) -> Router {
         .map(|subject| (subject.serve)(services))
         .fold(Router::new(), Router::merge);
     let api = api
-        .route("/openapi.json", get(([(header::CONTENT_TYPE, http::JSON)], Bytes::from(document()))))
+        .route("/openapi.json", get(async |request: HeaderMap| DOCUMENT.respond(&request, http::JSON, false)))
         .fallback(async || Error::NotFound("such address in the API".to_owned()))
         .method_not_allowed_fallback(async || Error::WrongMethod)
         // As one layer, since the router copies each layer, with all that is inside it, for every request.
@@ -93,13 +94,12 @@ pub fn router(services: &Services, page: Router) -> Router {
             map_request_with_state(site.clone(), http::refuse_other_sites),
             from_fn_with_state(hub.budget.clone(), http::as_job),
         ));
-    let worth_compressing = DefaultPredicate::new().and(NotForContentType::const_new(http::ZIP));
     Router::new()
         .nest("/api/v1", api)
         .merge(operations::probes(hub.clone()))
         .merge(page.layer(default_header(header::CONTENT_SECURITY_POLICY, PAGE_POLICY)))
         .layer((
-            CompressionLayer::new().quality(CompressionLevel::Precise(4)).compress_when(worth_compressing),
+            http::compress_light_text(),
             default_header(header::X_FRAME_OPTIONS, "DENY"),
             default_header(header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
         ))

@@ -5,9 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Context;
-use axum::serve::ListenerExt;
-use socket2::{SockRef, TcpKeepalive};
-use tokio::net::{TcpListener, TcpStream};
+use tokio::net::TcpListener;
 use tokio::task::JoinSet;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
@@ -16,6 +14,8 @@ use crate::operations::upgrade;
 use crate::platform::budget::{Budget, DEFAULT_MEMORY};
 use crate::platform::bus::Bus;
 use crate::platform::http;
+use crate::platform::limits::{MAX_CONNECTIONS, MAX_SPOOLED_BYTES};
+use crate::platform::spool::Spools;
 use crate::platform::store::{Claim, Location};
 use crate::realtime::{self, Close, Hub, Sockets};
 use crate::services::Services;
@@ -36,6 +36,11 @@ pub struct Config {
     pub room_idle_time: Duration,
     /// The bytes that the budget shares out.
     pub memory: usize,
+    pub max_connections: usize,
+    /// The bytes that big requests and answers may take in temporary files.
+    pub spool_bytes: usize,
+    /// How long a client may pause in a request's body or in reading an answer. A request's head gets half of it.
+    pub client_timeout: Duration,
 }
 
 impl Config {
@@ -50,6 +55,9 @@ impl Config {
             client: None,
             room_idle_time: Duration::from_secs(20),
             memory: DEFAULT_MEMORY,
+            max_connections: MAX_CONNECTIONS,
+            spool_bytes: MAX_SPOOLED_BYTES,
+            client_timeout: Duration::from_secs(60),
         }
     }
 }
@@ -60,8 +68,9 @@ pub struct Server {
     /// The link that creates the first admin, while there is none.
     pub setup_link: Option<String>,
     services: Services,
+    spools: Spools,
     stopping: CancellationToken,
-    requests: JoinSet<std::io::Result<()>>,
+    requests: JoinSet<()>,
     background: JoinSet<()>,
     _claim: Claim,
 }
@@ -80,6 +89,7 @@ impl Server {
             Some(url) => Bus::connect(url).await?,
             None => Bus::default(),
         };
+        let spools = Spools::new(&config.database, config.memory / 16, config.spool_bytes)?;
         let Config { public_url, trusted_proxies, provider, .. } = config;
         let site = http::Site { address, public_url, trusted_proxies };
         let setup_link = signup::setup_path(&store).await?.map(|path| site.url() + &path);
@@ -97,13 +107,11 @@ impl Server {
         background.spawn(sync::keep_evicting(services.rooms.clone(), config.room_idle_time));
 
         let router = api::router(&services, http::page::router(config.client.as_deref()));
-        let listener = listener.tap_io(|socket| drop(tune(socket)));
-        let stopping = CancellationToken::new();
-        let serve = axum::serve(listener, router.into_make_service_with_connect_info::<SocketAddr>())
-            .with_graceful_shutdown(stopping.clone().cancelled_owned());
+        let (edge, stopping) =
+            (http::Edge::new(spools.clone(), config.client_timeout), CancellationToken::new());
         let mut requests = JoinSet::new();
-        requests.spawn(serve.into_future());
-        Ok(Self { address, setup_link, services, stopping, requests, background, _claim: claim })
+        requests.spawn(http::serve(listener, router, edge, config.max_connections, stopping.clone()));
+        Ok(Self { address, setup_link, services, spools, stopping, requests, background, _claim: claim })
     }
 
     pub(crate) fn site(&self) -> &http::Site {
@@ -113,6 +121,11 @@ impl Server {
     /// The number of scripts whose documents are in memory.
     pub fn open_rooms(&self) -> usize {
         self.services.rooms.all().len()
+    }
+
+    /// The bytes that requests and answers on their way take: of memory, and in temporary files.
+    pub fn spooled_bytes(&self) -> (usize, usize) {
+        self.spools.in_use()
     }
 
     pub async fn stop(mut self) {
@@ -132,11 +145,4 @@ impl Server {
         self.background.shutdown().await;
         let _ = timeout(STOP_TIMEOUT, self.services.rooms.hub.store.close()).await;
     }
-}
-
-fn tune(socket: &TcpStream) -> std::io::Result<()> {
-    // Edits are tiny and must not wait for more to fill a packet.
-    socket.set_nodelay(true)?;
-    // A laptop that is shut never says goodbye, and its idle connections would stay for ever.
-    SockRef::from(socket).set_tcp_keepalive(&TcpKeepalive::new().with_time(Duration::from_secs(120)))
 }

@@ -94,7 +94,7 @@ where
     type Rejection = Error;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
-        let mut connection = Hub::from_ref(state).store.read.acquire().await?;
+        let mut connection = Caller::connect(&Hub::from_ref(state), parts).await?;
         let caller = Caller::find(&mut *connection, &parts.headers).await?;
         let (project, version, role) = Target::read(parts).await?.find(&mut *connection, &caller).await?;
         let member = Self { login: caller.into_login()?, project, version, role };

@@ -7,11 +7,13 @@ use axum::http::request::Parts;
 use axum_extra::extract::CookieJar;
 use axum_extra::headers::authorization::Bearer;
 use axum_extra::headers::{Authorization, HeaderMapExt};
-use sqlx::{AnyExecutor, FromRow, Row};
+use sqlx::pool::PoolConnection;
+use sqlx::{Any, AnyExecutor, FromRow, Row};
 
 use super::User;
 use crate::platform::budget::{self, Party};
 use crate::platform::error::{Error, Result};
+use crate::platform::http::Edge;
 use crate::platform::ids::{ProjectId, TokenId, hash};
 use crate::platform::store::now;
 use crate::realtime::Hub;
@@ -19,6 +21,8 @@ use crate::realtime::Hub;
 pub const SESSION_COOKIE: &str = "prose_session";
 /// Names the user whom a page shows. A browser's windows share one cookie, which may be someone else's by now.
 pub(super) const EXPECTED_USER: &str = "prose-user";
+
+const NO_SECRET: Error = Error::Unauthorized("Log in first, or send a token.");
 
 pub enum Caller {
     User(Login),
@@ -55,8 +59,14 @@ pub(super) fn secret(headers: &HeaderMap) -> Option<String> {
 }
 
 impl Caller {
+    /// The connection to `find` them with, once it is their turn.
+    pub(super) async fn connect(hub: &Hub, request: &Parts) -> Result<PoolConnection<Any>> {
+        let secret = secret(&request.headers).ok_or(NO_SECRET)?;
+        Edge::admit(&request.extensions, secret, hub.store.read.acquire()).await
+    }
+
     pub(super) async fn find(database: impl AnyExecutor<'_>, headers: &HeaderMap) -> Result<Self> {
-        let secret = secret(headers).ok_or(Error::Unauthorized("Log in first, or send a token."))?;
+        let secret = secret(headers).ok_or(NO_SECRET)?;
         let row = sqlx::query(
             "SELECT t.id AS token_id, t.project_id, u.id, u.username, u.name, u.admin, u.kind
              FROM tokens t LEFT JOIN users u ON u.id = t.user_id
@@ -89,7 +99,8 @@ where
     type Rejection = Error;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
-        Caller::find(&Hub::from_ref(state).store.read, &parts.headers).await?.into_login()
+        let mut connection = Caller::connect(&Hub::from_ref(state), parts).await?;
+        Caller::find(&mut *connection, &parts.headers).await?.into_login()
     }
 }
 

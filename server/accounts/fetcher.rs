@@ -46,7 +46,7 @@ impl Gate {
     async fn admit(&self, parts: &mut Parts) -> Result<Fetcher> {
         let target = Target::read(parts).await?;
         let check = async {
-            let mut connection = self.hub.store.read.acquire().await?;
+            let mut connection = Caller::connect(&self.hub, parts).await?;
             let caller = Caller::find(&mut *connection, &parts.headers).await?;
             let (project, version, _) = target.find(&mut *connection, &caller).await?;
             let (token, person) = match caller {

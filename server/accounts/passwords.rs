@@ -11,12 +11,15 @@ use argon2::password_hash::{PasswordHasher, PasswordVerifier};
 use tokio::sync::{Semaphore, SemaphorePermit};
 
 use crate::platform::blocking;
+use crate::platform::budget::{self, Party};
 use crate::platform::error::{Error, Result};
+use crate::platform::keyed::Turns;
 use crate::platform::limits::MIN_PASSWORD_CHARS;
 
 /// Each hash takes a core and 19 MiB, so a crowd of logins queues here.
 static HASHERS: LazyLock<Semaphore> =
     LazyLock::new(|| Semaphore::new(available_parallelism().map_or(1, NonZero::get).min(8)));
+static QUEUE: LazyLock<Turns<Party, 1>> = LazyLock::new(Turns::default);
 
 /// The right to compute one hash.
 pub struct HashPermit {
@@ -24,7 +27,9 @@ pub struct HashPermit {
 }
 
 pub async fn acquire_hasher() -> HashPermit {
-    HashPermit { _permit: HASHERS.acquire().await.expect("the semaphore is never closed") }
+    HashPermit {
+        _permit: QUEUE.wait(budget::party(), HASHERS.acquire()).await.expect("the semaphore is never closed"),
+    }
 }
 
 impl HashPermit {

@@ -4,13 +4,14 @@
 //! address is never locked out, and nobody elsewhere can lock a user out by guessing.
 
 use std::collections::HashMap;
-use std::net::{IpAddr, Ipv6Addr};
+use std::net::IpAddr;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
 use super::users::username_key;
 use crate::platform::error::{Error, Result};
+use crate::platform::http::network;
 use crate::platform::ids::hash;
 
 const FREE_TRIES: u32 = 10;
@@ -28,13 +29,8 @@ pub struct Guesser {
 
 impl Guesser {
     pub fn new(address: IpAddr, username: &str) -> Self {
-        let network = match address.to_canonical() {
-            // One IPv6 customer has a whole /64.
-            IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
-            address => address,
-        };
         // Hashed, so that a long username takes no more room than a short one.
-        Self { network, target: hash(username_key(username)), free_tries: FREE_TRIES }
+        Self { network: network(address), target: hash(username_key(username)), free_tries: FREE_TRIES }
     }
 
     /// Wrong codes count only against those that start with the same two letters, which spares the other

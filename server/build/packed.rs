@@ -5,7 +5,7 @@ use axum::response::Response;
 use bytes::Bytes;
 
 use super::gzip::{self, Stretch};
-use crate::platform::http::{Conditions, STALE};
+use crate::platform::http::{Conditions, STALE, takes_gzip};
 use crate::platform::ids::hash;
 use crate::platform::{LIGHT_BYTES, blocking_if};
 
@@ -18,7 +18,7 @@ pub struct Packed {
 }
 
 impl Packed {
-    pub(super) fn of(text: String) -> Self {
+    pub fn of(text: String) -> Self {
         blocking_if(text.len() > LIGHT_BYTES, || {
             let gzip = gzip::join(&[&Stretch::new(&[text.as_bytes()])]).into();
             Self { tag: hash(&text), plain: text.into(), gzip }
@@ -39,13 +39,4 @@ impl Packed {
         response.headers_mut().extend(due.map(|(name, value, _)| (name, HeaderValue::from_static(value))));
         response
     }
-}
-
-fn takes_gzip(request: &HeaderMap) -> bool {
-    let lists = request.get_all(header::ACCEPT_ENCODING).into_iter().filter_map(|list| list.to_str().ok());
-    lists.flat_map(|list| list.split(',')).any(|offer| {
-        let (coding, weight) = offer.split_once(';').unwrap_or((offer, ""));
-        let is_refused = weight.split_once('=').is_some_and(|(_, weight)| weight.trim().parse() == Ok(0.0));
-        coding.trim().eq_ignore_ascii_case("gzip") && !is_refused
-    })
 }

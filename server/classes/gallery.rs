@@ -15,7 +15,7 @@ use super::works::{Whose, Work};
 use crate::accounts::Viewer;
 use crate::platform::bus::RECHECK_INTERVAL;
 use crate::platform::error::{Error, Result};
-use crate::platform::http::{Conditions, Path};
+use crate::platform::http::{Download, Path};
 use crate::platform::ids::{AssignmentId, ProjectId, Version};
 use crate::platform::people::Role;
 use crate::play;
@@ -113,8 +113,8 @@ async fn get_exhibit_upload(
     State(school): State<School>,
     attendee: Attendee,
     Path((id, game, shelf, upload)): Path<(AssignmentId, ProjectId, String, String)>,
-    conditions: Conditions,
+    download: Download,
 ) -> Result<Response> {
     Gallery::enter(&school, &attendee, &id).await?.require(&game)?;
-    uploads::respond(&*school.versions.current(&game).await?, &shelf, upload, &conditions).await
+    uploads::respond(&*school.versions.current(&game).await?, &shelf, upload, &download).await
 }

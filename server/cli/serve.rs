@@ -4,12 +4,14 @@ use std::io::IsTerminal;
 use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 
+use clap::builder::RangedU64ValueParser;
 use ipnet::IpNet;
 use tracing_subscriber::EnvFilter;
 use url::Url;
 
 use super::StoreArgs;
 use crate::platform::budget::DEFAULT_MEMORY;
+use crate::platform::limits::MAX_CONNECTIONS;
 use crate::signup::Provider;
 use crate::{Config, Server};
 
@@ -33,6 +35,9 @@ pub struct Args {
     /// The memory, in MiB, that is shared out between people; more lets more big scripts be worked on at once
     #[arg(long, env = "PROSE_MEMORY", value_name = "MIB", default_value_t = (DEFAULT_MEMORY >> 20) as u32, value_parser = clap::value_parser!(u32).range(256..))]
     memory: u32,
+    /// The most connections to keep open; beyond it, whoever has the most loses one
+    #[arg(long, env = "PROSE_MAX_CONNECTIONS", default_value_t = MAX_CONNECTIONS, value_name = "COUNT", value_parser = RangedU64ValueParser::<usize>::new().range(100..))]
+    max_connections: usize,
     /// Write the log as JSON lines; PROSE_LOG=debug adds one for each request
     #[arg(long, env = "PROSE_LOG_JSON")]
     log_json: bool,
@@ -113,6 +118,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         trusted_proxies: args.trusted_proxy,
         provider: args.sign_in.provider(),
         client: args.client,
+        max_connections: args.max_connections,
         memory: (args.memory as usize) << 20,
         ..Config::new(args.listen, args.store.location())
     })

@@ -25,7 +25,7 @@ impl Import {
     pub async fn plan(self, patch: &mut Patch, build: &Build) -> Result<Vec<Difference>> {
         // With a base, only values that the folder's author has seen are replaced, unless the push is forced.
         patch.is_wholesale = self.base.is_none() || self.overwrite != Overwrite::Nothing;
-        let old = super::read(&patch.base, Some(build)).await?;
+        let old = super::read::read(&patch.base, build).await?;
         let merged = blocking(|| merge(Direction::Push, &self.folder, &old, self.base, self.overwrite))?;
         let (mut new, differences) = (merged.project, merged.differences);
         if differences.is_empty() {

@@ -79,6 +79,13 @@ pub enum Action {
 }
 
 impl Mark {
+    pub fn of_file(path: &str, bytes: &[u8]) -> Self {
+        // Reading a folder turns CRLF into LF, but the server keeps a registry file as it was sent.
+        let text = str::from_utf8(bytes).ok().filter(|_| path.ends_with(".json"));
+        let tag = text.map_or_else(|| hash(bytes), |text| hash(text.replace("\r\n", "\n")));
+        Self { key: script_name::key(path), label: path.to_owned(), tag, ..Self::default() }
+    }
+
     /// macOS may spell an accent in a file's name another way, which is no change.
     pub fn is_like(&self, other: &Self) -> bool {
         self.tag == other.tag && self.label.nfc().eq(other.label.nfc())
@@ -87,11 +94,7 @@ impl Mark {
 
 impl<'a> Item<'a> {
     fn file(path: String, bytes: Vec<u8>) -> Self {
-        // Reading a folder turns CRLF into LF, but the server keeps a registry file as it was sent.
-        let text = str::from_utf8(&bytes).ok().filter(|_| path.ends_with(".json"));
-        let tag = text.map_or_else(|| hash(&bytes), |text| hash(text.replace("\r\n", "\n")));
-        let mark = Mark { key: script_name::key(&path), label: path.clone(), tag, ..Mark::default() };
-        Self { mark, content: Content::File(path, bytes) }
+        Self { mark: Mark::of_file(&path, &bytes), content: Content::File(path, bytes) }
     }
 
     pub fn script(script: Cow<'a, BlockScript>) -> Self {

@@ -3,6 +3,7 @@
 pub mod archive;
 mod compiled;
 pub mod examples;
+mod export;
 mod import;
 mod inventory;
 mod link;
@@ -13,10 +14,11 @@ mod transfer;
 mod zip_paths;
 
 pub use compiled::{base_after_push, worth_keeping};
+pub use export::Export;
 pub use inventory::{Action, Base, Difference};
 pub use link::Link;
 pub use merge::{Direction, Overwrite, merge};
-pub use read::{read, read_sources};
+pub use read::read_sources;
 pub use transfer::Imported;
 
 use prose_lang::{Files, PathError, Project};

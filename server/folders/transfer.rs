@@ -1,27 +1,35 @@
 //! Exporting and importing a project folder as a zip. `prose pull` and `prose push` use the same routes.
 
+use std::sync::Arc;
+
 use axum::Json;
 use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use prose_lang::Project;
+use prose_lang::{Files, Project};
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
+use super::archive::Packer;
 use super::import::Import;
-use super::inventory::Inventory;
-use super::{Difference, Link, Overwrite, archive, parse};
+use super::{Difference, Export, Link, Overwrite, archive, parse};
 use crate::accounts::{Editor, Login, Viewer};
-use crate::build::Builds;
+use crate::build::{Build, Builds};
 use crate::platform::blocking;
+use crate::platform::budget::{self, cost};
 use crate::platform::error::{Error, Result};
-use crate::platform::http::{Conditions, File, Path, Query, ZIP, clean_name};
-use crate::platform::ids::{ProjectId, Version, hash};
-use crate::platform::limits::MAX_ZIP_BYTES;
+use crate::platform::http::{Download, Path, Query, Spooled, ZIP, clean_name};
+use crate::platform::ids::{ProjectId, Version, finish_hash};
+use crate::platform::limits::{MAX_ZIP_BYTES, MAX_ZIP_DIRECTORY_BYTES};
 use crate::platform::people::Role;
+use crate::platform::spool::Spool;
 use crate::projects::Routes;
-use crate::versions::{Cause, NewProject, Patch, Versions};
+use crate::versions::{Cause, NewProject, Patch, Snapshot, Versions};
+
+/// How many times its own size a zip's list of files can take in memory.
+const DIRECTORY_GROWTH: usize = 6;
 
 pub fn routes() -> Routes {
     Routes::new()
@@ -68,9 +76,27 @@ struct ImportedProject {
     name: String,
 }
 
-fn unpack(zip: &[u8]) -> Result<(Project, Option<Link>)> {
-    let files = archive::unpack(zip)?;
-    Ok((parse(&files)?, files.get(Link::PATH).map(|bytes| Link::parse(bytes)).transpose()?))
+/// Waits for the memory that the whole import takes, and holds none while it waits.
+async fn unpack(zip: &Spool) -> Result<(Project, Option<Link>)> {
+    budget::need(DIRECTORY_GROWTH * zip.length().min(MAX_ZIP_DIRECTORY_BYTES)).await?;
+    let unzipped = blocking(|| archive::measure(zip.reader()?))?;
+    budget::need(cost::of_copies(unzipped)).await?;
+    budget::restarting(|| async {
+        let files = blocking(|| archive::unpack(zip.reader()?))?;
+        budget::need(import_cost(&files)).await?;
+        blocking(move || {
+            Ok((parse(&files)?, files.get(Link::PATH).map(|bytes| Link::parse(bytes)).transpose()?))
+        })
+    })
+    .await
+}
+
+fn import_cost(files: &Files) -> usize {
+    let cost = |(path, bytes): (&String, &Vec<u8>)| match path.to_ascii_lowercase().ends_with(".json") {
+        true => cost::of_json(bytes),
+        false => cost::of_copies(bytes.len()),
+    };
+    files.iter().map(cost).sum()
 }
 
 /// The project as a zipped folder. It remembers what it held, so that importing it later carries only its changes.
@@ -78,13 +104,9 @@ fn unpack(zip: &[u8]) -> Result<(Project, Option<Link>)> {
     get, path = "/projects/{project}/folder",
     responses((status = 200, body = String, content_type = "application/zip"), (status = 304)),
 )]
-async fn export_folder(
-    State(builds): State<Builds>,
-    member: Viewer,
-    conditions: Conditions,
-) -> Result<Response> {
+async fn export_folder(State(builds): State<Builds>, member: Viewer, download: Download) -> Result<Response> {
     let build = builds.of(&member).await?;
-    download(super::read(&build.snapshot, Some(&build)).await?, &member, &conditions)
+    send_zip(build.snapshot.clone(), Some(build), &download).await
 }
 
 /// The project as it was at a version, as a zipped folder. A script that had errors then has no `.prose`.
@@ -96,23 +118,30 @@ async fn export_version(
     State(versions): State<Versions>,
     member: Viewer,
     Path((_, version)): Path<(ProjectId, Version)>,
-    conditions: Conditions,
+    download: Download,
 ) -> Result<Response> {
-    download(super::read(&*versions.chosen(&member, version).await?, None).await?, &member, &conditions)
+    send_zip(versions.chosen(&member, version).await?, None, &download).await
 }
 
-fn download(project: Project, member: &Viewer, conditions: &Conditions) -> Result<Response> {
-    let zip = blocking(|| {
-        let base = Some(Inventory::of(&project)?.base());
-        let mut files = super::files(&project)?;
-        files.extend(Link { project: member.project.to_string(), base, ..Link::default() }.to_files());
-        Ok::<_, Error>(archive::pack(&files, || ())?)
-    })?;
+/// The zip is spooled whole first, so that it has an ETag and a length, and a failure has a status.
+async fn send_zip(
+    snapshot: Arc<Snapshot>,
+    build: Option<Arc<Build>>,
+    download: &Download,
+) -> Result<Response> {
     // Escaping every byte keeps any name from meaning something in a header.
-    let name: String = project.name.unwrap_or_default().bytes().map(|byte| format!("%{byte:02X}")).collect();
-    let download = format!("attachment; filename=project.zip; filename*=UTF-8''{name}.zip");
-    Ok(([(header::CONTENT_DISPOSITION, download)], conditions.respond(&blocking(|| hash(&zip)), ZIP, zip))
-        .into_response())
+    let name: String = snapshot.catalog.project_name().bytes().map(|byte| format!("%{byte:02X}")).collect();
+    let disposition = format!("attachment; filename=project.zip; filename*=UTF-8''{name}.zip");
+    let (mut export, mut packer) = (Export::new(snapshot, build, true).await?, Packer::default());
+    let (mut zip, mut digest) = (download.spools().writer(0).await?, Sha256::new());
+    while let Some(files) = export.next().await? {
+        let piece = blocking(|| packer.add(files).inspect(|piece| digest.update(piece)))?;
+        zip.write(&piece).await?;
+    }
+    let end = blocking(|| packer.finish())?;
+    zip.write(&end).await?;
+    let response = download.respond(&finish_hash(digest.chain_update(end)), ZIP, zip.finish().await?);
+    Ok(([(header::CONTENT_DISPOSITION, disposition)], response).into_response())
 }
 
 /// Creates a project from a zipped folder.
@@ -124,9 +153,9 @@ async fn import_project(
     State(versions): State<Versions>,
     login: Login,
     Query(naming): Query<Naming>,
-    zip: File<MAX_ZIP_BYTES>,
+    zip: Spooled<MAX_ZIP_BYTES>,
 ) -> Result<(StatusCode, Json<ImportedProject>)> {
-    let (project, _) = blocking(|| unpack(&zip.0))?;
+    let (project, _) = unpack(&zip.0).await?;
     let name = naming.name.or(project.name.clone());
     let name = clean_name(name.as_deref().unwrap_or("Imported project"))?.to_owned();
     let id = versions.create(&NewProject::of(&versions, project)?, &login.user.person.id, &name).await?;
@@ -143,9 +172,9 @@ async fn import_folder(
     State(builds): State<Builds>,
     editor: Editor,
     Query(options): Query<Options>,
-    zip: File<MAX_ZIP_BYTES>,
+    zip: Spooled<MAX_ZIP_BYTES>,
 ) -> Result<Json<Imported>> {
-    let (folder, link) = blocking(|| unpack(&zip.0))?;
+    let (folder, link) = unpack(&zip.0).await?;
     let base = link.and_then(|link| link.base_for(editor.project.as_ref()));
     let import = Import {
         folder,

@@ -48,6 +48,8 @@ pub enum Error {
     NeedsIfMatch(String),
     #[error("{0}")]
     OverLimit(String),
+    #[error("The request stopped arriving, or came too slowly. Check your connection, then try again.")]
+    TimedOut,
     #[error("Too many wrong tries. Wait {seconds} seconds, then try again.")]
     TooManyTries { seconds: u64 },
     #[error("You have too much going on at once. Let some of it finish, then try again.")]
@@ -56,6 +58,8 @@ pub enum Error {
     Busy,
     #[error("{NEEDS_MORE_MEMORY}")]
     NeedsMoreMemory,
+    #[error("This was done, but the server has no room to send its answer right now.")]
+    AnswerLost,
     #[error("The server cannot save right now. Try again in a moment.")]
     Unavailable,
     #[error(transparent)]
@@ -115,8 +119,9 @@ impl Error {
             Self::Changed(_) => StatusCode::PRECONDITION_FAILED,
             Self::NeedsIfMatch(_) => StatusCode::PRECONDITION_REQUIRED,
             Self::OverLimit(_) | Self::NeedsMoreMemory => StatusCode::PAYLOAD_TOO_LARGE,
+            Self::TimedOut => StatusCode::REQUEST_TIMEOUT,
             Self::TooManyTries { .. } | Self::OverShare => StatusCode::TOO_MANY_REQUESTS,
-            Self::Unavailable | Self::Busy => StatusCode::SERVICE_UNAVAILABLE,
+            Self::Unavailable | Self::Busy | Self::AnswerLost => StatusCode::SERVICE_UNAVAILABLE,
             Self::Internal(_) => StatusCode::INTERNAL_SERVER_ERROR,
         }
     }

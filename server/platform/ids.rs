@@ -9,7 +9,12 @@ pub fn random_text(length: usize) -> String {
 }
 
 pub fn hash(content: impl AsRef<[u8]>) -> String {
-    BASE64_URL_SAFE_NO_PAD.encode(Sha256::digest(content))
+    finish_hash(Sha256::new_with_prefix(content))
+}
+
+/// For content that came in pieces.
+pub fn finish_hash(digest: Sha256) -> String {
+    BASE64_URL_SAFE_NO_PAD.encode(digest.finalize())
 }
 
 macro_rules! ids {

@@ -32,6 +32,17 @@ pub const MAX_CHECK_TICKS: u64 = 7_200;
 pub const MAX_CHECK_STEPS: u64 = 5_000_000;
 pub const MAX_CHECK_WORK: u64 = 10_000_000;
 
+/// On one node, unless `--max-connections` says otherwise.
+pub const MAX_CONNECTIONS: usize = 20_000;
+/// A request's first line and headers.
+pub const MAX_HEAD_BYTES: usize = 16 * 1024;
+/// A request body from someone who has not logged in.
+pub const MAX_ANONYMOUS_BYTES: usize = 8 * 1024;
+/// The slowest that a request body may arrive.
+pub const MIN_BYTES_A_SECOND: u32 = 500;
+/// All of a node's temporary files.
+pub const MAX_SPOOLED_BYTES: usize = 3 * 1024 * MIB;
+
 /// A request body that is not a file.
 pub const MAX_JSON_BYTES: usize = MIB;
 pub const MAX_REGISTRY_FILE_BYTES: usize = MIB;
@@ -45,6 +56,8 @@ pub const MAX_ZIP_BYTES: usize = 256 * MIB;
 pub const MAX_FOLDER_BYTES: usize = 256 * MIB;
 /// Those that are not the project's count too.
 pub const MAX_ZIP_ENTRIES: usize = 50_000;
+/// A zip's list of its files.
+pub const MAX_ZIP_DIRECTORY_BYTES: usize = 16 * MIB;
 pub const MAX_PRESENCE_BYTES: usize = 4 * 1024;
 pub const MAX_SAVE_MARK_BYTES: usize = 64 * 1024;
 /// What one socket may have waiting: updates whose predecessors have not come, and "Saved" questions.

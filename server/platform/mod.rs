@@ -9,10 +9,12 @@ pub mod coalescing;
 pub mod error;
 pub mod http;
 pub mod ids;
+pub mod keyed;
 pub mod limits;
 pub mod locks;
 pub mod metrics;
 pub mod people;
+pub mod spool;
 pub mod standard;
 pub mod store;
 

@@ -1,8 +1,8 @@
 //! What a player and a run say to each other, as JSON.
 
-use axum::extract::ws::Utf8Bytes;
 use prose_stage::{Frame, Input, Insight};
 use serde::{Deserialize, Serialize};
+use tungstenite::Utf8Bytes;
 use utoipa::ToSchema;
 
 use super::hold::Hold;

@@ -4,10 +4,10 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use axum::extract::ws::{Message, Utf8Bytes};
 use serde::{Deserialize, Serialize};
 use tokio::sync::{Mutex, mpsc};
 use tokio::time::interval;
+use tungstenite::{Message, Utf8Bytes};
 
 use super::Games;
 use super::director::{self, Mailbox};

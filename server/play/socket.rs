@@ -1,11 +1,11 @@
 //! The WebSocket through which a game is played.
 
 use axum::extract::State;
-use axum::extract::ws::{Message, WebSocket};
 use axum::response::Response;
 use bytes::Bytes;
 use parking_lot::Mutex;
 use serde::Deserialize;
+use tungstenite::Message;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
 
@@ -22,7 +22,7 @@ use crate::platform::budget::Party;
 use crate::platform::http::Query;
 use crate::platform::ids::{ProjectId, UserId};
 use crate::platform::limits::{MAX_COMMAND_BYTES, MAX_GAMES_OF_A_PERSON, MAX_PLAYERS};
-use crate::realtime::{Close, Purpose, Receiver, Registration, Upgrade, pump, refuse};
+use crate::realtime::{Close, Purpose, Receiver, Registration, Upgrade, WebSocket, pump, refuse};
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(play_project))

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Instant;
 
-use axum::extract::ws::{Message, Utf8Bytes};
 use prose_stage::{Insight, Inspector};
+use tungstenite::{Message, Utf8Bytes};
 
 use super::shared::{Outlet, SILENCE};
 use crate::platform::error::Error;

@@ -14,9 +14,8 @@ use utoipa_axum::routes;
 use super::Routes;
 use super::lists::Entries;
 use crate::accounts::{Editor, Viewer};
-use crate::platform::blobs;
 use crate::platform::error::{Error, Result};
-use crate::platform::http::{Conditions, File, Path, Query, clean_name, numbered};
+use crate::platform::http::{Download, File, Path, Query, clean_name, numbered};
 use crate::platform::ids::{ProjectId, Version};
 use crate::versions::{Item, Snapshot, Versions};
 
@@ -137,36 +136,25 @@ async fn get_upload(
     member: Viewer,
     Path((_, shelf, id)): Path<(ProjectId, String, String)>,
     Query(as_of): Query<AsOf>,
-    conditions: Conditions,
+    download: Download,
 ) -> Result<Response> {
     let snapshot = match as_of.version {
         Some(version) => versions.chosen(&member, version).await?,
         None => versions.of(&member).await?,
     };
-    respond(&snapshot, &shelf, id, &conditions).await
+    respond(&snapshot, &shelf, id, &download).await
 }
 
 /// Whatever is in the file, a browser that is sent to it never runs it as a page of ours.
-pub async fn respond(
-    snapshot: &Snapshot,
-    shelf: &str,
-    id: String,
-    conditions: &Conditions,
-) -> Result<Response> {
+pub async fn respond(snapshot: &Snapshot, shelf: &str, id: String, download: &Download) -> Result<Response> {
     let file = snapshot.catalog.get(&Item::Upload(kind(shelf)?, id)).ok_or_else(missing)?;
-    let format =
-        Upload::FORMATS.iter().find(|(extension, _)| file.name.rsplit('.').next() == Some(extension));
-    let (_, media_type) = format.ok_or_else(missing)?;
-    let content = if conditions.has(file.tag()) {
-        Vec::new()
-    } else {
-        blobs::read(snapshot.store(), file.tag()).await?
-    };
+    let (_, media_type) = file.upload_format().ok_or_else(missing)?;
+    let content = download.blob(snapshot.store(), file.tag(), file.bytes as usize, media_type).await?;
     let inert = [
         (header::CONTENT_DISPOSITION, "attachment"),
         (header::CONTENT_SECURITY_POLICY, "sandbox; default-src 'none'"),
     ];
-    Ok((inert, conditions.respond(file.tag(), media_type, content)).into_response())
+    Ok((inert, content).into_response())
 }
 
 /// Deletes the file, which can be restored. Its entry stays in the project's list, so that no script breaks.

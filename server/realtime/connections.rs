@@ -9,7 +9,8 @@ use tokio::sync::watch;
 use super::Hub;
 use super::access::{self, ACCESS_TOPIC};
 use super::audience::{Audience, Note};
-use super::{Close, Event, Outbox};
+use super::{Close, Event, Meter, Outbox};
+use crate::platform::budget::Party;
 use crate::platform::bus::Bus;
 use crate::platform::error::Error;
 use crate::platform::ids::{DocumentId, ProjectId, TokenId, UserId};
@@ -116,10 +117,11 @@ pub struct Registration {
 impl Registration {
     pub async fn new(hub: &Hub, holder: impl Into<Holder>, purpose: Purpose) -> Result<Self, Error> {
         let Holder { person, token, project, role } = holder.into();
+        let party = person.as_ref().map_or(Party::Project(project.clone()), |it| Party::User(it.id.clone()));
+        let outbox = Outbox::new(Meter::new(hub.budget.clone(), party));
         let nobody = || Person { id: UserId::random(), username: String::new(), name: String::new() };
         let (person, role) = (person.unwrap_or_else(nobody), Mutex::new((role, 0)));
-        let connection =
-            Arc::new(Connection { person, token, project, purpose, outbox: Outbox::default(), role });
+        let connection = Arc::new(Connection { person, token, project, purpose, outbox, role });
         let project = &connection.project;
         {
             let mut projects = hub.connections.projects.lock();

@@ -1,7 +1,7 @@
 //! Events about a project.
 
-use axum::extract::ws::Message;
 use serde::{Deserialize, Serialize};
+use tungstenite::Message;
 use utoipa::ToSchema;
 
 use crate::platform::ids::{DocumentId, ScriptId};

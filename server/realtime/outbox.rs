@@ -3,16 +3,19 @@
 use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
-use axum::extract::ws::{CloseFrame, Message, WebSocket};
 use futures_util::SinkExt;
 use futures_util::stream::SplitSink;
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 use tokio::time::{Instant, timeout_at};
+use tungstenite::Message;
+use tungstenite::protocol::CloseFrame;
 
+use super::Meter;
+use super::pump::Socket;
 use crate::platform::limits::MAX_UNSENT_BYTES;
 
-pub type Sink = SplitSink<WebSocket, Message>;
+pub type Sink = SplitSink<Socket, Message>;
 
 /// A bigger message is left to the socket's own task.
 const DIRECT_BYTES: usize = 4096;
@@ -31,6 +34,7 @@ pub enum Close {
 impl Close {
     pub const UNCONFIRMED: Self = Self::TryAgain("Your access could not be confirmed.");
     pub const RENAMED: Self = Self::TryAgain("Your name has changed.");
+    pub const NO_ROOM: Self = Self::TryAgain("The server has no room for this much right now.");
     pub const TOO_BIG: Self = Self::OverLimit("The message is too big.");
 }
 
@@ -44,7 +48,7 @@ impl From<Close> for Message {
             Close::OverLimit(reason) => (4413, reason),
             Close::TryAgain(reason) => (4503, reason),
         };
-        Self::Close(Some(CloseFrame { code, reason: reason.into() }))
+        Self::Close(Some(CloseFrame { code: code.into(), reason: reason.into() }))
     }
 }
 
@@ -59,6 +63,9 @@ struct Queue {
     messages: Vec<Message>,
     bytes: usize,
     largest: usize,
+    /// The bytes that the socket's task has taken, and is still writing.
+    writing: usize,
+    meter: Meter,
     closed: bool,
     /// When the socket's task must write, if it has anything to.
     due: Option<Instant>,
@@ -69,12 +76,7 @@ struct Queue {
 }
 
 fn size(message: &Message) -> usize {
-    size_of::<Message>()
-        + match message {
-            Message::Text(text) => text.len(),
-            Message::Binary(bytes) => bytes.len(),
-            _ => 0,
-        }
+    size_of::<Message>() + message.len()
 }
 
 impl Queue {
@@ -104,14 +106,36 @@ impl Queue {
         self.messages.push(message);
         // One message may be a whole script, which says nothing about its reader.
         if self.bytes - self.largest > MAX_UNSENT_BYTES {
-            self.messages = vec![Close::TryAgain("This connection fell too far behind.").into()];
-            self.closed = true;
+            self.give_up(Close::TryAgain("This connection fell too far behind."));
+        } else if self.meter.set(self.bytes + self.writing).is_err() {
+            self.give_up(Close::NO_ROOM);
         }
         self.due = Some(self.due.map_or(due, |earlier| earlier.min(due)));
+    }
+
+    /// The client fetches what it has missed when it connects again.
+    fn give_up(&mut self, close: Close) {
+        (self.messages, self.bytes, self.closed) = (vec![close.into()], 0, true);
+        self.note_writing(self.writing);
+    }
+
+    /// Never more than was taken, so there is room for it.
+    fn note_writing(&mut self, bytes: usize) {
+        self.writing = bytes;
+        let _ = self.meter.set(self.bytes + bytes);
     }
 }
 
 impl Outbox {
+    pub fn new(meter: Meter) -> Self {
+        Self { queue: Mutex::new(Queue { meter, ..Queue::default() }), filled: Notify::new() }
+    }
+
+    /// For whatever else the socket keeps in memory.
+    pub fn new_meter(&self) -> Meter {
+        self.queue.lock().meter.sibling()
+    }
+
     /// Never waits, and never drops a message from a socket that stays open: a slow reader is closed.
     pub fn send(&self, message: Message) {
         self.send_paced(message, Duration::ZERO);
@@ -163,13 +187,22 @@ impl Outbox {
     }
 
     pub(super) fn lend(&self, sink: Sink) {
-        self.queue.lock().idle_sink = Some(sink);
+        let mut queue = self.queue.lock();
+        queue.idle_sink = Some(sink);
+        queue.note_writing(0);
+    }
+
+    /// For when what was taken has been compressed.
+    pub(super) fn note_writing(&self, messages: &[Message]) {
+        let mut queue = self.queue.lock();
+        let bytes = queue.writing.min(messages.iter().map(size).sum());
+        queue.note_writing(bytes);
     }
 
     /// In one step, so that no later message can be written ahead of these.
     pub(super) fn take_with_sink(&self) -> (Vec<Message>, Option<Sink>) {
         let mut queue = self.queue.lock();
-        (queue.bytes, queue.largest, queue.due) = (0, 0, None);
+        (queue.writing, queue.bytes, queue.largest, queue.due) = (queue.bytes, 0, 0, None);
         queue.note_write(Instant::now());
         (std::mem::take(&mut queue.messages), queue.idle_sink.take())
     }

@@ -3,18 +3,19 @@
 
 use std::io::Read;
 
-use axum::extract::ws::Message;
 use bytes::Bytes;
 use flate2::Compression;
 use flate2::bufread::{DeflateDecoder, DeflateEncoder};
+use tungstenite::Message;
 
-use super::{Close, Outbox};
+use super::{Close, Meter, Outbox};
 use crate::platform::limits::MAX_SCRIPT_BYTES;
 use crate::platform::{LIGHT_BYTES, blocking, blocking_if};
 
 /// Alone, it acknowledges a part.
 const PART: u8 = 103;
 const PART_BYTES: usize = 8 * 1024;
+const INFLATE_STEP_BYTES: usize = 32 * 1024;
 const LONGEST_WHOLE_BYTES: usize = 16 * 1024;
 
 const GARBLED: Close = Close::Malformed("The parts do not make up a message.");
@@ -55,11 +56,17 @@ fn parts_of(message: &[u8]) -> Vec<Message> {
 pub(super) struct Joiner {
     framing: Framing,
     deflated: Vec<u8>,
+    meter: Meter,
 }
 
 impl Joiner {
-    pub fn new(framing: Framing) -> Self {
-        Self { framing, deflated: Vec::new() }
+    pub fn new(framing: Framing, meter: Meter) -> Self {
+        Self { framing, deflated: Vec::new(), meter }
+    }
+
+    /// A message that `take` gave is counted until this.
+    pub fn release(&mut self) {
+        let _ = self.meter.set(self.deflated.len());
     }
 
     /// Gives a message once it is whole.
@@ -78,21 +85,23 @@ impl Joiner {
         if self.deflated.len() + part.len() > total {
             return Err(GARBLED);
         }
+        self.meter.set(self.deflated.len() + part.len())?;
         self.deflated.extend_from_slice(part);
         outbox.send(Message::Binary(Bytes::from_static(&[PART])));
         if self.deflated.len() < total {
             return Ok(None);
         }
-        blocking(|| inflate(&std::mem::take(&mut self.deflated))).map(Some)
+        blocking(|| inflate(&std::mem::take(&mut self.deflated), &mut self.meter)).map(Some)
     }
 }
 
-fn inflate(deflated: &[u8]) -> Result<Bytes, Close> {
-    let mut message = Vec::new();
-    let mut decoder = DeflateDecoder::new(deflated).take(MAX_SCRIPT_BYTES as u64 + 1);
-    match decoder.read_to_end(&mut message) {
-        Ok(length) if length > MAX_SCRIPT_BYTES => Err(Close::TOO_BIG),
-        Ok(_) => Ok(message.into()),
-        Err(_) => Err(GARBLED),
+fn inflate(deflated: &[u8], meter: &mut Meter) -> Result<Bytes, Close> {
+    let (mut message, mut decoder) = (Vec::new(), DeflateDecoder::new(deflated));
+    while decoder.by_ref().take(INFLATE_STEP_BYTES as u64).read_to_end(&mut message).or(Err(GARBLED))? > 0 {
+        if message.len() > MAX_SCRIPT_BYTES {
+            return Err(Close::TOO_BIG);
+        }
+        meter.set(deflated.len() + message.len())?;
     }
+    Ok(message.into())
 }

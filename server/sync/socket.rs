@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use axum::extract::State;
-use axum::extract::ws::WebSocket;
 use axum::response::Response;
 use bytes::Bytes;
 use serde::Deserialize;
@@ -20,7 +19,9 @@ use crate::platform::error::{Error, Result};
 use crate::platform::http::{Path, Query};
 use crate::platform::ids::{DocumentId, UserId};
 use crate::platform::limits::MAX_SCRIPT_BYTES;
-use crate::realtime::{Close, Connection, Framing, Purpose, Receiver, Registration, Upgrade, pump, refuse};
+use crate::realtime::{
+    Close, Connection, Framing, Purpose, Receiver, Registration, Upgrade, WebSocket, pump, refuse,
+};
 
 const CANNOT_SAVE: Close = Close::TryAgain("Edits cannot be saved just now.");
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use prose_lang::layout::AssetKind;
+use prose_lang::layout::{AssetKind, Upload};
 use prose_lang::script_name;
 use serde::{Deserialize, Serialize};
 use sqlx::{AnyConnection, AssertSqlSafe, FromRow};
@@ -62,6 +62,11 @@ pub struct Catalog {
 }
 
 impl File {
+    /// An upload's extension and media type.
+    pub fn upload_format(&self) -> Option<(&'static str, &'static str)> {
+        Upload::FORMATS.into_iter().find(|(extension, _)| self.name.rsplit('.').next() == Some(extension))
+    }
+
     pub fn named(name: &str) -> Self {
         Self { name: name.to_owned(), ..Self::default() }
     }

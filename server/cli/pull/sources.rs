@@ -23,7 +23,7 @@ pub fn pull(
     overwrite: Overwrite,
 ) -> anyhow::Result<()> {
     let zip = client.download(client.call(client.get(&format!("/projects/{project}/folder")))?)?;
-    let server = folders::parse(&archive::unpack(&zip)?)?;
+    let server = folders::parse(&archive::unpack(std::io::Cursor::new(zip))?)?;
 
     // Read after the wait for the server, so that an edit made meanwhile counts.
     let on_disk = if disk.0.exists() { input::read_folder(&disk.0, is_project_file)? } else { Files::new() };

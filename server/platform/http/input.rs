@@ -1,22 +1,17 @@
 //! Reading what a caller sent, with every refusal as problem JSON.
 
-use std::time::Duration;
-
 use axum::extract::rejection::{PathRejection, QueryRejection};
 use axum::extract::{FromRequest, FromRequestParts, Request};
-use axum_extra::headers::{ContentLength, HeaderMapExt};
 use bytes::Bytes;
-use http_body_util::{BodyExt, LengthLimitError, Limited};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use tokio::time::timeout;
 use utoipa::ToSchema;
 
+use super::Spooled;
+use crate::platform::budget::{self, cost};
 use crate::platform::error::{Error, Result};
 use crate::platform::limits::{MAX_JSON_BYTES, MAX_NAME_CHARS};
 use crate::platform::{LIGHT_BYTES, blocking_if};
-
-const DRAIN_TIME: Duration = Duration::from_secs(30);
 
 #[derive(FromRequestParts)]
 #[from_request(via(axum::extract::Path), rejection(Error))]
@@ -38,25 +33,16 @@ impl From<QueryRejection> for Error {
     }
 }
 
-/// A body of at most `LIMIT` bytes.
+/// A body of at most `LIMIT` bytes, in memory.
 pub struct File<const LIMIT: usize>(pub Bytes);
 
 impl<S: Sync, const LIMIT: usize> FromRequest<S> for File<LIMIT> {
     type Rejection = Error;
 
-    async fn from_request(request: Request, _: &S) -> Result<Self> {
-        let is_too_large = request.headers().typed_get().is_some_and(|ContentLength(it)| it > LIMIT as u64);
-        let mut body = request.into_body();
-        if !is_too_large {
-            match Limited::new(&mut body, LIMIT).collect().await {
-                Ok(content) => return Ok(Self(content.to_bytes())),
-                Err(error) if error.is::<LengthLimitError>() => {}
-                Err(_) => return Err(Error::Malformed("The request broke off before its end.".to_owned())),
-            }
-        }
-        // Hanging up on a caller who is still sending would give them a broken pipe in place of the reason.
-        tokio::spawn(timeout(DRAIN_TIME, async move { while let Some(Ok(_)) = body.frame().await {} }));
-        Err(Error::OverLimit(format!("The request is over its limit of {} MiB.", LIMIT >> 20)))
+    async fn from_request(request: Request, state: &S) -> Result<Self> {
+        let Spooled::<LIMIT>(body) = Spooled::from_request(request, state).await?;
+        budget::need(cost::of_copies(body.length())).await?;
+        body.load().await.map(Self)
     }
 }
 

@@ -1,15 +1,21 @@
 //! Serves the client, which `build.rs` puts into the binary.
 
+use std::collections::HashMap;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use axum::Router;
-use axum::http::{HeaderValue, Uri, header};
+use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri, header};
 use axum::response::Response;
 use axum::routing::get;
+use bytes::Bytes;
 use rust_embed::Embed;
+use tokio::sync::OnceCell;
+use tower_http::compression::CompressionLayer;
 use tower_http::services::{ServeDir, ServeFile};
 
 use super::Conditions;
+use super::gzip::{gzip, is_plain_text, takes_gzip};
 use crate::platform::error::{Error, Result};
 use crate::platform::ids::hash;
 
@@ -17,23 +23,34 @@ use crate::platform::ids::hash;
 #[folder = "$OUT_DIR/client/dist"]
 struct Client;
 
+/// Each file is compressed once, when it is first asked for.
+static GZIPPED: LazyLock<HashMap<String, OnceCell<Bytes>>> =
+    LazyLock::new(|| Client::iter().map(|path| (path.into(), OnceCell::new())).collect());
+
 /// `folder` replaces the built-in client, for working on the client without rebuilding the server.
 pub fn router(folder: Option<&Path>) -> Router {
     match folder {
         Some(folder) => Router::new()
-            .fallback_service(ServeDir::new(folder).fallback(ServeFile::new(folder.join("index.html")))),
+            .fallback_service(ServeDir::new(folder).fallback(ServeFile::new(folder.join("index.html"))))
+            .layer(CompressionLayer::new()),
         None => Router::new().fallback_service(get(file)),
     }
 }
 
-async fn file(uri: Uri, conditions: Conditions) -> Result<Response> {
+async fn file(uri: Uri, request: HeaderMap) -> Result<Response> {
     let path = uri.path().trim_start_matches('/');
     let is_asset = path.starts_with("assets/");
     // Every address that is not a file belongs to the client's own router.
-    let file = Client::get(path).or_else(|| Client::get("index.html").filter(|_| !is_asset));
-    let file = file.ok_or_else(|| Error::NotFound("such file".to_owned()))?;
+    let path = if is_asset || GZIPPED.contains_key(path) { path } else { "index.html" };
+    let found = Client::get(path).zip(GZIPPED.get(path));
+    let (file, gzipped) = found.ok_or_else(|| Error::NotFound("such file".to_owned()))?;
     let tag = hash(file.metadata.sha256_hash());
-    let mut response = conditions.respond(&tag, file.metadata.mimetype(), file.data);
+    let mut response = Conditions::of(&request).respond(&tag, file.metadata.mimetype(), file.data.clone());
+    response.headers_mut().insert(header::VARY, header::ACCEPT_ENCODING.into());
+    if response.status() == StatusCode::OK && takes_gzip(&request) && is_plain_text(response.headers()) {
+        *response.body_mut() = gzipped.get_or_init(async || gzip(&file.data)).await.clone().into();
+        response.headers_mut().insert(header::CONTENT_ENCODING, HeaderValue::from_static("gzip"));
+    }
     if is_asset {
         // An asset's name holds a hash of its content.
         let forever = HeaderValue::from_static("public, max-age=31536000, immutable");

@@ -8,9 +8,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Context;
-use axum::extract::ws::Message;
 use bytes::Bytes;
 use prose_lang::flat::Flat;
+use tungstenite::Message;
 
 use self::peer::Peer;
 use super::document::{Applied, Document};

@@ -3,11 +3,11 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use axum::extract::ws::Message;
 use bytes::Bytes;
+use tungstenite::Message;
 
 use crate::platform::limits::{MAX_WAITING_BYTES, MAX_WAITING_MESSAGES};
-use crate::realtime::{Close, Connection};
+use crate::realtime::{Close, Connection, Meter};
 use crate::sync::ledger::Ledger;
 use crate::sync::presence::Presence;
 use crate::sync::validated::ValidatedUpdate;
@@ -19,11 +19,18 @@ pub struct Peer {
     pub early: Vec<(Bytes, ValidatedUpdate)>,
     /// Save marks, each with the count of records that it waits for: unknown while an early update is before it.
     marks: VecDeque<(Bytes, Option<u64>)>,
+    waiting: Meter,
 }
 
 impl Peer {
     pub fn new(connection: Arc<Connection>) -> Self {
-        Self { connection, presence: None, early: Vec::new(), marks: VecDeque::new() }
+        Self {
+            waiting: connection.outbox.new_meter(),
+            connection,
+            presence: None,
+            early: Vec::new(),
+            marks: VecDeque::new(),
+        }
     }
 
     pub fn send(&self, message: Bytes) {
@@ -52,16 +59,19 @@ impl Peer {
         {
             self.send(mark);
         }
+        if self.early.is_empty() && self.marks.is_empty() {
+            let _ = self.waiting.set(0);
+        }
     }
 
-    fn check_waiting(&self) -> Result<(), Close> {
+    fn check_waiting(&mut self) -> Result<(), Close> {
         let waiting =
             self.early.iter().map(|(update, _)| update).chain(self.marks.iter().map(|(mark, _)| mark));
         let (count, bytes) =
             waiting.fold((0, 0), |(count, bytes), message| (count + 1, bytes + message.len()));
         match count > MAX_WAITING_MESSAGES || bytes > MAX_WAITING_BYTES {
             true => Err(Close::TryAgain("Too much is waiting on this connection.")),
-            false => Ok(()),
+            false => self.waiting.set(bytes),
         }
     }
 }

@@ -22,6 +22,7 @@ mod signup;
 mod sync;
 mod versions;
 
+pub use operations::backup::Schedule as BackupSchedule;
 pub use platform::limits;
 pub use platform::store::Location;
 pub use server::{Config, Server};

@@ -10,7 +10,7 @@ use tokio::task::JoinSet;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
-use crate::operations::upgrade;
+use crate::operations::{backup, upgrade};
 use crate::platform::budget::{Budget, DEFAULT_MEMORY};
 use crate::platform::bus::Bus;
 use crate::platform::http;
@@ -30,6 +30,7 @@ pub struct Config {
     pub public_url: Option<url::Url>,
     pub trusted_proxies: Vec<ipnet::IpNet>,
     pub provider: Option<signup::Provider>,
+    pub backups: Option<backup::Schedule>,
     /// A built client to serve in place of the one in the binary.
     pub client: Option<PathBuf>,
     /// How long a script that nobody has open stays in memory.
@@ -52,6 +53,7 @@ impl Config {
             public_url: None,
             trusted_proxies: Vec::new(),
             provider: None,
+            backups: None,
             client: None,
             room_idle_time: Duration::from_secs(20),
             memory: DEFAULT_MEMORY,
@@ -94,9 +96,12 @@ impl Server {
         let site = http::Site { address, public_url, trusted_proxies };
         let setup_link = signup::setup_path(&store).await?.map(|path| site.url() + &path);
         let hub = Hub::new(store.clone(), bus, Budget::new(config.memory));
-        let services = Services::new(hub.clone(), site, provider);
+        let services = Services::new(hub.clone(), site, provider, config.backups.clone());
 
         let mut background = JoinSet::new();
+        if let Some(schedule) = config.backups {
+            background.spawn(schedule.keep_backing_up(store.clone()));
+        }
         background.spawn(sync::keep_committing(services.rooms.clone()));
         for _ in 0..std::thread::available_parallelism()?.get().div_ceil(2) {
             background.spawn(build::keep_compiling(services.projects.builds.clone()));

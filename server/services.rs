@@ -10,6 +10,7 @@ use crate::build::Builds;
 use crate::classes::School;
 use crate::delivery::Delivery;
 use crate::operations::Operations;
+use crate::operations::backup::Schedule;
 use crate::platform::http::Site;
 use crate::play::Games;
 use crate::projects::Projects;
@@ -32,7 +33,7 @@ pub struct Services {
 }
 
 impl Services {
-    pub fn new(hub: Hub, site: Site, provider: Option<Provider>) -> Self {
+    pub fn new(hub: Hub, site: Site, provider: Option<Provider>, backups: Option<Schedule>) -> Self {
         let accounts = Accounts { hub: hub.clone(), site: Arc::new(site), throttle: Arc::default() };
         let (rooms, gate) = (Rooms::new(hub.clone()), Gate::new(hub.clone()));
         let versions = Versions::new(rooms.clone());
@@ -48,6 +49,7 @@ impl Services {
                 accounts: accounts.clone(),
                 rooms: rooms.clone(),
                 provider_name,
+                backups,
             },
             signup: Signup {
                 hub: hub.clone(),

@@ -65,7 +65,9 @@ enum Command {
     /// Copy everything into one file, also while the server runs
     Backup(backup::Args),
     /// Fill an empty store from a backup, which is also the way from SQLite to PostgreSQL
-    Restore(backup::Args),
+    Restore(backup::RestoreArgs),
+    /// End the sessions and tokens that came back with the last restore, also while the server runs
+    RevokeRestored(backup::RevokeArgs),
     /// Print the OpenAPI document of the HTTP API
     Openapi,
     /// Print a completion script for your shell
@@ -106,6 +108,7 @@ pub fn main() -> ExitCode {
         Command::Pull(args) => pull::run(args),
         Command::Backup(args) => block_on(backup::back_up(args)),
         Command::Restore(args) => block_on(backup::restore(args)),
+        Command::RevokeRestored(args) => block_on(backup::revoke(args)),
         Command::Openapi => {
             println!("{}", crate::api::document());
             Ok(ExitCode::SUCCESS)

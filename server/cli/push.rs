@@ -37,25 +37,28 @@ const ADVICE: &str =
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let disk = Disk(args.folder);
-    let link = disk.link()?;
+    let mut link = disk.link()?;
     let client = args.remote.client(link.as_ref());
     let project = (!args.new).then(|| args.remote.project(link.as_ref()));
     let mut files = input::read_folder(&disk.0, is_project_file)?;
     disk.check_inside(&files)?;
     let local = input::parse_project(&disk.0, &files)?;
+    if let Some(project) = &project {
+        remote::check_base(&client, project, link.as_mut())?;
+    }
     let base = Some(base_after_push(&local, link.as_ref().and_then(|link| link.base.as_ref()))?);
     input::warn_of_orphans(&files);
     files.extend(link.iter().flat_map(Link::to_files));
     let zip = pack(&files)?;
 
-    let project = match project {
+    let (project, stamp) = match project {
         None => {
             let folder = std::fs::canonicalize(&disk.0)?;
             let name = local.name.unwrap_or(folder.file_name().unwrap_or_default().to_string_lossy().into());
             let Created { id } = client.upload("/projects/import", &[("name", &name)], &zip)?;
             println!("{id}");
             eprintln!("Created {}/projects/{id}", client.server);
-            id
+            (id, None)
         }
         Some(project) => {
             let overwrite = serde_json::to_value(args.overwrite.get())?;
@@ -74,10 +77,10 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
                     "warning: the project has errors, so games keep its last good state; `prose check` lists them"
                 );
             }
-            project
+            (project, imported.stamp)
         }
     };
-    disk.remember(Link { base, ..client.link(project) })?;
+    disk.remember(Link { base, stamp, ..client.link(project) })?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -10,6 +10,7 @@ use tracing_subscriber::EnvFilter;
 use url::Url;
 
 use super::StoreArgs;
+use crate::operations::backup::Schedule;
 use crate::platform::budget::DEFAULT_MEMORY;
 use crate::platform::limits::MAX_CONNECTIONS;
 use crate::signup::Provider;
@@ -23,6 +24,9 @@ pub struct Args {
     listen: SocketAddr,
     #[command(flatten)]
     store: StoreArgs,
+    /// Back up into this folder every six hours, and keep a month's worth; best on another disk
+    #[arg(long, env = "PROSE_BACKUPS", value_name = "DIR")]
+    backups: Option<PathBuf>,
     /// A redis:// URL, which lets several servers share one PostgreSQL database
     #[arg(long, env = "PROSE_REDIS", hide_env_values = true, value_name = "URL")]
     redis: Option<String>,
@@ -113,6 +117,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     let _ = rlimit::increase_nofile_limit(u64::MAX);
     let asked_to_stop = stop_signal()?;
     let server = Server::start(Config {
+        backups: args.backups.map(Schedule::new).transpose()?,
         redis: args.redis,
         public_url: args.public_url,
         trusted_proxies: args.trusted_proxy,

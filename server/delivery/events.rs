@@ -62,7 +62,8 @@ impl Listener {
             channel => Found::on(delivery, project, channel).await?,
         };
         let Some(Found { packed, release, .. }) = found else { return Ok(None) };
-        let id = release.map_or(packed.tag.clone(), |number| number.to_string());
+        // A number alone would not do: a database that was put back from a copy gives it to another bundle.
+        let id = release.map_or(packed.tag.clone(), |number| format!("{number}-{}", packed.tag));
         let data = serde_json::to_string(&NewBundle { etag: format!("\"{}\"", packed.tag), release })?;
         let event = sse::Event::default().event("bundle").id(&id).data(data);
         Ok((self.known.replace(id.clone()) != Some(id)).then_some(event))

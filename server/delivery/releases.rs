@@ -95,8 +95,9 @@ async fn create_release(
     blobs::write(&builds.hub.store, &mut transaction, vec![blob.clone()]).await?;
     let number = sqlx::query_scalar(
         "INSERT INTO releases (project_id, number, note, author_id, created_at, tag, bytes, hash, version)
-         VALUES ($1, (SELECT COALESCE(MAX(number), 0) + 1 FROM releases WHERE project_id = $1), $2, $3, $4, $5, $6, $7, $8)
-         RETURNING number",
+         SELECT id, 1 + COALESCE((SELECT MAX(number) FROM releases WHERE project_id = $1 AND number > release_floor), release_floor),
+                $2, $3, $4, $5, $6, $7, $8
+         FROM projects WHERE id = $1 RETURNING number",
     )
     .bind(project)
     .bind(&note)

@@ -14,7 +14,7 @@ use crate::platform::budget::{self, Hold, cost};
 use crate::platform::error::Result;
 use crate::platform::ids::ScriptId;
 use crate::platform::{blobs, blocking};
-use crate::versions::{File, Item, Snapshot};
+use crate::versions::{File, Item, Snapshot, Stamp};
 
 pub struct Export {
     snapshot: Arc<Snapshot>,
@@ -23,6 +23,7 @@ pub struct Export {
     files: VecDeque<(String, Content)>,
     /// Only in a folder that gets a link.
     base: Option<Base>,
+    stamp: Option<Stamp>,
     marks: HashMap<String, Mark>,
     _memory: Hold,
 }
@@ -57,7 +58,8 @@ impl Export {
             let content = unread.remove(&path).unwrap_or(Content::Ready(bytes));
             (path, content)
         });
-        Ok(Self { files: files.collect(), snapshot, build, base, marks: HashMap::new(), _memory })
+        let stamp = Stamp::of(snapshot.store(), &snapshot.project, snapshot.version).await?;
+        Ok(Self { files: files.collect(), snapshot, build, base, stamp, marks: HashMap::new(), _memory })
     }
 
     /// The next file, or the two that belong together.
@@ -105,7 +107,12 @@ impl Export {
                 *mark = real;
             }
         }
-        let link = Link { project: self.snapshot.project.to_string(), base: Some(base), ..Link::default() };
+        let link = Link {
+            project: self.snapshot.project.to_string(),
+            base: Some(base),
+            stamp: self.stamp,
+            ..Link::default()
+        };
         Some(blocking(|| link.to_files()))
     }
 }

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Base;
 use crate::platform::error::{Error, Result};
+use crate::versions::Stamp;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Link {
@@ -16,6 +17,9 @@ pub struct Link {
     /// Set in a folder of compiled output.
     pub channel: Option<String>,
     pub base: Option<Base>,
+    /// The server's version when the base was taken. A server that has lost it, to an older backup, has not changed
+    /// or deleted what the base has, so the base says nothing about it.
+    pub stamp: Option<Stamp>,
     /// What git had checked out. The base says nothing about another branch's files.
     pub git_head: Option<String>,
 }

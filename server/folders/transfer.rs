@@ -26,7 +26,7 @@ use crate::platform::limits::{MAX_ZIP_BYTES, MAX_ZIP_DIRECTORY_BYTES};
 use crate::platform::people::Role;
 use crate::platform::spool::Spool;
 use crate::projects::Routes;
-use crate::versions::{Cause, NewProject, Patch, Snapshot, Versions};
+use crate::versions::{Cause, NewProject, Patch, Snapshot, Stamp, Versions};
 
 /// How many times its own size a zip's list of files can take in memory.
 const DIRECTORY_GROWTH: usize = 6;
@@ -35,6 +35,7 @@ pub fn routes() -> Routes {
     Routes::new()
         .routes(routes!(export_folder, import_folder))
         .routes(routes!(export_version))
+        .routes(routes!(check_stamp))
         .routes(routes!(import_project))
 }
 
@@ -68,6 +69,9 @@ pub struct Imported {
     #[serde(default)]
     #[schema(required)]
     version: Version,
+    /// Names that version for good. A folder keeps it in its link.
+    #[schema(required)]
+    pub stamp: Option<Stamp>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -175,7 +179,14 @@ async fn import_folder(
     zip: Spooled<MAX_ZIP_BYTES>,
 ) -> Result<Json<Imported>> {
     let (folder, link) = unpack(&zip.0).await?;
-    let base = link.and_then(|link| link.base_for(editor.project.as_ref()));
+    let store = &builds.hub.store;
+    let stamp = link.as_ref().and_then(|link| link.stamp);
+    let mut base = link.and_then(|link| link.base_for(editor.project.as_ref()));
+    if let Some(stamp) = stamp
+        && !stamp.is_known(store, &editor.project).await?
+    {
+        base = None;
+    }
     let import = Import {
         folder,
         base,
@@ -199,5 +210,17 @@ async fn import_folder(
         version = change.commit_as(Cause::Import, None).await?.unwrap_or(before);
         build = builds.current(&editor.project).await?;
     }
-    Ok(Json(Imported { changes, broken_scripts: build.broken as i64, version }))
+    let stamp = Stamp::of(store, &editor.project, version).await?;
+    Ok(Json(Imported { changes, broken_scripts: build.broken as i64, version, stamp }))
+}
+
+/// Whether the project's history has the version that a folder's `stamp` names. It does not after a restore of an
+/// older backup.
+#[utoipa::path(get, path = "/projects/{project}/folder/stamp", params(Stamp), responses((status = 200, body = bool)))]
+async fn check_stamp(
+    State(versions): State<Versions>,
+    member: Viewer,
+    Query(stamp): Query<Stamp>,
+) -> Result<Json<bool>> {
+    Ok(Json(stamp.is_known(&versions.hub.store, &member.project).await?))
 }

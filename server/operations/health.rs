@@ -14,7 +14,7 @@ use utoipa_axum::routes;
 use super::{Operations, Routes};
 use crate::realtime::Hub;
 
-const DATABASE_TIMEOUT: Duration = Duration::from_secs(2);
+pub(super) const DATABASE_TIMEOUT: Duration = Duration::from_secs(2);
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(get_server))

@@ -7,10 +7,13 @@ use axum::http::header;
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use prometheus_client::encoding::text::encode;
-use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
 use prometheus_client::registry::Registry;
+use tokio::time::timeout;
 use utoipa_axum::routes;
 
+use super::backup::Outcomes;
+use super::health::DATABASE_TIMEOUT;
 use super::{Operations, Routes};
 use crate::accounts::Admin;
 use crate::platform::error::Result;
@@ -59,6 +62,18 @@ async fn get_metrics(
     registry.register("request_seconds", "Time to answer an API request", metrics.request_seconds.clone());
     registry.register("responses", "API responses", metrics.responses.clone());
     registry.register("repeated_fetches", "Fetches answered from memory", metrics.repeated_fetches.clone());
+    // The other figures matter most when the database is away.
+    if let Ok(Ok(Outcomes { made, failed })) = timeout(DATABASE_TIMEOUT, Outcomes::read(&hub.store)).await {
+        registry.register(
+            "backup_failing",
+            "1 if the last try at a backup failed",
+            count(failed.iter().len()),
+        );
+        if let Some(made) = made {
+            let age = ConstGauge::new(made.age_seconds);
+            registry.register("backup_age_seconds", "Time since the last backup, by any node", age);
+        }
+    }
     let mut text = String::new();
     encode(&mut text, &registry).map_err(anyhow::Error::from)?;
     Ok(([(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], text))

@@ -23,10 +23,11 @@ pub struct Operations {
     pub rooms: Rooms,
     /// That of the sign-in provider.
     pub provider_name: Option<String>,
+    pub backups: Option<backup::Schedule>,
 }
 
 type Routes = OpenApiRouter<Operations>;
 
 pub fn routes() -> Routes {
-    admin::routes().merge(health::routes()).merge(metrics::routes())
+    admin::routes().merge(backup::routes()).merge(health::routes()).merge(metrics::routes())
 }

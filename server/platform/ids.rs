@@ -61,6 +61,12 @@ impl ScriptId {
     }
 }
 
+impl From<&str> for ProjectId {
+    fn from(id: &str) -> Self {
+        Self(id.to_owned())
+    }
+}
+
 impl From<&str> for ScriptId {
     fn from(id: &str) -> Self {
         Self(id.to_owned())

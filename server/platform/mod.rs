@@ -7,6 +7,7 @@ pub mod bus;
 pub mod cache;
 pub mod coalescing;
 pub mod error;
+pub mod files;
 pub mod http;
 pub mod ids;
 pub mod keyed;

@@ -7,6 +7,7 @@ mod host;
 mod lists;
 mod manage;
 mod members;
+mod recovery;
 mod script_files;
 mod scripts;
 mod socket;
@@ -46,6 +47,7 @@ pub fn routes() -> Routes {
         .merge(scripts::routes())
         .merge(script_files::routes())
         .merge(drafts::routes())
+        .merge(recovery::routes())
         .merge(texts::routes())
         .merge(uploads::routes())
 }

@@ -70,7 +70,7 @@ impl Transaction {
         // In one order on every node, so that two cannot deadlock.
         for chunk in Vec::from_iter(BTreeSet::from_iter(projects.keys())).chunks(PROJECTS_IN_A_STATEMENT) {
             let mut query = sqlx::query_as::<_, (ProjectId, Version)>(AssertSqlSafe(format!(
-                "UPDATE projects SET version = version + 1
+                "UPDATE projects SET version = CASE WHEN version < version_floor THEN version_floor ELSE version END + 1
                  WHERE id IN (SELECT id FROM projects WHERE id IN ({}) ORDER BY id {}) RETURNING id, version",
                 store::values(chunk.len(), 1),
                 self.hub.store.locking_rows(),

@@ -5,14 +5,16 @@ use prose_lang::{Edit, Flat, Script};
 use sqlx::AnyConnection;
 use yrs::ClientID;
 
-use super::document::Document;
+use super::document::{Applied, Document};
 use super::log::{self, Entry, Record, Row};
+use super::validated::ValidatedUpdate;
 use crate::platform::blobs::Blob;
 use crate::platform::blocking_if;
-use crate::platform::error::Result;
+use crate::platform::error::{Error, Result};
 use crate::platform::ids::{DocumentId, ProjectId, UserId, Version};
+use crate::platform::limits::MAX_WRITES;
 use crate::platform::store::now;
-use crate::realtime::Pace;
+use crate::realtime::{Close, Pace};
 
 /// It writes to a document only once, so it never reuses a clock.
 const SEEDER: u64 = 0x5EED;
@@ -34,6 +36,21 @@ impl Seed {
         let mut document = Document::load_as(ClientID::new(SEEDER), &[])?;
         document.edit(edits)?;
         Ok(Self { shared: Blob::new(document.encode()), own: None })
+    }
+
+    /// A document as a client holds it, history and all, so that other copies of it still merge with it.
+    pub fn of_update(update: &[u8]) -> Result<Self> {
+        let mut document = Document::load(&[])?;
+        match ValidatedUpdate::read(update, MAX_WRITES)
+            .and_then(|validated| document.apply(update, &validated))
+        {
+            Ok(Applied::Early) => {
+                Err(Error::Invalid("The update builds on others that it does not hold.".to_owned()))
+            }
+            Ok(_) => Ok(Self { shared: Blob::new(document.encode()), own: None }),
+            Err(Close::Malformed(reason)) => Err(Error::Invalid(reason.to_owned())),
+            Err(refusal) => Err(refusal.into()),
+        }
     }
 
     /// The edits write only to keys that the seed does not have.

@@ -26,13 +26,15 @@ pub struct NewProject {
     /// The project's document without the objects' block scripts, as a seed and as maps.
     document: (Seed, Flat),
     layout: Layout,
+    /// Only for one that is put back.
+    id: Option<ProjectId>,
 }
 
 impl NewProject {
     /// This takes time, so call it before beginning a transaction.
     pub fn of(versions: &Versions, project: Project) -> Result<Self> {
         let Project { data, categories, scripts, texts, host, layout, uploads, .. } = project;
-        let mut patch = versions.first_patch(None);
+        let mut patch = versions.first_patch(None, None);
         blocking(|| {
             ProjectDocument::check(&data, &layout)?;
             patch.set_categories(categories);
@@ -59,6 +61,7 @@ impl NewProject {
                 scripts: scripts.collect::<Result<_>>()?,
                 document: (seed, flat),
                 layout,
+                id: None,
             })
         })
     }
@@ -70,6 +73,11 @@ impl NewProject {
         self
     }
 
+    /// For a project that a restore has lost: it gets its old id, and its own document as it was.
+    pub fn put_back(self, id: ProjectId, document: Seed) -> Self {
+        Self { id: Some(id), document: (document, Flat::default()), layout: Layout::default(), ..self }
+    }
+
     pub async fn create(
         &self,
         versions: &Versions,
@@ -77,7 +85,7 @@ impl NewProject {
         owner: &UserId,
         name: &str,
     ) -> Result<ProjectId> {
-        let mut patch = versions.first_patch(Some(owner));
+        let mut patch = versions.first_patch(self.id.clone(), Some(owner));
         let project = patch.base.project.clone();
         patch.rename(Item::Name, name);
         patch.files.extend(self.files.iter().map(|(item, file)| (item.clone(), Some(file.clone()))));
@@ -106,8 +114,8 @@ impl NewProject {
 }
 
 impl Versions {
-    fn first_patch(&self, author: Option<&UserId>) -> Patch {
-        Patch::new(Arc::new(Snapshot::empty(&self.documents, &ProjectId::random())), author)
+    fn first_patch(&self, id: Option<ProjectId>, author: Option<&UserId>) -> Patch {
+        Patch::new(Arc::new(Snapshot::empty(&self.documents, &id.unwrap_or_else(ProjectId::random))), author)
     }
 
     /// In a transaction of its own.

@@ -8,6 +8,7 @@ mod creation;
 mod differences;
 mod document;
 mod erasure;
+pub mod gaps;
 mod inputs;
 mod item;
 mod past;
@@ -16,6 +17,7 @@ mod rebasing;
 mod restoring;
 mod rules;
 mod snapshot;
+mod stamp;
 
 use std::ops::Deref;
 use std::sync::Arc;
@@ -33,6 +35,7 @@ pub use item::Item;
 pub use patch::Patch;
 pub use rules::{is_fixed, set_fixed};
 pub use snapshot::Snapshot;
+pub use stamp::Stamp;
 
 use crate::accounts::Member;
 use crate::platform::budget::Cache;
@@ -108,6 +111,7 @@ impl Versions {
         member: &Member<ROLE>,
         version: Version,
     ) -> Result<Arc<Snapshot>> {
+        gaps::refuse_skipped(&self.hub.store, &member.project, version).await?;
         match (Version::NONE..=member.version).contains(&version) {
             true => self.at(&member.project, version).await,
             false => Err(Error::NotFound(format!("version {version} of this project"))),

@@ -122,10 +122,15 @@ impl Patch {
 
     pub fn add_script(&mut self, name: &str, tree: &Script) -> Result<ScriptId> {
         let script = ScriptId::random();
+        self.add_seeded_script(&script, name, Seed::of(tree)?);
+        Ok(script)
+    }
+
+    /// No document has this id yet.
+    pub fn add_seeded_script(&mut self, script: &ScriptId, name: &str, seed: Seed) {
         let item = Item::Script(script.clone());
         self.set(item.clone(), Some(self.last(&item, name)));
-        self.seeds.push((script.document(), Seed::of(tree)?));
-        Ok(script)
+        self.seeds.push((script.document(), seed));
     }
 
     /// A new file that stands after all of its kind, those that may come back included.

@@ -5,10 +5,10 @@ use crate::support::folder::Folder;
 use crate::support::socket::Editor;
 use crate::support::{Caller, TIMEOUT, Team, broken, saying};
 
-struct Stream(reqwest::Response, String);
+pub struct Stream(reqwest::Response, String);
 
 impl Stream {
-    async fn open(team: &Team, caller: &Caller, channel: &str) -> Self {
+    pub async fn open(team: &Team, caller: &Caller, channel: &str) -> Self {
         let caller = caller.with_header("accept-encoding", "gzip");
         let response = caller.open(&team.at(&format!("/events?channel={channel}"))).await;
         assert_eq!(response.headers()["content-type"], "text/event-stream");
@@ -17,7 +17,7 @@ impl Stream {
     }
 
     /// An event's id and data, or `None` at the end.
-    async fn next(&mut self) -> Option<(String, Value)> {
+    pub async fn next(&mut self) -> Option<(String, Value)> {
         let read = async {
             loop {
                 while let Some(end) = self.1.find("\n\n") {

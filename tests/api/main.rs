@@ -4,6 +4,7 @@
 mod accounts;
 mod admin;
 mod analysis;
+mod backups;
 mod blocks;
 mod bundles;
 mod classes;

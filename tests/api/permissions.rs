@@ -53,6 +53,8 @@ const EXCEPTIONS: &[(Needs, &[&str])] = &[
             "GET /projects",
             "POST /projects",
             "POST /projects/import",
+            "POST /projects/put-back",
+            "POST /documents/check",
             "GET /standard/blocks/{category}",
             "GET /classes",
             "GET /lessons",
@@ -66,6 +68,9 @@ const EXCEPTIONS: &[(Needs, &[&str])] = &[
         &[
             "POST /invites",
             "GET /metrics",
+            "GET /backups",
+            "DELETE /backups/restore",
+            "POST /backups/restore/revoke",
             "GET /users",
             "PATCH /users/{username}",
             "PUT /users/{username}/password",

@@ -65,7 +65,8 @@ async fn an_export_imports_as_a_copy_and_back_into_its_project() {
     assert_eq!(back("", &export.body).await.json()["changes"], json!([]));
     let stranger = zip(&[("project.json", "{}"), ("scripts/a.json", r#"{"sentences": []}"#)]);
     assert_eq!(back("", &stranger).await.expect(409).json()["conflicts"], json!(["scripts/a.json"]));
-    let restored = back("?overwrite=everything", &export.body).await.expect(200).json();
+    let mut restored = back("?overwrite=everything", &export.body).await.expect(200).json();
+    assert_eq!(restored.as_object_mut().unwrap().remove("stamp").unwrap()["version"], restored["version"]);
     assert_eq!(
         restored,
         json!({ "changes": [{ "item": "scripts/a.json", "action": "changed" }], "broken_scripts": 0, "version": team.version().await })

@@ -10,6 +10,15 @@ const CHECKS = [{ name: "Speaks", prose: 'if (not uses("text.say")) fail("Say so
 
 export async function tourAccounts(tour, round) {
   await tour.get("/server", "/session", "/metrics", "/projects", "/users", "/lessons", "/standard/blocks/{category}");
+  await tour.get("/backups");
+  await tour.call("POST /backups/restore/revoke", {});
+  await tour.call("DELETE /backups/restore");
+  const [lost, emptyUpdate] = [`lost${round}`.padEnd(15, "x"), Uint8Array.of(0, 0)];
+  const found = tour.of(tour.subject, { project: `${lost}p`, script: `${lost}s` });
+  await found.call("POST /documents/check", [{ project: `${lost}p`, document: `${lost}s` }]);
+  await found.call("POST /projects/put-back?id={project}&name=Lost", emptyUpdate);
+  await found.call("POST /projects/{project}/put-back?id={script}&name=lost", emptyUpdate);
+  await found.get("/projects/{project}/folder/stamp?version=1&at=0");
   tour.params.example = (await tour.call("GET /examples"))[0].id;
   await tour.call("POST /examples/{example}/copies", { name: "Example" });
   await tour.call("POST /projects", { name: "New" });

@@ -265,6 +265,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/backups": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The last backup, its failure, and what came back with the last restore. */
+        get: operations["get_backups"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/backups/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Dismisses the notice of the last restore, for all admins. */
+        delete: operations["dismiss_restore"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/backups/restore/revoke": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Ends the sessions and tokens that came back with the last restore, and says how many. The caller's login stays. */
+        post: operations["revoke_restored"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/classes": {
         parameters: {
             query?: never;
@@ -533,6 +584,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/documents/check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** What has become of each of up to 500 documents that a browser has copies of, in the same order. */
+        post: operations["check_documents"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/examples": {
         parameters: {
             query?: never;
@@ -717,6 +785,26 @@ export interface paths {
         put?: never;
         /** Creates a project from a zipped folder. */
         post: operations["import_project"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/put-back": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Makes a missing project anew, with the standard blocks, and with the caller as its owner. The body is the project's
+         *     own document, as one Yjs update. 409 if the server has, or has erased, a project with this id.
+         */
+        post: operations["put_back_project"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1164,6 +1252,28 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/projects/{project}/folder/stamp": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        /**
+         * Whether the project's history has the version that a folder's `stamp` names. It does not after a restore of an
+         *     older backup.
+         */
+        get: operations["check_stamp"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/projects/{project}/history": {
         parameters: {
             query?: never;
@@ -1399,6 +1509,28 @@ export interface paths {
         put?: never;
         /** Removes a deleted project for good, with its history, releases and uploads. */
         post: operations["purge_project"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/put-back": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Makes a missing script anew, with a number after its name if another script has taken that. The body is its document,
+         *     as one Yjs update. Nothing is written if the project has the script already. 409 if it was deleted.
+         */
+        post: operations["put_back_script"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2469,6 +2601,29 @@ export interface components {
         };
         AssignmentId: string;
         Author: components["schemas"]["Person"] | null;
+        BackupOutcome: {
+            /**
+             * Format: int64
+             * @description By the server's clock, and below zero if that has been set back.
+             */
+            age_seconds: number;
+            /**
+             * Format: int64
+             * @description When it began.
+             */
+            at: number;
+            /** @description The file's path, or the failure's cause. */
+            detail: string;
+        };
+        BackupOutcomes: {
+            failed: components["schemas"]["BackupOutcome"] | null;
+            made: components["schemas"]["BackupOutcome"] | null;
+        };
+        Backups: components["schemas"]["BackupOutcomes"] & {
+            /** @description Where this node writes scheduled backups. */
+            folder: string | null;
+            restore: components["schemas"]["LastRestore"] | null;
+        };
         Block: {
             category: string;
             id: string;
@@ -2787,6 +2942,8 @@ export interface components {
             };
         };
         DocumentId: string;
+        /** @enum {string} */
+        DocumentState: "present" | "gone" | "missing" | "barred";
         Draft: components["schemas"]["Compiled"] & {
             base?: string | null;
         };
@@ -2967,6 +3124,11 @@ export interface components {
             project: components["schemas"]["ProjectId"];
         };
         Held: components["schemas"]["Input"] | null;
+        HeldDocument: {
+            /** @description A script's id, or the project's own. */
+            document: components["schemas"]["DocumentId"];
+            project: components["schemas"]["ProjectId"];
+        };
         /** @description One request or one run of edits, which took the project from version `first - 1` to version `last`. */
         HistoryEntry: {
             cause: components["schemas"]["Cause"];
@@ -2997,6 +3159,7 @@ export interface components {
              */
             broken_scripts: number;
             changes: components["schemas"]["FolderChange"][];
+            stamp: components["schemas"]["Stamp"] | null;
             /** @description That of the project afterwards, or the one that a preview is about. */
             version: components["schemas"]["Version"];
         };
@@ -3058,6 +3221,17 @@ export interface components {
             text: string;
             /** @enum {string} */
             type: "TEXT";
+        };
+        LastRestore: {
+            /**
+             * Format: int64
+             * @description When the newest change in the backup was made.
+             */
+            as_of: number;
+            /** Format: int64 */
+            at: number;
+            /** @description Those from the backup that still work, but for the caller's password and the login that they came with. */
+            credentials: components["schemas"]["RestoredCredentials"];
         };
         Lesson: {
             /** @description For the teacher. */
@@ -3435,10 +3609,24 @@ export interface components {
         Resolution: {
             resolved: boolean;
         };
+        RestoredCredentials: {
+            /** Format: int64 */
+            build_tokens: number;
+            /** Format: int64 */
+            passwords: number;
+            /** Format: int64 */
+            personal_tokens: number;
+            /** Format: int64 */
+            sessions: number;
+        };
         Restoring: {
             /** @description By default, the whole project. */
             items?: components["schemas"]["ProjectItem"][] | null;
             seen?: components["schemas"]["Version"] | null;
+        };
+        Revocation: {
+            /** @description Also end each password that has not been changed since the restore. Its user then needs a new one. */
+            passwords?: boolean | null;
         };
         /** @enum {string} */
         Role: "viewer" | "commenter" | "editor" | "owner";
@@ -3715,6 +3903,14 @@ export interface components {
             /** @description Whether a shared run is going on. */
             together: boolean;
             uploads: components["schemas"]["UploadEntry"][];
+        };
+        Stamp: {
+            /**
+             * Format: int64
+             * @description When it was made. It is only ever compared for equality, so the clock need not be right.
+             */
+            at: number;
+            version: components["schemas"]["Version"];
         };
         Started: {
             project: components["schemas"]["ProjectId"];
@@ -4412,6 +4608,92 @@ export interface operations {
             };
         };
     };
+    get_backups: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Backups"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    dismiss_restore: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    revoke_restored: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Revocation"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RestoredCredentials"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_classes: {
         parameters: {
             query?: never;
@@ -5014,6 +5296,38 @@ export interface operations {
             };
         };
     };
+    check_documents: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["HeldDocument"][];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DocumentState"][];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_examples: {
         parameters: {
             query?: never;
@@ -5367,6 +5681,40 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["ImportedProject"];
                 };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    put_back_project: {
+        parameters: {
+            query: {
+                /** @description The id that it had. */
+                id: string;
+                name: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description What went wrong */
             default: {
@@ -6341,6 +6689,40 @@ export interface operations {
             };
         };
     };
+    check_stamp: {
+        parameters: {
+            query: {
+                version: components["schemas"]["Version"];
+                /** @description When it was made. It is only ever compared for equality, so the clock need not be right. */
+                at: number;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": boolean;
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_project_history: {
         parameters: {
             query?: {
@@ -6897,6 +7279,42 @@ export interface operations {
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    put_back_script: {
+        parameters: {
+            query: {
+                /** @description The id that it had. */
+                id: string;
+                name: string;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
         responses: {
             204: {
                 headers: {

@@ -35,10 +35,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
             let mut follower = channel::Follower::new(disk, client, project, channel)?;
             if args.watch { follower.watch() } else { follower.fetch() }
         }
-        None => {
-            let base = link.and_then(|link| link.base_for(&project));
-            sources::pull(&disk, client, project, base, args.overwrite.get())
-        }
+        None => sources::pull(&disk, client, project, link, args.overwrite.get()),
     }?;
     Ok(ExitCode::SUCCESS)
 }

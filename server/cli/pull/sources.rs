@@ -8,7 +8,7 @@ use prose_lang::{Category, Files, Project, decode, is_project_file, script_name}
 use crate::cli::progress::spinner;
 use crate::cli::remote::{self, Client, Disk};
 use crate::cli::{input, report};
-use crate::folders::{self, Base, Direction, Link, Overwrite, archive};
+use crate::folders::{self, Direction, Link, Overwrite, archive};
 use crate::platform::error::Error;
 
 const MANIFEST: &str = "project.json";
@@ -19,11 +19,16 @@ pub fn pull(
     disk: &Disk,
     client: Client,
     project: String,
-    base: Option<Base>,
+    mut link: Option<Link>,
     overwrite: Overwrite,
 ) -> anyhow::Result<()> {
     let zip = client.download(client.call(client.get(&format!("/projects/{project}/folder")))?)?;
-    let server = folders::parse(&archive::unpack(std::io::Cursor::new(zip))?)?;
+    let files = archive::unpack(std::io::Cursor::new(zip))?;
+    let exported = files.get(Link::PATH).map(|bytes| Link::parse(bytes)).transpose()?;
+    let (server, stamp) = (folders::parse(&files)?, exported.and_then(|link| link.stamp));
+    drop(files);
+    remote::check_base(&client, &project, link.as_mut())?;
+    let base = link.and_then(|link| link.base_for(&project));
 
     // Read after the wait for the server, so that an edit made meanwhile counts.
     let on_disk = if disk.0.exists() { input::read_folder(&disk.0, is_project_file)? } else { Files::new() };
@@ -52,7 +57,7 @@ pub fn pull(
     drop(comparing);
     let written = update.written.len();
     update.apply(disk)?;
-    disk.remember(Link { base: Some(merged.base), ..client.link(project) })?;
+    disk.remember(Link { base: Some(merged.base), stamp, ..client.link(project) })?;
     if merged.differences.is_empty() && written > 0 {
         eprintln!(
             "The server has no changes. Wrote {}: compiled Prose, or standard blocks.",

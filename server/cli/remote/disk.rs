@@ -101,7 +101,7 @@ impl Disk {
         Ok(())
     }
 
-    /// For files that are about to go, and that the server had. It may have lost them since, to an older backup.
+    /// For files that are about to go, and that the server had.
     pub fn keep_previous(&self, files: Files) -> anyhow::Result<()> {
         if files.is_empty() {
             return Ok(());

@@ -8,6 +8,7 @@ pub use disk::Disk;
 
 use super::report::{self, wrong_usage};
 use crate::folders::{Action, Difference, Link, Overwrite};
+use crate::versions::Stamp;
 
 #[derive(clap::Args)]
 pub struct RemoteArgs {
@@ -87,6 +88,24 @@ impl RemoteArgs {
         }
         project
     }
+}
+
+/// Drops the base of a folder that is newer than the server. With it, all that the server has lost would look like other
+/// people's changes: a pull would overwrite the folder's work, and a push would not send it.
+pub fn check_base(client: &Client, project: &str, link: Option<&mut Link>) -> anyhow::Result<()> {
+    let Some(link) = link.filter(|link| link.project == project && link.base.is_some()) else {
+        return Ok(());
+    };
+    let Some(Stamp { version, at }) = link.stamp else { return Ok(()) };
+    let request = client.get(&format!("/projects/{project}/folder/stamp?version={version}&at={at}"));
+    if !serde_json::from_slice::<bool>(&client.download(client.call(request)?)?)? {
+        link.base = None;
+        eprintln!(
+            "note: the server was restored from a backup that is older than this folder, so what differs from the \
+             server's is a conflict, and nothing is deleted; a push gives the folder's work back"
+        );
+    }
+    Ok(())
 }
 
 /// Lists the differences on stdout, and sums them up on stderr.

@@ -2,6 +2,7 @@
 //! live with their subjects and run on both.
 
 mod claim;
+mod copying;
 mod opening;
 mod postgres;
 mod scrubbing;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 pub use claim::Claim;
+pub use copying::copy_tables;
 pub use opening::OtherVersion;
 use sqlx::migrate::Migrator;
 use sqlx::{AnyConnection, AnyPool};
@@ -152,11 +154,6 @@ impl From<Flag> for bool {
         number != 0
     }
 }
-
-/// Each comes after those that it refers to.
-pub const TABLES: &str = "users identities projects members tokens blobs changes files older_files scripts documents \
-    document_log checkpoints named_versions threads comments thread_reads builds compiles parts releases \
-    release_scripts channels shared_runs classes class_members assignments works work_members class_projects";
 
 /// `VALUES ($1, $2), ($3, $4)`, for a statement that takes many rows at once.
 pub fn values(rows: usize, columns: usize) -> String {

@@ -36,6 +36,9 @@ const COMMENTS: Path[] = ["/scripts/{script}/threads", "/projects/{project}/comm
 /** What every new version adds to. The versions themselves never change, and are not among the "get" queries. */
 const HISTORY: Path[] = ["/projects/{project}/history", "/projects/{project}/deleted"];
 
+/** How the keys of those queries start. */
+const VERSIONS: unknown[] = ["entry", "version", "compare", "diff"];
+
 function outdatedBy(event: Extract<Event, { type: "compiled" | "changed" | "stage" | "unsure" }>): Filter {
   if (event.type === "unsure") return EVERYTHING;
   if (event.type === "stage") return (path) => SURVEYS.includes(path) || path === "/projects/{project}/stage";
@@ -90,7 +93,11 @@ export function useLiveProject(project: string): Live {
       timer = setTimeout(() => socket.close(), LONGEST_HANDSHAKE_MS);
       socket.onopen = () => {
         clearTimeout(timer);
-        if (failures > 0) endOutage();
+        if (failures > 0) {
+          endOutage();
+          // The server may have come back from a backup, where a version's number can mean something else.
+          void queryClient.invalidateQueries({ predicate: ({ queryKey }) => VERSIONS.includes(queryKey[0]) });
+        }
         failures = 0;
         setRefusals(0);
         refresher.add(EVERYTHING);

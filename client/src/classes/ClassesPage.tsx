@@ -3,6 +3,7 @@ import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
 import { api, change, type Schemas } from "../api/client";
 import { mayTeach, useUser } from "../api/session";
+import { MissingWorkOffers } from "../shell/MissingWorkOffers";
 import { Page } from "../shell/Page";
 import { Card } from "../ui/Card";
 import { askName } from "../ui/Dialog";
@@ -30,6 +31,7 @@ export default function ClassesPage() {
   const teaches = mayTeach(useUser());
   return (
     <Page title="Classes">
+      <MissingWorkOffers />
       <div className="line-up">
         <h1 className="wide">Classes</h1>
         {teaches ? (

@@ -6,13 +6,24 @@ import { useDocument } from "../sync/useDocument";
 import { Icon } from "../ui/Icon";
 import { ProjectDocument } from "./document";
 import { useDocumentHandle } from "./handle";
+import { Recovery } from "./Recovery";
 
 /** Keeps the project's document open, and says on whichever page is showing if my work in it was not saved. */
 export default function Keeper() {
   const handle = useDocumentHandle();
   const [document, reopen] = useDocument(useProject().id, (connection) => new ProjectDocument(connection, handle));
   useLayoutEffect(() => document && handle.attach(document, reopen), [handle, document, reopen]);
-  return document && <Unsaved connection={document.connection} />;
+  return document && <Notices connection={document.connection} />;
+}
+
+function Notices({ connection }: { connection: Connection }) {
+  const isClosed = useSyncExternalStore(connection.subscribe, () => connection.closure?.cause === "deleted");
+  return (
+    <>
+      <Unsaved connection={connection} />
+      <Recovery isClosed={isClosed} />
+    </>
+  );
 }
 
 /** The scene editor says why, and offers the work back. The other pages lead there. */

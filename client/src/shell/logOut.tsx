@@ -29,6 +29,8 @@ const RISKS = {
     "The server did not accept some changes to a script or a scene. To keep them, open it, and send them again or download your copy.",
   deleted:
     "You changed something that has since been deleted, or is no longer shared with you. To keep your changes, have it restored or shared again, and then open it.",
+  missing:
+    "The server has lost a script or a project, and this computer still has a copy. To keep it, go to your projects and press “Put it back”.",
   cards:
     "You have login cards whose passwords cannot be shown again. Print them on the class’s Students page, and then press Done.",
   drafts:

@@ -7,6 +7,7 @@ import { download } from "../ui/files";
 import { Empty, Loading } from "../ui/states";
 import { attempt } from "../ui/toast";
 import type { Connection } from "./connection";
+import { LostHere, offerWith, useMissing } from "./MissingWork";
 import type { Closure } from "./state";
 import "./guard.css";
 
@@ -123,7 +124,18 @@ function Closed({ connection, closure, what, fileOf, reopen }: Props & { closure
   const project = useProject();
   const { doc, unsent, keptLocally } = connection;
   const refused = connection.refused.at(-1);
+  const { lost, offers, isKnown } = useMissing(project.id, closure.cause === "deleted" ? "closed" : "");
+  const offer = offerWith(offers, connection.documentId);
+  if (offer) {
+    return <LostHere offer={offer}>{connection.loaded && <Download fileOf={fileOf} read={() => doc} />}</LostHere>;
+  }
+  if (!isKnown) return <Loading />;
+  const isLost = closure.cause === "deleted" && lost.some(({ document }) => document === connection.documentId);
   const [title, advice] = {
+    lost: [
+      "The server has lost this",
+      "It was made after the backup that the server now runs on. This computer keeps its copy, and an editor of the project can put it back.",
+    ],
     "signed-out": [
       "You have been logged out",
       unsent && !keptLocally
@@ -135,7 +147,7 @@ function Closed({ connection, closure, what, fileOf, reopen }: Props & { closure
       "It was deleted, or you are no longer in this project. A deleted script can be restored from the project’s page.",
     ],
     refused: [`The server closed ${what}`, `${closure.reason} If you should be here, ask the project’s owner.`],
-  }[closure.cause] as [string, string];
+  }[isLost ? "lost" : closure.cause] as [string, string];
   return (
     <div role="alert">
       <Empty title={title}>
@@ -147,7 +159,7 @@ function Closed({ connection, closure, what, fileOf, reopen }: Props & { closure
           <button type="button" className="button" onClick={reopen}>
             Try again
           </button>
-          {(unsent || refused !== undefined) && closure.cause !== "signed-out" && (
+          {(unsent || isLost || refused !== undefined) && closure.cause !== "signed-out" && (
             <Download
               fileOf={fileOf}
               read={() => (refused !== undefined && !unsent ? connection.readRefused(refused) : doc)}

@@ -1,9 +1,13 @@
+import { dropLabel, labelsOf } from "../local/labels";
 import { Connection, connections, deletedDocuments } from "./connection";
 import { eraseLegacy, legacyCopies } from "./legacy";
+import { checkCopies, missed, protectLost } from "./missing";
 import { rescuedDocuments } from "./rescue";
 import { inTime, Store } from "./store";
 
 export { NotSavedError } from "./connection";
+
+const CHECK_PATIENCE_MS = 1000;
 
 const connectionsOf = (userId: string): Connection[] => [...connections].filter((open) => open.userId === userId);
 
@@ -15,15 +19,19 @@ async function unconfirmed(store: Store): Promise<{ documentId: string; isRefuse
   return [...stored, ...rescued, ...legacy.map(({ documentId, isUnsent }) => ({ documentId, isRefused: !isUnsent }))];
 }
 
-type Obstacle = "unsent" | "refused" | "deleted";
+type Obstacle = "unsent" | "refused" | "deleted" | "missing";
 
 /** Each reason why this computer holds work of the user's that the server does not have. Ask before logging out. */
 export async function unsavedWork(userId: string): Promise<Obstacle[]> {
+  // Log out works offline too, and does not wait long for a server that is slow.
+  const patience = new Promise((resolve) => setTimeout(resolve, CHECK_PATIENCE_MS));
+  await Promise.race([checkCopies(userId).catch(() => {}), patience]);
   const stored = await unconfirmed(Store.of(userId));
   const open = connectionsOf(userId).flatMap(({ documentId, unsent }) =>
     unsent ? { documentId, isRefused: false } : [],
   );
   const obstacles = [...stored, ...open].map(({ documentId, isRefused }): Obstacle => {
+    if (missed.get().some((it) => it.document === documentId && it.state === "missing")) return "missing";
     if (deletedDocuments.has(documentId)) return "deleted";
     return isRefused ? "refused" : "unsent";
   });
@@ -60,6 +68,8 @@ export async function forgetUser(userId: string): Promise<void> {
   const { storage } = store;
   const erasing = [store.erase(), ...legacyCopies(storage).map(({ documentId }) => eraseLegacy(storage, documentId))];
   for (const connection of connectionsOf(userId)) connection.destroy();
+  for (const { document } of labelsOf(userId)) dropLabel(userId, document);
+  missed.set([]);
   storage.clear();
   await Promise.allSettled(erasing);
 }
@@ -74,6 +84,7 @@ export async function forgetSavedWork(exceptUserId: string): Promise<void> {
     for (const { documentId, isUnsent, isRefused } of legacyCopies(store.storage)) {
       if (!isUnsent && !isRefused) await eraseLegacy(store.storage, documentId);
     }
-    await store.enqueue(() => store.dropSaved(rescuedDocuments(store.storage))).catch(console.warn);
+    const drop = () => store.enqueue(() => store.dropSaved(rescuedDocuments(store.storage)));
+    await protectLost(userId).then(drop).catch(console.warn);
   }
 }

@@ -2,6 +2,8 @@ import { type DBSchema, deleteDB, type IDBPDatabase, type IDBPTransaction, openD
 import { UserStorage } from "../local/storage";
 
 const REMEMBERED_VISITS = 50;
+/** The author of a mark that stands for nobody's edit in particular. */
+const NO_CLIENT = 0;
 /** Safari sometimes never answers, and a script must open all the same. */
 const TIMEOUT_MS = 10_000;
 
@@ -152,6 +154,16 @@ export class Store {
       if (generation < summary.generation) await dropIfSaved(transaction, documentId, generation);
     });
     if (row?.authors.length || confirmed.length > 0) this.tell({ type: "changed", documentId });
+  }
+
+  /** For a copy that the server did confirm, and has lost since. Says whether there is one. */
+  markUnsent(documentId: string): Promise<boolean> {
+    return this.transact("readwrite", async (transaction) => {
+      const { generation } = await summaryOf(transaction, documentId);
+      if ((await transaction.objectStore("rows").count(rangeOf(documentId, generation))) === 0) return false;
+      await transaction.objectStore("unsent").put([NO_CLIENT], [documentId, generation, "lost"]);
+      return true;
+    });
   }
 
   /** Starts an empty generation, unless another tab has. */

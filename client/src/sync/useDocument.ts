@@ -1,6 +1,7 @@
 import { useCallback, useEffectEvent, useLayoutEffect, useState } from "react";
 import { checkSession, useUser } from "../api/session";
 import { Connection } from "./connection";
+import { comebacks } from "./missing";
 
 /**
  * Opens a script, or with a project's id its lists and scenes, and gives what `open` makes of it and a way to open it anew. When
@@ -19,8 +20,11 @@ export function useDocument<T>(id: string, open: (connection: Connection) => T):
       if (connection.closure.cause === "signed-out") void checkSession();
       if (connection.phase === "replaced") setAttempt(attempt + 1);
     });
+    const noteComeback = (document: string): void => void (document === id && setAttempt(attempt + 1));
+    comebacks.add(noteComeback);
     setOpened(make(connection));
     return () => {
+      comebacks.delete(noteComeback);
       stop();
       connection.release();
     };

@@ -11,6 +11,7 @@ import { NewPassword } from "../../ui/Password";
 import { Empty, Loaded } from "../../ui/states";
 import { toast } from "../../ui/toast";
 import { useSettled } from "../../ui/useSettled";
+import { Backups } from "./Backups";
 
 type Account = Schemas["UserEntry"];
 
@@ -101,6 +102,7 @@ export default function UsersPage() {
   );
   return (
     <Page title="Users" layout="column narrow">
+      <Backups />
       <div className="line-up">
         <h1 className="wide">Users</h1>
         <input

@@ -7,13 +7,14 @@ import { ProjectContext, VisitorsContext } from "../../api/project";
 import { type Project, projectQuery } from "../../api/queries";
 import { TaskScope } from "../../classes/task/TaskScope";
 import { DocumentHandle, HandleContext } from "../../project/handle";
-import { Missing, Unavailable } from "../../shell/Page";
+import { Unavailable } from "../../shell/Page";
 import { dismissQuestion } from "../../ui/Dialog";
 import { Icon } from "../../ui/Icon";
 import { Loaded, lazy } from "../../ui/states";
 import { mayEdit } from "./roles";
 
 const Keeper = lazy(() => import("../../project/Keeper"));
+const GoneProject = lazy(() => import("./GoneProject"), Unavailable);
 const Losses = lazy(() => import("../../losses/Losses"));
 
 /** Loads a project and keeps it current, for all the pages within it. */
@@ -25,7 +26,7 @@ export function ProjectScope({ id, children }: { id: string; children: ReactNode
   useEffect(() => {
     if (isGone) dismissQuestion();
   }, [isGone]);
-  if (isGone && !(isInDocument && query.data)) return <Missing what="project" />;
+  if (isGone && !(isInDocument && query.data)) return <GoneProject id={id} />;
   return (
     <Loaded query={query} frame={Unavailable}>
       {(project) => <Live project={project}>{children}</Live>}

@@ -2,6 +2,7 @@ import { useState } from "react";
 import { Link } from "wouter";
 import { $api, type Schemas } from "../../api/client";
 import { useUser } from "../../api/session";
+import { MissingWorkOffers } from "../../shell/MissingWorkOffers";
 import { Page } from "../../shell/Page";
 import { SignInFailure } from "../../shell/provider";
 import { Cover } from "../../ui/Cover";
@@ -33,6 +34,7 @@ export default function ProjectsPage() {
   return (
     <Page title="Projects">
       <SignInFailure />
+      <MissingWorkOffers />
       <div className="line-up">
         <h1 className="wide">Projects</h1>
         <Search label="Search projects" among={query.data?.length ?? 0} value={typed} onChange={setTyped} />

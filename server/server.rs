@@ -15,6 +15,7 @@ use crate::platform::budget::{Budget, DEFAULT_MEMORY};
 use crate::platform::bus::Bus;
 use crate::platform::http;
 use crate::platform::limits::{MAX_CONNECTIONS, MAX_SPOOLED_BYTES};
+use crate::platform::quota::Quota;
 use crate::platform::spool::Spools;
 use crate::platform::store::{Claim, Location};
 use crate::realtime::{self, Close, Hub, Sockets};
@@ -35,6 +36,8 @@ pub struct Config {
     pub client: Option<PathBuf>,
     /// How long a script that nobody has open stays in memory.
     pub room_idle_time: Duration,
+    /// The bytes that each person may store, unless an admin gives them another quota.
+    pub quota: i64,
     /// The bytes that the budget shares out.
     pub memory: usize,
     pub max_connections: usize,
@@ -56,6 +59,7 @@ impl Config {
             backups: None,
             client: None,
             room_idle_time: Duration::from_secs(20),
+            quota: Quota::default().0,
             memory: DEFAULT_MEMORY,
             max_connections: MAX_CONNECTIONS,
             spool_bytes: MAX_SPOOLED_BYTES,
@@ -95,7 +99,7 @@ impl Server {
         let Config { public_url, trusted_proxies, provider, .. } = config;
         let site = http::Site { address, public_url, trusted_proxies };
         let setup_link = signup::setup_path(&store).await?.map(|path| site.url() + &path);
-        let hub = Hub::new(store.clone(), bus, Budget::new(config.memory));
+        let hub = Hub::new(store.clone(), bus, Budget::new(config.memory), Quota(config.quota));
         let services = Services::new(hub.clone(), site, provider, config.backups.clone());
 
         let mut background = JoinSet::new();
@@ -141,7 +145,7 @@ impl Server {
             .connections
             .close(&Sockets::All, Close::TryAgain("The server is restarting."));
         let _ = timeout(STOP_TIMEOUT, self.requests.join_next()).await;
-        for room in self.services.rooms.all() {
+        for room in self.services.rooms.all().iter().filter(|room| !self.services.rooms.is_over_quota(room)) {
             if room.all_committed().await.is_err() {
                 tracing::warn!("stopping with unsaved edits; their editors still hold them");
                 break;

@@ -1,5 +1,92 @@
 -- ==== Storage and order ====
 
+-- In bytes. NULL for the server's default.
+ALTER TABLE users ADD COLUMN quota BIGINT;
+
+-- What each project stores, and the account that it is charged to: an owner, a student's work, or a starter's assignment.
+-- `platform/quota` keeps this table and the next. They have no foreign keys, because it must lock their rows last.
+CREATE TABLE project_storage (
+    project_id TEXT PRIMARY KEY,
+    account_id TEXT NOT NULL,
+    -- Whether an owner left it to the payer, who has not taken it over.
+    is_inherited BIGINT NOT NULL DEFAULT 0,
+    bytes BIGINT NOT NULL
+);
+
+CREATE TABLE storage_accounts (
+    id TEXT PRIMARY KEY,
+    bytes BIGINT NOT NULL
+);
+
+DROP INDEX files_by_hash;
+CREATE INDEX files_by_hash ON files (hash, project_id);
+
+-- Nothing says which of several owners made an older project, so it goes to the one with the oldest account.
+INSERT INTO project_storage (project_id, account_id, bytes)
+SELECT p.id, COALESCE(
+    (SELECT COALESCE(work_id, assignment_id) FROM class_projects WHERE project_id = p.id),
+    (SELECT u.id FROM members m JOIN users u ON u.id = m.user_id
+     WHERE m.project_id = p.id AND m.role = 'owner' ORDER BY u.disabled, u.created_at, u.id LIMIT 1),
+    p.id), counted.bytes
+FROM projects p JOIN (
+-- Each project's bytes:
+SELECT project_id, CAST(SUM(bytes) AS BIGINT) AS bytes FROM (
+    SELECT id AS project_id, 65536 AS bytes FROM projects
+    UNION ALL SELECT project_id, 256 FROM changes
+    UNION ALL SELECT project_id, 256 FROM files
+    UNION ALL SELECT project_id, 256 + MAX(bytes) FROM files f
+        WHERE hash IS NOT NULL AND NOT (item LIKE 'uploads/%' AND EXISTS (
+            SELECT 1 FROM class_projects h WHERE h.project_id = f.project_id AND (
+                h.kind = 'hand_in' OR h.kind = 'copy' AND f.version = 1 AND EXISTS (
+                    SELECT 1 FROM class_projects s JOIN files g ON g.project_id = s.project_id
+                    WHERE s.assignment_id = h.assignment_id AND s.kind = 'starter' AND g.hash = f.hash))))
+        GROUP BY project_id, hash HAVING MIN(version) = (
+            SELECT MIN(version) FROM files WHERE hash = f.hash AND project_id = f.project_id)
+    UNION ALL SELECT o.project_id, 256 + OCTET_LENGTH(b.content) FROM older_files o JOIN blobs b ON b.hash = o.hash
+    UNION ALL SELECT d.project_id, 256 + OCTET_LENGTH(b.content) FROM documents d JOIN blobs b ON b.hash = d.seed
+    UNION ALL SELECT d.project_id, 256 + OCTET_LENGTH(l.records) FROM documents d JOIN document_log l ON l.document_id = d.id
+    UNION ALL SELECT d.project_id, 256 + OCTET_LENGTH(c.state) FROM documents d JOIN checkpoints c ON c.document_id = d.id
+    UNION ALL SELECT s.project_id, 256 FROM scripts s JOIN named_versions v ON v.script_id = s.id
+    UNION ALL SELECT s.project_id, 256 + COALESCE(OCTET_LENGTH(t.quote), 0) FROM scripts s JOIN threads t ON t.script_id = s.id
+    UNION ALL SELECT s.project_id, 256 + OCTET_LENGTH(c.text)
+        FROM scripts s JOIN threads t ON t.script_id = s.id JOIN comments c ON c.thread_id = t.id
+    UNION ALL SELECT project_id, 256 + OCTET_LENGTH(diagnostics) + OCTET_LENGTH(facts) FROM compiles
+    UNION ALL SELECT project_id, 256 + OCTET_LENGTH(needs) + OCTET_LENGTH(content) FROM parts
+    UNION ALL SELECT project_id, 256 + OCTET_LENGTH(note) FROM releases
+    UNION ALL SELECT project_id, 256 FROM release_scripts
+    UNION ALL SELECT r.project_id, 256 + OCTET_LENGTH(b.content)
+        FROM (SELECT DISTINCT project_id, hash FROM releases) AS r JOIN blobs b ON b.hash = r.hash
+) AS charged GROUP BY project_id
+-- That is all of them.
+) AS counted ON counted.project_id = p.id;
+INSERT INTO storage_accounts SELECT account_id, SUM(bytes) FROM project_storage GROUP BY account_id;
+
+-- A clock can be set back, so rows are ordered by a `sequence`. A new one is above those that it is listed with.
+ALTER TABLE projects ADD COLUMN sequence BIGINT NOT NULL DEFAULT 0;
+UPDATE projects SET sequence = created_at;
+CREATE INDEX projects_in_order ON projects (sequence);
+ALTER TABLE classes ADD COLUMN sequence BIGINT NOT NULL DEFAULT 0;
+UPDATE classes SET sequence = created_at;
+ALTER TABLE assignments ADD COLUMN sequence BIGINT NOT NULL DEFAULT 0;
+UPDATE assignments SET sequence = created_at;
+ALTER TABLE class_projects ADD COLUMN sequence BIGINT NOT NULL DEFAULT 0;
+UPDATE class_projects SET sequence = created_at;
+ALTER TABLE tokens ADD COLUMN sequence BIGINT NOT NULL DEFAULT 0;
+UPDATE tokens SET sequence = created_at;
+ALTER TABLE threads ADD COLUMN sequence BIGINT NOT NULL DEFAULT 0;
+UPDATE threads SET sequence = created_at;
+ALTER TABLE comments ADD COLUMN sequence BIGINT NOT NULL DEFAULT 0;
+UPDATE comments SET sequence = created_at;
+DROP INDEX comments_by_author;
+CREATE INDEX comments_by_author ON comments (author_id, sequence);
+
+-- Its place among the assignment's raised hands.
+ALTER TABLE works ADD COLUMN hand_sequence BIGINT;
+-- The sequence of its last hand-in when it was returned, or 0 if there was none.
+ALTER TABLE works ADD COLUMN returned_after BIGINT;
+UPDATE works SET hand_sequence = hand_raised_at, returned_after = CASE WHEN returned_at IS NOT NULL THEN (
+    SELECT COALESCE(MAX(sequence), 0) FROM class_projects
+    WHERE work_id = works.id AND kind = 'hand_in' AND created_at <= works.returned_at) END;
 
 
 -- ==== Accounts ====

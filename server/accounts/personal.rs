@@ -6,8 +6,8 @@ use axum::http::StatusCode;
 use utoipa_axum::routes;
 
 use super::tokens::{Grant, NewToken, Token};
-use super::{Login, Routes};
-use crate::platform::error::Result;
+use super::{Login, Routes, users};
+use crate::platform::error::{Error, Result};
 use crate::platform::http::{Input, Name, Path, clean_name};
 use crate::platform::ids::TokenId;
 use crate::realtime::Hub;
@@ -31,7 +31,13 @@ async fn create_personal_token(
     login: Login,
     Input(Name { name }): Input<Name>,
 ) -> Result<(StatusCode, Json<NewToken>)> {
-    let token = Grant::Personal(&login.user.person.id).issue(&hub.store.write, clean_name(&name)?).await?;
+    let (grant, mut transaction) = (Grant::Personal(&login.user.person.id), hub.begin().await?);
+    users::lock(&mut transaction, &login.user.person.id).await?;
+    let own = sqlx::query("SELECT 1 FROM tokens WHERE id = $1").bind(&login.token);
+    own.fetch_optional(&mut *transaction).await?.ok_or(Error::Unauthorized("This login has just ended."))?;
+    grant.require_room(&mut *transaction).await?;
+    let token = grant.issue(&mut *transaction, clean_name(&name)?).await?;
+    transaction.commit().await?;
     Ok((StatusCode::CREATED, Json(token)))
 }
 

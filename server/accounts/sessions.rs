@@ -18,6 +18,9 @@ use super::users::{self, Account, Kind};
 use super::{Accounts, Login, Routes, SESSION_COOKIE, User, passwords};
 use crate::platform::error::{Error, Result};
 use crate::platform::http::{Input, Name};
+use crate::realtime::{Close, Sockets};
+
+const WRONG_CREDENTIALS: Error = Error::Unauthorized("The username or the password is wrong.");
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(get_session, change_name, log_in, log_out)).routes(routes!(change_password))
@@ -66,9 +69,9 @@ async fn log_in(
     ConnectInfo(address): ConnectInfo<SocketAddr>,
     Input(credentials): Input<Credentials>,
 ) -> Result<(CookieJar, Json<User>)> {
-    let user = authenticate(&accounts, address, &credentials.username, &credentials.password).await?;
-    let user = user.ok_or(Error::Unauthorized("The username or the password is wrong."))?;
-    Ok((start(&accounts, &user).await?, Json(user)))
+    let account = authenticate(&accounts, address, &credentials.username, &credentials.password).await?;
+    let Account { user, password_hash } = account.ok_or(WRONG_CREDENTIALS)?;
+    Ok((start_with(&accounts, &user, Some(&password_hash)).await?, Json(user)))
 }
 
 /// Logs out, and closes the session's sockets.
@@ -91,19 +94,23 @@ async fn change_password(
     Input(change): Input<PasswordChange>,
 ) -> Result<StatusCode> {
     let person = &login.user.person;
-    if authenticate(&accounts, address, &person.username, &change.current).await?.is_none() {
-        return Err(Error::Invalid("The current password is wrong.".to_owned()));
+    let wrong = || Error::Invalid("The current password is wrong.".to_owned());
+    let account =
+        authenticate(&accounts, address, &person.username, &change.current).await?.ok_or_else(wrong)?;
+    let password_hash = passwords::hash(&change.new).await?;
+    let mut transaction = accounts.hub.begin().await?;
+    if users::lock(&mut transaction, &person.id).await? != account.password_hash {
+        return Err(wrong());
     }
-    sqlx::query("UPDATE users SET password_hash = $1 WHERE id = $2")
-        .bind(passwords::hash(&change.new).await?)
-        .bind(&person.id)
-        .execute(&accounts.hub.store.write)
-        .await?;
-    for session in Grant::Session(&person.id).list(&accounts.hub.store.read).await? {
-        if session.id != login.token {
-            tokens::revoke(&accounts.hub, &session.id).await?;
-        }
+    let query = sqlx::query("UPDATE users SET password_hash = $1 WHERE id = $2");
+    query.bind(password_hash).bind(&person.id).execute(&mut *transaction).await?;
+    let query = sqlx::query_scalar(
+        "DELETE FROM tokens WHERE user_id = $1 AND kind = 'session' AND id <> $2 RETURNING id",
+    );
+    for session in query.bind(&person.id).bind(&login.token).fetch_all(&mut *transaction).await? {
+        transaction.close(Sockets::OfToken(session), Close::LoggedOut);
     }
+    transaction.commit().await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -112,7 +119,7 @@ async fn authenticate(
     address: SocketAddr,
     username: &str,
     password: &str,
-) -> Result<Option<User>> {
+) -> Result<Option<Account>> {
     let account = Account::find(&accounts.hub.store, username).await?;
     let guesser = Guesser::new(address.ip(), username);
     // Checked after the wait, so that guesses sent all at once are still counted one by one.
@@ -123,17 +130,23 @@ async fn authenticate(
         tracing::info!(address = %address.ip(), "wrong username or password");
     }
     accounts.throttle.record(guesser, is_right, Instant::now());
-    Ok(account.filter(|_| is_right).map(|account| account.user))
+    Ok(account.filter(|_| is_right))
 }
 
 /// The cookie has no expiry date, so closing the browser of a shared computer logs the user out.
 pub async fn start(accounts: &Accounts, user: &User) -> Result<CookieJar> {
+    start_with(accounts, user, None).await
+}
+
+/// `verified` is the hash of the password that they logged in with, which may have been replaced since.
+async fn start_with(accounts: &Accounts, user: &User, verified: Option<&str>) -> Result<CookieJar> {
     let mut transaction = accounts.hub.begin().await?;
-    let enabled = sqlx::query("SELECT 1 FROM users WHERE id = $1 AND disabled = 0").bind(&user.person.id);
-    if enabled.fetch_optional(&mut *transaction).await?.is_none() {
-        return Err(Error::Unauthorized("This account is switched off. Ask an admin."));
+    let password_hash = users::lock(&mut transaction, &user.person.id).await?;
+    if verified.is_some_and(|verified| verified != password_hash) {
+        return Err(WRONG_CREDENTIALS);
     }
     tokens::forget_expired(&mut *transaction, Some(&user.person.id)).await?;
+    tokens::end_oldest_sessions(&mut transaction, &user.person.id).await?;
     let session = Grant::Session(&user.person.id).issue(&mut *transaction, "").await?;
     transaction.commit().await?;
     Ok(CookieJar::new().add(cookie(accounts, SESSION_COOKIE, session.token)))

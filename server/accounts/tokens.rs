@@ -8,8 +8,9 @@ use utoipa::ToSchema;
 
 use crate::platform::error::{Error, Result};
 use crate::platform::ids::{ProjectId, TokenId, UserId, hash, random_text};
+use crate::platform::limits::{MAX_SESSIONS, MAX_TOKENS};
 use crate::platform::store::now;
-use crate::realtime::{Close, Hub, Sockets};
+use crate::realtime::{Close, Hub, Sockets, Transaction};
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 
@@ -64,8 +65,9 @@ impl<'a> Grant<'a> {
         let details = Token { id: TokenId::random(), name: name.to_owned(), created_at: now() };
         let token = format!("prose_{}", random_text(40));
         sqlx::query(
-            "INSERT INTO tokens (id, hash, kind, user_id, project_id, name, created_at, expires_at)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
+            "INSERT INTO tokens (id, hash, kind, user_id, project_id, name, created_at, expires_at, sequence)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8,
+                     (SELECT COALESCE(MAX(sequence), 0) + 1 FROM tokens WHERE user_id = $4 OR project_id = $5))",
         )
         .bind(&details.id)
         .bind(hash(&token))
@@ -80,12 +82,22 @@ impl<'a> Grant<'a> {
         Ok(NewToken { details, token })
     }
 
+    /// Comes before a personal or a build token is issued. Its user or its project is locked.
+    pub async fn require_room(self, database: impl AnyExecutor<'_>) -> Result<()> {
+        match self.list(database).await?.len() < MAX_TOKENS {
+            true => Ok(()),
+            false => {
+                Err(Error::OverLimit(format!("There can be {MAX_TOKENS} tokens at most. Revoke one first.")))
+            }
+        }
+    }
+
     /// The tokens that grant this to a user or a project, oldest first.
     pub async fn list(self, database: impl AnyExecutor<'_>) -> Result<Vec<Token>> {
         let (kind, user, project) = self.columns();
         let query = sqlx::query_as(
             "SELECT id, name, created_at FROM tokens
-             WHERE kind = $1 AND (user_id = $2 OR project_id = $3) ORDER BY created_at, id",
+             WHERE kind = $1 AND (user_id = $2 OR project_id = $3) ORDER BY sequence, id",
         );
         Ok(query.bind(kind).bind(user).bind(project).fetch_all(database).await?)
     }
@@ -127,5 +139,18 @@ pub async fn forget_expired(database: impl AnyExecutor<'_>, user: Option<&UserId
         None => sqlx::query("DELETE FROM tokens WHERE user_id IS NULL AND expires_at < $1"),
     };
     query.bind(now()).execute(database).await?;
+    Ok(())
+}
+
+/// Makes room for one more session.
+pub async fn end_oldest_sessions(transaction: &mut Transaction, user: &UserId) -> Result<()> {
+    let query = sqlx::query_scalar(
+        "DELETE FROM tokens WHERE user_id = $1 AND kind = 'session' AND id NOT IN (
+             SELECT id FROM tokens WHERE user_id = $1 AND kind = 'session' ORDER BY sequence DESC LIMIT $2)
+         RETURNING id",
+    );
+    for token in query.bind(user).bind(MAX_SESSIONS as i64 - 1).fetch_all(&mut **transaction).await? {
+        transaction.close(Sockets::OfToken(token), Close::LoggedOut);
+    }
     Ok(())
 }

@@ -162,6 +162,29 @@ pub async fn rename(transaction: &mut Transaction, user: &UserId, name: &str) ->
     Ok(())
 }
 
+/// Locks an account that may log in, and gives its password's hash. A login or a token that is made under this lock cannot
+/// outlast a reset or a disabling that came at the same moment.
+pub async fn lock(connection: &mut AnyConnection, user: &UserId) -> Result<String> {
+    let query = sqlx::query_scalar(
+        "UPDATE users SET disabled = 0 WHERE id = $1 AND disabled = 0 RETURNING password_hash",
+    );
+    let password_hash = query.bind(user).fetch_optional(connection).await?;
+    password_hash.ok_or(Error::Unauthorized("This account is switched off. Ask an admin."))
+}
+
+/// Makes other changes to who is an admin wait.
+pub async fn lock_admins(transaction: &mut Transaction) -> Result<()> {
+    Ok(transaction.store().lock(transaction, "admins", false).await?)
+}
+
+/// Refuses someone who has just stopped being an admin, so that two cannot lock each other out.
+pub async fn lock_as_admin(transaction: &mut Transaction, user: &UserId) -> Result<()> {
+    lock_admins(transaction).await?;
+    let query = sqlx::query("SELECT 1 FROM users WHERE id = $1 AND admin = 1 AND disabled = 0").bind(user);
+    let found = query.fetch_optional(&mut **transaction).await?;
+    found.map(drop).ok_or_else(|| Error::Forbidden("You are no longer an admin.".to_owned()))
+}
+
 /// Ends the user's sessions and tokens, and their sockets.
 pub async fn end_logins(transaction: &mut Transaction, user: &UserId) -> Result<()> {
     sqlx::query("DELETE FROM tokens WHERE user_id = $1").bind(user).execute(&mut **transaction).await?;

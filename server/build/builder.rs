@@ -1,13 +1,16 @@
 //! Brings a project's stored build up to date, by compiling what has changed. Its caller holds the project's lock.
 
+use std::collections::HashMap;
+
 use prose_lang::bundle::Part;
 use prose_lang::{COMPILER_VERSION, Compiled, Facts, Source};
 use sqlx::{AnyConnection, FromRow};
 
 use super::live::Manifest;
 use super::{Compile, parts};
-use crate::platform::error::Result;
+use crate::platform::error::{Error, Result};
 use crate::platform::ids::{ProjectId, Version};
+use crate::platform::quota::{Check, MIB, Usage};
 use crate::platform::{blocking, budget};
 use crate::realtime::{Event, Hub, LIVE, Topic};
 use crate::versions::{Action, Item, Snapshot, Versions};
@@ -128,6 +131,33 @@ impl<'a> Step<'a> {
         self.compiles.iter().any(|(_, _, part)| part.is_none())
     }
 
+    /// What was saved is compiled even when the storage is full. But a block's definition can make small scripts compile
+    /// to any size, so a build that grows by much must fit the grace. That is settled before any of it is stored.
+    async fn require_room(&self, hub: &Hub) -> Result<()> {
+        let parts =
+            self.compiles.iter().filter_map(|(item, _, part)| Some((item, part.as_ref()?.json.len() as i64)));
+        let sizes: HashMap<String, i64> = parts.map(|(item, bytes)| (item.to_string(), bytes)).collect();
+        let (project, mut growth) = (&self.snapshot.project, sizes.values().sum::<i64>());
+        if growth <= MIB {
+            return Ok(());
+        }
+        let mut connection = hub.store.read.acquire().await?;
+        let query = sqlx::query_as(
+            "SELECT item, CAST(MAX(OCTET_LENGTH(content)) AS BIGINT) FROM parts WHERE project_id = $1 GROUP BY item",
+        );
+        let stored: Vec<(String, i64)> = query.bind(project).fetch_all(&mut *connection).await?;
+        growth -=
+            stored.iter().filter(|(item, _)| sizes.contains_key(item)).map(|(_, bytes)| bytes).sum::<i64>();
+        let usage = Usage::of(&mut connection, project).await?;
+        match growth <= MIB || usage.fits(&mut connection, hub.quota, growth, Check::Grace).await? {
+            true => Ok(()),
+            false => Err(Error::OverLimit(format!(
+                "The scripts are saved, but what they compile to cannot be stored. {}",
+                usage.explanation()
+            ))),
+        }
+    }
+
     async fn store(self, hub: &Hub) -> Result<Built> {
         let Snapshot { project, version, catalog, .. } = self.snapshot;
         let touched = || catalog.rows().filter(|row| row.version > self.from);
@@ -135,12 +165,18 @@ impl<'a> Step<'a> {
             true => Some(Manifest::of(self.snapshot).await?.to_part()?),
             false => None,
         };
-        let (mut transaction, mut bytes) = (hub.begin_behind_others().await?, 0);
+        self.require_room(hub).await?;
+        let begin = async || {
+            let mut transaction = hub.begin_behind_others().await?;
+            transaction.charges.check = Check::Waived;
+            Ok::<_, Error>(transaction)
+        };
+        let (mut transaction, mut bytes) = (begin().await?, 0);
         for (item, compile, part) in &self.compiles {
             if bytes > BYTES_IN_A_TRANSACTION {
                 Built { version: self.from, ..Built::default() }.write(&mut transaction, project).await?;
                 transaction.commit().await?;
-                (transaction, bytes) = (hub.begin_behind_others().await?, 0);
+                (transaction, bytes) = (begin().await?, 0);
             }
             bytes += compile.write(&mut transaction, project, item, *version).await?;
             if let Some(part) = part {

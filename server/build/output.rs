@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use prose_lang::limits::MAX_DIAGNOSTICS;
 use prose_lang::{Diagnostic, Facts};
-use sqlx::AnyConnection;
 
 use super::Packed;
 use super::live::Live;
@@ -14,7 +13,8 @@ use crate::platform::budget::{self, cost};
 use crate::platform::error::{Error, Located, Result};
 use crate::platform::ids::{ProjectId, Version};
 use crate::platform::store::Store;
-use crate::platform::{LIGHT_BYTES, blocking_if};
+use crate::platform::{LIGHT_BYTES, blocking_if, quota};
+use crate::realtime::Transaction;
 use crate::versions::{Item, Snapshot};
 
 pub struct Build {
@@ -47,31 +47,35 @@ impl Compile {
     /// Gives how many bytes that took.
     pub(super) async fn write(
         &self,
-        connection: &mut AnyConnection,
+        transaction: &mut Transaction,
         project: &ProjectId,
         item: &Item,
         version: Version,
     ) -> Result<usize> {
         let (diagnostics, facts) =
             (serde_json::to_string(&self.diagnostics)?, serde_json::to_string(&self.facts)?);
+        Self::remove(transaction, project, item).await?;
+        transaction.charges.add(project, quota::cost(diagnostics.len() + facts.len()));
         let query = sqlx::query(
-            "INSERT INTO compiles (project_id, item, version, errors, diagnostics, facts) VALUES ($1, $2, $3, $4, $5, $6)
-             ON CONFLICT (project_id, item) DO UPDATE SET
-                 version = excluded.version, errors = excluded.errors, diagnostics = excluded.diagnostics, facts = excluded.facts",
+            "INSERT INTO compiles (project_id, item, version, errors, diagnostics, facts) VALUES ($1, $2, $3, $4, $5, $6)",
         );
         let query =
             query.bind(project).bind(item.to_string()).bind(version).bind(self.errors().count() as i64);
-        query.bind(&diagnostics).bind(&facts).execute(connection).await?;
+        query.bind(&diagnostics).bind(&facts).execute(&mut **transaction).await?;
         Ok(diagnostics.len() + facts.len())
     }
 
     pub(super) async fn remove(
-        connection: &mut AnyConnection,
+        transaction: &mut Transaction,
         project: &ProjectId,
         item: &Item,
     ) -> Result<()> {
-        let query = sqlx::query("DELETE FROM compiles WHERE project_id = $1 AND item = $2");
-        query.bind(project).bind(item.to_string()).execute(connection).await?;
+        let query = sqlx::query_scalar(
+            "DELETE FROM compiles WHERE project_id = $1 AND item = $2
+             RETURNING CAST(OCTET_LENGTH(diagnostics) + OCTET_LENGTH(facts) AS BIGINT)",
+        );
+        let sizes = query.bind(project).bind(item.to_string()).fetch_all(&mut **transaction).await?;
+        transaction.charges.refund(project, sizes);
         Ok(())
     }
 }

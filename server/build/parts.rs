@@ -8,7 +8,6 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 use prose_lang::bundle::{BundledScript, Needs, Part};
-use sqlx::AnyConnection;
 
 use super::Packed;
 use super::gzip::Stretch;
@@ -16,7 +15,8 @@ use crate::platform::budget::{self, cost};
 use crate::platform::error::Result;
 use crate::platform::ids::{ProjectId, Version, hash};
 use crate::platform::store::Store;
-use crate::platform::{LIGHT_BYTES, blocking_if};
+use crate::platform::{LIGHT_BYTES, blocking_if, quota};
+use crate::realtime::Transaction;
 
 pub const MANIFEST: &str = "manifest";
 
@@ -77,49 +77,63 @@ impl StoredPart {
     }
 }
 
+/// Deletes the project's parts that meet a condition, and gives their room back.
+macro_rules! delete_parts {
+    ($transaction:ident, $project:ident, $condition:literal $(, $item:ident)?) => {
+        let query = sqlx::query_scalar(concat!(
+            "DELETE FROM parts WHERE project_id = $1 AND ",
+            $condition,
+            " RETURNING CAST(OCTET_LENGTH(needs) + OCTET_LENGTH(content) AS BIGINT)"
+        ));
+        let sizes = query.bind($project)$(.bind($item))?.fetch_all(&mut **$transaction).await?;
+        $transaction.charges.refund($project, sizes);
+    };
+}
+
 /// Holds a part ready for the next state without errors, unless the live one is the same.
 pub async fn stage(
-    connection: &mut AnyConnection,
+    transaction: &mut Transaction,
     project: &ProjectId,
     item: &str,
     part: &Part,
 ) -> Result<()> {
-    let query = sqlx::query("DELETE FROM parts WHERE project_id = $1 AND item = $2 AND version = 0");
-    query.bind(project).bind(item).execute(&mut *connection).await?;
+    delete_parts!(transaction, project, "item = $2 AND version = 0", item);
     let query = sqlx::query(
         "INSERT INTO parts (project_id, item, version, tag, needs, content) SELECT $1, $2, 0, $3, $4, $5
          WHERE NOT EXISTS (SELECT 1 FROM parts WHERE project_id = $1 AND item = $2 AND tag = $3)",
     );
-    let query =
-        query.bind(project).bind(item).bind(hash(&part.json)).bind(serde_json::to_string(&part.needs)?);
-    query.bind(part.json.as_bytes()).execute(connection).await?;
+    let needs = serde_json::to_string(&part.needs)?;
+    let query = query.bind(project).bind(item).bind(hash(&part.json)).bind(&needs);
+    if query.bind(part.json.as_bytes()).execute(&mut **transaction).await?.rows_affected() > 0 {
+        transaction.charges.add(project, quota::cost(needs.len() + part.json.len()));
+    }
     Ok(())
 }
 
 /// Makes what is staged live, unless something has errors. Gives whether that changed the bundle.
-pub async fn promote(connection: &mut AnyConnection, project: &ProjectId, version: Version) -> Result<bool> {
+pub async fn promote(transaction: &mut Transaction, project: &ProjectId, version: Version) -> Result<bool> {
     let query = sqlx::query_scalar(
         "SELECT item FROM parts WHERE project_id = $1 AND version = 0
          AND NOT EXISTS (SELECT 1 FROM compiles WHERE project_id = $1 AND errors > 0)",
     );
-    let staged: Vec<String> = query.bind(project).fetch_all(&mut *connection).await?;
+    let staged: Vec<String> = query.bind(project).fetch_all(&mut **transaction).await?;
     if staged.is_empty() {
         return Ok(false);
     }
-    let query = sqlx::query(
-        "DELETE FROM parts WHERE project_id = $1 AND version <> 0
-         AND item IN (SELECT item FROM parts WHERE project_id = $1 AND version = 0)",
+    delete_parts!(
+        transaction,
+        project,
+        "version <> 0 AND item IN (SELECT item FROM parts WHERE project_id = $1 AND version = 0)"
     );
-    query.bind(project).execute(&mut *connection).await?;
     let query = sqlx::query("UPDATE parts SET version = $2 WHERE project_id = $1 AND version = 0");
-    query.bind(project).bind(version).execute(&mut *connection).await?;
+    query.bind(project).bind(version).execute(&mut **transaction).await?;
     if staged.iter().any(|item| item == MANIFEST) {
         // A deleted script keeps its part for when it comes back. A new file with a deleted one's name is another file.
-        let query = sqlx::query(
-            "DELETE FROM parts WHERE project_id = $1 AND item LIKE 'text/%'
-             AND item NOT IN (SELECT item FROM compiles WHERE project_id = $1)",
+        delete_parts!(
+            transaction,
+            project,
+            "item LIKE 'text/%' AND item NOT IN (SELECT item FROM compiles WHERE project_id = $1)"
         );
-        query.bind(project).execute(connection).await?;
     }
     Ok(true)
 }

@@ -13,9 +13,10 @@ use super::assignments::Assignment;
 use super::{School, checks};
 use crate::platform::error::{Error, Result};
 use crate::platform::ids::{AssignmentId, ProjectId, WorkId};
+use crate::platform::quota::Check;
 use crate::platform::store::now;
 use crate::realtime::Transaction;
-use crate::versions::{self, Cause, NewProject, Patch};
+use crate::versions::{self, Cause, NewProject, Patch, Payer};
 
 /// The editor adds this to a one-shot action by itself.
 const JUST_ONCE: &str = "logic.on_start";
@@ -36,14 +37,18 @@ pub async fn create(
     purpose: Purpose<'_>,
     content: &NewProject,
 ) -> Result<ProjectId> {
-    let (kind, work) = match purpose {
-        Purpose::Starter => ("starter", None),
-        Purpose::Copy(work) => ("copy", Some(work)),
-        Purpose::HandIn(work) => ("hand_in", Some(work)),
+    // However full a student's storage is, they can start an assignment, and hand in what they have.
+    let (kind, work, check) = match purpose {
+        Purpose::Starter => ("starter", None, Check::Strict),
+        Purpose::Copy(work) => ("copy", Some(work), Check::Waived),
+        Purpose::HandIn(work) => ("hand_in", Some(work), Check::Grace),
     };
-    let project = content.create(&school.versions, transaction, maker.id(), &assignment.name).await?;
+    transaction.charges.check = check;
+    let payer = work.map_or(Payer::Assignment(&assignment.id), Payer::Work);
+    let project = content.create(&school.versions, transaction, maker.id(), &assignment.name, payer).await?;
     sqlx::query(
-        "INSERT INTO class_projects (project_id, assignment_id, kind, work_id, created_at) VALUES ($1, $2, $3, $4, $5)",
+        "INSERT INTO class_projects (project_id, assignment_id, kind, work_id, created_at, sequence)
+         VALUES ($1, $2, $3, $4, $5, (SELECT COALESCE(MAX(sequence), 0) + 1 FROM class_projects WHERE work_id = $4))",
     )
     .bind(&project)
     .bind(&assignment.id)
@@ -124,6 +129,8 @@ impl Repainting {
         if copies.iter().ne(self.0.iter().map(|patch| &patch.base.project)) {
             return Ok(false);
         }
+        // One student whose storage is full must not hold up the class.
+        transaction.charges.check = Check::Waived;
         for (project, patch) in copies.iter().zip(self.0) {
             versions::set_fixed(transaction, project, false).await?;
             patch.write(transaction, Cause::Edit, None).await?;

@@ -47,7 +47,7 @@ async fn export_student(
         "SELECT c.name, a.id FROM class_members t JOIN classes c ON c.id = t.class_id
               JOIN class_members m ON m.class_id = c.id AND m.user_id = $2
               LEFT JOIN assignments a ON a.class_id = c.id
-         WHERE t.user_id = $1 AND t.role = 'teacher' ORDER BY c.created_at, a.created_at",
+         WHERE t.user_id = $1 AND t.role = 'teacher' ORDER BY c.sequence, a.sequence",
     );
     let set: Vec<(String, Option<AssignmentId>)> =
         query.bind(teacher.id()).bind(&person.id).fetch_all(&school.hub.store.read).await?;

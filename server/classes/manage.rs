@@ -110,7 +110,7 @@ async fn list_classes(State(school): State<School>, login: Login) -> Result<Json
                 (SELECT COUNT(*) FROM class_members WHERE class_id = c.id AND role = 'student') AS students,
                 (SELECT COUNT(*) FROM assignments WHERE class_id = c.id) AS assignments
          FROM class_members m JOIN classes c ON c.id = m.class_id
-         WHERE m.user_id = $1 AND m.role IN ('teacher', 'student') ORDER BY c.created_at DESC, c.id",
+         WHERE m.user_id = $1 AND m.role IN ('teacher', 'student') ORDER BY c.sequence DESC, c.id",
     );
     Ok(Json(query.bind(&login.user.person.id).fetch_all(&school.hub.store.read).await?))
 }
@@ -129,13 +129,16 @@ async fn create_class(
     }
     let (class, name) = (ClassId::random(), clean_name(&name)?);
     let mut transaction = school.hub.begin().await?;
-    sqlx::query("INSERT INTO classes (id, name, code, created_at) VALUES ($1, $2, $3, $4)")
-        .bind(&class)
-        .bind(name)
-        .bind(joining::random_code())
-        .bind(now())
-        .execute(&mut *transaction)
-        .await?;
+    sqlx::query(
+        "INSERT INTO classes (id, name, code, created_at, sequence)
+         VALUES ($1, $2, $3, $4, (SELECT COALESCE(MAX(sequence), 0) + 1 FROM classes))",
+    )
+    .bind(&class)
+    .bind(name)
+    .bind(joining::random_code())
+    .bind(now())
+    .execute(&mut *transaction)
+    .await?;
     let query = sqlx::query("INSERT INTO class_members (class_id, user_id, role) VALUES ($1, $2, 'teacher')");
     query.bind(&class).bind(&user.person.id).execute(&mut *transaction).await?;
     transaction.commit().await?;

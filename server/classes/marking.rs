@@ -58,10 +58,10 @@ async fn set_groups(
     let mut transaction = school.hub.begin().await?;
     lock(&mut transaction, &teacher.class).await?;
     let query = sqlx::query_as(
-        "SELECT g.user_id, w.hand_raised_at FROM works w JOIN work_members g ON g.work_id = w.id
-         WHERE w.assignment_id = $1 AND w.hand_raised_at IS NOT NULL ORDER BY w.hand_raised_at",
+        "SELECT g.user_id, w.hand_raised_at, w.hand_sequence FROM works w JOIN work_members g ON g.work_id = w.id
+         WHERE w.assignment_id = $1 AND w.hand_raised_at IS NOT NULL ORDER BY w.hand_sequence",
     );
-    let hands: Vec<(UserId, i64)> = query.bind(&id).fetch_all(&mut *transaction).await?;
+    let hands: Vec<(UserId, i64, i64)> = query.bind(&id).fetch_all(&mut *transaction).await?;
     let query = sqlx::query(
         "DELETE FROM works WHERE assignment_id = $1 AND returned_at IS NULL
            AND NOT EXISTS (SELECT 1 FROM class_projects WHERE work_id = works.id)",
@@ -96,11 +96,12 @@ async fn set_groups(
             works::add_member(&mut transaction, &id, &work, student).await?;
         }
     }
-    for (student, raised_at) in hands {
+    for (student, raised_at, sequence) in hands {
         let work = works::find_or_create(&mut transaction, &id, &student).await?;
         let query =
-            sqlx::query("UPDATE works SET hand_raised_at = COALESCE(hand_raised_at, $2) WHERE id = $1");
-        query.bind(&work).bind(raised_at).execute(&mut *transaction).await?;
+            sqlx::query("UPDATE works SET hand_raised_at = COALESCE(hand_raised_at, $2), hand_sequence = COALESCE(hand_sequence, $3)
+             WHERE id = $1");
+        query.bind(&work).bind(raised_at).bind(sequence).execute(&mut *transaction).await?;
     }
     grants::commit(transaction, &teacher.class, Scope::Class).await?;
     Ok(StatusCode::NO_CONTENT)
@@ -134,7 +135,7 @@ async fn lower_hand(
     Path((id, username)): Path<(AssignmentId, String)>,
 ) -> Result<StatusCode> {
     let (mut transaction, work) = begin(&school, &teacher, &id, &username).await?;
-    let query = sqlx::query("UPDATE works SET hand_raised_at = NULL WHERE id = $1");
+    let query = sqlx::query("UPDATE works SET hand_raised_at = NULL, hand_sequence = NULL WHERE id = $1");
     query.bind(&work).execute(&mut *transaction).await?;
     finish(transaction, &work).await
 }
@@ -154,7 +155,11 @@ async fn return_work(
     let mark = mark.as_deref().map(clean_name).transpose()?.unwrap_or_default();
     let feedback = clean_text("The feedback", &assessment.feedback.unwrap_or_default(), MAX_WRITING_CHARS)?;
     let (mut transaction, work) = begin(&school, &teacher, &id, &username).await?;
-    let query = sqlx::query("UPDATE works SET mark = $2, feedback = $3, returned_at = $4 WHERE id = $1");
+    let query = sqlx::query(
+        "UPDATE works SET mark = $2, feedback = $3, returned_at = $4, returned_after = (
+             SELECT COALESCE(MAX(sequence), 0) FROM class_projects WHERE work_id = $1 AND kind = 'hand_in')
+         WHERE id = $1",
+    );
     query.bind(&work).bind(mark).bind(feedback).bind(now()).execute(&mut *transaction).await?;
     finish(transaction, &work).await
 }

@@ -44,25 +44,25 @@ pub struct Report {
 pub struct Activity {
     /// By their authors' ids.
     pub edits: BTreeMap<String, u64>,
-    /// For each document: the position that it has been read to, and when it was last edited.
-    documents: BTreeMap<DocumentId, (i64, Option<i64>)>,
+    /// For each document: the position that it has been read to, and the version and the time of its last edit.
+    documents: BTreeMap<DocumentId, (i64, Option<(Version, i64)>)>,
 }
 
 impl Activity {
     pub fn last_edit(&self) -> Option<i64> {
-        self.documents.values().filter_map(|(_, edited_at)| *edited_at).max()
+        self.documents.values().filter_map(|(_, last_edit)| *last_edit).max().map(|(_, at)| at)
     }
 
     async fn catch_up(&mut self, snapshot: &Snapshot) -> Result<()> {
         let scripts = snapshot.catalog.rows().filter_map(|row| Some(row.item.script()?.document()));
         for document in scripts.chain([snapshot.project.document()]).collect::<Vec<_>>() {
-            let (position, edited_at) = self.documents.entry(document.clone()).or_default();
+            let (position, last_edit) = self.documents.entry(document.clone()).or_default();
             while *position < snapshot.position(&document) {
                 let end = snapshot.position(&document).min(*position + ROWS_AT_ONCE);
                 let rows = Row::between(&snapshot.store().read, &document, *position, end).await?;
-                for (author, at) in Row::edits(&rows)? {
+                for (author, row) in Row::edits(&rows)? {
                     *self.edits.entry(author.to_owned()).or_default() += 1;
-                    *edited_at = Some(at);
+                    *last_edit = Some((row.version, row.at));
                 }
                 *position = end;
             }
@@ -95,7 +95,7 @@ impl Stored {
             Some(project) => stored_where!("h.project_id = $1").bind(project),
             None => stored_where!(
                 "h.assignment_id = $1 AND (h.kind = 'copy'
-                     OR h.created_at = (SELECT MAX(created_at) FROM class_projects WHERE work_id = h.work_id))"
+                     OR h.sequence = (SELECT MAX(sequence) FROM class_projects WHERE work_id = h.work_id AND kind = 'hand_in'))"
             ).bind(&assignment.id),
         };
         Ok(query.fetch_all(&store.read).await?)
@@ -146,9 +146,9 @@ async fn examine(
     if snapshot.project == *assignment.starter() {
         checks::strip(&mut project);
     }
-    let edited_at =
-        |id: &ScriptId| activity.documents.get(&id.document()).and_then(|(_, edited_at)| *edited_at);
-    let shown = snapshot.catalog.scripts().into_iter().rev().max_by_key(|(id, _)| edited_at(id));
+    let last_edit =
+        |id: &ScriptId| activity.documents.get(&id.document()).and_then(|(_, last_edit)| *last_edit);
+    let shown = snapshot.catalog.scripts().into_iter().rev().max_by_key(|(id, _)| last_edit(id));
     let _permit = EXAMINERS.acquire().await.expect("the semaphore is never closed");
     Ok(blocking(|| {
         let subject = Subject::of(&project);

@@ -134,9 +134,12 @@ async fn raise_hand(
     let work = works::find_or_create(&mut transaction, &id, student.id()).await?;
     // Raising it again does not lose their place in the queue.
     let query = sqlx::query(
-        "UPDATE works SET hand_raised_at = CASE WHEN $2 = 1 THEN COALESCE(hand_raised_at, $3) END WHERE id = $1",
+        "UPDATE works SET hand_raised_at = CASE WHEN $2 = 1 THEN COALESCE(hand_raised_at, $3) END,
+             hand_sequence = CASE WHEN $2 = 1 THEN COALESCE(hand_sequence, (
+                 SELECT COALESCE(MAX(hand_sequence), 0) + 1 FROM works WHERE assignment_id = $4)) END
+         WHERE id = $1",
     );
-    query.bind(&work).bind(i64::from(raised)).bind(now()).execute(&mut *transaction).await?;
+    query.bind(&work).bind(i64::from(raised)).bind(now()).bind(&id).execute(&mut *transaction).await?;
     grants::announce(&mut transaction, Audience::Work(&work)).await?;
     transaction.commit().await?;
     Ok(StatusCode::NO_CONTENT)
@@ -154,21 +157,31 @@ async fn hand_in(
         (Assignment::read(&school.hub.store.read, &id).await?, &student.login.user.person);
     let before = Work::of(&school.hub.store, &assignment, person).await?;
     let copy = before.project.ok_or_else(|| Error::Conflict("Start the assignment first.".to_owned()))?;
-    if before.hand_ins.len() >= MAX_HAND_INS {
-        return Err(Error::OverLimit(format!("Work can be handed in {MAX_HAND_INS} times at most.")));
-    }
+    // The count that decides comes later. This one spares the work of a copy.
+    require_room_for_hand_in(before.hand_ins.len())?;
     let copy = school.versions.current(&copy).await?;
     let content =
         NewProject::of(&school.versions, folders::read_sources(&copy).await?)?.with_uploads_of(&copy);
     let mut transaction = school.hub.begin().await?;
     lock(&mut transaction, &student.class).await?;
     let work = works::find_or_create(&mut transaction, &id, student.id()).await?;
+    let query =
+        sqlx::query_scalar("SELECT COUNT(*) FROM class_projects WHERE work_id = $1 AND kind = 'hand_in'");
+    let count: i64 = query.bind(&work).fetch_one(&mut *transaction).await?;
+    require_room_for_hand_in(count as usize)?;
     let frozen =
         copies::create(&school, &mut transaction, &student, &assignment, Purpose::HandIn(&work), &content)
             .await?;
     grants::announce(&mut transaction, Audience::Work(&work)).await?;
     grants::commit(transaction, &student.class, Scope::Project(&frozen)).await?;
     Ok((StatusCode::CREATED, Json(Work::of(&school.hub.store, &assignment, person).await?)))
+}
+
+fn require_room_for_hand_in(so_far: usize) -> Result<()> {
+    match so_far < MAX_HAND_INS {
+        true => Ok(()),
+        false => Err(Error::OverLimit(format!("Work can be handed in {MAX_HAND_INS} times at most."))),
+    }
 }
 
 async fn held_by(school: &School, project: &ProjectId) -> Result<(Assignment, Option<WorkId>)> {

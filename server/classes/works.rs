@@ -42,17 +42,25 @@ pub struct HandIn {
     pub project: ProjectId,
     pub at: i64,
     pub late: bool,
+    #[serde(skip)]
+    sequence: i64,
 }
 
-#[derive(Clone, Serialize, FromRow, ToSchema)]
+#[derive(Clone, Serialize, Default, FromRow, ToSchema)]
 #[schema(as = WorkNotes)]
 pub struct Notes {
     #[schema(required)]
     pub hand_raised_at: Option<i64>,
+    /// Of an assignment's raised hands, the one with the lowest went up first.
+    #[schema(required)]
+    hand_sequence: Option<i64>,
     pub mark: String,
     pub feedback: String,
     #[schema(required)]
     pub returned_at: Option<i64>,
+    /// The sequence of the last hand-in before it was returned.
+    #[serde(skip)]
+    returned_after: Option<i64>,
 }
 
 #[derive(FromRow)]
@@ -78,7 +86,8 @@ impl Work {
     pub async fn read(store: &Store, assignment: &Assignment, whose: Whose<'_>) -> Result<Vec<Self>> {
         let only = if let Whose::One(work) = whose { Some(work) } else { None };
         let query = sqlx::query_as(
-            "SELECT u.id, u.username, u.name, w.id AS work_id, w.hand_raised_at, w.returned_at,
+            "SELECT u.id, u.username, u.name, w.id AS work_id, w.hand_raised_at, w.hand_sequence,
+                    w.returned_at, w.returned_after,
                     COALESCE(w.mark, '') AS mark, COALESCE(w.feedback, '') AS feedback
              FROM class_members m JOIN users u ON u.id = m.user_id
                   LEFT JOIN work_members g ON g.assignment_id = $2 AND g.user_id = u.id
@@ -98,17 +107,17 @@ impl Work {
             }
         }
         let query = sqlx::query_as(
-            "SELECT work_id, project_id, kind, created_at FROM class_projects
-             WHERE assignment_id = $1 AND work_id = COALESCE($2, work_id) ORDER BY created_at DESC",
+            "SELECT work_id, project_id, kind, created_at, sequence FROM class_projects
+             WHERE assignment_id = $1 AND work_id = COALESCE($2, work_id) ORDER BY sequence DESC",
         );
-        let held: Vec<(WorkId, ProjectId, String, i64)> =
+        let held: Vec<(WorkId, ProjectId, String, i64, i64)> =
             query.bind(&assignment.id).bind(only).fetch_all(&store.read).await?;
-        for (work, project, kind, at) in held {
+        for (work, project, kind, at, sequence) in held {
             let Some(&position) = positions.get(&work) else { continue };
             let late = assignment.due_at.is_some_and(|due_at| at > due_at);
             match kind.as_str() {
                 "copy" => works[position].project = Some(project),
-                _ => works[position].hand_ins.push(HandIn { project, at, late }),
+                _ => works[position].hand_ins.push(HandIn { project, at, late, sequence }),
             }
         }
         works.iter_mut().for_each(Self::settle_status);
@@ -117,13 +126,8 @@ impl Work {
 
     /// One student's, which is blank until they start, or are put in a group.
     pub async fn of(store: &Store, assignment: &Assignment, student: &Person) -> Result<Self> {
-        let found = match find(&mut *store.read.acquire().await?, &assignment.id, &student.id).await? {
-            Some(work) => work,
-            None => {
-                let notes =
-                    Notes { hand_raised_at: None, mark: "".into(), feedback: "".into(), returned_at: None };
-                return Ok(Self::new(student.clone(), notes));
-            }
+        let Some(found) = find(&mut *store.read.acquire().await?, &assignment.id, &student.id).await? else {
+            return Ok(Self::new(student.clone(), Notes::default()));
         };
         let work = Self::read(store, assignment, Whose::One(&found)).await?.pop();
         Ok(work.ok_or(sqlx::Error::RowNotFound)?)
@@ -140,9 +144,9 @@ impl Work {
     }
 
     fn settle_status(&mut self) {
-        let handed_in_at = self.hand_ins.first().map(|hand_in| hand_in.at);
-        self.status = match (self.notes.returned_at, handed_in_at) {
-            (Some(_), _) if self.notes.returned_at >= handed_in_at => WorkStatus::Returned,
+        let last_hand_in = self.hand_ins.first().map(|hand_in| hand_in.sequence);
+        self.status = match (self.notes.returned_after, last_hand_in) {
+            (Some(_), _) if self.notes.returned_after >= last_hand_in => WorkStatus::Returned,
             (_, Some(_)) => WorkStatus::HandedIn,
             _ if self.project.is_some() => WorkStatus::Working,
             _ => WorkStatus::NotStarted,

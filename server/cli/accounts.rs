@@ -12,6 +12,7 @@ use crate::operations::upgrade;
 use crate::platform::budget::Budget;
 use crate::platform::bus::Bus;
 use crate::platform::http::clean_name;
+use crate::platform::quota::Quota;
 use crate::platform::store::Location;
 use crate::realtime::Hub;
 
@@ -76,7 +77,7 @@ impl UserCommand {
                 let store = upgrade::open_existing(&store.location()).await?;
                 let person = users::named(&store, &username).await?;
                 users::replace_password(
-                    &Hub::new(store.clone(), Bus::default(), Budget::default()),
+                    &Hub::new(store.clone(), Bus::default(), Budget::default(), Quota::default()),
                     &person.id,
                     &read_password()?,
                 )

@@ -13,6 +13,7 @@ use crate::operations::backup::{self, Restoring};
 use crate::operations::upgrade;
 use crate::platform::budget::Budget;
 use crate::platform::bus::Bus;
+use crate::platform::quota::Quota;
 use crate::realtime::Hub;
 
 #[derive(clap::Args)]
@@ -105,7 +106,7 @@ pub async fn revoke(args: RevokeArgs) -> anyhow::Result<()> {
         "{location} has no record of a restore; if it was put back by other means, run `prose restore --in-place` first"
     );
     let counts = credentials::revoke(
-        &Hub::new(store.clone(), Bus::default(), Budget::default()),
+        &Hub::new(store.clone(), Bus::default(), Budget::default(), Quota::default()),
         None,
         args.passwords,
     )

@@ -12,7 +12,8 @@ use url::Url;
 use super::StoreArgs;
 use crate::operations::backup::Schedule;
 use crate::platform::budget::DEFAULT_MEMORY;
-use crate::platform::limits::MAX_CONNECTIONS;
+use crate::platform::limits::{MAX_CONNECTIONS, MAX_QUOTA_BYTES};
+use crate::platform::quota::{self, Quota};
 use crate::signup::Provider;
 use crate::{Config, Server};
 
@@ -42,6 +43,12 @@ pub struct Args {
     /// The most connections to keep open; beyond it, whoever has the most loses one
     #[arg(long, env = "PROSE_MAX_CONNECTIONS", default_value_t = MAX_CONNECTIONS, value_name = "COUNT", value_parser = RangedU64ValueParser::<usize>::new().range(100..))]
     max_connections: usize,
+    /// The MiB that each person may store, unless an admin gives them another quota
+    #[arg(
+        long, env = "PROSE_QUOTA", default_value_t = Quota::default().0 / quota::MIB, value_name = "MIB",
+        value_parser = clap::value_parser!(i64).range(1..=MAX_QUOTA_BYTES / quota::MIB),
+    )]
+    quota: i64,
     /// Write the log as JSON lines; PROSE_LOG=debug adds one for each request
     #[arg(long, env = "PROSE_LOG_JSON")]
     log_json: bool,
@@ -124,6 +131,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         provider: args.sign_in.provider(),
         client: args.client,
         max_connections: args.max_connections,
+        quota: args.quota * quota::MIB,
         memory: (args.memory as usize) << 20,
         ..Config::new(args.listen, args.store.location())
     })

@@ -21,6 +21,7 @@ use crate::platform::error::{Error, Result};
 use crate::platform::http::{Input, clean_text};
 use crate::platform::ids::ProjectId;
 use crate::platform::limits::MAX_NOTE_CHARS;
+use crate::platform::quota;
 use crate::platform::store::{Store, now};
 use crate::realtime::{Hub, Topic};
 use crate::versions::Snapshot;
@@ -92,6 +93,12 @@ async fn create_release(
 
     let mut transaction = builds.hub.begin().await?;
     transaction.lock(project, Topic::Releases).await?;
+    let known = sqlx::query("SELECT 1 FROM releases WHERE project_id = $1 AND hash = $2 LIMIT 1");
+    let is_new = known.bind(project).bind(&blob.hash).fetch_optional(&mut *transaction).await?.is_none();
+    let scripts = build.snapshot.catalog.scripts().len() as i64 * quota::cost(0);
+    let bundle = if is_new { quota::cost(blob.content.len()) } else { 0 };
+    transaction.charges.add(project, quota::cost(note.len()) + scripts + bundle);
+    transaction.require_room(project, 0).await?;
     blobs::write(&builds.hub.store, &mut transaction, vec![blob.clone()]).await?;
     let number = sqlx::query_scalar(
         "INSERT INTO releases (project_id, number, note, author_id, created_at, tag, bytes, hash, version)

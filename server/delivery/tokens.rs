@@ -12,7 +12,7 @@ use crate::platform::error::{Error, Result};
 use crate::platform::http::{Input, Name, Path, clean_name};
 use crate::platform::ids::{ProjectId, TokenId};
 use crate::projects;
-use crate::realtime::Hub;
+use crate::realtime::{Hub, Topic};
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(list_build_tokens, create_build_token)).routes(routes!(revoke_build_token))
@@ -36,7 +36,11 @@ async fn create_build_token(
             "A class’s work has no build tokens, which could be passed around.".to_owned(),
         ));
     }
-    let token = Grant::Build(&editor.project).issue(&hub.store.write, clean_name(&name)?).await?;
+    let (grant, mut transaction) = (Grant::Build(&editor.project), hub.begin().await?);
+    transaction.lock(&editor.project, Topic::Releases).await?;
+    grant.require_room(&mut *transaction).await?;
+    let token = grant.issue(&mut *transaction, clean_name(&name)?).await?;
+    transaction.commit().await?;
     Ok((StatusCode::CREATED, Json(token)))
 }
 

@@ -19,7 +19,7 @@ use crate::platform::http::{Input, Name, Path, clean_name};
 use crate::platform::ids::{ProjectId, UserId};
 use crate::projects::Routes;
 use crate::realtime::Transaction;
-use crate::versions::{NewProject, Versions};
+use crate::versions::{NewProject, Payer, Versions};
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(list_examples)).routes(routes!(copy_example))
@@ -85,7 +85,7 @@ pub async fn create_starter(
     owner: &UserId,
 ) -> Result<ProjectId> {
     let starter = Example::nth(versions, 0);
-    starter.project.create(versions, transaction, owner, &starter.name).await
+    starter.project.create(versions, transaction, owner, &starter.name, Payer::Owner).await
 }
 
 /// The games that a project can start from.

@@ -7,7 +7,7 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use futures_util::{StreamExt, TryStreamExt};
 use serde::{Deserialize, Serialize};
-use sqlx::FromRow;
+use sqlx::{AssertSqlSafe, FromRow};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
@@ -17,6 +17,7 @@ use crate::accounts::{Accounts, Admin, Login, User};
 use crate::classes;
 use crate::platform::error::{Error, Result};
 use crate::platform::http::{Input, Path, Query};
+use crate::platform::quota::Totals;
 use crate::platform::store::Flag;
 use crate::realtime::Hub;
 
@@ -38,6 +39,8 @@ struct UserEntry {
     user: User,
     #[sqlx(try_from = "Flag")]
     disabled: bool,
+    #[sqlx(flatten)]
+    storage: Totals,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -69,9 +72,13 @@ async fn list_users(
                 .any(|name| name.to_lowercase().contains(&words)),
         )
     };
-    let query =
-        sqlx::query_as("SELECT id, username, name, admin, kind, disabled FROM users ORDER BY username_key");
-    Ok(Json(query.fetch(&hub.store.read).try_filter(matches).take(200).try_collect().await?))
+    let query = sqlx::query_as(AssertSqlSafe(format!(
+        "SELECT id, username, name, admin, kind, disabled, {} FROM users ORDER BY username_key",
+        Totals::COLUMNS
+    )));
+    Ok(Json(
+        query.bind(hub.quota.0).fetch(&hub.store.read).try_filter(matches).take(200).try_collect().await?,
+    ))
 }
 
 /// Makes someone an admin or a teacher, or disables their account. One who may no longer teach is out of their
@@ -91,6 +98,7 @@ async fn change_user(
         ));
     }
     let mut transaction = hub.begin().await?;
+    users::lock_as_admin(&mut transaction, &login.user.person.id).await?;
     // A student who is given powers stops being one, or their teacher could take the account with a password reset.
     let user: User = sqlx::query_as(
         "UPDATE users SET admin = COALESCE($1, admin), disabled = COALESCE($2, disabled),

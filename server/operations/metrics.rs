@@ -74,6 +74,7 @@ async fn get_metrics(
             registry.register("backup_age_seconds", "Time since the last backup, by any node", age);
         }
     }
+    super::quotas::register_metrics(&hub, &mut registry).await;
     let mut text = String::new();
     encode(&mut text, &registry).map_err(anyhow::Error::from)?;
     Ok(([(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], text))

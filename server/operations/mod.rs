@@ -4,6 +4,7 @@ mod admin;
 pub mod backup;
 mod health;
 mod metrics;
+mod quotas;
 pub mod upgrade;
 
 use axum::extract::FromRef;
@@ -29,5 +30,9 @@ pub struct Operations {
 type Routes = OpenApiRouter<Operations>;
 
 pub fn routes() -> Routes {
-    admin::routes().merge(backup::routes()).merge(health::routes()).merge(metrics::routes())
+    admin::routes()
+        .merge(backup::routes())
+        .merge(health::routes())
+        .merge(metrics::routes())
+        .merge(quotas::routes())
 }

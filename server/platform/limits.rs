@@ -18,6 +18,11 @@ pub const MAX_PEOPLE_IN_SCRIPT: usize = 500;
 pub const MAX_NAME_CHARS: usize = 100;
 pub const MAX_USERNAME_CHARS: usize = 40;
 pub const MIN_PASSWORD_CHARS: usize = 8;
+/// Personal tokens of one person, and build tokens of one project.
+pub const MAX_TOKENS: usize = 100;
+/// Of one person. One more ends the oldest.
+pub const MAX_SESSIONS: usize = 1_000;
+pub const MAX_QUOTA_BYTES: i64 = 1 << 50;
 /// In one class.
 pub const MAX_STUDENTS: usize = 1_000;
 /// Of one student's or group's work on one assignment.

@@ -15,6 +15,7 @@ pub mod limits;
 pub mod locks;
 pub mod metrics;
 pub mod people;
+pub mod quota;
 pub mod spool;
 pub mod standard;
 pub mod store;

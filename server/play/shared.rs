@@ -58,9 +58,16 @@ impl Outlet {
     }
 }
 
+/// A lease that ends much later than a new one would was taken before the clock was set back, and has not been renewed.
+fn valid_expiries() -> (i64, i64) {
+    (now(), now() + 2 * LEASE.as_millis() as i64)
+}
+
 pub async fn is_going_on(store: &Store, project: &ProjectId) -> Result<bool> {
-    let query = sqlx::query("SELECT 1 FROM shared_runs WHERE project_id = $1 AND expires_at > $2");
-    Ok(query.bind(project).bind(now()).fetch_optional(&store.read).await?.is_some())
+    let query =
+        sqlx::query("SELECT 1 FROM shared_runs WHERE project_id = $1 AND expires_at BETWEEN $2 AND $3");
+    let (soonest, latest) = valid_expiries();
+    Ok(query.bind(project).bind(soonest).bind(latest).fetch_optional(&store.read).await?.is_some())
 }
 
 /// Takes or renews the lease. A server on its own takes whatever it finds, which can only be its own.
@@ -68,12 +75,14 @@ async fn lease(games: &Games, project: &ProjectId, run: &str) -> Result<bool> {
     let query = sqlx::query(
         "INSERT INTO shared_runs (project_id, node, run, expires_at) VALUES ($1, $2, $3, $4)
          ON CONFLICT (project_id) DO UPDATE SET node = excluded.node, run = excluded.run, expires_at = excluded.expires_at
-         WHERE shared_runs.node = excluded.node OR shared_runs.expires_at < $5",
+         WHERE shared_runs.node = excluded.node OR shared_runs.expires_at NOT BETWEEN $5 AND $6",
     );
     let query = query.bind(project).bind(games.hub.bus.node().unwrap_or(0) as i64).bind(run);
+    let (soonest, latest) = valid_expiries();
     Ok(query
         .bind(now() + LEASE.as_millis() as i64)
-        .bind(now())
+        .bind(soonest)
+        .bind(latest)
         .execute(&games.hub.store.write)
         .await?
         .rows_affected()

@@ -38,6 +38,8 @@ struct ProjectEntry {
     role: Role,
     scripts: i64,
     members: i64,
+    /// What it stores, with its history.
+    bytes: i64,
     created_at: i64,
     /// Set on a deleted project, which only its owners still see.
     #[schema(required)]
@@ -91,13 +93,13 @@ async fn describe(snapshot: &Snapshot, role: Role) -> Result<Json<Project>> {
 #[utoipa::path(get, path = "/projects", responses((status = 200, body = Vec<ProjectEntry>)))]
 async fn list_projects(State(hub): State<Hub>, login: Login) -> Result<Json<Vec<ProjectEntry>>> {
     let query = sqlx::query_as(
-        "SELECT p.id, p.name, m.role, p.created_at, p.deleted_at,
+        "SELECT p.id, p.name, m.role, p.created_at, p.deleted_at, s.bytes,
                 (SELECT COUNT(name_key) FROM scripts WHERE project_id = p.id) AS scripts,
                 (SELECT COUNT(*) FROM members WHERE project_id = p.id) AS members
-         FROM members m JOIN projects p ON p.id = m.project_id
+         FROM members m JOIN projects p ON p.id = m.project_id JOIN project_storage s ON s.project_id = p.id
          WHERE m.user_id = $1 AND (p.deleted_at IS NULL OR m.role = 'owner')
            AND NOT EXISTS (SELECT 1 FROM class_projects WHERE project_id = p.id)
-         ORDER BY p.created_at DESC, p.id",
+         ORDER BY p.sequence DESC, p.id",
     );
     Ok(Json(query.bind(&login.user.person.id).fetch_all(&hub.store.read).await?))
 }

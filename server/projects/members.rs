@@ -8,8 +8,8 @@ use sqlx::FromRow;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use super::Routes;
-use crate::accounts::users::{self, Account, Kind};
+use super::{Routes, storage};
+use crate::accounts::users::{self, Account, Kind, User};
 use crate::accounts::{Owner, Viewer};
 use crate::platform::error::{Error, Result};
 use crate::platform::http::{Input, Path};
@@ -118,7 +118,7 @@ async fn share(
             return Err(Error::Forbidden("A student can share a project only with a teacher.".to_owned()));
         }
     }
-    change(hub, project, &person, Some(role), expected).await?;
+    change(hub, &login.user, project, &person, Some(role), expected).await?;
     Ok(Json(Membership { person, role }))
 }
 
@@ -132,13 +132,14 @@ async fn remove_member(
     if users::username_key(&username) != users::username_key(&member.login.user.person.username) {
         member.require(Role::Owner)?;
     }
-    change(&hub, &member.project, &users::named(&hub.store, &username).await?, None, Expected::Either)
-        .await?;
+    let person = users::named(&hub.store, &username).await?;
+    change(&hub, &member.login.user, &member.project, &person, None, Expected::Either).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
 async fn change(
     hub: &Hub,
+    caller: &User,
     project: &ProjectId,
     person: &Person,
     role: Option<Role>,
@@ -163,5 +164,6 @@ async fn change(
             "A project needs an owner. Make someone else an owner first.".to_owned(),
         ));
     }
+    storage::pass_on(hub, &mut transaction, project, caller).await?;
     transaction.commit().await
 }

@@ -11,6 +11,7 @@ mod recovery;
 mod script_files;
 mod scripts;
 mod socket;
+mod storage;
 pub mod texts;
 pub mod uploads;
 
@@ -40,6 +41,7 @@ pub fn routes() -> Routes {
     manage::routes()
         .merge(members::routes())
         .merge(socket::routes())
+        .merge(storage::routes())
         .merge(blocks::routes())
         .merge(block_ids::routes())
         .merge(lists::routes())

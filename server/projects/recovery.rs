@@ -19,7 +19,7 @@ use crate::platform::store::{self, now};
 use crate::platform::{blocking, budget, standard};
 use crate::realtime::{Hub, Transaction};
 use crate::sync::Seed;
-use crate::versions::{Cause, Item, NewProject, Patch, Versions, gaps};
+use crate::versions::{Cause, Item, NewProject, Patch, Payer, Versions, gaps};
 
 const MOST_ASKED: usize = 500;
 
@@ -140,7 +140,8 @@ async fn put_back_project(
             "“{name}” is not missing any more. If you cannot open it, ask whoever put it back to share it with you."
         )));
     }
-    let project = content.create(&versions, &mut transaction, &login.user.person.id, name).await?;
+    let project =
+        content.create(&versions, &mut transaction, &login.user.person.id, name, Payer::Owner).await?;
     let as_of =
         sqlx::query_scalar("SELECT as_of FROM last_restore").fetch_optional(&mut *transaction).await?;
     gaps::skip(&mut transaction, Some(&project), as_of.map_or(0, |as_of: i64| now() - as_of)).await?;

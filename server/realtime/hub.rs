@@ -8,6 +8,7 @@ use crate::platform::budget::Budget;
 use crate::platform::bus::Bus;
 use crate::platform::error::Result;
 use crate::platform::metrics::Metrics;
+use crate::platform::quota::Quota;
 use crate::platform::store::Store;
 
 #[derive(Clone)]
@@ -20,6 +21,7 @@ pub struct Shared {
     pub connections: Connections,
     pub schedule: Schedule,
     pub metrics: Metrics,
+    pub quota: Quota,
 }
 
 impl Deref for Hub {
@@ -31,7 +33,7 @@ impl Deref for Hub {
 }
 
 impl Hub {
-    pub fn new(store: Store, bus: Bus, budget: Budget) -> Self {
+    pub fn new(store: Store, bus: Bus, budget: Budget, quota: Quota) -> Self {
         let connections = Connections::new(bus.clone());
         Self(Arc::new(Shared {
             store,
@@ -40,6 +42,7 @@ impl Hub {
             connections,
             schedule: Schedule::default(),
             metrics: Metrics::default(),
+            quota,
         }))
     }
 

@@ -8,9 +8,10 @@ use futures_util::future::BoxFuture;
 use sqlx::{AnyConnection, AssertSqlSafe};
 
 use super::{Close, Event, Hub, Sockets, Topic};
-use crate::platform::error::Result;
+use crate::platform::error::{Error, Result};
 use crate::platform::ids::{ProjectId, UserId, Version};
 use crate::platform::people::Role;
+use crate::platform::quota::{Charges, Usage};
 use crate::platform::store::{self, SqlTransaction};
 
 const PROJECTS_IN_A_STATEMENT: usize = 32;
@@ -19,6 +20,8 @@ pub struct Transaction {
     hub: Hub,
     sql: SqlTransaction,
     effects: Vec<Effect>,
+    /// The commit fails if these take an account past its quota.
+    pub charges: Charges,
 }
 
 enum Effect {
@@ -54,7 +57,7 @@ impl DerefMut for Transaction {
 
 impl Transaction {
     pub(super) fn new(hub: &Hub, sql: SqlTransaction) -> Self {
-        Self { hub: hub.clone(), sql, effects: Vec::new() }
+        Self { hub: hub.clone(), sql, effects: Vec::new(), charges: Charges::default() }
     }
 
     pub fn store(&self) -> store::Store {
@@ -94,6 +97,20 @@ impl Transaction {
         Ok(())
     }
 
+    /// Charges a new project to an account.
+    pub async fn open_storage(&mut self, project: &ProjectId, account: &str) -> Result<()> {
+        self.charges.open(&mut self.sql, project, account).await
+    }
+
+    /// Refuses at once what the commit would, before much is written in vain.
+    pub async fn require_room(&mut self, project: &ProjectId, bytes: i64) -> Result<()> {
+        let (usage, bytes) = (Usage::of(&mut self.sql, project).await?, bytes + self.charges.of(project));
+        match usage.fits(&mut self.sql, self.hub.quota, bytes, self.charges.check).await? {
+            true => Ok(()),
+            false => Err(refusal(&self.hub, &usage)),
+        }
+    }
+
     /// To the project's pages, or its games, on every node.
     pub fn publish(&mut self, project: &ProjectId, event: Event) {
         self.effects.push(Effect::Publish(project.clone(), event));
@@ -101,8 +118,12 @@ impl Transaction {
 
     /// `None` ends the membership.
     pub async fn set_role(&mut self, project: &ProjectId, user: &UserId, role: Option<Role>) -> Result<()> {
-        let query = sqlx::query("DELETE FROM members WHERE project_id = $1 AND user_id = $2");
-        query.bind(project).bind(user).execute(&mut *self.sql).await?;
+        let query =
+            sqlx::query_scalar("DELETE FROM members WHERE project_id = $1 AND user_id = $2 RETURNING role");
+        let old: Option<String> = query.bind(project).bind(user).fetch_optional(&mut *self.sql).await?;
+        if old.as_deref() == Some(Role::Owner.as_str()) {
+            self.charges.follow_owners(project);
+        }
         if let Some(role) = role {
             let query = sqlx::query("INSERT INTO members (project_id, user_id, role) VALUES ($1, $2, $3)");
             query.bind(project).bind(user).bind(role.as_str()).execute(&mut *self.sql).await?;
@@ -121,7 +142,10 @@ impl Transaction {
     }
 
     pub async fn commit(self) -> Result<()> {
-        let Self { hub, sql, effects } = self;
+        let Self { hub, mut sql, effects, charges } = self;
+        if let Some(usage) = charges.settle(&hub.store, &mut sql, hub.quota).await? {
+            return Err(refusal(&hub, &usage));
+        }
         let task = tokio::spawn(async move {
             sql.commit().await?;
             for effect in effects {
@@ -142,4 +166,9 @@ impl Transaction {
         });
         task.await.map_err(anyhow::Error::from)?
     }
+}
+
+fn refusal(hub: &Hub, usage: &Usage) -> Error {
+    hub.metrics.quota_refusals.inc();
+    Error::OverLimit(usage.explanation())
 }

@@ -11,7 +11,7 @@ use utoipa_axum::routes;
 
 use super::{Routes, Signup};
 use crate::accounts::tokens::{self, Grant};
-use crate::accounts::users::{Account, Kind};
+use crate::accounts::users::{self, Account, Kind};
 use crate::accounts::{Admin, User, sessions};
 use crate::folders::examples;
 use crate::platform::error::{Error, Result};
@@ -121,6 +121,9 @@ async fn accept_invite(
     let account = Account::new(&form.username, form.name.as_deref(), &form.password, is_setup).await?;
 
     let mut transaction = signup.hub.begin().await?;
+    if is_setup {
+        users::lock_admins(&mut transaction).await?;
+    }
     if !grant.spend(&mut *transaction, &form.token).await?
         || (is_setup && has_admin(&mut *transaction).await?)
     {

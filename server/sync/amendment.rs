@@ -55,6 +55,11 @@ impl Draft {
 }
 
 impl Amendment {
+    /// The most that it will be charged.
+    pub fn cost(&self) -> i64 {
+        self.entry.cost()
+    }
+
     /// Writes it, and has the commit bring it to those who have the document open.
     pub async fn write(
         mut self,
@@ -63,6 +68,7 @@ impl Amendment {
         (project, version): (&ProjectId, Version),
     ) -> Result<()> {
         self.append(transaction, project, version).await?;
+        transaction.charges.add(project, self.cost());
         let (rooms, project) = (rooms.clone(), project.clone());
         transaction
             .after_commit(async move { rooms.pass_on(&project, &self.document, &self.entry.row).await });

@@ -17,6 +17,7 @@ use super::protocol::take_field;
 use crate::platform::budget::{self, cost};
 use crate::platform::error::Result;
 use crate::platform::ids::{DocumentId, ProjectId, UserId, Version};
+use crate::platform::quota;
 use crate::platform::store::{self, Store};
 use crate::realtime::Pace;
 
@@ -121,13 +122,13 @@ impl Row {
         rows.into_iter().map(row).collect()
     }
 
-    /// The author and the time of each edit that a person made. One that two nodes have logged counts once.
-    pub fn edits(rows: &[Self]) -> anyhow::Result<Vec<(&str, i64)>> {
+    /// The author and the row of each edit that a person made. One that two nodes have logged counts once.
+    pub fn edits(rows: &[Self]) -> anyhow::Result<Vec<(&str, &Self)>> {
         let (mut edits, mut seen) = (Vec::new(), HashSet::new());
         for row in rows {
             for record in Record::all(&row.records) {
                 let (Record { author, .. }, bytes) = record?;
-                edits.extend((!author.is_empty() && seen.insert(bytes)).then_some((author, row.at)));
+                edits.extend((!author.is_empty() && seen.insert(bytes)).then_some((author, row)));
             }
         }
         Ok(edits)
@@ -179,6 +180,14 @@ pub struct Entry {
     pub row: Row,
     pub checkpoint: Option<Vec<u8>>,
     pub pace: Pace,
+}
+
+impl Entry {
+    /// What it is charged to its project's quota.
+    pub fn cost(&self) -> i64 {
+        quota::cost(self.row.records.len())
+            + self.checkpoint.as_ref().map_or(0, |state| quota::cost(state.len()))
+    }
 }
 
 /// Returns the documents whose entry was written. It was not where another node took that position first, or

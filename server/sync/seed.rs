@@ -13,6 +13,7 @@ use crate::platform::blocking_if;
 use crate::platform::error::{Error, Result};
 use crate::platform::ids::{DocumentId, ProjectId, UserId, Version};
 use crate::platform::limits::MAX_WRITES;
+use crate::platform::quota;
 use crate::platform::store::now;
 use crate::realtime::{Close, Pace};
 
@@ -58,6 +59,16 @@ impl Seed {
         Ok(Self { shared: self.shared.clone(), own: Document::load(&[])?.edit(edits)? })
     }
 
+    /// Each document is charged for the shared bytes too, since it is compiled and loaded on its own.
+    pub fn cost(&self, author: Option<&UserId>) -> i64 {
+        quota::cost(self.shared.content.len()) + quota::cost(self.records(author).len())
+    }
+
+    fn records(&self, author: Option<&UserId>) -> Vec<u8> {
+        let updates = [&[][..]].into_iter().chain(self.own.as_deref());
+        updates.flat_map(|update| Record::encode(author, update)).collect()
+    }
+
     /// `shared` has been stored. What comes with a new project has no author.
     pub async fn write(
         &self,
@@ -68,10 +79,8 @@ impl Seed {
     ) -> Result<()> {
         let query = sqlx::query("INSERT INTO documents (id, project_id, seed) VALUES ($1, $2, $3)");
         query.bind(document).bind(project).bind(&self.shared.hash).execute(&mut *connection).await?;
-        let updates = [&[][..]].into_iter().chain(self.own.as_deref());
-        let records = updates.flat_map(|update| Record::encode(author, update)).collect();
         let entry = Entry {
-            row: Row { position: 1, version, at: now(), records },
+            row: Row { position: 1, version, at: now(), records: self.records(author) },
             checkpoint: None,
             pace: Pace::Request,
         };

@@ -1,7 +1,7 @@
 //! The one way in which a request changes a project. Its commit makes the next version, records who made it, tells
 //! the project's pages, and schedules the build.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::{Deref, DerefMut};
 
 use prose_lang::script_name;
@@ -14,6 +14,7 @@ use crate::accounts::Member;
 use crate::platform::error::{Error, Result};
 use crate::platform::ids::{ProjectId, Version};
 use crate::platform::locks::ProjectLock;
+use crate::platform::quota::{self, Check};
 use crate::platform::store::now;
 use crate::platform::{blobs, budget};
 use crate::realtime::{Close, Event, Pace, Sockets, Topic, Transaction};
@@ -99,6 +100,10 @@ impl Change {
             return Ok(None);
         }
         let mut transaction = self.base.documents.rooms.hub.begin().await?;
+        if self.amendments.is_empty() && self.files.values().all(Option::is_none) {
+            // What should not be there can be taken out even when the storage is full.
+            transaction.charges.check = Check::Waived;
+        }
         let version = self.patch.write(&mut transaction, cause, source).await?;
         transaction.commit().await?;
         Ok(version)
@@ -124,6 +129,13 @@ impl Patch {
         let version = transaction.advance(&HashMap::from([(project, Pace::Request)])).await?.remove(project);
         let version = version.ok_or_else(|| Error::NotFound("such project".to_owned()))?;
         rules::enforce(&self, transaction).await?;
+        let (rows, author) =
+            (self.rows(version, at), self.author.as_ref().filter(|_| cause != Cause::Create));
+        let seeds: i64 = self.seeds.iter().map(|(_, seed)| seed.cost(author)).sum();
+        let files = cost_of_files(transaction, project, &rows).await?;
+        transaction.charges.add(project, quota::cost(0) + seeds + files);
+        transaction.require_room(project, self.amendments.values().map(|(_, it)| it.cost()).sum()).await?;
+
         let query = sqlx::query(
             "INSERT INTO changes (project_id, version, at, author_id, cause, source) VALUES ($1, $2, $3, $4, $5, $6)",
         );
@@ -131,13 +143,11 @@ impl Patch {
             query.bind(project).bind(version).bind(at).bind(&self.author).bind(cause.as_str()).bind(source);
         query.execute(&mut **transaction).await?;
 
-        let rows = self.rows(version, at);
         self.announce(transaction, &rows);
         let seeded = self.seeds.iter().map(|(_, seed)| seed.shared.clone());
         blobs::write(self.base.store(), transaction, self.blobs.into_iter().chain(seeded).collect()).await?;
         Row::insert(transaction, project, &rows).await?;
         index_names(transaction, project, &rows).await?;
-        let author = self.author.as_ref().filter(|_| cause != Cause::Create);
         for (document, seed) in &self.seeds {
             seed.write(transaction, (project, version), document, author).await?;
         }
@@ -175,6 +185,21 @@ impl Patch {
             transaction.close(Sockets::InDocument(script.document()), Close::Deleted);
         }
     }
+}
+
+/// A project is charged once for each content, whichever other projects have it too.
+async fn cost_of_files(connection: &mut AnyConnection, project: &ProjectId, rows: &[Row]) -> Result<i64> {
+    let (mut cost, mut seen) = (rows.len() as i64 * quota::cost(0), HashSet::new());
+    for Row { file, version, .. } in rows {
+        let Some(hash) = file.hash.as_ref().filter(|hash| seen.insert(*hash)) else { continue };
+        let known = sqlx::query("SELECT 1 FROM files WHERE hash = $1 AND project_id = $2 LIMIT 1");
+        if *version == Version::FIRST
+            || known.bind(hash).bind(project).fetch_optional(&mut *connection).await?.is_none()
+        {
+            cost += quota::cost(file.bytes as usize);
+        }
+    }
+    Ok(cost)
 }
 
 /// Keeps the columns by which projects are listed, and scripts are found, without a snapshot.

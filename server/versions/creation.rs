@@ -1,6 +1,6 @@
 //! A project's first version. Whatever it has in common with another project is stored as a reference.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use prose_lang::flat::order_keys;
@@ -11,8 +11,9 @@ use super::{Cause, File, Item, Patch, ProjectDocument, Snapshot, Versions};
 use crate::platform::blobs::Blob;
 use crate::platform::blocking;
 use crate::platform::error::{Error, Result};
-use crate::platform::ids::{ProjectId, ScriptId, UserId};
+use crate::platform::ids::{AssignmentId, ProjectId, ScriptId, UserId, WorkId};
 use crate::platform::people::Role;
+use crate::platform::quota;
 use crate::platform::store::now;
 use crate::realtime::Transaction;
 use crate::sync::Seed;
@@ -28,6 +29,16 @@ pub struct NewProject {
     layout: Layout,
     /// Only for one that is put back.
     id: Option<ProjectId>,
+}
+
+/// Whose storage a new project counts towards.
+#[derive(Clone, Copy)]
+pub enum Payer<'a> {
+    Owner,
+    /// For its starter.
+    Assignment(&'a AssignmentId),
+    /// It is not charged for the uploads that it begins with, which the starter or the same work has been.
+    Work(&'a WorkId),
 }
 
 impl NewProject {
@@ -84,6 +95,7 @@ impl NewProject {
         transaction: &mut Transaction,
         owner: &UserId,
         name: &str,
+        payer: Payer<'_>,
     ) -> Result<ProjectId> {
         let mut patch = versions.first_patch(self.id.clone(), Some(owner));
         let project = patch.base.project.clone();
@@ -105,11 +117,27 @@ impl NewProject {
             .seeds
             .push((project.document(), blocking(|| seed.with(&flat.layout_edits(&flat.layout(), &layout)))?));
 
-        let query = sqlx::query("INSERT INTO projects (id, name, created_at) VALUES ($1, $2, $3)");
+        let query = sqlx::query(
+            "INSERT INTO projects (id, name, created_at, sequence)
+             VALUES ($1, $2, $3, (SELECT COALESCE(MAX(sequence), 0) + 1 FROM projects))",
+        );
         query.bind(&project).bind(name).bind(now()).execute(&mut **transaction).await?;
+        let (account, prepaid) = match payer {
+            Payer::Owner => (owner.as_ref(), 0),
+            Payer::Assignment(assignment) => (assignment.as_ref(), 0),
+            Payer::Work(work) => (work.as_ref(), self.cost_of_uploads()),
+        };
+        transaction.open_storage(&project, account).await?;
+        transaction.charges.add(&project, -prepaid);
         patch.write(transaction, Cause::Create, None).await?;
         transaction.set_role(&project, owner, Some(Role::Owner)).await?;
         Ok(project)
+    }
+
+    fn cost_of_uploads(&self) -> i64 {
+        let uploads = self.files.iter().filter(|(item, _)| matches!(item, Item::Upload(..)));
+        let sizes: HashMap<_, _> = uploads.map(|(_, file)| (&file.hash, file.bytes as usize)).collect();
+        sizes.into_values().map(quota::cost).sum()
     }
 }
 
@@ -121,7 +149,7 @@ impl Versions {
     /// In a transaction of its own.
     pub async fn create(&self, content: &NewProject, owner: &UserId, name: &str) -> Result<ProjectId> {
         let mut transaction = self.hub.begin().await?;
-        let project = content.create(self, &mut transaction, owner, name).await?;
+        let project = content.create(self, &mut transaction, owner, name, Payer::Owner).await?;
         transaction.commit().await?;
         Ok(project)
     }

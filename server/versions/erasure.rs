@@ -19,6 +19,7 @@ pub async fn erase(transaction: &mut Transaction, projects: &[ProjectId]) -> Res
         sqlx::query("DELETE FROM projects WHERE id = $1").bind(project).execute(&mut **transaction).await?;
         let tombstone = sqlx::query("INSERT INTO erased_projects (id) VALUES ($1) ON CONFLICT DO NOTHING");
         tombstone.bind(project).execute(&mut **transaction).await?;
+        transaction.charges.release(project);
         transaction.close(Sockets::InProject(project.clone()), Close::Deleted);
     }
     blobs::free(&transaction.store(), transaction, hashes).await

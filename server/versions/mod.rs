@@ -26,7 +26,7 @@ use prose_lang::Script;
 
 pub use catalog::{Action, File, Row};
 pub use change::{Cause, Change};
-pub use creation::NewProject;
+pub use creation::{NewProject, Payer};
 pub use differences::Difference;
 pub use document::ProjectDocument;
 pub use erasure::erase;

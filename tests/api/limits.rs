@@ -14,7 +14,7 @@ use crate::support::socket::{Editor, Socket};
 use crate::support::{Team, saying};
 
 /// Runs `statement` with the numbers from 1 to `count` in the table `numbers`, and the project's id as `PROJECT`.
-async fn fill(team: &Team, count: usize, statement: &str) {
+pub async fn fill(team: &Team, count: usize, statement: &str) {
     let numbers = format!(
         "WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < {count})"
     );
@@ -24,7 +24,7 @@ async fn fill(team: &Team, count: usize, statement: &str) {
 }
 
 /// Makes a version with files that only take up room. `item` is SQL.
-async fn add_files(team: &Team, count: usize, item: &str, bytes: usize) {
+pub async fn add_files(team: &Team, count: usize, item: &str, bytes: usize) {
     let files = format!(
         "INSERT INTO files (project_id, item, version, at, action, name, order_key, hash, bytes)
          SELECT id, {item}, version + 1, 0, 'added', n || '.prose', '', (SELECT MIN(hash) FROM files), {bytes}
@@ -34,7 +34,7 @@ async fn add_files(team: &Team, count: usize, item: &str, bytes: usize) {
     fill(team, count, &files).await;
 }
 
-fn category(id: &str) -> String {
+pub fn category(id: &str) -> String {
     let color = json!({ "text": [255, 255, 255], "bg": [0, 0, 0] });
     json!({ "category": { "id": id, "name": id, "description": "", "color": color }, "blocks": {} })
         .to_string()

@@ -10,7 +10,7 @@ const CHECKS = [{ name: "Speaks", prose: 'if (not uses("text.say")) fail("Say so
 
 export async function tourAccounts(tour, round) {
   await tour.get("/server", "/session", "/metrics", "/projects", "/users", "/lessons", "/standard/blocks/{category}");
-  await tour.get("/backups");
+  await tour.get("/backups", "/storage");
   await tour.call("POST /backups/restore/revoke", {});
   await tour.call("DELETE /backups/restore");
   const [lost, emptyUpdate] = [`lost${round}`.padEnd(15, "x"), Uint8Array.of(0, 0)];
@@ -36,6 +36,7 @@ export async function tourAccounts(tour, round) {
   await member.call("DELETE /session");
   const admin = tour.of(tour.subject, account);
   await admin.call("PATCH /users/{username}", { teacher: true });
+  await admin.call("PUT /users/{username}/quota", { bytes: null });
   await admin.call("PUT /users/{username}/password", { password: PASSWORD });
 }
 

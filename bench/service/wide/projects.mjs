@@ -15,6 +15,8 @@ async function tourContents(tour, round) {
   await tour.open(`${P}/live`);
   await tour.open(`${P}/play`, { isAwaited: (report) => report.includes('"frame"') });
   await tour.call(`PATCH ${P}`, { name: `Round ${round}` });
+  await tour.get(`${P}/storage`);
+  await tour.call(`PUT ${P}/storage`);
   await tour.call(`POST ${P}/members`, { username: params.username, role: "editor" });
   await tour.call(`PATCH ${P}/members/{username}`, { role: "commenter" });
   await tour.call(`PUT ${P}/members/{username}`, { role: "viewer" });

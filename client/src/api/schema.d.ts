@@ -1703,6 +1703,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/projects/{project}/storage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        /** How much the project stores, with its history, and whether there is room for more. */
+        get: operations["get_project_storage"];
+        /** Charges the project to the caller from now on. 413 if it does not fit their quota. */
+        put: operations["take_over_project"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/projects/{project}/task": {
         parameters: {
             query?: never;
@@ -2374,6 +2394,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/storage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** How much the caller stores, and in which projects. */
+        get: operations["get_storage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/sync/{script}": {
         parameters: {
             query?: never;
@@ -2482,6 +2519,25 @@ export interface paths {
         get?: never;
         /** Gives someone a new password, and ends their sessions and tokens. */
         put: operations["set_user_password"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/users/{username}/quota": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                username: string;
+            };
+            cookie?: never;
+        };
+        get?: never;
+        /** Gives someone a quota of their own, or the default again. A quota below what they have deletes nothing. */
+        put: operations["set_quota"];
         post?: never;
         delete?: never;
         options?: never;
@@ -3347,6 +3403,18 @@ export interface components {
             /** @description Empty for the scene itself. */
             uid: string;
         };
+        OwnedProject: {
+            /** Format: int64 */
+            bytes: number;
+            /** Format: int64 */
+            deleted_at: number | null;
+            id: components["schemas"]["ProjectId"];
+            /** @description An owner left it to the one that it is charged to. Until they take it over, it can fill only half their quota. */
+            inherited: boolean;
+            name: string;
+            /** @description The name of the owner that it is charged to, unless that is the caller. */
+            payer: string | null;
+        };
         PasswordChange: {
             current: string;
             new: string;
@@ -3533,6 +3601,11 @@ export interface components {
             variables: components["schemas"]["Entry"][];
         };
         ProjectEntry: {
+            /**
+             * Format: int64
+             * @description What it stores, with its history.
+             */
+            bytes: number;
             /** Format: int64 */
             created_at: number;
             /**
@@ -3556,6 +3629,12 @@ export interface components {
             kind: string;
             name: string;
         };
+        ProjectStorage: {
+            /** Format: int64 */
+            bytes: number;
+            /** @description While edits cannot be saved for want of storage: why, and what to do. */
+            full: string | null;
+        };
         ProjectVersion: {
             /** @description Its files, scenes and prefabs, and its other lists that have entries. */
             items: components["schemas"]["NamedItem"][];
@@ -3565,6 +3644,13 @@ export interface components {
         Promotion: {
             /** Format: int64 */
             release: number;
+        };
+        QuotaChoice: {
+            /**
+             * Format: int64
+             * @description `null` for the default.
+             */
+            bytes: number | null;
         };
         /** @description A project's categories, in the order of the sidebar. */
         Registry: {
@@ -3925,6 +4011,10 @@ export interface components {
             name?: components["schemas"]["NameChange"] | null;
             scripts: components["schemas"]["ScriptStep"][];
         };
+        Storage: components["schemas"]["Totals"] & {
+            /** @description All that the caller owns, the biggest first. */
+            projects: components["schemas"]["OwnedProject"][];
+        };
         StoredScript: {
             diagnostics: components["schemas"]["Diagnostic"][];
             id: components["schemas"]["ScriptId"];
@@ -4028,6 +4118,23 @@ export interface components {
             name: string;
         };
         TokenId: string;
+        /** @description How much one person stores, and may. */
+        Totals: {
+            /**
+             * Format: int64
+             * @description Of the projects that are charged to them, deleted ones too.
+             */
+            bytes: number;
+            /**
+             * Format: int64
+             * @description Of their copies and hand-ins in classes. These have a quota of the same size to themselves.
+             */
+            class_bytes: number;
+            /** @description Whether an admin has set it, in place of the server's default. */
+            has_own_quota: boolean;
+            /** Format: int64 */
+            quota: number;
+        };
         Trash: {
             /** @description How many more there are. */
             left: number;
@@ -4052,6 +4159,7 @@ export interface components {
         };
         UserEntry: components["schemas"]["User"] & {
             disabled: boolean;
+            storage: components["schemas"]["Totals"];
         };
         UserId: string;
         /** @enum {string} */
@@ -4108,6 +4216,11 @@ export interface components {
             feedback: string;
             /** Format: int64 */
             hand_raised_at: number | null;
+            /**
+             * Format: int64
+             * @description Of an assignment's raised hands, the one with the lowest went up first.
+             */
+            hand_sequence: number | null;
             mark: string;
             /** Format: int64 */
             returned_at: number | null;
@@ -7732,6 +7845,64 @@ export interface operations {
             };
         };
     };
+    get_project_storage: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectStorage"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    take_over_project: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_task: {
         parameters: {
             query?: never;
@@ -9222,6 +9393,34 @@ export interface operations {
             };
         };
     };
+    get_storage: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Storage"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     sync_script: {
         parameters: {
             query?: {
@@ -9453,6 +9652,38 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["ChosenPassword"];
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    set_quota: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                username: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["QuotaChoice"];
             };
         };
         responses: {

@@ -3,8 +3,10 @@ import { useUser } from "../api/session";
 import type { Loss, LossStore } from "../model/losses";
 import { createStore } from "../ui/store";
 import { SafeStorage } from "./safe";
+import { UserStorage } from "./storage";
 
 const KEY = "loss:";
+const CLOCK_KEY = "lossClock";
 
 /** Every edit looks at its document's losses, so they are parsed only after a change, in this tab or another. */
 const parsed = createStore(new Map<string, Loss[]>());
@@ -16,7 +18,10 @@ export class KeptLosses implements LossStore {
   private storage: SafeStorage;
   private start: string;
 
-  constructor(userId: string, documentId: string) {
+  constructor(
+    private userId: string,
+    documentId: string,
+  ) {
     this.storage = new SafeStorage(userId);
     this.start = `${KEY}${documentId}:`;
   }
@@ -33,12 +38,22 @@ export class KeptLosses implements LossStore {
   }
 
   set(id: string, loss: Loss | undefined): void {
-    this.storage.write(this.start + id, loss);
+    const isNew = loss && loss.at !== this.get(id)?.at;
+    this.storage.write(this.start + id, isNew ? { ...loss, at: this.steady(loss.at) } : loss);
     rereadLosses();
   }
 
   delete(id: string): void {
     this.set(id, undefined);
+  }
+
+  /** Losses are listed by their times, so these go forward even when the computer's clock goes back. */
+  private steady(time: number): number {
+    const storage = new UserStorage(this.userId);
+    const last = storage.read<{ time: number; steady: number }>(CLOCK_KEY);
+    const steady = last ? last.steady + Math.abs(time - last.time) : time;
+    storage.write(CLOCK_KEY, { time, steady });
+    return steady;
   }
 }
 

@@ -1,7 +1,9 @@
 import { type ReactNode, useSyncExternalStore } from "react";
 import { Link } from "wouter";
 import type * as Y from "yjs";
+import { $api } from "../api/client";
 import { useProject } from "../api/project";
+import { inProject } from "../api/queries";
 import { ask } from "../ui/Dialog";
 import { download } from "../ui/files";
 import { Empty, Loading } from "../ui/states";
@@ -42,7 +44,7 @@ export function Guard(props: Props) {
   }
   return (
     <>
-      {status === "stalled" && <Stalled {...props} />}
+      {(status === "stalled" || (status === "offline" && connection.unsent)) && <Stalled {...props} />}
       <Refused {...props} />
       {children}
     </>
@@ -75,12 +77,18 @@ function Download({ fileOf, read }: Pick<Props, "fileOf"> & { read(): Y.Doc | Pr
   );
 }
 
+/** It may be offline too, since the server hangs up on a document with very much unsaved. */
 function Stalled({ connection, fileOf }: Props) {
+  const asking = { gcTime: 0, retry: false, refetchInterval: 5_000 };
+  const storage = $api.useQuery("get", "/projects/{project}/storage", inProject(useProject().id), asking);
+  const full = storage.isError ? null : storage.data?.full;
+  if (!full && connection.status === "offline") return null;
   return (
     <div className="sync-banner" role="alert">
       <p>
-        <b>The server cannot save right now.</b> Its disk may be full, so tell whoever looks after it. You can keep
-        working, and saving goes on by itself once it can.{" "}
+        <b>The server cannot save right now.</b>{" "}
+        {full === null ? "Its disk may be full, so tell whoever looks after it." : full} You can keep working, and
+        saving goes on by itself once it can.{" "}
         {connection.keptLocally ? "Your changes are kept on this computer for now." : "Leave this tab open until then."}
       </p>
       <Download fileOf={fileOf} read={() => connection.doc} />

@@ -9,6 +9,14 @@ export const showDate = (time: number): string => new Date(time).toLocaleDateStr
 export const showTime = (time: number): string =>
   new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 
+const SIZES = new Intl.NumberFormat(undefined, { maximumFractionDigits: 1 });
+
+/** "64 KiB", "1.5 MiB", "2 GiB". */
+export function showBytes(bytes: number): string {
+  if (bytes < 2 ** 20) return `${NUMBERS.format(Math.ceil(bytes / 2 ** 10))} KiB`;
+  return bytes < 2 ** 30 ? `${SIZES.format(bytes / 2 ** 20)} MiB` : `${SIZES.format(bytes / 2 ** 30)} GiB`;
+}
+
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 /** `stem`, or with a number after it, whichever is first to be none of those `taken` in any letter case. */

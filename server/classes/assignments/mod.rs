@@ -59,18 +59,18 @@ async fn list_assignments(
 ) -> Result<Json<Vec<AssignmentEntry>>> {
     let query = sqlx::query_as(
         "SELECT a.id, a.name, a.due_at, a.gallery, a.hidden,
-                COUNT(s.started_at) AS started, COUNT(s.handed_in_at) AS handed_in,
-                COUNT(CASE WHEN s.returned_at >= COALESCE(s.handed_in_at, 0) THEN 1 END) AS returned
+                COUNT(s.first_project) AS started, COUNT(s.last_hand_in) AS handed_in,
+                COUNT(CASE WHEN s.returned_after >= COALESCE(s.last_hand_in, 0) THEN 1 END) AS returned
          FROM assignments a LEFT JOIN (
-             SELECT w.assignment_id, w.returned_at,
-                    (SELECT MIN(created_at) FROM class_projects WHERE work_id = w.id) AS started_at,
-                    (SELECT MAX(created_at) FROM class_projects WHERE work_id = w.id AND kind = 'hand_in') AS handed_in_at
+             SELECT w.assignment_id, w.returned_after,
+                    (SELECT MIN(sequence) FROM class_projects WHERE work_id = w.id) AS first_project,
+                    (SELECT MAX(sequence) FROM class_projects WHERE work_id = w.id AND kind = 'hand_in') AS last_hand_in
              FROM assignments a JOIN work_members g ON g.assignment_id = a.id JOIN works w ON w.id = g.work_id
                   JOIN class_members m ON m.class_id = a.class_id AND m.user_id = g.user_id AND m.role = 'student'
              WHERE a.class_id = $1 AND g.user_id = COALESCE($2, g.user_id)
          ) AS s ON s.assignment_id = a.id
          WHERE a.class_id = $1 AND (a.hidden = 0 OR $2 IS NULL)
-         GROUP BY a.id, a.name, a.due_at, a.gallery, a.hidden, a.created_at ORDER BY a.created_at DESC, a.id",
+         GROUP BY a.id, a.name, a.due_at, a.gallery, a.hidden, a.sequence ORDER BY a.sequence DESC, a.id",
     );
     let only = Some(attendee.id()).filter(|_| !attendee.teaches());
     Ok(Json(query.bind(&attendee.class).bind(only).fetch_all(&school.hub.store.read).await?))

@@ -91,8 +91,9 @@ impl Assignment {
     pub async fn save(&self, connection: &mut AnyConnection) -> Result<()> {
         sqlx::query(
             "INSERT INTO assignments
-                 (id, class_id, name, instructions, due_at, palette, checks, gallery, hidden, created_at)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+                 (id, class_id, name, instructions, due_at, palette, checks, gallery, hidden, created_at, sequence)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10,
+                     (SELECT COALESCE(MAX(sequence), 0) + 1 FROM assignments WHERE class_id = $2))
              ON CONFLICT (id) DO UPDATE SET
                  name = excluded.name, instructions = excluded.instructions, due_at = excluded.due_at,
                  palette = excluded.palette, checks = excluded.checks, gallery = excluded.gallery,

@@ -107,18 +107,23 @@ impl Disk {
             return Ok(());
         }
         self.copy(PREVIOUS, files)?;
-        let folder = self.locate(PREVIOUS)?;
-        let times =
-            fs::read_dir(&folder)?.flatten().filter_map(|entry| entry.file_name().to_str()?.parse().ok());
-        for time in BTreeSet::<i64>::from_iter(times).iter().rev().skip(PULLS_KEPT) {
-            fs::remove_dir_all(folder.join(time.to_string()))?;
+        for number in self.copies(PREVIOUS)?.iter().rev().skip(PULLS_KEPT) {
+            fs::remove_dir_all(self.locate(PREVIOUS)?.join(number.to_string()))?;
         }
         Ok(())
     }
 
+    /// The numbers that the shelf's folders are named by.
+    fn copies(&self, shelf: &str) -> anyhow::Result<BTreeSet<i64>> {
+        let entries = fs::read_dir(self.locate(shelf)?).into_iter().flatten().flatten();
+        Ok(entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect())
+    }
+
     /// Returns the folder that it made.
     fn copy(&self, shelf: &str, files: Files) -> anyhow::Result<String> {
-        let folder = format!("{shelf}/{}", now());
+        // It is named by the time, unless the clock has been set back.
+        let number = self.copies(shelf)?.last().map_or(0, |last| last.saturating_add(1)).max(now());
+        let folder = format!("{shelf}/{number}");
         self.write(&files.into_iter().map(|(path, bytes)| (format!("{folder}/{path}"), bytes)).collect())?;
         Ok(folder)
     }

@@ -101,7 +101,12 @@ impl Store {
     /// Every query in it sees the same moment, and no writer waits for it.
     pub async fn begin_reading(&self) -> sqlx::Result<SqlTransaction> {
         match self.location {
-            Location::Sqlite(_) => self.read.begin().await,
+            Location::Sqlite(_) => {
+                let mut reading = self.read.begin().await?;
+                // Until it reads, a connection from before a migration takes `SELECT *` to mean the old columns.
+                sqlx::query("SELECT 1 FROM sqlite_schema LIMIT 1").execute(&mut *reading).await?;
+                Ok(reading)
+            }
             Location::Postgres(_) => {
                 self.read.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await
             }

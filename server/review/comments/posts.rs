@@ -14,10 +14,10 @@ use crate::platform::http::{Input, Path, clean_text};
 use crate::platform::ids::{ProjectId, ScriptId, ThreadId, UserId};
 use crate::platform::limits::{MAX_COMMENT_CHARS, MAX_COMMENTS};
 use crate::platform::people::Role;
+use crate::platform::quota;
 use crate::platform::store::now;
 use crate::projects::Routes;
-use crate::realtime::Hub;
-use crate::realtime::Topic;
+use crate::realtime::{Hub, Topic, Transaction};
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(reply)).routes(routes!(edit_comment, delete_comment))
@@ -40,19 +40,22 @@ pub fn clean(text: &str) -> Result<String> {
 
 /// It opens a resolved thread again. The script must be locked.
 pub async fn add(
-    connection: &mut AnyConnection,
-    script: &ScriptId,
+    transaction: &mut Transaction,
+    (project, script): (&ProjectId, &ScriptId),
     thread: &ThreadId,
     author: &UserId,
     text: &str,
 ) -> Result<()> {
+    transaction.charges.add(project, quota::cost(text.len()));
+    let connection = &mut **transaction;
     let query = sqlx::query_scalar(
         "UPDATE threads SET last_number = last_number + 1, resolved_at = NULL, resolver_id = NULL
          WHERE id = $1 AND script_id = $2 RETURNING last_number",
     );
     let number: Option<i64> = query.bind(thread).bind(script).fetch_optional(&mut *connection).await?;
     sqlx::query(
-        "INSERT INTO comments (thread_id, number, author_id, text, created_at) VALUES ($1, $2, $3, $4, $5)",
+        "INSERT INTO comments (thread_id, number, author_id, text, created_at, sequence)
+         VALUES ($1, $2, $3, $4, $5, (SELECT COALESCE(MAX(sequence), 0) + 1 FROM comments WHERE author_id = $3))",
     )
     .bind(thread)
     .bind(number.ok_or_else(threads::missing)?)
@@ -71,14 +74,17 @@ pub async fn add(
     Ok(())
 }
 
-/// Locks the script too.
-async fn author_of(connection: &mut AnyConnection, (script, thread, number): &Address) -> Result<UserId> {
-    let query = sqlx::query_scalar(
-        "SELECT c.author_id FROM comments c JOIN threads t ON t.id = c.thread_id
+/// A comment's author and its text.
+async fn read(
+    connection: &mut AnyConnection,
+    (script, thread, number): &Address,
+) -> Result<(UserId, String)> {
+    let query = sqlx::query_as(
+        "SELECT c.author_id, c.text FROM comments c JOIN threads t ON t.id = c.thread_id
          WHERE t.script_id = $1 AND t.id = $2 AND c.number = $3",
     );
-    let author = query.bind(script).bind(thread).bind(number).fetch_optional(connection).await?;
-    author.ok_or_else(|| Error::NotFound("such comment. It may have been deleted".to_owned()))
+    let comment = query.bind(script).bind(thread).bind(number).fetch_optional(connection).await?;
+    comment.ok_or_else(|| Error::NotFound("such comment. It may have been deleted".to_owned()))
 }
 
 /// Replies to a thread, which opens it again if it was resolved.
@@ -94,7 +100,7 @@ async fn reply(
     let text = clean(&form.text)?;
     let mut transaction = hub.begin().await?;
     transaction.lock(&project, Topic::Comments).await?;
-    add(&mut transaction, &script, &thread, &login.user.person.id, &text).await?;
+    add(&mut transaction, (&project, &script), &thread, &login.user.person.id, &text).await?;
     transaction.commit().await?;
     Ok(StatusCode::NO_CONTENT)
 }
@@ -113,9 +119,11 @@ async fn edit_comment(
     let text = clean(&form.text)?;
     let mut transaction = hub.begin().await?;
     transaction.lock(&project, Topic::Comments).await?;
-    if author_of(&mut transaction, &address).await? != login.user.person.id {
+    let (author, old_text) = read(&mut transaction, &address).await?;
+    if author != login.user.person.id {
         return Err(Error::Forbidden("Only its author can change a comment.".to_owned()));
     }
+    transaction.charges.add(&project, text.len() as i64 - old_text.len() as i64);
     let (_, thread, number) = &address;
     let query =
         sqlx::query("UPDATE comments SET text = $1, edited_at = $2 WHERE thread_id = $3 AND number = $4");
@@ -145,10 +153,8 @@ async fn delete_comment(
     let mut transaction = hub.begin().await?;
     transaction.lock(&project, Topic::Comments).await?;
     let caller = &login.user.person.id;
-    if author_of(&mut transaction, &address).await? != *caller
-        && role != Role::Owner
-        && !teaches(&mut transaction, caller, &project).await?
-    {
+    let (author, text) = read(&mut transaction, &address).await?;
+    if author != *caller && role != Role::Owner && !teaches(&mut transaction, caller, &project).await? {
         return Err(Error::Forbidden(
             "Only its author, an owner or a teacher can delete a comment.".to_owned(),
         ));
@@ -156,10 +162,13 @@ async fn delete_comment(
     let (_, thread, number) = &address;
     let query = sqlx::query("DELETE FROM comments WHERE thread_id = $1 AND number = $2");
     query.bind(thread).bind(number).execute(&mut *transaction).await?;
-    let query = sqlx::query(
-        "DELETE FROM threads WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM comments WHERE thread_id = $1)",
+    transaction.charges.add(&project, -quota::cost(text.len()));
+    let query = sqlx::query_scalar(
+        "DELETE FROM threads WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM comments WHERE thread_id = $1)
+         RETURNING CAST(COALESCE(OCTET_LENGTH(quote), 0) AS BIGINT)",
     );
-    query.bind(thread).execute(&mut *transaction).await?;
+    let sizes = query.bind(thread).fetch_all(&mut *transaction).await?;
+    transaction.charges.refund(&project, sizes);
     transaction.commit().await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -84,7 +84,7 @@ async fn list_threads(
     }
     let query = sqlx::query_as::<_, (ThreadId, _, Option<String>, _, _)>(
         "SELECT t.id, t.uid, t.quote, t.resolved_at, u.name FROM threads t LEFT JOIN users u ON u.id = t.resolver_id
-         WHERE t.script_id = $1 ORDER BY t.created_at, t.id",
+         WHERE t.script_id = $1 ORDER BY t.sequence, t.id",
     );
     let mut threads = Vec::new();
     for (id, uid, quote, resolved_at, resolved_by) in query.bind(&script).fetch_all(&hub.store.read).await? {
@@ -152,7 +152,7 @@ async fn count_comments(State(hub): State<Hub>, viewer: Viewer) -> Result<Json<V
 pub async fn texts_by(store: &Store, project: &ProjectId, author: &UserId) -> Result<Vec<String>> {
     let query = sqlx::query_scalar(
         "SELECT c.text FROM comments c JOIN threads t ON t.id = c.thread_id JOIN scripts s ON s.id = t.script_id
-         WHERE s.project_id = $1 AND c.author_id = $2 ORDER BY c.created_at",
+         WHERE s.project_id = $1 AND c.author_id = $2 ORDER BY c.sequence",
     );
     Ok(query.bind(project).bind(author).fetch_all(&store.read).await?)
 }

@@ -15,6 +15,7 @@ use crate::platform::blocking;
 use crate::platform::error::{Error, Result};
 use crate::platform::http::{Input, Path};
 use crate::platform::ids::{ScriptId, ThreadId};
+use crate::platform::quota;
 use crate::platform::store::now;
 use crate::projects::Routes;
 use crate::realtime::Hub;
@@ -79,7 +80,11 @@ async fn start_thread(
     let id = ThreadId::random();
     let mut transaction = versions.hub.begin().await?;
     transaction.lock(&project, Topic::Comments).await?;
-    sqlx::query("INSERT INTO threads (id, script_id, uid, quote, created_at) VALUES ($1, $2, $3, $4, $5)")
+    transaction.charges.add(&project, quota::cost(quote.as_ref().map_or(0, String::len)));
+    sqlx::query(
+        "INSERT INTO threads (id, script_id, uid, quote, created_at, sequence)
+         VALUES ($1, $2, $3, $4, $5, (SELECT COALESCE(MAX(sequence), 0) + 1 FROM threads WHERE script_id = $2))",
+    )
         .bind(&id)
         .bind(&script)
         .bind(&form.uid)
@@ -87,7 +92,7 @@ async fn start_thread(
         .bind(now())
         .execute(&mut *transaction)
         .await?;
-    posts::add(&mut transaction, &script, &id, &login.user.person.id, &text).await?;
+    posts::add(&mut transaction, (&project, &script), &id, &login.user.person.id, &text).await?;
     transaction.commit().await?;
     Ok((StatusCode::CREATED, Json(StartedThread { id })))
 }

@@ -16,10 +16,10 @@ use crate::platform::error::{Error, Result};
 use crate::platform::http::{Input, Name, Path, clean_name};
 use crate::platform::ids::ScriptId;
 use crate::platform::limits::MAX_NAMED_VERSIONS;
+use crate::platform::quota;
 use crate::platform::store::Store;
 use crate::projects::Routes;
-use crate::realtime::Hub;
-use crate::realtime::Topic;
+use crate::realtime::{Hub, Topic, Transaction};
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(list_versions)).routes(routes!(name_version, unname_version))
@@ -68,16 +68,15 @@ async fn name_version(
     past::time_of(&hub.store, &script, position).await?;
     let mut transaction = hub.begin().await?;
     transaction.lock(&editor.project, Topic::Versions).await?;
-    sqlx::query(
-        "INSERT INTO named_versions (script_id, position, name, author_id) VALUES ($1, $2, $3, $4)
-         ON CONFLICT (script_id, position) DO UPDATE SET name = excluded.name, author_id = excluded.author_id",
-    )
-    .bind(&script)
-    .bind(position)
-    .bind(name)
-    .bind(&editor.login.user.person.id)
-    .execute(&mut *transaction)
-    .await?;
+    unname(&mut transaction, &editor, &script, position).await?;
+    transaction.charges.add(&editor.project, quota::cost(0));
+    sqlx::query("INSERT INTO named_versions (script_id, position, name, author_id) VALUES ($1, $2, $3, $4)")
+        .bind(&script)
+        .bind(position)
+        .bind(name)
+        .bind(&editor.login.user.person.id)
+        .execute(&mut *transaction)
+        .await?;
     let query = sqlx::query_scalar("SELECT COUNT(*) FROM named_versions WHERE script_id = $1");
     let count: i64 = query.bind(&script).fetch_one(&mut *transaction).await?;
     if count > MAX_NAMED_VERSIONS as i64 {
@@ -98,8 +97,19 @@ async fn unname_version(
 ) -> Result<StatusCode> {
     let mut transaction = hub.begin().await?;
     transaction.lock(&editor.project, Topic::Versions).await?;
-    let query = sqlx::query("DELETE FROM named_versions WHERE script_id = $1 AND position = $2");
-    query.bind(&script).bind(position).execute(&mut *transaction).await?;
+    unname(&mut transaction, &editor, &script, position).await?;
     transaction.commit().await?;
     Ok(StatusCode::NO_CONTENT)
+}
+
+async fn unname(
+    transaction: &mut Transaction,
+    editor: &Editor,
+    script: &ScriptId,
+    position: i64,
+) -> Result<()> {
+    let query = sqlx::query("DELETE FROM named_versions WHERE script_id = $1 AND position = $2");
+    let deleted = query.bind(script).bind(position).execute(&mut **transaction).await?.rows_affected();
+    transaction.charges.add(&editor.project, -(deleted as i64) * quota::cost(0));
+    Ok(())
 }

@@ -102,7 +102,8 @@ async fn runs_back_from(store: &Store, script: &ScriptId, last: i64) -> Result<V
 }
 
 fn group(rows: &[Row], ends: &HashSet<i64>) -> Result<Vec<Run>> {
-    let together = |row: &Row, next: &Row| next.at - row.at <= PAUSE_MS && !ends.contains(&row.position);
+    let together =
+        |row: &Row, next: &Row| (next.at - row.at).abs() <= PAUSE_MS && !ends.contains(&row.position);
     rows.chunk_by(together).rev().map(Run::of).collect()
 }
 

@@ -98,7 +98,7 @@ export function Wall({ assignment, group }: { assignment: Assignment; group: Cla
 /** In the order in which they went up. The tiles themselves never move, so that the teacher knows where to look. */
 function Hands({ assignment, tiles }: { assignment: string; tiles: Tile[] }) {
   const raised = tiles.filter((tile) => tile.hand_raised_at !== null);
-  raised.sort((one, other) => Number(one.hand_raised_at) - Number(other.hand_raised_at));
+  raised.sort((one, other) => Number(one.hand_sequence) - Number(other.hand_sequence));
   return (
     <section className="hands" aria-label="Raised hands" aria-live="polite">
       <Icon name="hand" />

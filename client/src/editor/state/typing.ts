@@ -47,7 +47,7 @@ export class Typing {
       value,
       original: value,
       written: value,
-      lastKeyAt: Date.now(),
+      lastKeyAt: performance.now(),
     };
     this.changed(node);
   }
@@ -60,7 +60,7 @@ export class Typing {
     if (this.textAt(node, field) === undefined) this.begin(node, field);
     const draft = this.draft as Draft;
     draft.text = text;
-    draft.lastKeyAt = Date.now();
+    draft.lastKeyAt = performance.now();
     draft.value = node.isSentence ? text || undefined : readTyped(text, slotType, DECIMAL_MARK);
     this.write(draft);
     this.changed(node);
@@ -86,7 +86,7 @@ export class Typing {
   follow(): void {
     const { draft } = this;
     if (!draft || draft.isHeld || !this.isOvertaken(draft)) return;
-    if (Date.now() - draft.lastKeyAt > FINISHED_AFTER_MS) this.end();
+    if (performance.now() - draft.lastKeyAt > FINISHED_AFTER_MS) this.end();
     else if (draft.value !== draft.original) this.write(draft);
   }
 

@@ -11,6 +11,7 @@ import { NewPassword } from "../../ui/Password";
 import { Loaded } from "../../ui/states";
 import { applyTheme, currentTheme, THEMES } from "../../ui/theme";
 import { attempt, dismissToast, toast } from "../../ui/toast";
+import { Storage } from "./Storage";
 import { Tokens } from "./Tokens";
 
 async function changePassword(read: Read): Promise<void> {
@@ -46,6 +47,7 @@ export default function AccountPage() {
         </Card>
       )}
       {user.admin && <Invitations />}
+      <Storage />
       <Card title="Look">
         <Select label="Theme" defaultValue={currentTheme()} onChange={({ target }) => applyTheme(target.value)}>
           {options(THEMES)}

@@ -12,6 +12,7 @@ import { Empty, Loaded } from "../../ui/states";
 import { toast } from "../../ui/toast";
 import { useSettled } from "../../ui/useSettled";
 import { Backups } from "./Backups";
+import { quotaAction, StorageUsed } from "./quotas";
 
 type Account = Schemas["UserEntry"];
 
@@ -94,10 +95,14 @@ export default function UsersPage() {
       <b className="wide">
         {account.name} {account.id === user.id && "(you)"} <small>{account.username}</small>
       </b>
+      <StorageUsed storage={account.storage} />
       {account.admin && <span className="badge accent">admin</span>}
       {account.kind !== "member" && <span className="badge">{account.kind}</span>}
       {account.disabled && <span className="badge error">disabled</span>}
-      <Menu label={`Actions for ${account.username}`} actions={actionsFor(account, account.id === user.id)} />
+      <Menu
+        label={`Actions for ${account.username}`}
+        actions={[quotaAction(account), ...actionsFor(account, account.id === user.id)]}
+      />
     </li>
   );
   return (

@@ -13,10 +13,11 @@ import { Search } from "../../ui/Search";
 import { Some } from "../../ui/Some";
 import { Empty, Loaded } from "../../ui/states";
 import { attempt } from "../../ui/toast";
-import { count, matches } from "../../ui/words";
+import { count, matches, showBytes } from "../../ui/words";
 import { ROLES } from "../project/roles";
 import { askForNewProject, askToPurge, projectActions, restoreProject } from "./actions";
 import { Snapshot } from "./Snapshot";
+import { StorageWarning } from "./StorageWarning";
 import { STARTER, TourOffer } from "./TourOffer";
 import { importAsNewProject } from "./zip";
 
@@ -45,6 +46,7 @@ export default function ProjectsPage() {
           <Icon name="plus" /> New project
         </button>
       </div>
+      <StorageWarning />
       <Loaded query={query}>
         {(all) => <Projects entries={all.filter(({ name }) => matches(name, typed))} searching={typed !== ""} />}
       </Loaded>
@@ -77,7 +79,7 @@ function Projects({ entries, searching }: { entries: Entry[]; searching: boolean
                 </h2>
                 <small>
                   {count(entry.scripts, "script")} ·{" "}
-                  {entry.members > 1 ? count(entry.members, "person", "people") : "only you"}
+                  {entry.members > 1 ? count(entry.members, "person", "people") : "only you"} · {showBytes(entry.bytes)}
                 </small>
               </div>
               <Menu label={`Actions for ${entry.name}`} actions={projectActions(entry, user)} />

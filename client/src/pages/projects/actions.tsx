@@ -13,7 +13,7 @@ import { exportZip, importInto } from "./zip";
 type Named = Pick<Project, "id" | "name" | "role">;
 
 const changeProjects = <T,>(call: Promise<{ data?: T }>): Promise<T> =>
-  change(call, "/projects", "/projects/{project}");
+  change(call, "/projects", "/projects/{project}", "/storage");
 
 import "./starters.css";
 
@@ -42,6 +42,19 @@ export const askForNewProject = (): void =>
 
 export const restoreProject = (id: string) => changeProjects(api.POST("/projects/{project}/restore", inProject(id)));
 
+export const askToDelete = ({ id, name }: Pick<Project, "id" | "name">, afterwards?: () => void): void =>
+  ask({
+    title: `Delete “${name}”?`,
+    body: <p>It closes for everyone, and games can no longer fetch it. You can restore it from your projects.</p>,
+    submit: "Delete",
+    danger: true,
+    async run() {
+      await changeProjects(api.DELETE("/projects/{project}", inProject(id)));
+      afterwards?.();
+      toast(`Deleted “${name}”.`, () => restoreProject(id));
+    },
+  });
+
 export const askToPurge = ({ id, name }: Pick<Project, "id" | "name">): void =>
   ask({
     title: `Erase “${name}” for good?`,
@@ -61,7 +74,7 @@ export const askToPurge = ({ id, name }: Pick<Project, "id" | "name">): void =>
       // If it fails because another owner restored or erased it, the list behind the dialog shows that.
       await api
         .POST("/projects/{project}/purge", inProject(id))
-        .finally(() => refresh({ queryKey: ["get", "/projects"] }));
+        .finally(() => Promise.all(["/projects", "/storage"].map((path) => refresh({ queryKey: ["get", path] }))));
       toast(`Erased “${name}” for good.`);
     },
   });
@@ -90,23 +103,11 @@ export function projectActions(project: Named, user: User): (Action | false)[] {
       submit: "Rename",
       run: (name) => changeProjects(api.PATCH("/projects/{project}", { ...inProject(id), body: { name } })),
     });
-  const remove = (): void =>
-    ask({
-      title: `Delete “${name}”?`,
-      body: <p>It closes for everyone, and games can no longer fetch it. You can restore it from your projects.</p>,
-      submit: "Delete",
-      danger: true,
-      async run() {
-        await changeProjects(api.DELETE("/projects/{project}", inProject(id)));
-        navigate("/projects");
-        toast(`Deleted “${name}”.`, () => restoreProject(id));
-      },
-    });
   return [
     isOwner && { label: "Rename project", run: rename },
     { label: "Download as a zip", run: () => exportZip(id, name) },
     mayEdit(project.role) && { label: "Import a zip into it", run: () => importInto(id) },
-    isOwner && { label: "Delete project", danger: true, run: remove },
+    isOwner && { label: "Delete project", danger: true, run: () => askToDelete(project, () => navigate("/projects")) },
     !isOwner && { label: "Leave project", danger: true, run: () => askToLeave(project, user) },
   ];
 }

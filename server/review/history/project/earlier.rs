@@ -156,8 +156,13 @@ async fn restore_earlier_file(
     put_older(&mut change, &path, blobs::read(store, &hash).await?).await?;
     change.settle_names();
     change.commit_as(Cause::Restore, None).await?;
-    let mut transaction = store.begin().await?;
-    sqlx::query("DELETE FROM older_files WHERE id = $1").bind(&id).execute(&mut *transaction).await?;
+    let mut transaction = versions.hub.begin().await?;
+    let query = sqlx::query_scalar(
+        "DELETE FROM older_files WHERE id = $1
+         RETURNING (SELECT CAST(OCTET_LENGTH(content) AS BIGINT) FROM blobs WHERE hash = older_files.hash)",
+    );
+    let sizes = query.bind(&id).fetch_all(&mut *transaction).await?;
+    transaction.charges.refund(&project, sizes);
     blobs::free(store, &mut transaction, [hash]).await?;
     transaction.commit().await?;
     Ok(StatusCode::NO_CONTENT)

@@ -97,7 +97,7 @@ fn group(steps: BTreeMap<Version, Step>, releases: &Releases) -> Vec<Run> {
                 let is_released = releases.range(*earlier..version).next().is_some();
                 !stands_alone(before)
                     && !stands_alone(&step)
-                    && step.at - before.at <= PAUSE_MS
+                    && (step.at - before.at).abs() <= PAUSE_MS
                     && !is_released
             })
         };

@@ -1,5 +1,5 @@
 # One server on a volume:  docker compose up
-# Two behind a proxy:      POSTGRES_PASSWORD=... docker compose --profile cluster up proxy
+# Two behind a proxy:      POSTGRES_PASSWORD='...' docker compose --profile cluster up proxy
 #
 # Both listen on this computer only. To let others in, set PROSE_PUBLISH=0.0.0.0:7700, and PROSE_PUBLIC_URL to
 # the address that they type.
@@ -9,7 +9,9 @@ x-node: &node
   profiles: [cluster]
   restart: unless-stopped
   environment:
-    PROSE_DATABASE: postgres://prose:${POSTGRES_PASSWORD:-}@postgres/prose
+    PROSE_DATABASE: postgres://prose@postgres/prose
+    # Not in the URL, where characters such as / and @ have a meaning.
+    PGPASSWORD: ${POSTGRES_PASSWORD:-}
     PROSE_REDIS: redis://valkey
     PROSE_PUBLIC_URL: ${PROSE_PUBLIC_URL:-http://localhost:7700}
     PROSE_TRUSTED_PROXY: 172.29.77.200

@@ -10,14 +10,15 @@ use tokio::task::JoinSet;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
-use crate::operations::{backup, upgrade};
+use crate::operations::{backup, keep_claim, upgrade};
 use crate::platform::budget::{Budget, DEFAULT_MEMORY};
 use crate::platform::bus::Bus;
 use crate::platform::http;
 use crate::platform::limits::{MAX_CONNECTIONS, MAX_SPOOLED_BYTES};
+use crate::platform::locks::{BUILD_LOCKS, CHANGE_LOCKS};
 use crate::platform::quota::Quota;
 use crate::platform::spool::Spools;
-use crate::platform::store::{Claim, Location};
+use crate::platform::store::{Location, Lost};
 use crate::realtime::{self, Close, Hub, Sockets};
 use crate::services::Services;
 use crate::{api, build, classes, signup, sync};
@@ -78,32 +79,44 @@ pub struct Server {
     stopping: CancellationToken,
     requests: JoinSet<()>,
     background: JoinSet<()>,
-    _claim: Claim,
+    /// Apart from the other tasks, since the claim must outlast them.
+    claim: JoinSet<Lost>,
+    config: Config,
 }
 
 const STOP_TIMEOUT: Duration = Duration::from_secs(5);
 
 impl Server {
     pub async fn start(config: Config) -> anyhow::Result<Self> {
+        let bus = match &config.redis {
+            Some(url) => Bus::connect(url).await?,
+            None => Bus::default(),
+        };
+        Self::start_with(config, bus).await
+    }
+
+    async fn start_with(config: Config, bus: Bus) -> anyhow::Result<Self> {
         let listener = TcpListener::bind(config.listen)
             .await
             .with_context(|| format!("cannot listen on {}", config.listen))?;
         let address = listener.local_addr()?;
         let store = upgrade::open(&config.database).await?;
-        let claim = store.claim(config.redis.is_some()).await?;
-        let bus = match &config.redis {
-            Some(url) => Bus::connect(url).await?,
-            None => Bus::default(),
-        };
+        let held = store.claim(bus.is_shared()).await?;
+        let store = store.fenced_by(&held);
+        let project_locks = if bus.is_shared() { BUILD_LOCKS + CHANGE_LOCKS } else { 0 };
+        store.check_connections(project_locks + u32::from(config.backups.is_some())).await?;
+        bus.set_scope(held.scope());
         let spools = Spools::new(&config.database, config.memory / 16, config.spool_bytes)?;
-        let Config { public_url, trusted_proxies, provider, .. } = config;
+        let Config { public_url, trusted_proxies, provider, .. } = config.clone();
         let site = http::Site { address, public_url, trusted_proxies };
         let setup_link = signup::setup_path(&store).await?.map(|path| site.url() + &path);
         let hub = Hub::new(store.clone(), bus, Budget::new(config.memory), Quota(config.quota));
         let services = Services::new(hub.clone(), site, provider, config.backups.clone());
 
+        let mut claim = JoinSet::new();
+        claim.spawn(keep_claim(held, services.rooms.clone()));
         let mut background = JoinSet::new();
-        if let Some(schedule) = config.backups {
+        if let Some(schedule) = config.backups.clone() {
             background.spawn(schedule.keep_backing_up(store.clone()));
         }
         background.spawn(sync::keep_committing(services.rooms.clone()));
@@ -120,7 +133,7 @@ impl Server {
             (http::Edge::new(spools.clone(), config.client_timeout), CancellationToken::new());
         let mut requests = JoinSet::new();
         requests.spawn(http::serve(listener, router, edge, config.max_connections, stopping.clone()));
-        Ok(Self { address, setup_link, services, spools, stopping, requests, background, _claim: claim })
+        Ok(Self { address, setup_link, services, spools, stopping, requests, background, claim, config })
     }
 
     pub(crate) fn site(&self) -> &http::Site {
@@ -137,6 +150,26 @@ impl Server {
         self.spools.in_use()
     }
 
+    /// Fails if another server takes the database while this one is cut off from it.
+    pub async fn serve_until(mut self, asked_to_stop: impl Future<Output = ()>) -> anyhow::Result<()> {
+        let mut asked_to_stop = std::pin::pin!(asked_to_stop);
+        loop {
+            let lost = tokio::select! {
+                () = &mut asked_to_stop => break,
+                Some(lost) = self.claim.join_next() => lost?,
+            };
+            let config = Config { listen: self.address, ..self.config.clone() };
+            let bus = self.services.rooms.hub.bus.clone();
+            self.stop().await;
+            let Lost::Replaced = lost else { return Err(lost).context("this server has stopped") };
+            // Rooms and caches may be ahead of the database. The editors send again whatever it lacks.
+            tracing::warn!("starting afresh: {lost}");
+            self = Self::start_with(config, bus).await?;
+        }
+        self.stop().await;
+        Ok(())
+    }
+
     pub async fn stop(mut self) {
         self.stopping.cancel();
         self.services
@@ -145,7 +178,8 @@ impl Server {
             .connections
             .close(&Sockets::All, Close::TryAgain("The server is restarting."));
         let _ = timeout(STOP_TIMEOUT, self.requests.join_next()).await;
-        for room in self.services.rooms.all().iter().filter(|room| !self.services.rooms.is_over_quota(room)) {
+        let (rooms, can_save) = (&self.services.rooms, !self.claim.is_empty());
+        for room in rooms.all().iter().filter(|room| can_save && !rooms.is_over_quota(room)) {
             if room.all_committed().await.is_err() {
                 tracing::warn!("stopping with unsaved edits; their editors still hold them");
                 break;
@@ -153,5 +187,6 @@ impl Server {
         }
         self.background.shutdown().await;
         let _ = timeout(STOP_TIMEOUT, self.services.rooms.hub.store.close()).await;
+        self.claim.shutdown().await;
     }
 }

@@ -28,6 +28,7 @@ need_browser() {
 need_cluster_tools() {
   export PATH=$PATH:/usr/sbin
   command -v redis-server >/dev/null || install_packages redis-server redis
+  command -v pgbouncer >/dev/null || install_packages pgbouncer pgbouncer
   command -v nginx >/dev/null || install_packages nginx-light nginx
   command -v openssl >/dev/null || install_packages openssl openssl
 }
@@ -62,6 +63,12 @@ free_port() {
 create_postgres() {
   [ "$(id -u)" != 0 ] || chown nobody "$1"
   postgres_command initdb -D "$1" -U prose --auth=trust --encoding=UTF8 --no-locale --no-sync >/dev/null
+}
+
+# copy_postgres FOLDER PORT: the files of the server that is running on that port
+copy_postgres() {
+  [ "$(id -u)" != 0 ] || chown nobody "$1"
+  postgres_command pg_basebackup -D "$1" -h 127.0.0.1 -p "$2" -U prose --checkpoint=fast --no-sync
 }
 
 # run_postgres FOLDER PORT

@@ -151,4 +151,8 @@ CREATE TABLE erased_projects (
 
 -- ==== Nodes ====
 
-SELECT 1;
+-- What a cluster's nodes sign their messages with. It holds for one run of one database, so no copy can use it.
+CREATE TABLE bus_secrets (
+    instance TEXT PRIMARY KEY,
+    secret TEXT NOT NULL
+);

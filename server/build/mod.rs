@@ -20,7 +20,7 @@ use crate::platform::budget::{self, Cache};
 use crate::platform::cache::{SizedCache, sized_cache};
 use crate::platform::error::Result;
 use crate::platform::ids::{ProjectId, Version};
-use crate::platform::locks::ProjectLocks;
+use crate::platform::locks::{BUILD_LOCKS, ProjectLocks};
 use crate::realtime::Hub;
 use crate::versions::Versions;
 
@@ -47,7 +47,7 @@ impl Deref for Builds {
 impl Builds {
     pub fn new(versions: Versions) -> Self {
         let hub = versions.hub.clone();
-        let locks = ProjectLocks::new("build", 8, &hub.store, &hub.bus);
+        let locks = ProjectLocks::new("build", BUILD_LOCKS, &hub.store, &hub.bus);
         let kept = sized_cache(hub.budget.cache(Cache::Builds));
         Self(Arc::new(Shared { hub, versions, kept, locks }))
     }

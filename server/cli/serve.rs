@@ -148,9 +148,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         say("Open this link to create the admin account. It works once:".to_owned());
         println!("{link}");
     }
-    asked_to_stop.await;
-    server.stop().await;
-    Ok(())
+    server.serve_until(asked_to_stop).await
 }
 
 #[cfg(unix)]

@@ -5,6 +5,7 @@ pub mod backup;
 mod health;
 mod metrics;
 mod quotas;
+mod reclaiming;
 pub mod upgrade;
 
 use axum::extract::FromRef;
@@ -12,6 +13,7 @@ use utoipa_axum::router::OpenApiRouter;
 
 pub use health::probes;
 pub use metrics::measure;
+pub use reclaiming::keep_claim;
 
 use crate::accounts::Accounts;
 use crate::realtime::Hub;

@@ -10,6 +10,10 @@ use super::error::Result;
 use super::ids::ProjectId;
 use super::store::{LockPool, SqlTransaction, Store};
 
+/// How many of each kind a node of a cluster holds at once. Each takes a connection to the database.
+pub const BUILD_LOCKS: u32 = 8;
+pub const CHANGE_LOCKS: u32 = 4;
+
 pub struct ProjectLocks {
     work: &'static str,
     /// Only in a cluster.

@@ -1,5 +1,6 @@
 //! Holds open connections against the database, for the changes of permission that this node was not told of.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -7,7 +8,7 @@ use sqlx::{AssertSqlSafe, FromRow};
 use tokio::time::{sleep, timeout};
 
 use super::Hub;
-use super::{Close, Connection};
+use super::{Close, Connection, Event};
 use crate::platform::bus::RECHECK_INTERVAL;
 use crate::platform::error::Result;
 use crate::platform::people::Role;
@@ -79,6 +80,15 @@ pub async fn recheck(store: &Store, connections: &[Arc<Connection>]) -> Result<(
         }
     }
     Ok(())
+}
+
+/// For when anything may have changed unheard.
+pub async fn catch_up(hub: &Hub) -> Result<()> {
+    let connections = hub.connections.all();
+    for project in connections.iter().map(|connection| &connection.project).collect::<HashSet<_>>() {
+        hub.connections.with(project, |audience| audience.tell(&Event::Unsure));
+    }
+    recheck(&hub.store, &connections).await
 }
 
 pub async fn keep_rechecking(hub: Hub) {

@@ -2,56 +2,64 @@
 
 use std::sync::Arc;
 
+use tokio::sync::Notify;
 use tokio::time::{MissedTickBehavior, interval};
 
 use super::relay::{Note, Relay};
-use super::rooms::OpenRoom;
+use super::rooms::{OpenRoom, Rooms};
 use crate::platform::bus::RECHECK_INTERVAL;
 use crate::platform::error::Result;
 use crate::platform::store::Store;
 
+/// Listening never waits for the database, so edits still cross while that is away.
 pub async fn follow(room: Arc<OpenRoom>, relay: Relay, store: Store) {
+    let log_has_grown = Notify::new();
+    tokio::join!(listen(&room, &relay, &log_has_grown), read_log(&room, &store, &log_has_grown));
+}
+
+async fn listen(room: &Arc<OpenRoom>, relay: &Relay, log_has_grown: &Notify) {
     let mut notes = relay.subscribe();
+    loop {
+        match notes.next().await.and_then(Note::parse) {
+            Some(Note::Record(record)) => {
+                if let Err(error) = room.with(record.len(), |room| room.take_relayed(record)).await {
+                    tracing::debug!("cannot take an edit of script {}: {error:#}", room.document);
+                }
+            }
+            Some(Note::Committed) => log_has_grown.notify_one(),
+            Some(Note::Presence(message)) => room.with(0, |room| room.broadcast(&message, None)).await,
+            Some(Note::Hello) => room.with(0, |room| room.tell_presence()).await,
+            None => {
+                relay.hello();
+                room.with(0, |room| room.tell_presence()).await;
+                log_has_grown.notify_one();
+            }
+        }
+    }
+}
+
+async fn read_log(room: &Arc<OpenRoom>, store: &Store, log_has_grown: &Notify) {
     let mut rechecks = interval(RECHECK_INTERVAL);
     rechecks.set_missed_tick_behavior(MissedTickBehavior::Delay);
     rechecks.reset();
     loop {
-        let outcome = tokio::select! {
-            note = notes.next() => match note.and_then(Note::parse) {
-                Some(note) => hear(&room, &store, note).await,
-                None => {
-                    relay.hello();
-                    room.with(0, |room| room.tell_presence()).await;
-                    recheck(&room, &store).await
-                }
-            },
-            _ = rechecks.tick() => recheck(&room, &store).await,
+        let is_recheck = tokio::select! {
+            () = log_has_grown.notified() => false,
+            _ = rechecks.tick() => true,
         };
-        if let Err(error) = outcome {
-            tracing::debug!("cannot follow script {}: {error:#}", room.document);
+        match room.catch_up(store).await {
+            // What is still not in the log may have been relayed by a node that died before it could commit.
+            Ok(_) if is_recheck => _ = room.with(0, |room| room.want_all()).await,
+            Ok(_) => {}
+            Err(error) => tracing::debug!("cannot follow script {}: {error:#}", room.document),
         }
     }
 }
 
-async fn hear(room: &Arc<OpenRoom>, store: &Store, note: Note) -> Result<()> {
-    match note {
-        Note::Record(record) => room.with(record.len(), |room| room.take_relayed(record)).await?,
-        Note::Presence(message) => room.with(0, |room| room.broadcast(&message, None)).await,
-        Note::Hello => room.with(0, |room| room.tell_presence()).await,
-        Note::Committed(row) => {
-            let is_taken =
-                !row.records.is_empty() && room.with(row.records.len(), |room| room.take_row(&row)).await?;
-            if !is_taken {
-                room.catch_up(store).await?;
-            }
-        }
+/// Brings every room in memory up to its log.
+pub async fn catch_up(rooms: &Rooms) -> Result<()> {
+    for room in rooms.all() {
+        room.catch_up(&rooms.hub.store).await?;
     }
-    Ok(())
-}
-
-/// Also commits whatever was relayed by a node that died before it could.
-async fn recheck(room: &Arc<OpenRoom>, store: &Store) -> Result<()> {
-    room.catch_up(store).await?;
-    room.with(0, |room| room.want_all()).await;
     Ok(())
 }

@@ -23,6 +23,7 @@ mod validated;
 
 pub use amendment::{Amendment, Draft};
 pub use committer::keep_committing;
+pub use follower::catch_up;
 pub use replay::{Map, Replay, Write};
 pub use rooms::{Rooms, keep_evicting};
 pub use seed::Seed;

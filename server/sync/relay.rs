@@ -2,7 +2,6 @@
 
 use bytes::{Buf, Bytes};
 
-use super::log::Row;
 use crate::platform::bus::{Bus, Subscription};
 use crate::platform::ids::DocumentId;
 
@@ -17,8 +16,8 @@ const HELLO: u8 = 3;
 pub enum Note {
     /// An edit that is not committed yet.
     Record(Bytes),
-    /// A new row of the log. Its records are left out if they are big.
-    Committed(Row),
+    /// The log has a new row, which only the database can give.
+    Committed,
     /// An awareness message, ready to send to clients.
     Presence(Bytes),
     /// Someone has joined, and wants everybody's presence.
@@ -29,11 +28,7 @@ impl Note {
     pub fn parse(mut note: Bytes) -> Option<Self> {
         Some(match note.try_get_u8().ok()? {
             RECORD => Self::Record(note),
-            COMMITTED => Self::Committed(Row {
-                position: note.try_get_i64().ok()?,
-                records: note.into(),
-                ..Row::default()
-            }),
+            COMMITTED => Self::Committed,
             PRESENCE => Self::Presence(note),
             HELLO => Self::Hello,
             _ => return None,
@@ -62,9 +57,8 @@ impl Relay {
         }
     }
 
-    pub fn committed(&self, row: &Row) {
-        let records = if row.records.len() <= MAX_NOTE_BYTES { &row.records[..] } else { &[] };
-        self.publish(&[&[COMMITTED], &row.position.to_be_bytes(), records]);
+    pub fn committed(&self) {
+        self.publish(&[&[COMMITTED]]);
     }
 
     pub fn presence(&self, message: &[u8]) {

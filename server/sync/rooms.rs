@@ -119,7 +119,7 @@ impl Rooms {
 
     /// Brings a committed row to those who have the document open, on any node.
     pub(super) async fn pass_on(&self, project: &ProjectId, document: &DocumentId, row: &Row) -> Result<()> {
-        Relay::new(&self.hub.bus, document).committed(row);
+        Relay::new(&self.hub.bus, document).committed();
         // A room that is still loading may have read the log before the commit.
         if self.slots.lock().contains_key(document) {
             let room = self.open(project, document).await?;

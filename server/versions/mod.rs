@@ -42,7 +42,7 @@ use crate::platform::budget::Cache;
 use crate::platform::cache::{SizedCache, sized_cache};
 use crate::platform::error::{Error, Result};
 use crate::platform::ids::{ProjectId, ScriptId, Version};
-use crate::platform::locks::ProjectLocks;
+use crate::platform::locks::{CHANGE_LOCKS, ProjectLocks};
 use crate::realtime::Hub;
 use crate::sync::Rooms;
 
@@ -80,7 +80,7 @@ impl Versions {
     pub fn new(rooms: Rooms) -> Self {
         let hub = rooms.hub.clone();
         Self(Arc::new(Shared {
-            locks: ProjectLocks::new("change", 4, &hub.store, &hub.bus),
+            locks: ProjectLocks::new("change", CHANGE_LOCKS, &hub.store, &hub.bus),
             snapshots: sized_cache(hub.budget.cache(Cache::Snapshots)),
             documents: Documents { rooms, trees: Arc::new(sized_cache(hub.budget.cache(Cache::Trees))) },
             hub,

@@ -2,24 +2,15 @@ import {
   type Client,
   expect,
   freePort,
+  hearEachOther,
+  launchCluster,
   launchProxy,
   PASSWORD,
-  Postgres,
   Program,
-  Redis,
   Studio,
   test,
   wordsIn,
 } from "./support";
-
-/** The nodes start together on an empty database, so their migrations race. */
-async function launchCluster(keep, count = 3, more: string[] = []) {
-  const [postgres, redis]: [Postgres, Redis] = await Promise.all([keep(Postgres.launch()), keep(Redis.launch())]);
-  const options = { database: postgres.url, flags: ["--redis", redis.url, ...more] };
-  const nodes: Studio[] = await Promise.all(Array.from({ length: count }, () => keep(Studio.launch(options))));
-  const owner = await Program.of(nodes[0], "owner", { admin: true });
-  return { postgres, redis, nodes, owner, ...(await owner.newScript()) };
-}
 
 const names = (client: Client) => [...client.provider.awareness.getStates().values()].map((state) => state.user?.name);
 
@@ -155,10 +146,7 @@ test("nothing saved is lost when a node, Redis and PostgreSQL each go down under
   // Without the database, a node cannot fill a gap in what Redis brought it. So there must be none.
   for (const stop of stops) stop();
   await savesGoOn(survivors);
-  await expect(async () => {
-    survivors[0].provider.awareness.setLocalStateField("isBack", true);
-    expect(survivors[1].provider.awareness.getStates().get(survivors[0].doc.clientID)?.isBack).toBe(true);
-  }).toPass();
+  await hearEachOther(survivors[0], survivors[1]);
   await expect.poll(() => survivors[0].said.every(survivors[1].has)).toBe(true);
   stops.push(...survivors.map((client) => client.keepEditing(100)));
 

@@ -40,11 +40,11 @@ impl Store {
         copied
     }
 
-    /// Those of a SQLite database, each after the ones that it refers to.
+    /// Those of a SQLite database that a copy takes, each after the ones that it refers to.
     pub async fn tables(&self) -> anyhow::Result<Vec<String>> {
         let query = sqlx::query_as::<_, (String, String)>(
             r#"SELECT t.name, COALESCE(k."table", t.name) FROM sqlite_schema t LEFT JOIN pragma_foreign_key_list(t.name) k
-               WHERE t.type = 'table' AND t.name NOT GLOB 'sqlite_*' AND t.name <> '_sqlx_migrations'"#,
+               WHERE t.type = 'table' AND t.name NOT GLOB 'sqlite_*' AND t.name NOT IN ('_sqlx_migrations', 'bus_secrets')"#,
         );
         let mut parents: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
         for (table, parent) in query.fetch_all(&self.read).await? {

@@ -3,6 +3,7 @@
 
 mod claim;
 mod copying;
+mod instance;
 mod opening;
 mod postgres;
 mod scrubbing;
@@ -14,7 +15,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-pub use claim::Claim;
+pub use claim::{Claim, Lost};
 pub use copying::copy_tables;
 pub use opening::OtherVersion;
 use sqlx::migrate::Migrator;
@@ -51,11 +52,12 @@ impl Display for Location {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Sqlite(path) => path.display().fmt(formatter),
-            Self::Postgres(url) => {
-                let name = url::Url::parse(url)
-                    .map(|url| url.host_str().unwrap_or_default().to_owned() + url.path());
-                write!(formatter, "postgres://{}", name.unwrap_or_default())
-            }
+            Self::Postgres(url) => match postgres::parse_url(url) {
+                Some(url) => {
+                    write!(formatter, "postgres://{}{}", url.host_str().unwrap_or_default(), url.path())
+                }
+                None => formatter.write_str("the PostgreSQL database"),
+            },
         }
     }
 }
@@ -69,6 +71,8 @@ pub struct Store {
     background: Arc<Mutex<()>>,
     erased: Arc<Notify>,
     location: Location,
+    /// The advisory lock that a running server holds with its claim.
+    fence: Option<i64>,
 }
 
 /// Connections for holding one kind of lock. They are apart from the others, so that whoever holds a lock can always get
@@ -88,7 +92,10 @@ impl Store {
         match self.location {
             // A deferred transaction that reads and then writes fails at once if another process wrote.
             Location::Sqlite(_) => self.write.begin_with("BEGIN IMMEDIATE").await,
-            Location::Postgres(_) => self.write.begin().await,
+            Location::Postgres(_) => match self.fence {
+                Some(fence) => self.begin_fenced(fence).await,
+                None => self.write.begin().await,
+            },
         }
     }
 
@@ -180,7 +187,7 @@ pub fn is_duplicate(error: &sqlx::Error) -> bool {
 /// Whether the database is away, out of room or too busy, so that the same query may work later.
 pub fn is_outage(error: &sqlx::Error) -> bool {
     const SQLITE_BUSY_IO_OR_FULL: [u8; 3] = [5, 10, 13];
-    const POSTGRES_CONNECTION_RESOURCES_OR_SHUTDOWN: [&str; 4] = ["08", "53", "57", "58"];
+    const POSTGRES_AWAY_READ_ONLY_OR_FULL: [&str; 5] = ["08", "25006", "53", "57", "58"];
     let sqlx::Error::Database(cause) = error else {
         return matches!(error, sqlx::Error::PoolTimedOut | sqlx::Error::PoolClosed | sqlx::Error::Io(_));
     };
@@ -188,6 +195,6 @@ pub fn is_outage(error: &sqlx::Error) -> bool {
     match cause.try_downcast_ref::<sqlx::sqlite::SqliteError>() {
         // The low byte of an extended code is its kind.
         Some(_) => code.parse().is_ok_and(|code: u32| SQLITE_BUSY_IO_OR_FULL.contains(&(code as u8))),
-        None => POSTGRES_CONNECTION_RESOURCES_OR_SHUTDOWN.iter().any(|class| code.starts_with(class)),
+        None => POSTGRES_AWAY_READ_ONLY_OR_FULL.iter().any(|class| code.starts_with(class)),
     }
 }

@@ -44,11 +44,12 @@ impl Store {
         };
         let (read, write) = pools.with_context(|| format!("cannot open {location}"))?;
         let (background, erased) = (Arc::default(), Arc::default());
-        Ok(Self { read, write, background, erased, location: location.clone() })
+        Ok(Self { read, write, background, erased, location: location.clone(), fence: None })
     }
 
     pub fn lock_pool(&self, connections: u32) -> LockPool {
-        LockPool(pool(connections).connect_lazy_with((*self.write.connect_options()).clone()))
+        let pool = self.write.options().clone().max_connections(connections);
+        LockPool(pool.connect_lazy_with((*self.write.connect_options()).clone()))
     }
 
     pub async fn migrate_to(&self, schema: i64) -> anyhow::Result<()> {

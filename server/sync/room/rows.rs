@@ -22,7 +22,7 @@ impl Room {
         Ok(())
     }
 
-    /// Whether the room now has this row of the log. It does not if it lacks the one before.
+    /// Whether the room now has this row, which was read from the log or committed by this node. It does not if it lacks the one before.
     pub fn take_row(&mut self, row: &Row) -> anyhow::Result<bool> {
         if row.position == self.ledger.position + 1 {
             for record in self.ledger.unapplied_in(row)? {
@@ -56,7 +56,7 @@ impl Room {
             self.settle(&entry.row);
         }
         entry.checkpoint.iter().for_each(|checkpoint| self.ledger.note_checkpoint(checkpoint.len()));
-        self.relay.committed(&entry.row);
+        self.relay.committed();
     }
 
     fn settle(&mut self, row: &Row) {

@@ -41,12 +41,35 @@ async function end(child: ChildProcess | undefined, signal: NodeJS.Signals) {
   if (child?.kill(signal)) await once(child, "exit");
 }
 
+/** Calls a function of tests/tools.sh. */
+async function tool(...words: string[]) {
+  return (await promisify(execFile)("bash", ["-c", 'source tests/tools.sh; "$@"', "-", ...words])).stdout.trim();
+}
+
 export class Postgres {
-  private readonly folder = mkdtempSync(join(tmpdir(), "prose-postgres-"));
-  private constructor(private readonly port: number) {}
+  readonly folder = mkdtempSync(join(tmpdir(), "prose-postgres-"));
+  private constructor(public port: number) {}
 
   get url() {
-    return `postgres://prose@127.0.0.1:${this.port}/postgres`;
+    return this.urlOf("postgres");
+  }
+
+  urlOf = (database: string, role = "prose") => `postgres://${role}@127.0.0.1:${this.port}/${database}`;
+
+  /** Runs one of PostgreSQL's programs, and returns what it printed. */
+  run = (...words: string[]) => tool("postgres_command", ...words);
+
+  /** Each statement is a transaction of its own. */
+  sql = (database: string, ...statements: string[]) =>
+    this.run("psql", "-qAtX", "-vON_ERROR_STOP=1", this.urlOf(database), ...statements.map((it) => `-c${it}`));
+
+  /** A copy of its files, not started yet. As a standby it gets nothing more, like one that has fallen behind. */
+  async copy({ standby = false } = {}) {
+    const copy = new Postgres(this.port);
+    await copy.tool("copy_postgres");
+    if (standby) writeFileSync(join(copy.folder, "standby.signal"), "");
+    copy.port = await freePort();
+    return copy;
   }
 
   static async launch() {
@@ -66,9 +89,31 @@ export class Postgres {
     rmSync(this.folder, { recursive: true });
   }
 
-  private async tool(name: string) {
-    await promisify(execFile)("bash", ["-c", `source tests/tools.sh; ${name} "$@"`, "-", this.folder, `${this.port}`]);
-  }
+  private tool = (name: string) => tool(name, this.folder, `${this.port}`);
+}
+
+/** `pools` has the options of each name under which it offers the database. */
+export async function launchPgBouncer(postgres: Postgres, pools: Record<string, string>, settings = "") {
+  const [folder, port] = [mkdtempSync(join(tmpdir(), "prose-pgbouncer-")), await freePort()];
+  chmodSync(folder, 0o755);
+  const target = `host=127.0.0.1 port=${postgres.port} dbname=postgres user=prose`;
+  const lines = [
+    "[databases]",
+    ...Object.entries(pools).map(([name, options]) => `${name} = ${target} ${options}`),
+    `[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = ${port}\nunix_socket_dir =\nauth_type = any`,
+    settings,
+  ];
+  const file = join(folder, "pgbouncer.ini");
+  writeFileSync(file, lines.join("\n"));
+  // It refuses to run as root.
+  const bouncer = await startListening(port, "pgbouncer", ["-q", ...(process.getuid?.() ? [] : ["-unobody"]), file]);
+  return {
+    urlOf: (pool: string) => `postgres://prose@127.0.0.1:${port}/${pool}`,
+    async dispose() {
+      await end(bouncer, "SIGKILL");
+      rmSync(folder, { recursive: true });
+    },
+  };
 }
 
 export class Redis {
@@ -93,8 +138,15 @@ export class Redis {
   kill = () => end(this.process, "SIGKILL");
   dispose = this.kill;
 
+  /** `last` is one more argument, which may hold any bytes. */
+  command = (words: string, last?: Uint8Array) =>
+    execFileSync("redis-cli", ["-p", `${this.port}`, ...(last ? ["-x"] : []), ...words.split(" ")], {
+      encoding: "utf8",
+      input: last,
+    });
+
   /** The topics that any node listens to. */
-  topics = () => execFileSync("redis-cli", ["-p", `${this.port}`, "pubsub", "channels"], { encoding: "utf8" });
+  topics = () => this.command("pubsub channels");
 }
 
 /** nginx with a file from deploy/: the cluster's, or for one node the HTTPS one. A new authority signs its certificate. */

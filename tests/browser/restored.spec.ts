@@ -134,7 +134,7 @@ test("a lost project comes back with its members, who add the scripts that only 
   await button(bo.page, "Put it back").click();
   await expect(bo.page.getByRole("dialog")).toContainText("shared again with Ada");
   await confirm(bo.page, "Put it back");
-  await expect(bo.page.getByRole("link", { name: "his" })).toBeVisible();
+  await expect(bo.page.getByRole("link", { name: "his", exact: true })).toBeVisible();
   await expect(ada.page.getByText("has lost the script “hers”")).toBeVisible();
   await button(ada.page, "Put it back").click();
   await hers.saved();

@@ -5,7 +5,7 @@ use std::fs;
 use walkdir::WalkDir;
 
 /// Each may import only from those before it. docs/architecture.md says what each is for.
-const LAYERS: &str = "platform realtime accounts sync versions build projects analysis play delivery folders review \
+const LAYERS: &str = "platform media realtime accounts sync versions build projects analysis play delivery folders review \
                       signup classes operations services api server cli";
 
 #[test]

@@ -10,6 +10,7 @@ mod delivery;
 mod folders;
 #[cfg(test)]
 mod layers;
+mod media;
 mod operations;
 mod platform;
 mod play;

@@ -81,7 +81,7 @@ pub struct Fix {
 }
 
 impl Diagnostic {
-    pub(crate) fn error(code: &str, message: impl Into<String>) -> Self {
+    pub fn error(code: &str, message: impl Into<String>) -> Self {
         Self {
             severity: Severity::Error,
             code: code.into(),
@@ -94,7 +94,7 @@ impl Diagnostic {
         }
     }
 
-    pub(crate) fn hint(code: &str, message: impl Into<String>) -> Self {
+    pub fn hint(code: &str, message: impl Into<String>) -> Self {
         Self { severity: Severity::Hint, ..Self::error(code, message) }
     }
 

@@ -15,7 +15,7 @@ use super::works::{Whose, Work};
 use crate::accounts::Viewer;
 use crate::platform::bus::RECHECK_INTERVAL;
 use crate::platform::error::{Error, Result};
-use crate::platform::http::{Download, Path};
+use crate::platform::http::{Download, Path, Query};
 use crate::platform::ids::{AssignmentId, ProjectId, Version};
 use crate::platform::people::Role;
 use crate::play;
@@ -106,15 +106,16 @@ async fn while_open(school: School, id: AssignmentId, teaches: bool) {
 
 /// An image or a sound of a game in the gallery.
 #[utoipa::path(
-    get, path = "/assignments/{assignment}/gallery/{game}/uploads/{shelf}/{upload}",
+    get, path = "/assignments/{assignment}/gallery/{game}/uploads/{shelf}/{upload}", params(uploads::Form),
     responses((status = 200, body = String, content_type = "application/octet-stream"), (status = 304)),
 )]
 async fn get_exhibit_upload(
     State(school): State<School>,
     attendee: Attendee,
     Path((id, game, shelf, upload)): Path<(AssignmentId, ProjectId, String, String)>,
+    Query(form): Query<uploads::Form>,
     download: Download,
 ) -> Result<Response> {
     Gallery::enter(&school, &attendee, &id).await?.require(&game)?;
-    uploads::respond(&*school.versions.current(&game).await?, &shelf, upload, &download).await
+    uploads::respond(&*school.versions.current(&game).await?, &shelf, upload, form, &download).await
 }

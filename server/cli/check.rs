@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use prose_lang::{Checked, Diagnostic, check_file, check_folder, is_project_file, line_and_column};
 use serde::Serialize;
 
+use super::check_uploads;
 use super::input::{self, BlocksArgs};
 use super::report::{self, counted};
 use crate::platform::standard;
@@ -41,10 +42,19 @@ struct Located<'a> {
 pub(super) fn run(Args { path, json, blocks }: Args) -> anyhow::Result<ExitCode> {
     let checked = if path.is_dir() {
         blocks.refuse_for_a_folder();
-        let files = check_folder(&input::read_folder(&path, is_project_file)?, &standard::sources());
-        files.into_iter().map(|file| Checked { path: input::shown(&path.join(&file.path)), ..file }).collect()
+        let files = input::read_folder(&path, is_project_file)?;
+        let checked = [check_folder(&files, &standard::sources()), check_uploads::in_folder(&path, &files)];
+        checked
+            .into_iter()
+            .flatten()
+            .map(|file| Checked { path: input::shown(&path.join(&file.path)), ..file })
+            .collect()
     } else {
-        vec![check_file(&input::shown(&path), &input::read(&path)?, &blocks.registry(&path)?)]
+        let bytes = input::read(&path)?;
+        match check_uploads::alone(&path, &bytes) {
+            Some(upload) => vec![upload],
+            None => vec![check_file(&input::shown(&path), &bytes, &blocks.registry(&path)?)],
+        }
     };
     let summary = summarise(&checked);
     if json {

@@ -4,6 +4,7 @@ mod accounts;
 mod backup;
 mod build;
 mod check;
+mod check_uploads;
 mod compile;
 mod decompile;
 mod fmt;

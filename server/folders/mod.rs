@@ -1,6 +1,7 @@
 //! Projects as folders: reading and writing one whole, and carrying changes between two copies. See `docs/folders.md`.
 
 pub mod archive;
+mod code_pages;
 mod compiled;
 pub mod examples;
 mod export;
@@ -11,6 +12,7 @@ mod merge;
 mod read;
 mod sentences;
 mod transfer;
+mod uploads;
 mod zip_paths;
 
 pub use compiled::{base_after_push, worth_keeping};
@@ -20,6 +22,7 @@ pub use link::Link;
 pub use merge::{Direction, Overwrite, merge};
 pub use read::read_sources;
 pub use transfer::Imported;
+pub use uploads::Exchanged;
 
 use prose_lang::{Files, PathError, Project};
 

@@ -14,7 +14,7 @@ use utoipa_axum::routes;
 
 use super::archive::Packer;
 use super::import::Import;
-use super::{Difference, Export, Link, Overwrite, archive, parse};
+use super::{Difference, Export, Link, Overwrite, archive, parse, uploads};
 use crate::accounts::{Editor, Login, Viewer};
 use crate::build::{Build, Builds};
 use crate::platform::blocking;
@@ -159,7 +159,8 @@ async fn import_project(
     Query(naming): Query<Naming>,
     zip: Spooled<MAX_ZIP_BYTES>,
 ) -> Result<(StatusCode, Json<ImportedProject>)> {
-    let (project, _) = unpack(&zip.0).await?;
+    let (project, link) = unpack(&zip.0).await?;
+    uploads::judge(&versions.hub.store, &project, link.as_ref()).await?;
     let name = naming.name.or(project.name.clone());
     let name = clean_name(name.as_deref().unwrap_or("Imported project"))?.to_owned();
     let id = versions.create(&NewProject::of(&versions, project)?, &login.user.person.id, &name).await?;
@@ -180,6 +181,7 @@ async fn import_folder(
 ) -> Result<Json<Imported>> {
     let (folder, link) = unpack(&zip.0).await?;
     let store = &builds.hub.store;
+    uploads::judge(store, &folder, link.as_ref()).await?;
     let stamp = link.as_ref().and_then(|link| link.stamp);
     let mut base = link.and_then(|link| link.base_for(editor.project.as_ref()));
     if let Some(stamp) = stamp

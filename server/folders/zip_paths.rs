@@ -1,18 +1,83 @@
 //! Finds a project's files among the names in a zip.
 
+use std::collections::HashSet;
 use std::io::{Read, Seek};
 
-use prose_lang::is_project_file;
+use prose_lang::{is_project_file, script_name};
+use serde::Deserialize;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
 use super::Link;
+use super::code_pages::{self, Decode};
 use crate::platform::error::{Error, Result};
 
+/// The flag by which an entry says that its name is UTF-8. The reader also sets it when it has taken the name from a
+/// Unicode path field.
+const IS_UTF_8: u16 = 1 << 11;
+/// Of project.json, when it is read only for its names.
+const MAX_MANIFEST_BYTES: u64 = 4 << 20;
+
 /// The index in the zip, and the path in the project's folder, of each of the project's files and of its link.
-pub fn project_files(zip: &mut ZipArchive<impl Read + Seek>) -> Result<Vec<(usize, String)>> {
-    let paths = paths(zip)
+type Found = Vec<(usize, String)>;
+
+struct Name {
+    bytes: Vec<u8>,
+    is_certain: bool,
+}
+
+/// Names that do not say how they are spelt are read in the way that finds most of those that project.json lists.
+pub fn project_files(zip: &mut ZipArchive<impl Read + Seek>) -> Result<Found> {
+    let names = names(zip)
         .map_err(|error| Error::Invalid(format!("This is not a zip that can be read: {error}.")))?;
+    let as_utf_8 = find(&names, code_pages::UTF_8)?;
+    if names.iter().all(|name| name.is_certain) {
+        return Ok(as_utf_8);
+    }
+    let listed = listed_names(zip, &as_utf_8).unwrap_or_default();
+    let is_listed = |path: &str| listed.contains(&script_name::key(stem(path)));
+    let evidence =
+        |found: &Found| found.iter().filter(|(_, path)| !path.is_ascii() && is_listed(path)).count();
+    let is_legible =
+        |found: &Found| found.iter().all(|(_, path)| !path.contains(char::REPLACEMENT_CHARACTER));
+
+    let mut best = (0, Vec::new());
+    for found in code_pages::WINDOWS.iter().filter_map(|decode| find(&names, *decode).ok()) {
+        let evidence = evidence(&found);
+        if evidence > best.0 {
+            best = (evidence, Vec::new());
+        }
+        // Two that differ are enough to leave doubt.
+        if evidence == best.0 && best.1.len() < 2 && !best.1.contains(&found) {
+            best.1.push(found);
+        }
+    }
+    let (most, mut readings) = best;
+    // A second byte in Shift JIS can be a backslash, which hides a file from any other reading.
+    let is_complete =
+        names.iter().all(|name| str::from_utf8(&name.bytes).is_ok() || !name.bytes.contains(&b'\\'));
+    match &readings[..] {
+        _ if is_legible(&as_utf_8) && is_complete && evidence(&as_utf_8) >= most => Ok(as_utf_8),
+        [only] if is_legible(only) => Ok(readings.remove(0)),
+        _ => Err(doubt(&names, &readings)),
+    }
+}
+
+fn names(zip: &ZipArchive<impl Read + Seek>) -> Result<Vec<Name>, ZipError> {
+    let names = (0..zip.len()).map(|index| {
+        let entry = zip.by_index_data(index)?;
+        let bytes = entry.name_raw().to_vec();
+        let is_marked = entry.flags().as_u16() & IS_UTF_8 != 0 && str::from_utf8(&bytes).is_ok();
+        Ok(Name { is_certain: is_marked || bytes.is_ascii(), bytes })
+    });
+    names.collect()
+}
+
+fn find(names: &[Name], decode: Decode) -> Result<Found> {
+    let spelt =
+        names.iter().map(|name| if name.is_certain { code_pages::UTF_8 } else { decode }(&name.bytes));
+    // Some Windows tools write backslashes.
+    let paths: Vec<_> = spelt.map(|path| path.replace('\\', "/")).collect();
     if let Some(path) = paths.iter().find(|path| leads_outside(path)) {
         return Err(Error::Invalid(format!(
             "The zip has the path “{path}”, which leads outside its folder."
@@ -24,13 +89,55 @@ pub fn project_files(zip: &mut ZipArchive<impl Read + Seek>) -> Result<Vec<(usiz
     Ok(wanted.map(|(index, path)| (index, path.to_owned())).collect())
 }
 
-/// Finder writes UTF-8 without saying so, and some Windows tools write backslashes.
-fn paths(zip: &ZipArchive<impl Read + Seek>) -> Result<Vec<String>, ZipError> {
-    let names = zip.file_names_raw().zip(zip.file_names()).map(|(raw, legacy)| match str::from_utf8(raw) {
-        Ok(name) => Ok(name.replace('\\', "/")),
-        Err(_) => Ok(legacy?.replace('\\', "/")),
-    });
-    names.collect()
+/// What in project.json can be the name of a file.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Manifest {
+    scripts: Vec<String>,
+    scenes: Vec<Entry>,
+    assets: Vec<Entry>,
+    sounds: Vec<Entry>,
+    music: Vec<Entry>,
+}
+
+#[derive(Deserialize)]
+struct Entry {
+    id: String,
+}
+
+fn listed_names(zip: &mut ZipArchive<impl Read + Seek>, found: &Found) -> Option<HashSet<String>> {
+    let (index, _) = found.iter().find(|(_, path)| path.eq_ignore_ascii_case("project.json"))?;
+    let mut bytes = Vec::new();
+    zip.by_index(*index).ok()?.take(MAX_MANIFEST_BYTES).read_to_end(&mut bytes).ok()?;
+    let Manifest { scripts, scenes, assets, sounds, music } =
+        serde_json::from_str(&prose_lang::decode(&bytes).ok()?).ok()?;
+    let ids = [scenes, assets, sounds, music].into_iter().flatten().map(|entry| entry.id);
+    Some(scripts.into_iter().chain(ids).map(|name| script_name::key(&name)).collect())
+}
+
+fn stem(path: &str) -> &str {
+    let file = path.rsplit('/').next().unwrap_or(path);
+    file.rsplit_once('.').map_or(file, |(stem, _)| stem)
+}
+
+/// Names a file on which the readings do not agree.
+fn doubt(names: &[Name], readings: &[Found]) -> Error {
+    let is_settled = |file: &(usize, String)| {
+        !file.1.contains(char::REPLACEMENT_CHARACTER)
+            && readings.iter().all(|found| found.binary_search(file).is_ok())
+    };
+    let name =
+        readings.iter().flatten().find(|file| !is_settled(file)).map(|(index, _)| &names[*index].bytes);
+    let shown: String = name
+        .into_iter()
+        .flatten()
+        .map(|byte| if byte.is_ascii() { char::from(*byte) } else { '?' })
+        .collect();
+    Error::Invalid(format!(
+        "The zip does not say which letters the name “{shown}” has, as happens with zips that Windows makes. \
+         Zip the folder with a program that writes names in UTF-8, such as 7-Zip with the parameter cu=on, \
+         or send it with `prose push`."
+    ))
 }
 
 fn leads_outside(path: &str) -> bool {

@@ -80,3 +80,10 @@ pub const MAX_UPLOADS_BYTES: usize = 64 * MIB;
 pub const MAX_PLAYERS: usize = 2_000;
 pub const MAX_GAMES_OF_A_PERSON: usize = 10;
 pub const MAX_COMMAND_BYTES: usize = 4 * 1024;
+/// A page keeps a sound unpacked, which takes 23 MB a minute.
+pub const MAX_SOUND_MINUTES: u64 = 10;
+/// Pixels along either side of an animation.
+pub const MAX_ANIMATION_SIDE: u32 = 2048;
+pub const MAX_ANIMATION_FRAMES: u64 = 1000;
+/// In all frames of an animation together.
+pub const MAX_ANIMATION_PIXELS: u64 = 128_000_000;

@@ -8,6 +8,7 @@ mod lists;
 mod manage;
 mod members;
 mod recovery;
+mod renditions;
 mod script_files;
 mod scripts;
 mod socket;

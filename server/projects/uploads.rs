@@ -11,9 +11,10 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
-use super::Routes;
 use super::lists::Entries;
+use super::{Routes, renditions};
 use crate::accounts::{Editor, Viewer};
+use crate::media;
 use crate::platform::error::{Error, Result};
 use crate::platform::http::{Download, File, Path, Query, clean_name, numbered};
 use crate::platform::ids::{ProjectId, Version};
@@ -64,6 +65,14 @@ enum Existing {
 struct AsOf {
     /// Of the project. By default, the newest.
     version: Option<Version>,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Form {
+    /// In a form that every browser can use: a sound as a WAV, and an animation as `multipart/form-data`, with a PNG
+    /// for each frame that is named after its milliseconds. 422 says why a file cannot be used.
+    rendition: Option<bool>,
 }
 
 impl UploadEntry {
@@ -117,6 +126,7 @@ async fn add_upload(
 ) -> Result<(StatusCode, Json<AddedUpload>)> {
     let shelf = kind(&shelf)?;
     let upload = Upload::read(shelf, file.0.into()).map_err(Error::Invalid)?;
+    media::judge(shelf, &upload.bytes).await??;
     let mut change = versions.begin(&editor).await?;
     let base = change.base.clone();
     let ListEntry { id, name, .. } =
@@ -128,7 +138,7 @@ async fn add_upload(
 
 /// An uploaded file, as a download.
 #[utoipa::path(
-    get, path = "/projects/{project}/uploads/{shelf}/{upload}", params(AsOf),
+    get, path = "/projects/{project}/uploads/{shelf}/{upload}", params(AsOf, Form),
     responses((status = 200, body = String, content_type = "application/octet-stream"), (status = 304)),
 )]
 async fn get_upload(
@@ -136,20 +146,33 @@ async fn get_upload(
     member: Viewer,
     Path((_, shelf, id)): Path<(ProjectId, String, String)>,
     Query(as_of): Query<AsOf>,
+    Query(form): Query<Form>,
     download: Download,
 ) -> Result<Response> {
     let snapshot = match as_of.version {
         Some(version) => versions.chosen(&member, version).await?,
         None => versions.of(&member).await?,
     };
-    respond(&snapshot, &shelf, id, &download).await
+    respond(&snapshot, &shelf, id, form, &download).await
 }
 
 /// Whatever is in the file, a browser that is sent to it never runs it as a page of ours.
-pub async fn respond(snapshot: &Snapshot, shelf: &str, id: String, download: &Download) -> Result<Response> {
+pub async fn respond(
+    snapshot: &Snapshot,
+    shelf: &str,
+    id: String,
+    form: Form,
+    download: &Download,
+) -> Result<Response> {
     let file = snapshot.catalog.get(&Item::Upload(kind(shelf)?, id)).ok_or_else(missing)?;
     let (_, media_type) = file.upload_format().ok_or_else(missing)?;
-    let content = download.blob(snapshot.store(), file.tag(), file.bytes as usize, media_type).await?;
+    let content = if form.rendition == Some(true)
+        && let Some(rendition) = renditions::respond(snapshot.store(), kind(shelf)?, file, download).await?
+    {
+        rendition
+    } else {
+        download.blob(snapshot.store(), file.tag(), file.bytes as usize, media_type).await?
+    };
     let inert = [
         (header::CONTENT_DISPOSITION, "attachment"),
         (header::CONTENT_SECURITY_POLICY, "sandbox; default-src 'none'"),

@@ -2,10 +2,8 @@ use reqwest::Method;
 use serde_json::json;
 
 use crate::support::folder::Folder;
+use crate::support::media::{GIF, WAV, sample};
 use crate::support::{Caller, Team, saying};
-
-const GIF: &str = "GIF89a\x01\0\x01\0\0\0\0\0\0\0";
-const WAV: &str = "RIFF....WAVE";
 
 fn category(name: &str) -> String {
     format!("// Ours.\n{}", json!({ "category": { "id": "game", "name": name }, "blocks": {} }))
@@ -58,7 +56,7 @@ async fn whatever_a_push_overwrites_or_deletes_can_be_restored() {
     all.sort();
     folder.write("blocks/game.json", category("Pushed"));
     folder.write("images/dot.gif", format!("{GIF}pushed"));
-    folder.write("sounds/dot.ogg", "OggS");
+    folder.desk.write("game/sounds/dot.ogg", sample("vorbis.ogg"));
     folder.write("text/LEVEL.stuck", "R > 2;\n");
     for path in ["host.json", "sounds/dot.wav", "text/level.stuck", "prefabs.json", "scenes/one.json"] {
         folder.remove(path);
@@ -72,7 +70,7 @@ async fn whatever_a_push_overwrites_or_deletes_can_be_restored() {
     let displaced = ["blocks/game.json", "images/dot.gif", "sounds/dot.ogg", "text/LEVEL.stuck"];
     assert_eq!(restore_all(&team.owner, &team.project).await, displaced);
     let after = Folder::pulled(&team);
-    assert!(displaced.iter().all(|path| after.read(path) == folder.read(path)));
+    assert!(displaced.iter().all(|path| after.files()[*path] == folder.files()[*path]));
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -90,7 +88,7 @@ async fn whatever_the_pages_replace_or_delete_can_be_restored() {
         team.owner.put_file(&team.at("/host"), "{}").await.expect(204);
         team.owner.put_file(&team.at("/text/level.stuck"), "R > 2;").await.expect(200);
         upload(&team, "images", &format!("{GIF}second")).await;
-        upload(&team, "sounds", "OggS").await;
+        upload(&team, "sounds", &format!("{WAV}second")).await;
     }
     assert_eq!(restore_all(&team.owner, &team.project).await, OF_THE_PAGES);
     assert!(Folder::pulled(&team).sources() == before);

@@ -9,6 +9,7 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 
 use crate::support::folder::Folder;
+use crate::support::media::GIF;
 use crate::support::school::{School, start};
 use crate::support::socket::{Editor, Socket};
 use crate::support::{Team, saying};
@@ -194,7 +195,6 @@ async fn releases_and_versions() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn files_in_a_project() {
-    const GIF: &[u8] = b"GIF89a\x01\0\x01\0\0\0\0\0\0\0";
     for (others, bytes_of_each) in [(MAX_UPLOADS - 1, 1), (1, MAX_UPLOADS_BYTES - GIF.len())] {
         let team = Team::start().await;
         add_files(&team, others, "'uploads/images/u' || n", bytes_of_each).await;

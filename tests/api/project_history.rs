@@ -4,6 +4,7 @@ use reqwest::Method;
 use serde_json::{Value, json};
 
 use crate::support::folder::{unzip, zip};
+use crate::support::media::WAV;
 use crate::support::socket::Editor;
 use crate::support::{Caller, Team, doing, saying};
 
@@ -208,9 +209,9 @@ async fn an_undo_deletes_nothing_that_someone_has_worked_in_since() {
     write(editor, &team.project, &OBJECT).await;
     assert_eq!(undo(scene).await, nothing_but("Cave"));
 
-    owner.send(Method::POST, &team.at("/uploads/sounds?name=Ding"), "OggS").await.expect(201);
+    owner.send(Method::POST, &team.at("/uploads/sounds?name=Ding"), WAV).await.expect(201);
     let upload = team.version().await;
-    editor.send(Method::POST, &team.at("/uploads/sounds?name=Ding"), "OggS2").await.expect(201);
+    editor.send(Method::POST, &team.at("/uploads/sounds?name=Ding"), format!("{WAV}2")).await.expect(201);
     assert_eq!(undo(upload).await, nothing_but("Ding"));
 
     let script = team.put_script("a", json!({ "sentences": [] })).await;

@@ -4,9 +4,8 @@ use reqwest::Method;
 use serde_json::{Value, json};
 
 use crate::support::folder::Folder;
+use crate::support::media::{GIF, WAV};
 use crate::support::{Team, doing, saying};
-
-const GIF: &str = "GIF89a\x01\0\x01\0\0\0\0\0\0\0";
 
 async fn upload(team: &Team, query: &str, content: &str) -> Value {
     team.owner.send(Method::POST, &team.at(&format!("/uploads/{query}")), content).await.expect(201).json()
@@ -19,7 +18,7 @@ async fn game() -> (Team, String) {
         team.owner.post(&team.at(&format!("/lists/{list}")), json!({ "name": name })).await.expect(201);
     }
     upload(&team, "images?name=Dot", GIF).await;
-    upload(&team, "sounds?name=Ding", "OggS").await;
+    upload(&team, "sounds?name=Ding", WAV).await;
     let script = team.put_script("walk", saying("hi")).await;
     team.put_script("ring", doing("audio.play_sound", json!({ "1": "ding" }))).await;
     let folder = Folder::pulled(&team);
@@ -83,7 +82,7 @@ async fn what_uses_an_item_is_listed_before_it_goes_and_marked_until_it_is_back(
         assert_eq!((problems(&team).await.len(), missing_uploads().await), (0, 0), "{item}");
     }
     team.owner.post(&team.at("/lists/sounds"), json!({ "name": "Pop" })).await.expect(201);
-    upload(&team, "sounds?name=Pop", "OggS").await;
+    upload(&team, "sounds?name=Pop", WAV).await;
     team.owner
         .post(&team.at(&format!("/versions/{}/undo", team.version().await)), json!({}))
         .await

@@ -7,6 +7,7 @@ use reqwest::Method;
 use serde_json::{Value, json};
 
 use crate::support::folder::{unzip, zip};
+use crate::support::media::WAV;
 use crate::support::socket::Editor;
 use crate::support::{Caller, Reply, Team, broken, doing, saying};
 
@@ -99,7 +100,7 @@ impl Person<'_> {
                 let file = json!({ "category": { "id": id, "name": name }, "blocks": {} });
                 (delete_or(Method::PUT), format!("/blocks/{id}"), file.to_string())
             }
-            8 => (Method::POST, format!("/uploads/sounds?name={name}"), format!("OggS{number}")),
+            8 => (Method::POST, format!("/uploads/sounds?name={name}"), format!("{WAV}{number}")),
             9 => (Method::DELETE, format!("/uploads/sounds/{}", self.id_in("/data/sounds")?), String::new()),
             10 => {
                 (Method::POST, format!("/lists/{list}"), json!({ "name": name, "kind": "dance" }).to_string())

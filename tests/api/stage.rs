@@ -8,7 +8,7 @@ use crate::support::socket::{Editor, Socket};
 use crate::support::*;
 
 pub const GIF: &[u8] =
-    b"GIF89a\x02\x00\x02\x00\x80\x00\x00\x00\x00\x00\xff\xff\xff;<script>alert(1)</script>";
+    b"GIF89a\x02\x00\x02\x00\x80\x00\x00\x00\x00\x00\xff\xff\xff,\0\0\0\0\x01\0\x01\0\0\x02\x02D\x01\0;<script>alert(1)</script>";
 
 pub struct Player(pub Socket);
 

@@ -4,13 +4,14 @@ use futures_util::future::join_all;
 use reqwest::Method;
 use serde_json::json;
 
+use crate::support::media::wav;
 use crate::support::school::{School, start};
 use crate::support::{Studio, Team, saying};
 
 const MIB: i64 = 1024 * 1024;
 
 fn sound(filler: u8, mebibytes: usize) -> Vec<u8> {
-    [&b"OggS"[..], &vec![filler; (mebibytes << 20) - 4]].concat()
+    wav(filler, mebibytes << 20)
 }
 
 async fn number(studio: &Studio, query: &'static str) -> i64 {

@@ -529,7 +529,8 @@ export interface paths {
         };
         /**
          * A zip of a student's data: `student.json`, and a project folder for each piece of work in the caller's classes.
-         *     If their account was made in one of those, it has their own projects too.
+         *     If their account was made in one of those, it has their own projects too. It is sent as it is made, so
+         *     a failure on the way breaks the connection.
          */
         get: operations["export_student"];
         put?: never;
@@ -4391,7 +4392,13 @@ export interface operations {
     };
     get_exhibit_upload: {
         parameters: {
-            query?: never;
+            query?: {
+                /**
+                 * @description In a form that every browser can use: a sound as a WAV, and an animation as `multipart/form-data`, with a PNG
+                 *     for each frame that is named after its milliseconds. 422 says why a file cannot be used.
+                 */
+                rendition?: boolean;
+            };
             header?: never;
             path: {
                 assignment: string;
@@ -8310,6 +8317,11 @@ export interface operations {
             query?: {
                 /** @description Of the project. By default, the newest. */
                 version?: components["schemas"]["Version"];
+                /**
+                 * @description In a form that every browser can use: a sound as a WAV, and an animation as `multipart/form-data`, with a PNG
+                 *     for each frame that is named after its milliseconds. 422 says why a file cannot be used.
+                 */
+                rendition?: boolean;
             };
             header?: never;
             path: {

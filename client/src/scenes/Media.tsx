@@ -5,7 +5,7 @@ import type { ListEntry } from "../model/lists";
 import { entryActions } from "../project/entryActions";
 import { useDocumentHandle } from "../project/handle";
 import { Swatch } from "../stage/art/Canvas";
-import { baseOf, hasUpload, type Upload } from "../stage/art/uploads";
+import { baseOf, cannotUse, hasUpload, type Upload, useUnusable } from "../stage/art/uploads";
 import { builtIn } from "../stage/builtIn";
 import { useStage } from "../stage/paths";
 import { Speaker } from "../stage/sound/speaker";
@@ -57,7 +57,9 @@ export function Media({ onClose }: { onClose(): void }) {
 function Assets({ shelf, speaker }: { shelf: Shelf; speaker: Speaker }) {
   const { id: project, data } = useProject();
   const { document, canEdit, image } = useEditing();
-  const { uploads = [], missing_uploads } = useStage(project) ?? {};
+  const stage = useStage(project);
+  const { uploads = [], missing_uploads } = stage ?? {};
+  const unusable = useUnusable(baseOf(project), uploads).filter((upload) => upload.shelf === shelf);
   const handle = useDocumentHandle();
   const [outcome, setOutcome] = useState<string>();
   const [failure, setFailure] = useState<unknown>();
@@ -102,6 +104,8 @@ function Assets({ shelf, speaker }: { shelf: Shelf; speaker: Speaker }) {
   ];
   const listen = (id: string): void => {
     speaker.close();
+    // Until the uploads are known, a tune would play in place of the file.
+    if (!stage) return;
     if (shelf === "music") speaker.setMusic(id);
     else speaker.play(id);
   };
@@ -132,6 +136,11 @@ function Assets({ shelf, speaker }: { shelf: Shelf; speaker: Speaker }) {
           </li>
         ))}
       </ul>
+      {unusable.map((upload) => (
+        <Note tone="error" key={upload.id}>
+          {cannotUse(entries.find(({ id }) => id === upload.id)?.name ?? upload.id, upload)}
+        </Note>
+      ))}
       {canEdit && (
         <div className="line-up">
           <button

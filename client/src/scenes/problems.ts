@@ -7,6 +7,8 @@ import { inProject, LIVE } from "../api/queries";
 import type { ListEntry } from "../model/lists";
 import { text } from "../stage/art/figures";
 import { MISSING_PICTURE, type Picture } from "../stage/art/paint";
+import { baseOf, cannotUse, useUnusable } from "../stage/art/uploads";
+import { useStage } from "../stage/paths";
 import type { Action } from "../ui/Menu";
 import { nameIn, useScriptFiles } from "./context";
 import type { SceneDocument } from "./document";
@@ -39,6 +41,7 @@ function useSought(project: string, names: ListEntry[]): Map<string, boolean | u
 export function useProblems(document: SceneDocument, scene: string, image: Picture["image"]): Map<Owner, Problem[]> {
   const project = useProject();
   const files = useScriptFiles();
+  const unusable = useUnusable(baseOf(project.id), useStage(project.id)?.uploads);
   const objects = document.objects(scene);
   const renamed = objects.filter((uid) => lostName(document, uid));
   const names = renamed.flatMap((uid) => [lostName(document, uid), soleName(document, uid)].flatMap((it) => it ?? []));
@@ -80,6 +83,8 @@ export function useProblems(document: SceneDocument, scene: string, image: Pictu
     const look = text(document.fields(owner).look, "circle");
     if (image?.(look) !== MISSING_PICTURE) return [];
     const name = nameIn(document.lists.assets, look) ?? look;
+    const broken = unusable.find(({ shelf, id }) => shelf === "images" && id === look);
+    if (broken) return [{ text: cannotUse(name, broken), fixes: [] }];
     return [{ text: `The picture “${name}” is missing.`, fixes: restoring(`uploads/images/${look}`) }];
   };
 

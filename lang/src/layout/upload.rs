@@ -1,10 +1,9 @@
-//! Images and sounds. Their format is told from their bytes, never from their name.
+//! Images and sounds. Their format is told from their first bytes, never from their name. The server decodes the rest.
 
-use imagesize::ImageType;
 use serde::{Deserialize, Serialize};
 
 use crate::List;
-use crate::limits::{MAX_IMAGE_SIDE, MAX_UPLOAD_BYTES};
+use crate::limits::MAX_UPLOAD_BYTES;
 
 /// The list that an upload is for. Images are the `assets` of the kind `image`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -70,21 +69,12 @@ impl Upload {
 
 /// SVG is not among them, because it can hold scripts.
 fn image(bytes: &[u8]) -> Result<&'static str, String> {
-    const REFUSAL: &str = "This is not a PNG, JPEG, GIF or WebP image.";
-    let format = match imagesize::image_type(bytes) {
-        Ok(ImageType::Png) => "png",
-        Ok(ImageType::Jpeg) => "jpg",
-        Ok(ImageType::Gif) => "gif",
-        Ok(ImageType::Webp) => "webp",
-        _ => return Err(REFUSAL.into()),
-    };
-    // A small file can unpack to gigabytes in every player's browser.
-    let imagesize::ImageSize { width, height } = imagesize::blob_size(bytes).map_err(|_| REFUSAL)?;
-    match width.max(height) <= MAX_IMAGE_SIDE {
-        true => Ok(format),
-        false => {
-            Err(format!("This image is {width} by {height} pixels. A side can be {MAX_IMAGE_SIDE} at most."))
-        }
+    match bytes {
+        [0x89, b'P', b'N', b'G', ..] => Ok("png"),
+        [0xFF, 0xD8, 0xFF, ..] => Ok("jpg"),
+        [b'G', b'I', b'F', b'8', ..] => Ok("gif"),
+        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Ok("webp"),
+        _ => Err("This is not a PNG, JPEG, GIF or WebP image.".into()),
     }
 }
 
@@ -93,7 +83,7 @@ fn audio(bytes: &[u8]) -> Result<&'static str, String> {
         [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'A', b'V', b'E', ..] => Ok("wav"),
         [b'I', b'D', b'3', ..] | [0xFF, 0xE2 | 0xE3 | 0xF2 | 0xF3 | 0xFA | 0xFB, ..] => Ok("mp3"),
         [b'O', b'g', b'g', b'S', ..] => Ok("ogg"),
-        [_, _, _, _, b'f', b't', b'y', b'p', b'M', b'4', b'A', ..] => Ok("m4a"),
+        [_, _, _, _, b'f', b't', b'y', b'p', ..] => Ok("m4a"),
         [b'f', b'L', b'a', b'C', ..] => Ok("flac"),
         _ => Err("This is not a WAV, MP3, Ogg, M4A or FLAC sound.".into()),
     }

@@ -73,7 +73,6 @@ fn an_upload_is_judged_by_its_bytes() {
     assert!(refusal(AssetKind::Images, b"<svg xmlns='http://www.w3.org/2000/svg'/>").contains("not a PNG"));
     assert!(refusal(AssetKind::Images, b"").contains("not a PNG"));
     assert!(refusal(AssetKind::Sounds, GIF).contains("not a WAV"));
-    assert!(refusal(AssetKind::Images, &[b"GIF89a\x01\x10", &GIF[8..]].concat()).contains("4097 by 2"));
     assert!(refusal(AssetKind::Music, &b"OggS".repeat(limits::MAX_UPLOAD_BYTES / 4 + 1)).contains("8 MiB"));
     assert_eq!(Upload::read(AssetKind::Sounds, b"RIFF\0\0\0\0WAVEfmt ".into()).unwrap().extension, "wav");
 }

@@ -43,6 +43,11 @@ impl Download {
         &self.edge.spools
     }
 
+    /// Whether the caller already has the content with this tag.
+    pub fn has(&self, tag: &str) -> bool {
+        self.conditions.has(tag)
+    }
+
     /// All who fetch it at the same time share one read and one copy.
     pub async fn blob(&self, store: &Store, hash: &str, bytes: usize, media_type: &str) -> Result<Response> {
         if self.conditions.has(hash) {

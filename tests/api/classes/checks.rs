@@ -3,6 +3,7 @@ use serde_json::{Value, json};
 use sqlx::Executor;
 
 use crate::support::Caller;
+use crate::support::media::WAV;
 use crate::support::school::{School, block, replace_script, start};
 
 /// For each check, `true`, or the message that it failed with.
@@ -205,7 +206,7 @@ async fn uploads_are_read_only_by_those_who_want_their_content() {
     let assignment = school.assign(json!({ "checks": named(&["run(1);"]) })).await;
     let student = school.student("player1").await;
     let copy = start(&student, &assignment).await;
-    student.send(Method::POST, &format!("{copy}/uploads/sounds?name=ding"), "OggS").await.expect(201);
+    student.send(Method::POST, &format!("{copy}/uploads/sounds?name=ding"), WAV).await.expect(201);
     let (path, mut database) = (format!("{copy}/uploads/sounds/ding"), school.team.studio.database().await);
     let informed = student.with_header("if-none-match", student.get(&path).await.header("etag").unwrap());
 
@@ -214,7 +215,7 @@ async fn uploads_are_read_only_by_those_who_want_their_content() {
     // Were its content read now, it would be refused as no sound.
     database.execute("ALTER TABLE blobs RENAME COLUMN unreadable TO content").await.unwrap();
     let spoil =
-        sqlx::query("UPDATE blobs SET content = $1 WHERE content = $2").bind(&b"?"[..]).bind(&b"OggS"[..]);
+        sqlx::query("UPDATE blobs SET content = $1 WHERE content = $2").bind(&b"?"[..]).bind(WAV.as_bytes());
     assert_eq!(spoil.execute(&mut database).await.unwrap().rows_affected(), 1);
     school.teacher.patch(&assignment, json!({ "checks": named(&["run(2);"]) })).await.expect(200);
     assert_eq!(outcomes(&student, &copy).await, json!([true]));

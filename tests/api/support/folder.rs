@@ -81,10 +81,14 @@ impl Folder {
 }
 
 pub fn zip(files: &[(&str, &str)]) -> Vec<u8> {
+    zip_of_bytes(&Vec::from_iter(files.iter().map(|(path, text)| (*path, text.as_bytes()))))
+}
+
+pub fn zip_of_bytes(files: &[(&str, &[u8])]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (path, content) in files {
         zip.start_file(path, zip::write::SimpleFileOptions::default()).unwrap();
-        zip.write_all(content.as_bytes()).unwrap();
+        zip.write_all(content).unwrap();
     }
     zip.finish().unwrap().into_inner()
 }

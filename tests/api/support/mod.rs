@@ -4,6 +4,7 @@ mod caller;
 #[path = "../../cli/support.rs"]
 mod desk;
 pub mod folder;
+pub mod media;
 pub mod school;
 pub mod socket;
 

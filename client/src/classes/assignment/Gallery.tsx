@@ -3,6 +3,7 @@ import { useState } from "react";
 import { Link } from "wouter";
 import { $api, api, bodyOf, type Schemas, statusOf } from "../../api/client";
 import { Playing, RunTools } from "../../stage/play/Player";
+import { UnusableNotes } from "../../stage/play/UnusableNotes";
 import { useRun } from "../../stage/play/useRun";
 import { Cover } from "../../ui/Cover";
 import { Dialog } from "../../ui/Dialog";
@@ -88,6 +89,7 @@ function Game({ base }: { base: string }) {
   const run = useRun({ base });
   return (
     <div className="exhibit">
+      {run && <UnusableNotes run={run} />}
       <Playing run={run} />
       <div className="line-up">{run && <RunTools run={run} />}</div>
     </div>

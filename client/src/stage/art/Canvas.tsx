@@ -1,8 +1,10 @@
 import { type CSSProperties, type ReactNode, useEffectEvent, useLayoutEffect, useRef } from "react";
+import { ART_LOADED } from "./loading";
 import { type Picture, paint, type Scenery } from "./paint";
 import { spriteOf } from "./sprites";
-import { ART_LOADED } from "./uploads";
 import "./art.css";
+
+const lessMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 interface Props {
   picture: Picture;
@@ -13,8 +15,14 @@ interface Props {
 /** Fills its parent, and stays sharp at any size. */
 export function Canvas({ picture, onMove }: Props) {
   const ref = useRef<HTMLCanvasElement>(null);
-  const repaint = useEffectEvent(() => {
-    if (ref.current?.width) paint(ref.current, picture);
+  const animation = useRef<{ time: number; timer?: ReturnType<typeof setTimeout> }>({ time: 0 }).current;
+  const repaint = useEffectEvent((): void => {
+    clearTimeout(animation.timer);
+    if (!ref.current?.width) return;
+    const moves = !(picture.isFrozen ?? lessMotion.matches);
+    if (moves) animation.time = performance.now();
+    const lasts = paint(ref.current, picture, animation.time);
+    if (moves && lasts < Infinity) animation.timer = setTimeout(() => requestAnimationFrame(() => repaint()), lasts);
   });
   useLayoutEffect(() => repaint());
   useLayoutEffect(() => onMove?.(repaint), [onMove]);

@@ -1,4 +1,5 @@
 import type { Schemas } from "../../api/client";
+import { type Frames, frameAt } from "./frames";
 import { BACKGROUND, colorOf, fillOf, INK, SHADE, SHINE, type Sprite, spriteOf } from "./sprites";
 
 /** An object as it is to be drawn now. Places are in steps, and angles in degrees. */
@@ -17,17 +18,21 @@ export interface Scenery {
   background: string;
 }
 
-/** Stands for an image that is not there, and is drawn as a dashed box with a question mark. */
+/** Stands for an image that is not there or cannot be used, and is drawn as a dashed box with a question mark. */
 export const MISSING_PICTURE = "missing";
 
-type Image = CanvasImageSource | typeof MISSING_PICTURE;
+/** Stands for an image that is on its way, and is drawn as a faint box. */
+export const LOADING_PICTURE = "loading";
+
+type StandIn = typeof MISSING_PICTURE | typeof LOADING_PICTURE;
 
 export interface Picture {
   scenery: Scenery;
   /** From the back to the front. */
   figures: Iterable<Figure>;
-  /** An uploaded image, once it has loaded. */
-  image?(look: string): Image | undefined;
+  image?(look: string): Frames | StandIn | undefined;
+  /** Whether animations stand still. By default they do for someone who has asked for less motion. */
+  isFrozen?: boolean;
   /** For the scene editor: a grid, and hidden objects as ghosts. */
   editing?: boolean;
 }
@@ -43,12 +48,20 @@ function pathOf(text: string): Path2D {
   return paths.get(text) as Path2D;
 }
 
-/** Fills a canvas, which has the scenery's proportions. */
-export function paint(canvas: HTMLCanvasElement, { scenery, figures, image, editing }: Picture): void {
+/** Fills a canvas, which has the scenery's proportions. Gives the milliseconds until an animation on it moves on. */
+export function paint(canvas: HTMLCanvasElement, { scenery, figures, image, editing }: Picture, time: number): number {
   const pen = canvas.getContext("2d") as Pen;
   const { width, height } = canvas;
   const step = width / scenery.width;
   const speakers: Figure[] = [];
+  let lasts = Infinity;
+  const imageNow = (look: string): CanvasImageSource | StandIn | undefined => {
+    const found = image?.(look);
+    if (typeof found !== "object") return found;
+    const frame = frameAt(found, time);
+    lasts = Math.min(lasts, frame.milliseconds);
+    return frame.image;
+  };
   pen.resetTransform();
   pen.fillStyle = colorOf(scenery.background, BACKGROUND);
   pen.fillRect(0, 0, width, height);
@@ -59,12 +72,13 @@ export function paint(canvas: HTMLCanvasElement, { scenery, figures, image, edit
     if (figure.looks.hidden && !editing) continue;
     pen.globalAlpha = figure.looks.hidden ? 0.35 : 1;
     pen.setTransform(1, 0, 0, 1, width / 2 + figure.x * step, height / 2 - figure.y * step);
-    body(pen, figure, step, image?.(figure.looks.look));
+    body(pen, figure, step, imageNow(figure.looks.look));
     if (figure.looks.speech) speakers.push(figure);
   }
   pen.resetTransform();
   pen.globalAlpha = 1;
   for (const speaker of speakers) bubble(pen, speaker, step);
+  return lasts;
 }
 
 function grid(pen: Pen, step: number): void {
@@ -74,13 +88,14 @@ function grid(pen: Pen, step: number): void {
   for (let y = (height / 2) % step; y < height; y += step) pen.fillRect(0, Math.round(y), width, 1);
 }
 
-function body(pen: Pen, figure: Figure, step: number, image?: Image): void {
+function body(pen: Pen, figure: Figure, step: number, image?: CanvasImageSource | StandIn): void {
   const { look, label, solid } = figure.looks;
   const [width, height] = [figure.looks.width * step, figure.looks.height * step];
   const [sprite, fill] = [spriteOf(look), fillOf(figure.looks)];
   pen.save();
   if (!solid && (image || !sprite.eyes)) pen.rotate(-figure.heading * RADIANS);
   if (image === MISSING_PICTURE) placeholder(pen, width, height);
+  else if (image === LOADING_PICTURE) slab(pen, "box", "rgb(128 140 190 / 25%)", width, height, step);
   else if (image) pen.drawImage(image, -width / 2, -height / 2, width, height);
   else if (sprite.layers.length === 0) slab(pen, look, fill, width, height, step);
   else {

@@ -1,5 +1,7 @@
 import type { Schemas } from "../../api/client";
-import { MISSING_PICTURE, type Picture } from "./paint";
+import { type Frames, loadFrames } from "./frames";
+import { failures, loadingOnce } from "./loading";
+import { LOADING_PICTURE, MISSING_PICTURE, type Picture } from "./paint";
 import { SPRITES } from "./sprites";
 
 export type Upload = Schemas["UploadEntry"];
@@ -11,7 +13,10 @@ export const hasUpload = (uploads: readonly MissingUpload[] | undefined, shelf: 
 /** Where a project's game and uploads are on the server. */
 export const baseOf = (project: string): string => `/api/v1/projects/${project}`;
 
-/** The address of an upload, which changes with its content. */
+/** It changes with the upload's content. */
+const addressOf = (base: string, { shelf, id, tag }: Upload): string =>
+  `${base}/uploads/${shelf}/${encodeURIComponent(id)}?${tag}`;
+
 export function uploadUrl(
   base: string,
   uploads: readonly Upload[],
@@ -19,35 +24,39 @@ export function uploadUrl(
   id: string,
 ): string | undefined {
   const upload = uploads.find((other) => other.shelf === shelf && other.id === id);
-  return upload && `${base}/uploads/${shelf}/${encodeURIComponent(id)}?${upload.tag}`;
+  return upload && addressOf(base, upload);
 }
 
-/** Fired when an image has arrived, and so every canvas is out of date. */
-export const ART_LOADED = "stage-art-loaded";
+/** An upload that cannot be shown or played here. */
+export type Unusable = Upload & { cause: string };
 
-const images = new Map<string, HTMLImageElement>();
+/** A sound is among them only once something has tried to play it. */
+export function useUnusable(base: string, uploads: readonly Upload[] = []): Unusable[] {
+  const causes = failures.use();
+  return uploads.flatMap((upload) => {
+    const cause = causes.get(addressOf(base, upload));
+    return cause ? { ...upload, cause } : [];
+  });
+}
 
-/**
- * Finds the uploaded images by their ids. One that has not loaded, or cannot, is not found. Once the uploads are known, a
- * look that was deleted, or is neither built in nor uploaded, is a missing picture.
- */
+export const cannotUse = (name: string, { cause }: { cause: string }): string => `“${name}” cannot be used. ${cause}`;
+
+const images = new Map<string, Frames>();
+const loadImage = loadingOnce(async (url) => images.set(url, await loadFrames(url)));
+
+/** Finds the uploaded images by their ids. It finds nothing for a look that is built in, unless an upload replaces it. */
 export function imagesOf(
   base: string,
   uploads: readonly Upload[] | undefined,
   missing?: readonly MissingUpload[],
 ): NonNullable<Picture["image"]> {
-  if (!uploads) return () => undefined;
-  const own = new Map<string, HTMLImageElement>();
-  for (const { id } of uploads.filter(({ shelf }) => shelf === "images")) {
-    const src = uploadUrl(base, uploads, "images", id) as string;
-    const image =
-      images.get(src) ?? Object.assign(new Image(), { src, onload: () => dispatchEvent(new Event(ART_LOADED)) });
-    images.set(src, image);
-    own.set(id, image);
-  }
+  if (!uploads) return (look) => (SPRITES.has(look) ? undefined : LOADING_PICTURE);
+  const own = new Map(uploads.filter(({ shelf }) => shelf === "images").map((it) => [it.id, addressOf(base, it)]));
+  for (const url of own.values()) void loadImage(url);
   return (look) => {
-    const image = own.get(look);
-    if (!image) return SPRITES.has(look) && !hasUpload(missing, "images", look) ? undefined : MISSING_PICTURE;
-    return image.complete && image.naturalWidth > 0 ? image : undefined;
+    const url = own.get(look);
+    if (!url) return SPRITES.has(look) && !hasUpload(missing, "images", look) ? undefined : MISSING_PICTURE;
+    void loadImage(url);
+    return images.get(url) ?? (failures.get().has(url) ? MISSING_PICTURE : LOADING_PICTURE);
   };
 }

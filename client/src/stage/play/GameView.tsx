@@ -44,6 +44,7 @@ export function GameView({ run }: { run: Run }) {
   const held = useRef(new Map<string, string>());
   const scenery = screen ?? USUAL;
   const figures = { [Symbol.iterator]: () => run.buffer.figures.values() };
+  const image = imagesOf(run.options.base, status?.uploads, status?.missing_uploads);
   useEffect(() => {
     // Arrow keys move between tabs, and must go on doing so.
     if (document.activeElement?.role !== "tab") surface.current?.focus({ preventScroll: true });
@@ -73,10 +74,7 @@ export function GameView({ run }: { run: Run }) {
   };
   return (
     <Viewport scenery={scenery}>
-      <Canvas
-        picture={{ scenery, figures, image: imagesOf(run.options.base, status?.uploads, status?.missing_uploads) }}
-        onMove={run.onMove}
-      />
+      <Canvas picture={{ scenery, figures, image, isFrozen: status?.paused ?? false }} onMove={run.onMove} />
       <div
         className="game-surface"
         role="application"

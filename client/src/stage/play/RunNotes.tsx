@@ -1,8 +1,9 @@
 import { Link } from "wouter";
 import { scriptPath, textPath, useProject } from "../../api/project";
 import { Note } from "../../ui/Form";
-import { hasUpload } from "../art/uploads";
+import { hasUpload, type MissingUpload } from "../art/uploads";
 import type { Run } from "./run";
+import { UnusableNotes } from "./UnusableNotes";
 
 const SHOWN = 3;
 
@@ -11,6 +12,8 @@ export function RunNotes({ run }: { run: Run }) {
   const project = useProject();
   const { players = [], broken = [], faults = [], missing_uploads } = run.status.use() ?? {};
   const unheard = run.unheard.use().filter(({ shelf, id }) => hasUpload(missing_uploads, shelf, id));
+  const nameOf = ({ shelf, id }: MissingUpload) =>
+    project.data[shelf === "images" ? "assets" : shelf].find((entry) => entry.id === id)?.name;
   const link = (key: string, name: string, uid?: string | null) => (
     <Link
       href={project.scripts.some(({ id }) => id === key) ? scriptPath(project.id, key, uid) : textPath(project.id, key)}
@@ -28,14 +31,12 @@ export function RunNotes({ run }: { run: Run }) {
           </p>
         </Note>
       ))}
-      {unheard.slice(0, SHOWN).map(({ shelf, id }) => {
-        const entry = project.data[shelf === "music" ? "music" : "sounds"].find((other) => other.id === id);
-        return (
-          <Note tone="hint" key={`${shelf} ${id}`}>
-            <p>“{entry?.name ?? id}” is missing, so it does not play.</p>
-          </Note>
-        );
-      })}
+      {unheard.slice(0, SHOWN).map((upload) => (
+        <Note tone="hint" key={`${upload.shelf} ${upload.id}`}>
+          <p>“{nameOf(upload) ?? upload.id}” is missing, so it does not play.</p>
+        </Note>
+      ))}
+      <UnusableNotes run={run} nameOf={nameOf} />
       {faults.slice(0, SHOWN).map(({ script, name, uid, line, message }) => (
         <Note tone="error" key={`${script} ${line} ${uid}`}>
           <p>

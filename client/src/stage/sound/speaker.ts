@@ -1,3 +1,4 @@
+import { fetchUpload, loadingOnce, RETRY_MS } from "../art/loading";
 import { hasUpload, type MissingUpload, type Upload, uploadUrl } from "../art/uploads";
 import { SAMPLE_RATE, synthesizeMusic, synthesizeSound } from "./library";
 
@@ -14,7 +15,7 @@ interface Media {
 const MOST_SOUNDS = 12;
 
 let shared: AudioContext | undefined;
-const buffers = new Map<string, Promise<AudioBuffer | null>>();
+const tunes = new Map<string, AudioBuffer>();
 
 /** Browsers keep it silent until the person has pressed something. */
 function audio(): AudioContext {
@@ -26,15 +27,25 @@ function audio(): AudioContext {
   return shared;
 }
 
-/** An upload that cannot be fetched or decoded is silent. */
-async function load(shelf: SoundKind, id: string, url: string | undefined): Promise<AudioBuffer | null> {
-  const decode = async (response: Response): Promise<AudioBuffer> =>
-    audio().decodeAudioData(await response.arrayBuffer());
-  if (url) return (await fetch(url).then(decode).catch(console.warn)) ?? null;
-  const samples = shelf === "music" ? synthesizeMusic(id) : synthesizeSound(id);
-  const buffer = new AudioBuffer({ length: samples.length, sampleRate: SAMPLE_RATE });
-  buffer.copyToChannel(samples, 0);
-  return buffer;
+/** Browsers mix these down to two speakers, and of any other number play only the first two channels. */
+const MIXED_CHANNELS = [1, 2, 4, 6];
+
+/** The file is far smaller than the server's WAV of it, which is only for a browser that cannot play the file. */
+const loadSound = loadingOnce(async (url) => {
+  const decode = async (response: Response) => audio().decodeAudioData(await response.arrayBuffer());
+  const own = await decode(await fetchUpload(url, "original")).catch(() => undefined);
+  return own && MIXED_CHANNELS.includes(own.numberOfChannels) ? own : decode(await fetchUpload(url, "rendition"));
+});
+
+function synthesized(shelf: SoundKind, id: string): AudioBuffer {
+  const key = `${shelf} ${id}`;
+  if (!tunes.has(key)) {
+    const samples = shelf === "music" ? synthesizeMusic(id) : synthesizeSound(id);
+    const buffer = new AudioBuffer({ length: samples.length, sampleRate: SAMPLE_RATE });
+    buffer.copyToChannel(samples, 0);
+    tunes.set(key, buffer);
+  }
+  return tunes.get(key) as AudioBuffer;
 }
 
 /** Plays one game's sounds and music. */
@@ -97,14 +108,15 @@ export class Speaker {
     source.connect(this.output);
     const { base, uploads = [] } = this.media();
     const url = uploadUrl(base, uploads, shelf, id);
-    const key = url ?? `${shelf} ${id}`;
-    const buffer = buffers.get(key) ?? load(shelf, id, url);
-    buffers.set(key, buffer);
-    void buffer.then((loaded) => {
+    const begin = async (): Promise<void> => {
+      const loaded = url ? await loadSound(url) : synthesized(shelf, id);
+      // Music that has not arrived is still wanted when it does.
+      if (!loaded && this.music?.source === source) return void setTimeout(begin, RETRY_MS);
       // A source without a buffer would never end, and would keep its place among the sounds.
       source.buffer = loaded ?? new AudioBuffer({ length: SAMPLE_RATE / 10, sampleRate: SAMPLE_RATE });
       source.start();
-    });
+    };
+    void begin();
     return source;
   }
 }

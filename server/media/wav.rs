@@ -1,0 +1,67 @@
+//! Any sound as a WAV that every browser plays: 16 bits, one or two channels, and 8 to 96 kHz.
+
+use std::io::Cursor;
+
+use hound::{SampleFormat, WavSpec, WavWriter};
+
+use super::Flaw;
+use super::sounds::{Shape, Sound};
+
+const HEADER_BYTES: usize = 44;
+
+/// How a sound is brought within those bounds.
+pub struct Conversion {
+    source: Shape,
+    /// Each frame is written this many times, if the rate is too low.
+    repeats: u32,
+    /// This many frames become one, if the rate is too high.
+    merges: u32,
+    channels: usize,
+}
+
+impl Conversion {
+    pub fn of(source: Shape) -> Self {
+        let (repeats, merges) = (8000_u32.div_ceil(source.rate), source.rate.div_ceil(96_000));
+        Self { source, repeats, merges, channels: source.channels.min(2) }
+    }
+
+    /// Of the WAV.
+    pub fn bytes(&self) -> usize {
+        let frames = self.source.frames * u64::from(self.repeats) / u64::from(self.merges);
+        HEADER_BYTES + frames as usize * 2 * self.channels
+    }
+
+    pub fn apply(&self, file: &[u8]) -> Result<Vec<u8>, Flaw> {
+        let spec = WavSpec {
+            channels: self.channels as u16,
+            sample_rate: self.source.rate * self.repeats / self.merges,
+            bits_per_sample: 16,
+            sample_format: SampleFormat::Int,
+        };
+        const IN_MEMORY: &str = "memory takes every write";
+        let mut wav = Cursor::new(Vec::with_capacity(self.bytes()));
+        let (mut sound, mut writer) = (Sound::open(file)?, WavWriter::new(&mut wav, spec).expect(IN_MEMORY));
+        let (mut sum, mut count) = ([0; 2], 0);
+        while let Some(samples) = sound.next()? {
+            for [left, right] in samples.chunks_exact(self.source.channels).map(stereo) {
+                (sum, count) = ([sum[0] + left, sum[1] + right], count + 1);
+                if count == self.merges {
+                    for side in (0..self.repeats).flat_map(|_| &sum[..self.channels]) {
+                        writer.write_sample((side / i64::from(count)) as i16).expect(IN_MEMORY);
+                    }
+                    (sum, count) = ([0; 2], 0);
+                }
+            }
+        }
+        writer.finalize().expect(IN_MEMORY);
+        Ok(wav.into_inner())
+    }
+}
+
+/// The channels after the first two are heard on both sides, at half their strength.
+fn stereo(frame: &[i16]) -> [i64; 2] {
+    let others = frame.get(2..).unwrap_or_default();
+    let middle: i64 = others.iter().copied().map(i64::from).sum();
+    let sides = [frame[0], frame[1 % frame.len()]];
+    sides.map(|side| (2 * i64::from(side) + middle) / (2 + others.len() as i64))
+}

@@ -7,6 +7,7 @@ mod check;
 mod check_uploads;
 mod compile;
 mod decompile;
+mod desktop;
 mod fmt;
 mod input;
 mod output;
@@ -25,6 +26,7 @@ use std::process::ExitCode;
 use clap::builder::{OsStringValueParser, TypedValueParser};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use self::desktop::Window;
 use crate::platform::store::Location;
 
 /// Prose Studio: write Prose scripts together, block by block.
@@ -78,7 +80,7 @@ enum Command {
 #[derive(clap::Args)]
 struct StoreArgs {
     /// The folder that holds the SQLite database
-    #[arg(long, env = "PROSE_DATA", default_value = "data", value_name = "DIR")]
+    #[arg(long, env = "PROSE_DATA", default_value_os_t = desktop::default_data_folder(), value_name = "DIR")]
     data: PathBuf,
     /// A postgres:// URL, or sqlite: and a file's path, to use instead
     #[arg(long, env = "PROSE_DATABASE", hide_env_values = true, value_name = "URL", value_parser = OsStringValueParser::new().try_map(Location::from_url))]
@@ -93,10 +95,15 @@ impl StoreArgs {
 
 /// Exits with 0 when all is well, 1 when the input has errors or the work failed, and 2 on wrong usage.
 pub fn main() -> ExitCode {
-    let matches = variables::applied_to(Cli::command()).get_matches();
-    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let window = Window::of_double_click();
+    let matches = variables::applied_to(Cli::command()).try_get_matches();
+    let cli = matches.and_then(|matches| Cli::from_arg_matches(&matches)).unwrap_or_else(|error| {
+        let _ = error.print();
+        window.iter().for_each(Window::keep_open);
+        std::process::exit(error.exit_code())
+    });
     let outcome = match cli.command.unwrap_or(Command::Serve(Box::new(cli.serve))) {
-        Command::Serve(args) => block_on(serve::run(*args)),
+        Command::Serve(args) => block_on(serve::run(*args, window.as_ref())),
         Command::User(command) => block_on(command.run()),
         Command::Token(command) => block_on(command.run()),
         Command::Compile(args) => compile::run(args),
@@ -121,6 +128,7 @@ pub fn main() -> ExitCode {
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");
+        window.iter().for_each(Window::keep_open);
         ExitCode::FAILURE
     })
 }

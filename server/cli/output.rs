@@ -6,6 +6,8 @@ use std::path::Path;
 
 use anyhow::Context;
 
+use crate::platform::files;
+
 /// Whoever reads the file gets all of the old one or all of the new one, even after a crash. A link is replaced.
 pub(super) fn write_atomically(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
     let write = || -> std::io::Result<()> {
@@ -18,7 +20,9 @@ pub(super) fn write_atomically(path: &Path, bytes: &[u8]) -> anyhow::Result<()> 
             file.as_file().set_permissions(old.permissions())?;
         }
         file.as_file().sync_data()?;
-        file.persist(path)?;
+        let mut written = file.into_temp_path();
+        files::rename(&written, path)?;
+        written.disable_cleanup(true);
         Ok(())
     };
     write().with_context(|| format!("cannot write {}", path.display()))

@@ -10,6 +10,7 @@ use tracing_subscriber::EnvFilter;
 use url::Url;
 
 use super::StoreArgs;
+use super::desktop::Window;
 use crate::operations::backup::Schedule;
 use crate::platform::budget::DEFAULT_MEMORY;
 use crate::platform::limits::{MAX_CONNECTIONS, MAX_QUOTA_BYTES};
@@ -114,16 +115,17 @@ fn start_logging(as_json: bool) {
     let log = tracing_subscriber::fmt()
         .with_env_filter(EnvFilter::new(format!("error,prose_studio={level}")))
         .with_writer(std::io::stderr)
-        .with_ansi(std::io::stderr().is_terminal());
+        // Windows' classic console would print the colours' codes.
+        .with_ansi(std::io::stderr().is_terminal() && !cfg!(windows));
     if as_json { log.json().init() } else { log.init() }
 }
 
-pub async fn run(args: Args) -> anyhow::Result<()> {
+pub(super) async fn run(args: Args, window: Option<&Window>) -> anyhow::Result<()> {
     start_logging(args.log_json);
     // Many systems start a program with room for only 1,024 sockets.
     let _ = rlimit::increase_nofile_limit(u64::MAX);
     let asked_to_stop = stop_signal()?;
-    let server = Server::start(Config {
+    let config = Config {
         backups: args.backups.map(Schedule::new).transpose()?,
         redis: args.redis,
         public_url: args.public_url,
@@ -134,8 +136,11 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         quota: args.quota * quota::MIB,
         memory: (args.memory as usize) << 20,
         ..Config::new(args.listen, args.store.location())
-    })
-    .await?;
+    };
+    let server = match (Server::start(config.clone()).await, window) {
+        (Err(_), Some(window)) if window.show_running(&config).await? => return Ok(()),
+        (started, _) => started?,
+    };
     let say = |news: String| if args.log_json { tracing::info!("{news}") } else { eprintln!("{news}") };
     match server.site().public_origin() {
         Some(public) => say(format!("Prose Studio is serving {public} from http://{}", server.address)),
@@ -147,6 +152,9 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     if let Some(link) = &server.setup_link {
         say("Open this link to create the admin account. It works once:".to_owned());
         println!("{link}");
+    }
+    if let Some(window) = window {
+        window.welcome(&server, &config);
     }
     server.serve_until(asked_to_stop).await
 }
@@ -163,7 +171,18 @@ pub fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
     })
 }
 
-#[cfg(not(unix))]
+/// Once the window is closed, Windows leaves a program about five seconds.
+#[cfg(windows)]
 pub fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    Ok(async { drop(tokio::signal::ctrl_c().await) })
+    use tokio::signal::windows::{ctrl_break, ctrl_c, ctrl_close, ctrl_shutdown};
+    let (mut interrupt, mut broken, mut close, mut shutdown) =
+        (ctrl_c()?, ctrl_break()?, ctrl_close()?, ctrl_shutdown()?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = broken.recv() => {}
+            _ = close.recv() => {}
+            _ = shutdown.recv() => {}
+        }
+    })
 }

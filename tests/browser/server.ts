@@ -13,6 +13,8 @@ export const BINARY = process.env.PROSE_BIN ?? resolve("target/debug/prose");
 interface Options {
   /** A URL, in place of SQLite in the folder. */
   database?: string;
+  /** What `--data` says, in place of the folder. */
+  data?: string;
   /** More flags for `prose serve`. */
   flags?: string[];
   env?: Record<string, string>;
@@ -47,7 +49,7 @@ export class Studio {
   }
 
   private get store() {
-    return this.options.database ? ["--database", this.options.database] : ["--data", this.data];
+    return this.options.database ? ["--database", this.options.database] : ["--data", this.options.data ?? this.data];
   }
 
   /** Starts the server; after `kill`, on the same port and data. */

@@ -152,3 +152,16 @@ fn nothing_in_a_folder_or_among_the_flags_is_passed_over_without_a_word() {
     desk.write("game/scenes/one.json", r#"{ "objects": [{ "z": 1 }] }"#);
     assert!(desk.run("check game/scenes/one.json").stderr.contains("one.json:1:17"));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_deep_script_is_checked_where_the_main_thread_has_as_little_stack_as_on_windows() {
+    let nest =
+        |open: &str, inner: &str, close: &str, levels| open.repeat(levels) + inner + &close.repeat(levels);
+    let statements = nest("if (1) {", &(nest("(1 + ", "1", ")", 255) + ";"), "}", 64);
+    let desk =
+        Desk::with(&[("deep.prose", &nest("sentence S: {", &format!("then: {{ {statements} }}"), "}", 127))]);
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", r#"ulimit -s 1024 && exec "$0" check "$1""#, env!("CARGO_BIN_EXE_prose")]);
+    assert_eq!(shell.arg(desk.path("deep.prose")).output().unwrap().status.code(), Some(0));
+}

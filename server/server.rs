@@ -88,6 +88,7 @@ const STOP_TIMEOUT: Duration = Duration::from_secs(5);
 
 impl Server {
     pub async fn start(config: Config) -> anyhow::Result<Self> {
+        config.provider.iter().try_for_each(signup::Provider::check)?;
         let bus = match &config.redis {
             Some(url) => Bus::connect(url).await?,
             None => Bus::default(),

@@ -95,7 +95,10 @@ UPDATE works SET hand_sequence = hand_raised_at, returned_after = CASE WHEN retu
 
 -- ==== Sign-in ====
 
-
+-- Pupils whose accounts a provider made, and who are in a class already.
+UPDATE users SET kind = 'student' WHERE kind = 'member' AND admin = 0
+    AND id IN (SELECT user_id FROM identities WHERE connected = 0)
+    AND id IN (SELECT user_id FROM class_members WHERE role = 'student');
 
 -- ==== Backups ====
 

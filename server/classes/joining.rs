@@ -25,6 +25,7 @@ use crate::platform::error::{Error, Result};
 use crate::platform::http::Input;
 use crate::platform::ids::{ClassId, UserId};
 use crate::platform::limits::MAX_STUDENTS;
+use crate::platform::people::Person;
 
 /// No two of these look alike on a whiteboard, and without vowels they spell nothing.
 const LETTERS: &[u8] = b"BCDFGHJKMNPQRTVWXY3479";
@@ -106,6 +107,51 @@ pub async fn enrol(
     check_room(students as usize)
 }
 
+/// A provider does not say who is a pupil, so an ordinary account that it made becomes a student's when its owner joins
+/// a class. The owner may yet be a colleague who tries the code. So the teacher gets to look after the account, as after
+/// one that the code made, only if it holds nothing but the first game as it came.
+async fn become_student(connection: &mut AnyConnection, class: &ClassId, user: &UserId) -> Result<bool> {
+    let query = sqlx::query(
+        "UPDATE users SET kind = 'student' WHERE id = $1 AND kind = 'member' AND admin = 0
+           AND EXISTS (SELECT 1 FROM identities WHERE user_id = $1 AND connected = 0)",
+    );
+    if query.bind(user).execute(&mut *connection).await?.rows_affected() == 0 {
+        return Ok(false);
+    }
+    // The first game is the project that was made in the same moment as the account.
+    let work = sqlx::query(
+        "SELECT 1 FROM members m JOIN projects p ON p.id = m.project_id JOIN users u ON u.id = m.user_id
+         WHERE u.id = $1 AND (p.version > 1 OR ABS(p.created_at - u.created_at) > 5000
+               OR EXISTS (SELECT 1 FROM members WHERE project_id = p.id AND user_id <> $1)
+               OR EXISTS (SELECT 1 FROM members WHERE project_id <> p.id AND user_id = $1))
+         UNION ALL SELECT 1 FROM class_members WHERE user_id = $1 AND class_id <> $2 LIMIT 1",
+    );
+    let is_unused = work.bind(user).bind(class).fetch_optional(&mut *connection).await?.is_none();
+    // This also ends any claim from an earlier time as a student.
+    let query = sqlx::query("UPDATE class_members SET made_here = $1 WHERE user_id = $2");
+    query.bind(i64::from(is_unused)).bind(user).execute(connection).await?;
+    Ok(true)
+}
+
+/// An admin's word on who is a pupil, where `become_student` could not tell or was wrong.
+pub async fn set_student(connection: &mut AnyConnection, user: &User, is_student: bool) -> Result<()> {
+    let Person { id, name, .. } = &user.person;
+    if !is_student {
+        let query = sqlx::query("UPDATE users SET kind = 'member' WHERE id = $1 AND kind = 'student'");
+        query.bind(id).execute(connection).await?;
+        return Ok(());
+    }
+    if user.may_teach() {
+        return Err(Error::Conflict(format!("{name} is a teacher or an admin, and so cannot be a student.")));
+    }
+    let query = sqlx::query("UPDATE class_members SET made_here = 1 WHERE user_id = $1 AND role = 'student'");
+    if query.bind(id).execute(&mut *connection).await?.rows_affected() == 0 {
+        return Err(Error::Conflict(format!("{name} is in no class.")));
+    }
+    sqlx::query("UPDATE users SET kind = 'student' WHERE id = $1").bind(id).execute(connection).await?;
+    Ok(())
+}
+
 pub fn check_room(students: usize) -> Result<()> {
     match students > MAX_STUDENTS {
         true => Err(Error::OverLimit(format!("A class can have {MAX_STUDENTS} students at most."))),
@@ -123,7 +169,8 @@ async fn check_code(
     class_with_code(&school, address, &code).await.map(|_| StatusCode::NO_CONTENT)
 }
 
-/// Joins a class by its code: with a new student account, which is then logged in, or as the caller.
+/// Joins a class by its code: with a new student account, which is then logged in, or as the caller. An ordinary
+/// account that was made by signing in with a provider becomes a student's.
 #[utoipa::path(
     post, path = "/classes/join", request_body = Application, security(),
     responses((status = 201, body = Admission), (status = 200, body = Admission)),
@@ -135,11 +182,14 @@ async fn join_class(
     Input(form): Input<Application>,
 ) -> Result<(StatusCode, CookieJar, Json<Admission>)> {
     let Some(username) = form.username else {
-        let user = login?.user;
+        let mut user = login?.user;
         let class = class_with_code(&school, address, &form.code).await?;
         let mut transaction = school.hub.begin().await?;
         lock(&mut transaction, &class).await?;
         enrol(&mut transaction, &class, &user.person.id, false).await?;
+        if become_student(&mut transaction, &class, &user.person.id).await? {
+            user.kind = Kind::Student;
+        }
         // A former student gets their work back.
         grants::commit(transaction, &class, Scope::Person(&user.person.id)).await?;
         return Ok((StatusCode::OK, CookieJar::new(), Json(Admission { user, class })));

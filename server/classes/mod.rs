@@ -29,6 +29,7 @@ use sqlx::AnyConnection;
 use utoipa_axum::router::OpenApiRouter;
 
 pub use grants::apply_right_to_teach;
+pub use joining::set_student;
 pub use online::keep_answering;
 
 use crate::accounts::Accounts;

@@ -41,6 +41,9 @@ pub struct Enrolment {
     /// Their account was made as a student of one of the caller's classes, so the caller may reset or erase it.
     #[sqlx(try_from = "Flag")]
     pub managed: bool,
+    /// Their account was made by signing in with a provider, so no teacher may give it a password.
+    #[sqlx(try_from = "Flag")]
+    pub from_provider: bool,
 }
 
 /// Of the class `$1`, as its teacher `$2` sees them.
@@ -50,7 +53,8 @@ macro_rules! enrolments {
             "SELECT u.id, u.username, u.name, CASE WHEN m.role = 'former' THEN 1 ELSE 0 END AS former,
                     (SELECT COUNT(*) FROM class_members home JOIN class_members t ON t.class_id = home.class_id
                      WHERE home.user_id = u.id AND home.made_here = 1 AND t.user_id = $2 AND t.role = 'teacher'
-                       AND u.kind = 'student' AND u.admin = 0) AS managed
+                       AND u.kind = 'student' AND u.admin = 0) AS managed,
+                    (SELECT COUNT(*) FROM identities WHERE user_id = u.id AND connected = 0) AS from_provider
              FROM class_members m JOIN users u ON u.id = m.user_id WHERE m.class_id = $1 AND m.role IN ('student', 'former')",
             $which
         )
@@ -77,7 +81,7 @@ impl Enrolment {
         match self.managed {
             true => Ok(()),
             false => Err(Error::Forbidden(format!(
-                "The account “{}” was not made in one of your classes, so you cannot change it.",
+                "The account “{}” was not made in one of your classes, so you cannot change it. Ask an admin.",
                 self.person.username
             ))),
         }
@@ -175,6 +179,12 @@ async fn reset_student_password(
     student.require_managed()?;
     if student.former {
         return Err(not_in_class(&username));
+    }
+    // A password would outlast the school's own account, and be a way into a colleague's.
+    if student.from_provider {
+        return Err(Error::Forbidden(format!(
+            "“{username}” signs in with their school’s account, and has no password here."
+        )));
     }
     let password = reset.password.unwrap_or_else(random_password);
     users::reset_password(&school.accounts, &student.person, &password).await?;

@@ -47,6 +47,9 @@ struct UserEntry {
 struct UserChange {
     admin: Option<bool>,
     teacher: Option<bool>,
+    /// `true` makes them a student whose account the teachers of their classes look after. `false` makes a student
+    /// an ordinary member.
+    student: Option<bool>,
     /// A disabled user cannot log in, and keeps all their work.
     disabled: Option<bool>,
 }
@@ -115,9 +118,12 @@ async fn change_user(
     if change.disabled == Some(true) {
         users::end_logins(&mut transaction, &person.id).await?;
     }
+    if let Some(is_student) = change.student {
+        classes::set_student(&mut transaction, &user, is_student).await?;
+    }
     classes::apply_right_to_teach(&mut transaction, &user).await?;
     transaction.commit().await?;
-    tracing::info!(by = %login.user.person.id, user = %person.id, change.admin, change.teacher, change.disabled, "account changed");
+    tracing::info!(by = %login.user.person.id, user = %person.id, change.admin, change.teacher, change.student, change.disabled, "account changed");
     Ok(StatusCode::NO_CONTENT)
 }
 

@@ -1,5 +1,6 @@
 //! The ways to a new account, which comes with a first game: a link from an admin, or a sign-in provider.
 
+mod admission;
 mod invites;
 mod oidc;
 mod provider;

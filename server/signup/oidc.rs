@@ -12,7 +12,8 @@ use sqlx::AnyConnection;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
 
-use super::provider::{Challenge, Identity, Provider};
+use super::admission::NotAdmitted;
+use super::provider::{Callback, Challenge, Identity, Provider, ProviderRefusal};
 use super::{Routes, Signup};
 use crate::accounts::users::{Account, clean_username};
 use crate::accounts::{Login, User, sessions};
@@ -23,6 +24,7 @@ use crate::platform::http::{Query, clean_name};
 use crate::platform::ids::{UserId, random_text};
 
 const COOKIE: &str = "prose_sign_in";
+const REFUSAL_COOKIE: &str = "prose_sign_in_refusal";
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(start_sign_in)).routes(routes!(finish_sign_in))
@@ -35,13 +37,6 @@ struct Start {
     next: Option<String>,
     /// Tie the identity to the account that is logged in.
     connect: Option<bool>,
-}
-
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
-struct Callback {
-    code: Option<String>,
-    state: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -59,17 +54,24 @@ fn callback_url(signup: &Signup) -> String {
     format!("{}/api/v1/oidc/callback", signup.accounts.site.url())
 }
 
-/// The page says each in its own words: `unknown`, `taken` or `failed`.
-fn refusal(error: Error) -> Redirect {
-    let code = match error {
-        Error::Unauthorized(_) => "unknown",
-        Error::Conflict(_) => "taken",
-        error => {
-            tracing::warn!("a sign-in failed: {error:#}");
-            "failed"
-        }
+/// The page says each code in its own words. The provider's words go in a cookie, where a link cannot put any.
+fn refusal(signup: &Signup, error: Error) -> (CookieJar, Redirect) {
+    let (code, words) = match &error {
+        Error::Forbidden(_) => ("unknown", None),
+        Error::Unauthorized(_) => ("disabled", None),
+        Error::Conflict(_) => ("taken", None),
+        Error::Internal(cause) => match cause.downcast_ref() {
+            Some(ProviderRefusal(words)) => ("refused", Some(words.clone())),
+            None => ("failed", None),
+        },
+        _ => ("failed", None),
     };
-    Redirect::to(&format!("/?sign_in_error={code}"))
+    tracing::warn!("a sign-in failed: {error:#}");
+    let cookies = words.into_iter().fold(CookieJar::new(), |cookies, words| {
+        let cookie = Cookie::build(sessions::cookie(&signup.accounts, REFUSAL_COOKIE, words));
+        cookies.add(cookie.http_only(false).max_age(time::Duration::minutes(1)))
+    });
+    (cookies, Redirect::to(&format!("/?sign_in_error={code}")))
 }
 
 /// Sends the browser to the provider.
@@ -83,7 +85,7 @@ async fn start_sign_in(
     let connect = if start.connect == Some(true) { Some(login?.user.person.id) } else { None };
     let (url, challenge) = match blocking(|| provider.start(callback_url(&signup))) {
         Ok(started) => started,
-        Err(error) => return Ok((CookieJar::new(), refusal(error.into()))),
+        Err(error) => return Ok(refusal(&signup, error.into())),
     };
     let attempt = Attempt { challenge, next: start.next.unwrap_or_default(), connect };
     let cookie = sessions::cookie(
@@ -108,8 +110,7 @@ async fn finish_sign_in(
         let attempt =
             BASE64_URL_SAFE_NO_PAD.decode(cookie.value()).context("the sign-in cookie is damaged")?;
         let Attempt { challenge, next, connect } = serde_json::from_slice(&attempt)?;
-        let (code, state) = callback.code.zip(callback.state).context("the provider refused")?;
-        let identity = blocking(|| provider.finish(callback_url(&signup), challenge, &state, code))?;
+        let identity = blocking(|| provider.finish(callback_url(&signup), challenge, callback))?;
         let session = match connect {
             Some(user) => {
                 login
@@ -131,7 +132,7 @@ async fn finish_sign_in(
             Redirect::to(&format!("{}{}", signup.accounts.site.url(), if is_own_page { &next } else { "/" })),
         ))
     };
-    let (session, redirect) = finish.await.unwrap_or_else(|error| (CookieJar::new(), refusal(error)));
+    let (session, redirect) = finish.await.unwrap_or_else(|error| refusal(&signup, error));
     Ok((cookies.remove(Cookie::build(COOKIE).path("/")), session, redirect))
 }
 
@@ -140,13 +141,16 @@ async fn find_or_create(signup: &Signup, provider: &Provider, identity: &Identit
         "SELECT u.id, u.username, u.name, u.admin, u.kind FROM identities i JOIN users u ON u.id = i.user_id
          WHERE i.issuer = $1 AND i.subject = $2",
     );
-    if let Some(user) =
-        query.bind(&provider.issuer).bind(&identity.subject).fetch_optional(&signup.hub.store.read).await?
-    {
+    let query = query.bind(&provider.issuer).bind(&identity.subject);
+    let known: Option<User> = query.fetch_optional(&signup.hub.store.read).await?;
+    if let Some(user) = known {
+        if let Err(why @ NotAdmitted::Personal(_)) = &identity.admission {
+            tracing::info!(username = user.person.username, "an existing account signs in, although {why}");
+        }
         return Ok(user);
     }
-    if !identity.may_join {
-        return Err(Error::Unauthorized("No account here belongs to this identity."));
+    if let Err(why) = &identity.admission {
+        return Err(Error::Forbidden(format!("{:?} is not admitted: {why}", identity.subject)));
     }
     let wanted = identity.username.as_deref().and_then(|name| clean_username(name.split('@').next()?).ok());
     let mut username = wanted.unwrap_or("user").to_owned();

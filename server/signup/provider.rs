@@ -2,14 +2,22 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, ensure};
-use openidconnect::core::{CoreAuthPrompt, CoreAuthenticationFlow, CoreClient, CoreProviderMetadata};
+use anyhow::{Context, bail, ensure};
+use openidconnect::core::{
+    CoreAuthPrompt, CoreAuthenticationFlow, CoreClient, CoreGenderClaim, CoreJweContentEncryptionAlgorithm,
+    CoreJwsSigningAlgorithm, CoreProviderMetadata,
+};
 use openidconnect::{
     AuthorizationCode, ClientId, ClientSecret, CsrfToken, EndpointMaybeSet, EndpointNotSet, EndpointSet,
-    HttpRequest, HttpResponse, IssuerUrl, Nonce, PkceCodeChallenge, PkceCodeVerifier, RedirectUrl, Scope,
-    TokenResponse,
+    HttpRequest, HttpResponse, IssuerUrl, Nonce, PkceCodeChallenge, PkceCodeVerifier, RedirectUrl,
+    RequestTokenError, Scope, TokenResponse,
 };
 use serde::{Deserialize, Serialize};
+use utoipa::IntoParams;
+
+use super::admission::{NotAdmitted, ProviderClaims};
+
+const MAX_REFUSAL_CHARS: usize = 300;
 
 #[derive(Clone)]
 pub struct Provider {
@@ -30,12 +38,35 @@ pub struct Challenge {
     verifier: PkceCodeVerifier,
 }
 
+/// What the provider sends the browser back with.
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Callback {
+    code: Option<String>,
+    state: Option<String>,
+    error: Option<String>,
+    error_description: Option<String>,
+}
+
+/// Why the provider refused, in its own words.
+#[derive(Debug, thiserror::Error)]
+#[error("the provider refused: {0:?}")]
+pub struct ProviderRefusal(pub String);
+
 pub struct Identity {
     pub subject: String,
     pub username: Option<String>,
     pub name: Option<String>,
-    pub may_join: bool,
+    /// Whether they may have a new account.
+    pub admission: Result<(), NotAdmitted>,
 }
+
+type IdToken = openidconnect::IdToken<
+    ProviderClaims,
+    CoreGenderClaim,
+    CoreJweContentEncryptionAlgorithm,
+    CoreJwsSigningAlgorithm,
+>;
 
 type Client = CoreClient<
     EndpointSet,
@@ -70,28 +101,47 @@ impl Provider {
         &self,
         callback: String,
         challenge: Challenge,
-        state: &str,
-        code: String,
+        answer: Callback,
     ) -> anyhow::Result<Identity> {
-        ensure!(challenge.state.secret() == state, "the sign-in was started in another browser");
+        // Checked first, so that a link cannot put words into the provider's mouth.
+        ensure!(
+            answer.state.as_ref() == Some(challenge.state.secret()),
+            "the sign-in was started in another browser"
+        );
+        if let Some(error) = answer.error {
+            bail!(self.refusal(&error, answer.error_description.as_ref()));
+        }
+        let code = AuthorizationCode::new(answer.code.context("the provider sent no code")?);
         let client = self.client(callback)?;
-        let exchange =
-            client.exchange_code(AuthorizationCode::new(code))?.set_pkce_verifier(challenge.verifier);
-        let tokens = exchange.request(&fetch)?;
-        let token = tokens.id_token().context("the provider sent no ID token")?;
+        let tokens = match client.exchange_code(code)?.set_pkce_verifier(challenge.verifier).request(&fetch) {
+            Err(RequestTokenError::ServerResponse(refusal)) => {
+                bail!(self.refusal(refusal.error().as_ref(), refusal.error_description()))
+            }
+            tokens => tokens?,
+        };
+        // Read again, since the standard client's token leaves out the providers' own claims.
+        let token: IdToken =
+            tokens.id_token().context("the provider sent no ID token")?.to_string().parse()?;
         let claims = token.claims(&client.id_token_verifier(), &challenge.nonce)?;
 
         let email = claims.email().map(|email| email.as_str());
-        let verified = email.filter(|_| claims.email_verified() == Some(true));
-        let domain = verified.and_then(|email| email.rsplit_once('@')).map(|(_, domain)| domain);
-        let admits =
-            |allowed: &String| allowed == "*" || domain.is_some_and(|it| it.eq_ignore_ascii_case(allowed));
         Ok(Identity {
             subject: claims.subject().to_string(),
             username: claims.preferred_username().map(|name| name.as_str()).or(email).map(str::to_owned),
             name: claims.name().and_then(|name| name.get(None)).map(|name| name.to_string()),
-            may_join: self.domains.iter().any(admits),
+            admission: self.admit(email, claims.email_verified(), claims.additional_claims()),
         })
+    }
+
+    fn refusal(&self, error: &str, description: Option<&String>) -> ProviderRefusal {
+        let mut words = description.map_or(error.to_owned(), |description| format!("{error}: {description}"));
+        if let Some(secret) = self.client_secret.as_ref().filter(|secret| !secret.is_empty()) {
+            words = words.replace(secret, "…");
+        }
+        if let Some((end, _)) = words.char_indices().nth(MAX_REFUSAL_CHARS) {
+            words.replace_range(end.., "…");
+        }
+        ProviderRefusal(words)
     }
 
     fn client(&self, callback: String) -> anyhow::Result<Client> {

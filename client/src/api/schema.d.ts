@@ -343,7 +343,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Joins a class by its code: with a new student account, which is then logged in, or as the caller. */
+        /**
+         * Joins a class by its code: with a new student account, which is then logged in, or as the caller. An ordinary
+         *     account that was made by signing in with a provider becomes a student's.
+         */
         post: operations["join_class"];
         delete?: never;
         options?: never;
@@ -3058,6 +3061,8 @@ export interface components {
         Enrolment: components["schemas"]["Person"] & {
             /** @description They were removed from the class. Their work is kept, until it is erased. */
             former: boolean;
+            /** @description Their account was made by signing in with a provider, so no teacher may give it a password. */
+            from_provider: boolean;
             /** @description Their account was made as a student of one of the caller's classes, so the caller may reset or erase it. */
             managed: boolean;
         };
@@ -4156,6 +4161,11 @@ export interface components {
             admin?: boolean | null;
             /** @description A disabled user cannot log in, and keeps all their work. */
             disabled?: boolean | null;
+            /**
+             * @description `true` makes them a student whose account the teachers of their classes look after. `false` makes a student
+             *     an ordinary member.
+             */
+            student?: boolean | null;
             teacher?: boolean | null;
         };
         UserEntry: components["schemas"]["User"] & {
@@ -5633,6 +5643,8 @@ export interface operations {
             query?: {
                 code?: string;
                 state?: string;
+                error?: string;
+                error_description?: string;
             };
             header?: never;
             path?: never;

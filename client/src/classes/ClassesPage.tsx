@@ -5,6 +5,7 @@ import { api, change, type Schemas } from "../api/client";
 import { mayTeach, useUser } from "../api/session";
 import { MissingWorkOffers } from "../shell/MissingWorkOffers";
 import { Page } from "../shell/Page";
+import { SignInFailure } from "../shell/provider";
 import { Card } from "../ui/Card";
 import { askName } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
@@ -32,6 +33,7 @@ export default function ClassesPage() {
   return (
     <Page title="Classes">
       <MissingWorkOffers />
+      <SignInFailure />
       <div className="line-up">
         <h1 className="wide">Classes</h1>
         {teaches ? (

@@ -7,6 +7,7 @@ import { sessionQuery, setUser } from "../api/session";
 import { AuthLayout } from "../shell/AuthLayout";
 import LogIn from "../shell/LogIn";
 import { useLinkSecret } from "../shell/link";
+import { JoiningNote, SignInLink } from "../shell/provider";
 import { Form, Input, type Read, VERBATIM } from "../ui/Form";
 import { NewPassword } from "../ui/Password";
 import { Loaded } from "../ui/states";
@@ -26,8 +27,12 @@ export default function JoinPage() {
     <Input label="Class code" name="code" defaultValue={linked} required autoFocus={!linked} {...VERBATIM} />
   );
   const joinAsMe = async (read: Read): Promise<void> => {
-    const admitted = await change(api.POST("/classes/join", { body: { code: read("code") } }), "/classes");
-    navigate(`/classes/${admitted.class}`, { replace: true });
+    const { class: id, ...user } = await change(
+      api.POST("/classes/join", { body: { code: read("code") } }),
+      "/classes",
+    );
+    setUser(user);
+    navigate(`/classes/${id}`, { replace: true });
   };
   const joinAsNew = async (read: Read): Promise<void> => {
     const body = { code: read("code"), name: read("name"), username: read("username"), password: read("password") };
@@ -65,9 +70,11 @@ export default function JoinPage() {
           <LogIn />
         ) : (
           <AuthLayout title="Join a class">
+            {(!user || asOther) && <SignInLink />}
             {user && !asOther ? (
               <Form key="me" submit={`Join as ${user.name}`} run={joinAsMe}>
                 {code}
+                {user.kind === "member" && !user.admin && <JoiningNote />}
               </Form>
             ) : (
               <Form key="new" submit="Join the class" run={joinAsNew}>

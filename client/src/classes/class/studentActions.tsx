@@ -18,7 +18,7 @@ const resetPassword = (id: string, student: Student, password?: string): Promise
   bodyOf(api.POST("/classes/{class}/students/{username}/password", { ...at(id, student), body: { password } }));
 
 export function askForNewCards(id: string, students: Student[], deal: Deal): void {
-  const managed = students.filter((student) => student.managed);
+  const managed = students.filter((student) => student.managed && !student.from_provider);
   ask({
     title: "New login cards for all?",
     body: <p>{count(managed.length, "student")} will be logged out, and their old passwords will stop working.</p>,
@@ -73,7 +73,7 @@ export function studentActions(id: string, student: Student, deal: Deal): (Actio
       },
     });
   return [
-    managed && !former && { label: "Reset password", run: reset },
+    managed && !former && !student.from_provider && { label: "Reset password", run: reset },
     managed && !former && { label: "Correct the name", run: rename },
     { label: "Export their data", run: save },
     former ? { label: "Take back", run: () => update({ readmit: true }) } : { label: "Remove from class", run: remove },

@@ -55,7 +55,7 @@ function actionsFor({ username, name, admin, kind, disabled }: Account, isMe: bo
       : confirm(
           "Make a teacher",
           kind === "student"
-            ? "They stop being a student for good, so their teacher can no longer look after their account."
+            ? "They stop being a student, so their teacher can no longer look after their account."
             : "A teacher can create classes, and accounts for students.",
           () => update({ teacher: true }, "is now a teacher"),
         );
@@ -63,6 +63,18 @@ function actionsFor({ username, name, admin, kind, disabled }: Account, isMe: bo
   return [
     { label: "Set a new password", run: askForPassword },
     teaching,
+    kind === "student" &&
+      confirm(
+        "Hand to their teachers",
+        "The teachers of all the classes that they are in now can look after this account, and export or erase it with all its projects.",
+        () => update({ student: true }, "is now looked after by their teachers"),
+      ),
+    kind === "student" &&
+      confirm(
+        "Stop being a student",
+        "They can share projects with anyone, and no teacher can look after their account.",
+        () => update({ student: false }, "is no longer a student"),
+      ),
     admin
       ? confirm("Stop being an admin", "They can no longer invite people or change accounts.", () =>
           update({ admin: false }, "is no longer an admin"),

@@ -63,6 +63,8 @@ test("a login that ends without Log out leaves the next person only unsent work,
 }) => {
   const owner = await logIn("Owner");
   const { page } = owner;
+  // As in Firefox before 126.
+  await page.addInitScript(() => Object.assign(indexedDB, { databases: undefined }));
   let isCut = false;
   await page.routeWebSocket(/\/sync\//, (socket) => {
     const server = socket.connectToServer();

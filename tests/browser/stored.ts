@@ -8,7 +8,7 @@ export const stored = (page: Page) =>
         request.onsuccess = () => done(request.result);
       });
     const counts = { copies: 0, rows: 0, unsent: 0 };
-    for (const { name } of await indexedDB.databases()) {
+    for (const { name } of await IDBFactory.prototype.databases.call(indexedDB)) {
       if (!name.endsWith(":store")) continue;
       const database = await result(indexedDB.open(name));
       const keys = (table) => result(database.transaction(table).objectStore(table).getAllKeys());

@@ -6,6 +6,11 @@ export class UserStorage {
     this.prefix = `prose:${userId}:`;
   }
 
+  /** The ids of those who have anything here. */
+  static users(): string[] {
+    return userIdsIn(attempt(() => Object.keys(localStorage)) ?? []);
+  }
+
   read<T>(key: string): T | undefined {
     return attempt(() => JSON.parse(localStorage.getItem(this.prefix + key) ?? "null")) ?? undefined;
   }
@@ -43,6 +48,10 @@ export class UserStorage {
     return attempt(() => Object.keys(localStorage)) ?? [];
   }
 }
+
+/** Keys and databases are both named by their user. */
+export const userIdsIn = (names: string[]): string[] =>
+  names.flatMap((name) => /^prose:([^:]+):/.exec(name)?.[1] ?? []);
 
 /** Storage may be full or forbidden, and the editor works on without it. */
 function attempt<T>(use: () => T): T | undefined {

@@ -1,4 +1,5 @@
 import { dropLabel, labelsOf } from "../local/labels";
+import { UserStorage, userIdsIn } from "../local/storage";
 import { Connection, connections, deletedDocuments } from "./connection";
 import { eraseLegacy, legacyCopies } from "./legacy";
 import { checkCopies, missed, protectLost } from "./missing";
@@ -77,8 +78,8 @@ export async function forgetUser(userId: string): Promise<void> {
 /** Erases the copies that others left on this computer, except those with work that the server does not have. */
 export async function forgetSavedWork(exceptUserId: string): Promise<void> {
   const list = async (): Promise<IDBDatabaseInfo[]> => inTime(indexedDB.databases?.() ?? Promise.resolve([]));
-  const users = (await list().catch(() => [])).flatMap(({ name = "" }) => /^prose:([^:]+):/.exec(name)?.[1] ?? []);
-  for (const userId of new Set(users)) {
+  const databases = (await list().catch(() => [])).map(({ name = "" }) => name);
+  for (const userId of new Set([...UserStorage.users(), ...userIdsIn(databases)])) {
     if (userId === exceptUserId) continue;
     const store = Store.of(userId);
     for (const { documentId, isUnsent, isRefused } of legacyCopies(store.storage)) {

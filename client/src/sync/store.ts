@@ -244,6 +244,8 @@ export class Store {
 
   private async connect(): Promise<IDBPDatabase<Schema>> {
     if (this.isErased) throw new Error("You have logged out.");
+    // Firefox before 126 cannot list databases, so the next person's login finds this one by its key.
+    if (!this.database) this.storage.write("has-store", true);
     this.database ??= openDB<Schema>(this.name, 1, {
       upgrade(database) {
         for (const table of TABLES) database.createObjectStore(table);

@@ -1,0 +1,1 @@
+export default { testDir: ".", testMatch: "time.ts", reporter: "list", timeout: 900_000 };

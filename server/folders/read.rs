@@ -11,10 +11,14 @@ use crate::platform::ids::ScriptId;
 use crate::platform::{blobs, blocking};
 use crate::versions::{File, Item, Snapshot, parse_host};
 
+pub(super) fn cost_of_reading(snapshot: &Snapshot) -> usize {
+    let uploads = snapshot.catalog.uploads().map(|(_, _, file)| file.bytes as usize).sum();
+    snapshot.cost_of_sources() + cost::of_copies(uploads)
+}
+
 /// All that its folder holds.
 pub(super) async fn read(snapshot: &Snapshot, build: &Build) -> Result<Project> {
-    let uploads = snapshot.catalog.uploads().map(|(_, _, file)| file.bytes as usize).sum();
-    budget::need(snapshot.cost_of_sources() + cost::of_copies(uploads)).await?;
+    budget::need(cost_of_reading(snapshot)).await?;
     let mut project = read_sources(snapshot).await?;
     for (script, (id, _)) in project.scripts.iter_mut().zip(snapshot.catalog.scripts()) {
         script.prose = prose(snapshot, Some(build), id, &script.script).await?;

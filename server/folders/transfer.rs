@@ -196,6 +196,7 @@ async fn import_folder(
         may_rename: editor.role == Role::Owner,
     };
     let mut build = builds.current(&editor.project).await?;
+    budget::need(super::read::cost_of_reading(&build.snapshot)).await?;
     let mut change = builds.versions.begin(&editor).await?;
     let seen = match options.seen {
         Some(version) => builds.versions.chosen(&editor, version).await?,

@@ -8,6 +8,7 @@ use futures_util::future::BoxFuture;
 use sqlx::{AnyConnection, AssertSqlSafe};
 
 use super::{Close, Event, Hub, Sockets, Topic};
+use crate::platform::budget;
 use crate::platform::error::{Error, Result};
 use crate::platform::ids::{ProjectId, UserId, Version};
 use crate::platform::people::Role;
@@ -146,6 +147,7 @@ impl Transaction {
         if let Some(usage) = charges.settle(&hub.store, &mut sql, hub.quota).await? {
             return Err(refusal(&hub, &usage));
         }
+        budget::note_commit();
         let task = tokio::spawn(async move {
             sql.commit().await?;
             for effect in effects {

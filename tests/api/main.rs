@@ -6,6 +6,7 @@ mod admin;
 mod analysis;
 mod backups;
 mod blocks;
+mod budget;
 mod bundles;
 mod classes;
 mod clocks;

@@ -2,11 +2,11 @@
 // memory is read after each case. The limits on counts are in tests/api/limits.rs.
 
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
 import { zipSync } from "fflate";
 import * as encoding from "lib0/encoding";
 import { WebSocket } from "ws";
 import { expect, isLong, Program, Studio, test } from "./support";
+import { peakMebibytes } from "./support/overload";
 
 const MIB = 1024 * 1024;
 const CPU_SECONDS = 300;
@@ -178,7 +178,6 @@ for (const [name, { send, edge, answers, memory, isSlow }] of Object.entries(LIM
       expect(await send(owner, place, edge)).toBe(answers[0]);
       await owner.text("GET", `${place.project}/problems`);
     }
-    const peak = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${studio.pid}/status`, "utf8"))?.[1];
-    expect(Number(peak) / 1024).toBeLessThan(memory);
+    expect(peakMebibytes(studio)).toBeLessThan(memory);
   });
 }

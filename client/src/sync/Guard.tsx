@@ -29,12 +29,26 @@ interface Props {
 export function Guard(props: Props) {
   const { connection, what, children } = props;
   useSyncExternalStore(connection.subscribe, () =>
-    [connection.phase, connection.status, connection.loaded, connection.keptLocally, connection.refused].join(),
+    [
+      connection.phase,
+      connection.status,
+      connection.loaded,
+      connection.keptLocally,
+      connection.refused,
+      connection.obstacle,
+    ].join(),
   );
-  const { phase, closure, loaded, status } = connection;
+  const { phase, closure, loaded, status, obstacle } = connection;
   if (phase === "settingAside" || phase === "replaced") return <Loading />;
   if (closure) return <Closed {...props} closure={closure} />;
   if (!loaded && status !== "offline") return <Opening connection={connection} />;
+  if (!loaded && obstacle) {
+    return (
+      <Empty title="This cannot be opened yet">
+        <p role="status">{obstacle} It will open by itself as soon as it can.</p>
+      </Empty>
+    );
+  }
   if (!loaded) {
     return (
       <Empty title="Cannot reach the server">
@@ -45,6 +59,13 @@ export function Guard(props: Props) {
   return (
     <>
       {(status === "stalled" || (status === "offline" && connection.unsent)) && <Stalled {...props} />}
+      {obstacle && (
+        <div className="sync-banner" role="alert">
+          <p>
+            <b>{obstacle}</b> You can keep working, and saving goes on by itself once it can.
+          </p>
+        </div>
+      )}
       <Refused {...props} />
       {children}
     </>

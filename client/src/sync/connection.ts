@@ -1,7 +1,7 @@
 import { WebsocketProvider } from "y-websocket";
 import * as Y from "yjs";
 import { until } from "../api/causes";
-import { isFinal, socketUrl } from "../api/socket";
+import { isFinal, socketUrl, TRY_AGAIN } from "../api/socket";
 import { KeptLosses } from "../local/losses";
 import { Script } from "../model/script";
 import { LocalCopy, UNREADABLE } from "./copy";
@@ -42,6 +42,8 @@ export class Connection {
   readonly provider: WebsocketProvider;
 
   private state = START;
+  /** The reasons of the last closes in a row, the newest first. */
+  private turnedAway: string[] = [];
   private store: Store;
   private copy: LocalCopy;
   private receipts: Receipts;
@@ -158,6 +160,12 @@ export class Connection {
     });
   }
 
+  /** Why the server keeps turning the socket away. Once is not worth telling, since the next try comes at once. */
+  get obstacle(): string | undefined {
+    const [last, before] = this.turnedAway;
+    return this.status === "offline" && last === before ? last : undefined;
+  }
+
   /** Leaves the document, but stays connected until the work is sent. */
   release(): void {
     this.provider.awareness.setLocalState(null);
@@ -260,7 +268,11 @@ export class Connection {
       const mayHelp = closure.cause === "refused" && (this.unsent || this.state.source === "copy");
       const startsAfresh = mayHelp && this.keptLocally && this.state.owner === "page";
       this.dispatch({ type: startsAfresh ? "refused" : "closed", closure });
-    } else this.dispatch({ type: "dropped" });
+    } else {
+      this.turnedAway = event?.code === TRY_AGAIN ? [event.reason, ...this.turnedAway.slice(0, 1)] : [];
+      this.dispatch({ type: "dropped" });
+      this.changed();
+    }
   }
 
   private noteEdit(update: Uint8Array, author: number): void {

@@ -2,19 +2,28 @@
 //! caller has anything to remember. Outside a job, as in a command, nothing is counted.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 use futures_util::FutureExt;
 use tokio::sync::{Mutex, mpsc};
 use tokio::task::JoinHandle;
+use tokio::time::Instant;
 
 use super::lane::Turn;
 use super::{Budget, Hold, LIGHT_NEED, Party};
 use crate::platform::error::Result;
 
+/// Under the minute after which proxies give up.
+const TURN_TIMEOUT: Duration = Duration::from_secs(45);
+const COMMITTED_TURN_TIMEOUT: Duration = Duration::from_secs(24 * 60 * 60);
+
 struct Job {
     budget: Budget,
     party: parking_lot::Mutex<Party>,
     turn: Mutex<Option<Turn>>,
+    has_committed: AtomicBool,
 }
 
 tokio::task_local! {
@@ -26,13 +35,19 @@ tokio::task_local! {
 impl Budget {
     /// Runs `work` as one job. Its turn, if it takes one, lasts until it ends.
     pub fn run<F: Future>(&self, party: Party, work: F) -> impl Future<Output = F::Output> + use<F> {
-        JOB.scope(Arc::new(Job { budget: self.clone(), party: party.into(), turn: Mutex::default() }), work)
+        let (turn, has_committed) = Default::default();
+        JOB.scope(Arc::new(Job { budget: self.clone(), party: party.into(), turn, has_committed }), work)
     }
 }
 
 /// Says whose job this is, once that is known.
 pub fn identify(party: Party) {
     let _ = JOB.try_with(|job| *job.party.lock() = party);
+}
+
+/// From now on the job waits for as long as it takes, since a refusal would say that nothing was done.
+pub fn note_commit() {
+    let _ = JOB.try_with(|job| job.has_committed.store(true, Relaxed));
 }
 
 pub fn party() -> Party {
@@ -53,7 +68,8 @@ pub async fn need(bytes: usize) -> Result<()> {
     // Two jobs that each kept a turn while they waited for a bigger one would wait for ever.
     *turn = None;
     let party = party();
-    let entering = job.budget.lane(bytes).enter(&party, bytes);
+    let timeout = if job.has_committed.load(Relaxed) { COMMITTED_TURN_TIMEOUT } else { TURN_TIMEOUT };
+    let entering = job.budget.lane(bytes).enter(&party, bytes, Instant::now() + timeout);
     *turn = Some(match RESTART.try_with(Clone::clone) {
         Err(_) => entering.await?,
         Ok(restart) => match entering.now_or_never() {

@@ -2,16 +2,12 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
-use std::time::Duration;
 
 use tokio::sync::{Mutex, OwnedMutexGuard, OwnedSemaphorePermit, Semaphore};
 use tokio::time::{Instant, timeout_at};
 
 use super::{MIB, Party};
 use crate::platform::error::{Error, Result};
-
-/// Under the minute after which proxies give up.
-const TURN_TIMEOUT: Duration = Duration::from_secs(45);
 
 pub struct Lane {
     mebibytes: usize,
@@ -50,8 +46,8 @@ impl Lane {
     }
 
     /// A job that is bigger than the lane runs alone in it.
-    pub async fn enter(&self, party: &Party, bytes: usize) -> Result<Turn> {
-        let (_waiter, deadline) = (self.waiters.clone(), Instant::now() + TURN_TIMEOUT);
+    pub async fn enter(&self, party: &Party, bytes: usize, deadline: Instant) -> Result<Turn> {
+        let _waiter = self.waiters.clone();
         let own =
             timeout_at(deadline, self.queue_of(party).lock_owned()).await.map_err(|_| Error::OverShare)?;
         let wanted = bytes.div_ceil(MIB).min(self.mebibytes);

@@ -11,7 +11,7 @@ mod pool;
 use std::net::IpAddr;
 use std::sync::Arc;
 
-pub use job::{end_turn, hold, identify, need, party, restarting, spawn};
+pub use job::{end_turn, hold, identify, need, note_commit, party, restarting, spawn};
 use lane::Lane;
 pub use pool::{Hold, Pool};
 
@@ -101,3 +101,6 @@ impl Budget {
         if bytes <= self.0.modest.capacity() / 3 { &self.0.modest } else { &self.0.big }
     }
 }
+
+#[cfg(test)]
+mod tests;

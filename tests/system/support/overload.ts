@@ -55,7 +55,10 @@ const zipOf = (script: string) =>
 
 /** Noise, which no compression makes smaller. */
 function sound(bytes: number) {
-  const head = Buffer.from("RIFF....WAVEfmt \x10\0\0\0\x01\0\x01\0\x44\xac\0\0\x88\x58\x01\0\x02\0\x10\0data....", "latin1");
+  const head = Buffer.from(
+    "RIFF....WAVEfmt \x10\0\0\0\x01\0\x01\0\x44\xac\0\0\x88\x58\x01\0\x02\0\x10\0data....",
+    "latin1",
+  );
   head.writeUInt32LE(bytes - 8, 4);
   head.writeUInt32LE(bytes - head.length, 40);
   return Buffer.concat([head, randomBytes(bytes - head.length)]);
@@ -113,7 +116,9 @@ export async function prepareLoads(studio: Studio, scale: Scale, signal: AbortSi
   }
   for (let at = 0; at < 50; at++) await diligent.student.json("POST", `${task}/hand-in`);
   const game = (await singer.newScript()).project;
-  const song = await (await singer.upload("POST", `${game}/uploads/music?name=song.wav`, sound(scale.bytes / 8))).json();
+  const song = await (
+    await singer.upload("POST", `${game}/uploads/music?name=song.wav`, sound(scale.bytes / 8))
+  ).json();
 
   const play = async () => {
     const socket = new WebSocket(`${studio.url}/api/v1${player.project}/play`, { headers: player.person.headers });

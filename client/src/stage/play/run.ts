@@ -1,9 +1,12 @@
 import type { Schemas } from "../../api/client";
-import { isFinal, retryDelay, socketUrl } from "../../api/socket";
+import { isFinal, retryDelay, socketUrl, TRY_AGAIN } from "../../api/socket";
 import { createStore } from "../../ui/store";
 import { hasUpload, type MissingUpload } from "../art/uploads";
 import { Speaker } from "../sound/speaker";
 import { type Frame, JitterBuffer } from "./jitterBuffer";
+
+const OUT_OF_REACH = "The server is out of reach.";
+const TRYING_AGAIN = "Trying again…";
 
 export interface RunOptions {
   /** The address under which `/play` and `/uploads` are. */
@@ -105,7 +108,7 @@ export class Run {
     socket.onmessage = ({ data }) => this.receive(JSON.parse(data));
     socket.onclose = ({ code, reason }) => {
       this.speaker.close();
-      this.trouble.set(isFinal(code) ? reason : "The server is out of reach. Trying again…");
+      this.trouble.set(isFinal(code) ? reason : `${code === TRY_AGAIN ? reason : OUT_OF_REACH} ${TRYING_AGAIN}`);
       if (!isFinal(code)) this.retry = setTimeout(() => this.connect(), retryDelay(this.failures++));
     };
   }

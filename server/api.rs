@@ -19,8 +19,8 @@ use crate::platform::error::{Error, Problem};
 use crate::platform::http;
 use crate::services::Services;
 use crate::{
-    accounts, analysis, classes, delivery, folders, operations, play, projects, realtime, review, signup,
-    sync,
+    accounts, analysis, classes, delivery, erasure, folders, operations, play, projects, realtime, review,
+    signup, sync,
 };
 
 const PAGE_POLICY: &str = "default-src 'self'; img-src 'self' data: blob:; media-src 'self' blob:; object-src 'none'; \
@@ -49,7 +49,7 @@ impl Subject {
         Self { document, serve: Box::new(|services| router.with_state(S::from_ref(services))) }
     }
 
-    fn all() -> [Self; 11] {
+    fn all() -> [Self; 12] {
         [
             Self::of(accounts::routes()),
             Self::of(signup::routes()),
@@ -57,6 +57,7 @@ impl Subject {
             Self::of(analysis::routes()),
             Self::of(delivery::routes()),
             Self::of(classes::routes()),
+            Self::of(erasure::routes()),
             Self::of(folders::routes()),
             Self::of(review::routes()),
             Self::of(operations::routes()),

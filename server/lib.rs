@@ -7,6 +7,7 @@ mod build;
 mod classes;
 pub mod cli;
 mod delivery;
+mod erasure;
 mod folders;
 #[cfg(test)]
 mod layers;

@@ -21,7 +21,7 @@ use crate::platform::spool::Spools;
 use crate::platform::store::{Location, Lost};
 use crate::realtime::{self, Close, Hub, Sockets};
 use crate::services::Services;
-use crate::{api, build, classes, signup, sync};
+use crate::{api, build, classes, erasure, signup, sync};
 
 #[derive(Clone)]
 pub struct Config {
@@ -124,6 +124,7 @@ impl Server {
         for _ in 0..std::thread::available_parallelism()?.get().div_ceil(2) {
             background.spawn(build::keep_compiling(services.projects.builds.clone()));
         }
+        background.spawn(erasure::keep_erasing(services.rooms.clone()));
         background.spawn(store.keep_scrubbing());
         background.spawn(classes::keep_answering(services.school.clone()));
         background.spawn(realtime::keep_rechecking(hub));

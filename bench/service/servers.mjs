@@ -82,6 +82,7 @@ export async function prose(nodes = 0) {
   const projects = [];
   return {
     url: servers[0].url,
+    folder: servers[0].folder,
     user,
     token,
     call,

@@ -91,6 +91,21 @@ UPDATE works SET hand_sequence = hand_raised_at, returned_after = CASE WHEN retu
 
 -- ==== Accounts ====
 
+-- What is out of everyone's reach, and whose rows are still to be deleted. `platform/erasures.rs` has the kinds.
+CREATE TABLE erasures (
+    kind TEXT NOT NULL,
+    id TEXT NOT NULL,
+    PRIMARY KEY (kind, id)
+);
+
+CREATE VIEW lasting_users AS
+SELECT id, username, username_key, name, kind, disabled FROM users
+WHERE NOT EXISTS (SELECT 1 FROM erasures e WHERE e.kind = 'user' AND e.id = users.id);
+
+-- Who made a build token or an invitation. `has_maker` outlasts their account, and is 0 in those of 0.1.0.
+ALTER TABLE tokens ADD COLUMN maker_id TEXT REFERENCES users (id) ON DELETE SET NULL;
+ALTER TABLE tokens ADD COLUMN has_maker BIGINT NOT NULL DEFAULT 0;
+CREATE INDEX tokens_by_maker ON tokens (maker_id);
 
 
 -- ==== Sign-in ====

@@ -3,12 +3,14 @@
 use std::time::Duration;
 
 use serde::Serialize;
-use sqlx::{AnyExecutor, FromRow};
+use sqlx::any::AnyRow;
+use sqlx::{AnyConnection, AnyExecutor, AssertSqlSafe, FromRow, Row};
 use utoipa::ToSchema;
 
 use crate::platform::error::{Error, Result};
 use crate::platform::ids::{ProjectId, TokenId, UserId, hash, random_text};
 use crate::platform::limits::{MAX_SESSIONS, MAX_TOKENS};
+use crate::platform::people::Person;
 use crate::platform::store::now;
 use crate::realtime::{Close, Hub, Sockets, Transaction};
 
@@ -40,6 +42,39 @@ pub struct NewToken {
     pub token: String,
 }
 
+/// A build token or an invitation, which is nobody's own, and so says who made it.
+#[derive(Serialize, ToSchema)]
+pub struct MadeToken {
+    #[serde(flatten)]
+    pub details: Token,
+    /// Null if their account is erased, or if it was made by version 0.1.0, which did not record that.
+    #[schema(required)]
+    pub maker: Option<Person>,
+    pub maker_erased: bool,
+}
+
+impl MadeToken {
+    /// A query for the tokens `t` that `rest` picks, which may have `more` columns.
+    pub fn query(more: &str, rest: &str) -> AssertSqlSafe<String> {
+        AssertSqlSafe(format!(
+            "SELECT t.id AS token_id, t.name AS token_name, t.created_at, t.has_maker, u.id, u.username, u.name {more}
+             FROM tokens t LEFT JOIN lasting_users u ON u.id = t.maker_id {rest}"
+        ))
+    }
+}
+
+impl FromRow<'_, AnyRow> for MadeToken {
+    fn from_row(row: &AnyRow) -> sqlx::Result<Self> {
+        let (id, name) = (row.try_get("token_id")?, row.try_get("token_name")?);
+        let maker = Person::from_joined(row)?;
+        Ok(Self {
+            details: Token { id, name, created_at: row.try_get("created_at")? },
+            maker_erased: maker.is_none() && row.try_get::<i64, _>("has_maker")? != 0,
+            maker,
+        })
+    }
+}
+
 impl<'a> Grant<'a> {
     fn columns(self) -> (&'static str, Option<&'a UserId>, Option<&'a ProjectId>) {
         match self {
@@ -61,12 +96,21 @@ impl<'a> Grant<'a> {
     }
 
     pub async fn issue(self, database: impl AnyExecutor<'_>, name: &str) -> Result<NewToken> {
+        self.issue_by(database, name, None).await
+    }
+
+    pub async fn issue_by(
+        self,
+        database: impl AnyExecutor<'_>,
+        name: &str,
+        maker: Option<&UserId>,
+    ) -> Result<NewToken> {
         let (kind, user, project) = self.columns();
         let details = Token { id: TokenId::random(), name: name.to_owned(), created_at: now() };
         let token = format!("prose_{}", random_text(40));
         sqlx::query(
-            "INSERT INTO tokens (id, hash, kind, user_id, project_id, name, created_at, expires_at, sequence)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8,
+            "INSERT INTO tokens (id, hash, kind, user_id, project_id, name, created_at, expires_at, maker_id, has_maker, sequence)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10,
                      (SELECT COALESCE(MAX(sequence), 0) + 1 FROM tokens WHERE user_id = $4 OR project_id = $5))",
         )
         .bind(&details.id)
@@ -77,6 +121,8 @@ impl<'a> Grant<'a> {
         .bind(name)
         .bind(details.created_at)
         .bind(self.lifetime().map(|lifetime| details.created_at + lifetime.as_millis() as i64))
+        .bind(maker)
+        .bind(i64::from(maker.is_some()))
         .execute(database)
         .await?;
         Ok(NewToken { details, token })
@@ -130,6 +176,14 @@ pub async fn revoke(hub: &Hub, token: &TokenId) -> Result<()> {
     sqlx::query("DELETE FROM tokens WHERE id = $1").bind(token).execute(&mut *transaction).await?;
     transaction.close(Sockets::OfToken(token.clone()), Close::LoggedOut);
     transaction.commit().await
+}
+
+pub async fn revoke_invitations_of(connection: &mut AnyConnection, maker: &UserId) -> Result<()> {
+    sqlx::query("DELETE FROM tokens WHERE maker_id = $1 AND kind <> 'build'")
+        .bind(maker)
+        .execute(connection)
+        .await?;
+    Ok(())
 }
 
 /// A user's sessions, or else the invitations, which are nobody's.

@@ -5,7 +5,7 @@ use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, FromRow, Row};
 use utoipa::ToSchema;
 
-use super::{Accounts, passwords};
+use super::{Accounts, passwords, tokens};
 use crate::platform::error::{Error, Result};
 use crate::platform::http::clean_name;
 use crate::platform::ids::{ProjectId, UserId};
@@ -172,21 +172,38 @@ pub async fn lock(connection: &mut AnyConnection, user: &UserId) -> Result<Strin
     password_hash.ok_or(Error::Unauthorized("This account is switched off. Ask an admin."))
 }
 
-/// Makes other changes to who is an admin wait.
-pub async fn lock_admins(transaction: &mut Transaction) -> Result<()> {
-    Ok(transaction.store().lock(transaction, "admins", false).await?)
+/// For a change to who has an account, may log in or is an admin. Such changes come one at a time, and `admin` must still
+/// be one, so that two cannot each remove the other.
+pub async fn begin_changing(hub: &Hub, admin: Option<&UserId>) -> Result<Transaction> {
+    let mut transaction = hub.begin().await?;
+    lock_accounts(&mut transaction).await?;
+    if let Some(admin) = admin {
+        let query =
+            sqlx::query("SELECT 1 FROM users WHERE id = $1 AND admin = 1 AND disabled = 0").bind(admin);
+        let found = query.fetch_optional(&mut *transaction).await?;
+        found.ok_or_else(|| Error::Forbidden("You are no longer an admin.".to_owned()))?;
+    }
+    Ok(transaction)
 }
 
-/// Refuses someone who has just stopped being an admin, so that two cannot lock each other out.
-pub async fn lock_as_admin(transaction: &mut Transaction, user: &UserId) -> Result<()> {
-    lock_admins(transaction).await?;
-    let query = sqlx::query("SELECT 1 FROM users WHERE id = $1 AND admin = 1 AND disabled = 0").bind(user);
-    let found = query.fetch_optional(&mut **transaction).await?;
-    found.map(drop).ok_or_else(|| Error::Forbidden("You are no longer an admin.".to_owned()))
+/// Makes other such changes wait. It comes before any other lock.
+pub async fn lock_accounts(transaction: &mut Transaction) -> Result<()> {
+    Ok(transaction.store().lock(transaction, "accounts", false).await?)
 }
 
-/// Ends the user's sessions and tokens, and their sockets.
+/// Whether an admin other than this user can log in.
+pub async fn has_other_admin(connection: &mut AnyConnection, user: &UserId) -> Result<bool> {
+    let query = sqlx::query("SELECT 1 FROM users WHERE admin = 1 AND disabled = 0 AND id <> $1 LIMIT 1");
+    Ok(query.bind(user).fetch_optional(connection).await?.is_some())
+}
+
+pub fn last_admin(username: &str) -> String {
+    format!("“{username}” is the last admin. Make someone else an admin first.")
+}
+
+/// Ends the user's sessions and tokens, and their sockets. The invitations that they made go too, since each is a way back in.
 pub async fn end_logins(transaction: &mut Transaction, user: &UserId) -> Result<()> {
+    tokens::revoke_invitations_of(transaction, user).await?;
     sqlx::query("DELETE FROM tokens WHERE user_id = $1").bind(user).execute(&mut **transaction).await?;
     transaction.close(Sockets::OfUser(user.clone()), Close::LoggedOut);
     Ok(())

@@ -4,7 +4,7 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use serde::{Deserialize, Serialize};
-use sqlx::FromRow;
+use sqlx::{AnyConnection, FromRow};
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
@@ -13,13 +13,14 @@ use super::School;
 use super::access::{Attendee, ClassRole, Teacher};
 use super::grants::{Audience, Scope};
 use super::{grants, joining, lock};
-use crate::accounts::Login;
 use crate::accounts::users::{self, Account};
+use crate::accounts::{Login, User};
 use crate::platform::error::{Error, Result};
 use crate::platform::http::{Input, Name, Path, clean_name};
-use crate::platform::ids::ClassId;
+use crate::platform::ids::{ClassId, UserId};
 use crate::platform::people::Person;
 use crate::platform::store::{Flag, Store, now};
+use crate::realtime::Transaction;
 
 /// A pause that the teacher forgets must not last into the evening's homework.
 const PAUSE_MILLISECONDS: i64 = 60 * 60 * 1000;
@@ -194,14 +195,29 @@ async fn add_teacher(
         Account::find(&school.hub.store, &username).await?.filter(|account| account.user.may_teach());
     let account = account.ok_or_else(|| Error::NotFound(format!("teacher called “{username}”")))?;
     let mut transaction = school.hub.begin().await?;
-    lock(&mut transaction, &class).await?;
+    appoint(&mut transaction, &class, &account.user.person.id).await?;
+    transaction.commit().await?;
+    Class::of(&school, &teacher).await
+}
+
+/// Makes someone who may teach a teacher of the class.
+pub async fn appoint(transaction: &mut Transaction, class: &ClassId, teacher: &UserId) -> Result<()> {
+    lock(transaction, class).await?;
     let query = sqlx::query(
         "INSERT INTO class_members (class_id, user_id, role) VALUES ($1, $2, 'teacher')
          ON CONFLICT (class_id, user_id) DO UPDATE SET role = 'teacher'",
     );
-    query.bind(&class).bind(&account.user.person.id).execute(&mut *transaction).await?;
-    grants::commit(transaction, &class, Scope::Person(&account.user.person.id)).await?;
-    Class::of(&school, &teacher).await
+    query.bind(class).bind(teacher).execute(&mut **transaction).await?;
+    grants::apply(transaction, class, Scope::Person(teacher)).await
+}
+
+/// Whoever has this username, if they may teach and can log in.
+pub async fn active_teacher(connection: &mut AnyConnection, username: &str) -> Result<Option<Person>> {
+    let query = sqlx::query_as(
+        "SELECT id, username, name, admin, kind FROM users WHERE username_key = $1 AND disabled = 0",
+    );
+    let user: Option<User> = query.bind(users::username_key(username)).fetch_optional(connection).await?;
+    Ok(user.filter(User::may_teach).map(|user| user.person))
 }
 
 /// Removes a teacher, unless they are the last.

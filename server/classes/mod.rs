@@ -4,7 +4,6 @@ mod access;
 mod assignments;
 mod checks;
 mod copies;
-mod erasure;
 mod export;
 mod gallery;
 mod grants;
@@ -28,9 +27,12 @@ use axum::extract::FromRef;
 use sqlx::AnyConnection;
 use utoipa_axum::router::OpenApiRouter;
 
+pub use access::Teacher;
 pub use grants::apply_right_to_teach;
 pub use joining::set_student;
+pub use manage::{active_teacher, appoint};
 pub use online::keep_answering;
+pub use students::Enrolment;
 
 use crate::accounts::Accounts;
 use crate::build::Builds;
@@ -71,7 +73,6 @@ pub fn routes() -> Routes {
         .merge(students::routes())
         .merge(roster::routes())
         .merge(export::routes())
-        .merge(erasure::routes())
         .merge(assignments::routes())
         .merge(lessons::routes())
         .merge(working::routes())
@@ -82,7 +83,7 @@ pub fn routes() -> Routes {
 }
 
 /// Makes other transactions that lock this class wait, so that a check and its write belong together.
-async fn lock(connection: &mut AnyConnection, class: &ClassId) -> Result<()> {
+pub async fn lock(connection: &mut AnyConnection, class: &ClassId) -> Result<()> {
     sqlx::query("UPDATE classes SET name = name WHERE id = $1").bind(class).execute(connection).await?;
     Ok(())
 }

@@ -4,7 +4,7 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use serde::{Deserialize, Serialize};
-use sqlx::FromRow;
+use sqlx::{AnyConnection, FromRow};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 use utoipa::ToSchema;
@@ -19,7 +19,7 @@ use super::{grants, joining, lock};
 use crate::accounts::users;
 use crate::platform::error::{Error, Result};
 use crate::platform::http::{Input, Path};
-use crate::platform::ids::ClassId;
+use crate::platform::ids::{ClassId, ProjectId, UserId};
 use crate::platform::people::Person;
 use crate::platform::store::{Flag, Store};
 
@@ -86,6 +86,14 @@ impl Enrolment {
             ))),
         }
     }
+}
+
+pub async fn owned_alone(connection: &mut AnyConnection, user: &UserId) -> Result<Vec<ProjectId>> {
+    let query = sqlx::query_scalar(
+        "SELECT project_id FROM members m WHERE user_id = $1 AND role = 'owner' AND NOT EXISTS (
+             SELECT 1 FROM members WHERE project_id = m.project_id AND role = 'owner' AND user_id <> $1)",
+    );
+    Ok(query.bind(user).fetch_all(connection).await?)
 }
 
 pub fn not_in_class(username: &str) -> Error {

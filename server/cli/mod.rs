@@ -8,6 +8,7 @@ mod check_uploads;
 mod compile;
 mod decompile;
 mod desktop;
+mod erasure;
 mod fmt;
 mod input;
 mod output;
@@ -46,7 +47,7 @@ enum Command {
     /// Manage accounts
     #[command(subcommand)]
     User(accounts::UserCommand),
-    /// Manage personal tokens
+    /// Manage tokens and invitations
     #[command(subcommand)]
     Token(accounts::TokenCommand),
     /// Print the Prose that a script of blocks, or stuck rules, compile to
@@ -88,8 +89,8 @@ struct StoreArgs {
 }
 
 impl StoreArgs {
-    fn location(self) -> Location {
-        self.database.unwrap_or_else(|| Location::in_folder(&self.data))
+    fn location(&self) -> Location {
+        self.database.clone().unwrap_or_else(|| Location::in_folder(&self.data))
     }
 }
 

@@ -4,7 +4,7 @@ mod bundles;
 mod channels;
 mod events;
 mod releases;
-mod tokens;
+pub mod tokens;
 
 use std::sync::Arc;
 use std::time::Duration;

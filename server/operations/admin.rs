@@ -13,10 +13,12 @@ use utoipa_axum::routes;
 
 use super::Routes;
 use crate::accounts::users::{self, username_key};
-use crate::accounts::{Accounts, Admin, Login, User};
+use crate::accounts::{Accounts, Admin, Login, User, tokens};
 use crate::classes;
 use crate::platform::error::{Error, Result};
 use crate::platform::http::{Input, Path, Query};
+use crate::platform::ids::UserId;
+use crate::platform::people::Person;
 use crate::platform::quota::Totals;
 use crate::platform::store::Flag;
 use crate::realtime::Hub;
@@ -43,15 +45,15 @@ struct UserEntry {
     storage: Totals,
 }
 
-#[derive(Deserialize, ToSchema)]
-struct UserChange {
-    admin: Option<bool>,
-    teacher: Option<bool>,
+#[derive(Default, Deserialize, ToSchema)]
+pub struct UserChange {
+    pub admin: Option<bool>,
+    pub teacher: Option<bool>,
     /// `true` makes them a student whose account the teachers of their classes look after. `false` makes a student
     /// an ordinary member.
-    student: Option<bool>,
+    pub student: Option<bool>,
     /// A disabled user cannot log in, and keeps all their work.
-    disabled: Option<bool>,
+    pub disabled: Option<bool>,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -76,7 +78,8 @@ async fn list_users(
         )
     };
     let query = sqlx::query_as(AssertSqlSafe(format!(
-        "SELECT id, username, name, admin, kind, disabled, {} FROM users ORDER BY username_key",
+        "SELECT id, username, name, admin, kind, disabled, {} FROM users
+         WHERE id IN (SELECT id FROM lasting_users) ORDER BY username_key",
         Totals::COLUMNS
     )));
     Ok(Json(
@@ -100,8 +103,24 @@ async fn change_user(
             "You cannot lock yourself out. Ask another admin to do this.".to_owned(),
         ));
     }
-    let mut transaction = hub.begin().await?;
-    users::lock_as_admin(&mut transaction, &login.user.person.id).await?;
+    apply(&hub, Some(&login.user.person.id), &person, &change).await?;
+    tracing::info!(by = %login.user.person.id, user = %person.id, change.admin, change.teacher, change.student, change.disabled, "account changed");
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// `by` is the admin, unless it is a command.
+pub async fn apply(hub: &Hub, by: Option<&UserId>, person: &Person, change: &UserChange) -> Result<()> {
+    let mut transaction = users::begin_changing(hub, by).await?;
+    let query =
+        sqlx::query_scalar("SELECT admin FROM users WHERE id = (SELECT id FROM lasting_users WHERE id = $1)");
+    let admin: Option<i64> = query.bind(&person.id).fetch_optional(&mut *transaction).await?;
+    let was_admin = admin.ok_or_else(|| Error::NotFound("such user".to_owned()))? != 0;
+    if was_admin && (change.admin == Some(false) || change.disabled == Some(true)) {
+        if !users::has_other_admin(&mut transaction, &person.id).await? {
+            return Err(Error::Conflict(users::last_admin(&person.username)));
+        }
+        tokens::revoke_invitations_of(&mut transaction, &person.id).await?;
+    }
     // A student who is given powers stops being one, or their teacher could take the account with a password reset.
     let user: User = sqlx::query_as(
         "UPDATE users SET admin = COALESCE($1, admin), disabled = COALESCE($2, disabled),
@@ -122,9 +141,7 @@ async fn change_user(
         classes::set_student(&mut transaction, &user, is_student).await?;
     }
     classes::apply_right_to_teach(&mut transaction, &user).await?;
-    transaction.commit().await?;
-    tracing::info!(by = %login.user.person.id, user = %person.id, change.admin, change.teacher, change.student, change.disabled, "account changed");
-    Ok(StatusCode::NO_CONTENT)
+    transaction.commit().await
 }
 
 /// Gives someone a new password, and ends their sessions and tokens.

@@ -1,7 +1,8 @@
 //! What an admin needs to run the service: accounts, health, metrics, upgrades and backups.
 
-mod admin;
+pub mod admin;
 pub mod backup;
+pub mod handover;
 mod health;
 mod metrics;
 mod quotas;
@@ -34,6 +35,7 @@ type Routes = OpenApiRouter<Operations>;
 pub fn routes() -> Routes {
     admin::routes()
         .merge(backup::routes())
+        .merge(handover::routes())
         .merge(health::routes())
         .merge(metrics::routes())
         .merge(quotas::routes())

@@ -20,6 +20,8 @@ pub const SCHEMA: i64 = 4;
 pub const RELEASED_SCHEMA: i64 = 1;
 /// It has both the old tables and the new ones. A project that has not been moved yet has no version.
 const MOVING_SCHEMA: i64 = 2;
+/// The old tables are gone, and what was ever deleted may still be in the file.
+const MOVED_SCHEMA: i64 = 3;
 
 pub async fn open(location: &Location) -> anyhow::Result<Store> {
     let store = Store::connect(location).await?;
@@ -37,21 +39,24 @@ pub async fn bring_to(store: &Store, schema: i64) -> anyhow::Result<()> {
         return store.migrate_to(schema).await;
     }
     let _one_node_at_a_time = store.lock_across_nodes(&store.lock_pool(1), "migrate").await?;
-    if !matches!(store.schema().await?, Some(RELEASED_SCHEMA | MOVING_SCHEMA)) {
+    if !matches!(store.schema().await?, Some(RELEASED_SCHEMA..=MOVED_SCHEMA)) {
         return store.migrate_to(schema).await;
     }
     let _claim =
         store.claim(false).await.context("stop the servers of the earlier version before you upgrade")?;
-    store.migrate_to(MOVING_SCHEMA).await?;
+    store.migrate_to(store.schema().await?.unwrap_or_default().max(MOVING_SCHEMA)).await?;
     let unmoved = sqlx::query_scalar::<_, ProjectId>("SELECT id FROM projects WHERE version = 0");
     let projects = unmoved.fetch_all(&store.read).await?;
     tracing::info!("upgrading the database, which has {} projects", projects.len());
     for project in projects {
         begin_history(store, &project).await.with_context(|| format!("cannot upgrade project {project}"))?;
     }
-    store.migrate_to(schema).await?;
-    // Rebuilding gives the disk back the room that the copies took.
-    Ok(store.scrub_after(&mut *store.write.acquire().await?).await?)
+    store.migrate_to(MOVED_SCHEMA).await?;
+    // It also gives the disk back the room that the copies took.
+    store.rebuild().await.context(
+        "cannot rebuild the database, which needs room for one copy beside it and one in the folder for temporary files",
+    )?;
+    store.migrate_to(schema).await
 }
 
 /// Makes all that the project has now its first version.

@@ -5,7 +5,7 @@ use bytes::Bytes;
 use sqlx::AnyConnection;
 
 use super::error::Result;
-use super::ids::{ProjectId, hash};
+use super::ids::hash;
 use super::store::Store;
 use super::{LIGHT_BYTES, blocking_if};
 
@@ -53,24 +53,11 @@ pub async fn read_text(store: &Store, hash: &str) -> Result<String> {
     Ok(String::from_utf8(read(store, hash).await?).context("a stored file is not text")?)
 }
 
-/// The hashes that a project refers to, in any version.
-pub async fn of_project(connection: &mut AnyConnection, project: &ProjectId) -> Result<Vec<String>> {
-    let query = sqlx::query_scalar(
-        "SELECT hash FROM files WHERE project_id = $1 AND hash IS NOT NULL
-         UNION SELECT seed FROM documents WHERE project_id = $1 AND seed IS NOT NULL
-         UNION SELECT hash FROM releases WHERE project_id = $1
-         UNION SELECT hash FROM older_files WHERE project_id = $1",
-    );
-    Ok(query.bind(project).fetch_all(connection).await?)
-}
-
-/// Deletes those of them that nothing refers to.
-pub async fn free(
-    store: &Store,
-    transaction: &mut AnyConnection,
-    hashes: impl IntoIterator<Item = String>,
-) -> Result<()> {
-    store.lock(transaction, LOCK, false).await?;
+/// Deletes those of them that nothing refers to. False, with none deleted, while another transaction adds references.
+pub async fn try_to_free(store: &Store, transaction: &mut AnyConnection, hashes: &[String]) -> Result<bool> {
+    if !store.try_lock(transaction, LOCK).await? {
+        return Ok(false);
+    }
     for hash in hashes {
         let query = sqlx::query(
             "DELETE FROM blobs WHERE hash = $1
@@ -81,5 +68,5 @@ pub async fn free(
         );
         query.bind(hash).execute(&mut *transaction).await?;
     }
-    Ok(())
+    Ok(true)
 }

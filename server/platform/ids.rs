@@ -32,6 +32,12 @@ macro_rules! ids {
             }
         }
 
+        impl From<&str> for $name {
+            fn from(id: &str) -> Self {
+                Self(id.to_owned())
+            }
+        }
+
         impl AsRef<str> for $name {
             fn as_ref(&self) -> &str {
                 &self.0
@@ -58,18 +64,6 @@ impl ProjectId {
 impl ScriptId {
     pub fn document(&self) -> DocumentId {
         DocumentId(self.0.clone())
-    }
-}
-
-impl From<&str> for ProjectId {
-    fn from(id: &str) -> Self {
-        Self(id.to_owned())
-    }
-}
-
-impl From<&str> for ScriptId {
-    fn from(id: &str) -> Self {
-        Self(id.to_owned())
     }
 }
 

@@ -6,6 +6,7 @@ pub mod budget;
 pub mod bus;
 pub mod cache;
 pub mod coalescing;
+pub mod erasures;
 pub mod error;
 pub mod files;
 pub mod http;

@@ -1,7 +1,8 @@
 //! People as others see them, and their roles in a project.
 
 use serde::{Deserialize, Serialize};
-use sqlx::FromRow;
+use sqlx::any::AnyRow;
+use sqlx::{FromRow, Row};
 use utoipa::ToSchema;
 
 use super::ids::UserId;
@@ -12,6 +13,13 @@ pub struct Person {
     pub id: UserId,
     pub username: String,
     pub name: String,
+}
+
+impl Person {
+    /// From the columns of an outer join, which may have found nobody.
+    pub fn from_joined(row: &AnyRow) -> sqlx::Result<Option<Self>> {
+        row.try_get::<Option<String>, _>("username")?.map(|_| Self::from_row(row)).transpose()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]

@@ -179,7 +179,10 @@ async fn restore_project(
 }
 
 /// Removes a deleted project for good, with its history, releases and uploads.
-#[utoipa::path(post, path = "/projects/{project}/purge", responses((status = 204)))]
+#[utoipa::path(
+    post, path = "/projects/{project}/purge",
+    responses((status = 204), (status = 202, description = "It is out of reach, and still being deleted.")),
+)]
 async fn purge_project(
     State(hub): State<Hub>,
     login: Login,
@@ -191,5 +194,5 @@ async fn purge_project(
     }
     versions::erase(&mut transaction, &[project]).await?;
     transaction.commit().await?;
-    Ok(StatusCode::NO_CONTENT)
+    Ok(versions::erased(&hub).await)
 }

@@ -3,6 +3,8 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
+use tokio::sync::Notify;
+
 use super::{Connections, Schedule, Transaction};
 use crate::platform::budget::Budget;
 use crate::platform::bus::Bus;
@@ -22,6 +24,8 @@ pub struct Shared {
     pub schedule: Schedule,
     pub metrics: Metrics,
     pub quota: Quota,
+    /// Wakes the worker that deletes what has been erased.
+    pub erasures: Notify,
 }
 
 impl Deref for Hub {
@@ -43,6 +47,7 @@ impl Hub {
             schedule: Schedule::default(),
             metrics: Metrics::default(),
             quota,
+            erasures: Notify::new(),
         }))
     }
 

@@ -14,7 +14,7 @@ mod schedule;
 mod transaction;
 mod upgrade;
 
-pub use access::{catch_up, keep_rechecking};
+pub use access::{catch_up, keep_rechecking, recheck};
 pub use connections::{Connection, Connections, Holder, Purpose, Registration, Sockets};
 pub use events::{Event, LIVE, Topic};
 pub use hub::Hub;

@@ -5,32 +5,60 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use axum_extra::extract::CookieJar;
 use serde::{Deserialize, Serialize};
-use sqlx::AnyExecutor;
+use sqlx::{AnyExecutor, FromRow};
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::{Routes, Signup};
-use crate::accounts::tokens::{self, Grant};
+use crate::accounts::tokens::{self, Grant, MadeToken};
 use crate::accounts::users::{self, Account, Kind};
-use crate::accounts::{Admin, User, sessions};
+use crate::accounts::{Admin, Login, User, sessions};
 use crate::folders::examples;
 use crate::platform::error::{Error, Result};
-use crate::platform::http::Input;
-use crate::platform::ids::{ProjectId, hash};
-use crate::platform::store::{Store, now};
+use crate::platform::http::{Input, Path, clean_name};
+use crate::platform::ids::{ProjectId, TokenId, UserId, hash};
+use crate::platform::store::{Flag, Store, now};
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(create_invite)).routes(routes!(check_invite)).routes(routes!(accept_invite))
+    Routes::new()
+        .routes(routes!(list_invites, create_invite))
+        .routes(routes!(revoke_invite))
+        .routes(routes!(check_invite))
+        .routes(routes!(accept_invite))
 }
 
 #[derive(Deserialize, ToSchema)]
 struct Invitee {
     /// Whether they may create classes.
     teacher: Option<bool>,
+    /// Whom it is for, as the list of invitations shows it.
+    name: Option<String>,
+}
+
+#[derive(Serialize, FromRow, ToSchema)]
+pub struct OpenInvite {
+    #[serde(flatten)]
+    #[sqlx(flatten)]
+    pub token: MadeToken,
+    #[sqlx(try_from = "Flag")]
+    pub teacher: bool,
+    expires_at: i64,
+}
+
+impl OpenInvite {
+    pub async fn all(store: &Store) -> Result<Vec<Self>> {
+        let query = MadeToken::query(
+            ", CASE WHEN t.kind = 'teacher_invite' THEN 1 ELSE 0 END AS teacher, t.expires_at",
+            "WHERE t.user_id IS NULL AND t.kind IN ('invite', 'teacher_invite') AND t.expires_at > $1
+             ORDER BY t.expires_at, t.id",
+        );
+        Ok(sqlx::query_as(query).bind(now()).fetch_all(&store.read).await?)
+    }
 }
 
 #[derive(Serialize, ToSchema)]
 struct Invite {
+    id: TokenId,
     /// The link, without the server's address.
     path: String,
 }
@@ -59,9 +87,11 @@ struct Welcome {
 }
 
 /// The secret is in the fragment, which browsers do not send, so it stays out of every log.
-async fn link(store: &Store, grant: Grant<'_>, page: &str) -> Result<String> {
+async fn link(store: &Store, grant: Grant<'_>, name: &str, maker: Option<&UserId>) -> Result<Invite> {
     tokens::forget_expired(&store.write, None).await?;
-    Ok(format!("/{page}#{}", grant.issue(&store.write, "").await?.token))
+    let page = if matches!(grant, Grant::Setup) { "setup" } else { "join" };
+    let issued = grant.issue_by(&store.write, name, maker).await?;
+    Ok(Invite { id: issued.details.id, path: format!("/{page}#{}", issued.token) })
 }
 
 async fn has_admin(database: impl AnyExecutor<'_>) -> Result<bool> {
@@ -72,7 +102,7 @@ async fn has_admin(database: impl AnyExecutor<'_>) -> Result<bool> {
 pub async fn setup_path(store: &Store) -> Result<Option<String>> {
     match has_admin(&store.read).await? {
         true => Ok(None),
-        false => link(store, Grant::Setup, "setup").await.map(Some),
+        false => Ok(Some(link(store, Grant::Setup, "", None).await?.path)),
     }
 }
 
@@ -81,10 +111,32 @@ pub async fn setup_path(store: &Store) -> Result<Option<String>> {
 async fn create_invite(
     State(signup): State<Signup>,
     _: Admin,
+    login: Login,
     Input(invitee): Input<Invitee>,
 ) -> Result<(StatusCode, Json<Invite>)> {
     let grant = if invitee.teacher == Some(true) { Grant::TeacherInvite } else { Grant::Invite };
-    Ok((StatusCode::CREATED, Json(Invite { path: link(&signup.hub.store, grant, "join").await? })))
+    let name = invitee.name.as_deref().filter(|name| !name.trim().is_empty()).map_or(Ok(""), clean_name)?;
+    Ok((StatusCode::CREATED, Json(link(&signup.hub.store, grant, name, Some(&login.user.person.id)).await?)))
+}
+
+/// The invitations that still work, with the one that ends soonest first. Their links are not kept.
+#[utoipa::path(get, path = "/invites", responses((status = 200, body = Vec<OpenInvite>)))]
+async fn list_invites(State(signup): State<Signup>, _: Admin) -> Result<Json<Vec<OpenInvite>>> {
+    OpenInvite::all(&signup.hub.store).await.map(Json)
+}
+
+/// Revokes an invitation. 404 if it has been used meanwhile.
+#[utoipa::path(delete, path = "/invites/{invite}", responses((status = 204)))]
+async fn revoke_invite(
+    State(signup): State<Signup>,
+    _: Admin,
+    Path(invite): Path<TokenId>,
+) -> Result<StatusCode> {
+    let query = sqlx::query("DELETE FROM tokens WHERE id = $1 AND kind IN ('invite', 'teacher_invite')");
+    match query.bind(invite).execute(&signup.hub.store.write).await?.rows_affected() {
+        0 => Err(Error::NotFound("such invitation any more. Someone may have used it".to_owned())),
+        _ => Ok(StatusCode::NO_CONTENT),
+    }
 }
 
 fn spent() -> Error {
@@ -122,7 +174,7 @@ async fn accept_invite(
 
     let mut transaction = signup.hub.begin().await?;
     if is_setup {
-        users::lock_admins(&mut transaction).await?;
+        users::lock_accounts(&mut transaction).await?;
     }
     if !grant.spend(&mut *transaction, &form.token).await?
         || (is_setup && has_admin(&mut *transaction).await?)

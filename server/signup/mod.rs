@@ -1,7 +1,7 @@
 //! The ways to a new account, which comes with a first game: a link from an admin, or a sign-in provider.
 
 mod admission;
-mod invites;
+pub mod invites;
 mod oidc;
 mod provider;
 

@@ -3,7 +3,7 @@
 //! Rows are numbered from 1 without gaps, and no update in them needs a later one. Checkpoints stand beside
 //! the log, so that loading never replays more than about a document's worth of it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::Context;
 use bytes::Bytes;
@@ -61,6 +61,21 @@ impl<'a> Record<'a> {
     fn replace_first(records: &[u8], update: &[u8]) -> anyhow::Result<Vec<u8>> {
         let (Record { author, .. }, first) = Record::all(records).next().context("the log is damaged")??;
         Ok([&Record { author, update }.to_bytes(), &records[first.len()..]].concat())
+    }
+
+    /// The same records, with some authors' ids replaced. `None` if it has none of them. A damaged end stays as it is.
+    pub fn with_other_authors(records: &[u8], others: &HashMap<String, UserId>) -> Option<Vec<u8>> {
+        let all = || Record::all(records).flatten();
+        all().find(|(record, _)| others.contains_key(record.author))?;
+        let (mut changed, mut read) = (Vec::with_capacity(records.len()), 0);
+        for (Record { author, update }, bytes) in all() {
+            changed.extend(
+                Record { author: others.get(author).map_or(author, UserId::as_ref), update }.to_bytes(),
+            );
+            read += bytes.len();
+        }
+        changed.extend(&records[read..]);
+        Some(changed)
     }
 
     /// Each record of a row, with its bytes.
@@ -232,38 +247,4 @@ pub async fn exists(store: &Store, document: &DocumentId) -> Result<bool> {
         .fetch_optional(&store.read)
         .await?
         .is_some())
-}
-
-/// Credits a user's edits in a project to an id that belongs to nobody. It is the one change that a row ever sees.
-pub async fn forget_author(
-    connection: &mut AnyConnection,
-    project: &ProjectId,
-    author: &UserId,
-) -> Result<()> {
-    let query = sqlx::query_scalar("SELECT id FROM documents WHERE project_id = $1");
-    let documents: Vec<DocumentId> = query.bind(project).fetch_all(&mut *connection).await?;
-    let nobody = UserId::random();
-    for document in &documents {
-        let query =
-            sqlx::query_as("SELECT position, version, at, records FROM document_log WHERE document_id = $1");
-        let rows: Vec<Row> = query.bind(document).fetch_all(&mut *connection).await?;
-        for row in rows {
-            let mut records = Vec::new();
-            for record in Record::all(&row.records) {
-                match record? {
-                    (own, _) if own.author == author.as_ref() => {
-                        records.extend(Record::encode(Some(&nobody), own.update))
-                    }
-                    (_, bytes) => records.extend(bytes),
-                }
-            }
-            if records != row.records {
-                let query = sqlx::query(
-                    "UPDATE document_log SET records = $3 WHERE document_id = $1 AND position = $2",
-                );
-                query.bind(document).bind(row.position).bind(records).execute(&mut *connection).await?;
-            }
-        }
-    }
-    Ok(())
 }

@@ -29,7 +29,7 @@ pub use change::{Cause, Change};
 pub use creation::{NewProject, Payer};
 pub use differences::Difference;
 pub use document::ProjectDocument;
-pub use erasure::erase;
+pub use erasure::{erase, erased};
 pub use inputs::{Inputs, parse_category, parse_host};
 pub use item::Item;
 pub use patch::Patch;
@@ -88,8 +88,12 @@ impl Versions {
     }
 
     pub async fn newest(&self, project: &ProjectId) -> Result<Version> {
-        let query = sqlx::query_scalar("SELECT version FROM projects WHERE id = $1").bind(project);
+        let query = sqlx::query_scalar(
+            "SELECT version FROM projects
+             WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM erasures WHERE kind = 'project' AND id = $1)",
+        );
         query
+            .bind(project)
             .fetch_optional(&self.hub.store.read)
             .await?
             .ok_or_else(|| Error::NotFound("such project".to_owned()))

@@ -67,7 +67,15 @@ const EXCEPTIONS: &[(Needs, &[&str])] = &[
     (
         Needs::Admin,
         &[
+            "GET /invites",
             "POST /invites",
+            "DELETE /invites/{invite}",
+            "GET /build-tokens",
+            "DELETE /build-tokens/{token}",
+            "GET /users/{username}/erase",
+            "POST /users/{username}/erase",
+            "GET /users/{username}/handover",
+            "POST /users/{username}/handover",
             "GET /metrics",
             "GET /backups",
             "DELETE /backups/restore",

@@ -134,7 +134,9 @@ test("a double click on “Make a scene” makes one, and no error", async ({ lo
 test("a button ignores clicks until its action ends, but not after a file chooser is left", async ({ logIn }) => {
   const { page } = await logIn("Admin", { admin: true });
   const held = [];
-  await page.route("**/invites", (route) => void held.push(route));
+  await page.route("**/invites", (route) =>
+    route.request().method() === "POST" ? void held.push(route) : route.continue(),
+  );
   await page.goto("/account");
   const invite = button(page, "New invitation link");
   await invite.click();

@@ -34,7 +34,7 @@ test("Releases says what builds get from live, and drops its refusal once the sc
 
 test("a failure goes after a later success, on leaving the page, and when the network is back", async ({ logIn }) => {
   const { page, context } = await logIn("Admin", { admin: true });
-  await page.goto("/account");
+  await Promise.all([page.waitForResponse("**/invites"), page.goto("/account")]);
   const invite = button(page, "New invitation link");
   const fail = async () => {
     await page.route("**/invites", (route) => route.abort(), { times: 1 });

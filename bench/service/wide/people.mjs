@@ -38,6 +38,24 @@ export async function tourAccounts(tour, round) {
   await admin.call("PATCH /users/{username}", { teacher: true });
   await admin.call("PUT /users/{username}/quota", { bytes: null });
   await admin.call("PUT /users/{username}/password", { password: PASSWORD });
+  await tourLeaving(tour, `leaver${round}`);
+}
+
+async function tourLeaving(tour, username) {
+  const admin = tour.of(tour.subject, { username, invite: (await tour.call("POST /invites", {})).id });
+  await admin.get("/invites");
+  await admin.call("DELETE /invites/{invite}");
+  const token = (await tour.call("POST /invites", {})).path.split("#")[1];
+  const { project } = await tour.as({}).call("POST /users", { username, password: PASSWORD, token });
+  await admin.call("PATCH /users/{username}", { disabled: true });
+  await admin.get("/users/{username}/handover");
+  const to = (await tour.call("GET /session")).username;
+  await admin.call("POST /users/{username}/handover", { to, projects: [project] });
+  await admin.call("POST /users/{username}/erase", { tag: (await admin.call("GET /users/{username}/erase")).tag });
+  admin.params.project = project;
+  admin.params.token = (await admin.call("POST /projects/{project}/tokens", { name: "game" })).id;
+  await admin.get("/build-tokens");
+  await admin.call("DELETE /build-tokens/{token}");
 }
 
 async function assign(tour) {
@@ -88,6 +106,7 @@ export async function tourClass(tour, round) {
   await tour.call(`POST ${STUDENT}/password`, {});
   await tour.get(`${STUDENT}/export`);
   await tour.call(`DELETE ${STUDENT}`);
+  await tour.get(`${STUDENT}/erase`);
   await tour.call(`POST ${STUDENT}/erase`);
   params.username = `member${round}`;
   await tour.call(`PUT ${C}/teachers/{username}`);

@@ -316,6 +316,42 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/build-tokens": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Every project's build tokens, for an admin. */
+        get: operations["list_all_build_tokens"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/build-tokens/{token}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                token: string;
+            };
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Revokes any project's build token, for an admin. */
+        delete: operations["revoke_any_build_token"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/classes": {
         parameters: {
             query?: never;
@@ -385,8 +421,8 @@ export interface paths {
         put?: never;
         post?: never;
         /**
-         * Erases an archived class for good, with all its work and marks. So go the students whose accounts were made for it,
-         *     unless another class has them too.
+         * Erases an archived class for good, with all its work and marks. The students whose accounts were made for it are
+         *     erased too, unless another class has them.
          */
         delete: operations["erase_class"];
         options?: never;
@@ -506,12 +542,13 @@ export interface paths {
             };
             cookie?: never;
         };
-        get?: never;
+        /** What erasing a student would delete, and what would pass to whom. */
+        get: operations["preview_student_erasure"];
         put?: never;
         /**
-         * Erases a student for good: their account, their projects with all their history, and their marks. A group's
-         *     work stays with the rest of the group, without saying which edits were theirs. Only for an account that was
-         *     made in one of the caller's classes, and is in no other teacher's.
+         * Erases a student for good: their account, marks and comments, and the work that is theirs alone. What they share
+         *     stays with the others, without saying which edits were theirs. Only for an account that was made in one of the
+         *     caller's classes, and is in no other teacher's.
          */
         post: operations["erase_student"];
         delete?: never;
@@ -648,7 +685,8 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        get?: never;
+        /** The invitations that still work, with the one that ends soonest first. Their links are not kept. */
+        get: operations["list_invites"];
         put?: never;
         /** Creates a link with which one person can make an account within a week. */
         post: operations["create_invite"];
@@ -670,6 +708,25 @@ export interface paths {
         /** Says whether a set-up or invitation link still works, without using it up. 403 if it does not. */
         post: operations["check_invite"];
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/invites/{invite}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                invite: string;
+            };
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Revokes an invitation. 404 if it has been used meanwhile. */
+        delete: operations["revoke_invite"];
         options?: never;
         head?: never;
         patch?: never;
@@ -1837,7 +1894,7 @@ export interface paths {
             };
             cookie?: never;
         };
-        /** The project's build tokens. */
+        /** The project's build tokens, with who made each. */
         get: operations["list_build_tokens"];
         put?: never;
         /** Creates a build token. */
@@ -2511,6 +2568,46 @@ export interface paths {
         patch: operations["change_user"];
         trace?: never;
     };
+    "/users/{username}/erase": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                username: string;
+            };
+            cookie?: never;
+        };
+        /** What erasing an account would delete, and what would pass to whom. */
+        get: operations["preview_user_erasure"];
+        put?: never;
+        /** Erases an account for good, as its preview showed. 409 if that has an obstacle, or no longer holds. */
+        post: operations["erase_user"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/users/{username}/handover": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                username: string;
+            };
+            cookie?: never;
+        };
+        /** Someone's projects and classes that can be handed over, since nobody who can log in owns or teaches them. */
+        get: operations["list_orphans"];
+        put?: never;
+        /** Makes someone else the owner of these projects and a teacher of these classes. The former owner stays as an editor. */
+        post: operations["hand_over_orphans"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/users/{username}/password": {
         parameters: {
             query?: never;
@@ -2738,6 +2835,9 @@ export interface components {
             /** @description It has a number after it if another has taken the old one. */
             name: string;
             version: components["schemas"]["Version"] | null;
+        };
+        BuildToken: components["schemas"]["MadeToken"] & {
+            project_name: string;
         };
         Bundle: {
             data: components["schemas"]["ProjectData"];
@@ -3078,6 +3178,44 @@ export interface components {
             kind?: string | null;
             name: string;
         };
+        ErasureEntry: {
+            /** @description The class of a piece of work. */
+            class: string | null;
+            fate: components["schemas"]["ErasureFate"];
+            id: string;
+            /** @description A project that its owner has deleted, and can restore. */
+            in_trash: boolean;
+            /** @description The one whom it passes to, or those whom it stays with. */
+            keepers: components["schemas"]["Person"][];
+            name: string;
+        };
+        /** @enum {string} */
+        ErasureFate: "deleted" | "passes" | "stays";
+        ErasurePreview: {
+            /** @description Those that they made for projects that stay. They go on working, so that no game breaks. */
+            build_tokens: components["schemas"]["KeptToken"][];
+            /** @description Those that they teach. */
+            classes: components["schemas"]["ErasureEntry"][];
+            /**
+             * Format: int64
+             * @description They are deleted.
+             */
+            comments: number;
+            /**
+             * Format: int64
+             * @description Those that they made, and that are still open. They are revoked.
+             */
+            invitations: number;
+            /** @description Why the account cannot be erased now. */
+            obstacle: string | null;
+            /** @description Those that they own. Other people's projects only lose a member. */
+            projects: components["schemas"]["ErasureEntry"][];
+            /** @description Stands for all of the above. */
+            tag: string;
+            user: components["schemas"]["Person"];
+            /** @description Their work on assignments, each with its hand-ins and its mark. */
+            works: components["schemas"]["ErasureEntry"][];
+        };
         /** @description What the project socket says. A page answers by fetching what changed. */
         Event: {
             /** @enum {string} */
@@ -3185,6 +3323,12 @@ export interface components {
             late: boolean;
             project: components["schemas"]["ProjectId"];
         };
+        Handover: {
+            classes?: components["schemas"]["ClassId"][];
+            projects?: components["schemas"]["ProjectId"][];
+            /** @description A username. For a class, that of a teacher or an admin. */
+            to: string;
+        };
         Held: components["schemas"]["Input"] | null;
         HeldDocument: {
             /** @description A script's id, or the project's own. */
@@ -3240,6 +3384,7 @@ export interface components {
             world: components["schemas"]["WhiteboardRow"][];
         };
         Invite: {
+            id: components["schemas"]["TokenId"];
             /** @description The link, without the server's address. */
             path: string;
         };
@@ -3248,6 +3393,8 @@ export interface components {
             token: string;
         };
         Invitee: {
+            /** @description Whom it is for, as the list of invitations shows it. */
+            name?: string | null;
             /** @description Whether they may create classes. */
             teacher?: boolean | null;
         };
@@ -3277,6 +3424,10 @@ export interface components {
             name: string;
             /** @description The first of them. */
             uid?: string | null;
+        };
+        KeptToken: {
+            name: string;
+            project_name: string;
         };
         /** @description Fixed words on a block. */
         Label: {
@@ -3322,6 +3473,11 @@ export interface components {
         };
         /** @description Something in the tray. */
         Loose: components["schemas"]["Block"] | components["schemas"]["Sentence"];
+        /** @description A build token or an invitation, which is nobody's own, and so says who made it. */
+        MadeToken: components["schemas"]["Token"] & {
+            maker: components["schemas"]["Person"] | null;
+            maker_erased: boolean;
+        };
         Mapping: {
             span: components["schemas"]["Span"];
             uid: string;
@@ -3408,6 +3564,27 @@ export interface components {
             title: string;
             /** @description Empty for the scene itself. */
             uid: string;
+        };
+        OpenInvite: components["schemas"]["MadeToken"] & {
+            /** Format: int64 */
+            expires_at: number;
+            teacher: boolean;
+        };
+        OrphanedClass: {
+            id: components["schemas"]["ClassId"];
+            name: string;
+        };
+        OrphanedProject: {
+            id: components["schemas"]["ProjectId"];
+            /** @description Its owner has deleted it, and the new one can restore it. */
+            in_trash: boolean;
+            name: string;
+        };
+        Orphans: {
+            /** @description Every teacher of these is disabled, or may no longer teach. */
+            classes: components["schemas"]["OrphanedClass"][];
+            /** @description Every owner of these is disabled. */
+            projects: components["schemas"]["OrphanedProject"][];
         };
         OwnedProject: {
             /** Format: int64 */
@@ -4032,6 +4209,10 @@ export interface components {
             /** @description Takes a former student back. */
             readmit?: boolean;
         };
+        StudentErasure: {
+            /** @description That of the preview, if there was one. */
+            tag?: string | null;
+        };
         Swap: {
             key: string;
             new?: unknown;
@@ -4171,6 +4352,12 @@ export interface components {
         UserEntry: components["schemas"]["User"] & {
             disabled: boolean;
             storage: components["schemas"]["Totals"];
+        };
+        UserErasure: {
+            /** @description As in the preview. */
+            successor?: string | null;
+            /** @description That of the preview. */
+            tag: string;
         };
         UserId: string;
         /** @enum {string} */
@@ -4824,6 +5011,62 @@ export interface operations {
             };
         };
     };
+    list_all_build_tokens: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BuildToken"][];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    revoke_any_build_token: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                token: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_classes: {
         parameters: {
             query?: never;
@@ -4995,6 +5238,13 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description It is still being deleted. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
             204: {
                 headers: {
                     [name: string]: unknown;
@@ -5271,7 +5521,7 @@ export interface operations {
             };
         };
     };
-    erase_student: {
+    preview_student_erasure: {
         parameters: {
             query?: never;
             header?: never;
@@ -5283,6 +5533,48 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErasurePreview"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    erase_student: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                class: string;
+                username: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["StudentErasure"] | null;
+            };
+        };
+        responses: {
+            /** @description It is out of reach, and still being deleted. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
             204: {
                 headers: {
                     [name: string]: unknown;
@@ -5520,6 +5812,34 @@ export interface operations {
             };
         };
     };
+    list_invites: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OpenInvite"][];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     create_invite: {
         parameters: {
             query?: never;
@@ -5564,6 +5884,34 @@ export interface operations {
                 "application/json": components["schemas"]["InviteToken"];
             };
         };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    revoke_invite: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                invite: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
         responses: {
             204: {
                 headers: {
@@ -7412,6 +7760,13 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description It is out of reach, and still being deleted. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
             204: {
                 headers: {
                     [name: string]: unknown;
@@ -8208,7 +8563,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Token"][];
+                    "application/json": components["schemas"]["MadeToken"][];
                 };
             };
             /** @description What went wrong */
@@ -9644,6 +9999,140 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["UserChange"];
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    preview_user_erasure: {
+        parameters: {
+            query?: {
+                /** @description The username of a teacher who takes over the classes that would have none. */
+                successor?: string;
+            };
+            header?: never;
+            path: {
+                username: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErasurePreview"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    erase_user: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                username: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["UserErasure"];
+            };
+        };
+        responses: {
+            /** @description It is out of reach, and still being deleted. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_orphans: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                username: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Orphans"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    hand_over_orphans: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                username: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Handover"];
             };
         };
         responses: {

@@ -82,10 +82,11 @@ pub struct LockPool(AnyPool);
 static SQLITE_MIGRATIONS: Migrator = sqlx::migrate!("migrations/sqlite");
 static POSTGRES_MIGRATIONS: Migrator = sqlx::migrate!("migrations/postgres");
 /// Left to itself, SQLite would write a temporary file for each commit of many rooms, and copy the same pages out of
-/// its journal every second. On macOS, only `fullfsync` gets a commit past the drive's own cache.
+/// its journal every second. On macOS, only `fullfsync` gets a commit past the drive's own cache. `scrubbing` counts on
+/// `secure_delete` for every write.
 const SQLITE_SETTINGS: &str =
     "PRAGMA busy_timeout = 10000; PRAGMA fullfsync = ON; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
-                               PRAGMA temp_store = MEMORY; PRAGMA wal_autocheckpoint = 4000";
+                               PRAGMA temp_store = MEMORY; PRAGMA wal_autocheckpoint = 4000; PRAGMA secure_delete = ON";
 
 impl Store {
     pub async fn begin(&self) -> sqlx::Result<SqlTransaction> {
@@ -148,6 +149,13 @@ impl Store {
             lock.bind(name).execute(connection).await?;
         }
         Ok(())
+    }
+
+    /// Takes the lock called `name` alone, if nobody has it. Waiting for it would hold up all who come later to share it.
+    pub async fn try_lock(&self, connection: &mut AnyConnection, name: &str) -> sqlx::Result<bool> {
+        let Location::Postgres(_) = self.location else { return Ok(true) };
+        let lock = sqlx::query("SELECT 1 WHERE pg_try_advisory_xact_lock(hashtextextended($1, 0))");
+        Ok(lock.bind(name).fetch_optional(connection).await?.is_some())
     }
 
     pub async fn close(&self) {

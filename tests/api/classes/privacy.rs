@@ -1,44 +1,12 @@
 use std::io::{Cursor, Read};
 
 use serde_json::json;
-use sqlx::any::AnyRow;
-use sqlx::{AssertSqlSafe, Executor, Row};
+use sqlx::Executor;
 
 use crate::support::school::{School, block, create_class, replace_script, start};
 use crate::support::socket::Editor;
-use crate::support::{Studio, eventually, saying};
-
-/// The tables in which any row has this text.
-async fn tables_with(studio: &Studio, text: &str) -> Vec<String> {
-    let mut database = studio.database().await;
-    let listing = match studio.is_sqlite() {
-        true => "SELECT name FROM sqlite_master WHERE type = 'table'",
-        false => "SELECT table_name::text FROM information_schema.tables WHERE table_schema = 'public'",
-    };
-    let tables: Vec<String> = sqlx::query_scalar(listing).fetch_all(&mut database).await.unwrap();
-    let has_it = |row: &AnyRow| {
-        let bytes =
-            |at| row.try_get::<String, _>(at).map(Vec::from).or_else(|_| row.try_get::<Vec<u8>, _>(at));
-        (0..row.len()).flat_map(bytes).any(|bytes| String::from_utf8_lossy(&bytes).contains(text))
-    };
-    let mut found = Vec::new();
-    for table in tables.into_iter().filter(|table| !table.starts_with('_')) {
-        let rows =
-            sqlx::query(AssertSqlSafe(format!("SELECT * FROM {table}"))).fetch_all(&mut database).await;
-        found.extend(rows.unwrap().iter().any(has_it).then_some(table));
-    }
-    found
-}
-
-/// Whether SQLite's files have any of these texts, in use or not. PostgreSQL's are not ours to read.
-fn files_have(studio: &Studio, texts: &[&str]) -> bool {
-    let Some(path) = studio.database_url.strip_prefix("sqlite://") else { return false };
-    ["-wal", ""].into_iter().any(|ending| {
-        let bytes = std::fs::read(format!("{path}{ending}")).unwrap_or_default();
-        let content = String::from_utf8_lossy(&bytes);
-        texts.iter().any(|text| content.contains(text))
-    })
-}
+use crate::support::traces::{await_no_trace, files_have, tables_with};
+use crate::support::{eventually, saying};
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_students_data_is_exported_and_then_erased_without_a_trace() {
@@ -106,11 +74,10 @@ async fn a_students_data_is_exported_and_then_erased_without_a_trace() {
     assert!(partner.get(&format!("{shared}/scripts/player.prose")).await.text().contains("our words"));
     replace_script(&partner, &shared, "player", says("my words")).await;
     assert_eq!(school.results(&together).await.len(), 1);
-    let traces = [&id, "leaver", "private"];
-    for trace in traces {
+    for trace in ["leaver", "private"] {
         assert_eq!(tables_with(&school.team.studio, trace).await, [""; 0], "{trace}");
     }
-    eventually("no trace in the files", async || !files_have(&school.team.studio, &traces)).await;
+    await_no_trace(&school.team.studio, &[&id, "leaver", "private"]).await;
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -149,4 +116,34 @@ async fn an_archived_class_is_erased_with_the_students_whom_no_other_class_has()
     assert_eq!(files_have(&team.studio, &traces), team.studio.is_sqlite());
     reader.execute("COMMIT").await.unwrap();
     eventually("no trace in the files", async || !files_have(&team.studio, &traces)).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_project_that_an_erased_student_shared_passes_on_with_the_work_in_it() {
+    let school = School::start().await;
+    let share = async |username: &str| {
+        let student = school.student(username).await;
+        let project = format!(
+            "/projects/{}",
+            student.post("/projects", json!({ "name": "Ours" })).await.text_at("/id")
+        );
+        student.put(&format!("{project}/members/teacher"), json!({ "role": "editor" })).await.expect(200);
+        school.teacher.put(&format!("{project}/scripts/a.json"), saying("team work")).await.expect(201);
+        project
+    };
+    let projects = [share("first").await, share("second").await];
+
+    let erase = school.at("/students/first/erase");
+    let preview = school.teacher.get(&erase).await.expect(200);
+    assert_eq!(preview.text_at("/projects/0/keepers/0/username"), "teacher");
+    school.teacher.post(&erase, json!({ "tag": "of another preview" })).await.expect(409);
+    school.teacher.post(&erase, json!({ "tag": preview.text_at("/tag") })).await.expect(204);
+    school.teacher.patch(&school.class, json!({ "archived": true })).await.expect(200);
+    school.teacher.delete(&school.class).await.expect(204);
+
+    assert_eq!(school.team.owner.get("/users").await.json().as_array().unwrap().len(), 2);
+    for project in projects {
+        assert_eq!(school.teacher.get(&project).await.text_at("/role"), "owner");
+        assert!(school.teacher.get(&format!("{project}/scripts/a.prose")).await.text().contains("team work"));
+    }
 }

@@ -7,6 +7,7 @@ pub mod folder;
 pub mod media;
 pub mod school;
 pub mod socket;
+pub mod traces;
 
 use std::time::Duration;
 
@@ -164,14 +165,11 @@ impl Team {
         self.owner.put(&self.at(&format!("/members/{username}")), json!({ "role": role })).await.expect(200);
     }
 
-    /// Takes an account out of the database, with the rows that do not go by themselves.
+    /// Erases an account, as its preview shows.
     pub async fn erase(&self, username: &str) {
-        let mut database = self.studio.database().await;
-        for (table, column) in [("tokens", "user_id"), ("members", "user_id"), ("users", "id")] {
-            let delete =
-                format!("DELETE FROM {table} WHERE {column} = (SELECT id FROM users WHERE username = $1)");
-            sqlx::query(AssertSqlSafe(delete)).bind(username).execute(&mut database).await.unwrap();
-        }
+        let path = format!("/users/{username}/erase");
+        let tag = self.owner.get(&path).await.text_at("/tag");
+        self.owner.post(&path, json!({ "tag": tag })).await.expect(204);
     }
 
     /// Creates or replaces a script, and returns its id.

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
-import { api, change, statusOf } from "../../api/client";
+import { api, refresh, statusOf } from "../../api/client";
 import { Missing, Page } from "../../shell/Page";
 import { Card } from "../../ui/Card";
 import { ask, askName } from "../../ui/Dialog";
@@ -32,7 +32,8 @@ const askToErase = ({ id, name }: Class): void =>
       <>
         <p>
           Its assignments, work and marks go for good. So do the accounts that were made for it, with their own
-          projects, unless another class has those students too. Download any results that you need first.
+          projects, unless another class has those students too. A project that they shared passes to whoever they
+          shared it with. Download any results that you need first.
         </p>
         <Input label="Type the class’s name to be sure" name="name" required />
       </>
@@ -41,9 +42,10 @@ const askToErase = ({ id, name }: Class): void =>
     danger: true,
     async run(read) {
       if (read("name").trim() !== name) throw new Error("That is not its name.");
-      await change(api.DELETE("/classes/{class}", inClass(id)), "/classes");
+      const { response } = await api.DELETE("/classes/{class}", inClass(id));
+      await refresh({ queryKey: ["get", "/classes"] });
       navigate("/classes");
-      toast(`Erased “${name}”.`);
+      toast(response.status === 202 ? `“${name}” is still being erased.` : `Erased “${name}”.`);
     },
   });
 

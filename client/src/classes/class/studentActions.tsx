@@ -5,6 +5,7 @@ import { download } from "../../ui/files";
 import type { Action } from "../../ui/Menu";
 import { toast } from "../../ui/toast";
 import { count } from "../../ui/words";
+import { askToEraseAccount } from "../erasure";
 import type { LoginCard } from "./LoginCards";
 
 type Student = Schemas["Enrolment"];
@@ -54,23 +55,10 @@ export function studentActions(id: string, student: Student, deal: Deal): (Actio
     download(`${username}.zip`, await bodyOf(call));
   };
   const erase = (): void =>
-    ask({
-      title: `Erase ${name}?`,
-      body: (
-        <>
-          <p>
-            Their account, projects, marks and history go for good. What they did in a group stays, without their name.
-          </p>
-          <Input label={`Type ${username} to be sure`} name="username" required {...VERBATIM} />
-        </>
-      ),
-      submit: "Erase for good",
-      danger: true,
-      async run(read) {
-        if (read("username").trim() !== username) throw new Error("That is not their username.");
-        await changeStudents(api.POST("/classes/{class}/students/{username}/erase", at(id, student)));
-        toast(`Erased ${name}.`);
-      },
+    askToEraseAccount({
+      person: student,
+      preview: () => bodyOf(api.GET("/classes/{class}/students/{username}/erase", at(id, student))),
+      erase: (tag) => api.POST("/classes/{class}/students/{username}/erase", { ...at(id, student), body: { tag } }),
     });
   return [
     managed && !former && !student.from_provider && { label: "Reset password", run: reset },

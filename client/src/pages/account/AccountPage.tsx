@@ -1,16 +1,15 @@
 import { useState } from "react";
 import { $api, api, bodyOf, change, refreshAll, type Schemas } from "../../api/client";
-import { useSharedOrigin } from "../../api/server";
 import { setUser, useUser } from "../../api/session";
 import { Page } from "../../shell/Page";
 import { ConnectProvider } from "../../shell/provider";
 import { Card } from "../../ui/Card";
-import { Copyable } from "../../ui/Copyable";
 import { Form, Input, options, type Read, Select } from "../../ui/Form";
 import { NewPassword } from "../../ui/Password";
 import { Loaded } from "../../ui/states";
 import { applyTheme, currentTheme, THEMES } from "../../ui/theme";
-import { attempt, dismissToast, toast } from "../../ui/toast";
+import { dismissToast, toast } from "../../ui/toast";
+import { Invitations } from "./Invitations";
 import { Storage } from "./Storage";
 import { Tokens } from "./Tokens";
 
@@ -62,37 +61,6 @@ export default function AccountPage() {
       <ConnectProvider />
       <PersonalTokens />
     </Page>
-  );
-}
-
-function Invitations() {
-  const origin = useSharedOrigin();
-  const [links, setLinks] = useState<string[]>([]);
-  const [teacher, setTeacher] = useState(false);
-  const invite = async (): Promise<void> => {
-    const { path } = await bodyOf(api.POST("/invites", { body: { teacher } }));
-    setLinks((earlier) => [origin + path, ...earlier]);
-  };
-  return (
-    <Card
-      title="Invite someone"
-      about="Each link makes one account, and works for a week."
-      action={
-        <button type="button" className="button primary" onClick={() => attempt(invite)}>
-          New invitation link
-        </button>
-      }
-    >
-      <label className="line-up">
-        <input type="checkbox" checked={teacher} onChange={() => setTeacher(!teacher)} /> Invite a teacher, who can
-        create classes
-      </label>
-      <div className="stack" aria-live="polite">
-        {links.map((link) => (
-          <Copyable key={link} label="invitation link" text={link} />
-        ))}
-      </div>
-    </Card>
   );
 }
 

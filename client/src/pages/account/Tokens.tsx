@@ -4,8 +4,11 @@ import { ask } from "../../ui/Dialog";
 import { Form, Input } from "../../ui/Form";
 import { showDate } from "../../ui/words";
 
+/** A personal token has no maker. */
+type Token = Schemas["Token"] & Partial<Schemas["MadeToken"]>;
+
 interface Props {
-  tokens: Schemas["Token"][];
+  tokens: Token[];
   /** The one that was just made, whose secret can still be shown. */
   fresh: Schemas["NewToken"] | undefined;
   example: string;
@@ -15,14 +18,6 @@ interface Props {
 
 /** Makes, lists and revokes tokens: a person's, or a project's. */
 export function Tokens({ tokens, fresh, example, create, revoke }: Props) {
-  const askToRevoke = ({ id, name }: Schemas["Token"]): void =>
-    ask({
-      title: `Revoke “${name}”?`,
-      body: <p>Whatever uses this token stops working at once. This cannot be undone.</p>,
-      submit: "Revoke",
-      danger: true,
-      run: () => revoke(id),
-    });
   return (
     <>
       <Form inline submit="Create token" run={(read) => create(read("name"))}>
@@ -38,20 +33,53 @@ export function Tokens({ tokens, fresh, example, create, revoke }: Props) {
       </div>
       <ul className="rows">
         {tokens.map((token) => (
-          <li key={token.id}>
-            <b className="wide">{token.name}</b>
-            <small>Made {showDate(token.created_at)}</small>
-            <button
-              type="button"
-              className="button danger"
-              aria-label={`Revoke ${token.name}`}
-              onClick={() => askToRevoke(token)}
-            >
-              Revoke
-            </button>
-          </li>
+          <TokenRow key={token.id} token={token} revoke={revoke} />
         ))}
       </ul>
     </>
+  );
+}
+
+function originOf({ created_at, maker, maker_erased }: Token): string {
+  const date = showDate(created_at);
+  if (maker === undefined) return `Made ${date}`;
+  if (maker) return `Made ${date} by ${maker.name} (${maker.username})`;
+  return maker_erased ? `Made ${date} by an erased account` : `Made ${date}, before makers were recorded`;
+}
+
+interface RowProps {
+  token: Token;
+  /** Stands beside its name. */
+  detail?: string;
+  warning?: string;
+  revoke(id: string): Promise<unknown>;
+}
+
+export function TokenRow({
+  token,
+  detail,
+  revoke,
+  warning = "Whatever uses this token stops working at once. This cannot be undone.",
+}: RowProps) {
+  const askToRevoke = (): void =>
+    ask({
+      title: `Revoke “${token.name}”?`,
+      body: <p>{warning}</p>,
+      submit: "Revoke",
+      danger: true,
+      run: () => revoke(token.id),
+    });
+  return (
+    <li>
+      <div className="wide">
+        <b>{token.name}</b> <small>{detail}</small>
+        <div>
+          <small>{originOf(token)}</small>
+        </div>
+      </div>
+      <button type="button" className="button danger" aria-label={`Revoke ${token.name}`} onClick={askToRevoke}>
+        Revoke
+      </button>
+    </li>
   );
 }

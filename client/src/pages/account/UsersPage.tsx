@@ -1,8 +1,9 @@
 import { keepPreviousData } from "@tanstack/react-query";
 import { useState } from "react";
 import { Link } from "wouter";
-import { $api, api, change, type Schemas } from "../../api/client";
+import { $api, api, bodyOf, change, type Schemas } from "../../api/client";
 import { checkSession, useUser } from "../../api/session";
+import { askToEraseAccount } from "../../classes/erasure";
 import { Page } from "../../shell/Page";
 import { ask } from "../../ui/Dialog";
 import { Face } from "../../ui/Faces";
@@ -12,6 +13,8 @@ import { Empty, Loaded } from "../../ui/states";
 import { toast } from "../../ui/toast";
 import { useSettled } from "../../ui/useSettled";
 import { Backups } from "./Backups";
+import { BuildTokens } from "./BuildTokens";
+import { askToHandOver } from "./handover";
 import { quotaAction, StorageUsed } from "./quotas";
 
 type Account = Schemas["UserEntry"];
@@ -19,10 +22,12 @@ type Account = Schemas["UserEntry"];
 /** The server lists no more at once. */
 const MOST_LISTED = 200;
 
-function actionsFor({ username, name, admin, kind, disabled }: Account, isMe: boolean): (Action | false)[] {
+function actionsFor(account: Account, me: Schemas["User"]): (Action | false)[] {
+  const { username, name, admin, kind, disabled } = account;
+  const isMe = account.id === me.id;
   const params = { path: { username } };
   const update = async (body: Schemas["UserChange"], done: string): Promise<void> => {
-    await change(api.PATCH("/users/{username}", { params, body }), "/users");
+    await change(api.PATCH("/users/{username}", { params, body }), "/users", "/invites");
     if (isMe) await checkSession();
     toast(`${name} ${done}.`);
   };
@@ -59,6 +64,14 @@ function actionsFor({ username, name, admin, kind, disabled }: Account, isMe: bo
             : "A teacher can create classes, and accounts for students.",
           () => update({ teacher: true }, "is now a teacher"),
         );
+  const erase = (): void =>
+    askToEraseAccount({
+      person: account,
+      successor: me.username,
+      preview: (successor) =>
+        bodyOf(api.GET("/users/{username}/erase", { params: { ...params, query: { successor } } })),
+      erase: (tag, successor) => api.POST("/users/{username}/erase", { params, body: { tag, successor } }),
+    });
   if (isMe) return [teaching];
   return [
     { label: "Set a new password", run: askForPassword },
@@ -76,8 +89,10 @@ function actionsFor({ username, name, admin, kind, disabled }: Account, isMe: bo
         () => update({ student: false }, "is no longer a student"),
       ),
     admin
-      ? confirm("Stop being an admin", "They can no longer invite people or change accounts.", () =>
-          update({ admin: false }, "is no longer an admin"),
+      ? confirm(
+          "Stop being an admin",
+          "They can no longer invite people or change accounts, and their open invitations stop working.",
+          () => update({ admin: false }, "is no longer an admin"),
         )
       : confirm("Make an admin", "An admin can change every account, yours too.", () =>
           update({ admin: true }, "is now an admin"),
@@ -87,6 +102,8 @@ function actionsFor({ username, name, admin, kind, disabled }: Account, isMe: bo
       : confirm("Disable", "They are logged out and cannot log in. All their work is kept.", () =>
           update({ disabled: true }, "is disabled"),
         ),
+    { label: "Hand over their work", run: () => askToHandOver(account) },
+    { label: "Erase", danger: true, run: erase },
   ];
 }
 
@@ -113,7 +130,7 @@ export default function UsersPage() {
       {account.disabled && <span className="badge error">disabled</span>}
       <Menu
         label={`Actions for ${account.username}`}
-        actions={[quotaAction(account), ...actionsFor(account, account.id === user.id)]}
+        actions={[quotaAction(account), ...actionsFor(account, user)]}
       />
     </li>
   );
@@ -148,6 +165,7 @@ export default function UsersPage() {
           )
         }
       </Loaded>
+      <BuildTokens search={search} />
     </Page>
   );
 }

@@ -72,10 +72,10 @@ export const askToPurge = ({ id, name }: Pick<Project, "id" | "name">): void =>
     async run(read) {
       if (read("name").trim() !== name) throw new Error(`That is not its name. To erase it, type “${name}”.`);
       // If it fails because another owner restored or erased it, the list behind the dialog shows that.
-      await api
+      const { response } = await api
         .POST("/projects/{project}/purge", inProject(id))
         .finally(() => Promise.all(["/projects", "/storage"].map((path) => refresh({ queryKey: ["get", path] }))));
-      toast(`Erased “${name}” for good.`);
+      toast(response.status === 202 ? `“${name}” is still being erased.` : `Erased “${name}” for good.`);
     },
   });
 

@@ -15,10 +15,10 @@ use utoipa_axum::routes;
 
 use super::steps::Stretch;
 use crate::accounts::{Editor, Viewer};
-use crate::platform::blobs;
 use crate::platform::error::{Error, Result};
 use crate::platform::http::Path;
 use crate::platform::ids::{ProjectId, Version, hash};
+use crate::platform::{blobs, erasures};
 use crate::projects::Routes;
 use crate::versions::{Action, Cause, Item, Patch, ProjectDocument, Row, Snapshot, Versions, parse_category};
 
@@ -163,7 +163,7 @@ async fn restore_earlier_file(
     );
     let sizes = query.bind(&id).fetch_all(&mut *transaction).await?;
     transaction.charges.refund(&project, sizes);
-    blobs::free(store, &mut transaction, [hash]).await?;
+    erasures::Kind::Blob.add(&mut transaction, &[hash]).await?;
     transaction.commit().await?;
     Ok(StatusCode::NO_CONTENT)
 }

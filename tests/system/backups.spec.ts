@@ -1,4 +1,5 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { BINARY } from "../browser/server";
@@ -49,7 +50,15 @@ test("nodes that start together make one scheduled backup, which is private and 
   const options = { database: postgres.url, flags: ["--redis", redis.url, "--backups", folder] };
   const nodes = [await keep(Studio.create(options)), await keep(Studio.create(options))];
   const admin = await Program.of(nodes[0], "admin", { admin: true });
+  // A locked table holds the first node's backup up until the second has found one due too.
+  const holder = spawn("psql", [postgres.url, "-qAt"]);
+  await keep(Promise.resolve({ dispose: async () => void holder.kill() }));
+  holder.stdin.write("BEGIN; LOCK thread_reads; SELECT 'held';\n");
+  await once(holder.stdout, "data");
   await Promise.all(nodes.map((node) => node.start()));
+  const waits = "SELECT wait_event FROM pg_stat_activity WHERE wait_event_type = 'Lock' ORDER BY 1";
+  await expect.poll(() => String(execFileSync("psql", [postgres.url, "-Atc", waits]))).toBe("advisory\nrelation\n");
+  holder.stdin.end("COMMIT;\n");
   for (const node of nodes) {
     await expect.poll(() => admin.at(node).text("GET", "/metrics")).toMatch(/^prose_backup_age_seconds \d+$/m);
   }

@@ -4,7 +4,6 @@ use std::collections::HashSet;
 use std::io::{Read, Seek};
 
 use prose_lang::{is_project_file, script_name};
-use serde::Deserialize;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
@@ -16,7 +15,7 @@ use crate::platform::error::{Error, Result};
 /// Unicode path field.
 const IS_UTF_8: u16 = 1 << 11;
 /// Of project.json, when it is read only for its names.
-const MAX_MANIFEST_BYTES: u64 = 4 << 20;
+const MAX_MANIFEST_BYTES: u64 = 1 << 20;
 
 /// The index in the zip, and the path in the project's folder, of each of the project's files and of its link.
 type Found = Vec<(usize, String)>;
@@ -89,30 +88,11 @@ fn find(names: &[Name], decode: Decode) -> Result<Found> {
     Ok(wanted.map(|(index, path)| (index, path.to_owned())).collect())
 }
 
-/// What in project.json can be the name of a file.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Manifest {
-    scripts: Vec<String>,
-    scenes: Vec<Entry>,
-    assets: Vec<Entry>,
-    sounds: Vec<Entry>,
-    music: Vec<Entry>,
-}
-
-#[derive(Deserialize)]
-struct Entry {
-    id: String,
-}
-
 fn listed_names(zip: &mut ZipArchive<impl Read + Seek>, found: &Found) -> Option<HashSet<String>> {
     let (index, _) = found.iter().find(|(_, path)| path.eq_ignore_ascii_case("project.json"))?;
     let mut bytes = Vec::new();
     zip.by_index(*index).ok()?.take(MAX_MANIFEST_BYTES).read_to_end(&mut bytes).ok()?;
-    let Manifest { scripts, scenes, assets, sounds, music } =
-        serde_json::from_str(&prose_lang::decode(&bytes).ok()?).ok()?;
-    let ids = [scenes, assets, sounds, music].into_iter().flatten().map(|entry| entry.id);
-    Some(scripts.into_iter().chain(ids).map(|name| script_name::key(&name)).collect())
+    Some(prose_lang::listed_names(&bytes).ok()?.iter().map(|name| script_name::key(name)).collect())
 }
 
 fn stem(path: &str) -> &str {

@@ -50,6 +50,11 @@ pub fn without_wav_guesses(file: &[u8]) -> impl Read + Send + Sync {
     Cursor::new(start).chain(rest)
 }
 
+/// Without the tag that some programs put in the last 128 bytes. The reader would take it for part of a FLAC.
+pub fn without_id3v1(file: &[u8]) -> &[u8] {
+    file.split_last_chunk::<128>().filter(|(_, tag)| tag.starts_with(b"TAG")).map_or(file, |(sound, _)| sound)
+}
+
 /// Whether an MP4 ends within its sound or its index. The reader of one in fragments would just stop there.
 pub fn is_mp4_cut_off(mut file: &[u8]) -> bool {
     while let [a, b, c, d, e, f, g, h, rest @ ..] = file {

@@ -58,6 +58,11 @@ pub struct Sound<'a> {
 
 impl<'a> Sound<'a> {
     pub fn open(file: &'a [u8]) -> Result<Self, Flaw> {
+        let file = if file.starts_with(b"fLaC") || file.starts_with(b"ID3") {
+            headers::without_id3v1(file)
+        } else {
+            file
+        };
         let is_mp4 = file.get(4..8) == Some(b"ftyp");
         if is_mp4 && headers::is_mp4_cut_off(file) {
             return Err(Flaw::CutOff);

@@ -12,8 +12,8 @@ const HEADER_BYTES: usize = 44;
 /// How a sound is brought within those bounds.
 pub struct Conversion {
     source: Shape,
-    /// Each frame is written this many times, if the rate is too low.
-    repeats: u32,
+    /// Each frame becomes this many, on a line from the one before, if the rate is too low.
+    splits: u32,
     /// This many frames become one, if the rate is too high.
     merges: u32,
     channels: usize,
@@ -21,35 +21,38 @@ pub struct Conversion {
 
 impl Conversion {
     pub fn of(source: Shape) -> Self {
-        let (repeats, merges) = (8000_u32.div_ceil(source.rate), source.rate.div_ceil(96_000));
-        Self { source, repeats, merges, channels: source.channels.min(2) }
+        let (splits, merges) = (8000_u32.div_ceil(source.rate), source.rate.div_ceil(96_000));
+        Self { source, splits, merges, channels: source.channels.min(2) }
     }
 
     /// Of the WAV.
     pub fn bytes(&self) -> usize {
-        let frames = self.source.frames * u64::from(self.repeats) / u64::from(self.merges);
+        let frames = self.source.frames * u64::from(self.splits) / u64::from(self.merges);
         HEADER_BYTES + frames as usize * 2 * self.channels
     }
 
     pub fn apply(&self, file: &[u8]) -> Result<Vec<u8>, Flaw> {
         let spec = WavSpec {
             channels: self.channels as u16,
-            sample_rate: self.source.rate * self.repeats / self.merges,
+            sample_rate: self.source.rate * self.splits / self.merges,
             bits_per_sample: 16,
             sample_format: SampleFormat::Int,
         };
         const IN_MEMORY: &str = "memory takes every write";
         let mut wav = Cursor::new(Vec::with_capacity(self.bytes()));
         let (mut sound, mut writer) = (Sound::open(file)?, WavWriter::new(&mut wav, spec).expect(IN_MEMORY));
-        let (mut sum, mut count) = ([0; 2], 0);
+        let (mut last, mut sum, mut count) = ([0; 2], [0; 2], 0);
         while let Some(samples) = sound.next()? {
             for [left, right] in samples.chunks_exact(self.source.channels).map(stereo) {
                 (sum, count) = ([sum[0] + left, sum[1] + right], count + 1);
                 if count == self.merges {
-                    for side in (0..self.repeats).flat_map(|_| &sum[..self.channels]) {
-                        writer.write_sample((side / i64::from(count)) as i16).expect(IN_MEMORY);
+                    let (mean, steps) = (sum.map(|side| side / i64::from(count)), i64::from(self.splits));
+                    for step in 1..=steps {
+                        for (from, to) in last.iter().zip(mean).take(self.channels) {
+                            writer.write_sample((from + (to - from) * step / steps) as i16).expect(IN_MEMORY);
+                        }
                     }
-                    (sum, count) = ([0; 2], 0);
+                    (last, sum, count) = (mean, [0; 2], 0);
                 }
             }
         }

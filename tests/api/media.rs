@@ -87,6 +87,13 @@ fn animation(side: u16, frames: usize) -> Vec<u8> {
     patched(file, b"GIF89a", 6, &[side.to_le_bytes(), side.to_le_bytes()].concat())
 }
 
+fn wide_png() -> Vec<u8> {
+    let file = patched(sample("plain.png"), b"IHDR", 4, &[30_000_u32.to_be_bytes(); 2].concat());
+    let mut checksum = flate2::Crc::new();
+    checksum.update(&file[position(&file, b"IHDR")..][..17]);
+    patched(file, b"IHDR", 17, &checksum.sum().to_be_bytes())
+}
+
 /// The shortest Ogg Vorbis headers that ask for four gigabytes of codebooks.
 fn vorbis_bomb() -> Vec<u8> {
     let mut bits = Vec::new();
@@ -133,7 +140,8 @@ async fn every_sound_that_is_accepted_has_its_tone_in_a_plain_wav() {
     let tag = [&b"TAG"[..], &[b' '; 125]].concat();
     let odd = [
         ("a wrong total length", patched(sample("plain.wav"), b"RIFF", 4, &8000_u32.to_le_bytes())),
-        ("a tag at the end", [sample("plain.mp3"), tag].concat()),
+        ("a tag after FLAC", [sample("plain.flac"), tag.clone()].concat()),
+        ("a tag after MP3", [sample("plain.mp3"), tag].concat()),
         (
             "a tag before FLAC",
             [b"ID3\x04\0\0\0\0\0\x0A".to_vec(), vec![0; 10], sample("plain.flac")].concat(),
@@ -185,6 +193,12 @@ async fn a_still_picture_is_served_as_it_is_and_an_animation_as_its_frames() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn the_frames_of_a_big_animation_are_made_smaller() {
+    let shown = frames(&rendition(&Team::start().await, "big.gif", animation(1024, 9)).await);
+    assert_eq!(Vec::from_iter(shown.iter().map(|(_, frame)| frame.dimensions())), [(965, 965); 9]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_file_that_is_cut_off_or_damaged_is_refused() {
     // These do not say how long they are, so any part of one is a whole sound.
     let has_length = |name: &&str| !name.starts_with("piped") && *name != "bare.mp3";
@@ -232,6 +246,7 @@ async fn a_small_file_that_unpacks_to_gigabytes_is_refused() {
         ("too-long.flac", sample("too-long.flac"), "10 minutes at most"),
         ("codebooks.ogg", vorbis_bomb(), "Save it as an MP3 or a WAV"),
         ("wide.jpg", patched(sample("plain.jpg"), b"\xFF\xC0", 5, &[0xF0; 4]), "61680 by 61680 pixels"),
+        ("wide.png", wide_png(), "30000 by 30000 pixels"),
         ("wide still.gif", animation(4097, 1), "A side can be 4096"),
         ("wide.gif", animation(2049, 2), "A side can be 2048"),
         ("many.gif", animation(1, 1001), "1000 frames at most"),

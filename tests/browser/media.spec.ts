@@ -1,7 +1,7 @@
 // What is accepted as an image or a sound shows and plays, and what cannot is named.
 
 import type { Page } from "@playwright/test";
-import { ANIMATIONS, colorsOn, gameOf, recordPitches, SOUNDS, STILLS, sample, storeUnjudged } from "./media";
+import { ANIMATIONS, colorsOn, gameOf, recordPitches, SOUNDS, STILLS, sample } from "./media";
 import { button, checkPage, dialog, upload } from "./pages";
 import { colorAt, openScenes, properties } from "./scenes";
 import { expect, test, type User } from "./studio";
@@ -10,10 +10,10 @@ const pitches = (page: Page) => page.evaluate<number[]>("pitches");
 const colors = (page: Page, count: number) =>
   page.evaluate<string[]>(`(${colorsOn})(".stage-frame > canvas", ${count})`);
 
-async function create(user: User, pictures: string[], sounds: string[]) {
-  const { id } = await (await user.api("POST", "/projects/import", gameOf(pictures, sounds))).json();
+async function create(user: User, ...game: Parameters<typeof gameOf>) {
+  const { id } = await (await user.api("POST", "/projects/import", gameOf(...game))).json();
   await user.context.addInitScript(recordPitches);
-  return { project: id as string, home: `/projects/${id}` };
+  return { home: `/projects/${id}` };
 }
 
 async function play({ page }: User, home: string) {
@@ -69,12 +69,13 @@ test("Ogg plays in a browser that cannot decode it, as Safari before 18.4", asyn
   await expect.poll(() => pitches(owner.page)).toEqual([440]);
 });
 
-test("a broken file that was stored long ago is named, and nothing stands in for it", async ({ logIn, studio }) => {
+test("a broken file that was stored long ago is named, and nothing stands in for it", async ({ logIn }) => {
   const owner = await logIn("Owner");
   const { page } = owner;
-  const { project, home } = await create(owner, ["plain.png"], ["android.m4a"]);
-  await storeUnjudged(studio, project, "plain.png", sample("plain.png").subarray(0, 70));
-  await storeUnjudged(studio, project, "android.m4a", sample("android.m4a").subarray(0, 1000));
+  const { home } = await create(owner, ["plain.png"], ["android.m4a"], {
+    "plain.png": sample("plain.png").subarray(0, 70),
+    "android.m4a": sample("android.m4a").subarray(0, 1000),
+  });
   const said = (name: string) => `“${name}” cannot be used. This file is cut off`;
 
   await play(owner, home);
@@ -82,17 +83,14 @@ test("a broken file that was stored long ago is named, and nothing stands in for
   await checkPage(page, page.getByText(said("android.m4a")));
   await expect.poll(() => colorAt(page, -9, 0)).toBe("134,25,143,255");
   expect(await pitches(page)).toEqual([]);
-  await page.screenshot({ path: "/tmp/files-a.png" });
 
   await openScenes(owner, home);
   await page.getByLabel("Chosen object").selectOption({ index: 2 });
   await expect(properties(page)).toContainText(said("plain.png"));
-  await page.screenshot({ path: "/tmp/files-b.png" });
   await button(page, "Images and sounds").click();
   await button(dialog(page), "Listen to android.m4a").click();
   await expect(dialog(page).getByText(said("plain.png"))).toBeVisible();
   await checkPage(page, dialog(page).getByText(said("android.m4a")));
-  await page.screenshot({ path: "/tmp/files-c.png" });
 });
 
 test("files that fail to arrive are asked for again", async ({ logIn }) => {

@@ -2,10 +2,7 @@
 
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { DatabaseSync } from "node:sqlite";
 import { crc32 } from "node:zlib";
-import type { Studio } from "./server";
 
 export const sample = (name: string) => readFileSync(`tests/media/${name}`);
 
@@ -34,35 +31,28 @@ function zip(files: [path: string, content: Buffer][]) {
   return Buffer.concat([body, directory, Buffer.from("PK\x05\x06"), ...end]);
 }
 
-/** A zipped project whose pictures stand side by side, and which plays the first of its sounds as music. */
-export function gameOf(pictures: string[], sounds: string[]) {
+/**
+ * A zipped project whose pictures stand side by side, and which plays the first of its sounds as music. With `broken`,
+ * it is an export from version 0.1.0, which stored those bytes in place of the samples.
+ */
+export function gameOf(pictures: string[], sounds: string[], broken: Record<string, Buffer> = {}) {
   const entry = (name: string) => ({ id: idOf(name), name });
   const json = (value: unknown) => Buffer.from(JSON.stringify(value));
   const file = (folder: string) => (name: string) =>
-    [`${folder}/${idOf(name)}.${name.split(".")[1]}`, sample(name)] as [string, Buffer];
+    [`${folder}/${idOf(name)}.${name.split(".")[1]}`, broken[name] ?? sample(name)] as [string, Buffer];
   const assets = pictures.map((name) => ({ ...entry(name), kind: "image" }));
   const width = 24 / pictures.length;
   const objects = pictures.map((name, at) => ({ look: idOf(name), x: (at + 0.5) * width - 12, width, height: 18 }));
   const play = { category: "audio", id: "play_music", inputs: { 1: idOf(sounds[0]) } };
+  const tags = Object.values(broken).map((bytes) => createHash("sha256").update(bytes).digest("base64url"));
   return zip([
+    [".prose/link.json", json({ project: "old", base: { files: tags.map((tag) => ({ key: tag, label: tag, tag })) } })],
     ["project.json", json({ scenes: [{ id: "one", name: "One" }], assets, music: sounds.map(entry) })],
     ["scenes/one.json", json({ objects: [{ hidden: true, scripts: ["band"] }, ...objects] })],
     ["scripts/band.json", json({ sentences: [{ when: [{ category: "events", id: "started" }], then: [play] }] })],
     ...pictures.map(file("images")),
     ...sounds.map(file("music")),
   ]);
-}
-
-/** Puts other bytes in place of a project's file, as version 0.1.0 would have stored them. It restarts the server. */
-export async function storeUnjudged(studio: Studio, project: string, name: string, content: Buffer) {
-  await studio.kill("SIGTERM");
-  const hash = createHash("sha256").update(content).digest("base64url");
-  const database = new DatabaseSync(join(studio.data, "prose.db"));
-  database.prepare("INSERT OR IGNORE INTO blobs (hash, content) VALUES (?, ?)").run(hash, content);
-  const file = database.prepare("UPDATE files SET hash = ?, bytes = ? WHERE project_id = ? AND item LIKE ?");
-  file.run(hash, content.length, project, `uploads/%/${idOf(name)}`);
-  database.close();
-  await studio.start();
 }
 
 /** Runs in the page. The colours of the top and the bottom of each of the pictures that fill a canvas. */

@@ -67,6 +67,13 @@ pub fn is_project_file(path: &str) -> bool {
     role(path).is_some_and(|(_, name)| !name.starts_with('.') || name.starts_with(".."))
 }
 
+/// The names that files may have, going by project.json: those of its scripts, scenes and uploads.
+pub fn listed_names(manifest: &[u8]) -> Result<Vec<String>, FileError> {
+    let Manifest { scripts, scenes, sounds, music, assets, .. } = json::read(&decode(manifest)?)?;
+    let ids = [scenes, sounds, music].into_iter().flatten().map(|entry| entry.id);
+    Ok(scripts.into_iter().chain(ids).chain(assets.into_iter().map(|asset| asset.id)).collect())
+}
+
 pub(super) fn unsafe_paths<'a>(paths: impl Iterator<Item = &'a str>) -> Vec<PathError> {
     let mut seen = HashMap::default();
     let mut check = |path: &'a str| {

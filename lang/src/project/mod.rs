@@ -13,7 +13,7 @@ use std::sync::Arc;
 pub use check::{Checked, check_file, check_folder};
 use data::Manifest;
 pub use data::{Asset, Entry, ProjectData};
-pub use folder::{PathError, is_project_file};
+pub use folder::{PathError, is_project_file, listed_names};
 pub use host::{Host, Offer};
 pub use lists::{List, ListEntry, is_entry_name};
 pub use references::Target;

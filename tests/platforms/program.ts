@@ -44,11 +44,15 @@ async function whileHeld(folder: string, file: string, replace: () => Promise<un
 
 test("set up, edit, survive a kill, fetch, pull and push, back up and restore", async ({ keep }) => {
   const { path } = await keep(scratch());
-  const studio = await keep(Studio.launch({ data: typed(join(path, "data")) }));
+  const flags = ["--backups", typed(join(path, "scheduled"))];
+  const studio = await keep(Studio.launch({ data: typed(join(path, "data")), flags }));
   await expect.poll(() => studio.setupLink).toContain("/setup#");
   const owner = await setUp(studio.setupLink);
   expect(await (await fetch(studio.url)).text()).toContain("<script");
   const { project, id } = await owner.newScript();
+  // So big a body waits in a temporary file.
+  const big = JSON.stringify({ format: 1, sentences: [] }).padEnd(2 << 20);
+  expect((await owner.upload("PUT", `${project}/scripts/big.json`, big)).status).toBe(201);
   const editor = await owner.edit(id);
   const saved = [editor.say(), editor.say()];
   await editor.saved();
@@ -86,7 +90,9 @@ test("set up, edit, survive a kill, fetch, pull and push, back up and restore", 
   await restored.command(["restore", backup]);
   await restored.start();
   expect(await fetched(restored)).toEqual(pushed);
-  expect((await readdir(path)).sort()).toEqual(["build", "data", "game", "monday.backup", "restored"]);
+  await expect.poll(() => studio.log).toContain("backed up to");
+  expect(await readdir(join(path, "scheduled"))).toEqual([expect.stringMatching(/\.backup$/)]);
+  expect((await readdir(path)).sort()).toEqual(["build", "data", "game", "monday.backup", "restored", "scheduled"]);
 });
 
 test("Windows' network and verbatim paths hold a database and its backup", async ({ keep }) => {

@@ -182,11 +182,18 @@ async fn credentials_that_came_back_are_named_and_end_in_one_step() {
         caller.get(&bundle).await.expect(status);
     }
 
+    let mut database = studio.database().await;
+    let connect =
+        "INSERT INTO identities (issuer, subject, user_id, connected) SELECT 'school', id, id, 1 FROM users";
+    sqlx::query(connect).execute(&mut database).await.unwrap();
     let session = log_in(studio, "editor", 200).await.unwrap();
     team.owner.put("/users/careful/password", json!({ "password": PASSWORD })).await.expect(204);
     let ended = team.owner.post("/backups/restore/revoke", json!({ "passwords": true })).await.json();
     assert_eq!(ended["passwords"], 1);
     session.get("/session").await.expect(401);
+    let connected =
+        sqlx::query_scalar::<_, String>("SELECT username FROM users JOIN identities ON user_id = id");
+    assert_eq!(connected.fetch_all(&mut database).await.unwrap(), ["owner"]);
     for (username, status) in [("editor", 401), ("careful", 200), ("owner", 200)] {
         log_in(studio, username, status).await;
     }

@@ -78,6 +78,9 @@ pub async fn revoke(hub: &Hub, caller: Option<&Login>, with_passwords: bool) -> 
         let locked_out: Vec<UserId> = query.bind(user).fetch_all(&mut *transaction).await?;
         for user in &locked_out {
             users::end_logins(&mut transaction, user).await?;
+            // As with a new password: whoever knew the old one may have connected a sign-in of their own.
+            let query = sqlx::query("DELETE FROM identities WHERE user_id = $1 AND connected = 1");
+            query.bind(user).execute(&mut *transaction).await?;
         }
     }
     transaction.commit().await?;

@@ -76,7 +76,8 @@ function Restored({ at, as_of, credentials }: Schemas["LastRestore"]) {
             <label className="line-up">
               <input type="checkbox" name="passwords" />
               <span className="wide">
-                End the old passwords too, except yours. Each person then needs a new one from you or their teacher.
+                End the old passwords and connected sign-ins too, except yours. Each person then needs a new password
+                from you or their teacher.
               </span>
             </label>
           )}

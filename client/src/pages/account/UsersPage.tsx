@@ -128,10 +128,7 @@ export default function UsersPage() {
       {account.admin && <span className="badge accent">admin</span>}
       {account.kind !== "member" && <span className="badge">{account.kind}</span>}
       {account.disabled && <span className="badge error">disabled</span>}
-      <Menu
-        label={`Actions for ${account.username}`}
-        actions={[quotaAction(account), ...actionsFor(account, user)]}
-      />
+      <Menu label={`Actions for ${account.username}`} actions={[quotaAction(account), ...actionsFor(account, user)]} />
     </li>
   );
   return (

@@ -60,6 +60,8 @@ SELECT project_id, CAST(SUM(bytes) AS BIGINT) AS bytes FROM (
 -- That is all of them.
 ) AS counted ON counted.project_id = p.id;
 INSERT INTO storage_accounts SELECT account_id, SUM(bytes) FROM project_storage GROUP BY account_id;
+-- Whoever has over half the default already gets room for as much again, so that the upgrade stops nobody's work.
+UPDATE users SET quota = (SELECT 2 * bytes FROM storage_accounts WHERE id = users.id AND bytes > 268435456);
 
 -- A clock can be set back, so rows are ordered by a `sequence`. A new one is above those that it is listed with.
 ALTER TABLE projects ADD COLUMN sequence BIGINT NOT NULL DEFAULT 0;

@@ -3,9 +3,11 @@
 use serde_json::{Value, json};
 use sqlx::{AssertSqlSafe, Executor};
 
+use crate::stage::Player;
+use crate::support::folder::Folder;
 use crate::support::school::{School, replace_script, start};
 use crate::support::socket::Editor;
-use crate::support::{Caller, Studio, broken, eventually, saying};
+use crate::support::{Caller, Studio, Team, broken, eventually, saying};
 
 async fn set_clock_back(studio: &Studio) {
     let created = "projects classes assignments class_projects tokens threads comments".split(' ');
@@ -98,4 +100,25 @@ async fn the_wall_has_the_first_hand_and_the_last_edit() {
     }
     eventually("the wall is current", async || tiles().await[0]["checking"] == false).await;
     assert_eq!(tiles().await[0]["script"], last);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_dead_nodes_lease_does_not_last_until_the_clock_has_caught_up() {
+    let team = Team::start().await;
+    let lease = "INSERT INTO shared_runs SELECT id, 7, 'run', created_at + 3600000 FROM projects";
+    team.studio.database().await.execute(lease).await.unwrap();
+    assert_eq!(team.owner.get(&team.at("/stage")).await.json()["together"], false);
+    Player::join(&team.owner, &team.project, "together=true").await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_pull_keeps_its_own_copies_and_not_older_ones() {
+    let team = Team::start().await;
+    team.put_script("a", saying("first")).await;
+    let folder = Folder::pulled(&team);
+    let before = folder.read("scripts/a.json").into_bytes();
+    (0..20).for_each(|n| folder.write(&format!(".prose/previous/{}/old.json", i64::MAX / 2 + n), n));
+    team.put_script("a", saying("second")).await;
+    folder.ok("pull");
+    assert!(folder.files().into_values().any(|file| file == before));
 }

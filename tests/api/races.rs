@@ -9,6 +9,7 @@ use sqlx::Executor;
 
 use crate::limits::{add_files, category, fill};
 use crate::support::folder::Folder;
+use crate::support::media::wav;
 use crate::support::school::{School, start};
 use crate::support::socket::Editor;
 use crate::support::{PASSWORD, Reply, Team, saying};
@@ -44,10 +45,10 @@ async fn files_and_entries() {
     .await;
 
     let team = Team::start().await;
-    let (owner, picture) = (&team.owner, std::fs::read("docs/editor.webp").unwrap());
+    let (owner, sound) = (&team.owner, wav(1, 100_000));
     add_files(&team, MAX_UPLOADS - ROOM, "'uploads/images/u' || n", 1).await;
     race("uploads", async |n| {
-        owner.send(Method::POST, &team.at(&format!("/uploads/images?name=p{n}")), picture.clone()).await
+        owner.send(Method::POST, &team.at(&format!("/uploads/sounds?name=p{n}")), sound.clone()).await
     })
     .await;
     add_files(&team, MAX_SCRIPTS - ROOM, "'text/' || n || '.prose'", 0).await;

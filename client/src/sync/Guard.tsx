@@ -1,9 +1,7 @@
 import { type ReactNode, useSyncExternalStore } from "react";
 import { Link } from "wouter";
 import type * as Y from "yjs";
-import { $api } from "../api/client";
 import { useProject } from "../api/project";
-import { inProject } from "../api/queries";
 import { ask } from "../ui/Dialog";
 import { download } from "../ui/files";
 import { Empty, Loading } from "../ui/states";
@@ -11,6 +9,7 @@ import { attempt } from "../ui/toast";
 import type { Connection } from "./connection";
 import { LostHere, offerWith, useMissing } from "./MissingWork";
 import type { Closure } from "./state";
+import { useFullStorage } from "./storage";
 import "./guard.css";
 
 const KILOBYTES = new Intl.NumberFormat(undefined, { style: "unit", unit: "kilobyte", maximumFractionDigits: 0 });
@@ -58,7 +57,7 @@ export function Guard(props: Props) {
   }
   return (
     <>
-      {(status === "stalled" || (status === "offline" && connection.unsent)) && <Stalled {...props} />}
+      {(status === "stalled" || status === "offline") && <Stalled {...props} />}
       {obstacle && (
         <div className="sync-banner" role="alert">
           <p>
@@ -98,11 +97,8 @@ function Download({ fileOf, read }: Pick<Props, "fileOf"> & { read(): Y.Doc | Pr
   );
 }
 
-/** It may be offline too, since the server hangs up on a document with very much unsaved. */
 function Stalled({ connection, fileOf }: Props) {
-  const asking = { gcTime: 0, retry: false, refetchInterval: 5_000 };
-  const storage = $api.useQuery("get", "/projects/{project}/storage", inProject(useProject().id), asking);
-  const full = storage.isError ? null : storage.data?.full;
+  const full = useFullStorage(connection);
   if (!full && connection.status === "offline") return null;
   return (
     <div className="sync-banner" role="alert">

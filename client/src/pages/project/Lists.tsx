@@ -9,9 +9,10 @@ import { LIST_TITLES } from "../../project/titles";
 import { UndoButtons } from "../../project/UndoButtons";
 import { useStage } from "../../stage/paths";
 import { SaveBadge } from "../../sync/SaveBadge";
+import { useFullStorage } from "../../sync/storage";
 import { Card } from "../../ui/Card";
 import { ask } from "../../ui/Dialog";
-import { Input } from "../../ui/Form";
+import { Input, Note } from "../../ui/Form";
 import { Icon } from "../../ui/Icon";
 import { Menu } from "../../ui/Menu";
 import { Search } from "../../ui/Search";
@@ -45,6 +46,7 @@ export function Lists() {
   const { data, canEdit } = useProject();
   const document = useProjectDocument();
   const [typed, setTyped] = useState("");
+  const full = useFullStorage(document?.connection);
   return (
     <>
       <div className="line-up">
@@ -60,6 +62,7 @@ export function Lists() {
           </div>
         )}
       </div>
+      {full && <Note tone="hint">{full}</Note>}
       <div className="lists">
         {(Object.keys(LISTS) as ListName[]).map((list) => (
           <List key={list} list={list} typed={typed} />

@@ -108,11 +108,15 @@ impl<'a> Grant<'a> {
         let (kind, user, project) = self.columns();
         let details = Token { id: TokenId::random(), name: name.to_owned(), created_at: now() };
         let token = format!("prose_{}", random_text(40));
-        sqlx::query(
+        let listed_with = match (user, project) {
+            (None, None) => "user_id IS NULL AND project_id IS NULL",
+            _ => "user_id = $4 OR project_id = $5",
+        };
+        sqlx::query(AssertSqlSafe(format!(
             "INSERT INTO tokens (id, hash, kind, user_id, project_id, name, created_at, expires_at, maker_id, has_maker, sequence)
              VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10,
-                     (SELECT COALESCE(MAX(sequence), 0) + 1 FROM tokens WHERE user_id = $4 OR project_id = $5))",
-        )
+                     (SELECT COALESCE(MAX(sequence), 0) + 1 FROM tokens WHERE {listed_with}))"
+        )))
         .bind(&details.id)
         .bind(hash(&token))
         .bind(kind)

@@ -50,7 +50,7 @@ impl OpenInvite {
         let query = MadeToken::query(
             ", CASE WHEN t.kind = 'teacher_invite' THEN 1 ELSE 0 END AS teacher, t.expires_at",
             "WHERE t.user_id IS NULL AND t.kind IN ('invite', 'teacher_invite') AND t.expires_at > $1
-             ORDER BY t.expires_at, t.id",
+             ORDER BY t.sequence, t.id",
         );
         Ok(sqlx::query_as(query).bind(now()).fetch_all(&store.read).await?)
     }

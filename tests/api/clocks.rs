@@ -11,7 +11,12 @@ use crate::support::{Caller, Studio, Team, broken, eventually, saying};
 
 async fn set_clock_back(studio: &Studio) {
     let created = "projects classes assignments class_projects tokens threads comments".split(' ');
-    let others = [("works", "hand_raised_at"), ("works", "returned_at"), ("document_log", "at")];
+    let others = [
+        ("works", "hand_raised_at"),
+        ("works", "returned_at"),
+        ("tokens", "expires_at"),
+        ("document_log", "at"),
+    ];
     for (table, column) in created.map(|table| (table, "created_at")).chain(others) {
         let update = format!("UPDATE {table} SET {column} = {column} + 3600000");
         studio.database().await.execute(AssertSqlSafe(update)).await.unwrap();
@@ -36,6 +41,7 @@ async fn lists_keep_the_order_in_which_things_were_made() {
         }
         school.post_assignment(json!({ "name": name, "starter": starter })).await;
         team.owner.post(&team.at("/tokens"), json!({ "name": name })).await.expect(201);
+        team.owner.post("/invites", json!({ "teacher": name == "two" })).await.expect(201);
         team.owner.post(&threads, json!({ "text": name })).await.expect(201);
     }
     assert_eq!(each(teacher, "/projects", "/name").await.as_array().unwrap()[..2], ["two", "one"]);
@@ -43,6 +49,7 @@ async fn lists_keep_the_order_in_which_things_were_made() {
     assert_eq!(each(teacher, &school.at("/assignments"), "/name").await, json!(["two", "one"]));
     assert_eq!(each(teacher, "/tokens", "/name").await, json!(["tests", "one", "two"]));
     assert_eq!(each(&team.owner, &team.at("/tokens"), "/name").await, json!(["one", "two"]));
+    assert_eq!(each(&team.owner, "/invites", "/teacher").await, json!([false, true]));
     assert_eq!(each(&team.owner, &threads, "/comments/0/text").await, json!(["one", "two"]));
 }
 

@@ -54,7 +54,6 @@ test("the lists say why they are not saved", async ({ logIn }) => {
   await dialog(me.page).getByRole("textbox").fill("score");
   await me.page.keyboard.press("Enter");
   await expect(me.page.getByText("There is not enough room in Me’s storage.")).toBeVisible();
-  await me.page.screenshot({ path: "/tmp/q_lists.png" });
   await me.api("PUT", `/users/${me.username}/quota`, { bytes: null });
   await saved(me.page);
 });

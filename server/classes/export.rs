@@ -18,7 +18,7 @@ use super::works::Work;
 use crate::folders::Export;
 use crate::folders::archive::Packer;
 use crate::platform::error::Result;
-use crate::platform::http::{Download, Path, ZIP};
+use crate::platform::http::{Download, Path, ZIP, attachment};
 use crate::platform::ids::{AssignmentId, ClassId, ProjectId};
 use crate::platform::spool::{Spool, Spools};
 use crate::platform::{blocking, budget};
@@ -79,8 +79,7 @@ async fn export_student(
     let summary = json!({ "account": person, "classes": classes, "assignments": works, "own_projects": own, "comments": said });
     let summary = Some([("student.json".to_owned(), serde_json::to_vec_pretty(&summary)?)].into());
     let (spools, packer) = (download.spools().clone(), Some(Packer::default()));
-    let headers =
-        [(header::CONTENT_TYPE, ZIP), (header::CONTENT_DISPOSITION, "attachment; filename=\"student.zip\"")];
+    let headers = [(header::CONTENT_TYPE, ZIP.to_owned()), attachment(&person.username, "student", "zip")];
     Ok((headers, StudentZip { school, spools, packer, summary, projects, current: None }.into_body())
         .into_response())
 }

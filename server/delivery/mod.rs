@@ -57,7 +57,7 @@ pub fn web_games() -> CorsLayer {
         .allow_origin(AllowOrigin::predicate(move |_, request| brings_token(request)))
         .allow_methods([Method::GET, Method::HEAD])
         .allow_headers(AllowHeaders::mirror_request())
-        .expose_headers([header::ETAG, STALE, RELEASE])
+        .expose_headers([header::ETAG, header::RETRY_AFTER, STALE, RELEASE])
         .vary([header::ORIGIN])
         .max_age(Duration::from_secs(2 * 60 * 60))
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use axum::Json;
 use axum::extract::State;
-use axum::http::{StatusCode, header};
+use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use prose_lang::{Files, Project};
 use serde::{Deserialize, Serialize};
@@ -20,7 +20,7 @@ use crate::build::{Build, Builds};
 use crate::platform::blocking;
 use crate::platform::budget::{self, cost};
 use crate::platform::error::{Error, Result};
-use crate::platform::http::{Download, Path, Query, Spooled, ZIP, clean_name};
+use crate::platform::http::{Download, Path, Query, Spooled, ZIP, attachment, clean_name};
 use crate::platform::ids::{ProjectId, Version, finish_hash};
 use crate::platform::limits::{MAX_ZIP_BYTES, MAX_ZIP_DIRECTORY_BYTES};
 use crate::platform::people::Role;
@@ -133,9 +133,7 @@ async fn send_zip(
     build: Option<Arc<Build>>,
     download: &Download,
 ) -> Result<Response> {
-    // Escaping every byte keeps any name from meaning something in a header.
-    let name: String = snapshot.catalog.project_name().bytes().map(|byte| format!("%{byte:02X}")).collect();
-    let disposition = format!("attachment; filename=project.zip; filename*=UTF-8''{name}.zip");
+    let disposition = attachment(snapshot.catalog.project_name(), "project", "zip");
     let (mut export, mut packer) = (Export::new(snapshot, build, true).await?, Packer::default());
     let (mut zip, mut digest) = (download.spools().writer(0).await?, Sha256::new());
     while let Some(files) = export.next().await? {
@@ -145,7 +143,7 @@ async fn send_zip(
     let end = blocking(|| packer.finish())?;
     zip.write(&end).await?;
     let response = download.respond(&finish_hash(digest.chain_update(end)), ZIP, zip.finish().await?);
-    Ok(([(header::CONTENT_DISPOSITION, disposition)], response).into_response())
+    Ok(([disposition], response).into_response())
 }
 
 /// Creates a project from a zipped folder.
@@ -211,7 +209,7 @@ async fn import_folder(
         change.adopt(patch).await?;
         let before = change.base.version;
         version = change.commit_as(Cause::Import, None).await?.unwrap_or(before);
-        build = builds.current(&editor.project).await?;
+        build = builds.current(&editor.project).await.map_err(Error::once_done)?;
     }
     let stamp = Stamp::of(store, &editor.project, version).await?;
     Ok(Json(Imported { changes, broken_scripts: build.broken as i64, version, stamp }))

@@ -104,6 +104,16 @@ impl Error {
         move |error| Self::BadFile { file: file.to_owned(), error }
     }
 
+    /// For a failure after the request's change was stored, where a refusal would invite the caller to make it again.
+    pub fn once_done(self) -> Self {
+        match self {
+            Self::OverShare | Self::Busy | Self::NeedsMoreMemory | Self::OverLimit(_) | Self::Unavailable => {
+                Self::AnswerLost
+            }
+            other => other,
+        }
+    }
+
     fn status(&self) -> StatusCode {
         match self {
             Self::Malformed(_) => StatusCode::BAD_REQUEST,

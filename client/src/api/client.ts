@@ -3,6 +3,7 @@ import createFetchClient from "openapi-fetch";
 import createQueryClient from "openapi-react-query";
 import { serverIsBack, until } from "./causes";
 import { finishEnding, USER_HEADER } from "./ending";
+import { patientFetch } from "./patience";
 import type { components, paths } from "./schema";
 
 export type Schemas = components["schemas"];
@@ -37,7 +38,7 @@ export const queryClient = new QueryClient({
 });
 
 /** Every call that does not succeed throws an `ApiError`. */
-export const api = createFetchClient<paths>({ baseUrl: "/api/v1" });
+export const api = createFetchClient<paths>({ baseUrl: "/api/v1", fetch: patientFetch });
 
 /** These find out or decide who is logged in. Every other request is made for the user whom the page shows. */
 const isAboutLogin = ({ method }: Request, path: string): boolean =>
@@ -64,7 +65,14 @@ api.use({
 export const $api = createQueryClient(api);
 
 /** The body of an answer, which is always there because failures throw. */
-export const bodyOf = async <T>(call: Promise<{ data?: T }>): Promise<T> => (await call).data as T;
+export async function bodyOf<T>(call: Promise<{ data?: T }>): Promise<T> {
+  try {
+    return (await call).data as T;
+  } catch (error) {
+    // That is how a body fails when it breaks off, in words that differ from browser to browser.
+    throw error instanceof TypeError ? unreachable(0) : error;
+  }
+}
 
 /** Fetches queries again. A first fetch that is under way cannot be replaced, and may be too early, so it ends first. */
 export async function refresh(filters: QueryFilters): Promise<void> {

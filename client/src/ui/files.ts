@@ -23,9 +23,14 @@ export function readText(file: File): Promise<string> {
   });
 }
 
+/** The browser shows its progress, writes it straight to disk, and says if it breaks off. */
+export function downloadFrom(href: string, name: string): void {
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+}
+
 export function download(name: string, content: BlobPart): void {
   const href = URL.createObjectURL(new Blob([content]));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
+  downloadFrom(href, name);
   // Safari reads it only once the user has agreed to the download.
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -38,10 +38,13 @@ impl Follower {
 
     /// Touches nothing until a whole, readable bundle has arrived.
     pub fn fetch(&mut self) -> anyhow::Result<()> {
-        let request =
-            self.client.get(&format!("/projects/{}/bundle", self.project)).query("channel", &self.channel);
-        let request = self.etag.iter().fold(request, |request, etag| request.header("if-none-match", etag));
-        let response = self.client.call(request)?;
+        let response = self.client.call(|| {
+            let request = self
+                .client
+                .get(&format!("/projects/{}/bundle", self.project))
+                .query("channel", &self.channel);
+            self.etag.iter().fold(request, |request, etag| request.header("if-none-match", etag))
+        })?;
         if response.status() == 304 {
             return Ok(());
         }
@@ -110,8 +113,8 @@ impl Follower {
     /// Listens before it fetches, so that no bundle can slip between the two.
     fn follow(&mut self, on_working: impl FnOnce()) -> anyhow::Result<std::convert::Infallible> {
         let request =
-            self.client.get(&format!("/projects/{}/events", self.project)).query("channel", &self.channel);
-        let events = self.client.call(request.config().timeout_per_read(Some(3 * HEARTBEAT)).build())?;
+            || self.client.get(&format!("/projects/{}/events", self.project)).query("channel", &self.channel);
+        let events = self.client.call(|| request().config().timeout_per_read(Some(3 * HEARTBEAT)).build())?;
         match self.fetch() {
             // The channel may get its first bundle yet.
             Err(error)

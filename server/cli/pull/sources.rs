@@ -22,7 +22,7 @@ pub fn pull(
     mut link: Option<Link>,
     overwrite: Overwrite,
 ) -> anyhow::Result<()> {
-    let zip = client.download(client.call(client.get(&format!("/projects/{project}/folder")))?)?;
+    let zip = client.download(client.call(|| client.get(&format!("/projects/{project}/folder")))?)?;
     let files = archive::unpack(std::io::Cursor::new(zip))?;
     let exported = files.get(Link::PATH).map(|bytes| Link::parse(bytes)).transpose()?;
     let (server, stamp) = (folders::parse(&files)?, exported.and_then(|link| link.stamp));

@@ -17,6 +17,9 @@ use crate::platform::ids::hash;
 
 /// The server may have a whole project to compile before it answers.
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(300);
+const MOST_RETRIES: usize = 6;
+/// A server that asks for more is not merely busy.
+const LONGEST_WAIT_SECONDS: u64 = 60;
 
 pub struct Client {
     pub server: String,
@@ -32,6 +35,9 @@ pub struct Refusal {
     pub detail: String,
     #[serde(default)]
     pub conflicts: Vec<String>,
+    /// From `Retry-After`, with which the server says that it has done nothing, and may have room later.
+    #[serde(skip)]
+    retry_seconds: Option<u64>,
 }
 
 impl Client {
@@ -58,9 +64,11 @@ impl Client {
     }
 
     /// The answer, if it is a success or 304.
-    pub fn call(&self, request: RequestBuilder<WithoutBody>) -> anyhow::Result<Response<Body>> {
-        let _waiting = spinner("Waiting for the server");
-        self.accept(request.call())
+    pub fn call(&self, request: impl Fn() -> RequestBuilder<WithoutBody>) -> anyhow::Result<Response<Body>> {
+        patiently(|| {
+            let _waiting = spinner("Waiting for the server");
+            self.accept(request().call())
+        })
     }
 
     pub fn download(&self, response: Response<Body>) -> anyhow::Result<Vec<u8>> {
@@ -76,6 +84,11 @@ impl Client {
         query: &[(&str, &str)],
         zip: &[u8],
     ) -> anyhow::Result<T> {
+        serde_json::from_reader(patiently(|| self.post(path, query, zip))?.into_body().into_reader())
+            .with_context(|| format!("{} does not answer as Prose Studio does", self.server))
+    }
+
+    fn post(&self, path: &str, query: &[(&str, &str)], zip: &[u8]) -> anyhow::Result<Response<Body>> {
         let request =
             self.agent.post(format!("{}/api/v1{path}", self.server)).query_pairs(query.iter().copied());
         let request = request.header("authorization", &self.authorization).content_type(ZIP);
@@ -83,9 +96,7 @@ impl Client {
         let request = request.header("expect", "100-continue").header("content-length", zip.len());
         let bar = bytes_bar("Sending", Some(zip.len() as u64));
         bar.enable_steady_tick(Duration::from_millis(100));
-        let response = self.accept(request.send(SendBody::from_reader(&mut bar.wrap_read(zip))))?;
-        serde_json::from_reader(response.into_body().into_reader())
-            .with_context(|| format!("{} does not answer as Prose Studio does", self.server))
+        self.accept(request.send(SendBody::from_reader(&mut bar.wrap_read(zip))))
     }
 
     fn accept(&self, sent: Result<Response<Body>, ureq::Error>) -> anyhow::Result<Response<Body>> {
@@ -103,9 +114,25 @@ impl Client {
         if let Some(location) = response.headers().get("location").and_then(|value| value.to_str().ok()) {
             bail!("{} redirects to {location}; if that is the server, give its address", self.server);
         }
+        let retry_after = response.headers().get("retry-after").and_then(|value| value.to_str().ok());
+        let retry_seconds = retry_after.and_then(|seconds| seconds.parse().ok());
         match serde_json::from_slice::<Refusal>(&response.body_mut().read_to_vec().unwrap_or_default()) {
-            Ok(refusal) => Err(refusal.into()),
+            Ok(refusal) => Err(Refusal { retry_seconds, ..refusal }.into()),
             Err(_) => bail!("{} answered {}, and not as Prose Studio does", self.server, response.status()),
         }
     }
+}
+
+fn patiently<T>(attempt: impl Fn() -> anyhow::Result<T>) -> anyhow::Result<T> {
+    for _ in 0..MOST_RETRIES {
+        let outcome = attempt();
+        match outcome.as_ref().err().and_then(anyhow::Error::downcast_ref) {
+            Some(&Refusal { retry_seconds: Some(seconds @ ..=LONGEST_WAIT_SECONDS), .. }) => {
+                eprintln!("warning: the server has no room for this right now; trying again in {seconds} s");
+                std::thread::sleep(Duration::from_secs(seconds));
+            }
+            _ => return outcome,
+        }
+    }
+    attempt()
 }

@@ -97,7 +97,7 @@ pub fn check_base(client: &Client, project: &str, link: Option<&mut Link>) -> an
         return Ok(());
     };
     let Some(Stamp { version, at }) = link.stamp else { return Ok(()) };
-    let request = client.get(&format!("/projects/{project}/folder/stamp?version={version}&at={at}"));
+    let request = || client.get(&format!("/projects/{project}/folder/stamp?version={version}&at={at}"));
     if !serde_json::from_slice::<bool>(&client.download(client.call(request)?)?)? {
         link.base = None;
         eprintln!(

@@ -9,7 +9,7 @@ use axum::response::{IntoResponse, Response};
 
 use super::gzip::{gzip, is_plain_text, takes_gzip};
 use crate::platform::LIGHT_BYTES;
-use crate::platform::error::{Error, Result};
+use crate::platform::error::Result;
 use crate::platform::spool::Spools;
 
 /// What the answer needs to know of its request.
@@ -32,8 +32,7 @@ impl Answering {
         let is_done = !self.only_reads && response.status().is_success();
         match Box::pin(self.spool_big(spools, response)).await {
             Ok(response) => response,
-            // The usual refusal would invite the caller to do it again.
-            Err(_) if is_done => Error::AnswerLost.into_response(),
+            Err(error) if is_done => error.once_done().into_response(),
             Err(error) => error.into_response(),
         }
     }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use axum::body::Body;
 use axum::extract::FromRequestParts;
-use axum::http::StatusCode;
 use axum::http::request::Parts;
+use axum::http::{HeaderName, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum_extra::TypedHeader;
 use axum_extra::headers::{self, AcceptRanges, ContentLength, ContentRange, HeaderMapExt, IfRange};
@@ -36,6 +36,14 @@ impl<S: Sync> FromRequestParts<S> for Download {
             if_range: parts.headers.typed_get(),
         })
     }
+}
+
+/// The header that names a download. `plain` is for programs that read only ASCII names.
+pub fn attachment(name: &str, plain: &str, extension: &str) -> (HeaderName, String) {
+    // Escaping every byte keeps any name from meaning something in a header.
+    let name: String = name.bytes().map(|byte| format!("%{byte:02X}")).collect();
+    let value = format!("attachment; filename={plain}.{extension}; filename*=UTF-8''{name}.{extension}");
+    (header::CONTENT_DISPOSITION, value)
 }
 
 impl Download {

@@ -19,7 +19,7 @@ mod stream;
 use axum::http::HeaderName;
 pub use body::Spooled;
 pub use connections::network;
-pub use download::Download;
+pub use download::{Download, attachment};
 use edge::Client;
 pub use edge::Edge;
 pub use etag::Conditions;

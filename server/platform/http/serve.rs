@@ -83,6 +83,10 @@ async fn converse(socket: TcpStream, client: Arc<Client>, router: Router, stoppi
             let _ = http.await;
         }
     };
-    // The socket says so too, but hyper does not always read it while a handler runs.
-    client.connection.evicted().run_until_cancelled(until_done).await;
+    tokio::select! {
+        biased;
+        // The socket says so too, but hyper does not always read it while a handler runs.
+        () = client.connection.evicted().cancelled() => {}
+        () = until_done => {}
+    }
 }

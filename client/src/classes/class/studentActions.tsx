@@ -1,7 +1,7 @@
 import { api, bodyOf, change, type Schemas } from "../../api/client";
 import { ask, askName } from "../../ui/Dialog";
 import { Input, VERBATIM } from "../../ui/Form";
-import { download } from "../../ui/files";
+import { downloadFrom } from "../../ui/files";
 import type { Action } from "../../ui/Menu";
 import { toast } from "../../ui/toast";
 import { count } from "../../ui/words";
@@ -51,8 +51,13 @@ export function studentActions(id: string, student: Student, deal: Deal): (Actio
     toast(`Removed ${name}. Their work is kept.`, () => update({ readmit: true }));
   };
   const save = async (): Promise<void> => {
-    const call = api.GET("/classes/{class}/students/{username}/export", { ...at(id, student), parseAs: "blob" });
-    download(`${username}.zip`, await bodyOf(call));
+    // It can be gigabytes, which the page cannot hold. Beginning it here first lets a refusal be shown in words.
+    const { response } = await api.GET("/classes/{class}/students/{username}/export", {
+      ...at(id, student),
+      parseAs: "stream",
+    });
+    await response.body?.cancel();
+    downloadFrom(response.url, `${username}.zip`);
   };
   const erase = (): void =>
     askToEraseAccount({

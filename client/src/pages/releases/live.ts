@@ -1,6 +1,7 @@
 import { QueryObserver, queryOptions } from "@tanstack/react-query";
 import { until } from "../../api/causes";
 import { ApiError, queryClient, refresh } from "../../api/client";
+import { patientFetch } from "../../api/patience";
 import { LIVE, problemsQuery } from "../../api/queries";
 
 /** Whether `live` has a bundle to give. It is asked as a build would ask, so the page and the build cannot disagree. */
@@ -11,7 +12,9 @@ export const hasLiveQuery = (project: string) =>
     gcTime: 0,
     queryKey: ["get", "/projects/{project}/bundle", project],
     async queryFn({ signal }) {
-      const { ok, status } = await fetch(`/api/v1/projects/${project}/bundle`, { method: "HEAD", signal });
+      const { ok, status } = await patientFetch(
+        new Request(`/api/v1/projects/${project}/bundle`, { method: "HEAD", signal }),
+      );
       if (!ok && status !== 409) throw new Error(`The server answered ${status}.`);
       return ok;
     },

@@ -41,6 +41,7 @@ mod storage;
 mod support;
 mod sync;
 mod texts;
+mod traffic;
 mod updates;
 mod zip_names;
 mod zips;

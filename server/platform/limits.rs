@@ -42,7 +42,7 @@ pub const MAX_CONNECTIONS: usize = 20_000;
 /// A request's first line and headers.
 pub const MAX_HEAD_BYTES: usize = 16 * 1024;
 /// A request body from someone who has not logged in.
-pub const MAX_ANONYMOUS_BYTES: usize = 8 * 1024;
+pub const MAX_ANONYMOUS_BYTES: usize = 4 * 1024;
 /// The slowest that a request body may arrive.
 pub const MIN_BYTES_A_SECOND: u32 = 500;
 /// All of a node's temporary files.

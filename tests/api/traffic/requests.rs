@@ -57,7 +57,7 @@ async fn without_a_login_only_a_small_body_is_taken() {
         stranger.send(Method::POST, path, " ".repeat(MAX_ANONYMOUS_BYTES)).await.expect(422);
         let refusal =
             stranger.send(Method::POST, path, " ".repeat(MAX_ANONYMOUS_BYTES + 1)).await.expect(413);
-        assert_eq!(refusal.text_at("/detail"), "The request is over its limit of 8 KiB.");
+        assert_eq!(refusal.text_at("/detail"), "The request is over its limit of 4 KiB.");
     }
     let mut wire = Wire::begin(&stranger, "POST /session", "transfer-encoding: chunked\r\n").await;
     wire.send(format!("1000\r\n{}\r\n", " ".repeat(0x1000)).repeat(3)).await;

@@ -98,12 +98,12 @@ impl Spools {
     pub async fn share<Turn>(
         &self,
         key: String,
-        turn: impl Future<Output = Turn>,
+        turn: impl Future<Output = Result<Turn>>,
         make: impl Future<Output = Result<Bytes>>,
     ) -> Result<Spool> {
         let cell = self.0.in_use.get_or(key, OnceCell::new);
         if !cell.initialized() {
-            let _turn = turn.await;
+            let _turn = turn.await?;
             cell.get_or_try_init(|| async { self.keep(make.await?).await }).await?;
         }
         Ok(Spool(cell))

@@ -46,7 +46,7 @@ pub async fn respond(
         Decoded::Still => return Ok(None),
         Decoded::Frames(body) => (
             format!("multipart/form-data; boundary={tag}"),
-            spools.share(key, async {}, async { Ok(body) }).await?,
+            spools.share(key, async { Ok(()) }, async { Ok(body) }).await?,
         ),
         Decoded::Sound(shape) => {
             let convert = async { Ok(media::wav(&read(store, file).await?, shape).await?.into()) };

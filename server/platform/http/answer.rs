@@ -52,7 +52,7 @@ impl Answering {
             Some(tag) => {
                 let key =
                     format!("{} {tag:?} {:?}", self.uri.path(), head.headers.get(header::CONTENT_ENCODING));
-                spools.share(key, ready(()), content).await?
+                spools.share(key, ready(Ok(())), content).await?
             }
             None => spools.keep(content.await?).await?.into(),
         };

@@ -61,7 +61,7 @@ impl Download {
         if self.conditions.has(hash) {
             return Ok(self.conditions.respond(hash, media_type, ()));
         }
-        let turn = async { if bytes > LIGHT_BYTES { self.edge.big_read().await } else { None } };
+        let turn = async { Ok(if bytes > LIGHT_BYTES { self.edge.big_read().await } else { None }) };
         let read = async { Ok(blobs::read(store, hash).await?.into()) };
         Ok(self.respond(hash, media_type, self.spools().share(hash.to_owned(), turn, read).await?))
     }

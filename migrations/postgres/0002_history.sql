@@ -4,12 +4,22 @@
 -- Content by its hash. Whatever refers to one is listed in `platform/blobs.rs`, which frees the others.
 CREATE TABLE blobs (
     hash TEXT PRIMARY KEY,
+    -- How many bytes it has in `chunks`, in place of a content.
+    chunked BIGINT NOT NULL DEFAULT 0,
     content BYTEA NOT NULL
 );
-INSERT INTO blobs SELECT hash, source FROM block_sources WHERE hash IN (SELECT hash FROM block_files);
-INSERT INTO blobs SELECT tag, source FROM text_files WHERE TRUE ON CONFLICT DO NOTHING;
-INSERT INTO blobs SELECT tag, content FROM uploads WHERE TRUE ON CONFLICT DO NOTHING;
-INSERT INTO blobs SELECT tag, content FROM earlier_files WHERE TRUE ON CONFLICT DO NOTHING;
+INSERT INTO blobs (hash, content) SELECT hash, source FROM block_sources WHERE hash IN (SELECT hash FROM block_files);
+INSERT INTO blobs (hash, content) SELECT tag, source FROM text_files WHERE TRUE ON CONFLICT DO NOTHING;
+INSERT INTO blobs (hash, content) SELECT tag, content FROM uploads WHERE TRUE ON CONFLICT DO NOTHING;
+INSERT INTO blobs (hash, content) SELECT tag, content FROM earlier_files WHERE TRUE ON CONFLICT DO NOTHING;
+
+-- The content of big blobs and parts; see `platform/chunks.rs`.
+CREATE TABLE chunks (
+    hash TEXT NOT NULL,
+    number BIGINT NOT NULL,
+    content BYTEA NOT NULL,
+    PRIMARY KEY (hash, number)
+);
 
 -- Rises with every change to what the project holds.
 ALTER TABLE projects ADD COLUMN version BIGINT NOT NULL DEFAULT 0;
@@ -113,11 +123,14 @@ CREATE TABLE parts (
     version BIGINT NOT NULL,
     tag TEXT NOT NULL,
     needs TEXT NOT NULL,
+    -- As in `blobs`.
+    chunked BIGINT NOT NULL DEFAULT 0,
     content BYTEA NOT NULL,
     PRIMARY KEY (project_id, item, version)
 );
 CREATE INDEX parts_by_version ON parts (project_id, version, item);
-INSERT INTO parts
+CREATE INDEX chunked_parts ON parts (tag) WHERE chunked > 0;
+INSERT INTO parts (project_id, item, version, tag, needs, content)
 SELECT project_id,
        CASE WHEN key = '/layout' THEN 'manifest' WHEN key LIKE 'text/%' THEN key ELSE 'scripts/' || key END,
        CASE WHEN edition = 0 THEN 0 ELSE 1 END, tag, needs, content

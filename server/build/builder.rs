@@ -7,7 +7,9 @@ use prose_lang::{COMPILER_VERSION, Compiled, Facts, Source};
 use sqlx::{AnyConnection, FromRow};
 
 use super::live::Manifest;
+use super::parts::NewPart;
 use super::{Compile, parts};
+use crate::platform::chunks;
 use crate::platform::error::{Error, Result};
 use crate::platform::ids::{ProjectId, Version};
 use crate::platform::quota::{Check, MIB, Usage};
@@ -89,7 +91,7 @@ struct Step<'a> {
     to: Built,
     has_new_inputs: bool,
     /// One with errors has no part.
-    compiles: Vec<(&'a Item, Compile, Option<Part>)>,
+    compiles: Vec<(&'a Item, Compile, Option<NewPart>)>,
 }
 
 impl<'a> Step<'a> {
@@ -104,7 +106,7 @@ impl<'a> Step<'a> {
         for item in due {
             hub.metrics.compiles.inc();
             let outcome = |(compiled, facts): (Compiled, Facts)| {
-                let part = Part::new(&compiled);
+                let part = Part::new(&compiled).map(NewPart::from);
                 (item, Compile { diagnostics: compiled.diagnostics, facts, size: 0 }, part)
             };
             compiles.push(match item {
@@ -135,7 +137,7 @@ impl<'a> Step<'a> {
     /// to any size, so a build that grows by much must fit the grace. That is settled before any of it is stored.
     async fn require_room(&self, hub: &Hub) -> Result<()> {
         let parts =
-            self.compiles.iter().filter_map(|(item, _, part)| Some((item, part.as_ref()?.json.len() as i64)));
+            self.compiles.iter().filter_map(|(item, _, part)| Some((item, part.as_ref()?.size() as i64)));
         let sizes: HashMap<String, i64> = parts.map(|(item, bytes)| (item.to_string(), bytes)).collect();
         let (project, mut growth) = (&self.snapshot.project, sizes.values().sum::<i64>());
         if growth <= MIB {
@@ -143,7 +145,7 @@ impl<'a> Step<'a> {
         }
         let mut connection = hub.store.read.acquire().await?;
         let query = sqlx::query_as(
-            "SELECT item, CAST(MAX(OCTET_LENGTH(content)) AS BIGINT) FROM parts WHERE project_id = $1 GROUP BY item",
+            "SELECT item, CAST(MAX(chunked + OCTET_LENGTH(content)) AS BIGINT) FROM parts WHERE project_id = $1 GROUP BY item",
         );
         let stored: Vec<(String, i64)> = query.bind(project).fetch_all(&mut *connection).await?;
         growth -=
@@ -162,10 +164,12 @@ impl<'a> Step<'a> {
         let Snapshot { project, version, catalog, .. } = self.snapshot;
         let touched = || catalog.rows().filter(|row| row.version > self.from);
         let manifest = match self.has_new_inputs || touched().next().is_some() {
-            true => Some(Manifest::of(self.snapshot).await?.to_part()?),
+            true => Some(NewPart::from(Manifest::of(self.snapshot).await?.to_part()?)),
             false => None,
         };
         self.require_room(hub).await?;
+        let parts = self.compiles.iter().flat_map(|(_, _, part)| part).chain(&manifest);
+        let _ahead = chunks::write_ahead(&hub.store, parts.map(|part| &part.json).collect()).await?;
         let begin = async || {
             let mut transaction = hub.begin_behind_others().await?;
             transaction.charges.check = Check::Waived;
@@ -181,7 +185,7 @@ impl<'a> Step<'a> {
             bytes += compile.write(&mut transaction, project, item, *version).await?;
             if let Some(part) = part {
                 parts::stage(&mut transaction, project, &item.to_string(), part).await?;
-                bytes += part.json.len();
+                bytes += part.size();
             }
         }
         for row in touched().filter(|row| row.action == Action::Removed) {

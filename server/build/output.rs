@@ -9,7 +9,7 @@ use prose_lang::{Diagnostic, Facts};
 use super::Packed;
 use super::live::Live;
 use super::parts::{MANIFEST, StoredPart};
-use crate::platform::budget::{self, cost};
+use crate::platform::budget::cost;
 use crate::platform::error::{Error, Located, Result};
 use crate::platform::ids::{ProjectId, Version};
 use crate::platform::store::Store;
@@ -95,14 +95,7 @@ impl Build {
         let (mut compiles, mut live) =
             earlier.map(|it| (it.compiles.clone(), it.live.clone())).unwrap_or_default();
 
-        let query = sqlx::query_scalar(
-            "SELECT CAST(COALESCE(SUM(bytes), 0) AS BIGINT) FROM (
-                 SELECT LENGTH(content) AS bytes FROM parts WHERE project_id = $1 AND version = 0 UNION ALL
-                 SELECT LENGTH(content) FROM parts WHERE project_id = $1 AND version > $2) AS due",
-        );
-        let bytes: i64 = query.bind(project).bind(since).fetch_one(&store.read).await?;
-        budget::need(cost::of_copies(bytes as usize)).await?;
-
+        let parts = StoredPart::read(store, project, since).await?;
         let query = sqlx::query_as(
             "SELECT item, diagnostics, facts FROM compiles WHERE project_id = $1 AND version > $2",
         );
@@ -122,7 +115,6 @@ impl Build {
         })?;
         compiles.retain(|item, _| snapshot.catalog.get(item).is_some());
 
-        let parts = StoredPart::read(store, project, since).await?;
         let (newer, staged): (Vec<_>, Vec<_>) = parts.into_iter().partition(|(_, is_live, _)| *is_live);
         if !newer.is_empty() {
             live = Arc::new(live.with(newer.into_iter().map(|(item, _, part)| (item, part)))?);

@@ -11,14 +11,34 @@ use prose_lang::bundle::{BundledScript, Needs, Part};
 
 use super::Packed;
 use super::gzip::Stretch;
+use crate::platform::blobs::Blob;
 use crate::platform::budget::{self, cost};
+use crate::platform::chunks;
 use crate::platform::error::Result;
-use crate::platform::ids::{ProjectId, Version, hash};
+use crate::platform::ids::{ProjectId, Version};
 use crate::platform::store::Store;
 use crate::platform::{LIGHT_BYTES, blocking_if, quota};
 use crate::realtime::Transaction;
 
 pub const MANIFEST: &str = "manifest";
+
+/// A part that is ready to be stored.
+pub struct NewPart {
+    pub json: Blob,
+    needs: Needs,
+}
+
+impl From<Part> for NewPart {
+    fn from(Part { json, needs }: Part) -> Self {
+        Self { json: Blob::new(json), needs }
+    }
+}
+
+impl NewPart {
+    pub fn size(&self) -> usize {
+        self.json.content.len()
+    }
+}
 
 /// A part as it was read, with what has been worked out from it since.
 pub struct StoredPart {
@@ -37,17 +57,28 @@ impl StoredPart {
         project: &ProjectId,
         since: Version,
     ) -> Result<Vec<(String, bool, Arc<Self>)>> {
-        let query = sqlx::query_as(
-            "SELECT item, version, tag, needs, content FROM parts WHERE project_id = $1 AND version = 0 UNION ALL
-             SELECT item, version, tag, needs, content FROM parts WHERE project_id = $1 AND version > $2",
+        let query = sqlx::query_scalar(
+            "SELECT CAST(COALESCE(SUM(bytes), 0) AS BIGINT) FROM (
+                 SELECT chunked + LENGTH(content) AS bytes FROM parts WHERE project_id = $1 AND version = 0 UNION ALL
+                 SELECT chunked + LENGTH(content) FROM parts WHERE project_id = $1 AND version > $2) AS due",
         );
-        let rows = query.bind(project).bind(since).fetch_all(&store.read).await?;
-        let part = |(item, version, tag, needs, content): (String, Version, String, String, Vec<u8>)| {
-            let needs = serde_json::from_str(&needs)?;
+        let bytes: i64 = query.bind(project).bind(since).fetch_one(&store.read).await?;
+        budget::need(cost::of_copies(bytes as usize)).await?;
+
+        let query = sqlx::query_as(
+            "SELECT item, version, tag, needs, chunked, content FROM parts WHERE project_id = $1 AND version = 0 UNION ALL
+             SELECT item, version, tag, needs, chunked, content FROM parts WHERE project_id = $1 AND version > $2",
+        );
+        let rows: Vec<(String, Version, String, String, i64, Vec<u8>)> =
+            query.bind(project).bind(since).fetch_all(&store.read).await?;
+        let mut parts = Vec::new();
+        for (item, version, tag, needs, chunked, content) in rows {
+            let (needs, content) =
+                (serde_json::from_str(&needs)?, chunks::read(&store.read, &tag, (chunked, content)).await?);
             let part = Self { tag, needs, content, compressed: Mutex::default(), prose: OnceLock::new() };
-            Ok((item, version != Version::NONE, Arc::new(part)))
-        };
-        rows.into_iter().map(part).collect()
+            parts.push((item, version != Version::NONE, Arc::new(part)));
+        }
+        Ok(parts)
     }
 
     pub fn script(&self) -> Result<BundledScript> {
@@ -83,7 +114,7 @@ macro_rules! delete_parts {
         let query = sqlx::query_scalar(concat!(
             "DELETE FROM parts WHERE project_id = $1 AND ",
             $condition,
-            " RETURNING CAST(OCTET_LENGTH(needs) + OCTET_LENGTH(content) AS BIGINT)"
+            " RETURNING CAST(OCTET_LENGTH(needs) + chunked + OCTET_LENGTH(content) AS BIGINT)"
         ));
         let sizes = query.bind($project)$(.bind($item))?.fetch_all(&mut **$transaction).await?;
         $transaction.charges.refund($project, sizes);
@@ -95,17 +126,18 @@ pub async fn stage(
     transaction: &mut Transaction,
     project: &ProjectId,
     item: &str,
-    part: &Part,
+    part: &NewPart,
 ) -> Result<()> {
     delete_parts!(transaction, project, "item = $2 AND version = 0", item);
+    let (chunked, content) = chunks::columns(&transaction.store(), transaction, &part.json).await?;
     let query = sqlx::query(
-        "INSERT INTO parts (project_id, item, version, tag, needs, content) SELECT $1, $2, 0, $3, $4, $5
+        "INSERT INTO parts (project_id, item, version, tag, needs, chunked, content) SELECT $1, $2, 0, $3, $4, $5, $6
          WHERE NOT EXISTS (SELECT 1 FROM parts WHERE project_id = $1 AND item = $2 AND tag = $3)",
     );
     let needs = serde_json::to_string(&part.needs)?;
-    let query = query.bind(project).bind(item).bind(hash(&part.json)).bind(&needs);
-    if query.bind(part.json.as_bytes()).execute(&mut **transaction).await?.rows_affected() > 0 {
-        transaction.charges.add(project, quota::cost(needs.len() + part.json.len()));
+    let query = query.bind(project).bind(item).bind(&part.json.hash).bind(&needs).bind(chunked).bind(content);
+    if query.execute(&mut **transaction).await?.rows_affected() > 0 {
+        transaction.charges.add(project, quota::cost(needs.len() + part.size()));
     }
     Ok(())
 }

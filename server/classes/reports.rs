@@ -59,7 +59,7 @@ impl Activity {
             let (position, last_edit) = self.documents.entry(document.clone()).or_default();
             while *position < snapshot.position(&document) {
                 let end = snapshot.position(&document).min(*position + ROWS_AT_ONCE);
-                let rows = Row::between(&snapshot.store().read, &document, *position, end).await?;
+                let rows = Row::between(snapshot.store(), &document, *position, end).await?;
                 for (author, row) in Row::edits(&rows)? {
                     *self.edits.entry(author.to_owned()).or_default() += 1;
                     *last_edit = Some((row.version, row.at));

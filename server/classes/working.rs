@@ -86,6 +86,7 @@ async fn make_copy(school: &School, student: &Student, mut assignment: Assignmen
         let starter = school.versions.current(assignment.starter()).await?;
         let content = copies::for_students(folders::read_sources(&starter).await?, &assignment)?;
         let content = NewProject::of(&school.versions, content)?.with_uploads_of(&starter);
+        let _ahead = content.write_ahead(&school.hub.store).await?;
         let mut transaction = school.hub.begin().await?;
         lock(&mut transaction, &student.class).await?;
         let prepared_for = assignment.palette;
@@ -162,6 +163,7 @@ async fn hand_in(
     let copy = school.versions.current(&copy).await?;
     let content =
         NewProject::of(&school.versions, folders::read_sources(&copy).await?)?.with_uploads_of(&copy);
+    let _ahead = content.write_ahead(&school.hub.store).await?;
     let mut transaction = school.hub.begin().await?;
     lock(&mut transaction, &student.class).await?;
     let work = works::find_or_create(&mut transaction, &id, student.id()).await?;

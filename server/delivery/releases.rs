@@ -17,6 +17,8 @@ use crate::accounts::{Editor, Viewer};
 use crate::build::{Builds, Packed};
 use crate::platform::blobs::{self, Blob};
 use crate::platform::blocking;
+use crate::platform::budget::{self, cost};
+use crate::platform::chunks;
 use crate::platform::error::{Error, Result};
 use crate::platform::http::{Input, clean_text};
 use crate::platform::ids::ProjectId;
@@ -55,12 +57,11 @@ pub fn missing(number: i64) -> Error {
 }
 
 pub async fn load(store: &Store, project: &ProjectId, number: i64) -> Result<Packed> {
-    let query = sqlx::query_as(
-        "SELECT r.tag, b.content FROM releases r JOIN blobs b ON b.hash = r.hash WHERE r.project_id = $1 AND r.number = $2",
-    );
+    let query = sqlx::query_as("SELECT tag, hash, bytes FROM releases WHERE project_id = $1 AND number = $2");
     let row = query.bind(project).bind(number).fetch_optional(&store.read).await?;
-    let (tag, gzip): (String, Vec<u8>) = row.ok_or_else(|| missing(number))?;
-    let mut plain = Vec::new();
+    let (tag, hash, bytes): (String, String, i64) = row.ok_or_else(|| missing(number))?;
+    budget::need(cost::of_copies(bytes as usize)).await?;
+    let (gzip, mut plain) = (blobs::read(store, &hash).await?, Vec::with_capacity(bytes as usize));
     blocking(|| GzDecoder::new(&gzip[..]).read_to_end(&mut plain)).context("a stored release is damaged")?;
     Ok(Packed { tag, plain: plain.into(), gzip: gzip.into() })
 }
@@ -91,6 +92,7 @@ async fn create_release(
     let (project, author, blob) = (&editor.project, editor.login.user.person, Blob::new(packed.gzip.clone()));
     let (bytes, created_at) = (packed.plain.len() as i64, now());
 
+    let _ahead = chunks::write_ahead(&builds.hub.store, vec![&blob]).await?;
     let mut transaction = builds.hub.begin().await?;
     transaction.lock(project, Topic::Releases).await?;
     let known = sqlx::query("SELECT 1 FROM releases WHERE project_id = $1 AND hash = $2 LIMIT 1");

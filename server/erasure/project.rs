@@ -1,9 +1,9 @@
 //! Deleting the rows of a project that `versions::erase` has queued, and then the content that only it had.
 
 use super::batch::{self, ROWS_IN_A_BATCH, Rows};
-use crate::platform::blobs;
 use crate::platform::erasures::Kind;
 use crate::platform::error::Result;
+use crate::platform::{blobs, chunks};
 use crate::realtime::Transaction;
 
 const OWN: &str = "project_id = $1";
@@ -55,7 +55,10 @@ pub async fn free_blobs(transaction: &mut Transaction) -> Result<()> {
         query.bind(ROWS_IN_A_BATCH as i64 / 4).fetch_all(&mut **transaction).await?;
     queued.truncate(batch::count(queued.iter().map(|(_, bytes)| *bytes)));
     let hashes: Vec<_> = queued.into_iter().map(|(hash, _)| hash).collect();
-    if blobs::try_to_free(&transaction.store(), transaction, &hashes).await? {
+    let store = transaction.store();
+    if blobs::try_to_free(&store, transaction, &hashes).await?
+        && !chunks::sweep_one(&store, transaction).await?
+    {
         for hash in &hashes {
             Kind::Blob.remove(transaction, hash).await?;
         }

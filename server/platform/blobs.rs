@@ -7,7 +7,7 @@ use sqlx::AnyConnection;
 use super::error::Result;
 use super::ids::hash;
 use super::store::Store;
-use super::{LIGHT_BYTES, blocking_if};
+use super::{LIGHT_BYTES, blocking_if, chunks};
 
 /// Shared by the transactions that add references, and held alone to free.
 const LOCK: &str = "blobs";
@@ -31,22 +31,22 @@ pub async fn write(store: &Store, transaction: &mut AnyConnection, mut blobs: Ve
     // In one order, so that two transactions cannot deadlock.
     blobs.sort_by(|a, b| a.hash.cmp(&b.hash));
     blobs.dedup_by(|a, b| a.hash == b.hash);
-    for Blob { hash, content } in blobs {
-        let known = sqlx::query("SELECT 1 FROM blobs WHERE hash = $1").bind(&hash);
+    for blob in &blobs {
+        let known = sqlx::query("SELECT 1 FROM blobs WHERE hash = $1").bind(&blob.hash);
         if known.fetch_optional(&mut *transaction).await?.is_none() {
-            let query =
-                sqlx::query("INSERT INTO blobs (hash, content) VALUES ($1, $2) ON CONFLICT DO NOTHING");
-            query.bind(&hash).bind(&content[..]).execute(&mut *transaction).await?;
+            let (chunked, content) = chunks::columns(store, transaction, blob).await?;
+            let query = sqlx::query(
+                "INSERT INTO blobs (hash, chunked, content) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
+            );
+            query.bind(&blob.hash).bind(chunked).bind(content).execute(&mut *transaction).await?;
         }
     }
     Ok(())
 }
 
 pub async fn read(store: &Store, hash: &str) -> Result<Vec<u8>> {
-    Ok(sqlx::query_scalar("SELECT content FROM blobs WHERE hash = $1")
-        .bind(hash)
-        .fetch_one(&store.read)
-        .await?)
+    let query = sqlx::query_as("SELECT chunked, content FROM blobs WHERE hash = $1").bind(hash);
+    chunks::read(&store.read, hash, query.fetch_one(&store.read).await?).await
 }
 
 pub async fn read_text(store: &Store, hash: &str) -> Result<String> {

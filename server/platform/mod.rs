@@ -5,6 +5,7 @@ mod blocking;
 pub mod budget;
 pub mod bus;
 pub mod cache;
+pub mod chunks;
 pub mod coalescing;
 pub mod erasures;
 pub mod error;

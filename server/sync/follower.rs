@@ -7,6 +7,7 @@ use tokio::time::{MissedTickBehavior, interval};
 
 use super::relay::{Note, Relay};
 use super::rooms::{OpenRoom, Rooms};
+use crate::platform::budget::Party;
 use crate::platform::bus::RECHECK_INTERVAL;
 use crate::platform::error::Result;
 use crate::platform::store::Store;
@@ -22,7 +23,9 @@ async fn listen(room: &Arc<OpenRoom>, relay: &Relay, log_has_grown: &Notify) {
     loop {
         match notes.next().await.and_then(Note::parse) {
             Some(Note::Record(record)) => {
-                if let Err(error) = room.with(record.len(), |room| room.take_relayed(record)).await {
+                let bytes = record.len();
+                let take = async { Ok(room.with(bytes, |room| room.take_relayed(record)).await?) };
+                if let Err(error) = room.memory.in_turn(|| Party::Server, bytes, take).await.flatten() {
                     tracing::debug!("cannot take an edit of script {}: {error:#}", room.document);
                 }
             }
@@ -47,7 +50,7 @@ async fn read_log(room: &Arc<OpenRoom>, store: &Store, log_has_grown: &Notify) {
             () = log_has_grown.notified() => false,
             _ = rechecks.tick() => true,
         };
-        match room.catch_up(store).await {
+        match room.memory.in_turn(|| Party::Server, 0, room.catch_up(store)).await.flatten() {
             // What is still not in the log may have been relayed by a node that died before it could commit.
             Ok(_) if is_recheck => _ = room.with(0, |room| room.want_all()).await,
             Ok(_) => {}

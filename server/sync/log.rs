@@ -8,13 +8,14 @@ use std::collections::{HashMap, HashSet};
 use anyhow::Context;
 use bytes::Bytes;
 use prose_lang::Flat;
-use sqlx::{AnyConnection, AnyExecutor, AssertSqlSafe, FromRow};
+use sqlx::{AnyConnection, AssertSqlSafe, FromRow};
 use yrs::encoding::write::Write;
 use yrs::{ClientID, StateVector};
 
 use super::maps::Maps;
 use super::protocol::take_field;
 use crate::platform::budget::{self, cost};
+use crate::platform::chunks;
 use crate::platform::error::Result;
 use crate::platform::ids::{DocumentId, ProjectId, UserId, Version};
 use crate::platform::quota;
@@ -30,7 +31,7 @@ macro_rules! document_size {
         "CAST(COALESCE(
              (SELECT LENGTH(state) FROM checkpoints c
               WHERE c.document_id = l.document_id AND c.position <= l.position ORDER BY c.position DESC LIMIT 1),
-             (SELECT LENGTH(f.records) + COALESCE(LENGTH(b.content), 0)
+             (SELECT LENGTH(f.records) + COALESCE(b.chunked + LENGTH(b.content), 0)
               FROM document_log f JOIN documents d ON d.id = f.document_id LEFT JOIN blobs b ON b.hash = d.seed
               WHERE f.document_id = l.document_id AND f.position = 1),
              0) AS BIGINT)"
@@ -118,23 +119,23 @@ pub struct Stored {
 
 impl Row {
     /// The rows after position `after`, up to and including `last`.
-    pub async fn between(
-        database: impl AnyExecutor<'_>,
-        document: &DocumentId,
-        after: i64,
-        last: i64,
-    ) -> Result<Vec<Self>> {
+    pub async fn between(store: &Store, document: &DocumentId, after: i64, last: i64) -> Result<Vec<Self>> {
         let query = sqlx::query_as(
-            "SELECT position, version, at, records, CASE WHEN position = 1 THEN (
-                 SELECT b.content FROM documents d JOIN blobs b ON b.hash = d.seed WHERE d.id = $1) END
-             FROM document_log WHERE document_id = $1 AND position > $2 AND position <= $3 ORDER BY position",
+            "SELECT l.position, l.version, l.at, l.records, b.hash, b.chunked, b.content FROM document_log l
+             LEFT JOIN blobs b ON b.hash = CASE WHEN l.position = 1 THEN (SELECT seed FROM documents WHERE id = $1) END
+             WHERE l.document_id = $1 AND l.position > $2 AND l.position <= $3 ORDER BY l.position",
         );
-        let rows = query.bind(document).bind(after).bind(last).fetch_all(database).await?;
-        let row = |(position, version, at, records, seed): (_, _, _, Vec<u8>, Option<Vec<u8>>)| {
-            let seeded = seed.map(|seed| Record::replace_first(&records, &seed)).transpose()?;
-            Ok(Self { position, version, at, records: seeded.unwrap_or(records) })
-        };
-        rows.into_iter().map(row).collect()
+        let found = query.bind(document).bind(after).bind(last).fetch_all(&store.read).await?;
+        let mut rows = Vec::with_capacity(found.len());
+        for (position, version, at, records, seed, chunked, content) in found {
+            let mut row = Self { position, version, at, records };
+            if let Some((seed, columns)) = Option::<String>::zip(seed, Option::zip(chunked, content)) {
+                let seed = chunks::read(&store.read, &seed, columns).await?;
+                row.records = Record::replace_first(&row.records, &seed)?;
+            }
+            rows.push(row);
+        }
+        Ok(rows)
     }
 
     /// The author and the row of each edit that a person made. One that two nodes have logged counts once.
@@ -168,7 +169,7 @@ impl Stored {
             0 => None,
             _ => Some(query.bind(document).bind(after).fetch_one(&store.read).await?),
         };
-        Ok(Self { checkpoint, rows: Row::between(&store.read, document, after, last).await? })
+        Ok(Self { checkpoint, rows: Row::between(store, document, after, last).await? })
     }
 
     pub fn size(&self) -> usize {

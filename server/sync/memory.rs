@@ -8,20 +8,23 @@ use parking_lot::Mutex;
 
 use super::document::Document;
 use crate::platform::LIGHT_BYTES;
-use crate::platform::budget::{Budget, Hold, Party, cost};
+use crate::platform::budget::{self, Budget, Hold, LIGHT_NEED, Party, cost};
 use crate::platform::error::Result;
 
 /// It comes out of the share of whoever opened the room.
 pub struct RoomMemory {
+    budget: Budget,
     packed: Mutex<Hold>,
     unpacked: Mutex<Hold>,
     size: AtomicUsize,
+    /// What the next piece of work on the document may take, besides what is held.
     cost_of_use: AtomicUsize,
 }
 
 impl RoomMemory {
     pub fn new(budget: &Budget, party: Party) -> Self {
         Self {
+            budget: budget.clone(),
             packed: budget.lasting(party.clone()).into(),
             unpacked: budget.spare(party).into(),
             size: AtomicUsize::default(),
@@ -35,9 +38,23 @@ impl RoomMemory {
         self.packed.lock().resize(if size > LIGHT_BYTES { size } else { 0 })
     }
 
-    /// What the next piece of work on the document may take, besides what is held.
-    pub fn cost_of_use(&self) -> usize {
-        self.cost_of_use.load(Relaxed)
+    /// Does work that may unpack the document, and add to it, in a turn of its own if it needs one.
+    pub async fn in_turn<T>(
+        &self,
+        party: impl FnOnce() -> Party,
+        added: usize,
+        work: impl Future<Output = T>,
+    ) -> Result<T> {
+        let cost = self.cost_of_use.load(Relaxed) + cost::of_document(added);
+        if cost <= LIGHT_NEED {
+            return Ok(work.await);
+        }
+        self.budget
+            .run(party(), async {
+                budget::need(cost).await?;
+                Ok(work.await)
+            })
+            .await
     }
 
     /// Follows each piece of work on the document.

@@ -202,7 +202,7 @@ impl OpenRoom {
     /// Takes in the rows that other nodes have written. Returns whether there were any.
     pub(super) async fn catch_up(self: &Arc<Self>, store: &Store) -> Result<bool> {
         let position = self.room.lock().await.ledger().position;
-        let rows = Row::between(&store.read, &self.document, position, i64::MAX).await?;
+        let rows = Row::between(store, &self.document, position, i64::MAX).await?;
         for row in &rows {
             self.with(row.records.len(), |room| room.take_row(row)).await?;
         }

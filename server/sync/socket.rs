@@ -14,7 +14,7 @@ use super::protocol::Incoming;
 use super::room::Room;
 use super::rooms::{Following, OpenRoom, Rooms};
 use crate::accounts::{Login, Viewer};
-use crate::platform::budget::{self, Budget, LIGHT_NEED, Party, cost};
+use crate::platform::budget::Party;
 use crate::platform::error::{Error, Result};
 use crate::platform::http::{Path, Query};
 use crate::platform::ids::{DocumentId, UserId};
@@ -74,7 +74,6 @@ struct Seat {
     room: Arc<OpenRoom>,
     registration: Registration,
     framing: Framing,
-    budget: Budget,
     _following: Following,
 }
 
@@ -88,15 +87,15 @@ async fn join(
         .await
         .map_err(|_| Close::UNCONFIRMED)?;
     let project = &registration.connection.project;
-    let (budget, party) = (rooms.hub.budget.clone(), Party::User(registration.connection.person.id.clone()));
-    let room = budget.run(party, rooms.open(project, &document)).await.map_err(|error| {
+    let party = Party::User(registration.connection.person.id.clone());
+    let room = rooms.hub.budget.run(party, rooms.open(project, &document)).await.map_err(|error| {
         Close::for_refusal(&error).unwrap_or_else(|| {
             tracing::error!("cannot open document {document}: {error:#}");
             Close::TryAgain("The script could not be opened.")
         })
     })?;
     room.with(0, |room| room.join(&registration.connection)).await?;
-    Ok(Seat { _following: rooms.follow(&room), room, registration, framing, budget })
+    Ok(Seat { _following: rooms.follow(&room), room, registration, framing })
 }
 
 impl Seat {
@@ -135,14 +134,7 @@ impl Receiver for Seat {
         };
         let refusal = |error| Close::for_refusal(&error).unwrap_or(CANNOT_SAVE);
         self.room.memory.grow(added).map_err(refusal)?;
-        let cost = self.room.memory.cost_of_use() + cost::of_document(added);
-        if cost <= LIGHT_NEED {
-            return self.pass_to_room(message).await;
-        }
-        let in_turn = async {
-            budget::need(cost).await.map_err(refusal)?;
-            self.pass_to_room(message).await
-        };
-        self.budget.run(Party::User(self.connection().person.id.clone()), in_turn).await
+        let sender = || Party::User(self.connection().person.id.clone());
+        self.room.memory.in_turn(sender, added, self.pass_to_room(message)).await.map_err(refusal)?
     }
 }

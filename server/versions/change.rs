@@ -11,6 +11,7 @@ use utoipa::ToSchema;
 
 use super::{Action, Item, Patch, Row, Versions, rules};
 use crate::accounts::Member;
+use crate::platform::chunks;
 use crate::platform::error::{Error, Result};
 use crate::platform::ids::{ProjectId, Version};
 use crate::platform::locks::ProjectLock;
@@ -99,6 +100,8 @@ impl Change {
         if self.is_empty() {
             return Ok(None);
         }
+        let seeds = self.seeds.iter().map(|(_, seed)| &seed.shared);
+        let _ahead = chunks::write_ahead(self.base.store(), self.blobs.iter().chain(seeds).collect()).await?;
         let mut transaction = self.base.documents.rooms.hub.begin().await?;
         if self.amendments.is_empty() && self.files.values().all(Option::is_none) {
             // What should not be there can be taken out even when the storage is full.

@@ -10,11 +10,12 @@ use prose_lang::{Flat, Project, script_name};
 use super::{Cause, File, Item, Patch, ProjectDocument, Snapshot, Versions};
 use crate::platform::blobs::Blob;
 use crate::platform::blocking;
+use crate::platform::chunks::{self, WrittenAhead};
 use crate::platform::error::{Error, Result};
 use crate::platform::ids::{AssignmentId, ProjectId, ScriptId, UserId, WorkId};
 use crate::platform::people::Role;
 use crate::platform::quota;
-use crate::platform::store::now;
+use crate::platform::store::{Store, now};
 use crate::realtime::Transaction;
 use crate::sync::Seed;
 
@@ -84,6 +85,12 @@ impl NewProject {
         self
     }
 
+    /// Call it before beginning the transaction, and keep the result until that has ended.
+    pub async fn write_ahead(&self, store: &Store) -> Result<WrittenAhead> {
+        let seeds = self.scripts.iter().map(|(_, seed)| seed).chain([&self.document.0]);
+        chunks::write_ahead(store, self.blobs.iter().chain(seeds.map(|seed| &seed.shared)).collect()).await
+    }
+
     /// For a project that a restore has lost: it gets its old id, and its own document as it was.
     pub fn put_back(self, id: ProjectId, document: Seed) -> Self {
         Self { id: Some(id), document: (document, Flat::default()), layout: Layout::default(), ..self }
@@ -148,6 +155,7 @@ impl Versions {
 
     /// In a transaction of its own.
     pub async fn create(&self, content: &NewProject, owner: &UserId, name: &str) -> Result<ProjectId> {
+        let _ahead = content.write_ahead(&self.hub.store).await?;
         let mut transaction = self.hub.begin().await?;
         let project = content.create(self, &mut transaction, owner, name, Payer::Owner).await?;
         transaction.commit().await?;

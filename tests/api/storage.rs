@@ -93,3 +93,31 @@ async fn purging_frees_what_no_other_project_has() {
     assert_eq!(blobs().await, before);
     assert!(team.owner.get(&format!("{other}/uploads/sounds/shared")).await.body == sound(1, 1));
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn big_content_is_stored_in_chunks_which_go_when_nothing_needs_them() {
+    let team = Team::start().await;
+    let saying_much = |word: &str| {
+        let say = json!({ "category": "text", "id": "say", "inputs": { "1": word.repeat(60_000) } });
+        json!({ "format": 1, "sentences": [{ "then": vec![say; 20] }] })
+    };
+    let chunks = async || number(&team.studio, "SELECT COUNT(*) FROM chunks").await;
+    let song = sound(1, 3);
+    team.owner.send(Method::POST, &team.at("/uploads/music?name=Song"), song.clone()).await.expect(201);
+    team.put_script("a", saying_much("a")).await;
+    let biggest = "SELECT CAST(MAX(LENGTH(content)) AS BIGINT) FROM (
+        SELECT content FROM blobs UNION ALL SELECT content FROM parts UNION ALL SELECT content FROM chunks) AS stored";
+    assert_eq!(number(&team.studio, biggest).await, 1 << 20);
+
+    team.put_script("a", saying_much("b")).await;
+    let with_one_replaced = chunks().await;
+    team.put_script("a", saying_much("c")).await;
+    assert_eq!(chunks().await, with_one_replaced);
+
+    let team = team.restart().await;
+    assert!(team.owner.get(&team.at("/uploads/music/song")).await.body == song);
+    assert_eq!(team.prose("a").await.text().matches(&"c".repeat(60_000)).count(), 20);
+    team.owner.delete(&team.project).await.expect(204);
+    team.owner.post(&team.at("/purge"), json!({})).await.expect(204);
+    assert_eq!(number(&team.studio, "SELECT COUNT(*) FROM chunks").await, 0);
+}

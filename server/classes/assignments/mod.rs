@@ -113,6 +113,7 @@ async fn create_assignment(
         .as_deref()
         .into_iter()
         .fold(NewProject::of(&school.versions, starter)?, NewProject::with_uploads_of);
+    let _ahead = starter.write_ahead(&school.hub.store).await?;
 
     let mut transaction = school.hub.begin().await?;
     lock(&mut transaction, &teacher.class).await?;

@@ -3,11 +3,14 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
+use tokio::runtime::Handle;
 use tokio::sync::{Mutex, OwnedMutexGuard, OwnedSemaphorePermit, Semaphore};
 use tokio::time::{Instant, timeout_at};
 
 use super::{MIB, Party};
 use crate::platform::error::{Error, Result};
+
+const WORTH_RETURNING: usize = 64 * MIB;
 
 pub struct Lane {
     mebibytes: usize,
@@ -24,6 +27,15 @@ pub struct Turn {
     pub covers: usize,
     _room: OwnedSemaphorePermit,
     _own: OwnedMutexGuard<()>,
+}
+
+impl Drop for Turn {
+    /// The allocator would keep what a big job has freed, in pieces that the next may have no use for.
+    fn drop(&mut self) {
+        if let Some(runtime) = Handle::try_current().ok().filter(|_| self.covers > WORTH_RETURNING) {
+            runtime.spawn_blocking(|| mimalloc::collect(true));
+        }
+    }
 }
 
 impl Lane {
@@ -48,13 +60,16 @@ impl Lane {
     /// A job that is bigger than the lane runs alone in it.
     pub async fn enter(&self, party: &Party, bytes: usize, deadline: Instant) -> Result<Turn> {
         let _waiter = self.waiters.clone();
-        let own =
-            timeout_at(deadline, self.queue_of(party).lock_owned()).await.map_err(|_| Error::OverShare)?;
+        let queue = self.queue_of(party);
+        let is_first = Arc::strong_count(&queue) == 1;
+        let own = timeout_at(deadline, queue.lock_owned()).await.map_err(|_| Error::OverShare)?;
         let wanted = bytes.div_ceil(MIB).min(self.mebibytes);
         let room = timeout_at(deadline, self.room.clone().acquire_many_owned(wanted as u32)).await;
         Ok(Turn {
             covers: if wanted == self.mebibytes { usize::MAX } else { wanted * MIB },
-            _room: room.map_err(|_| Error::Busy)?.expect("the semaphore is never closed"),
+            _room: room
+                .map_err(|_| if is_first { Error::Busy } else { Error::OverShare })?
+                .expect("the semaphore is never closed"),
             _own: own,
         })
     }

@@ -90,7 +90,7 @@ async fn runs_back_from(store: &Store, script: &ScriptId, last: i64) -> Result<V
             break;
         }
         let start = past::stretch_start(store, &script.document(), last).await?;
-        let mut found = group(&Row::between(&store.read, &script.document(), start, last).await?, &ends)?;
+        let mut found = group(&Row::between(store, &script.document(), start, last).await?, &ends)?;
         // The oldest may go further back. Only one that fills a whole stretch is cut.
         if start > 0 && found.len() > 1 {
             found.pop();

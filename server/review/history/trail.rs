@@ -55,7 +55,7 @@ impl Trail {
         look: impl FnOnce(&Flat) -> T,
     ) -> Result<(T, Self)> {
         let stored = Stored::read(store, document, from).await?;
-        let rows = Row::between(&store.read, document, from, to).await?;
+        let rows = Row::between(store, document, from, to).await?;
         blocking(|| {
             let mut replay = Replay::start(&stored)?;
             let (old, mut nodes) = (look(&replay.flat), HashMap::new());

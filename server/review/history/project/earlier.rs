@@ -159,7 +159,7 @@ async fn restore_earlier_file(
     let mut transaction = versions.hub.begin().await?;
     let query = sqlx::query_scalar(
         "DELETE FROM older_files WHERE id = $1
-         RETURNING (SELECT CAST(OCTET_LENGTH(content) AS BIGINT) FROM blobs WHERE hash = older_files.hash)",
+         RETURNING (SELECT CAST(chunked + OCTET_LENGTH(content) AS BIGINT) FROM blobs WHERE hash = older_files.hash)",
     );
     let sizes = query.bind(&id).fetch_all(&mut *transaction).await?;
     transaction.charges.refund(&project, sizes);

@@ -119,7 +119,7 @@ impl Stretch {
         first: i64,
         last: i64,
     ) -> Result<()> {
-        let rows = log::Row::between(&now.store().read, &document, first - 1, last).await?;
+        let rows = log::Row::between(now.store(), &document, first - 1, last).await?;
         // Only the project's own document has to be replayed, to tell which entries an edit was about.
         let stored = match document == now.project.document() {
             true => Some(Stored::read(now.store(), &document, first - 1).await?),

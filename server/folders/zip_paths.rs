@@ -14,6 +14,7 @@ use crate::platform::error::{Error, Result};
 /// The flag by which an entry says that its name is UTF-8. The reader also sets it when it has taken the name from a
 /// Unicode path field.
 const IS_UTF_8: u16 = 1 << 11;
+const MANIFEST: &str = "project.json";
 /// Of project.json, when it is read only for its names.
 const MAX_MANIFEST_BYTES: u64 = 1 << 20;
 
@@ -33,7 +34,7 @@ pub fn project_files(zip: &mut ZipArchive<impl Read + Seek>) -> Result<Found> {
     if names.iter().all(|name| name.is_certain) {
         return Ok(as_utf_8);
     }
-    let listed = listed_names(zip, &as_utf_8).unwrap_or_default();
+    let listed = listed_names(zip, &as_utf_8)?;
     let is_listed = |path: &str| listed.contains(&script_name::key(stem(path)));
     let evidence =
         |found: &Found| found.iter().filter(|(_, path)| !path.is_ascii() && is_listed(path)).count();
@@ -88,11 +89,17 @@ fn find(names: &[Name], decode: Decode) -> Result<Found> {
     Ok(wanted.map(|(index, path)| (index, path.to_owned())).collect())
 }
 
-fn listed_names(zip: &mut ZipArchive<impl Read + Seek>, found: &Found) -> Option<HashSet<String>> {
-    let (index, _) = found.iter().find(|(_, path)| path.eq_ignore_ascii_case("project.json"))?;
-    let mut bytes = Vec::new();
-    zip.by_index(*index).ok()?.take(MAX_MANIFEST_BYTES).read_to_end(&mut bytes).ok()?;
-    Some(prose_lang::listed_names(&bytes).ok()?.iter().map(|name| script_name::key(name)).collect())
+/// One that is too big or cannot be unpacked lists nothing.
+fn listed_names(zip: &mut ZipArchive<impl Read + Seek>, found: &Found) -> Result<HashSet<String>> {
+    let mut read = || {
+        let (index, _) = found.iter().find(|(_, path)| path.eq_ignore_ascii_case(MANIFEST))?;
+        let entry = zip.by_index(*index).ok().filter(|entry| entry.size() <= MAX_MANIFEST_BYTES)?;
+        let mut bytes = Vec::new();
+        entry.take(MAX_MANIFEST_BYTES).read_to_end(&mut bytes).ok().map(|_| bytes)
+    };
+    let names =
+        read().map(|bytes| prose_lang::listed_names(&bytes)).transpose().map_err(Error::in_file(MANIFEST))?;
+    Ok(names.iter().flatten().map(|name| script_name::key(name)).collect())
 }
 
 fn stem(path: &str) -> &str {
@@ -128,7 +135,7 @@ fn leads_outside(path: &str) -> bool {
 fn root(paths: &[String]) -> Result<&str> {
     let folders = paths.iter().filter_map(|path| {
         let (folder, file) = path.split_at(path.rfind('/').map_or(0, |at| at + 1));
-        file.eq_ignore_ascii_case("project.json").then(|| (folder.matches('/').count(), folder))
+        file.eq_ignore_ascii_case(MANIFEST).then(|| (folder.matches('/').count(), folder))
     });
     let mut folders: Vec<_> = folders.collect();
     folders.sort();

@@ -116,4 +116,9 @@ async fn a_name_that_stays_in_doubt_is_refused() {
         let refusal = import(&team, b"", listed, scripts).await.unwrap_err();
         assert!(refusal.contains(named) && refusal.contains("prose push"), "{refusal}");
     }
+    let script = [b"scripts/", PLAYER, b".json"].concat();
+    let entries = [(&b"project.json"[..], "{\n\"skripts\": []}"), (&script, "{}")];
+    let broken = zip(&entries.map(|(name, content)| Entry { name, unicode: None, content }));
+    let refusal = team.owner.send(Method::POST, "/projects/import", broken).await.expect(422);
+    assert!(refusal.text().contains("project.json: line 2"), "{}", refusal.text());
 }

@@ -93,6 +93,15 @@ test("a broken file that was stored long ago is named, and nothing stands in for
   await checkPage(page, dialog(page).getByText(said("android.m4a")));
 });
 
+test("History plays an earlier sound that the browser cannot decode", async ({ logIn }) => {
+  const owner = await logIn("Owner");
+  const { home } = await create(owner, [], ["plain.wav"]);
+  await owner.api("POST", `${home}/uploads/sounds?name=Meow`, sample("adpcm-ima.wav"));
+  await owner.page.goto(`${home}/history?item=uploads/sounds/meow`);
+  const duration = () => owner.page.locator("audio").evaluate((audio: HTMLAudioElement) => audio.duration);
+  await expect.poll(duration).toBeCloseTo(0.55, 1);
+});
+
 test("files that fail to arrive are asked for again", async ({ logIn }) => {
   const owner = await logIn("Owner");
   const { page } = owner;

@@ -2,7 +2,7 @@
 
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { crc32 } from "node:zlib";
+import { zipSync } from "fflate";
 
 export const sample = (name: string) => readFileSync(`tests/media/${name}`);
 
@@ -15,21 +15,7 @@ export const ANIMATIONS = ["animated.gif", "animated.png", "animated.webp"];
 
 export const idOf = (name: string) => `file_${name.replace(/\W/g, "_")}`;
 
-/** Stored, not deflated. */
-function zip(files: [path: string, content: Buffer][]) {
-  const numbers = (bytes: 2 | 4, ...values: number[]) =>
-    Buffer.from((bytes === 2 ? new Uint16Array(values) : new Uint32Array(values)).buffer);
-  let [body, directory] = [Buffer.alloc(0), Buffer.alloc(0)];
-  for (const [path, content] of files) {
-    const sizes = numbers(4, crc32(content), content.length, content.length);
-    const shared = Buffer.concat([numbers(2, 20, 0, 0, 0, 33), sizes, numbers(2, path.length, 0)]);
-    const place = [Buffer.alloc(10), numbers(4, body.length), Buffer.from(path)];
-    directory = Buffer.concat([directory, Buffer.from("PK\x01\x02\x14\0"), shared, ...place]);
-    body = Buffer.concat([body, Buffer.from("PK\x03\x04"), shared, Buffer.from(path), content]);
-  }
-  const end = [numbers(2, 0, 0, files.length, files.length), numbers(4, directory.length, body.length), numbers(2, 0)];
-  return Buffer.concat([body, directory, Buffer.from("PK\x05\x06"), ...end]);
-}
+const zip = (files: [path: string, content: Buffer][]) => Buffer.from(zipSync(Object.fromEntries(files)));
 
 /**
  * A zipped project whose pictures stand side by side, and which plays the first of its sounds as music. With `broken`,

@@ -5,7 +5,7 @@ import { DeletedEntries } from "../project/DeletedEntries";
 import { entryActions } from "../project/entryActions";
 import { useDocumentHandle } from "../project/handle";
 import { Swatch } from "../stage/art/Canvas";
-import { MISSING_PICTURE } from "../stage/art/paint";
+import { LOADING_PICTURE, MISSING_PICTURE } from "../stage/art/paint";
 import { SPRITES, spriteOf } from "../stage/art/sprites";
 import { Icon } from "../ui/Icon";
 import { Menu } from "../ui/Menu";
@@ -76,11 +76,12 @@ function Things() {
   const { document, scene, chosen, canEdit, image, problems } = useEditing();
   const looks = useLooks();
   const fieldsOf = (look: string): Fields => {
-    const picture = image?.(look);
-    const [width, height] =
-      picture instanceof HTMLImageElement
-        ? [2, Math.round((200 * picture.height) / picture.width) / 100]
-        : (spriteOf(look).size ?? []);
+    const frames = image?.(look);
+    const picture = typeof frames === "object" ? frames[0]?.image : undefined;
+    const [width, height] = picture
+      ? [2, Math.round((200 * picture.height) / picture.width) / 100]
+      : (spriteOf(look).size ?? []);
+
     return {
       look,
       width,
@@ -95,7 +96,8 @@ function Things() {
       {canEdit && (
         <div className="swatches">
           {looks
-            .filter(({ id }) => image?.(id) !== MISSING_PICTURE)
+            // Until an image has arrived, its proportions are not known.
+            .filter(({ id }) => image?.(id) !== MISSING_PICTURE && image?.(id) !== LOADING_PICTURE)
             .map(({ id, name }) => (
               <Source key={id} aria-label={`Add ${name}`} title={name} look={id} fields={() => fieldsOf(id)}>
                 <Swatch look={id} image={image} />

@@ -3,7 +3,7 @@
 import { fetchUpload } from "./loading";
 
 /** A still picture has one, which lasts for ever. */
-export type Frames = { image: CanvasImageSource; milliseconds: number }[];
+export type Frames = { image: HTMLImageElement; milliseconds: number }[];
 
 export async function loadFrames(url: string): Promise<Frames> {
   const response = await fetchUpload(url, "rendition");

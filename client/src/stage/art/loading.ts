@@ -7,7 +7,7 @@ export const ART_LOADED = "stage-art-loaded";
 /** How long a failure that can pass stands before the file is asked for again. */
 export const RETRY_MS = 3000;
 
-/** By the file's address. */
+/** By the file's address. It is also set anew when a file arrives, so whatever follows it is drawn again then. */
 export const failures = createStore<ReadonlyMap<string, string>>(new Map());
 
 class FetchFailure extends Error {
@@ -38,7 +38,7 @@ export function loadingOnce<T>(load: (url: string) => Promise<T>): (url: string)
   const attempt = async (url: string): Promise<T | undefined> => {
     try {
       const loaded = await load(url);
-      if (failures.get().has(url)) failures.set(new Map([...failures.get()].filter(([other]) => other !== url)));
+      failures.set(new Map([...failures.get()].filter(([other]) => other !== url)));
       return loaded;
     } catch (error) {
       failures.set(new Map(failures.get()).set(url, causeOf(error)));

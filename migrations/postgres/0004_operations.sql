@@ -42,8 +42,8 @@ SELECT project_id, CAST(SUM(bytes) AS BIGINT) AS bytes FROM (
                     WHERE s.assignment_id = h.assignment_id AND s.kind = 'starter' AND g.hash = f.hash))))
         GROUP BY project_id, hash HAVING MIN(version) = (
             SELECT MIN(version) FROM files WHERE hash = f.hash AND project_id = f.project_id)
-    UNION ALL SELECT o.project_id, 256 + OCTET_LENGTH(b.content) FROM older_files o JOIN blobs b ON b.hash = o.hash
-    UNION ALL SELECT d.project_id, 256 + OCTET_LENGTH(b.content) FROM documents d JOIN blobs b ON b.hash = d.seed
+    UNION ALL SELECT o.project_id, 256 + b.chunked + OCTET_LENGTH(b.content) FROM older_files o JOIN blobs b ON b.hash = o.hash
+    UNION ALL SELECT d.project_id, 256 + b.chunked + OCTET_LENGTH(b.content) FROM documents d JOIN blobs b ON b.hash = d.seed
     UNION ALL SELECT d.project_id, 256 + OCTET_LENGTH(l.records) FROM documents d JOIN document_log l ON l.document_id = d.id
     UNION ALL SELECT d.project_id, 256 + OCTET_LENGTH(c.state) FROM documents d JOIN checkpoints c ON c.document_id = d.id
     UNION ALL SELECT s.project_id, 256 FROM scripts s JOIN named_versions v ON v.script_id = s.id
@@ -51,10 +51,10 @@ SELECT project_id, CAST(SUM(bytes) AS BIGINT) AS bytes FROM (
     UNION ALL SELECT s.project_id, 256 + OCTET_LENGTH(c.text)
         FROM scripts s JOIN threads t ON t.script_id = s.id JOIN comments c ON c.thread_id = t.id
     UNION ALL SELECT project_id, 256 + OCTET_LENGTH(diagnostics) + OCTET_LENGTH(facts) FROM compiles
-    UNION ALL SELECT project_id, 256 + OCTET_LENGTH(needs) + OCTET_LENGTH(content) FROM parts
+    UNION ALL SELECT project_id, 256 + OCTET_LENGTH(needs) + chunked + OCTET_LENGTH(content) FROM parts
     UNION ALL SELECT project_id, 256 + OCTET_LENGTH(note) FROM releases
     UNION ALL SELECT project_id, 256 FROM release_scripts
-    UNION ALL SELECT r.project_id, 256 + OCTET_LENGTH(b.content)
+    UNION ALL SELECT r.project_id, 256 + b.chunked + OCTET_LENGTH(b.content)
         FROM (SELECT DISTINCT project_id, hash FROM releases) AS r JOIN blobs b ON b.hash = r.hash
 ) AS charged GROUP BY project_id
 -- That is all of them.

@@ -8,7 +8,7 @@ use sqlx::AssertSqlSafe;
 use crate::limits::category;
 use crate::support::folder::zip;
 use crate::support::media::wav;
-use crate::support::school::{School, start};
+use crate::support::school::{School, block, start};
 use crate::support::socket::Editor;
 use crate::support::{Caller, Reply, Studio, Team, eventually, saying};
 
@@ -116,6 +116,8 @@ async fn every_way_to_store_something_is_counted_and_refused_when_full() {
         editor.set("values", "b1|1", format!("{round}").repeat(8_000)).await;
         editor.saved().await;
     }
+    let in_chunks = json!({ "when": [], "then": [block("text.say", json!(["x".repeat(60_000)]))] });
+    team.put_script("big", json!({ "format": 1, "sentences": vec![in_chunks; 5] })).await;
     let checkpoints = sqlx::query("SELECT 1 FROM checkpoints");
     checkpoints.fetch_one(&mut team.studio.database().await).await.unwrap();
     assert_totals_are_right(&team.studio).await;

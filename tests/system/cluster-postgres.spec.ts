@@ -58,9 +58,11 @@ test("a server on its own takes its lock again, or stops", async ({ keep }) => {
   const holder = () => postgres.sql("postgres", `SELECT pid ${CLAIMS}`);
   const endClaim = () => postgres.sql("postgres", `SELECT pg_terminate_backend(pid) ${CLAIMS}`);
   const signal = (name: string) => process.kill(studio.pid as number, name);
+  // Slow saves, so that one is under way at each mishap, with the project's row locked.
+  await postgres.sql("postgres", "ALTER TABLE document_log ADD CHECK (pg_sleep(0.3) IS NOT NULL) NOT VALID");
 
   await test.step("after a restart of PostgreSQL, an ended session and a cut network", async () => {
-    const stop = editor.keepEditing(50);
+    const stop = editor.keepEditing(100);
     for (const mishap of [() => postgres.crash().then(postgres.start), endClaim, network.cut]) {
       const before = await holder();
       await mishap();
@@ -94,6 +96,9 @@ test("a server on its own takes its lock again, or stops", async ({ keep }) => {
   });
 
   await test.step("it saves nothing beside a server that stays, and stops with the reason", async () => {
+    // This one's save stands still too.
+    editor.say();
+    await postgres.sql("postgres", "SELECT pg_sleep(0.05)");
     const word = await editOnRival();
     const late = editor.say();
     editor.ask();

@@ -18,6 +18,10 @@ use super::{Location, SqlTransaction, Store};
 use crate::platform::bus::Scope;
 
 const POSTGRES_SERVER_LOCK: i64 = i64::from_be_bytes(*b"\0\0\0prose");
+/// Kinds of advisory lock, whose second key is a server's id. One is held with the claim, so that the server's other
+/// connections can tell that it has that. The other marks each transaction that began under it.
+const FENCE_LOCK: i32 = i32::from_be_bytes(*b"prsF");
+const WRITER_LOCK: i32 = i32::from_be_bytes(*b"prsW");
 const POSTGRES_LOCK_TIMEOUT: &str = "55P03";
 const CHECK_INTERVAL: Duration = Duration::from_millis(500);
 /// How long a write waits for the claim to be taken again, once the database is back.
@@ -36,8 +40,8 @@ struct Session {
     connection: Option<AnyConnection>,
     options: Arc<AnyConnectOptions>,
     has_bus: bool,
-    /// A lock that is this server's alone, by which its other connections can tell that it has the claim.
-    fence: i64,
+    /// This server's random id.
+    fence: i32,
     instance: Option<Instance>,
     scope: Option<Scope>,
 }
@@ -61,7 +65,7 @@ impl Store {
             }
             Location::Sqlite(path) => Held::File(self.lock_file(path).await?),
             Location::Postgres(_) => {
-                let (options, fence) = (self.write.connect_options(), rand::random_range(1..i64::MAX));
+                let (options, fence) = (self.write.connect_options(), rand::random_range(1..i32::MAX));
                 let mut session =
                     Session { connection: None, options, has_bus, fence, instance: None, scope: None };
                 answered(session.take()).await?;
@@ -88,12 +92,15 @@ impl Store {
     }
 
     /// It asks the database, which knows of a lost claim before this server does.
-    pub(super) async fn begin_fenced(&self, fence: i64) -> sqlx::Result<SqlTransaction> {
+    pub(super) async fn begin_fenced(&self, fence: i32) -> sqlx::Result<SqlTransaction> {
         let mut deadline = None;
         loop {
             let mut transaction = self.write.begin().await?;
-            let is_free = sqlx::query_scalar::<_, bool>("SELECT pg_try_advisory_xact_lock_shared($1)");
-            if !is_free.bind(fence).fetch_one(&mut *transaction).await? {
+            let is_claimed = sqlx::query_scalar::<_, bool>(
+                "SELECT CASE WHEN pg_try_advisory_xact_lock_shared($1, $3) THEN false
+                             ELSE pg_try_advisory_xact_lock_shared($2, $3) END",
+            );
+            if is_claimed.bind(FENCE_LOCK).bind(WRITER_LOCK).bind(fence).fetch_one(&mut *transaction).await? {
                 return Ok(transaction);
             }
             transaction.rollback().await?;
@@ -152,11 +159,7 @@ impl Session {
             bail!(Lost::Replaced);
         }
         // If the network cut the last connection, PostgreSQL may not know it yet.
-        let end_last = sqlx::query(
-            "SELECT pg_terminate_backend(pid) FROM pg_locks WHERE locktype = 'advisory' AND mode = 'ExclusiveLock'
-             AND ((classid::bigint << 32) | objid::bigint) = $1",
-        );
-        let was_ours = end_last.bind(self.fence).fetch_optional(&mut connection).await?.is_some();
+        let was_ours = end_sessions(&mut connection, (FENCE_LOCK, Some(self.fence)), "ExclusiveLock").await?;
         // PostgreSQL takes a moment to notice that a killed server's connection is gone.
         connection.execute("SET lock_timeout = '2s'").await?;
         let lock = sqlx::query(match self.has_bus {
@@ -174,7 +177,10 @@ impl Session {
         if self.has_bus {
             self.scope = Some(instance.scope(&mut connection).await?);
         }
-        sqlx::query("SELECT 1 FROM pg_advisory_lock($1)").bind(self.fence).execute(&mut connection).await?;
+        // Transactions from a lost claim may be cut off or frozen, and would keep their projects locked.
+        end_sessions(&mut connection, (WRITER_LOCK, self.has_bus.then_some(self.fence)), "ShareLock").await?;
+        let fence = sqlx::query("SELECT 1 FROM pg_advisory_lock($1, $2)").bind(FENCE_LOCK).bind(self.fence);
+        fence.execute(&mut connection).await?;
         (self.connection, self.instance) = (Some(connection), Some(instance));
         Ok(())
     }
@@ -190,4 +196,18 @@ impl Session {
             }
         }
     }
+}
+
+/// Ends those that hold a kind of lock, for one server or for any. Returns whether there were some.
+async fn end_sessions(
+    connection: &mut AnyConnection,
+    (kind, server): (i32, Option<i32>),
+    mode: &str,
+) -> sqlx::Result<bool> {
+    let query = sqlx::query(
+        "SELECT pg_terminate_backend(pid) FROM pg_locks JOIN pg_database d ON d.oid = database
+         WHERE datname = current_database() AND locktype = 'advisory' AND objsubid = 2
+         AND classid::bigint = $1 AND $2 IN (0, objid::bigint) AND mode = $3",
+    );
+    Ok(!query.bind(kind).bind(server.unwrap_or(0)).bind(mode).fetch_all(connection).await?.is_empty())
 }

@@ -71,8 +71,8 @@ pub struct Store {
     background: Arc<Mutex<()>>,
     erased: Arc<Notify>,
     location: Location,
-    /// The advisory lock that a running server holds with its claim.
-    fence: Option<i64>,
+    /// The id under which a running server holds its claim.
+    fence: Option<i32>,
 }
 
 /// Connections for holding one kind of lock. They are apart from the others, so that whoever holds a lock can always get

@@ -49,7 +49,7 @@ function originOf({ created_at, maker, maker_erased }: Token): string {
 
 interface RowProps {
   token: Token;
-  /** Stands beside its name. */
+  /** Stands under its name. */
   detail?: string;
   warning?: string;
   revoke(id: string): Promise<unknown>;
@@ -72,10 +72,9 @@ export function TokenRow({
   return (
     <li>
       <div className="wide">
-        <b>{token.name}</b> <small>{detail}</small>
-        <div>
-          <small>{originOf(token)}</small>
-        </div>
+        <b>{token.name}</b>
+        {detail && <small>{detail}</small>}
+        <small>{originOf(token)}</small>
       </div>
       <button type="button" className="button danger" aria-label={`Revoke ${token.name}`} onClick={askToRevoke}>
         Revoke

@@ -152,6 +152,7 @@ for (const kind of ["SQLite", "PostgreSQL"]) {
     expect(await exported(pupil)).toContain(game.slice(1));
     expect([await tries(pupil, "password"), await tries(pupil, "erase")]).toEqual([403, 204]);
     expect((await pupil.send("GET", "/session")).status).toBe(401);
+    expect(await (await arrive("pupil")).json("GET", "/session")).toMatchObject({ kind: "member" });
 
     const [editor, maker, teammate, promoted] = [
       await arrive("editor"),

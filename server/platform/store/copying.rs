@@ -11,7 +11,7 @@ use sqlx::any::{AnyArguments, AnyRow, AnyTypeInfoKind};
 use sqlx::{AnyConnection, Arguments, AssertSqlSafe, Column, Connection, Executor, Row, ValueRef};
 
 use super::opening::plainly;
-use super::{Location, Store};
+use super::{Location, Store, sqlite};
 
 const VALUES_IN_A_STATEMENT: usize = 2_000;
 const BYTES_IN_A_STATEMENT: usize = 8 * 1024 * 1024;
@@ -20,10 +20,9 @@ impl Store {
     /// Makes `file`, which is empty, a SQLite database with all that this one holds. No writer waits for it.
     pub async fn copy_to_file(&self, file: &Path, progress: &ProgressBar) -> anyhow::Result<()> {
         if let Location::Sqlite(_) = self.location {
-            let name = file.to_str().with_context(|| format!("{} is not a Unicode path", file.display()))?;
             // It may take minutes, so it leaves the pool, which opens another connection for requests.
             let mut connection = self.read.acquire().await?.detach();
-            let copied = sqlx::query("VACUUM INTO $1").bind(name).execute(&mut connection).await;
+            let copied = sqlx::query("VACUUM INTO $1").bind(sqlite::uri(file)).execute(&mut connection).await;
             connection.close().await?;
             return copied.map(drop).map_err(plainly);
         }

@@ -50,12 +50,15 @@ pub(super) async fn connect(path: &Path) -> anyhow::Result<(AnyPool, AnyPool)> {
     Ok(pools)
 }
 
-/// sqlx's `Any` driver takes nothing but a URL, and what it decodes from one must be UTF-8. So each byte is escaped
-/// twice: sqlx decodes a `file:` URI, in which no byte has a meaning, and SQLite decodes the path itself.
+/// A name for SQLite that is ASCII, and in which no byte of the path has a meaning.
+pub(super) fn uri(path: &Path) -> String {
+    let bytes = path.as_os_str().as_encoded_bytes().iter();
+    format!("file:{}", bytes.map(|byte| format!("%{byte:02X}")).collect::<String>())
+}
+
+/// sqlx's `Any` driver takes nothing but a URL, and decodes it once before SQLite sees it.
 fn options(path: &Path) -> sqlx::Result<AnyConnectOptions> {
-    let escaped: String =
-        path.as_os_str().as_encoded_bytes().iter().map(|byte| format!("%25{byte:02X}")).collect();
-    format!("sqlite:file:{escaped}").parse()
+    format!("sqlite:{}", uri(path).replace('%', "%25")).parse()
 }
 
 /// SQLite gives its journal files the permissions of the database file.

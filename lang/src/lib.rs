@@ -31,7 +31,7 @@ mod value;
 
 pub use bundle::Bundle;
 pub use check::load;
-pub use compile::{COMPILER_VERSION, Compiled, Mapping, compile};
+pub use compile::{COMPILER_VERSION, Compiled, Mapping, compile, weigh};
 pub use decompile::{apply_text, decompile};
 pub use diagnostic::{Diagnostic, Fix, Severity, Span};
 pub use file::{FileError, decode, line_and_column};

@@ -9,11 +9,12 @@ use sqlx::{AnyConnection, FromRow};
 use super::live::Manifest;
 use super::parts::NewPart;
 use super::{Compile, parts};
+use crate::platform::budget::{self, LIGHT_NEED};
 use crate::platform::chunks;
 use crate::platform::error::{Error, Result};
 use crate::platform::ids::{ProjectId, Version};
 use crate::platform::quota::{Check, MIB, Usage};
-use crate::platform::{blocking, budget};
+use crate::platform::{blocking, blocking_if};
 use crate::realtime::{Event, Hub, LIVE, Topic};
 use crate::versions::{Action, Item, Snapshot, Versions};
 
@@ -35,19 +36,19 @@ impl Built {
         !self.inputs.is_empty() && self.compiler == COMPILER_VERSION.to_string()
     }
 
-    async fn write(&self, connection: &mut AnyConnection, project: &ProjectId) -> Result<()> {
+    /// It fails unless the stored build is still that of `from`. A lock ends with its connection, as when PostgreSQL
+    /// restarts, and another node may have built since.
+    async fn write(&self, connection: &mut AnyConnection, project: &ProjectId, from: Version) -> Result<()> {
         let query = sqlx::query(
             "INSERT INTO builds (project_id, version, compiler, inputs) VALUES ($1, $2, $3, $4) ON CONFLICT (project_id)
-             DO UPDATE SET version = excluded.version, compiler = excluded.compiler, inputs = excluded.inputs",
+             DO UPDATE SET version = excluded.version, compiler = excluded.compiler, inputs = excluded.inputs
+             WHERE builds.version = $5",
         );
-        query
-            .bind(project)
-            .bind(self.version)
-            .bind(&self.compiler)
-            .bind(&self.inputs)
-            .execute(connection)
-            .await?;
-        Ok(())
+        let query = query.bind(project).bind(self.version).bind(&self.compiler).bind(&self.inputs).bind(from);
+        match query.execute(connection).await?.rows_affected() {
+            0 => Err(Error::Unavailable),
+            _ => Ok(()),
+        }
     }
 }
 
@@ -96,30 +97,35 @@ struct Step<'a> {
 
 impl<'a> Step<'a> {
     async fn compile(hub: &Hub, snapshot: &'a Snapshot, built: &Built) -> Result<Self> {
-        let inputs = snapshot.inputs().await?;
+        let inputs = &snapshot.inputs().await?;
         let has_new_inputs = !built.is_whole() || built.inputs != inputs.hash;
         let sources = snapshot.catalog.sources().into_iter().map(|(item, _)| item);
         let due: Vec<_> =
             sources.filter(|item| has_new_inputs || snapshot.last_touched(item) > built.version).collect();
         budget::need(snapshot.cost_of_all(due.iter().copied())).await?;
-        let mut compiles = Vec::new();
+        let (mut compiles, mut gathered) = (Vec::new(), 0);
         for item in due {
             hub.metrics.compiles.inc();
             let outcome = |(compiled, facts): (Compiled, Facts)| {
                 let part = Part::new(&compiled).map(NewPart::from);
                 (item, Compile { diagnostics: compiled.diagnostics, facts, size: 0 }, part)
             };
-            compiles.push(match item {
+            let outcome = match item {
                 Item::Script(script) => {
                     let flat = snapshot.flat(&script.document()).await?;
-                    blocking(|| {
-                        let (mut compiled, facts) = inputs.compile(Source::Blocks(&flat.read()));
+                    let tree = blocking_if(snapshot.cost_of(item) > LIGHT_NEED, || flat.read());
+                    inputs.need_for(&tree).await?;
+                    blocking(move || {
+                        let (mut compiled, facts) = inputs.compile(Source::Blocks(&tree));
                         compiled.add_fixes(&flat);
                         outcome((compiled, facts))
                     })
                 }
                 _ => snapshot.with_source(item, |source| outcome(inputs.compile(source))).await?,
-            });
+            };
+            gathered += outcome.2.as_ref().map_or(0, NewPart::size);
+            budget::gather(gathered).await?;
+            compiles.push(outcome);
         }
         let to = Built {
             version: snapshot.version,
@@ -178,7 +184,9 @@ impl<'a> Step<'a> {
         let (mut transaction, mut bytes) = (begin().await?, 0);
         for (item, compile, part) in &self.compiles {
             if bytes > BYTES_IN_A_TRANSACTION {
-                Built { version: self.from, ..Built::default() }.write(&mut transaction, project).await?;
+                Built { version: self.from, ..Built::default() }
+                    .write(&mut transaction, project, self.from)
+                    .await?;
                 transaction.commit().await?;
                 (transaction, bytes) = (begin().await?, 0);
             }
@@ -197,7 +205,7 @@ impl<'a> Step<'a> {
         if parts::promote(&mut transaction, project, *version).await? {
             transaction.publish(project, Event::Bundle { channel: LIVE.to_owned() });
         }
-        self.to.write(&mut transaction, project).await?;
+        self.to.write(&mut transaction, project, self.from).await?;
         transaction.commit().await?;
         hub.schedule.note_unannounced(project, self.events());
         Ok(self.to)

@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use std::thread::available_parallelism;
 
 use futures_util::future::try_join_all;
+use prose_lang::Project;
 use serde::{Deserialize, Serialize};
 use sqlx::FromRow;
 use tokio::sync::Semaphore;
@@ -16,13 +17,15 @@ use super::assignments::Assignment;
 use super::checks::{self, Outcome, Subject, Suite};
 use super::thumbnail::Thumbnail;
 use crate::folders;
-use crate::platform::error::Result;
+use crate::platform::blocking;
+use crate::platform::budget::{self, cost};
+use crate::platform::error::{Error, Result};
 use crate::platform::ids::{DocumentId, ProjectId, ScriptId, Version};
 use crate::platform::store::Store;
-use crate::platform::{blocking, budget};
 use crate::sync::log::Row;
 use crate::versions::Snapshot;
 
+const TOO_BIG: &str = "This project is too big for the server to check.";
 const ROWS_AT_ONCE: i64 = 1_000;
 
 /// However many people ask, editing and games keep their share of the machine.
@@ -124,7 +127,6 @@ pub async fn fresh(school: &School, assignment: &Assignment, project: &ProjectId
         earlier => earlier.unwrap_or_default().activity,
     };
     let snapshot = school.versions.at(project, stored.version).await?;
-    budget::need(snapshot.cost_of_sources()).await?;
     activity.catch_up(&snapshot).await?;
     let report = examine(school, assignment, &snapshot, activity).await?;
     sqlx::query("UPDATE class_projects SET report_basis = $2, report = $3 WHERE project_id = $1")
@@ -142,7 +144,16 @@ async fn examine(
     snapshot: &Snapshot,
     activity: Activity,
 ) -> Result<Report> {
-    let (suite, mut project) = (Suite::of(school, assignment).await?, folders::read_sources(snapshot).await?);
+    let suite = Suite::of(school, assignment).await?;
+    let mut project = match read_for_checks(snapshot).await {
+        // One student's project must not keep a teacher from the others' results.
+        Err(Error::NeedsMoreMemory) => {
+            let fail =
+                |name: &str| Outcome { name: name.to_owned(), passed: false, message: TOO_BIG.to_owned() };
+            return Ok(Report { outcomes: suite.names().map(fail).collect(), activity, ..Report::default() });
+        }
+        project => project?,
+    };
     if snapshot.project == *assignment.starter() {
         checks::strip(&mut project);
     }
@@ -161,6 +172,17 @@ async fn examine(
             activity,
         }
     }))
+}
+
+/// Checks compile all of it, and play that.
+async fn read_for_checks(snapshot: &Snapshot) -> Result<Project> {
+    let (project, inputs) = (folders::read_sources(snapshot).await?, snapshot.inputs().await?);
+    let mut gathered = project.texts.values().map(|text| cost::of_prose(text.len())).sum();
+    for script in &project.scripts {
+        gathered += inputs.need_for(&script.script).await?;
+        budget::gather(gathered).await?;
+    }
+    budget::gather(gathered).await.map(|()| project)
 }
 
 /// A few at a time, so that a class of hundreds does not take every connection to the database.

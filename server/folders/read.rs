@@ -41,6 +41,7 @@ pub(super) async fn prose(
         return build.last_good(&Item::Script(id.clone())).map(|part| Ok(part.script()?.prose)).transpose();
     }
     let inputs = snapshot.inputs().await?;
+    inputs.need_for(tree).await?;
     let (compiled, _) = blocking(|| inputs.compile(Source::Blocks(tree)));
     Ok((!compiled.has_errors()).then_some(compiled.prose))
 }
@@ -53,7 +54,7 @@ pub(super) fn stored_upload(file: &File, bytes: Vec<u8>) -> Result<Upload> {
 
 /// Without the uploads and the compiled text.
 pub async fn read_sources(snapshot: &Snapshot) -> Result<Project> {
-    budget::need(snapshot.cost_of_sources()).await?;
+    snapshot.gather_sources().await?;
     let mut project = outline(snapshot).await?;
     for (script, (id, _)) in project.scripts.iter_mut().zip(snapshot.catalog.scripts()) {
         script.script = Script::clone(&*snapshot.tree(id).await?);

@@ -6,7 +6,7 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
-use prose_lang::{Files, Project};
+use prose_lang::Project;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use utoipa::{IntoParams, ToSchema};
@@ -30,6 +30,9 @@ use crate::versions::{Cause, NewProject, Patch, Snapshot, Stamp, Versions};
 
 /// How many times its own size a zip's list of files can take in memory.
 const DIRECTORY_GROWTH: usize = 6;
+
+/// Files are converted one at a time, and a fifth of what that takes stays.
+const PEAK_TO_KEPT: usize = 5;
 
 pub fn routes() -> Routes {
     Routes::new()
@@ -87,7 +90,10 @@ async fn unpack(zip: &Spool) -> Result<(Project, Option<Link>)> {
     budget::need(cost::of_copies(unzipped)).await?;
     budget::restarting(|| async {
         let files = blocking(|| archive::unpack(zip.reader()?))?;
-        budget::need(import_cost(&files)).await?;
+        let costs: Vec<_> = files.iter().map(import_cost).collect();
+        let (all, most) = (costs.iter().sum::<usize>(), costs.iter().max().unwrap_or(&0));
+        budget::need(all).await?;
+        budget::gather((all - most) / PEAK_TO_KEPT).await?;
         blocking(move || {
             Ok((parse(&files)?, files.get(Link::PATH).map(|bytes| Link::parse(bytes)).transpose()?))
         })
@@ -95,12 +101,11 @@ async fn unpack(zip: &Spool) -> Result<(Project, Option<Link>)> {
     .await
 }
 
-fn import_cost(files: &Files) -> usize {
-    let cost = |(path, bytes): (&String, &Vec<u8>)| match path.to_ascii_lowercase().ends_with(".json") {
+fn import_cost((path, bytes): (&String, &Vec<u8>)) -> usize {
+    match path.to_ascii_lowercase().ends_with(".json") {
         true => cost::of_json(bytes),
         false => cost::of_copies(bytes.len()),
-    };
-    files.iter().map(cost).sum()
+    }
 }
 
 /// The project as a zipped folder. It remembers what it held, so that importing it later carries only its changes.

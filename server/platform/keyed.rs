@@ -5,7 +5,7 @@ use std::hash::Hash;
 use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
-use tokio::sync::Semaphore;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 pub struct WeakMap<K, V>(Mutex<HashMap<K, Weak<V>>>);
 
@@ -43,9 +43,14 @@ impl<K, const PLACES: usize> Default for Turns<K, PLACES> {
 }
 
 impl<K: Eq + Hash, const PLACES: usize> Turns<K, PLACES> {
-    pub async fn wait<T>(&self, key: K, queueing: impl Future<Output = T>) -> T {
+    /// For a place that is kept while the thing is in use, too.
+    pub async fn take(&self, key: K) -> OwnedSemaphorePermit {
         let places = self.0.get_or(key, || Semaphore::new(PLACES));
-        let _place = places.acquire().await;
+        places.acquire_owned().await.expect("the semaphore is never closed")
+    }
+
+    pub async fn wait<T>(&self, key: K, queueing: impl Future<Output = T>) -> T {
+        let _place = self.take(key).await;
         queueing.await
     }
 }

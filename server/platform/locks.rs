@@ -1,13 +1,11 @@
 //! Lets one task at a time do a kind of work on a project, on this node and across nodes.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Weak};
-
 use tokio::sync::{Mutex, OwnedMutexGuard};
 
 use super::bus::Bus;
 use super::error::Result;
 use super::ids::ProjectId;
+use super::keyed::WeakMap;
 use super::store::{LockPool, SqlTransaction, Store};
 
 /// How many of each kind a node of a cluster holds at once. Each takes a connection to the database.
@@ -18,7 +16,7 @@ pub struct ProjectLocks {
     work: &'static str,
     /// Only in a cluster.
     shared: Option<(Store, LockPool)>,
-    held: parking_lot::Mutex<HashMap<ProjectId, Weak<Mutex<()>>>>,
+    held: WeakMap<ProjectId, Mutex<()>>,
 }
 
 /// Never wait for one while holding another of its kind: in a cluster, each takes a connection from a small pool.
@@ -38,16 +36,7 @@ impl ProjectLocks {
     }
 
     pub async fn acquire(&self, project: &ProjectId) -> Result<ProjectLock> {
-        let lock = {
-            let mut held = self.held.lock();
-            held.retain(|_, lock| lock.strong_count() > 0);
-            held.get(project).and_then(Weak::upgrade).unwrap_or_else(|| {
-                let lock = Arc::default();
-                held.insert(project.clone(), Arc::downgrade(&lock));
-                lock
-            })
-        };
-        let here = lock.lock_owned().await;
+        let here = self.held.get_or(project.clone(), Mutex::default).lock_owned().await;
         let across_nodes = match &self.shared {
             Some((store, pool)) => {
                 Some(store.lock_across_nodes(pool, &format!("{} {project}", self.work)).await?)

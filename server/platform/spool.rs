@@ -194,7 +194,18 @@ impl Spool {
 
     pub fn stream(self, range: Range<usize>) -> BoxStream<'static, Result<Bytes>> {
         let Content::File { file, .. } = self.content() else {
-            return stream::iter([Ok(Bytes::from_owner(InMemory(self)).slice(range))]).boxed();
+            let (bytes, end) = (Bytes::from_owner(InMemory(self)), range.end);
+            let chunks = stream::iter(range.step_by(CHUNK_BYTES)).then(move |start| {
+                let chunk = bytes.slice(start..end.min(start + CHUNK_BYTES));
+                async move {
+                    // Or each of a crowd would write megabytes before any other socket was served.
+                    if start > 0 {
+                        tokio::task::yield_now().await;
+                    }
+                    Ok(chunk)
+                }
+            });
+            return chunks.boxed();
         };
         let (file, end) = (file.clone(), range.end);
         let chunks = stream::iter(range.step_by(CHUNK_BYTES)).then(move |start| {

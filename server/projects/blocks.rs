@@ -185,6 +185,8 @@ async fn preview_block_file(
     let mut breaks = Vec::new();
     for (script, file) in snapshot.catalog.scripts() {
         let tree = snapshot.tree(script).await?;
+        now.need_for(&tree).await?;
+        changed.need_for(&tree).await?;
         let errors_with = |inputs: &Inputs| {
             let mut found = blocking(|| inputs.compile(Source::Blocks(&tree))).0.diagnostics;
             found.retain(Diagnostic::is_error);

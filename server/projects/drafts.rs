@@ -56,6 +56,7 @@ async fn get_draft(
 ) -> Result<Response> {
     let snapshot = versions.of(&member).await?;
     let (tree, inputs) = (snapshot.tree(&script).await?, snapshot.inputs().await?);
+    inputs.need_for(&tree).await?;
     blocking(move || {
         let (mut compiled, _) = inputs.compile(Source::Blocks(&tree));
         if options.map == Some(false) {

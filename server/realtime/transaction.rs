@@ -6,6 +6,7 @@ use std::ops::{Deref, DerefMut};
 
 use futures_util::future::BoxFuture;
 use sqlx::{AnyConnection, AssertSqlSafe};
+use tokio::sync::OwnedSemaphorePermit;
 
 use super::{Close, Event, Hub, Sockets, Topic};
 use crate::platform::budget;
@@ -21,6 +22,7 @@ pub struct Transaction {
     hub: Hub,
     sql: SqlTransaction,
     effects: Vec<Effect>,
+    _place: Option<OwnedSemaphorePermit>,
     /// The commit fails if these take an account past its quota.
     pub charges: Charges,
 }
@@ -57,8 +59,8 @@ impl DerefMut for Transaction {
 }
 
 impl Transaction {
-    pub(super) fn new(hub: &Hub, sql: SqlTransaction) -> Self {
-        Self { hub: hub.clone(), sql, effects: Vec::new(), charges: Charges::default() }
+    pub(super) fn new(hub: &Hub, sql: SqlTransaction, _place: Option<OwnedSemaphorePermit>) -> Self {
+        Self { hub: hub.clone(), sql, _place, effects: Vec::new(), charges: Charges::default() }
     }
 
     pub fn store(&self) -> store::Store {
@@ -143,7 +145,7 @@ impl Transaction {
     }
 
     pub async fn commit(self) -> Result<()> {
-        let Self { hub, mut sql, effects, charges } = self;
+        let Self { hub, mut sql, effects, charges, _place } = self;
         if let Some(usage) = charges.settle(&hub.store, &mut sql, hub.quota).await? {
             return Err(refusal(&hub, &usage));
         }

@@ -1,9 +1,12 @@
 //! What it takes to work on a snapshot, in the budget's terms.
 
 use super::{Item, Snapshot};
-use crate::platform::budget::cost;
+use crate::platform::budget::{self, cost};
+use crate::platform::error::Result;
 use crate::platform::standard;
 
+/// From a document to a tree and its copy.
+const TREE_GROWTH: usize = 6;
 /// About what a file takes in a catalog.
 const ROW_BYTES: usize = 512;
 
@@ -36,6 +39,14 @@ impl Snapshot {
     /// Of having every script in memory at once, as a folder does.
     pub fn cost_of_sources(&self) -> usize {
         self.cost_of_all(self.catalog.sources().into_iter().map(|(item, _)| item)) + self.cost_of_inputs()
+    }
+
+    /// Waits until every script may be in memory at once, or refuses a project that has too much for that.
+    pub async fn gather_sources(&self) -> Result<()> {
+        let bytes: Vec<_> = self.catalog.sources().into_iter().map(|(item, _)| self.bytes_of(item)).collect();
+        budget::gather(TREE_GROWTH * (bytes.iter().sum::<usize>() - bytes.iter().max().unwrap_or(&0)))
+            .await?;
+        budget::need(self.cost_of_sources()).await
     }
 
     /// Of a change that works on one thing at a time, which may be a deleted one.

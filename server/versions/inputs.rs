@@ -2,10 +2,12 @@
 
 use std::sync::{Arc, LazyLock};
 
-use prose_lang::{Category, Compiled, Facts, Host, ProjectData, Registry, Source};
+use prose_lang::{Category, Compiled, Facts, Host, ProjectData, Registry, Script, Source};
 
 use super::{File, Item, Snapshot};
-use crate::platform::budget::cost;
+use crate::platform::blocking_if;
+use crate::platform::budget::cost::{self, FOR_EACH_BYTE_OF_SYNTAX};
+use crate::platform::budget::{self, LIGHT_NEED};
 use crate::platform::cache::{SizedCache, sized_cache};
 use crate::platform::error::{Error, Result};
 use crate::platform::ids::hash;
@@ -45,6 +47,19 @@ impl Inputs {
         let data = snapshot.document().await?.data.clone();
         let hash = hash(serde_json::to_vec(&(hashes, host_file.map(File::tag), &data))?);
         Ok(Self { hash, data, registry, host })
+    }
+
+    /// Waits for the memory that compiling the script takes, and gives how much that is.
+    pub async fn need_for(&self, script: &Script) -> Result<usize> {
+        loop {
+            let allowed = budget::allowance().await;
+            let weigh = || prose_lang::weigh(script, &self.registry, allowed / FOR_EACH_BYTE_OF_SYNTAX);
+            let cost = blocking_if(allowed > LIGHT_NEED, weigh) * FOR_EACH_BYTE_OF_SYNTAX;
+            if cost <= allowed {
+                return Ok(cost);
+            }
+            budget::need(allowed * 4).await?;
+        }
     }
 
     pub fn compile(&self, source: Source) -> (Compiled, Facts) {

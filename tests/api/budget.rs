@@ -5,6 +5,7 @@ use reqwest::Method;
 use serde_json::{Value, json};
 
 use crate::stage::Player;
+use crate::support::school::{self, School};
 use crate::support::socket::{Editor, Socket};
 use crate::support::*;
 
@@ -96,4 +97,50 @@ async fn a_game_that_could_never_fit_is_refused_for_good() {
     let team = with_mebibytes(8).await;
     team.put_script("long", long(2_500)).await;
     assert_eq!(Socket::open(&team.owner, &team.at("/play")).await.unwrap().close_code().await, 4413);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn what_would_gather_too_many_scripts_is_refused_and_the_project_still_exports() {
+    let team = with_mebibytes(4).await;
+    let script = team.put_script("long", long(2_500)).await;
+    for _ in 0..2 {
+        team.owner.post(&format!("/scripts/{script}/duplicate"), json!({})).await.expect(201);
+    }
+    let zip = team.owner.get(&team.at("/folder")).await.expect(200).body;
+    for path in [team.at("/folder"), "/projects/import".to_owned()] {
+        let refusal = team.owner.send(Method::POST, &path, zip.clone()).await.expect(413);
+        assert!(refusal.text().contains("--memory"), "{}", refusal.text());
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_small_script_that_compiles_to_much_fails_its_own_checks_and_no_others() {
+    let mut school = School::start().await;
+    school.team.studio.config.memory = 16 << 20;
+    school.team = school.team.restart().await;
+    school.teacher.address = school.team.owner.address;
+    let task = school.assign(json!({ "checks": [{ "name": "Fine", "prose": "errors();" }] })).await;
+    school::start(&school.student("modest").await, &task).await;
+    let student = school.student("doubler").await;
+    let copy = school::start(&student, &task).await;
+    let color = json!({ "text": [255, 255, 255], "bg": [0, 0, 0] });
+    let twice = json!({
+        "name": "Twice", "argument": true, "content": [{ "type": "ANY", "id": 1, "label": "value" }], "output": "$1 + $1",
+    });
+    let about = json!({ "id": "big", "name": "Big", "description": "", "color": color });
+    student
+        .put(&format!("{copy}/blocks/big"), json!({ "category": about, "blocks": { "twice": twice } }))
+        .await
+        .expect(201);
+    let doubled = (0..15).fold(json!(1), |inner, _| school::block("big.twice", json!([inner])));
+    let sentences = json!([{ "then": [school::block("text.say", json!([doubled]))] }]);
+    school::replace_script(&student, &copy, "player", sentences).await;
+
+    let checks = student.get(&format!("{copy}/checks")).await.expect(200);
+    assert_eq!(checks.text_at("/0/message"), "This project is too big for the server to check.");
+    let results = school.results(&task).await;
+    assert_eq!(
+        results.iter().map(|row| (&*row["Username"], &*row["Fine"])).collect::<Vec<_>>(),
+        [("doubler", "fail"), ("modest", "pass")]
+    );
 }

@@ -72,6 +72,15 @@ pub fn compile(script: &Script, registry: &Registry, data: Option<&ProjectData>)
     Compiled { prose, diagnostics, source_map }
 }
 
+/// About the bytes of syntax that compiling the script builds, or more than `most` if it is more. Its size does not
+/// tell: a block's template may be long, or use a slot twice.
+pub fn weigh(script: &Script, registry: &Registry, most: usize) -> usize {
+    let most = most.min(MAX_FILE_BYTES) as isize;
+    let mut lowering = Lowering { budget: most, ..Lowering::new(registry, None) };
+    lowering.items(&script.sentences);
+    most.abs_diff(lowering.budget.max(-1))
+}
+
 fn too_large() -> Diagnostic {
     Diagnostic::error("too-large", "This script makes too much Prose.")
         .advise("Split it into several scripts.")

@@ -8,6 +8,9 @@ pub fn of_document(bytes: usize) -> usize {
     bytes * 24
 }
 
+/// To compile a script, for each byte that `prose_lang::weigh` finds.
+pub const FOR_EACH_BYTE_OF_SYNTAX: usize = 4;
+
 /// To parse and check Prose.
 pub fn of_prose(bytes: usize) -> usize {
     bytes * 64

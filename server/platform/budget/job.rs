@@ -13,7 +13,7 @@ use tokio::time::Instant;
 
 use super::lane::Turn;
 use super::{Budget, Hold, LIGHT_NEED, Party};
-use crate::platform::error::Result;
+use crate::platform::error::{Error, Result};
 
 /// Under the minute after which proxies give up.
 const TURN_TIMEOUT: Duration = Duration::from_secs(45);
@@ -81,6 +81,21 @@ pub async fn need(bytes: usize) -> Result<()> {
         },
     });
     Ok(())
+}
+
+/// For what a job keeps of many scripts at once. The limits of one script bound all else that a job needs, but only this
+/// bounds their sum.
+pub async fn gather(bytes: usize) -> Result<()> {
+    match JOB.try_with(|job| bytes > job.budget.0.memory / 2) {
+        Ok(true) => Err(Error::NeedsMoreMemory),
+        _ => need(bytes).await,
+    }
+}
+
+/// What the job may use without asking.
+pub async fn allowance() -> usize {
+    let Ok(job) = JOB.try_with(Arc::clone) else { return usize::MAX };
+    job.turn.lock().await.as_ref().map_or(LIGHT_NEED, |turn| turn.covers)
 }
 
 /// For a job that goes on to wait for other jobs of its party, which would otherwise wait for it.

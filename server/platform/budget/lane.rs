@@ -1,7 +1,6 @@
 //! A queue for working memory. A party has one job in it at a time, so parties take turns.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
 use tokio::runtime::Handle;
 use tokio::sync::{Mutex, OwnedMutexGuard, OwnedSemaphorePermit, Semaphore};
@@ -9,6 +8,7 @@ use tokio::time::{Instant, timeout_at};
 
 use super::{MIB, Party};
 use crate::platform::error::{Error, Result};
+use crate::platform::keyed::WeakMap;
 
 const WORTH_RETURNING: usize = 64 * MIB;
 
@@ -17,7 +17,7 @@ pub struct Lane {
     /// A permit is a mebibyte.
     room: Arc<Semaphore>,
     /// A party's other jobs wait for its lock.
-    queues: parking_lot::Mutex<HashMap<Party, Weak<Mutex<()>>>>,
+    queues: WeakMap<Party, Mutex<()>>,
     /// Each waiting job has a clone.
     waiters: Arc<()>,
 }
@@ -42,7 +42,7 @@ impl Lane {
     pub fn new(capacity: usize) -> Self {
         let mebibytes = capacity / MIB;
         let room = Arc::new(Semaphore::new(mebibytes));
-        Self { mebibytes, room, queues: Default::default(), waiters: Arc::default() }
+        Self { mebibytes, room, queues: WeakMap::default(), waiters: Arc::default() }
     }
 
     pub fn capacity(&self) -> usize {
@@ -60,7 +60,7 @@ impl Lane {
     /// A job that is bigger than the lane runs alone in it.
     pub async fn enter(&self, party: &Party, bytes: usize, deadline: Instant) -> Result<Turn> {
         let _waiter = self.waiters.clone();
-        let queue = self.queue_of(party);
+        let queue = self.queues.get_or(party.clone(), Mutex::default);
         let is_first = Arc::strong_count(&queue) == 1;
         let own = timeout_at(deadline, queue.lock_owned()).await.map_err(|_| Error::OverShare)?;
         let wanted = bytes.div_ceil(MIB).min(self.mebibytes);
@@ -71,16 +71,6 @@ impl Lane {
                 .map_err(|_| if is_first { Error::Busy } else { Error::OverShare })?
                 .expect("the semaphore is never closed"),
             _own: own,
-        })
-    }
-
-    fn queue_of(&self, party: &Party) -> Arc<Mutex<()>> {
-        let mut queues = self.queues.lock();
-        queues.retain(|_, queue| queue.strong_count() > 0);
-        queues.get(party).and_then(Weak::upgrade).unwrap_or_else(|| {
-            let queue = Arc::default();
-            queues.insert(party.clone(), Arc::downgrade(&queue));
-            queue
         })
     }
 }

@@ -11,7 +11,7 @@ mod pool;
 use std::net::IpAddr;
 use std::sync::Arc;
 
-pub use job::{end_turn, hold, identify, need, note_commit, party, restarting, spawn};
+pub use job::{allowance, end_turn, gather, hold, identify, need, note_commit, party, restarting, spawn};
 use lane::Lane;
 pub use pool::{Hold, Pool};
 

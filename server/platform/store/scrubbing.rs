@@ -84,6 +84,8 @@ impl Store {
         let (mut pages, mut found) = (query.fetch(&self.read), Vec::new());
         while let Some((number, page)) = pages.try_next().await? {
             found.extend(remnants(&page).map(|_| (number, hash(&page))));
+            // SQLite has the next page ready at once, so this thread would not get back to its sockets.
+            tokio::task::yield_now().await;
         }
         Ok(found)
     }

@@ -1,15 +1,13 @@
 //! What the clients of one server share on their way to a handler.
 
-use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::extract::ConnectInfo;
 use axum::http::Extensions;
 use tokio::sync::{Semaphore, SemaphorePermit};
 use tokio::time::timeout;
 
-use super::connections::{Connection, network};
+use super::connections::Connection;
 use crate::platform::budget::{self, Party};
 use crate::platform::error::{Error, Result};
 use crate::platform::keyed::Turns;
@@ -24,8 +22,7 @@ pub struct Edge {
     pub spools: Spools,
     /// How long a client may send nothing of a body, or take nothing of an answer.
     pub timeout: Duration,
-    credentials: Turns<String, 4>,
-    addresses: Turns<Option<IpAddr>, 16>,
+    credentials: Turns<String, 2>,
     big_readers: Turns<Party, 1>,
     big_reads: Semaphore,
 }
@@ -42,7 +39,6 @@ impl Edge {
             spools,
             timeout,
             credentials: Turns::default(),
-            addresses: Turns::default(),
             big_readers: Turns::default(),
             big_reads: Semaphore::new(BIG_READS),
         })
@@ -52,18 +48,15 @@ impl Edge {
         &Client::of(request).edge
     }
 
-    /// Lets a request into the queue for its first query, before anyone knows whose it is. A flood from one login then
-    /// waits behind the rest of its school, and a flood from one address behind the rest of the world.
+    /// Lets a request into its address's queue for its first query, before anyone knows whose it is. A flood from one
+    /// login then waits behind the rest of its school.
     pub async fn admit<T>(
         request: &Extensions,
         secret: String,
         queueing: impl Future<Output = sqlx::Result<T>>,
     ) -> Result<T> {
-        let (edge, peer) = (Self::of(request), request.get::<ConnectInfo<SocketAddr>>());
-        let by_address = edge.addresses.wait(peer.map(|peer| network(peer.ip())), queueing);
-        Ok(timeout(ADMISSION_TIMEOUT, edge.credentials.wait(secret, by_address))
-            .await
-            .or(Err(Error::Busy))??)
+        let by_login = Self::of(request).credentials.wait(secret, queueing);
+        Ok(timeout(ADMISSION_TIMEOUT, by_login).await.or(Err(Error::Busy))??)
     }
 
     /// The right to read something big from the database.

@@ -6,6 +6,7 @@ mod copying;
 mod instance;
 mod opening;
 mod postgres;
+mod readers;
 mod scrubbing;
 mod sqlite;
 
@@ -18,6 +19,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 pub use claim::{Claim, Lost};
 pub use copying::copy_tables;
 pub use opening::OtherVersion;
+pub use readers::Readers;
 use sqlx::migrate::Migrator;
 use sqlx::{AnyConnection, AnyPool};
 use tokio::sync::{Mutex, Notify};
@@ -64,7 +66,7 @@ impl Display for Location {
 
 #[derive(Clone)]
 pub struct Store {
-    pub read: AnyPool,
+    pub read: Readers,
     /// On SQLite this is a single connection, so writers queue fairly instead of polling a lock.
     /// Never use it while holding a transaction.
     pub write: AnyPool,
@@ -108,15 +110,16 @@ impl Store {
 
     /// Every query in it sees the same moment, and no writer waits for it.
     pub async fn begin_reading(&self) -> sqlx::Result<SqlTransaction> {
+        let _place = self.read.clone().place().await?;
         match self.location {
             Location::Sqlite(_) => {
-                let mut reading = self.read.begin().await?;
+                let mut reading = self.read.pool.begin().await?;
                 // Until it reads, a connection from before a migration takes `SELECT *` to mean the old columns.
                 sqlx::query("SELECT 1 FROM sqlite_schema LIMIT 1").execute(&mut *reading).await?;
                 Ok(reading)
             }
             Location::Postgres(_) => {
-                self.read.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await
+                self.read.pool.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await
             }
         }
     }
@@ -159,7 +162,7 @@ impl Store {
     }
 
     pub async fn close(&self) {
-        self.read.close().await;
+        self.read.pool.close().await;
         self.write.close().await;
     }
 }

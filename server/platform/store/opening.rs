@@ -7,7 +7,7 @@ use anyhow::{Context, anyhow, bail, ensure};
 use sqlx::any::AnyPoolOptions;
 use sqlx::migrate::MigrateError;
 
-use super::{Location, LockPool, POSTGRES_MIGRATIONS, SQLITE_MIGRATIONS, Store};
+use super::{Location, LockPool, POSTGRES_MIGRATIONS, Readers, SQLITE_MIGRATIONS, Store};
 
 impl Store {
     /// Refuses a store that is not there, so that a mistyped folder or database is not taken for an empty one.
@@ -44,7 +44,14 @@ impl Store {
         };
         let (read, write) = pools.with_context(|| format!("cannot open {location}"))?;
         let (background, erased) = (Arc::default(), Arc::default());
-        Ok(Self { read, write, background, erased, location: location.clone(), fence: None })
+        Ok(Self {
+            read: Readers::new(read),
+            write,
+            background,
+            erased,
+            location: location.clone(),
+            fence: None,
+        })
     }
 
     pub fn lock_pool(&self, connections: u32) -> LockPool {

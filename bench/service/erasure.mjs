@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { WebSocket } from "ws";
+import WebSocket from "ws";
 import * as Y from "yjs";
 import { prose } from "./servers.mjs";
 

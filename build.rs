@@ -12,6 +12,7 @@ fn main() -> io::Result<()> {
     for input in ["client", GUIDE, "package.json", "package-lock.json", "migrations", "res"] {
         println!("cargo::rerun-if-changed={input}");
     }
+    check_modules();
     let work = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
 
     if work.join("client").exists() {
@@ -29,8 +30,20 @@ fn main() -> io::Result<()> {
         npm(&work, &["ci", "--omit=dev", "--no-audit", "--no-fund"]);
         fs::write(installed, lock)?;
     }
-    npm(&work, &["run", "build"]);
+    // The check that `npm run build` starts with needs the sources, and has been made above.
+    npm(&work, &["run", "build", "--ignore-scripts"]);
     Ok(())
+}
+
+/// A packaged crate has no sources to compare them with, and depends on exactly the versions that they were built from.
+fn check_modules() {
+    if !Path::new("web").exists() {
+        return;
+    }
+    for input in ["Cargo.lock", "lang/src", "runtime/src", "stage/src", "web"] {
+        println!("cargo::rerun-if-changed={input}");
+    }
+    npm(Path::new("."), &["run", "--silent", "prebuild"]);
 }
 
 fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {

@@ -7,6 +7,7 @@ use axum::extract::FromRef;
 use axum::http::{HeaderMap, HeaderValue, header};
 use axum::middleware::{from_fn_with_state, map_request_with_state};
 use axum::routing::get;
+use prose_stage::run;
 use tower_http::set_header::SetResponseHeaderLayer;
 use utoipa::openapi::path::{ParameterBuilder, ParameterIn};
 use utoipa::openapi::security::{ApiKey, ApiKeyValue, Http, HttpAuthScheme, SecurityScheme};
@@ -23,8 +24,8 @@ use crate::{
     signup, sync,
 };
 
-const PAGE_POLICY: &str = "default-src 'self'; img-src 'self' data: blob:; media-src 'self' blob:; object-src 'none'; \
-                           base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
+const PAGE_POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' data: blob:; \
+                           media-src 'self' blob:; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
 
 static DOCUMENT: LazyLock<Packed> = LazyLock::new(|| Packed::of(document()));
 
@@ -33,7 +34,7 @@ static DOCUMENT: LazyLock<Packed> = LazyLock::new(|| Packed::of(document()));
     info(title = "Prose Studio"),
     servers((url = "/api/v1")),
     security(("token" = []), ("session" = [])),
-    components(schemas(Problem, realtime::Event, play::Command, play::Report))
+    components(schemas(Problem, realtime::Event, run::Command, run::Report))
 )]
 struct Document;
 

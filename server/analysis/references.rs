@@ -4,9 +4,10 @@ use std::collections::HashSet;
 
 use axum::Json;
 use axum::extract::State;
-use prose_lang::layout::{AssetKind, SceneObject};
+use prose_lang::layout::SceneObject;
 use prose_lang::limits::MAX_DIAGNOSTICS;
 use prose_lang::{Diagnostic, List, Target};
+use prose_stage::run::MissingUpload;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
@@ -22,44 +23,33 @@ pub fn routes() -> Routes {
     Routes::new().routes(routes!(list_uses))
 }
 
-/// A file that was deleted, while its entry is still in the project's list.
-#[derive(Clone, PartialEq, Serialize, ToSchema)]
-pub struct MissingUpload {
-    pub shelf: AssetKind,
-    pub id: String,
-}
-
-impl MissingUpload {
-    pub async fn all(snapshot: &Snapshot) -> Result<Vec<Self>> {
-        let (data, mut missing) = (&snapshot.document().await?.data, Vec::new());
-        for row in snapshot.catalog.removed() {
-            let Item::Upload(shelf, id) = &row.item else { continue };
-            // Going back to before it was uploaded leaves its entry as that was then, with nothing missing.
-            let went_back = sqlx::query(
-                "SELECT 1 FROM changes WHERE project_id = $1 AND version = $2 AND cause IN ('restore', 'undo', 'partial_undo')",
-            );
-            if data.name_of(shelf.list().0, id).is_some()
-                && went_back
-                    .bind(&snapshot.project)
-                    .bind(row.version)
-                    .fetch_optional(&snapshot.store().read)
-                    .await?
-                    .is_none()
-            {
-                missing.push(Self { shelf: *shelf, id: id.clone() });
-            }
+pub async fn missing_uploads(snapshot: &Snapshot) -> Result<Vec<MissingUpload>> {
+    let (data, mut missing) = (&snapshot.document().await?.data, Vec::new());
+    for row in snapshot.catalog.removed() {
+        let Item::Upload(shelf, id) = &row.item else { continue };
+        // Going back to before it was uploaded leaves its entry as that was then, with nothing missing.
+        let went_back = sqlx::query(
+            "SELECT 1 FROM changes WHERE project_id = $1 AND version = $2 AND cause IN ('restore', 'undo', 'partial_undo')",
+        );
+        if data.name_of(shelf.list().0, id).is_some()
+            && went_back
+                .bind(&snapshot.project)
+                .bind(row.version)
+                .fetch_optional(&snapshot.store().read)
+                .await?
+                .is_none()
+        {
+            missing.push(MissingUpload { shelf: *shelf, id: id.clone() });
         }
-        Ok(missing)
     }
+    Ok(missing)
 }
 
 /// The entries that are in the lists but stand for nothing now, each with the hint for a block that names it.
 pub(super) async fn hollow_entries(snapshot: &Snapshot) -> Result<Vec<(List, String, Diagnostic)>> {
     let data = &snapshot.document().await?.data;
-    let uploads = MissingUpload::all(snapshot)
-        .await?
-        .into_iter()
-        .map(|MissingUpload { shelf, id }| (shelf.list().0, id));
+    let uploads =
+        missing_uploads(snapshot).await?.into_iter().map(|MissingUpload { shelf, id }| (shelf.list().0, id));
     let names = snapshot.document().await?.vacant_names.iter().map(|id| (List::Objects, id.clone()));
     let hints = uploads.chain(names).filter_map(|(list, id)| {
         let name = data.name_of(list, &id)?;

@@ -3,15 +3,16 @@
 use std::iter;
 use std::time::Duration;
 
+use prose_stage::run::Setup;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep, timeout};
 
 use super::Games;
 use super::pace;
-use super::playable::Playable;
-use super::run::{MAILBOX_SIZE, Mail, Run, Setup};
+use super::playable::Loaded;
+use super::run::{Hosted, MAILBOX_SIZE, Mail};
 use super::shared::Outlet;
-use crate::platform::budget;
+use crate::platform::budget::{self, Party};
 use crate::platform::bus::RECHECK_INTERVAL;
 use crate::platform::error::{Error, Result};
 use crate::platform::ids::{ProjectId, Version};
@@ -23,13 +24,14 @@ const SHORTEST_REST: Duration = Duration::from_millis(50);
 /// How often to look for edits while this node has no socket of the project, and so hears no events of it.
 const POLL_INTERVAL: Duration = Duration::from_millis(500);
 
-pub fn start(games: &Games, project: &ProjectId, setup: Setup, first: Mail) -> Mailbox {
+/// The run comes out of the share of `party`.
+pub fn start(games: &Games, project: &ProjectId, setup: Setup, party: Party, first: Mail) -> Mailbox {
     let (mailbox, mail) = mpsc::channel(MAILBOX_SIZE);
     assert!(mailbox.try_send(first).is_ok(), "a new mailbox has room");
     let (games, project, own) = (games.clone(), project.clone(), mailbox.clone());
     tokio::spawn(async move {
         tokio::select! {
-            Err(error) = direct(&games, &project, setup, mail, &own) => {
+            Err(error) = direct(&games, &project, setup, party, mail, &own) => {
                 tracing::warn!("cannot start a game of project {project}: {error:#}");
             }
             () = own.closed() => {}
@@ -42,12 +44,13 @@ async fn direct(
     games: &Games,
     project: &ProjectId,
     setup: Setup,
+    party: Party,
     mut mail: mpsc::Receiver<Mail>,
     mailbox: &Mailbox,
 ) -> Result<()> {
-    let (mut events, party) = (games.hub.connections.events(project), setup.party.clone());
+    let mut events = games.hub.connections.events(project);
     let load = async {
-        let first = Playable::of(&*games.builds.current(project).await?).await?;
+        let first = Loaded::of(&*games.builds.current(project).await?).await?;
         Ok::<_, Error>((budget::hold(first.size)?, first))
     };
     let (memory, first) = games.hub.budget.run(party.clone(), load).await.inspect_err(|error| {
@@ -62,7 +65,7 @@ async fn direct(
     let thread = std::thread::Builder::new().name("game".to_owned()).stack_size(8 << 20);
     let play = move || {
         pace::give_way();
-        Run::new(setup, first, memory, outlet).play(mail);
+        Hosted::new(setup, first, memory, outlet).play(mail);
     };
     thread.spawn(play).map_err(anyhow::Error::from)?;
     loop {
@@ -74,7 +77,7 @@ async fn direct(
         match games.hub.budget.run(party.clone(), newer_than(games, project, version)).await {
             Ok(Some(newer)) => {
                 version = newer.version;
-                let _ = mailbox.send(Mail::Playable(newer)).await;
+                let _ = mailbox.send(Mail::Reload(newer)).await;
             }
             Ok(None) => {}
             Err(error) => tracing::warn!("cannot bring edits to a game of project {project}: {error:#}"),
@@ -83,7 +86,7 @@ async fn direct(
     }
 }
 
-async fn newer_than(games: &Games, project: &ProjectId, version: Version) -> Result<Option<Playable>> {
+async fn newer_than(games: &Games, project: &ProjectId, version: Version) -> Result<Option<Loaded>> {
     let build = games.builds.latest(project).await?;
-    Ok(if build.snapshot.version > version { Some(Playable::of(&build).await?) } else { None })
+    Ok(if build.snapshot.version > version { Some(Loaded::of(&build).await?) } else { None })
 }

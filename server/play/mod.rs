@@ -11,18 +11,16 @@ mod hold;
 mod overview;
 mod pace;
 mod playable;
-mod protocol;
 mod run;
+mod seats;
 mod shared;
 mod socket;
-mod watchers;
 
 use std::sync::Arc;
 
 use axum::extract::FromRef;
 use utoipa_axum::router::OpenApiRouter;
 
-pub use protocol::{Command, Report};
 pub use socket::play_as_guest;
 
 use crate::build::Builds;
@@ -44,5 +42,5 @@ impl Games {
 type Routes = OpenApiRouter<Games>;
 
 pub fn routes() -> Routes {
-    socket::routes().merge(overview::routes())
+    socket::routes().merge(overview::routes()).merge(playable::routes())
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use axum::Json;
 use axum::extract::State;
+use prose_stage::run::{MissingUpload, UploadEntry};
 use prose_stage::{Frame, Game, Plan, Program};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
@@ -11,12 +12,12 @@ use utoipa_axum::routes;
 
 use super::{Routes, shared};
 use crate::accounts::Viewer;
-use crate::analysis::references::MissingUpload;
+use crate::analysis::references::missing_uploads;
 use crate::build::Builds;
 use crate::platform::blocking;
 use crate::platform::error::Result;
 use crate::platform::http::Query;
-use crate::projects::uploads::UploadEntry;
+use crate::projects::uploads::uploads_of;
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(get_stage))
@@ -68,8 +69,8 @@ async fn get_stage(
     });
     Ok(Json(Overview {
         picture,
-        uploads: UploadEntry::all(&snapshot),
-        missing_uploads: MissingUpload::all(&snapshot).await?,
+        uploads: uploads_of(&snapshot),
+        missing_uploads: missing_uploads(&snapshot).await?,
         together: shared::is_going_on(snapshot.store(), &member.project).await?,
         homes,
     }))

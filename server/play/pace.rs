@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use prose_stage::TICKS_PER_SECOND;
 
-pub const BEAT: Duration = Duration::from_nanos(1_000_000_000 / TICKS_PER_SECOND as u64);
+const BEAT: Duration = Duration::from_nanos(1_000_000_000 / TICKS_PER_SECOND as u64);
 /// Beats that are less late than this are made up for.
 const MAX_LATENESS: Duration = Duration::from_millis(100);
 /// A run may work for one part in so many of the time. A heavier one slows down, and so slows nobody else.

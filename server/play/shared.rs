@@ -1,9 +1,10 @@
-//! "Play together": a project's one shared run. It lives on the node that holds its lease, and watchers on other
+//! "Play together": a project's one shared run. It lives on the node that holds its lease, and players on other
 //! nodes reach it over the bus.
 
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
+use prose_stage::run::{Command, PlayerId, Setup};
 use serde::{Deserialize, Serialize};
 use tokio::sync::{Mutex, mpsc};
 use tokio::time::interval;
@@ -11,9 +12,9 @@ use tungstenite::{Message, Utf8Bytes};
 
 use super::Games;
 use super::director::{self, Mailbox};
-use super::protocol::Command;
-use super::run::{MAILBOX_SIZE, Mail, Setup};
-use super::watchers::{Seat, WatcherId};
+use super::run::{MAILBOX_SIZE, Mail};
+use super::seats::Seat;
+use crate::platform::budget::Party;
 use crate::platform::bus::Bus;
 use crate::platform::error::Result;
 use crate::platform::ids::{ProjectId, random_text};
@@ -22,27 +23,27 @@ use crate::realtime::Event;
 
 const LEASE: Duration = Duration::from_secs(9);
 const HEARTBEAT: Duration = Duration::from_secs(1);
-/// A run and a watcher on another node give each other up after this long.
+/// A run and a player on another node give each other up after this long.
 pub const SILENCE: Duration = Duration::from_secs(5);
-const EVERYONE: WatcherId = 0;
+const EVERYONE: PlayerId = 0;
 
 /// Those on this node.
 #[derive(Default)]
 pub struct SharedRuns(Mutex<HashMap<ProjectId, Mailbox>>);
 
-/// From a watcher to a run on another node.
+/// From a player to a run on another node.
 #[derive(Serialize, Deserialize)]
 enum Note {
-    Here(WatcherId, String),
-    Leave(WatcherId),
-    Command(WatcherId, Command),
+    Here(PlayerId, String),
+    Leave(PlayerId),
+    Command(PlayerId, Command),
 }
 
 fn notes_topic(project: &ProjectId) -> String {
     format!("run:{project}:notes")
 }
 
-/// From a run to its watchers on other nodes.
+/// From a run to its players on other nodes.
 pub struct Outlet {
     bus: Bus,
     topic: String,
@@ -53,7 +54,7 @@ impl Outlet {
         Self { bus: bus.clone(), topic: format!("run:{project}:reports") }
     }
 
-    pub fn send(&self, to: Option<WatcherId>, text: &str) {
+    pub fn send(&self, to: Option<PlayerId>, text: &str) {
         self.bus.publish(&self.topic, &[&to.unwrap_or(EVERYONE).to_be_bytes(), text.as_bytes()].concat());
     }
 }
@@ -90,7 +91,13 @@ async fn lease(games: &Games, project: &ProjectId, run: &str) -> Result<bool> {
 }
 
 /// Joins the project's shared run, wherever it is, or starts it here.
-pub async fn join(games: &Games, project: &ProjectId, setup: Setup, joining: Mail) -> Result<Mailbox> {
+pub async fn join(
+    games: &Games,
+    project: &ProjectId,
+    setup: Setup,
+    party: Party,
+    joining: Mail,
+) -> Result<Mailbox> {
     let mut runs = games.shared_runs.0.lock().await;
     runs.retain(|_, mailbox| !mailbox.is_closed());
     if let Some(mailbox) = runs.get(project).cloned() {
@@ -104,7 +111,7 @@ pub async fn join(games: &Games, project: &ProjectId, setup: Setup, joining: Mai
         tokio::spawn(visit(games.clone(), project.clone(), joining, mail));
         return Ok(mailbox);
     }
-    let mailbox = director::start(games, project, setup, joining);
+    let mailbox = director::start(games, project, setup, party, joining);
     runs.insert(project.clone(), mailbox.clone());
     tokio::spawn(host(games.clone(), project.clone(), run, mailbox.clone()));
     Ok(mailbox)
@@ -137,7 +144,7 @@ async fn host(games: Games, project: ProjectId, run: String, mailbox: Mailbox) {
     };
     tokio::select! {
         () = listen => {}
-        // Its watchers connect again, and find the run that took its place.
+        // Its players connect again, and find the run that took its place.
         () = renew => drop(mailbox.send(Mail::End).await),
         () = mailbox.closed() => {}
     }
@@ -148,7 +155,7 @@ async fn host(games: Games, project: ProjectId, run: String, mailbox: Mailbox) {
     games.hub.connections.publish(&project, &Event::Stage);
 }
 
-/// Stands in, for one watcher, for a run that is on another node.
+/// Stands in, for one player, for a run that is on another node.
 async fn visit(games: Games, project: ProjectId, joining: Mail, mut mail: mpsc::Receiver<Mail>) {
     let Mail::Join { id, name, seat: Seat::Here(connection) } = joining else { return };
     let say = |note: Note| {
@@ -162,7 +169,7 @@ async fn visit(games: Games, project: ProjectId, joining: Mail, mut mail: mpsc::
     while heard.elapsed() < SILENCE {
         tokio::select! {
             report = reports.next() => match report.as_ref().and_then(|report| report.split_first_chunk()) {
-                Some((to, text)) if [id, EVERYONE].contains(&WatcherId::from_be_bytes(*to)) => {
+                Some((to, text)) if [id, EVERYONE].contains(&PlayerId::from_be_bytes(*to)) => {
                     heard = Instant::now();
                     Utf8Bytes::try_from(text.to_vec()).into_iter().for_each(|text| connection.outbox.send(Message::Text(text)));
                 }

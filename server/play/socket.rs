@@ -4,6 +4,7 @@ use axum::extract::State;
 use axum::response::Response;
 use bytes::Bytes;
 use parking_lot::Mutex;
+use prose_stage::run::{Command, Hold, PlayerId, Report, Setup};
 use serde::Deserialize;
 use tungstenite::Message;
 use utoipa::IntoParams;
@@ -12,11 +13,10 @@ use utoipa_axum::routes;
 use super::Games;
 use super::Routes;
 use super::director::{self, Mailbox};
-use super::hold::Hold;
-use super::protocol::{Command, Report};
-use super::run::{Mail, Setup};
+use super::hold::next_hold;
+use super::run::Mail;
+use super::seats::{Seat, text_of};
 use super::shared;
-use super::watchers::{Seat, WatcherId};
 use crate::accounts::Viewer;
 use crate::platform::budget::Party;
 use crate::platform::http::Query;
@@ -78,7 +78,7 @@ fn open(
 }
 
 struct Player {
-    id: WatcherId,
+    id: PlayerId,
     is_guest: bool,
     mailbox: Mailbox,
     registration: Registration,
@@ -102,12 +102,19 @@ async fn join(games: &Games, project: &ProjectId, member: Viewer, options: Optio
         everyone.iter().filter(|it| it.purpose == Purpose::Play).map(|it| &it.person.id).collect(),
         &connection.person.id,
     )?;
-    let (id, party) = (rand::random_range(1..WatcherId::MAX), Party::User(connection.person.id.clone()));
-    let setup = Setup { scene: options.scene, seed: options.seed, is_guest, party };
+    // At random, so that nodes need not agree on them.
+    let (id, party) = (rand::random_range(1..PlayerId::MAX), Party::User(connection.person.id.clone()));
+    let setup = Setup {
+        scene: options.scene,
+        seed: options.seed.unwrap_or_else(rand::random),
+        keeps_seed: options.seed.is_some(),
+        is_guest,
+        is_remote: true,
+    };
     let joining = Mail::Join { id, name: connection.person.name.clone(), seat: Seat::Here(connection) };
     let mailbox = match options.together {
-        Some(true) => shared::join(games, project, setup, joining).await.map_err(|_| INTERRUPTED)?,
-        _ => director::start(games, project, setup, joining),
+        Some(true) => shared::join(games, project, setup, party, joining).await.map_err(|_| INTERRUPTED)?,
+        _ => director::start(games, project, setup, party, joining),
     };
     Ok(Player { id, is_guest, mailbox, registration, pauses: Mutex::default() })
 }
@@ -147,12 +154,12 @@ impl Player {
     async fn obey_teacher(&self, games: &Games) {
         let (connection, mut hold) = (&self.registration.connection, Hold::default());
         loop {
-            hold = hold.next(&games.hub.store, &connection.person.id).await;
+            hold = next_hold(hold, &games.hub.store, &connection.person.id).await;
             if std::mem::replace(&mut self.pauses.lock().teacher, hold.paused) != hold.paused {
                 let paused = hold.paused || self.pauses.lock().player;
                 let _ = self.mailbox.send(Mail::Command(self.id, Command::Pause { paused })).await;
             }
-            connection.outbox.send(Message::Text(Report::Hold { hold }.text()));
+            connection.outbox.send(Message::Text(text_of(&Report::Hold { hold })));
         }
     }
 

@@ -7,6 +7,7 @@ use axum::response::{IntoResponse, Response};
 use prose_lang::ListEntry;
 use prose_lang::layout::{AssetKind, Upload};
 use prose_lang::limits::{MAX_ENTRY_CHARS, MAX_UPLOAD_BYTES};
+use prose_stage::run::UploadEntry;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
@@ -22,15 +23,6 @@ use crate::versions::{Item, Snapshot, Versions};
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(add_upload)).routes(routes!(get_upload, delete_upload))
-}
-
-#[derive(Clone, PartialEq, Serialize, ToSchema)]
-pub struct UploadEntry {
-    shelf: AssetKind,
-    /// That of its entry in the project's list.
-    id: String,
-    /// Changes with its content.
-    tag: String,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -75,13 +67,11 @@ pub struct Form {
     rendition: Option<bool>,
 }
 
-impl UploadEntry {
-    pub fn all(snapshot: &Snapshot) -> Vec<Self> {
-        let uploads = snapshot.catalog.uploads();
-        uploads
-            .map(|(shelf, id, file)| Self { shelf, id: id.to_owned(), tag: file.tag().to_owned() })
-            .collect()
-    }
+pub fn uploads_of(snapshot: &Snapshot) -> Vec<UploadEntry> {
+    let uploads = snapshot.catalog.uploads();
+    uploads
+        .map(|(shelf, id, file)| UploadEntry { shelf, id: id.to_owned(), tag: file.tag().to_owned() })
+        .collect()
 }
 
 fn kind(name: &str) -> Result<AssetKind> {

@@ -7,6 +7,8 @@
 //!           ├──▶ Frame      what changed, for a screen
 //!           └──▶ Insight    whiteboards and sentences, for a debugger
 //! ```
+//!
+//! A [`run::Run`] puts players, pausing and the debugger round a game.
 
 mod actor;
 mod calls;
@@ -17,6 +19,7 @@ mod host;
 mod insight;
 pub mod limits;
 mod plan;
+pub mod run;
 mod scenes;
 mod screen;
 mod space;

@@ -6,10 +6,11 @@ use prose_lang::bundle::{BundledScript, Needs};
 use prose_lang::layout::{Layout, Scene, SceneObject};
 use prose_lang::syntax::Parsed;
 use prose_lang::{Entry, Mapping, Project, ProjectData, Source, script_name};
+use serde::{Deserialize, Serialize};
 
 use crate::limits::{MAX_MEMORY_BYTES, MAX_OBJECTS};
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Plan {
     pub data: ProjectData,
     /// It names scripts by their `key`.
@@ -19,7 +20,7 @@ pub struct Plan {
 }
 
 /// A script that is fit to run.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Program {
     /// What stays the same when it is renamed.
     pub key: String,

@@ -11,6 +11,7 @@ const S = "/scripts/{script}";
 async function tourContents(tour, round) {
   const { params } = tour;
   await tour.get(P, `${P}/scripts`, `${P}/registry`, `${P}/blocks`, `${P}/problems`, `${P}/stage`);
+  await tour.get(`${P}/playable`);
   await tour.get(`${P}/problems?script={script}`, `${P}/find?text=nowhere`, `${P}/members`);
   await tour.open(`${P}/live`);
   await tour.open(`${P}/play`, { isAwaited: (report) => report.includes('"frame"') });

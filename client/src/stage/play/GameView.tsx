@@ -44,7 +44,7 @@ export function GameView({ run }: { run: Run }) {
   const held = useRef(new Map<string, string>());
   const scenery = screen ?? USUAL;
   const figures = { [Symbol.iterator]: () => run.buffer.figures.values() };
-  const image = imagesOf(run.options.base, status?.uploads, status?.missing_uploads);
+  const image = imagesOf(run.base, status?.uploads, status?.missing_uploads);
   useEffect(() => {
     // Arrow keys move between tabs, and must go on doing so.
     if (document.activeElement?.role !== "tab") surface.current?.focus({ preventScroll: true });

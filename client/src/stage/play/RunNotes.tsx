@@ -23,7 +23,7 @@ export function RunNotes({ run }: { run: Run }) {
   );
   return (
     <>
-      {run.options.together && <small>Playing together: {[...new Set(players)].sort().join(", ")}</small>}
+      {run.isShared && <small>Playing together: {[...new Set(players)].sort().join(", ")}</small>}
       {broken.slice(0, SHOWN).map(({ key, name, runs }) => (
         <Note tone="hint" key={key}>
           <p>

@@ -1,19 +1,9 @@
 import type { Schemas } from "../../api/client";
-import { isFinal, retryDelay, socketUrl, TRY_AGAIN } from "../../api/socket";
 import { createStore } from "../../ui/store";
 import { hasUpload, type MissingUpload } from "../art/uploads";
 import { Speaker } from "../sound/speaker";
 import { type Frame, JitterBuffer } from "./jitterBuffer";
-
-const OUT_OF_REACH = "The server is out of reach.";
-const TRYING_AGAIN = "Trying again…";
-
-export interface RunOptions {
-  /** The address under which `/play` and `/uploads` are. */
-  base: string;
-  together?: boolean;
-  scene?: string;
-}
+import type { Connect, Link } from "./link";
 
 const KEPT_LINES = 100;
 
@@ -22,7 +12,7 @@ const FREE: Schemas["PlayHold"] = { paused: false, muted: false };
 /** What this person's teacher has asked of their games. The server does the pausing. */
 export const hold = createStore(FREE);
 
-/** One game that the server is running for this page. Each part that changes at its own pace is a store. */
+/** One game as this page shows it. Each part that changes at its own pace is a store. */
 export class Run {
   readonly screen = createStore<Schemas["Screen"] | undefined>(undefined);
   readonly status = createStore<Schemas["PlayStatus"] | undefined>(undefined);
@@ -37,28 +27,34 @@ export class Run {
   readonly buffer = new JitterBuffer((frame) => this.show(frame));
 
   private speaker = new Speaker(
-    () => ({ base: this.options.base, ...this.status.get() }),
+    () => ({ base: this.base, ...this.status.get() }),
     (upload) => {
       if (!hasUpload(this.unheard.get(), upload.shelf, upload.id)) this.unheard.set([...this.unheard.get(), upload]);
     },
   );
   private painters = new Set<() => void>();
-  private socket?: WebSocket;
-  /** The last command of each kind that should hold for a new socket too. */
+  private link: Link;
+  /** The last command of each kind that should hold for a new game too. */
   private standing = new Map<string, Schemas["PlayCommand"]>();
   /** Of the last frame; nothing while a whole one is awaited. */
   private number?: number;
   private muted = false;
-  private failures = 0;
-  private retry?: ReturnType<typeof setTimeout>;
   private refresh = 0;
 
-  constructor(readonly options: RunOptions) {
+  /** `base` is the address under which `/uploads` is. */
+  constructor(readonly base: string, connect: Connect, readonly isShared = false) {
     const draw = (): void => {
       this.refresh = requestAnimationFrame(draw);
       if (this.advance()) for (const repaint of this.painters) repaint();
     };
-    this.connect();
+    this.link = connect({
+      opened: () => this.opened(),
+      receive: (report) => this.receive(report),
+      interrupted: (why) => {
+        this.speaker.close();
+        this.trouble.set(why);
+      },
+    });
     draw();
   }
 
@@ -70,7 +66,7 @@ export class Run {
   send(command: Schemas["PlayCommand"]): void {
     if (command.type === "inspect" || command.type === "pause") this.standing.set(command.type, command);
     if (command.type === "restart") this.log.set([]);
-    if (this.socket?.readyState === WebSocket.OPEN) this.socket.send(new TextEncoder().encode(JSON.stringify(command)));
+    this.link.send(command);
   }
 
   input(input: Schemas["PlayerInput"]): void {
@@ -84,9 +80,8 @@ export class Run {
 
   close(): void {
     cancelAnimationFrame(this.refresh);
-    clearTimeout(this.retry);
     this.speaker.close();
-    if (this.socket) Object.assign(this.socket, { onclose: null, onmessage: null }).close();
+    this.link.close();
   }
 
   /** The first frame comes before the status, which says where its sounds are. */
@@ -94,23 +89,11 @@ export class Run {
     return this.status.get() !== undefined && this.buffer.advance(performance.now());
   }
 
-  private connect(): void {
-    const { base, together = false, scene = "" } = this.options;
-    const query = new URLSearchParams({ together: String(together), scene });
-    const socket = new WebSocket(socketUrl(`${base}/play?${query}`));
-    this.socket = socket;
+  private opened(): void {
     this.number = undefined;
     this.buffer.forgetClock();
-    socket.onopen = () => {
-      hold.set(FREE);
-      for (const command of this.standing.values()) this.send(command);
-    };
-    socket.onmessage = ({ data }) => this.receive(JSON.parse(data));
-    socket.onclose = ({ code, reason }) => {
-      this.speaker.close();
-      this.trouble.set(isFinal(code) ? reason : `${code === TRY_AGAIN ? reason : OUT_OF_REACH} ${TRYING_AGAIN}`);
-      if (!isFinal(code)) this.retry = setTimeout(() => this.connect(), retryDelay(this.failures++));
-    };
+    hold.set(FREE);
+    for (const command of this.standing.values()) this.send(command);
   }
 
   private receive(report: Schemas["PlayReport"]): void {
@@ -135,7 +118,6 @@ export class Run {
     if (screen) {
       this.screen.set(screen);
       this.trouble.set("");
-      this.failures = 0;
       this.tune();
     }
     for (const sound of sounds) sound ? this.speaker.play(sound) : this.speaker.stopSounds();

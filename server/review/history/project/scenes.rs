@@ -5,13 +5,14 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use prose_lang::List;
 use prose_lang::flat::{arrange, order_keys};
 use prose_lang::layout::{Scene, SceneObject};
+use prose_stage::run::UploadEntry;
 use serde::Serialize;
 use serde_json::Value;
 use utoipa::ToSchema;
 
 use crate::platform::blocking;
 use crate::platform::error::Result;
-use crate::projects::uploads::UploadEntry;
+use crate::projects::uploads::uploads_of;
 use crate::review::history::authors::{Author, Authors};
 use crate::review::history::trail::{Touch, Touches, Trail};
 use crate::versions::{Action, ProjectDocument, Snapshot};
@@ -67,7 +68,7 @@ impl Side {
                     *object = object.on_top_of(prefab);
                 }
             }
-            Self { name: entry.name, scene, uploads: UploadEntry::all(snapshot) }
+            Self { name: entry.name, scene, uploads: uploads_of(snapshot) }
         }))
     }
 }

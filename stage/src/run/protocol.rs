@@ -1,19 +1,14 @@
 //! What a player and a run say to each other, as JSON.
 
-use prose_stage::{Frame, Input, Insight};
 use serde::{Deserialize, Serialize};
-use tungstenite::Utf8Bytes;
-use utoipa::ToSchema;
 
-use super::hold::Hold;
-use super::playable::BrokenScript;
-use crate::analysis::references::MissingUpload;
-use crate::projects::uploads::UploadEntry;
+use super::{BrokenScript, MissingUpload, UploadEntry};
+use crate::{Frame, Input, Insight};
 
-/// From a player, in a binary message. In a shared run, all but `inspect` and `refresh` act for everyone.
-#[derive(Serialize, Deserialize, ToSchema)]
+/// From a player. In a shared run, all but `inspect` and `refresh` act for everyone.
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = PlayCommand))]
 #[serde(tag = "type", rename_all = "snake_case")]
-#[schema(as = PlayCommand)]
 pub enum Command {
     Input {
         input: Input,
@@ -38,10 +33,10 @@ pub enum Command {
     Refresh,
 }
 
-/// From the run, in a text message.
-#[derive(Serialize, ToSchema)]
+/// From the run.
+#[derive(Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = PlayReport))]
 #[serde(tag = "type", rename_all = "snake_case")]
-#[schema(as = PlayReport)]
 pub enum Report<'a> {
     /// One comes every second at least, even if nothing has changed.
     Frame {
@@ -66,16 +61,16 @@ pub enum Report<'a> {
     },
 }
 
-#[derive(Default, PartialEq, Serialize, ToSchema)]
-#[schema(as = PlayStatus)]
+#[derive(Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = PlayStatus))]
 pub struct Status {
     pub paused: bool,
     /// How many have run, while it is paused.
-    #[schema(required)]
+    #[cfg_attr(feature = "openapi", schema(required))]
     pub tick: Option<u64>,
     pub slowed: u8,
     /// The sentence whose firing paused the run.
-    #[schema(required)]
+    #[cfg_attr(feature = "openapi", schema(required))]
     pub breakpoint: Option<String>,
     pub players: Vec<String>,
     pub broken: Vec<BrokenScript>,
@@ -84,21 +79,23 @@ pub struct Status {
     pub missing_uploads: Vec<MissingUpload>,
 }
 
-#[derive(PartialEq, Serialize, ToSchema)]
-#[schema(as = PlayFault)]
+#[derive(PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = PlayFault))]
 pub struct Fault {
     /// The script's key and name.
     pub script: String,
     pub name: String,
     /// Of its block, or else of its sentence. A hand-written script has neither.
-    #[schema(required)]
+    #[cfg_attr(feature = "openapi", schema(required))]
     pub uid: Option<String>,
     pub line: usize,
     pub message: String,
 }
 
-impl Report<'_> {
-    pub fn text(&self) -> Utf8Bytes {
-        serde_json::to_string(self).expect("a report is plain data").into()
-    }
+/// A teacher's pause and mute.
+#[derive(Clone, Copy, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = PlayHold))]
+pub struct Hold {
+    pub paused: bool,
+    pub muted: bool,
 }

@@ -1,0 +1,17 @@
+import type { Schemas } from "../../api/client";
+
+/** The way to wherever a game is running. */
+export interface Link {
+  send(command: Schemas["PlayCommand"]): void;
+  close(): void;
+}
+
+export interface Listener {
+  /** A new game is at the other end, with a clock of its own. */
+  opened(): void;
+  receive(report: Schemas["PlayReport"]): void;
+  /** There is no game to show, for this reason. */
+  interrupted(why: string): void;
+}
+
+export type Connect = (listener: Listener) => Link;

@@ -1,0 +1,47 @@
+//! What a run is made from.
+
+use std::sync::Arc;
+
+use prose_lang::layout::AssetKind;
+use serde::{Deserialize, Serialize};
+
+use crate::Plan;
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Playable {
+    /// Only the stage reads it, and it may change with any version.
+    #[cfg_attr(feature = "openapi", schema(value_type = Object))]
+    pub plan: Arc<Plan>,
+    pub broken: Vec<BrokenScript>,
+    pub uploads: Vec<UploadEntry>,
+    pub missing_uploads: Vec<MissingUpload>,
+}
+
+/// A script that has errors now.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct BrokenScript {
+    pub key: String,
+    pub name: String,
+    /// Whether it runs its last good version. One that has never compiled does nothing.
+    pub runs: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct UploadEntry {
+    pub shelf: AssetKind,
+    /// That of its entry in the project's list.
+    pub id: String,
+    /// Changes with its content.
+    pub tag: String,
+}
+
+/// A file that was deleted, while its entry is still in the project's list.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct MissingUpload {
+    pub shelf: AssetKind,
+    pub id: String,
+}

@@ -1538,6 +1538,25 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/projects/{project}/playable": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        /** The project as it is now, for the pages to play. */
+        get: operations["get_playable"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/projects/{project}/problems": {
         parameters: {
             query?: never;
@@ -3623,7 +3642,7 @@ export interface components {
             /** @description Whether the whiteboards that objects start with are among them. */
             whiteboards: boolean;
         };
-        /** @description From a player, in a binary message. In a shared run, all but `inspect` and `refresh` act for everyone. */
+        /** @description From a player. In a shared run, all but `inspect` and `refresh` act for everyone. */
         PlayCommand: {
             input: components["schemas"]["PlayerInput"];
             /** @enum {string} */
@@ -3663,11 +3682,12 @@ export interface components {
             /** @description Of its block, or else of its sentence. A hand-written script has neither. */
             uid: string | null;
         };
+        /** @description A teacher's pause and mute. */
         PlayHold: {
             muted: boolean;
             paused: boolean;
         };
-        /** @description From the run, in a text message. */
+        /** @description From the run. */
         PlayReport: {
             /**
              * Format: double
@@ -3714,6 +3734,13 @@ export interface components {
              * @description How many have run, while it is paused.
              */
             tick: number | null;
+            uploads: components["schemas"]["UploadEntry"][];
+        };
+        Playable: {
+            broken: components["schemas"]["BrokenScript"][];
+            missing_uploads: components["schemas"]["MissingUpload"][];
+            /** @description Only the stage reads it, and it may change with any version. */
+            plan: Record<string, never>;
             uploads: components["schemas"]["UploadEntry"][];
         };
         PlayerInput: {
@@ -7704,6 +7731,36 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_playable: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Playable"];
+                };
             };
             /** @description What went wrong */
             default: {

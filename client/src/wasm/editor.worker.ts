@@ -7,7 +7,7 @@ const loading = WebAssembly.instantiateStreaming(fetch(url)).then(
   ({ instance }) => new Module<Wasm["EditorRequest"]>("editor", instance),
 );
 
-onmessage = async ({ data }: MessageEvent<Wasm["EditorRequest"]>) => {
+self.onmessage = async ({ data }: MessageEvent<Wasm["EditorRequest"]>) => {
   try {
     postMessage((await loading).text(data));
   } catch (error) {

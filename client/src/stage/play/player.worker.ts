@@ -19,7 +19,7 @@ function beat(due: number): void {
   setTimeout(beat, next - now, next);
 }
 
-onmessage = ({ data }: MessageEvent<Order>) => {
+self.onmessage = ({ data }: MessageEvent<Order>) => {
   if (data instanceof WebAssembly.Module) player = new Module("player", new WebAssembly.Instance(data));
   else player.call(data);
   if ("start" in data) beat(performance.now());

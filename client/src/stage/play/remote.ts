@@ -37,7 +37,9 @@ export class RemoteLink implements Link {
       this.listener.receive(JSON.parse(data));
     };
     socket.onclose = ({ code, reason }) => {
-      this.listener.interrupted(isFinal(code) ? reason : `${code === TRY_AGAIN ? reason : OUT_OF_REACH} ${TRYING_AGAIN}`);
+      this.listener.interrupted(
+        isFinal(code) ? reason : `${code === TRY_AGAIN ? reason : OUT_OF_REACH} ${TRYING_AGAIN}`,
+      );
       if (!isFinal(code)) this.retry = setTimeout(() => this.connect(), retryDelay(this.failures++));
     };
   }

@@ -42,7 +42,11 @@ export class Run {
   private refresh = 0;
 
   /** `base` is the address under which `/uploads` is. */
-  constructor(readonly base: string, connect: Connect, readonly isShared = false) {
+  constructor(
+    readonly base: string,
+    connect: Connect,
+    readonly isShared = false,
+  ) {
     const draw = (): void => {
       this.refresh = requestAnimationFrame(draw);
       if (this.advance()) for (const repaint of this.painters) repaint();

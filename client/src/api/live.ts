@@ -29,6 +29,7 @@ const SURVEYS: Path[] = [
   "/projects/{project}/checks",
   "/projects/{project}/blocks/{category}/preview",
   "/projects/{project}/bundle",
+  "/projects/{project}/playable",
 ];
 
 const COMMENTS: Path[] = ["/scripts/{script}/threads", "/projects/{project}/comments"];

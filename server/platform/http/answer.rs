@@ -7,7 +7,7 @@ use axum::extract::Request;
 use axum::http::{HeaderValue, Uri, header};
 use axum::response::{IntoResponse, Response};
 
-use super::gzip::{gzip, is_plain_text, takes_gzip};
+use super::gzip::{gzip, is_compressible, takes_gzip};
 use crate::platform::LIGHT_BYTES;
 use crate::platform::error::Result;
 use crate::platform::spool::Spools;
@@ -39,7 +39,7 @@ impl Answering {
 
     async fn spool_big(&self, spools: &Spools, response: Response) -> Result<Response> {
         let (mut head, body) = response.into_parts();
-        let compresses = self.takes_gzip && is_plain_text(&head.headers);
+        let compresses = self.takes_gzip && is_compressible(&head.headers);
         if compresses {
             head.headers.insert(header::CONTENT_ENCODING, HeaderValue::from_static("gzip"));
             head.headers.append(header::VARY, header::ACCEPT_ENCODING.into());

@@ -29,14 +29,14 @@ impl Predicate for LightText {
         let declared = || response.headers().typed_get().map(|ContentLength(bytes)| bytes);
         let bytes = response.body().size_hint().exact().or_else(declared);
         bytes.is_some_and(|bytes| (LEAST_BYTES..=LIGHT_BYTES as u64).contains(&bytes))
-            && is_plain_text(response.headers())
+            && is_compressible(response.headers())
     }
 }
 
 /// Pictures, sound, fonts and zips are compressed already, or gain little.
-pub(super) fn is_plain_text(response: &HeaderMap) -> bool {
+pub(super) fn is_compressible(response: &HeaderMap) -> bool {
     let media_type = response.get(header::CONTENT_TYPE).and_then(|it| it.to_str().ok()).unwrap_or_default();
-    ["text", "json", "javascript", "xml"].iter().any(|sign| media_type.contains(sign))
+    ["text", "json", "javascript", "xml", "wasm"].iter().any(|sign| media_type.contains(sign))
         && !response.contains_key(header::CONTENT_ENCODING)
 }
 

@@ -15,7 +15,7 @@ use tower_http::compression::CompressionLayer;
 use tower_http::services::{ServeDir, ServeFile};
 
 use super::Conditions;
-use super::gzip::{gzip, is_plain_text, takes_gzip};
+use super::gzip::{gzip, is_compressible, takes_gzip};
 use crate::platform::error::{Error, Result};
 use crate::platform::ids::hash;
 
@@ -47,7 +47,7 @@ async fn file(uri: Uri, request: HeaderMap) -> Result<Response> {
     let tag = hash(file.metadata.sha256_hash());
     let mut response = Conditions::of(&request).respond(&tag, file.metadata.mimetype(), file.data.clone());
     response.headers_mut().insert(header::VARY, header::ACCEPT_ENCODING.into());
-    if response.status() == StatusCode::OK && takes_gzip(&request) && is_plain_text(response.headers()) {
+    if response.status() == StatusCode::OK && takes_gzip(&request) && is_compressible(response.headers()) {
         *response.body_mut() = gzipped.get_or_init(async || gzip(&file.data)).await.clone().into();
         response.headers_mut().insert(header::CONTENT_ENCODING, HeaderValue::from_static("gzip"));
     }

@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { JitterBuffer } from "../../client/src/stage/play/jitterBuffer";
+import { Playback } from "../../client/src/stage/play/playback";
 import { block } from "../../tests/browser/editor";
 import { expect, test } from "../../tests/browser/studio";
 import { Program } from "../../tests/system/support";
@@ -85,9 +86,13 @@ test("30 players behind a slow network", async ({ studio }) => {
   const project = await written(owner, 'sentence Circle: { then: { turn(self, "left", 90); move_forward(self, 6); } }');
   const [people, url] = [await viewers(studio, owner, project), await slowNetwork(studio.url)];
   const join = async (_, number: number) => {
-    const buffer = new JitterBuffer();
-    const hear = (report) => report.frame && buffer.receive(report, performance.now());
-    return { buffer, ...(await people[number % 10].at({ url }).play(`${project}/play?together=true`, hear)) };
+    const [buffer, playback] = [new JitterBuffer(), new Playback()];
+    const hear = (report) => {
+      if (!report.frame) return;
+      buffer.arrived(report.at, performance.now());
+      playback.receive(report);
+    };
+    return { buffer, playback, ...(await people[number % 10].at({ url }).play(`${project}/play?together=true`, hear)) };
   };
   const players = await Promise.all(Array.from({ length: 30 }, join));
   const speeds = [];
@@ -95,10 +100,10 @@ test("30 players behind a slow network", async ({ studio }) => {
   for (let last = start; last < start + (SECONDS + 2) * 1000; ) {
     await sleep(TICK);
     const now = performance.now();
-    for (const { buffer, key } of players) {
-      const from = { ...buffer.figures.get(1) };
-      buffer.advance(now);
-      const to = buffer.figures.get(1);
+    for (const { buffer, playback, key } of players) {
+      const from = { ...playback.figures.get(1) };
+      playback.advance(buffer.advance(now));
+      const to = playback.figures.get(1);
       // The first two seconds are for learning the network.
       if (now > start + 2000) speeds.push(Math.hypot(to.x - from.x, to.y - from.y) / (6 * (now - last) * 0.001));
       if (Math.random() < 0.05) key("a", Math.random() < 0.5);

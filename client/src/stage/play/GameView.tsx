@@ -2,7 +2,7 @@ import { type KeyboardEvent, type PointerEvent, type ReactNode, useEffect, useMe
 import type { Schemas } from "../../api/client";
 import { Canvas, pointIn, Viewport } from "../art/Canvas";
 import { imagesOf, type MissingUpload, type Upload } from "../art/uploads";
-import { JitterBuffer } from "./jitterBuffer";
+import { Playback } from "./playback";
 import type { Run } from "./run";
 import { hold } from "./run";
 import "./play.css";
@@ -19,7 +19,7 @@ interface StillProps {
 
 /** A scene before it starts. */
 export function Still({ frame, base = "", uploads, missing, children }: StillProps) {
-  const figures = useMemo(() => (frame ? JitterBuffer.still(frame) : []), [frame]);
+  const figures = useMemo(() => (frame ? Playback.still(frame) : []), [frame]);
   const scenery = frame?.screen ?? USUAL;
   return (
     <Viewport scenery={scenery}>
@@ -43,7 +43,7 @@ export function GameView({ run }: { run: Run }) {
   const surface = useRef<HTMLDivElement>(null);
   const held = useRef(new Map<string, string>());
   const scenery = screen ?? USUAL;
-  const figures = { [Symbol.iterator]: () => run.buffer.figures.values() };
+  const figures = { [Symbol.iterator]: () => run.playback.figures.values() };
   const image = imagesOf(run.base, status?.uploads, status?.missing_uploads);
   useEffect(() => {
     // Arrow keys move between tabs, and must go on doing so.

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { JitterBuffer } from "./jitterBuffer";
+import { Playback } from "./playback";
 
 const TICK = 1000 / 60;
 const looks = { look: "hero", color: "", width: 1, height: 1, label: "", speech: "", hidden: false, solid: false };
@@ -12,12 +13,16 @@ function watch(delayOf: () => number) {
     const frame = { looks: tick ? [] : [{ id: 1, ...looks }], moves: [1, tick * 10, 0, 0] };
     return { time: previous, timed: { at: tick * TICK, span: TICK, whole: tick === 0, frame } };
   });
-  const buffer = new JitterBuffer();
+  const [buffer, playback] = [new JitterBuffer(), new Playback()];
   return Array.from({ length: 850 }, (_, refresh) => {
     const now = 5005 + refresh * TICK;
-    while (arrivals[0].time <= now) buffer.receive(arrivals[0].timed, arrivals.shift().time);
-    buffer.advance(now);
-    return { x: buffer.figures.get(1)?.x, behind: (refresh - (buffer.figures.get(1)?.x ?? 0) * 10) * TICK };
+    while (arrivals[0].time <= now) {
+      const { timed, time } = arrivals.shift();
+      buffer.arrived(timed.at, time);
+      playback.receive(timed);
+    }
+    playback.advance(buffer.advance(now));
+    return { x: playback.figures.get(1)?.x, behind: (refresh - (playback.figures.get(1)?.x ?? 0) * 10) * TICK };
   }).slice(120);
 }
 
@@ -38,11 +43,11 @@ test("a steady network adds no more than the glide through one tick", () => {
 });
 
 test("a leap does not glide, a turn takes the short way, and what is gone is gone", () => {
-  const buffer = new JitterBuffer();
+  const playback = new Playback();
   const show = (at: number, frame: object) => {
-    buffer.receive({ at, span: 10, whole: at === 0, frame }, at);
-    buffer.advance(at + 5);
-    return [...buffer.figures.values()].map(({ x, heading }) => `${x} ${heading}`);
+    playback.receive({ at, span: 10, whole: at === 0, frame });
+    playback.advance(at + 5);
+    return [...playback.figures.values()].map(({ x, heading }) => `${x} ${heading}`);
   };
   const pair = [1, 2].map((id) => ({ id, ...looks }));
   expect(show(0, { looks: pair, moves: [1, 100, 0, 0, 2, 0, 0, 350] })).toEqual(["1 0", "0 350"]);
@@ -51,15 +56,16 @@ test("a leap does not glide, a turn takes the short way, and what is gone is gon
 });
 
 test("a page that was busy for a moment does not fall behind afterwards", () => {
-  const buffer = new JitterBuffer();
+  const [buffer, playback] = [new JitterBuffer(), new Playback()];
   let sent = 0;
   for (const refresh of Array.from({ length: 90 }, (_, at) => at).filter((at) => at < 40 || at > 55)) {
     const now = 5000 + refresh * TICK;
     for (; sent <= refresh; sent++) {
       const frame = { looks: [{ id: 1, ...looks }], moves: [1, sent * 10, 0, 0] };
-      buffer.receive({ at: sent * TICK, span: TICK, whole: false, frame }, now);
+      buffer.arrived(sent * TICK, now);
+      playback.receive({ at: sent * TICK, span: TICK, whole: false, frame });
     }
-    buffer.advance(now + 1);
+    playback.advance(buffer.advance(now + 1));
   }
-  expect(buffer.figures.get(1).x).toBeGreaterThan(8.79);
+  expect(playback.figures.get(1).x).toBeGreaterThan(8.79);
 });

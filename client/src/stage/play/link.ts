@@ -3,6 +3,8 @@ import type { Schemas } from "../../api/client";
 /** The way to wherever a game is running. */
 export interface Link {
   send(command: Schemas["PlayCommand"]): void;
+  /** Called at each refresh of the screen. It gives the time of the run's clock that is to be shown. */
+  advance(now: number): number;
   close(): void;
 }
 

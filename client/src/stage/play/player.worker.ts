@@ -1,26 +1,18 @@
-// Gives one game its beat, and passes its reports to the page.
+// Runs one game, and passes its reports to the page.
 
 import { Module, type Wasm } from "../../wasm/module";
 
-/** The module comes first. */
-export type Order = WebAssembly.Module | Wasm["PlayerRequest"];
+/** The module comes first. A list has the times of beats, and is answered with their reports, each as a line of JSON. */
+export type Order = WebAssembly.Module | Wasm["PlayerRequest"] | number[];
 
-const BEAT_MS = 1000 / 60;
-/** Beats that are less late than this are made up for. */
-const MAX_LATENESS_MS = 100;
-
-let player: Module<Wasm["PlayerRequest"]>;
-
-function beat(due: number): void {
-  const reports = player.text({ beat: due });
-  if (reports) postMessage(reports);
-  const now = performance.now();
-  const next = now > due + MAX_LATENESS_MS ? now : due + BEAT_MS;
-  setTimeout(beat, next - now, next);
-}
+let player: Module<Wasm["PlayerRequest"]> | undefined;
 
 self.onmessage = ({ data }: MessageEvent<Order>) => {
-  if (data instanceof WebAssembly.Module) player = new Module("player", new WebAssembly.Instance(data));
-  else player.call(data);
-  if ("start" in data) beat(performance.now());
+  // A module that throws is not called again, since its memory may be in any state.
+  const module = data instanceof WebAssembly.Module ? new Module("player", new WebAssembly.Instance(data)) : player;
+  if (!module) return;
+  player = undefined;
+  if (Array.isArray(data)) postMessage(data.map((beat) => module.text({ beat })).join(""));
+  else if (!(data instanceof WebAssembly.Module)) module.call(data);
+  player = module;
 };

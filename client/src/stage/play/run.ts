@@ -2,8 +2,8 @@ import type { Schemas } from "../../api/client";
 import { createStore } from "../../ui/store";
 import { hasUpload, type MissingUpload } from "../art/uploads";
 import { Speaker } from "../sound/speaker";
-import { type Frame, JitterBuffer } from "./jitterBuffer";
 import type { Connect, Link } from "./link";
+import { type Frame, Playback } from "./playback";
 
 const KEPT_LINES = 100;
 
@@ -24,7 +24,7 @@ export class Run {
   readonly trouble = createStore("");
   /** The sounds and music that the game asked for while their files were missing. */
   readonly unheard = createStore<MissingUpload[]>([]);
-  readonly buffer = new JitterBuffer((frame) => this.show(frame));
+  readonly playback = new Playback((frame) => this.show(frame));
 
   private speaker = new Speaker(
     () => ({ base: this.base, ...this.status.get() }),
@@ -47,9 +47,9 @@ export class Run {
     connect: Connect,
     readonly isShared = false,
   ) {
-    const draw = (): void => {
+    const draw = (now: number): void => {
       this.refresh = requestAnimationFrame(draw);
-      if (this.advance()) for (const repaint of this.painters) repaint();
+      if (this.advance(this.link.advance(now))) for (const repaint of this.painters) repaint();
     };
     this.link = connect({
       opened: () => this.opened(),
@@ -59,7 +59,7 @@ export class Run {
         this.trouble.set(why);
       },
     });
-    draw();
+    this.refresh = requestAnimationFrame(draw);
   }
 
   onMove = (repaint: () => void): (() => void) => {
@@ -89,13 +89,13 @@ export class Run {
   }
 
   /** The first frame comes before the status, which says where its sounds are. */
-  private advance(): boolean {
-    return this.status.get() !== undefined && this.buffer.advance(performance.now());
+  private advance(time: number): boolean {
+    return this.status.get() !== undefined && this.playback.advance(time);
   }
 
   private opened(): void {
     this.number = undefined;
-    this.buffer.forgetClock();
+    this.playback.dropWaiting();
     hold.set(FREE);
     for (const command of this.standing.values()) this.send(command);
   }
@@ -108,9 +108,9 @@ export class Run {
       this.tune();
     } else if (report.whole || report.number - 1 === this.number) {
       this.number = report.number;
-      this.buffer.receive(report, performance.now());
+      this.playback.receive(report);
       // A hidden tab gets no screen refreshes, and its frames would pile up.
-      if (document.hidden) this.advance();
+      if (document.hidden) this.advance(Infinity);
     } else if (this.number !== undefined || report.number % 60 === 0) {
       // Between two servers a frame can get lost, and so can the answer to this.
       this.number = undefined;

@@ -202,7 +202,10 @@ async fn another_site_may_read_with_a_token_and_never_with_a_cookie() {
     assert_eq!(preflight.header("access-control-allow-headers"), Some("authorization,if-none-match"));
 
     let fetched = team.game().await.0.with_header("origin", site).get(&path).await.expect(200);
-    assert_eq!(fetched.header("access-control-expose-headers"), Some("etag,prose-stale,prose-release"));
+    assert_eq!(
+        fetched.header("access-control-expose-headers"),
+        Some("etag,retry-after,prose-stale,prose-release")
+    );
     let refused =
         team.studio.anonymous().with_token("wrong").with_header("origin", site).get(&path).await.expect(401);
     for reply in [preflight, fetched, refused] {

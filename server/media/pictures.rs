@@ -40,7 +40,7 @@ pub fn check(bytes: &[u8]) -> Result<(), Flaw> {
     let header = Header::read(bytes)?;
     match header.frames {
         1 => header.still(bytes).map(drop),
-        _ => header.animation(bytes)?.try_for_each(|frame| Ok(drop(frame?))),
+        _ => header.animation(bytes)?.try_for_each(|frame| frame.map(drop)),
     }
 }
 

@@ -26,7 +26,9 @@ test("a backup made while people edit goes from SQLite to PostgreSQL and back", 
   await owner.json("POST", "/classes", { name: "Year 5" });
   await owner.json("POST", `${project}/releases`, {});
   const unchanging = ["/projects", "/classes", `${project}/bundle?release=1`, `${project}/registry`, upload];
-  const read = (program: Program) => Promise.all(unchanging.map((path) => program.text("GET", path)));
+  // A project's size grows with the edits.
+  const read = (program: Program) =>
+    Promise.all(unchanging.map(async (path) => (await program.text("GET", path)).replace(/"bytes":\d+/, "")));
   const before = await read(owner);
 
   const client = await owner.edit(id);

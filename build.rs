@@ -12,7 +12,7 @@ fn main() -> io::Result<()> {
     for input in ["client", GUIDE, "package.json", "package-lock.json", "migrations", "res"] {
         println!("cargo::rerun-if-changed={input}");
     }
-    check_modules();
+    check_modules()?;
     let work = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
 
     if work.join("client").exists() {
@@ -35,15 +35,23 @@ fn main() -> io::Result<()> {
     Ok(())
 }
 
-/// A packaged crate has no sources to compare them with, and depends on exactly the versions that they were built from.
-fn check_modules() {
-    if !Path::new("web").exists() {
-        return;
+/// Refuses stale WebAssembly modules. A packaged crate has no sources to compare them with, so it is checked as it is made,
+/// and depends on exactly the versions that they were built from.
+fn check_modules() -> io::Result<()> {
+    let here = env::current_dir()?;
+    // `cargo package` tries the crate in `target/package/NAME`.
+    let is_being_packaged = here.parent().is_some_and(|folder| folder.ends_with("target/package"));
+    let workspace = here.ancestors().nth(if is_being_packaged { 3 } else { 0 }).unwrap_or(&here);
+    if !workspace.join("web").exists() {
+        return Ok(());
     }
-    for input in ["Cargo.lock", "lang/src", "runtime/src", "stage/src", "web"] {
-        println!("cargo::rerun-if-changed={input}");
+    let libraries = ["lang", "runtime", "stage"].map(Path::new);
+    let sources = libraries.iter().flat_map(|library| [library.join("src"), library.join("Cargo.toml")]);
+    for input in sources.chain(["Cargo.lock", "Cargo.toml", "web"].map(PathBuf::from)) {
+        println!("cargo::rerun-if-changed={}", workspace.join(input).display());
     }
-    npm(Path::new("."), &["run", "--silent", "prebuild"]);
+    npm(workspace, &["run", "--silent", "prebuild"]);
+    Ok(())
 }
 
 fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {

@@ -39,6 +39,21 @@ need_c_tools() {
     install_packages "cmake make g++ libcurl4-openssl-dev" cmake
 }
 
+# Sets PROSE_WASM_RUST to the Rust that the modules are built with. It has the wasm target and the standard library's source.
+need_pinned_rust() {
+  [ -z "${PROSE_WASM_RUST:-}" ] || return 0
+  local version target=wasm32-unknown-unknown
+  version=$(sed -n 's/^const RUST = "\(.*\)";/\1/p' web/modules.mjs)
+  export PROSE_WASM_RUST=$PWD/target/rust-$version
+  if [ -d "$PROSE_WASM_RUST" ]; then
+    :
+  elif rustup toolchain install "$version" --profile minimal --target $target --component rust-src --no-self-update; then
+    PROSE_WASM_RUST=$(rustup run "$version" rustc --print sysroot)
+  else
+    micromamba create --yes --quiet --prefix "$PROSE_WASM_RUST" --channel conda-forge {rust,rust-src,rust-std-$target}="$version"
+  fi
+}
+
 # Debian keeps the server's programs off the PATH.
 postgres_folder() {
   local initdb

@@ -62,8 +62,19 @@ jobs:
           name: ${{ matrix.system }}
           path: ${{ env.ARCHIVE }}
 
+  # The programs embed the modules that are in the repository, so those must be what the sources give.
+  modules:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - run: npm run wasm
+      - run: git diff --exit-code --stat -- client/wasm
+
   publish:
-    needs: build
+    needs: [build, modules]
     runs-on: ubuntu-latest
     permissions:
       contents: write

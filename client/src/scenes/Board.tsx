@@ -1,11 +1,9 @@
 import { useState } from "react";
 import { useSearchParams } from "wouter";
-import { useProject } from "../api/project";
 import { UndoButtons } from "../project/UndoButtons";
-import { baseOf } from "../stage/art/uploads";
 import { Playing, RunTools } from "../stage/play/Player";
 import { RunNotes } from "../stage/play/RunNotes";
-import { useRun } from "../stage/play/useRun";
+import { useProjectRun } from "../stage/play/useProjectRun";
 import { SaveBadge } from "../sync/SaveBadge";
 import { Faces } from "../ui/Faces";
 import { Note } from "../ui/Form";
@@ -42,10 +40,9 @@ function SceneGone() {
 
 /** The middle of the scene editor: the scene, or the game that it makes. */
 export function Board() {
-  const project = useProject();
   const { document, scene, chosen, choose, canEdit, problems } = useEditing();
   const [isPlaying, setPlaying] = useState(false);
-  const run = useRun(isPlaying ? { base: baseOf(project.id), scene } : undefined);
+  const run = useProjectRun(isPlaying ? "alone" : undefined, scene);
   const objects = document.objects(scene);
   return (
     <section className="scene-board" aria-label="Scene">

@@ -4,7 +4,7 @@ import { Link } from "wouter";
 import { $api, api, bodyOf, type Schemas, statusOf } from "../../api/client";
 import { Playing, RunTools } from "../../stage/play/Player";
 import { UnusableNotes } from "../../stage/play/UnusableNotes";
-import { useRun } from "../../stage/play/useRun";
+import { useRemoteRun } from "../../stage/play/useRun";
 import { Cover } from "../../ui/Cover";
 import { Dialog } from "../../ui/Dialog";
 import { Empty, Loaded } from "../../ui/states";
@@ -86,7 +86,7 @@ export default function Gallery({ assignment: { id, gallery }, group }: { assign
 }
 
 function Game({ base }: { base: string }) {
-  const run = useRun({ base });
+  const run = useRemoteRun({ base });
   return (
     <div className="exhibit">
       {run && <UnusableNotes run={run} />}

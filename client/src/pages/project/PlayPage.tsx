@@ -1,11 +1,10 @@
 import { Link, useSearchParams } from "wouter";
 import { useProject } from "../../api/project";
 import { Title } from "../../shell/Page";
-import { baseOf } from "../../stage/art/uploads";
 import { playPath } from "../../stage/paths";
 import { Playing, RunTools, Tool } from "../../stage/play/Player";
 import { RunNotes } from "../../stage/play/RunNotes";
-import { useRun } from "../../stage/play/useRun";
+import { useProjectRun } from "../../stage/play/useProjectRun";
 import { Icon } from "../../ui/Icon";
 
 /** The game, as large as the window. */
@@ -13,7 +12,7 @@ export default function PlayPage() {
   const project = useProject();
   const [search] = useSearchParams();
   const together = search.has("together");
-  const run = useRun({ base: baseOf(project.id), together });
+  const run = useProjectRun(together ? "together" : "alone");
   return (
     <div className="play-page plain">
       <Title>{`Playing ${project.name}`}</Title>

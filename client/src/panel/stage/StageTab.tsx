@@ -7,7 +7,7 @@ import { playPath, useStage } from "../../stage/paths";
 import { GameView, Still } from "../../stage/play/GameView";
 import { RunTools, Tool } from "../../stage/play/Player";
 import { RunNotes } from "../../stage/play/RunNotes";
-import { hold, type Run } from "../../stage/play/run";
+import type { Run } from "../../stage/play/run";
 import { TouchControls } from "../../stage/play/TouchControls";
 import { Note } from "../../ui/Form";
 import { Icon } from "../../ui/Icon";
@@ -102,7 +102,7 @@ function Starting({ stage }: { stage?: Schemas["StageOverview"] }) {
 
 function Debugging({ run }: { run: Run }) {
   const slowed = run.status.use()?.slowed ?? 1;
-  const { paused: isHeld } = hold.use();
+  const { paused: isHeld } = run.hold.use();
   return (
     <div className="line-up run-tools">
       <RunTools run={run} />

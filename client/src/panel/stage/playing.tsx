@@ -1,14 +1,12 @@
 import { createContext, type ReactNode, use, useEffect, useMemo, useState } from "react";
 import { useSearchParams } from "wouter";
-import { useProject } from "../../api/project";
-import { baseOf } from "../../stage/art/uploads";
 import type { Run } from "../../stage/play/run";
-import { useRun } from "../../stage/play/useRun";
+import { type Mode, useProjectRun } from "../../stage/play/useProjectRun";
 
 /** The game beside the editor. It carries on from one script to the next, and whichever tab is chosen. */
 interface Playing {
   run?: Run;
-  mode?: "alone" | "together";
+  mode?: Mode;
   setMode(mode: Playing["mode"]): void;
   /** Where a run starts, if not in the first scene. */
   scene?: string;
@@ -25,13 +23,12 @@ const Context = createContext<Playing | undefined>(undefined);
 export const usePlaying = (): Playing => use(Context) as Playing;
 
 export function PlayingScope({ script, children }: { script: string; children: ReactNode }) {
-  const project = useProject();
   const [search] = useSearchParams();
   const [mode, setMode] = useState<Playing["mode"]>();
   const [scene, setScene] = useState(search.get("scene") ?? undefined);
   const [object, setObject] = useState<number>();
   const [breakpoints, setBreakpoints] = useState<string[]>([]);
-  const run = useRun(mode && { base: baseOf(project.id), together: mode === "together", scene });
+  const run = useProjectRun(mode, scene);
   // biome-ignore lint/correctness/useExhaustiveDependencies: both choices are about one script
   useEffect(() => {
     setObject(undefined);

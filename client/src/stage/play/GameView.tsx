@@ -4,7 +4,6 @@ import { Canvas, pointIn, Viewport } from "../art/Canvas";
 import { imagesOf, type MissingUpload, type Upload } from "../art/uploads";
 import { Playback } from "./playback";
 import type { Run } from "./run";
-import { hold } from "./run";
 import "./play.css";
 
 const USUAL = { width: 24, height: 18, background: "" };
@@ -106,7 +105,7 @@ export function GameView({ run }: { run: Run }) {
 
 function Notices({ run, refocus }: { run: Run; refocus(): void }) {
   const { banner, ending } = run.screen.use() ?? {};
-  const [trouble, speech, { paused: isHeld }] = [run.trouble.use(), run.speech.use(), hold.use()];
+  const [trouble, speech, { paused: isHeld }] = [run.trouble.use(), run.speech.use(), run.hold.use()];
   const again = (): void => {
     run.send({ type: "restart" });
     refocus();

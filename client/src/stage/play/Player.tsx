@@ -1,8 +1,7 @@
 import { Icon, type IconName } from "../../ui/Icon";
 import { GameView, Still } from "./GameView";
-import { hold, type Run } from "./run";
+import { type Run, soundOff } from "./run";
 import { TouchControls } from "./TouchControls";
-import { soundOff } from "./useRun";
 
 /** It fills a parent that is a flex column with a height. */
 export function Playing({ run }: { run?: Run }) {
@@ -41,7 +40,7 @@ export function Tool({ icon, label, ...button }: ToolProps) {
 /** Pause, restart and sound. */
 export function RunTools({ run }: { run: Run }) {
   const paused = run.status.use()?.paused ?? false;
-  const [held, isOff] = [hold.use(), soundOff.use()];
+  const [held, isOff] = [run.hold.use(), soundOff.use()];
   return (
     <>
       <Tool

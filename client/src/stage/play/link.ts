@@ -15,5 +15,3 @@ export interface Listener {
   /** There is no game to show, for this reason. */
   interrupted(why: string): void;
 }
-
-export type Connect = (listener: Listener) => Link;

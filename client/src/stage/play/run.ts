@@ -2,21 +2,23 @@ import type { Schemas } from "../../api/client";
 import { createStore } from "../../ui/store";
 import { hasUpload, type MissingUpload } from "../art/uploads";
 import { Speaker } from "../sound/speaker";
-import type { Connect, Link } from "./link";
+import type { Link, Listener } from "./link";
 import { type Frame, Playback } from "./playback";
 
 const KEPT_LINES = 100;
 
 const FREE: Schemas["PlayHold"] = { paused: false, muted: false };
 
-/** What this person's teacher has asked of their games. The server does the pausing. */
-export const hold = createStore(FREE);
+/** The person's own choice, which outlasts a run. */
+export const soundOff = createStore(false);
 
 /** One game as this page shows it. Each part that changes at its own pace is a store. */
-export class Run {
+export class Run<L extends Link = Link> {
   readonly screen = createStore<Schemas["Screen"] | undefined>(undefined);
   readonly status = createStore<Schemas["PlayStatus"] | undefined>(undefined);
   readonly insight = createStore<Schemas["Insight"] | undefined>(undefined);
+  /** What this person's teacher has asked of their games. */
+  readonly hold = createStore(FREE);
   readonly log = createStore<{ number: number; text: string }[]>([]);
   /** The last thing that an object began to say, for screen readers. */
   readonly speech = createStore("");
@@ -24,6 +26,7 @@ export class Run {
   readonly trouble = createStore("");
   /** The sounds and music that the game asked for while their files were missing. */
   readonly unheard = createStore<MissingUpload[]>([]);
+  readonly link: L;
   readonly playback = new Playback((frame) => this.show(frame));
 
   private speaker = new Speaker(
@@ -33,7 +36,6 @@ export class Run {
     },
   );
   private painters = new Set<() => void>();
-  private link: Link;
   /** The last command of each kind that should hold for a new game too. */
   private standing = new Map<string, Schemas["PlayCommand"]>();
   /** Of the last frame; nothing while a whole one is awaited. */
@@ -44,7 +46,7 @@ export class Run {
   /** `base` is the address under which `/uploads` is. */
   constructor(
     readonly base: string,
-    connect: Connect,
+    connect: (listener: Listener) => L,
     readonly isShared = false,
   ) {
     const draw = (now: number): void => {
@@ -60,6 +62,7 @@ export class Run {
       },
     });
     this.refresh = requestAnimationFrame(draw);
+    document.addEventListener("visibilitychange", this.tune);
   }
 
   onMove = (repaint: () => void): (() => void) => {
@@ -84,6 +87,7 @@ export class Run {
 
   close(): void {
     cancelAnimationFrame(this.refresh);
+    document.removeEventListener("visibilitychange", this.tune);
     this.speaker.close();
     this.link.close();
   }
@@ -96,14 +100,16 @@ export class Run {
   private opened(): void {
     this.number = undefined;
     this.playback.dropWaiting();
-    hold.set(FREE);
+    this.hold.set(FREE);
     for (const command of this.standing.values()) this.send(command);
   }
 
   private receive(report: Schemas["PlayReport"]): void {
     if (report.type === "insight") this.insight.set(report.insight);
-    else if (report.type === "hold") hold.set(report.hold);
-    else if (report.type === "status") {
+    else if (report.type === "hold") {
+      this.hold.set(report.hold);
+      this.tune();
+    } else if (report.type === "status") {
       this.status.set(report.status);
       this.tune();
     } else if (report.whole || report.number - 1 === this.number) {
@@ -132,10 +138,11 @@ export class Run {
     this.log.set([...this.log.get(), ...log.map((text, at) => ({ number: last + at + 1, text }))].slice(-KEPT_LINES));
   }
 
-  private tune(): void {
+  private tune = (): void => {
     const screen = this.screen.get();
-    const isQuiet = this.muted || screen?.ending || this.status.get()?.paused;
-    this.speaker.setVolume(this.muted ? 0 : (screen?.volume ?? 1));
+    const isMuted = this.muted || this.hold.get().muted || this.hold.get().paused || document.hidden;
+    const isQuiet = isMuted || screen?.ending || this.status.get()?.paused;
+    this.speaker.setVolume(isMuted ? 0 : (screen?.volume ?? 1));
     this.speaker.setMusic(isQuiet ? "" : (screen?.music ?? ""));
-  }
+  };
 }

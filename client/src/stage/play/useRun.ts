@@ -1,31 +1,41 @@
 import { useEffect, useState } from "react";
-import { createStore } from "../../ui/store";
+import type { Link, Listener } from "./link";
+import { type PrivateGame, PrivateLink } from "./private";
 import { RemoteLink } from "./remote";
-import { hold, Run } from "./run";
+import { Run, soundOff } from "./run";
 
-export interface RunOptions {
-  /** The address under which `/play` and `/uploads` are. */
+/** The run that `start` makes, until the `key` changes. Without a key there is none. */
+function useStarted<L extends Link>(key: string | undefined, start: () => Run<L>): Run<L> | undefined {
+  const [run, setRun] = useState<Run<L>>();
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the key stands for all that `start` uses
+  useEffect(() => {
+    const started = key === undefined ? undefined : start();
+    setRun(started);
+    return () => started?.close();
+  }, [key]);
+  const isOff = soundOff.use();
+  useEffect(() => run?.mute(isOff), [run, isOff]);
+  return run;
+}
+
+interface Place {
+  /** The address under which `/uploads` is, and for a run on the server, `/play`. */
   base: string;
-  together?: boolean;
   scene?: string;
 }
 
-/** The person's own choice, which outlasts a run. */
-export const soundOff = createStore(false);
+/** A run on the server for as long as there are options, and a new one whenever they change. */
+export function useRemoteRun(options: (Place & { together?: boolean }) | undefined): Run | undefined {
+  const { base = "", together = false, scene = "" } = options ?? {};
+  const path = `${base}/play?${new URLSearchParams({ together: String(together), scene })}`;
+  return useStarted(options && path, () => new Run(base, (listener) => new RemoteLink(path, listener), together));
+}
 
-/** A run for as long as there are options, and a new one whenever they change. */
-export function useRun(options: RunOptions | undefined): Run | undefined {
-  const { base, together = false, scene = "" } = options ?? {};
-  const [run, setRun] = useState<Run>();
-  useEffect(() => {
-    const path = `${base}/play?${new URLSearchParams({ together: String(together), scene })}`;
-    const started = base ? new Run(base, (listener) => new RemoteLink(path, listener), together) : undefined;
-    setRun(started);
-    return () => started?.close();
-  }, [base, together, scene]);
-
-  const [isOff, held] = [soundOff.use(), hold.use()];
-  const muted = isOff || held.muted;
-  useEffect(() => run?.mute(muted), [run, muted]);
+/** A run in this browser for as long as there are options, and a new one whenever its place changes. */
+export function usePrivateRun(options: (Place & PrivateGame) | undefined): Run | undefined {
+  const { base = "", scene, playable, error } = options ?? {};
+  const connect = (listener: Listener) => new PrivateLink(scene, listener);
+  const run = useStarted(options && `${base} ${scene}`, () => new Run(base, connect));
+  useEffect(() => run?.link.follow({ playable, error }), [run, playable, error]);
   return run;
 }

@@ -16,7 +16,7 @@ use crate::platform::ids::{ProjectId, Version};
 use crate::platform::quota::{Check, MIB, Usage};
 use crate::platform::{blocking, blocking_if};
 use crate::realtime::{Event, Hub, LIVE, Topic};
-use crate::versions::{Action, Item, Snapshot, Versions};
+use crate::versions::{Item, Snapshot, Versions};
 
 /// Saving waits while a build is written to SQLite, so a transaction is kept short.
 const BYTES_IN_A_TRANSACTION: usize = 128 * 1024;
@@ -168,8 +168,7 @@ impl<'a> Step<'a> {
 
     async fn store(self, hub: &Hub) -> Result<Built> {
         let Snapshot { project, version, catalog, .. } = self.snapshot;
-        let touched = || catalog.rows().filter(|row| row.version > self.from);
-        let manifest = match self.has_new_inputs || touched().next().is_some() {
+        let manifest = match self.has_new_inputs || self.snapshot.last_arranged() > self.from {
             true => Some(NewPart::from(Manifest::of(self.snapshot).await?.to_part()?)),
             false => None,
         };
@@ -196,7 +195,7 @@ impl<'a> Step<'a> {
                 bytes += part.size();
             }
         }
-        for row in touched().filter(|row| row.action == Action::Removed) {
+        for row in catalog.removed().filter(|row| row.version > self.from) {
             Compile::remove(&mut transaction, project, &row.item).await?;
         }
         if let Some(manifest) = manifest {

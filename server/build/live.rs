@@ -4,8 +4,10 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use anyhow::Context;
+use futures_util::future::OptionFuture;
 use prose_lang::ProjectData;
 use prose_lang::bundle::{Envelope, Part};
+use prose_lang::layout::Layout;
 use serde::{Deserialize, Serialize};
 use tokio::sync::OnceCell;
 
@@ -14,8 +16,8 @@ use super::gzip::{self, Stretch};
 use super::parts::{MANIFEST, StoredPart};
 use crate::platform::blocking;
 use crate::platform::budget::{self, cost};
-use crate::platform::error::Result;
-use crate::platform::ids::{ScriptId, hash};
+use crate::platform::error::{Error, Result};
+use crate::platform::ids::{ScriptId, Version, hash};
 use crate::versions::{Item, Snapshot};
 
 /// Which scripts a bundle has, and in what order.
@@ -24,6 +26,9 @@ pub struct Manifest {
     data: ProjectData,
     scripts: Vec<(ScriptId, String)>,
     texts: Vec<String>,
+    /// The version whose prefabs, scenes and uploads go with it. The history has them, so moving an object copies none.
+    /// A manifest of 0.1.0 has none.
+    version: Option<Version>,
 }
 
 impl Manifest {
@@ -37,6 +42,7 @@ impl Manifest {
                 .map(|(id, file)| (id.clone(), file.name.clone()))
                 .collect(),
             texts: snapshot.catalog.texts().map(|(_, file)| file.name.clone()).collect(),
+            version: Some(snapshot.last_arranged()),
         })
     }
 
@@ -45,11 +51,19 @@ impl Manifest {
     }
 }
 
+/// A bundle that is ready to send.
+#[derive(Clone)]
+pub struct Bundled {
+    pub packed: Packed,
+    /// A version of the project that has the uploads which go with it. A bundle of 0.1.0 has none.
+    pub version: Option<Version>,
+}
+
 /// Builds share one for as long as no part goes live.
 #[derive(Default)]
 pub struct Live {
     pub parts: HashMap<String, Arc<StoredPart>>,
-    bundle: OnceCell<Packed>,
+    bundle: OnceCell<Bundled>,
 }
 
 impl Live {
@@ -68,17 +82,29 @@ impl Live {
         Ok(Self { parts, bundle: OnceCell::new() })
     }
 
-    /// `None` if the project has never compiled without errors.
-    pub async fn bundle(&self) -> Result<Option<&Packed>> {
-        let Some(manifest) = self.parts.get(MANIFEST) else { return Ok(None) };
+    /// `None` if the project has never compiled without errors. `snapshot` is no older than any part.
+    pub async fn bundle(&self, snapshot: &Snapshot) -> Result<Option<&Bundled>> {
+        let Some(part) = self.parts.get(MANIFEST) else { return Ok(None) };
         if !self.bundle.initialized() {
-            budget::need(cost::of_copies(self.parts.values().map(|part| part.content.len()).sum())).await?;
+            let parts = self.parts.values().map(|part| part.content.len()).sum();
+            budget::need(cost::of_copies(parts) + snapshot.cost_of_inputs()).await?;
         }
-        Ok(Some(self.bundle.get_or_try_init(async || blocking(|| self.pack(manifest))).await?))
+        let pack = async || {
+            let manifest: Manifest = serde_json::from_slice(&part.content)?;
+            let version = manifest.version;
+            let layout = OptionFuture::from(version.map(|it| snapshot.layout_at(it))).await.transpose()?;
+            Ok::<_, Error>(Bundled { packed: blocking(|| self.pack(part, manifest, layout))?, version })
+        };
+        Ok(Some(self.bundle.get_or_try_init(pack).await?))
     }
 
-    fn pack(&self, manifest: &StoredPart) -> anyhow::Result<Packed> {
-        let Manifest { data, scripts, texts } = serde_json::from_slice(&manifest.content)?;
+    fn pack(
+        &self,
+        stored: &StoredPart,
+        manifest: Manifest,
+        layout: Option<Layout>,
+    ) -> anyhow::Result<Packed> {
+        let Manifest { data, scripts, texts, .. } = manifest;
         let items = scripts
             .iter()
             .map(|(id, _)| Item::Script(id.clone()))
@@ -87,12 +113,13 @@ impl Live {
         let parts = parts.context("a part of the live bundle is missing")?;
         let Envelope { head, leads } = Envelope::new(
             &data,
+            layout,
             &scripts.iter().map(|(_, name)| name.as_str()).collect::<Vec<_>>(),
             &texts.iter().map(String::as_str).collect::<Vec<_>>(),
             parts.iter().map(|part| &part.needs),
         );
         let (mut plain, mut digest) = (vec![head.as_bytes()], vec![head.as_str()]);
-        let mut stretches = vec![manifest.compressed(&head, &[])];
+        let mut stretches = vec![stored.compressed(&head, &[])];
         for (lead, part) in leads.iter().zip(parts) {
             plain.extend([lead.as_bytes(), &part.content]);
             digest.extend([lead.as_str(), &part.tag]);

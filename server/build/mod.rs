@@ -11,11 +11,12 @@ mod worker;
 use std::ops::Deref;
 use std::sync::Arc;
 
+pub use live::Bundled;
 pub use output::{Build, Compile, stored_errors};
 pub use packed::Packed;
 pub use worker::keep_compiling;
 
-use crate::accounts::{Fetcher, Member};
+use crate::accounts::Member;
 use crate::platform::budget::{self, Cache};
 use crate::platform::cache::{SizedCache, sized_cache};
 use crate::platform::error::Result;
@@ -62,9 +63,9 @@ impl Builds {
         self.at_least(&member.project, member.version).await
     }
 
-    /// With all that was saved before the fetch came.
-    pub async fn fetch(&self, Fetcher { project, version, .. }: &Fetcher) -> Result<Arc<Build>> {
-        let Some(kept) = self.kept(project, *version) else { return self.at_least(project, *version).await };
+    /// For a game, whose fetch came when the project had `version`.
+    pub async fn fetch(&self, project: &ProjectId, version: Version) -> Result<Arc<Build>> {
+        let Some(kept) = self.kept(project, version) else { return self.at_least(project, version).await };
         self.hub.metrics.repeated_fetches.inc();
         Ok(kept)
     }

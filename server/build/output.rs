@@ -6,8 +6,7 @@ use std::sync::Arc;
 use prose_lang::limits::MAX_DIAGNOSTICS;
 use prose_lang::{Diagnostic, Facts};
 
-use super::Packed;
-use super::live::Live;
+use super::live::{Bundled, Live};
 use super::parts::{MANIFEST, StoredPart};
 use crate::platform::budget::cost;
 use crate::platform::error::{Error, Located, Result};
@@ -124,11 +123,14 @@ impl Build {
         Ok(Self { snapshot, compiles, broken, staged, live })
     }
 
-    /// Once it has been fetched, a part is held on its own, in the bundle, and compressed in both.
+    /// Once it has been fetched, a part is held on its own, in the bundle, and compressed in both. The scenes are
+    /// held in the snapshot and in the bundle.
     pub(super) fn size(&self) -> usize {
         let parts = self.staged.values().chain(self.live.parts.values());
         let compiles: usize = self.compiles.values().map(|compile| compile.size).sum();
-        parts.map(|part| 1024 + part.content.len() * 5 / 2).sum::<usize>() + compiles + self.snapshot.size()
+        parts.map(|part| 1024 + part.content.len() * 5 / 2).sum::<usize>()
+            + compiles
+            + 2 * self.snapshot.size()
     }
 
     /// The newest compile of a script that had no errors.
@@ -138,12 +140,12 @@ impl Build {
     }
 
     /// The newest state in which every script compiled, if there has been one.
-    pub async fn bundle(&self) -> Result<Option<&Packed>> {
+    pub async fn bundle(&self) -> Result<Option<&Bundled>> {
         // That a project compiled before it had any script is no state to fall back on.
         if self.broken > 0 && self.live.parts.keys().all(|item| item == MANIFEST) {
             return Ok(None);
         }
-        self.live.bundle().await
+        self.live.bundle(&self.snapshot).await
     }
 
     /// The answer when errors stand in the way of a bundle. `detail` words it, from the first broken script's name.

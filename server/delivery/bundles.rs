@@ -10,13 +10,13 @@ use utoipa_axum::routes;
 
 use super::{Delivery, Routes, channels, releases};
 use crate::accounts::Fetcher;
-use crate::build::{Build, Packed};
+use crate::build::{Build, Bundled, Packed};
 use crate::platform::budget::{Budget, Cache};
 use crate::platform::cache::{SizedCache, sized_cache};
 use crate::platform::coalescing::Coalescer;
 use crate::platform::error::{Error, Result};
 use crate::platform::http::{JSON, Query, RELEASE};
-use crate::platform::ids::ProjectId;
+use crate::platform::ids::{ProjectId, Version};
 use crate::realtime::LIVE;
 
 pub fn routes() -> Routes {
@@ -25,7 +25,7 @@ pub fn routes() -> Routes {
 
 /// Those that were asked for lately. A release never changes, and the database says which one a channel has.
 pub struct Releases {
-    bundles: SizedCache<(ProjectId, i64), Packed>,
+    bundles: SizedCache<(ProjectId, i64), Bundled>,
     on_channels: Coalescer<(ProjectId, String), Option<i64>>,
 }
 
@@ -37,14 +37,17 @@ impl Releases {
 
 pub struct Found {
     pub packed: Packed,
+    /// As in [`Bundled`].
+    pub version: Option<Version>,
     pub release: Option<i64>,
     is_stale: bool,
 }
 
 impl Found {
     pub async fn live(build: &Build) -> Result<Option<Self>> {
-        Ok(build.bundle().await?.map(|packed| Self {
+        Ok(build.bundle().await?.map(|Bundled { packed, version }| Self {
             packed: packed.clone(),
+            version: *version,
             release: None,
             is_stale: build.broken > 0,
         }))
@@ -61,13 +64,13 @@ impl Found {
 
     async fn release(delivery: &Delivery, project: &ProjectId, number: i64) -> Result<Self> {
         let load = async {
-            let packed = releases::load(&delivery.hub.store, project, number).await?;
-            let size = packed.plain.len() + packed.gzip.len();
-            Ok::<_, Error>((packed, size))
+            let bundled = releases::load(&delivery.hub.store, project, number).await?;
+            let size = bundled.packed.plain.len() + bundled.packed.gzip.len();
+            Ok::<_, Error>((bundled, size))
         };
-        let (packed, _) =
+        let (Bundled { packed, version }, _) =
             delivery.releases.bundles.get_or_insert_async(&(project.clone(), number), load).await?;
-        Ok(Self { packed, release: Some(number), is_stale: false })
+        Ok(Self { packed, version, release: Some(number), is_stale: false })
     }
 }
 
@@ -75,35 +78,41 @@ impl Found {
 #[into_params(parameter_in = Query)]
 // A misspelt `channel` must not give a shipped game `live`.
 #[serde(deny_unknown_fields)]
-struct Which {
+pub struct Which {
     /// By default `live`.
-    channel: Option<String>,
-    release: Option<i64>,
+    pub channel: Option<String>,
+    pub release: Option<i64>,
 }
 
 impl Which {
-    async fn find(&self, delivery: &Delivery, fetcher: &Fetcher) -> Result<Found> {
+    /// `version` is the one that the project had when the request came.
+    pub(super) async fn find(
+        &self,
+        delivery: &Delivery,
+        project: &ProjectId,
+        version: Version,
+    ) -> Result<Found> {
         match (self.channel.as_deref(), self.release) {
             (Some(_), Some(_)) => {
                 Err(Error::Malformed("Ask for a channel or a release, not both.".to_owned()))
             }
-            (None, Some(number)) => Found::release(delivery, &fetcher.project, number).await,
+            (None, Some(number)) => Found::release(delivery, project, number).await,
             (None | Some(LIVE), None) => {
-                let build = delivery.builds.fetch(fetcher).await?;
+                let build = delivery.builds.fetch(project, version).await?;
                 let detail = |name: &str| {
                     format!("“{name}” has errors, and the project has never compiled without any.")
                 };
                 Found::live(&build).await?.ok_or_else(|| build.refusal(detail))
             }
-            (Some(channel), None) => Found::on(delivery, &fetcher.project, channel)
-                .await?
-                .ok_or_else(|| channels::missing(channel)),
+            (Some(channel), None) => {
+                Found::on(delivery, project, channel).await?.ok_or_else(|| channels::missing(channel))
+            }
         }
     }
 }
 
-/// One consistent set of compiled scripts. The channel `live` is the newest state in which every script compiled: it
-/// carries `Prose-Stale: true` while that is behind the editors, and is 409 if there has been no such state.
+/// One consistent set of compiled scripts, prefabs and scenes. The channel `live` is the newest state in which every
+/// script compiled: it carries `Prose-Stale: true` while that is behind the editors, and is 409 if there has been none.
 #[utoipa::path(
     get, path = "/projects/{project}/bundle", params(Which), responses((status = 200, body = Bundle), (status = 304)),
 )]
@@ -113,7 +122,8 @@ async fn get_bundle(
     Query(which): Query<Which>,
     request: HeaderMap,
 ) -> Result<Response> {
-    let Found { packed, release, is_stale } = which.find(&delivery, &fetcher).await?;
+    let Found { packed, release, is_stale, .. } =
+        which.find(&delivery, &fetcher.project, fetcher.version).await?;
     let mut response = packed.respond(&request, JSON, is_stale);
     response.headers_mut().extend(release.map(|number| (RELEASE, HeaderValue::from(number))));
     Ok(response)

@@ -3,6 +3,7 @@
 mod bundles;
 mod channels;
 mod events;
+mod games;
 mod releases;
 pub mod tokens;
 
@@ -15,11 +16,15 @@ use axum::http::{Method, header};
 use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 use utoipa_axum::router::OpenApiRouter;
 
+pub use bundles::Which;
 pub use events::HEARTBEAT;
+pub use games::{Game, GameUpload};
 pub use releases::load as load_release;
 
 use crate::accounts::Gate;
 use crate::build::Builds;
+use crate::platform::budget::Cache;
+use crate::platform::cache::sized_cache;
 use crate::platform::http::{RELEASE, STALE};
 use crate::realtime::Hub;
 
@@ -29,12 +34,14 @@ pub struct Delivery {
     gate: Gate,
     builds: Builds,
     releases: Arc<bundles::Releases>,
+    games: Arc<games::Games>,
 }
 
 impl Delivery {
     pub fn new(builds: Builds, gate: Gate) -> Self {
         let releases = Arc::new(bundles::Releases::new(&builds.hub.budget));
-        Self { hub: builds.hub.clone(), gate, builds, releases }
+        let games = Arc::new(sized_cache(builds.hub.budget.cache(Cache::Games)));
+        Self { hub: builds.hub.clone(), gate, builds, releases, games }
     }
 }
 
@@ -44,6 +51,7 @@ pub fn routes() -> Routes {
     tokens::routes()
         .merge(bundles::routes())
         .merge(events::routes())
+        .merge(games::routes())
         .merge(releases::routes())
         .merge(channels::routes())
 }

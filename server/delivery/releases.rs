@@ -1,4 +1,4 @@
-//! Releases: numbered bundles that never change.
+//! Releases: numbered bundles that never change. Each names its version, whose uploads stay in the project's history.
 
 use std::io::Read;
 
@@ -14,17 +14,17 @@ use utoipa_axum::routes;
 
 use super::Routes;
 use crate::accounts::{Editor, Viewer};
-use crate::build::{Builds, Packed};
+use crate::build::{Builds, Bundled, Packed};
 use crate::platform::blobs::{self, Blob};
 use crate::platform::blocking;
 use crate::platform::budget::{self, cost};
 use crate::platform::chunks;
 use crate::platform::error::{Error, Result};
 use crate::platform::http::{Input, clean_text};
-use crate::platform::ids::ProjectId;
+use crate::platform::ids::{ProjectId, Version};
 use crate::platform::limits::MAX_NOTE_CHARS;
 use crate::platform::quota;
-use crate::platform::store::{Store, now};
+use crate::platform::store::{Flag, Store, now};
 use crate::realtime::{Hub, Topic};
 use crate::versions::Snapshot;
 
@@ -36,7 +36,7 @@ pub fn routes() -> Routes {
 struct Release {
     number: i64,
     note: String,
-    /// The bundle's ETag without its quotes. Releases with the same content have the same.
+    /// The bundle's ETag without its quotes. Releases with the same bundle have the same.
     tag: String,
     /// Of the bundle, uncompressed.
     bytes: i64,
@@ -44,6 +44,9 @@ struct Release {
     /// The name of who made it, unless their account is gone.
     #[schema(required)]
     author: Option<String>,
+    /// False for a release of 0.1.0, which has no scenes.
+    #[sqlx(try_from = "Flag")]
+    playable: bool,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -56,21 +59,25 @@ pub fn missing(number: i64) -> Error {
     Error::NotFound(format!("release {number}"))
 }
 
-pub async fn load(store: &Store, project: &ProjectId, number: i64) -> Result<Packed> {
-    let query = sqlx::query_as("SELECT tag, hash, bytes FROM releases WHERE project_id = $1 AND number = $2");
+pub async fn load(store: &Store, project: &ProjectId, number: i64) -> Result<Bundled> {
+    let query = sqlx::query_as(
+        "SELECT tag, hash, bytes, version FROM releases WHERE project_id = $1 AND number = $2",
+    );
     let row = query.bind(project).bind(number).fetch_optional(&store.read).await?;
-    let (tag, hash, bytes): (String, String, i64) = row.ok_or_else(|| missing(number))?;
+    let (tag, hash, bytes, version): (String, String, i64, Option<Version>) =
+        row.ok_or_else(|| missing(number))?;
     budget::need(cost::of_copies(bytes as usize)).await?;
     let (gzip, mut plain) = (blobs::read(store, &hash).await?, Vec::with_capacity(bytes as usize));
     blocking(|| GzDecoder::new(&gzip[..]).read_to_end(&mut plain)).context("a stored release is damaged")?;
-    Ok(Packed { tag, plain: plain.into(), gzip: gzip.into() })
+    Ok(Bundled { packed: Packed { tag, plain: plain.into(), gzip: gzip.into() }, version })
 }
 
 /// The project's releases, newest first.
 #[utoipa::path(get, path = "/projects/{project}/releases", responses((status = 200, body = Vec<Release>)))]
 async fn list_releases(State(hub): State<Hub>, member: Viewer) -> Result<Json<Vec<Release>>> {
     let query = sqlx::query_as(
-        "SELECT r.number, r.note, r.tag, r.bytes, r.created_at, u.name AS author
+        "SELECT r.number, r.note, r.tag, r.bytes, r.created_at, u.name AS author,
+                CAST(CASE WHEN r.version IS NULL THEN 0 ELSE 1 END AS BIGINT) AS playable
          FROM releases r LEFT JOIN users u ON u.id = r.author_id WHERE r.project_id = $1 ORDER BY r.number DESC",
     );
     Ok(Json(query.bind(&member.project).fetch_all(&hub.store.read).await?))
@@ -88,7 +95,7 @@ async fn create_release(
     let note = clean_text("A note", &form.note.unwrap_or_default(), MAX_NOTE_CHARS)?;
     let build = builds.of(&editor).await?;
     let refusal = || build.refusal(|name| format!("“{name}” has errors, so the project cannot be released."));
-    let packed = build.bundle().await?.filter(|_| build.broken == 0).ok_or_else(refusal)?;
+    let packed = &build.bundle().await?.filter(|_| build.broken == 0).ok_or_else(refusal)?.packed;
     let (project, author, blob) = (&editor.project, editor.login.user.person, Blob::new(packed.gzip.clone()));
     let (bytes, created_at) = (packed.plain.len() as i64, now());
 
@@ -120,8 +127,15 @@ async fn create_release(
     .await?;
     note_scripts(&mut transaction, &build.snapshot, number).await?;
     transaction.commit().await?;
-    let release =
-        Release { number, note, tag: packed.tag.clone(), bytes, created_at, author: Some(author.name) };
+    let release = Release {
+        number,
+        note,
+        tag: packed.tag.clone(),
+        bytes,
+        created_at,
+        author: Some(author.name),
+        playable: true,
+    };
     Ok((StatusCode::CREATED, Json(release)))
 }
 

@@ -65,7 +65,9 @@ async fn get_script_file(
     request: HeaderMap,
 ) -> Result<Response> {
     match (stem(&file, "prose"), stem(&file, "json")) {
-        (Some(name), _) => get_prose(&*builds.fetch(&fetcher).await?, name, &request).await,
+        (Some(name), _) => {
+            get_prose(&*builds.fetch(&fetcher.project, fetcher.version).await?, name, &request).await
+        }
         _ if fetcher.person.is_none() => Err(Error::BuildToken),
         (_, Some(name)) => {
             let snapshot = builds.versions.current(&project).await?;

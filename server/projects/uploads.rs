@@ -19,7 +19,8 @@ use crate::media;
 use crate::platform::error::{Error, Result};
 use crate::platform::http::{Download, File, Path, Query, clean_name, numbered};
 use crate::platform::ids::{ProjectId, Version};
-use crate::versions::{Item, Snapshot, Versions};
+use crate::platform::store::Store;
+use crate::versions::{self, Item, Snapshot, Versions};
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(add_upload)).routes(routes!(get_upload, delete_upload))
@@ -78,7 +79,7 @@ fn kind(name: &str) -> Result<AssetKind> {
     AssetKind::named(name).ok_or_else(|| Error::NotFound(format!("“{name}” among images, sounds and music")))
 }
 
-fn missing() -> Error {
+pub fn missing() -> Error {
     Error::NotFound("such upload".to_owned())
 }
 
@@ -146,7 +147,6 @@ async fn get_upload(
     respond(&snapshot, &shelf, id, form, &download).await
 }
 
-/// Whatever is in the file, a browser that is sent to it never runs it as a page of ours.
 pub async fn respond(
     snapshot: &Snapshot,
     shelf: &str,
@@ -154,14 +154,26 @@ pub async fn respond(
     form: Form,
     download: &Download,
 ) -> Result<Response> {
-    let file = snapshot.catalog.get(&Item::Upload(kind(shelf)?, id)).ok_or_else(missing)?;
+    let shelf = kind(shelf)?;
+    let file = snapshot.catalog.get(&Item::Upload(shelf, id)).ok_or_else(missing)?;
+    respond_with(snapshot.store(), shelf, file, form, download).await
+}
+
+/// Whatever is in the file, a browser that is sent to it never runs it as a page of ours.
+pub async fn respond_with(
+    store: &Store,
+    shelf: AssetKind,
+    file: &versions::File,
+    form: Form,
+    download: &Download,
+) -> Result<Response> {
     let (_, media_type) = file.upload_format().ok_or_else(missing)?;
     let content = if form.rendition == Some(true)
-        && let Some(rendition) = renditions::respond(snapshot.store(), kind(shelf)?, file, download).await?
+        && let Some(rendition) = renditions::respond(store, shelf, file, download).await?
     {
         rendition
     } else {
-        download.blob(snapshot.store(), file.tag(), file.bytes as usize, media_type).await?
+        download.blob(store, file.tag(), file.bytes as usize, media_type).await?
     };
     let inert = [
         (header::CONTENT_DISPOSITION, "attachment"),

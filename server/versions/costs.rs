@@ -56,7 +56,7 @@ impl Snapshot {
     }
 
     /// Of reading the lists, scenes and blocks.
-    pub(super) fn cost_of_inputs(&self) -> usize {
+    pub fn cost_of_inputs(&self) -> usize {
         cost::of_document(self.document_size(&self.project.document()))
             + cost::of_copies(self.own_blocks_bytes())
     }

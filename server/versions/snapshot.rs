@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use anyhow::Context;
+use prose_lang::layout::Layout;
 use prose_lang::{Flat, Script, Source};
 use sqlx::FromRow;
 use tokio::sync::OnceCell;
@@ -128,6 +129,24 @@ impl Snapshot {
     pub fn last_touched(&self, item: &Item) -> Version {
         let tip = item.script().and_then(|script| self.tips.get(&script.document()));
         self.catalog.row(item).map(|row| row.version).max(tip.map(|tip| tip.version)).unwrap_or_default()
+    }
+
+    /// The last version that changed more than what is inside block scripts.
+    pub fn last_arranged(&self) -> Version {
+        let tip = self.tips.get(&self.project.document()).map(|tip| tip.version);
+        self.catalog.rows().map(|row| row.version).chain(tip).max().unwrap_or_default()
+    }
+
+    /// The prefabs and scenes of this version or an earlier one, as a folder has them.
+    pub async fn layout_at(&self, version: Version) -> Result<Layout> {
+        let earlier = match version < self.last_arranged() {
+            true => Some(Self::read(&self.documents, &self.project, version).await?),
+            false => None,
+        };
+        let then = earlier.as_ref().unwrap_or(self);
+        let document = then.document().await?;
+        let is_big = then.document_size(&self.project.document()) > LIGHT_BYTES;
+        Ok(blocking_if(is_big, || document.layout_by_name(&then.catalog)))
     }
 
     pub async fn flat(&self, document: &DocumentId) -> Result<Flat> {

@@ -18,6 +18,7 @@ mod events;
 mod fixtures;
 mod folder_memory;
 mod following;
+mod games;
 mod handover;
 mod history;
 mod limits;

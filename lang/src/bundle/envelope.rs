@@ -3,8 +3,9 @@
 use foldhash::HashSet;
 use serde::Serialize;
 
-use super::{BundledScript, Needs};
+use super::{BundledScript, Needs, layout};
 use crate::json::Format;
+use crate::layout::Layout;
 use crate::{Compiled, ProjectData, script_name, syntax};
 
 /// One script as it stands in a bundle.
@@ -39,9 +40,10 @@ impl Envelope {
     pub const TAIL: &str = "\n}}\n";
 
     /// `scripts` are the names of the block scripts, and `texts` those of the hand-written files, each in the order
-    /// of their parts.
+    /// of their parts. `layout` names scripts as a folder does.
     pub fn new<'a>(
         data: &ProjectData,
+        layout: Option<Layout>,
         scripts: &[&str],
         texts: &[&str],
         needs: impl IntoIterator<Item = &'a Needs>,
@@ -49,8 +51,12 @@ impl Envelope {
         let mut all = Needs::default();
         needs.into_iter().for_each(|needs| all.include(needs));
         let order = names(scripts, texts);
+        let layout = layout.map_or(String::new(), |layout| {
+            let names = scripts.iter().chain(texts).copied().zip(&order);
+            format!("\"layout\":{},\n", compact(&layout::bundled(layout, data, names)))
+        });
         let head = format!(
-            "{{\"format\":{},\n\"needs\":{},\n\"order\":{},\n\"data\":{},\n\"scripts\":{{",
+            "{{\"format\":{},\n\"needs\":{},\n\"order\":{},\n\"data\":{},\n{layout}\"scripts\":{{",
             compact(&Format),
             compact(&all),
             compact(&order),

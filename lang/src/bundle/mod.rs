@@ -1,6 +1,7 @@
-//! What a game gets: all of a project's scripts, compiled, as one JSON file.
+//! What a game gets: all of a project's scripts, compiled, with its prefabs and scenes, as one JSON file.
 
 mod envelope;
+mod layout;
 mod needs;
 
 use std::collections::BTreeMap;
@@ -11,6 +12,7 @@ pub use envelope::{Envelope, Part};
 pub use needs::Needs;
 
 use crate::json::Format;
+use crate::layout::Layout;
 use crate::{FileError, Flat, Mapping, Project, ProjectData, Script, Source};
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
@@ -23,6 +25,10 @@ pub struct Bundle {
     /// The names of all `scripts`, in the order in which they run: block scripts, and then hand-written ones.
     pub order: Vec<String>,
     pub data: ProjectData,
+    /// Each prefab and scene of `data`, whose objects name scripts as `order` does. A bundle of 0.1.0 has none.
+    #[serde(default, deserialize_with = "layout::read")]
+    #[cfg_attr(feature = "openapi", schema(nullable = false))]
+    pub layout: Option<Layout>,
     pub scripts: BTreeMap<String, BundledScript>,
 }
 
@@ -48,9 +54,8 @@ impl Bundle {
         let parts: Vec<_> = blocks.chain(written).collect::<Option<_>>()?;
         let scripts: Vec<_> = project.scripts.iter().map(|script| script.name.as_str()).collect();
         let texts: Vec<_> = project.texts.keys().map(String::as_str).collect();
-        Some(
-            Envelope::new(&project.data, &scripts, &texts, parts.iter().map(|part| &part.needs)).fill(&parts),
-        )
+        let (layout, needs) = (project.layout.clone(), parts.iter().map(|part| &part.needs));
+        Some(Envelope::new(&project.data, Some(layout), &scripts, &texts, needs).fill(&parts))
     }
 
     /// Members that this version does not know are ignored, and a newer `format` is refused.

@@ -22,6 +22,7 @@ pub const BUILT_IN_LOOKS: [&str; 24] = [
 
 /// Keyed by the ids in the project's lists. An entry of those lists that is missing here is a plain one.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Layout {
     pub prefabs: BTreeMap<String, SceneObject>,
     pub scenes: BTreeMap<String, Scene>,

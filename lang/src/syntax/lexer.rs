@@ -86,6 +86,17 @@ pub(crate) fn count_tokens(text: &str) -> usize {
     tokens.len() - 1 + comments.len()
 }
 
+/// The same program, with white space in place of each comment.
+pub fn without_comments(text: &str) -> String {
+    let (mut kept, mut at) = (String::with_capacity(text.len()), 0);
+    for Token { span, .. } in lex(text).1 {
+        let comment = span.range();
+        kept.extend([&text[at..comment.start], " "]);
+        at = comment.end;
+    }
+    kept + &text[at..]
+}
+
 /// The tokens, of which the last is `End`, and the comments. It stops just past the limit.
 pub(crate) fn lex(text: &str) -> (Vec<Token>, Vec<Token>) {
     let (mut tokens, mut comments) = (Vec::with_capacity(MAX_TOKENS.min(text.len() / 4)), Vec::new());

@@ -10,8 +10,8 @@ mod tree;
 mod visit;
 
 pub(crate) use item::SECTIONS;
-pub use lexer::is_identifier;
 pub(crate) use lexer::{KEYWORDS, Kind, count_tokens, lex};
+pub use lexer::{is_identifier, without_comments};
 pub use parser::{Parsed, parse};
 pub(crate) use parser::{Parser, Step, Stop, parse_expression, parse_statements, parse_template};
 pub use print::{print, quote};

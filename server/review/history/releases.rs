@@ -44,7 +44,7 @@ struct Released {
 
 impl Contents {
     async fn read(store: &Store, project: &ProjectId, release: i64) -> Result<Self> {
-        let packed = delivery::load_release(store, project, release).await?;
+        let packed = delivery::load_release(store, project, release).await?.packed;
         let mut bundle = blocking(|| Bundle::parse(&packed.plain)).context("a stored release is damaged")?;
         let query = sqlx::query_as(
             "SELECT name, script_id, document_id, position FROM release_scripts WHERE project_id = $1 AND release = $2",

@@ -176,3 +176,50 @@ CREATE TABLE bus_secrets (
     instance TEXT PRIMARY KEY,
     secret TEXT NOT NULL
 );
+
+
+-- ==== Play links ====
+
+-- The id is the link's address. It is kept as it is, since the page shows it again.
+CREATE TABLE play_links (
+    id TEXT PRIMARY KEY,
+    project_id TEXT NOT NULL REFERENCES projects (id) ON DELETE CASCADE,
+    channel TEXT NOT NULL,
+    -- Who turned it on. NULL once it has been turned off; see `platform/publishing.rs`.
+    publisher_id TEXT REFERENCES users (id) ON DELETE SET NULL,
+    UNIQUE (project_id, channel)
+);
+CREATE INDEX play_links_by_publisher ON play_links (publisher_id);
+
+-- The members who are students, and whose work the project is.
+CREATE VIEW student_authors AS
+SELECT m.project_id, m.user_id FROM members m JOIN users u ON u.id = m.user_id
+WHERE u.kind = 'student' AND m.role IN ('owner', 'editor') OR EXISTS (
+    SELECT 1 FROM class_projects h JOIN work_members w ON w.work_id = h.work_id
+    WHERE h.project_id = m.project_id AND w.user_id = m.user_id);
+
+-- The projects that have lost such a member. They are still a student's work.
+CREATE TABLE former_student_projects (
+    project_id TEXT PRIMARY KEY REFERENCES projects (id) ON DELETE CASCADE
+);
+
+CREATE VIEW student_projects AS
+SELECT id AS project_id FROM projects p
+WHERE EXISTS (SELECT 1 FROM student_authors WHERE project_id = p.id)
+    OR EXISTS (SELECT 1 FROM former_student_projects WHERE project_id = p.id);
+
+-- Who may turn a project's play links on: an owner, who for a student's work must be a teacher; and since a class's
+-- projects have no owner, a teacher of that class.
+CREATE VIEW publishers AS
+SELECT m.project_id, m.user_id FROM members m JOIN users u ON u.id = m.user_id JOIN projects p ON p.id = m.project_id
+WHERE u.disabled = 0 AND p.deleted_at IS NULL AND (
+    m.role = 'owner' AND (u.kind = 'teacher' OR u.admin = 1
+        OR NOT EXISTS (SELECT 1 FROM student_projects WHERE project_id = m.project_id))
+    OR EXISTS (
+        SELECT 1 FROM class_projects h JOIN assignments a ON a.id = h.assignment_id
+        JOIN class_members t ON t.class_id = a.class_id
+        WHERE h.project_id = m.project_id AND t.user_id = m.user_id AND t.role = 'teacher'));
+
+CREATE VIEW open_play_links AS
+SELECT id, project_id, channel, publisher_id FROM play_links l
+WHERE EXISTS (SELECT 1 FROM publishers WHERE project_id = l.project_id AND user_id = l.publisher_id);

@@ -91,7 +91,7 @@ pub async fn restore(args: RestoreArgs) -> anyhow::Result<()> {
             "\nThese credentials from the backup work again, even those that were revoked or changed after it was made:\n{}\n\
              To end the sessions and tokens, run `prose revoke-restored` on this store, or use the Users page.\n\
              Accounts that were disabled or erased since the backup are back, and so are members who were removed.\n\
-             Invitations have been ended. New releases skip the numbers that may have been used since the backup.",
+             Invitations have been ended, and play links turned off. New releases skip the numbers that may have been used since the backup.",
             table(counts)
         );
     }

@@ -85,6 +85,10 @@ pub struct Which {
 }
 
 impl Which {
+    pub(super) fn channel(name: String) -> Self {
+        Self { channel: Some(name), release: None }
+    }
+
     /// `version` is the one that the project had when the request came.
     pub(super) async fn find(
         &self,

@@ -8,8 +8,7 @@ use sqlx::{AnyExecutor, FromRow};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
-use super::Routes;
-use super::releases;
+use super::{Routes, play_links, releases};
 use crate::accounts::{Editor, Viewer};
 use crate::platform::error::{Error, Result};
 use crate::platform::http::{Input, Path, Query};
@@ -182,7 +181,7 @@ async fn roll_back_channel(
     .await
 }
 
-/// Deletes a channel. Its releases stay.
+/// Deletes a channel, and revokes its play link. Its releases stay.
 #[utoipa::path(delete, path = "/projects/{project}/channels/{channel}", responses((status = 204)))]
 async fn delete_channel(
     State(hub): State<Hub>,
@@ -196,6 +195,7 @@ async fn delete_channel(
     if query.bind(&project).bind(&name).execute(&mut *transaction).await?.rows_affected() == 0 {
         return Err(missing(&name));
     }
+    play_links::revoke(&mut transaction, &project, &name).await?;
     transaction.commit().await?;
     Ok(StatusCode::NO_CONTENT)
 }

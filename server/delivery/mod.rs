@@ -1,11 +1,13 @@
-//! Getting compiled scripts to games. See `docs/delivery.md`.
+//! Getting compiled scripts to games, and games to players. See `docs/delivery.md` and `docs/play-links.md`.
 
 mod bundles;
 mod channels;
 mod events;
 mod games;
+mod play_links;
 mod releases;
 pub mod tokens;
+mod visits;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -35,13 +37,14 @@ pub struct Delivery {
     builds: Builds,
     releases: Arc<bundles::Releases>,
     games: Arc<games::Games>,
+    visits: Arc<visits::Checks>,
 }
 
 impl Delivery {
     pub fn new(builds: Builds, gate: Gate) -> Self {
         let releases = Arc::new(bundles::Releases::new(&builds.hub.budget));
         let games = Arc::new(sized_cache(builds.hub.budget.cache(Cache::Games)));
-        Self { hub: builds.hub.clone(), gate, builds, releases, games }
+        Self { hub: builds.hub.clone(), gate, builds, releases, games, visits: Arc::default() }
     }
 }
 
@@ -54,6 +57,8 @@ pub fn routes() -> Routes {
         .merge(games::routes())
         .merge(releases::routes())
         .merge(channels::routes())
+        .merge(play_links::routes())
+        .merge(visits::routes())
 }
 
 /// Lets a page on any site read, if it brings a token. Such a request is never authorised by a cookie.

@@ -10,6 +10,7 @@ use crate::platform::erasures::Kind;
 use crate::platform::error::{Error, Result};
 use crate::platform::ids::{ProjectId, UserId};
 use crate::platform::people::Role;
+use crate::platform::publishing;
 use crate::realtime::{Event, Hub, Topic, Transaction};
 use crate::{classes, versions};
 
@@ -64,6 +65,7 @@ pub async fn begin(transaction: &mut Transaction, request: Request<'_>, tag: Opt
         ));
     }
     users::end_logins(transaction, user).await?;
+    publishing::follow_lockout(transaction, user).await?;
     pass_on(transaction, &preview).await?;
     // Until its last step the row stays, since deleting it would take all that refers to it at once. No username
     // begins with a space.

@@ -19,6 +19,7 @@ use crate::platform::error::{Error, Result};
 use crate::platform::http::{Input, Path, Query};
 use crate::platform::ids::UserId;
 use crate::platform::people::Person;
+use crate::platform::publishing;
 use crate::platform::quota::Totals;
 use crate::platform::store::Flag;
 use crate::realtime::Hub;
@@ -136,6 +137,7 @@ pub async fn apply(hub: &Hub, by: Option<&UserId>, person: &Person, change: &Use
     .await?;
     if change.disabled == Some(true) {
         users::end_logins(&mut transaction, &person.id).await?;
+        publishing::follow_lockout(&mut transaction, &person.id).await?;
     }
     if let Some(is_student) = change.student {
         classes::set_student(&mut transaction, &user, is_student).await?;

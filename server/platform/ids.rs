@@ -52,7 +52,7 @@ macro_rules! ids {
     )*};
 }
 
-ids!(UserId, ProjectId, ScriptId, DocumentId, TokenId, ThreadId, ClassId, AssignmentId, WorkId);
+ids!(UserId, ProjectId, ScriptId, DocumentId, TokenId, ThreadId, ClassId, AssignmentId, WorkId, PlayLinkId);
 
 impl ProjectId {
     /// The document that holds the project's lists, scenes and prefabs.

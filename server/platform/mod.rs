@@ -17,6 +17,7 @@ pub mod limits;
 pub mod locks;
 pub mod metrics;
 pub mod people;
+pub mod publishing;
 pub mod quota;
 pub mod spool;
 pub mod standard;

@@ -17,8 +17,8 @@ use crate::platform::error::{Error, Result};
 use crate::platform::http::{Input, Name, Path, clean_name};
 use crate::platform::ids::{AssignmentId, ProjectId, Version};
 use crate::platform::people::Role;
-use crate::platform::standard;
 use crate::platform::store::now;
+use crate::platform::{publishing, standard};
 use crate::realtime::{Close, Hub, Sockets};
 use crate::versions::{self, Item, NewProject, Snapshot, Versions};
 
@@ -141,6 +141,7 @@ async fn delete_project(State(hub): State<Hub>, owner: Owner) -> Result<StatusCo
     let mut transaction = hub.begin().await?;
     let query = sqlx::query("UPDATE projects SET deleted_at = $1 WHERE id = $2");
     query.bind(now()).bind(&owner.project).execute(&mut *transaction).await?;
+    publishing::follow_deletion(&mut transaction, &owner.project).await?;
     transaction.close(Sockets::InProject(owner.project), Close::Deleted);
     transaction.commit().await?;
     Ok(StatusCode::NO_CONTENT)

@@ -9,12 +9,12 @@ use sqlx::{AnyConnection, AssertSqlSafe};
 use tokio::sync::OwnedSemaphorePermit;
 
 use super::{Close, Event, Hub, Sockets, Topic};
-use crate::platform::budget;
 use crate::platform::error::{Error, Result};
 use crate::platform::ids::{ProjectId, UserId, Version};
 use crate::platform::people::Role;
 use crate::platform::quota::{Charges, Usage};
 use crate::platform::store::{self, SqlTransaction};
+use crate::platform::{budget, publishing};
 
 const PROJECTS_IN_A_STATEMENT: usize = 32;
 
@@ -121,10 +121,15 @@ impl Transaction {
 
     /// `None` ends the membership.
     pub async fn set_role(&mut self, project: &ProjectId, user: &UserId, role: Option<Role>) -> Result<()> {
-        let query =
-            sqlx::query_scalar("DELETE FROM members WHERE project_id = $1 AND user_id = $2 RETURNING role");
+        let query = sqlx::query_scalar("SELECT role FROM members WHERE project_id = $1 AND user_id = $2");
         let old: Option<String> = query.bind(project).bind(user).fetch_optional(&mut *self.sql).await?;
-        if old.as_deref() == Some(Role::Owner.as_str()) {
+        let old = old.map(Role::try_from).transpose()?;
+        if role < old {
+            publishing::follow_demotion(&mut self.sql, project, user, role).await?;
+        }
+        let query = sqlx::query("DELETE FROM members WHERE project_id = $1 AND user_id = $2");
+        query.bind(project).bind(user).execute(&mut *self.sql).await?;
+        if old == Some(Role::Owner) {
             self.charges.follow_owners(project);
         }
         if let Some(role) = role {

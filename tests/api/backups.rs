@@ -23,14 +23,14 @@ fn on_store(desk: &Desk, studio: &Studio, command: &str) -> String {
     outcome.stderr
 }
 
-fn back_up(team: &Team) -> Desk {
+pub fn back_up(team: &Team) -> Desk {
     let desk = Desk::with(&[]);
     on_store(&desk, &team.studio, "backup b");
     desk
 }
 
 /// The same team, on a new server.
-async fn restore(team: &Team, desk: &Desk, flags: &str) -> Team {
+pub async fn restore(team: &Team, desk: &Desk, flags: &str) -> Team {
     let studio =
         Studio::start_after(|url| drop(desk.ok(&format!("restore b{flags} --database {url}")))).await;
     Team { owner: at(&studio, &team.owner), studio, project: team.project.clone() }

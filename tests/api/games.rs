@@ -84,8 +84,7 @@ async fn the_scenes_are_the_only_news_to_an_engine_of_0_1_0() {
     assert_eq!(bundle["format"], 1);
     assert_eq!(members(&bundle), listed("format needs order data layout scripts"));
     assert!(
-        members(&bundle["data"])
-            .is_subset(&listed("format variables prefabs sounds music objects scenes assets"))
+        members(&bundle["data"]).is_subset(&listed("variables prefabs sounds music objects scenes assets"))
     );
     assert_eq!(members(&bundle["data"]["scenes"][0]), listed("id name"));
 

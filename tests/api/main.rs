@@ -26,6 +26,7 @@ mod media;
 mod merging;
 mod parts;
 mod permissions;
+mod play_links;
 mod project_history;
 mod projects;
 mod push_and_pull;

@@ -38,6 +38,8 @@ const EXCEPTIONS: &[(Needs, &[&str])] = &[
             "GET /server",
             "GET /oidc/start",
             "GET /oidc/callback",
+            "GET /play-links/{link}/game",
+            "GET /play-links/{link}/game/uploads/{shelf}/{upload}",
         ],
     ),
     (
@@ -72,6 +74,8 @@ const EXCEPTIONS: &[(Needs, &[&str])] = &[
             "DELETE /invites/{invite}",
             "GET /build-tokens",
             "DELETE /build-tokens/{token}",
+            "GET /play-links",
+            "DELETE /play-links/{link}",
             "GET /users/{username}/erase",
             "POST /users/{username}/erase",
             "GET /users/{username}/handover",
@@ -114,6 +118,7 @@ const EXCEPTIONS: &[(Needs, &[&str])] = &[
             "POST /projects/{project}/restore",
             "POST /projects/{project}/purge",
             "PUT /projects/{project}/storage",
+            FOR_A_TEACHER_IN_A_COPY,
             "POST /projects/{project}/members",
             "PUT /projects/{project}/members/{username}",
             "PATCH /projects/{project}/members/{username}",
@@ -144,6 +149,8 @@ const EXCEPTIONS: &[(Needs, &[&str])] = &[
 
 /// What an editor may do in a team's project, and not in a class's.
 const NOT_IN_A_COPY: &str = "POST /projects/{project}/tokens";
+/// What takes an owner in a team's project, and a teacher in a class's, which has no owner.
+const FOR_A_TEACHER_IN_A_COPY: &str = "PUT /projects/{project}/play-links/{channel}";
 
 fn is_in_project(route: &str) -> bool {
     route.contains("{project}") || route.contains("{script}")
@@ -181,6 +188,7 @@ fn refusal(route: &str, needs: Needs, who: &str, in_copy: bool) -> Option<u16> {
         }
         (Needs::Login, "student" | "classmate" | "former") if route == "PATCH /session" => Some(403),
         (Needs::Login, _) => None,
+        (Needs::Owner, "teacher") if in_copy && route == FOR_A_TEACHER_IN_A_COPY => None,
         (Needs::MayTeach, _) => forbidden_unless(["owner", "teacher", "colleague"].contains(&who)),
         (Needs::Admin, _) => forbidden_unless(who == "owner"),
         (Needs::Attendee | Needs::Teacher, "teacher") => None,

@@ -10,6 +10,7 @@ use sqlx::{AnyConnection, Executor};
 
 use super::{credentials, has_users};
 use crate::operations::upgrade;
+use crate::platform::publishing;
 use crate::platform::store::{Location, OtherVersion, copy_tables, now};
 use crate::versions::gaps;
 
@@ -92,6 +93,7 @@ async fn mark(connection: &mut AnyConnection) -> anyhow::Result<()> {
     let (as_of, at): (i64, _) = (newest.fetch_one(&mut *connection).await?, now());
     gaps::skip(connection, None, at - as_of).await?;
     credentials::mark(connection).await?;
+    publishing::follow_restore(connection).await?;
     // The scheduled files belong to the server that wrote them, which may still be running if this is a trial.
     for statement in
         ["DELETE FROM scheduled_backups", "DELETE FROM backup_outcomes", "DELETE FROM last_restore"]

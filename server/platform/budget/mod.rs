@@ -26,7 +26,7 @@ pub const LIGHT_NEED: usize = 4 * MIB;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Party {
     User(UserId),
-    /// The games that fetch with its build tokens.
+    /// The games that fetch with its build tokens, and the visitors of its play links.
     Project(ProjectId),
     /// Someone who has not logged in.
     Address(IpAddr),

@@ -113,7 +113,8 @@ function Restored({ at, as_of, credentials }: Schemas["LastRestore"]) {
       )}
       <p>
         Accounts that were disabled or erased since the backup are back, and so are members who were removed from a
-        project or a class. Disable, erase or remove them again. Invitations from before the restore have ended.
+        project or a class. Disable, erase or remove them again. Invitations from before the restore have ended, and
+        play links are off until their owners turn them on again.
       </p>
       <div className="line-up">
         {working.length > 0 && (

@@ -118,7 +118,7 @@ async fn moving_an_object_compiles_nothing_and_stores_no_scene_again() {
     let (team, folder) = team().await;
     let crowd: Vec<_> = (1..=500).map(|at| json!({ "uid": format!("o{at}"), "x": at })).collect();
     folder.write("scenes/room.json", json!({ "objects": crowd }));
-    folder.ok("push");
+    folder.ok("push --force");
     team.bundle().await;
     let before = team.version().await;
     move_to(&team, -3.0).await;

@@ -817,6 +817,82 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/play-links": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Every play link that is on, for an admin. */
+        get: operations["list_all_play_links"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/play-links/{link}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                link: string;
+            };
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Revokes any project's play link, for an admin. */
+        delete: operations["revoke_any_play_link"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/play-links/{link}/game": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                link: string;
+            };
+            cookie?: never;
+        };
+        /** The game that a play link's channel has now, without comments. */
+        get: operations["get_linked_game"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/play-links/{link}/game/uploads/{shelf}/{upload}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                link: string;
+                shelf: string;
+                upload: string;
+            };
+            cookie?: never;
+        };
+        /** An image or a sound of a play link's game. */
+        get: operations["get_linked_upload"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/projects": {
         parameters: {
             query?: never;
@@ -984,8 +1060,8 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * One consistent set of compiled scripts. The channel `live` is the newest state in which every script compiled: it
-         *     carries `Prose-Stale: true` while that is behind the editors, and is 409 if there has been no such state.
+         * One consistent set of compiled scripts, prefabs and scenes. The channel `live` is the newest state in which every
+         *     script compiled: it carries `Prose-Stale: true` while that is behind the editors, and is 409 if there has been none.
          */
         get: operations["get_bundle"];
         put?: never;
@@ -1048,7 +1124,7 @@ export interface paths {
         /** Points a channel, new or not, at any release. */
         put: operations["put_channel"];
         post?: never;
-        /** Deletes a channel. Its releases stay. */
+        /** Deletes a channel, and revokes its play link. Its releases stay. */
         delete: operations["delete_channel"];
         options?: never;
         head?: never;
@@ -1335,6 +1411,25 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/projects/{project}/game": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        /** A channel or a release, for the pages to play. 409 for a release of 0.1.0, which has no scenes. */
+        get: operations["get_game"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/projects/{project}/history": {
         parameters: {
             query?: never;
@@ -1538,6 +1633,49 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/projects/{project}/play-links": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        /** The project's play links. One is off when the person who turned it on no longer answers for it. */
+        get: operations["list_play_links"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/play-links/{channel}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                channel: string;
+            };
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Turns a channel's play link on, with the address that it has if it has one. It takes an owner, and for a student's
+         *     work a teacher. 409 if the channel has nothing that can be played.
+         */
+        put: operations["turn_on_play_link"];
+        post?: never;
+        /** Revokes a channel's play link for good. It takes an editor, or someone who may turn it on. */
+        delete: operations["revoke_play_link"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/projects/{project}/playable": {
         parameters: {
             query?: never;
@@ -1650,6 +1788,28 @@ export interface paths {
         put?: never;
         /** Keeps the project as it is now under the next number. 409 with the diagnostics if any script has errors. */
         post: operations["create_release"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/releases/{release}/uploads/{shelf}/{upload}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                release: string;
+                shelf: string;
+                upload: string;
+            };
+            cookie?: never;
+        };
+        /** An uploaded file as a release has it, whatever has become of it since. */
+        get: operations["get_released_upload"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -2862,6 +3022,8 @@ export interface components {
             data: components["schemas"]["ProjectData"];
             /** Format: int32 */
             format: number;
+            /** @description Each prefab and scene of `data`, whose objects name scripts as `order` does. A bundle of 0.1.0 has none. */
+            layout?: components["schemas"]["Layout"];
             /** @description What all the scripts together ask of the game. */
             needs: components["schemas"]["Needs"];
             /** @description The names of all `scripts`, in the order in which they run: block scripts, and then hand-written ones. */
@@ -3465,6 +3627,15 @@ export interface components {
             /** @description Those from the backup that still work, but for the caller's password and the login that they came with. */
             credentials: components["schemas"]["RestoredCredentials"];
         };
+        /** @description Keyed by the ids in the project's lists. An entry of those lists that is missing here is a plain one. */
+        Layout: {
+            prefabs: {
+                [key: string]: components["schemas"]["SceneObject"];
+            };
+            scenes: {
+                [key: string]: components["schemas"]["Scene"];
+            };
+        };
         Lesson: {
             /** @description For the teacher. */
             about: string;
@@ -3589,6 +3760,13 @@ export interface components {
             expires_at: number;
             teacher: boolean;
         };
+        OpenPlayLink: {
+            channel: string;
+            id: components["schemas"]["PlayLinkId"];
+            project_name: string;
+            publisher_name: string;
+            publisher_username: string;
+        };
         OrphanedClass: {
             id: components["schemas"]["ClassId"];
             name: string;
@@ -3686,6 +3864,20 @@ export interface components {
         PlayHold: {
             muted: boolean;
             paused: boolean;
+        };
+        PlayLink: {
+            channel: string;
+            /** @description Its page is `/play/ID`. */
+            id: components["schemas"]["PlayLinkId"];
+            /** @description The name of who turned it on. It is `null` while the link is off. */
+            publisher: string | null;
+        };
+        PlayLinkId: string;
+        PlayLinks: {
+            is_student_work: boolean;
+            links: components["schemas"]["PlayLink"][];
+            /** @description Why the caller may not turn one on, if they may not. */
+            refusal: string | null;
         };
         /** @description From the run. */
         PlayReport: {
@@ -3879,7 +4071,9 @@ export interface components {
             note: string;
             /** Format: int64 */
             number: number;
-            /** @description The bundle's ETag without its quotes. Releases with the same content have the same. */
+            /** @description False for a release of 0.1.0, which has no scenes. */
+            playable: boolean;
+            /** @description The bundle's ETag without its quotes. Releases with the same bundle have the same. */
             tag: string;
         };
         ReleaseChanges: {
@@ -6105,6 +6299,142 @@ export interface operations {
             };
         };
     };
+    list_all_play_links: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OpenPlayLink"][];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    revoke_any_play_link: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                link: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_linked_game: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                link: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Playable"];
+                };
+            };
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_linked_upload: {
+        parameters: {
+            query?: {
+                /**
+                 * @description In a form that every browser can use: a sound as a WAV, and an animation as `multipart/form-data`, with a PNG
+                 *     for each frame that is named after its milliseconds. 422 says why a file cannot be used.
+                 */
+                rendition?: boolean;
+            };
+            header?: never;
+            path: {
+                link: string;
+                shelf: string;
+                upload: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_projects: {
         parameters: {
             query?: never;
@@ -7230,6 +7560,46 @@ export interface operations {
             };
         };
     };
+    get_game: {
+        parameters: {
+            query?: {
+                /** @description By default `live`. */
+                channel?: string;
+                release?: number;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Playable"];
+                };
+            };
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_project_history: {
         parameters: {
             query?: {
@@ -7743,6 +8113,96 @@ export interface operations {
             };
         };
     };
+    list_play_links: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PlayLinks"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    turn_on_play_link: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                channel: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PlayLink"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    revoke_play_link: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                channel: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_playable: {
         parameters: {
             query?: never;
@@ -7959,6 +8419,51 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Release"];
                 };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_released_upload: {
+        parameters: {
+            query?: {
+                /**
+                 * @description In a form that every browser can use: a sound as a WAV, and an animation as `multipart/form-data`, with a PNG
+                 *     for each frame that is named after its milliseconds. 422 says why a file cannot be used.
+                 */
+                rendition?: boolean;
+            };
+            header?: never;
+            path: {
+                project: string;
+                release: string;
+                shelf: string;
+                upload: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description What went wrong */
             default: {

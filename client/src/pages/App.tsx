@@ -24,6 +24,7 @@ const OverviewPage = lazy(() => import("./project/OverviewPage"), Unavailable);
 const ScriptPage = lazy(() => import("./project/ScriptPage"), Unavailable);
 const TextPage = lazy(() => import("./text/TextPage"), Unavailable);
 const ReleasesPage = lazy(() => import("./releases/ReleasesPage"), Unavailable);
+const PlayReleasePage = lazy(() => import("./releases/PlayReleasePage"), Unavailable);
 const HistoryPage = lazy(() => import("./history/HistoryPage"), Unavailable);
 const ScenesPage = lazy(() => import("./project/ScenesPage"), Unavailable);
 const PlayPage = lazy(() => import("./project/PlayPage"), Unavailable);
@@ -125,6 +126,7 @@ function LoggedIn({ user }: { user: User }) {
                 <Route path="/projects/:project/text" component={TextPage} />
                 <Route path="/projects/:project/history" component={HistoryPage} />
                 <Route path="/projects/:project/releases" component={ReleasesPage} />
+                <Route path="/projects/:project/releases/:release" component={PlayReleasePage} />
                 <Missing what="page" />
               </Switch>
             </ProjectScope>

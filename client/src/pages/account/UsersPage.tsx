@@ -15,6 +15,7 @@ import { useSettled } from "../../ui/useSettled";
 import { Backups } from "./Backups";
 import { BuildTokens } from "./BuildTokens";
 import { askToHandOver } from "./handover";
+import { PublicGames } from "./PublicGames";
 import { quotaAction, StorageUsed } from "./quotas";
 
 type Account = Schemas["UserEntry"];
@@ -162,6 +163,7 @@ export default function UsersPage() {
           )
         }
       </Loaded>
+      <PublicGames search={search} />
       <BuildTokens search={search} />
     </Page>
   );

@@ -1,6 +1,8 @@
 import type { ReactNode } from "react";
 import { Link } from "wouter";
+import { $api } from "../../api/client";
 import { useProject } from "../../api/project";
+import { inProject, LIVE } from "../../api/queries";
 import { useUser } from "../../api/session";
 import { ClassCrumb } from "../../classes/task/TaskActions";
 import { Page } from "../../shell/Page";
@@ -24,11 +26,19 @@ interface Props {
   children: ReactNode;
 }
 
+/** In a class, the page is for teachers, and for a student whose work has a play link. */
+function useOffersReleases(): boolean {
+  const { id, assignment } = useProject();
+  const options = { ...LIVE, enabled: assignment !== null };
+  const { data } = $api.useQuery("get", "/projects/{project}/play-links", inProject(id), options);
+  return assignment === null || (data !== undefined && (data.refusal === null || data.links.length > 0));
+}
+
 /** The frame of a project's pages. */
 export function ProjectPage({ section, layout, children }: Props) {
   const project = useProject();
   const user = useUser();
-  const hidden = project.assignment ? ["Releases", ...(project.fixed_blocks ? ["Blocks", "Text"] : [])] : [];
+  const hidden = [...(useOffersReleases() ? [] : ["Releases"]), ...(project.fixed_blocks ? ["Blocks", "Text"] : [])];
   const bar = (
     <>
       {project.assignment ? (

@@ -86,7 +86,7 @@ export function Channels({ channels, hasErrors }: { channels: Channel[]; hasErro
   const askToDelete = (name: string): void =>
     ask({
       title: `Delete the channel “${name}”?`,
-      body: <p>Games that follow it can no longer fetch it. Its releases stay.</p>,
+      body: <p>Games that follow it can no longer fetch it, and its play link ends for good. Its releases stay.</p>,
       submit: "Delete",
       danger: true,
       run: () => change(api.DELETE(CHANNEL, { params: { path: { project, channel: name } } }), CHANNELS),

@@ -15,14 +15,16 @@ import { ProjectPage } from "../project/ProjectPage";
 import { askToPromote, CHANNELS, Channels } from "./Channels";
 import { Fetching } from "./Fetching";
 import { untilMended } from "./live";
+import { PlayLinks } from "./PlayLinks";
 import "./releases.css";
 
 const RELEASES = "/projects/{project}/releases";
 
 export default function ReleasesPage() {
-  const { id, canEdit } = useProject();
+  const { id, canEdit, assignment } = useProject();
   const releases = $api.useQuery("get", RELEASES, inProject(id), LIVE);
   const channels = $api.useQuery("get", CHANNELS, inProject(id), LIVE);
+  const names = channels.data?.map(({ name }) => name) ?? [];
   const broken = (useQuery(problemsQuery(id)).data ?? []).flatMap((origin) => {
     const error = origin.diagnostics.find(({ severity }) => severity === "error");
     return error ? { origin, error } : [];
@@ -38,7 +40,7 @@ export default function ReleasesPage() {
   return (
     <ProjectPage section="Releases" layout="column releases">
       <div className="stack">
-        <Card title="Releases" about="A release is a numbered copy of all the scripts, which never changes.">
+        <Card title="Releases" about="A release is a numbered copy of the whole game, which never changes.">
           {canEdit && (
             <Form inline submit="Make a release" run={release}>
               <Input label="What is new?" name="note" placeholder="Coins are worth more" />
@@ -61,7 +63,9 @@ export default function ReleasesPage() {
         <Loaded query={channels}>{(all) => <Channels channels={all} hasErrors={broken.length > 0} />}</Loaded>
       </div>
       <div className="stack">
-        <Fetching channels={channels.data?.map(({ name }) => name) ?? []} />
+        <PlayLinks channels={names} />
+        {/* A class's work has no build tokens. */}
+        {!assignment && <Fetching channels={names} />}
       </div>
     </ProjectPage>
   );
@@ -73,7 +77,7 @@ function History({ releases, channels }: { releases: Schemas["Release"][]; chann
     return <small>None yet.{canEdit && " Make one when the game is ready for others to play."}</small>;
   return (
     <Some items={releases} first={5} className="rows">
-      {({ number, note, author, created_at }) => (
+      {({ number, note, author, created_at, playable }) => (
         <li key={number}>
           <b className="release-number">
             <span className="visually-hidden">Release </span>
@@ -90,7 +94,13 @@ function History({ releases, channels }: { releases: Schemas["Release"][]; chann
                 ),
             )}
             <small>{[showTime(created_at), author].filter(Boolean).join(" · ")}</small>
+            {!playable && <small>It cannot be played, because it was made before releases kept their scenes.</small>}
           </div>
+          {playable && (
+            <Link href={`/projects/${id}/releases/${number}`} className="button" aria-label={`Play release ${number}`}>
+              <Icon name="play" /> Play
+            </Link>
+          )}
           {number > 1 && <ChangesButton release={number} />}
           <a
             className="button quiet square"

@@ -25,7 +25,8 @@ use crate::{
 };
 
 const PAGE_POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' data: blob:; \
-                           media-src 'self' blob:; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
+                           worker-src 'self' blob:; media-src 'self' blob:; \
+                           object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
 
 static DOCUMENT: LazyLock<Packed> = LazyLock::new(|| Packed::of(document()));
 

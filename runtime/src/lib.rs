@@ -30,7 +30,7 @@ pub use error::Error;
 pub use fault::{Fault, FaultKind};
 pub use host::{Call, Host};
 pub use prose_lang::bundle::Needs;
-pub use runtime::Runtime;
+pub use runtime::{Runtime, Snapshot};
 pub use scene::{Board, Event, NewObject, Target};
 pub use source::Source;
 pub use value::{ObjectId, Value};

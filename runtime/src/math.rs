@@ -123,6 +123,7 @@ fn remainder(a: f64, b: f64) -> f64 {
 }
 
 /// SplitMix64.
+#[derive(Clone)]
 pub struct Random(pub u64);
 
 impl Random {

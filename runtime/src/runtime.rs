@@ -1,5 +1,7 @@
 //! One run of a game's scripts: loading them, ticking, and checks.
 
+use std::sync::Arc;
+
 use prose_lang::Bundle;
 
 use crate::compile::compile;
@@ -13,7 +15,7 @@ use crate::{Budgets, Error, Fault, Host, Source};
 
 /// Scripts, and the objects that run them. It shares nothing with other runtimes, and may move between threads.
 pub struct Runtime {
-    pub(crate) program: Program,
+    pub(crate) program: Arc<Program>,
     pub(crate) state: State,
     pub(crate) watcher: Watcher,
     stack: Stack,
@@ -22,11 +24,17 @@ pub struct Runtime {
     faults: Vec<Fault>,
 }
 
+/// A runtime between two ticks, with the scripts that it had then. Unlike a save, it is exact and stays in memory.
+pub struct Snapshot {
+    program: Arc<Program>,
+    state: State,
+}
+
 impl Runtime {
     /// The same scripts, seed and inputs give the same run on every machine.
     pub fn new(seed: u64) -> Self {
         Self {
-            program: Program::default(),
+            program: Arc::default(),
             state: State::new(seed),
             watcher: Watcher::default(),
             stack: Stack::default(),
@@ -49,7 +57,7 @@ impl Runtime {
         self.state.progress = carry_over(&self.program, &program, std::mem::take(&mut self.state.progress));
         self.state.recount();
         self.state.objects.newcomers = true;
-        self.program = program;
+        self.program = Arc::new(program);
         Ok(())
     }
 
@@ -80,6 +88,17 @@ impl Runtime {
         self.machine(host).0.check(script);
         self.state.spent = spent;
         Ok(self.end_run().first())
+    }
+
+    /// It takes about as much memory as [`memory`](Self::memory) says.
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot { program: self.program.clone(), state: self.state.clone() }
+    }
+
+    /// Goes back, or forward, to a snapshot. Breakpoints and watched objects stay as they are.
+    pub fn roll_back(&mut self, snapshot: &Snapshot) {
+        (self.program, self.state) = (snapshot.program.clone(), snapshot.state.clone());
+        self.faults.clear();
     }
 
     /// The faults of the last tick or check, in the order of the scripts.

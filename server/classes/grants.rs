@@ -106,6 +106,7 @@ pub async fn apply(transaction: &mut Transaction, class: &ClassId, scope: Scope<
 
 /// Whose open pages hear that their class has news.
 pub enum Audience<'a> {
+    /// Its own projects, and all others of its students, since a pause holds there too.
     Class(&'a ClassId),
     Assignment(&'a AssignmentId),
     Work(&'a WorkId),
@@ -114,7 +115,9 @@ pub enum Audience<'a> {
 pub async fn announce(transaction: &mut Transaction, audience: Audience<'_>) -> Result<()> {
     let query = match audience {
         Audience::Class(class) => sqlx::query_scalar(
-            "SELECT h.project_id FROM class_projects h JOIN assignments a ON a.id = h.assignment_id WHERE a.class_id = $1",
+            "SELECT h.project_id FROM class_projects h JOIN assignments a ON a.id = h.assignment_id WHERE a.class_id = $1
+             UNION SELECT m.project_id FROM members m JOIN class_members c ON c.user_id = m.user_id
+             WHERE c.class_id = $1 AND c.role = 'student'",
         )
         .bind(class),
         Audience::Assignment(id) => sqlx::query_scalar("SELECT project_id FROM class_projects WHERE assignment_id = $1").bind(id),

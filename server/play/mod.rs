@@ -1,4 +1,5 @@
-//! Running games. The simulation itself is the crate `prose-stage`. See `docs/stage.md`.
+//! The games that run on the server: shared ones, the gallery's, and those of programs. The simulation and its control
+//! are the crate `prose-stage`. See `docs/stage.md`.
 //!
 //! ```text
 //! socket ──Command──▶ mailbox ──▶ Run, on a thread of its own ──Report──▶ the watchers' sockets
@@ -42,5 +43,5 @@ impl Games {
 type Routes = OpenApiRouter<Games>;
 
 pub fn routes() -> Routes {
-    socket::routes().merge(overview::routes()).merge(playable::routes())
+    socket::routes().merge(overview::routes()).merge(playable::routes()).merge(hold::routes())
 }

@@ -30,14 +30,11 @@ pub struct Seats {
     pub outlet: Outlet,
 }
 
-pub fn text_of(report: &Report) -> Utf8Bytes {
-    serde_json::to_string(report).expect("a report is plain data").into()
-}
-
 impl Seats {
     /// To one player, or to all.
     pub fn send(&self, to: Option<PlayerId>, report: &Report) {
-        let (text, mut any_elsewhere) = (text_of(report), false);
+        let text = Utf8Bytes::from(serde_json::to_string(report).expect("a report is plain data"));
+        let mut any_elsewhere = false;
         for (_, seat) in self.all.range(to.map_or(0..=PlayerId::MAX, |id| id..=id)) {
             match seat {
                 Seat::Here(connection) => connection.outbox.send(Message::Text(text.clone())),

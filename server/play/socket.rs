@@ -3,10 +3,8 @@
 use axum::extract::State;
 use axum::response::Response;
 use bytes::Bytes;
-use parking_lot::Mutex;
-use prose_stage::run::{Command, Hold, PlayerId, Report, Setup};
+use prose_stage::run::{Command, Hold, PlayerId, Setup};
 use serde::Deserialize;
-use tungstenite::Message;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
 
@@ -15,7 +13,7 @@ use super::Routes;
 use super::director::{self, Mailbox};
 use super::hold::next_hold;
 use super::run::Mail;
-use super::seats::{Seat, text_of};
+use super::seats::Seat;
 use super::shared;
 use crate::accounts::Viewer;
 use crate::platform::budget::Party;
@@ -82,14 +80,6 @@ struct Player {
     is_guest: bool,
     mailbox: Mailbox,
     registration: Registration,
-    pauses: Mutex<Pauses>,
-}
-
-/// Who wants the game to stand still.
-#[derive(Default)]
-struct Pauses {
-    player: bool,
-    teacher: bool,
 }
 
 async fn join(games: &Games, project: &ProjectId, member: Viewer, options: Options) -> Result<Player, Close> {
@@ -116,7 +106,7 @@ async fn join(games: &Games, project: &ProjectId, member: Viewer, options: Optio
         Some(true) => shared::join(games, project, setup, party, joining).await.map_err(|_| INTERRUPTED)?,
         _ => director::start(games, project, setup, party, joining),
     };
-    Ok(Player { id, is_guest, mailbox, registration, pauses: Mutex::default() })
+    Ok(Player { id, is_guest, mailbox, registration })
 }
 
 /// `players` has the person at each of this node's sockets that play, the newcomer's included.
@@ -150,28 +140,13 @@ impl Player {
         let _ = self.mailbox.send(Mail::Leave(self.id)).await;
     }
 
-    /// The game is only paused, so it carries on from where it stood.
     async fn obey_teacher(&self, games: &Games) {
-        let (connection, mut hold) = (&self.registration.connection, Hold::default());
+        let mut hold = Hold::default();
         loop {
-            hold = next_hold(hold, &games.hub.store, &connection.person.id).await;
-            if std::mem::replace(&mut self.pauses.lock().teacher, hold.paused) != hold.paused {
-                let paused = hold.paused || self.pauses.lock().player;
-                let _ = self.mailbox.send(Mail::Command(self.id, Command::Pause { paused })).await;
-            }
-            connection.outbox.send(Message::Text(text_of(&Report::Hold { hold })));
+            hold = next_hold(hold, &games.hub.store, &self.registration.connection.person.id).await;
+            let Hold { paused, muted } = hold;
+            let _ = self.mailbox.send(Mail::Command(self.id, Command::Hold { paused, muted })).await;
         }
-    }
-
-    /// Notes the player's own pause, and refuses to move a game that the teacher holds.
-    fn may_send(&self, command: &Command) -> bool {
-        let mut pauses = self.pauses.lock();
-        pauses.player = match command {
-            Command::Pause { paused } => *paused,
-            Command::Step => true,
-            _ => return true,
-        };
-        !pauses.teacher
     }
 }
 
@@ -179,7 +154,10 @@ impl Receiver for Player {
     async fn receive(&self, message: Bytes) -> Result<(), Close> {
         match serde_json::from_slice(&message).map_err(|_| Close::Malformed("This is not a command."))? {
             Command::Inspect { .. } if self.is_guest => Err(Close::NotAllowed),
-            command if !self.may_send(&command) => Ok(()),
+            Command::Hold { .. } => Err(Close::Malformed("Only a teacher can hold a game.")),
+            Command::Rewind { .. } | Command::TakeOver => {
+                Err(Close::Malformed("A run on the server cannot be rewound."))
+            }
             command => self.mailbox.send(Mail::Command(self.id, command)).await.map_err(|_| INTERRUPTED),
         }
     }

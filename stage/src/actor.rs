@@ -12,6 +12,7 @@ use crate::space::{Body, Point};
 /// The looks that bump as boxes. All others are rounded.
 const BOXES: [&str; 6] = ["box", "bricks", "crate", "door", "button", "words"];
 
+#[derive(Clone)]
 pub(crate) struct Actor {
     /// With its prefab's fields filled in. One that was spawned has no uid.
     pub origin: Arc<SceneObject>,

@@ -35,7 +35,7 @@ pub enum Input {
     LetGo,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Controls {
     pub pointer: Point,
     /// Where its button last went down.
@@ -76,6 +76,11 @@ impl Controls {
         if after & !before == POINTER {
             self.click = self.pointer;
         }
+    }
+
+    /// Forgets what has gone down or up, but for the difference from `before`, whose place these controls take.
+    pub fn follow(&mut self, before: &Self) {
+        (self.pressed, self.released) = (self.held & !before.held, before.held & !self.held);
     }
 
     /// A tap that began and ended between two ticks is held for one.

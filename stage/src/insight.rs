@@ -3,9 +3,9 @@
 use prose_runtime::{Board, ObjectId, Observation, Outcome, Value};
 use serde::Serialize;
 
-use crate::Game;
 use crate::plan::name_in;
 use crate::screen::clipped;
+use crate::{Game, Plan};
 
 const MAX_CHOICES: usize = 50;
 const MAX_ROWS: usize = 100;
@@ -19,8 +19,16 @@ pub struct Inspector {
     /// The object that they chose. While that is not there, it is the oldest that has the script.
     chosen: Option<ObjectId>,
     object: Option<ObjectId>,
-    /// Each sentence's latest outcome, and whether it has fired since the last report.
-    seen: Vec<(Observation, bool)>,
+    seen: Vec<Seen>,
+}
+
+/// What has become of one sentence.
+struct Seen {
+    latest: Observation,
+    /// Since the last report.
+    has_fired: bool,
+    /// The false condition of its last event. An event is over in one tick, which is too quick to read.
+    miss: Option<Outcome>,
 }
 
 #[derive(Debug, Default, PartialEq, Serialize)]
@@ -60,6 +68,8 @@ pub struct Verdict {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub block: Option<String>,
     pub values: Vec<String>,
+    /// Whether those are of the last time that its event came, and not of the last tick.
+    pub is_past: bool,
 }
 
 impl Inspector {
@@ -68,10 +78,24 @@ impl Inspector {
     }
 
     pub fn look_at(&mut self, script: String, object: Option<ObjectId>) {
-        if script != self.script {
-            self.seen.clear();
+        if script != self.script || object.is_some() && object != self.object {
+            self.forget();
         }
         (self.script, self.chosen) = (script, object);
+    }
+
+    /// For when what it has seen is no longer true of the game.
+    pub fn forget(&mut self) {
+        self.seen.clear();
+    }
+
+    /// Forgets what it has seen if its script differs between the two plans.
+    pub fn follow_edit(&mut self, before: &Plan, after: &Plan) {
+        let [before, after] =
+            [before, after].map(|plan| plan.programs.iter().find(|it| it.key == self.script));
+        if before != after {
+            self.forget();
+        }
     }
 
     fn aim(&mut self, game: &Game) -> Option<ObjectId> {
@@ -81,7 +105,7 @@ impl Inspector {
         let object = self.chosen.filter(is_there).or_else(oldest);
         if std::mem::replace(&mut self.object, object) != object {
             // A sentence that removed its own object still gets its flash.
-            self.seen.iter_mut().for_each(|(seen, _)| seen.outcome = Outcome::Stopped);
+            self.seen.iter_mut().for_each(|seen| (seen.latest.outcome, seen.miss) = (Outcome::Stopped, None));
         }
         object
     }
@@ -99,16 +123,18 @@ impl Inspector {
         for now in own {
             let fired = now.outcome == Outcome::Fired;
             match self.seen.get_mut(count) {
-                Some((before, has_fired)) if (&before.uid, &before.sentence) == (&now.uid, &now.sentence) => {
-                    *has_fired |= fired;
-                    // An event is over in one tick, which is too quick to read why it came to nothing.
-                    if !(now.outcome == Outcome::NoEvent && matches!(before.outcome, Outcome::False { .. })) {
-                        before.outcome.clone_from(&now.outcome);
+                Some(seen) if (&seen.latest.uid, &seen.latest.sentence) == (&now.uid, &now.sentence) => {
+                    seen.has_fired |= fired;
+                    let before = std::mem::replace(&mut seen.latest.outcome, now.outcome.clone());
+                    match (before, &now.outcome) {
+                        (miss @ Outcome::False { .. }, Outcome::NoEvent) => seen.miss = Some(miss),
+                        (_, Outcome::NoEvent) => {}
+                        _ => seen.miss = None,
                     }
                 }
                 _ => {
                     self.seen.truncate(count);
-                    self.seen.push((now.clone(), fired));
+                    self.seen.push(Seen { latest: now.clone(), has_fired: fired, miss: None });
                 }
             }
             count += 1;
@@ -137,16 +163,16 @@ impl Inspector {
                 })
                 .collect()
         };
-        let sentences = self.seen.iter_mut().map(|(seen, fired)| {
-            let (block, values) = match &seen.outcome {
+        let sentences = self.seen.iter_mut().map(|Seen { latest, has_fired, miss }| {
+            let (block, values) = match miss.as_ref().unwrap_or(&latest.outcome) {
                 Outcome::False { block, values, .. } => {
                     (block.clone(), values.iter().map(|it| game.spell(it)).collect())
                 }
                 _ => Default::default(),
             };
-            let sentence = seen.uid.as_ref().unwrap_or(&seen.sentence).clone();
-            let fired = std::mem::take(fired) || seen.outcome == Outcome::Fired;
-            Verdict { sentence, fired, why: why(&seen.outcome), block, values }
+            let sentence = latest.uid.as_ref().unwrap_or(&latest.sentence).clone();
+            let fired = std::mem::take(has_fired) || latest.outcome == Outcome::Fired;
+            Verdict { sentence, fired, why: why(&latest.outcome), block, values, is_past: miss.is_some() }
         });
         Insight {
             objects: shown
@@ -185,6 +211,8 @@ impl Game {
         self.runtime.watch(&objects);
         self.tick();
         inspectors.into_iter().for_each(|inspector| inspector.observe(self));
+        // A frame does this too, and the game must not depend on how often frames are taken.
+        self.stage.sweep();
     }
 
     /// A value as a person would write it.

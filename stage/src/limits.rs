@@ -23,3 +23,6 @@ pub const MAX_DISPLAYS: usize = 12;
 pub const MAX_NEWS: usize = 16;
 /// Faults that are remembered, each at its own place.
 pub const MAX_FAULTS: usize = 50;
+/// How far a run can be rewound. One whose snapshots would take more memory than this keeps less.
+pub const MAX_REWIND_TICKS: u64 = 60 * crate::TICKS_PER_SECOND as u64;
+pub const MAX_REWIND_BYTES: usize = 48 << 20;

@@ -39,7 +39,7 @@ pub enum Ending {
 }
 
 /// What has happened since the last frame.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Events {
     /// An empty one stops those before it.
     pub sounds: Vec<String>,

@@ -16,7 +16,7 @@ use crate::space::{Body, Space};
 /// So many bytes of Prose cost about as much to run as two objects do to compare.
 const BYTES_IN_A_UNIT_OF_WORK: usize = 40;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Stage {
     pub plan: Arc<Plan>,
     pub space: Space,

@@ -59,6 +59,7 @@ const EXCEPTIONS: &[(Needs, &[&str])] = &[
             "POST /projects/put-back",
             "POST /documents/check",
             "GET /standard/blocks/{category}",
+            "GET /session/hold",
             "GET /classes",
             "GET /lessons",
             "GET /examples",

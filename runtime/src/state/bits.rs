@@ -3,7 +3,7 @@
 /// Rows are kept in chunks of this many, one for each bit of a `u64`.
 pub const CHUNK: usize = 64;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Bits(Vec<u64>);
 
 impl Bits {

@@ -8,7 +8,7 @@ use crate::word::Word;
 
 pub type Cells = [Word; CHUNK];
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Boards {
     /// Each is only as long as the last row that was written to.
     columns: Vec<Vec<Cells>>,

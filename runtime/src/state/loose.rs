@@ -9,7 +9,7 @@ pub const KEY_BYTES: usize = 48;
 /// How many keys a list can skip, so that counting from 1 or 2 makes one too.
 const GAP: usize = 2;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Loose {
     /// The keys 0, 1, 2 and so on, as far as they have been counted up to. None of these is in `map`.
     pub list: Vec<Word>,

@@ -24,7 +24,7 @@ impl Letter {
     pub const EVERYONE: Word = Word::TRUE;
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Bag {
     pub letters: Vec<Letter>,
     pub values: Vec<Word>,

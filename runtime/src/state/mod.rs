@@ -22,6 +22,7 @@ use crate::Budgets;
 use crate::math::Random;
 use crate::word::Word;
 
+#[derive(Clone)]
 pub struct State {
     pub budgets: Budgets,
     pub spent: Spent,
@@ -54,7 +55,7 @@ pub struct State {
 }
 
 /// What this tick has used of the budgets.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Spent {
     pub steps: u64,
     pub messages: usize,
@@ -68,6 +69,7 @@ pub struct Spent {
 }
 
 /// What a new object of some kind starts with.
+#[derive(Clone)]
 pub struct Prefab {
     pub casts: Vec<usize>,
     pub whiteboard: Vec<(Word, Word)>,

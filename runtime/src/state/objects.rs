@@ -21,7 +21,7 @@ pub struct Traits {
     pub next_page: Word,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Objects {
     pub ids: Vec<ObjectId>,
     pub traits: Vec<Traits>,
@@ -44,7 +44,7 @@ pub struct Objects {
 }
 
 /// The running objects of one prefab.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Kind {
     count: usize,
     /// Some may have been removed since.

@@ -4,7 +4,7 @@ use super::{Bits, Delivery};
 use crate::vm::Task;
 use crate::word::Word;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Progress {
     /// The objects that `started()` has happened to.
     pub started: Bits,
@@ -21,6 +21,7 @@ pub struct Progress {
 }
 
 /// A suspended THEN.
+#[derive(Clone)]
 pub struct Wait {
     pub task: Task,
     pub due: f64,
@@ -76,7 +77,7 @@ impl Progress {
 }
 
 /// Seconds, summed so that rounding does not build up.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Clock {
     pub time: f64,
     /// What the last sum lost.

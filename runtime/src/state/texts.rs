@@ -13,7 +13,7 @@ const OVERHEAD: usize = 48;
 /// A freed text keeps a buffer up to this size, so that a label that changes on every tick allocates nothing.
 const SMALL: usize = 48;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Texts {
     texts: Vec<String>,
     index: HashTable<u32>,

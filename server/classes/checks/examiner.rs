@@ -50,7 +50,10 @@ impl Host for Examiner<'_> {
         let (name, subject) = (CALLS[function as usize].0, self.subject);
         // Most answers walk a list, which a check in a loop must not get for nothing.
         call.spend(
-            100 + self.trial.as_ref().map_or(0, |trial| trial.words.len() + trial.game.objects().count())
+            100 + self
+                .trial
+                .as_ref()
+                .map_or(0, |trial| trial.words.len() + trial.run.game().objects().count())
                 as u32,
         );
         let count_of = |kind: &str| subject.blocks.get(kind).copied().unwrap_or(0);
@@ -99,25 +102,33 @@ fn play(trial: &mut Trial, name: &str, call: &Call) -> Answer {
             trial.run(1)?;
         }
         "click" => {
-            let Object { x, y, .. } = object(&trial.game, call, 0)?;
+            let Object { x, y, .. } = object(trial.run.game(), call, 0)?;
             trial.click(x, y);
             trial.run(1)?;
         }
-        "place" => trial.game.place(object(&trial.game, call, 0)?.id, call.number(1)?, call.number(2)?),
+        "place" => {
+            let id = object(trial.run.game(), call, 0)?.id;
+            trial.run.game_mut().place(id, call.number(1)?, call.number(2)?);
+        }
         "tell" | "tell_every" | "tell_all" => {
             let first = call.text(0)?;
             let (to, message) = match name {
-                "tell" => (Target::Object(object(&trial.game, call, 0)?.id), 1),
+                "tell" => (Target::Object(object(trial.run.game(), call, 0)?.id), 1),
                 "tell_every" => (Target::Prefab(&first), 1),
                 _ => (Target::All, 0),
             };
             let value = call.value(message + 1).unwrap_or(Value::ZERO);
-            trial.game.runtime.tell(to, &call.text(message)?, value).map_err(|error| error.to_string())?;
+            trial
+                .run
+                .game_mut()
+                .runtime
+                .tell(to, &call.text(message)?, value)
+                .map_err(|error| error.to_string())?;
         }
         "wbset" | "wbadd" => {
-            let (board, key) = (board(&trial.game, call)?, call.text(1)?);
-            let value = written(name, &trial.game.runtime.get(board, &key), call)?;
-            trial.game.runtime.set(board, &key, value).map_err(|error| error.to_string())?;
+            let (board, key) = (board(trial.run.game(), call)?, call.text(1)?);
+            let value = written(name, &trial.run.game().runtime.get(board, &key), call)?;
+            trial.run.game_mut().runtime.set(board, &key, value).map_err(|error| error.to_string())?;
         }
         _ => return look(trial, name, call),
     }
@@ -125,7 +136,8 @@ fn play(trial: &mut Trial, name: &str, call: &Call) -> Answer {
 }
 
 /// The calls that only read the game.
-fn look(Trial { game, words, sounds, .. }: &Trial, name: &str, call: &Call) -> Answer {
+fn look(Trial { run, words, sounds, .. }: &Trial, name: &str, call: &Call) -> Answer {
+    let game = run.game();
     Ok(match name {
         "wbget" => match game.runtime.get(board(game, call)?, &call.text(1)?) {
             Value::Object(id) => reference("An object", Some(id)),

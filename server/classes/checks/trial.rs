@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use prose_stage::{Ending, Game, Input};
+use prose_stage::run::Run;
+use prose_stage::{Ending, Frame, Input};
 
 use super::Subject;
 use crate::platform::limits::{MAX_CHECK_TICKS, MAX_CHECK_WORK};
@@ -11,7 +12,7 @@ use crate::platform::limits::{MAX_CHECK_TICKS, MAX_CHECK_WORK};
 const OBJECT_WORK: u64 = 10;
 
 pub struct Trial {
-    pub game: Game,
+    pub run: Run,
     /// Everything that has been spoken or shown so far, in small letters.
     pub words: HashSet<String>,
     pub sounds: HashSet<String>,
@@ -25,8 +26,8 @@ impl Trial {
         if let Some(script) = &subject.broken {
             return Err(format!("Mend the errors in “{script}” first."));
         }
-        let game = Game::new(subject.plan.clone(), 1, None);
-        Ok(Self { game, words: HashSet::new(), sounds: HashSet::new(), ticks: 0, work: 0 })
+        let run = Run::headless(subject.plan.clone(), 1);
+        Ok(Self { run, words: HashSet::new(), sounds: HashSet::new(), ticks: 0, work: 0 })
     }
 
     pub fn run(&mut self, ticks: u64) -> Result<(), String> {
@@ -35,10 +36,11 @@ impl Trial {
             return Err(format!("A check can run the game for {MAX_CHECK_TICKS} ticks at most."));
         }
         for _ in 0..ticks {
-            self.game.tick();
-            self.take_notes();
-            self.work += self.game.runtime.steps() + OBJECT_WORK * self.game.objects().count() as u64;
-            match &self.game.screen().ending {
+            let frame = self.run.step();
+            self.take_notes(frame);
+            let game = self.run.game();
+            self.work += game.runtime.steps() + OBJECT_WORK * game.objects().count() as u64;
+            match &game.screen().ending {
                 Some(Ending::Stopped { why }) => return Err(why.clone()),
                 Some(_) => break,
                 None if self.work > MAX_CHECK_WORK => {
@@ -51,8 +53,7 @@ impl Trial {
         Ok(())
     }
 
-    fn take_notes(&mut self) {
-        let frame = self.game.frame();
+    fn take_notes(&mut self, frame: Frame) {
         let spoken = frame.looks.into_iter().flat_map(|dressed| [dressed.looks.speech, dressed.looks.label]);
         let shown = frame.screen.into_iter().flat_map(|screen| {
             self.sounds.insert(screen.music);
@@ -68,12 +69,12 @@ impl Trial {
     }
 
     pub fn key(&mut self, key: &str, down: bool) {
-        self.game.input(0, &Input::Key { key: key.to_owned(), down });
+        self.run.input(0, &Input::Key { key: key.to_owned(), down });
     }
 
     pub fn click(&mut self, x: f64, y: f64) {
         for down in [true, false] {
-            self.game.input(0, &Input::Pointer { x, y, down });
+            self.run.input(0, &Input::Pointer { x, y, down });
         }
     }
 }

@@ -3,7 +3,8 @@
 use std::process::ExitCode;
 
 use prose_lang::{Checked, is_project_file};
-use prose_stage::{Ending, Game, Input, Plan, Screen};
+use prose_stage::run::Run;
+use prose_stage::{Ending, Input, Plan, Screen};
 
 use super::Args;
 use super::outcome::{GameState, Outcome, Place};
@@ -23,18 +24,18 @@ pub fn play(args: &Args) -> anyhow::Result<ExitCode> {
     if checked.iter().any(Checked::has_errors) {
         return Ok(exit_code);
     }
-    let mut game = Game::new(Plan::of(&folders::parse(&files)?).into(), args.seed, None);
+    let mut run = Run::headless(Plan::of(&folders::parse(&files)?).into(), args.seed);
     let mut outcome = Outcome::default();
-    while game.ticks() < args.ticks && game.screen().ending.is_none() {
-        let tick = game.ticks() + 1;
-        args.send_messages(&mut game.runtime, tick)?;
+    while run.game().ticks() < args.ticks && run.game().screen().ending.is_none() {
+        let tick = run.game().ticks() + 1;
+        args.send_messages(&mut run.game_mut().runtime, tick)?;
         for (player, (ticks, key)) in (0..).zip(&args.hold) {
-            game.input(player, &Input::Key { key: key.clone(), down: ticks.contains(&tick) });
+            run.input(player, &Input::Key { key: key.clone(), down: ticks.contains(&tick) });
         }
-        game.tick();
-        outcome.add(tick, game.runtime.faults());
-        game.frame().log.iter().for_each(|line| eprintln!("log: {}", line.escape_debug()));
+        run.step().log.iter().for_each(|line| eprintln!("log: {}", line.escape_debug()));
+        outcome.add(tick, run.game().runtime.faults());
     }
+    let game = run.game();
     let Screen { scene, ending, .. } = game.screen().clone();
     if let Some(Ending::Stopped { why }) = &ending {
         (outcome.failed, outcome.why) = (true, Some(why.clone()));

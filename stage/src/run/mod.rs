@@ -1,15 +1,19 @@
-//! The control of a game: who plays it, pausing, stepping, breakpoints, and what each player is told. Whoever drives it
-//! brings the beat and carries the reports.
+//! The control of a game: who plays it, pausing, stepping, breakpoints, rewinding, and what each player is told.
+//! Whoever drives it brings the beat and carries the reports.
 
+mod commands;
+mod history;
 mod playable;
 mod protocol;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
+use history::History;
 pub use playable::{BrokenScript, MissingUpload, Playable, UploadEntry};
-pub use protocol::{Command, Fault, Hold, Report, Status};
+pub use protocol::{Command, Fault, Hold, PauseCause, Report, Status, Timeline};
 
-use crate::{Ending, Frame, Game, Input, Insight, Inspector, TICK_SECONDS, TICKS_PER_SECOND};
+use crate::{Ending, Frame, Game, Input, Insight, Inspector, Plan, TICK_SECONDS, TICKS_PER_SECOND};
 
 const BEATS_BETWEEN_INSIGHTS: u64 = 6;
 /// A crowded scene sends its frames less often, so that its players' networks keep up.
@@ -38,9 +42,13 @@ pub struct Run {
     playable: Playable,
     game: Game,
     players: BTreeMap<PlayerId, Player>,
-    paused: bool,
-    slowed: u8,
-    breakpoint: Option<String>,
+    pause: Option<Pause>,
+    /// A teacher's pause is kept apart, so that the game is as it was when that ends.
+    held: Option<Pause>,
+    /// Who asked for it, and how many beats a tick takes.
+    slow_motion: Option<(PlayerId, u8)>,
+    /// Kept from when someone first debugs a run that is not remote.
+    history: Option<History>,
     /// What has been asked for since the last beat. However often it was, each is done once.
     wants: Wants,
     beats: u64,
@@ -48,10 +56,21 @@ pub struct Run {
     last_frame_beat: u64,
     beats_between_frames: u64,
     status: Status,
+    timeline: Option<Timeline>,
+}
+
+struct Pause {
+    cause: PauseCause,
+    by: PlayerId,
+    /// Theirs, which outlasts their leaving.
+    name: String,
+    breakpoint: Option<prose_runtime::Pause>,
 }
 
 struct Player {
     name: String,
+    hold: Hold,
+    told_hold: Hold,
     needs_picture: bool,
     debugger: Option<Debugger>,
 }
@@ -60,6 +79,8 @@ struct Player {
 struct Debugger {
     inspector: Inspector,
     breakpoints: Vec<String>,
+    /// A breakpoint that another player has cleared, and their name, until this one is told.
+    cleared: Option<(String, String)>,
     last_sent: Option<Insight>,
 }
 
@@ -68,6 +89,7 @@ struct Wants {
     step: bool,
     restart: bool,
     reload: bool,
+    rewind: Option<u64>,
     breakpoints: bool,
 }
 
@@ -89,6 +111,12 @@ impl Setup {
     }
 }
 
+impl Debugger {
+    fn breaks_at(&self, hit: &prose_runtime::Pause) -> bool {
+        self.inspector.script() == hit.script && self.breakpoints.contains(&hit.sentence)
+    }
+}
+
 fn debuggers(players: &mut BTreeMap<PlayerId, Player>) -> impl Iterator<Item = (PlayerId, &mut Debugger)> {
     players.iter_mut().filter_map(|(id, player)| Some((*id, player.debugger.as_mut()?)))
 }
@@ -100,31 +128,62 @@ impl Run {
             setup,
             playable,
             players: BTreeMap::new(),
-            paused: false,
-            slowed: 1,
-            breakpoint: None,
+            pause: None,
+            held: None,
+            slow_motion: None,
+            history: None,
             wants: Wants::default(),
             beats: 0,
             frames: 0,
             last_frame_beat: 0,
             beats_between_frames: 1,
             status: Status::default(),
+            timeline: None,
         }
+    }
+
+    /// A run that has no beat and no players, for a program that calls [`step`](Self::step).
+    pub fn headless(plan: Arc<Plan>, seed: u64) -> Self {
+        Self::new(Setup { seed, ..Setup::default() }, Playable { plan, ..Playable::default() })
     }
 
     pub fn game(&self) -> &Game {
         &self.game
     }
 
-    /// Joining twice changes nothing.
-    pub fn join(&mut self, id: PlayerId, name: String) {
-        self.players.entry(id).or_insert(Player { name, needs_picture: true, debugger: None });
+    /// For setting a test's scene. A rewind would not replay what is done through it.
+    pub fn game_mut(&mut self) -> &mut Game {
+        &mut self.game
     }
 
+    /// Joining twice changes nothing.
+    pub fn join(&mut self, id: PlayerId, name: String) {
+        let (hold, told_hold) = Default::default();
+        self.players.entry(id).or_insert(Player {
+            name,
+            hold,
+            told_hold,
+            needs_picture: true,
+            debugger: None,
+        });
+    }
+
+    /// Their keys, slow motion, breakpoints and teacher's pause go with them.
     pub fn leave(&mut self, id: PlayerId) {
+        self.hold(id, Hold::default());
         self.players.remove(&id);
-        self.game.input(id, &Input::LetGo);
+        self.input(id, &Input::LetGo);
+        self.slow_motion.take_if(|(by, _)| *by == id);
+        self.pause.take_if(|pause| pause.by == id && pause.cause == PauseCause::Breakpoint);
         self.wants.breakpoints = true;
+    }
+
+    /// Takes effect on the next tick that is not replayed.
+    pub fn input(&mut self, id: PlayerId, input: &Input) {
+        match &mut self.history {
+            Some(history) => history.live.take(id, input),
+            None => self.game.input(id, input),
+        }
     }
 
     /// Brings edits to the game, at the next beat.
@@ -132,32 +191,22 @@ impl Run {
         (self.playable, self.wants.reload) = (playable, true);
     }
 
-    pub fn obey(&mut self, id: PlayerId, command: Command) {
-        let Some(player) = self.players.get_mut(&id) else { return };
-        match command {
-            Command::Input { input } => self.game.input(id, &input),
-            Command::Pause { paused } => (self.paused, self.breakpoint) = (paused, None),
-            Command::Step => (self.paused, self.breakpoint, self.wants.step) = (true, None, true),
-            Command::Slow { times } => self.slowed = times.clamp(1, TICKS_PER_SECOND as u8),
-            Command::Restart => self.wants.restart = true,
-            Command::Refresh => player.needs_picture = true,
-            Command::Inspect { script, object, breakpoints } => {
-                let debugger = player.debugger.get_or_insert_default();
-                debugger.inspector.look_at(script, object);
-                (debugger.breakpoints, debugger.last_sent, self.wants.breakpoints) =
-                    (breakpoints, None, true);
-            }
-        }
+    /// Runs one tick of a headless run, and gives what has changed.
+    pub fn step(&mut self) -> Frame {
+        self.tick();
+        self.game.frame()
     }
 
     /// Call it [`TICKS_PER_SECOND`] times a second, paused or not. `at` is when it was due, in milliseconds.
     pub fn beat(&mut self, at: f64, deliver: Deliver) {
         let wants = std::mem::take(&mut self.wants);
         if wants.restart {
-            self.game = self.setup.start(&self.playable);
-            self.paused &= self.breakpoint.take().is_none();
+            self.restart();
         } else if wants.reload {
-            self.game.reload(self.playable.plan.clone());
+            self.take_edits();
+        }
+        if let Some(tick) = wants.rewind {
+            self.rewind(tick);
         }
         if wants.breakpoints || wants.restart {
             let all = debuggers(&mut self.players).flat_map(|(_, debugger)| {
@@ -166,19 +215,18 @@ impl Run {
             });
             self.game.runtime.set_breakpoints(all.collect());
         }
-        let is_due = !self.paused && self.beats.is_multiple_of(self.slowed.into());
-        if (is_due || wants.step) && self.game.screen().ending.is_none() {
-            self.game.tick_for(debuggers(&mut self.players).map(|(_, it)| &mut it.inspector).collect());
-            if let Some(pause) = self.game.runtime.pause() {
-                (self.paused, self.breakpoint) = (true, Some(pause.sentence.clone()));
-            }
+        let is_due = self.pause.is_none() && self.beats.is_multiple_of(self.slowed().into());
+        if (is_due || wants.step) && self.held.is_none() {
+            self.tick();
         }
+        self.send_notices(deliver);
         let is_joined = self.players.values().any(|player| player.needs_picture);
         if self.beats.is_multiple_of(self.beats_between_frames) || is_joined || wants.restart {
             self.send_frame(at, wants.restart, deliver);
         }
         if self.beats.is_multiple_of(BEATS_BETWEEN_INSIGHTS) || is_joined {
             self.send_status(deliver);
+            self.send_timeline(deliver);
             self.send_insights(deliver);
         }
         if is_joined {
@@ -187,8 +235,71 @@ impl Run {
         self.beats += 1;
     }
 
+    fn slowed(&self) -> u8 {
+        self.slow_motion.map_or(1, |(_, times)| times)
+    }
+
+    fn name_of(&self, id: PlayerId) -> String {
+        self.players.get(&id).map(|player| player.name.clone()).unwrap_or_default()
+    }
+
+    fn pause_by(&self, by: PlayerId, cause: PauseCause) -> Pause {
+        Pause { cause, by, name: self.name_of(by), breakpoint: None }
+    }
+
+    fn restart(&mut self) {
+        self.game = self.setup.start(&self.playable);
+        self.pause.take_if(|pause| pause.cause != PauseCause::Player);
+        self.history = self.history.is_some().then(|| History::new(&self.game));
+        debuggers(&mut self.players).for_each(|(_, it)| it.inspector.forget());
+    }
+
+    /// The game lacks them after an edit, and after a rewind to before one.
+    fn take_edits(&mut self) {
+        let (before, after) = (self.game.plan(), &self.playable.plan);
+        if Arc::ptr_eq(before, after) {
+            return;
+        }
+        debuggers(&mut self.players).for_each(|(_, it)| it.inspector.follow_edit(before, after));
+        self.game.reload(after.clone());
+        if let Some(history) = &mut self.history {
+            history.branch(&self.game);
+        }
+    }
+
+    fn tick(&mut self) {
+        if self.game.screen().ending.is_some() {
+            return;
+        }
+        self.take_edits();
+        let inspectors = debuggers(&mut self.players).map(|(_, it)| &mut it.inspector).collect();
+        let was_replaying = self.history.as_ref().is_some_and(|it| it.is_replaying(&self.game));
+        match &mut self.history {
+            Some(history) => history.tick(&mut self.game, inspectors),
+            None => self.game.tick_for(inspectors),
+        }
+        if let Some(hit) = self.game.runtime.pause() {
+            let owner = debuggers(&mut self.players).find(|(_, it)| it.breaks_at(hit));
+            let (by, breakpoint) = (owner.map_or(0, |(id, _)| id), Some(hit.clone()));
+            self.pause = Some(Pause { breakpoint, ..self.pause_by(by, PauseCause::Breakpoint) });
+        } else if was_replaying && self.history.as_ref().is_some_and(|it| !it.is_replaying(&self.game)) {
+            // The player has been watching, and is not ready at the keys.
+            self.pause = Some(self.pause_by(0, PauseCause::Replayed));
+        }
+    }
+
+    fn rewind(&mut self, tick: u64) {
+        let Some(history) = &mut self.history else { return };
+        let mut inspectors: Vec<_> = debuggers(&mut self.players).map(|(_, it)| &mut it.inspector).collect();
+        history.seek(&mut self.game, tick, &mut inspectors);
+        inspectors.into_iter().for_each(|it| it.follow_edit(self.game.plan(), &self.playable.plan));
+        // The sounds on the way there are not played.
+        self.game.frame();
+        self.players.values_mut().for_each(|player| player.needs_picture = true);
+    }
+
     fn report<'a>(&self, at: f64, frame: &'a Frame, whole: bool) -> Report<'a> {
-        let beats = self.beats_between_frames.max(self.slowed.into());
+        let beats = self.beats_between_frames.max(self.slowed().into());
         Report::Frame { number: self.frames, at, span: beats as f64 * TICK_SECONDS * 1e3, whole, frame }
     }
 
@@ -220,11 +331,15 @@ impl Run {
             line: fault.line,
             message: fault.message.clone(),
         });
+        let pause = self.held.as_ref().or(self.pause.as_ref());
         let mut status = Status {
-            paused: self.paused,
-            tick: self.paused.then(|| self.game.ticks()),
-            slowed: self.slowed,
-            breakpoint: self.breakpoint.clone(),
+            paused: pause.is_some(),
+            pause_cause: pause.map(|pause| pause.cause),
+            paused_by: pause.map(|pause| pause.name.clone()),
+            tick: pause.map(|_| self.game.ticks()),
+            slowed: self.slowed(),
+            slowed_by: self.slow_motion.map(|(by, _)| self.name_of(by)),
+            breakpoint: pause.and_then(|pause| Some(pause.breakpoint.as_ref()?.sentence.clone())),
             players: self.players.values().map(|player| player.name.clone()).collect(),
             broken: self.playable.broken.clone(),
             faults: faults.collect(),
@@ -237,6 +352,24 @@ impl Run {
         if status != self.status {
             deliver(None, &Report::Status { status: &status });
             self.status = status;
+        }
+    }
+
+    fn send_notices(&mut self, deliver: Deliver) {
+        for (id, player) in &mut self.players {
+            if std::mem::replace(&mut player.told_hold, player.hold) != player.hold {
+                deliver(Some(*id), &Report::Hold { hold: player.hold });
+            }
+            if let Some((sentence, by)) = &player.debugger.as_mut().and_then(|it| it.cleared.take()) {
+                deliver(Some(*id), &Report::BreakpointCleared { sentence, by });
+            }
+        }
+    }
+
+    fn send_timeline(&mut self, deliver: Deliver) {
+        let Some(timeline) = self.history.as_ref().map(|it| it.timeline(&self.game)) else { return };
+        if self.timeline.replace(timeline) != Some(timeline) {
+            deliver(None, &Report::Timeline { timeline });
         }
     }
 

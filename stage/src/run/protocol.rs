@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::{BrokenScript, MissingUpload, UploadEntry};
 use crate::{Frame, Input, Insight};
 
-/// From a player. In a shared run, all but `inspect` and `refresh` act for everyone.
+/// From a player. In a shared run, all but `inspect` and `refresh` act for everyone. A player's slow motion and
+/// breakpoints end when they leave.
 #[derive(Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = PlayCommand))]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -31,6 +32,17 @@ pub enum Command {
     },
     /// Asks for a whole frame.
     Refresh,
+    /// Pauses at a tick of the `Timeline`. Only a run in the browser has one.
+    Rewind {
+        tick: u64,
+    },
+    /// Drops the rest of a replay, and carries on with the player's own keys.
+    TakeOver,
+    /// What this player's teacher asks for. It comes from whoever drives the run, and a socket refuses it.
+    Hold {
+        paused: bool,
+        muted: bool,
+    },
 }
 
 /// From the run.
@@ -59,16 +71,52 @@ pub enum Report<'a> {
     Hold {
         hold: Hold,
     },
+    Timeline {
+        timeline: Timeline,
+    },
+    /// Another player has carried on from this player's breakpoint, which no longer holds.
+    BreakpointCleared {
+        sentence: &'a str,
+        by: &'a str,
+    },
+}
+
+/// The ticks that a run can be rewound to. Before the `end`, it replays the inputs that it has recorded.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = PlayTimeline))]
+pub struct Timeline {
+    pub start: u64,
+    pub now: u64,
+    pub end: u64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum PauseCause {
+    Player,
+    Breakpoint,
+    Teacher,
+    Rewind,
+    /// A replay has used up the recorded inputs.
+    Replayed,
 }
 
 #[derive(Default, PartialEq, Serialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = PlayStatus))]
 pub struct Status {
     pub paused: bool,
+    #[cfg_attr(feature = "openapi", schema(required))]
+    pub pause_cause: Option<PauseCause>,
+    /// The player who paused it, or whose breakpoint or teacher did.
+    #[cfg_attr(feature = "openapi", schema(required))]
+    pub paused_by: Option<String>,
     /// How many have run, while it is paused.
     #[cfg_attr(feature = "openapi", schema(required))]
     pub tick: Option<u64>,
     pub slowed: u8,
+    #[cfg_attr(feature = "openapi", schema(required))]
+    pub slowed_by: Option<String>,
     /// The sentence whose firing paused the run.
     #[cfg_attr(feature = "openapi", schema(required))]
     pub breakpoint: Option<String>,

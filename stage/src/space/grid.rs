@@ -6,7 +6,7 @@ use super::geometry::Shape;
 const MAX_CELLS_OF_A_SHAPE: i64 = 64;
 
 /// Square cells, hashed into about as many buckets as there are shapes, so a vast scene costs no more than a small one.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Grid {
     shapes: Vec<(usize, Shape)>,
     cells_per_step: f64,

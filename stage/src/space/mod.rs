@@ -24,7 +24,7 @@ pub enum Happening {
     FlewAway { body: usize },
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Space {
     pub bodies: Vec<Body>,
     /// Half the scene's width and height.

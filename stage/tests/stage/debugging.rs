@@ -68,4 +68,5 @@ fn an_inspector_shows_what_fired_and_which_condition_was_false() {
     let later = report(&mut game);
     assert_eq!(later["sentences"][0]["fired"], false);
     assert_eq!(later["sentences"][1]["values"], json!(["3", "1"]));
+    assert_eq!(later["sentences"][1]["is_past"], true);
 }

@@ -2,5 +2,7 @@ mod blocks;
 mod debugging;
 mod examples;
 mod limits;
+mod rewind;
+mod runs;
 mod space;
 mod support;

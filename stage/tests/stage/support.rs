@@ -1,8 +1,10 @@
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use prose_lang::{Files, Project};
 use prose_runtime::{Board, Value};
+use prose_stage::run::{Playable, PlayerId, Report, Run, Setup};
 use prose_stage::{Game, Input, Object, Plan};
 use serde_json::json;
 
@@ -93,5 +95,67 @@ impl Playing for Game {
 
     fn world(&self, key: &str) -> Value<'_> {
         self.runtime.get(Board::World, key)
+    }
+}
+
+/// A run, and the last report of each type that each player has had.
+pub struct Table {
+    pub run: Run,
+    heard: BTreeMap<(Option<PlayerId>, String), serde_json::Value>,
+}
+
+impl Table {
+    /// The players' ids count from 1.
+    pub fn new(plan: Arc<Plan>, setup: Setup, names: &[&str]) -> Self {
+        let mut run = Run::new(setup, Playable { plan, ..Playable::default() });
+        (1..).zip(names).for_each(|(id, name)| run.join(id, name.to_string()));
+        Self { run, heard: BTreeMap::new() }
+    }
+
+    pub fn send(&mut self, player: PlayerId, command: serde_json::Value) -> &mut Self {
+        self.run.obey(player, serde_json::from_value(command).unwrap());
+        self
+    }
+
+    pub fn key(&mut self, key: &str, down: bool) -> &mut Self {
+        self.send(1, json!({ "type": "input", "input": { "input": "key", "key": key, "down": down } }))
+    }
+
+    pub fn inspect(&mut self, player: PlayerId, script: &str, breakpoints: &[&str]) -> &mut Self {
+        self.send(player, json!({ "type": "inspect", "script": script, "breakpoints": breakpoints }))
+    }
+
+    pub fn pause(&mut self, player: PlayerId, paused: bool) -> &mut Self {
+        self.send(player, json!({ "type": "pause", "paused": paused }))
+    }
+
+    pub fn edit(&mut self, plan: Arc<Plan>) -> &mut Self {
+        self.run.reload(Playable { plan, ..Playable::default() });
+        self
+    }
+
+    /// Six are enough for every report to be up to date.
+    pub fn beats(&mut self, count: usize) -> &mut Self {
+        for _ in 0..count {
+            self.run.beat(0.0, &mut |to, report| {
+                if !matches!(report, Report::Frame { .. }) {
+                    let report = serde_json::to_value(report).unwrap();
+                    self.heard.insert((to, report["type"].as_str().unwrap().into()), report);
+                }
+            });
+        }
+        self
+    }
+
+    pub fn heard(&self, player: Option<PlayerId>, kind: &str) -> serde_json::Value {
+        self.heard.get(&(player, kind.into())).cloned().unwrap_or_default()
+    }
+
+    pub fn status(&self) -> serde_json::Value {
+        self.heard(None, "status")["status"].take()
+    }
+
+    pub fn ticks(&self) -> u64 {
+        self.run.game().ticks()
     }
 }

@@ -85,6 +85,9 @@ async fn a_pause_holds_every_game_of_a_student_and_lets_it_carry_on() {
 
     hold(json!({ "paused": true, "muted": true })).await;
     game.until("/hold", json!({ "paused": true, "muted": true })).await;
+    let times = async |caller: &Caller| caller.get("/session/hold").await.expect(200).json();
+    assert!((1..=3_600_000).contains(&times(&student).await["paused_for"].as_i64().unwrap()));
+    assert_eq!(times(&school.teacher).await, json!({ "paused_for": 0, "muted_for": 0 }));
     let mut stands_at = async |slowed: u8| {
         for command in [json!({ "type": "step" }), json!({ "type": "pause", "paused": false })] {
             game.send(command).await;
@@ -100,4 +103,8 @@ async fn a_pause_holds_every_game_of_a_student_and_lets_it_carry_on() {
     hold(json!({ "paused": false })).await;
     game.until("/hold", json!({ "paused": false, "muted": true })).await;
     later.until("/status/paused", json!(false)).await;
+    assert_eq!(times(&student).await["paused_for"], 0);
+
+    game.send(json!({ "type": "hold", "paused": false, "muted": false })).await;
+    assert_eq!(game.0.close_code().await, 4400);
 }

@@ -1,13 +1,19 @@
 import { useSyncExternalStore } from "react";
 
 /** A value that any code can set, and that components follow. */
-export function createStore<T>(value: T): { get(): T; set(next: T): void; use(): T } {
+export function createStore<T>(value: T): {
+  get(): T;
+  set(next: T): void;
+  use(): T;
+  subscribe(listener: () => void): () => void;
+} {
   const listeners = new Set<() => void>();
   const subscribe = (listener: () => void) => {
     listeners.add(listener);
-    return () => listeners.delete(listener);
+    return () => void listeners.delete(listener);
   };
   return {
+    subscribe,
     get: () => value,
     set(next) {
       value = next;

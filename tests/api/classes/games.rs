@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use crate::stage::Player;
+use crate::support::Caller;
 use crate::support::school::{School, block, replace_script, start};
 use crate::support::socket::Socket;
 

@@ -9,12 +9,14 @@ const MOST_BREAKPOINTS = 20;
 export function Insights({ run }: { run: Run }) {
   const insight = run.insight.use();
   const { setObject } = usePlaying();
+  const { scriptId } = useEditor();
+  const broken = run.status.use()?.broken.find(({ key }) => key === scriptId);
   if (!insight) return null;
   const [shown] = insight.objects;
   const page = insight.page ? [{ key: "(page)", value: insight.page }] : [];
   return (
     <>
-      <Why run={run} insight={insight} />
+      <Why run={run} insight={insight} broken={broken} />
       {insight.objects.length > 1 && (
         <select
           className="input"
@@ -34,7 +36,7 @@ export function Insights({ run }: { run: Run }) {
       {shown ? (
         <Board title={`${shown.title}’s whiteboard`} rows={[...page, ...insight.whiteboard]} />
       ) : (
-        <small>Nothing on the stage has this script right now.</small>
+        broken?.runs !== false && <small>Nothing on the stage has this script right now.</small>
       )}
       <Board title="World" rows={insight.world} />
       <Log run={run} />
@@ -62,35 +64,65 @@ function Board({ title, rows }: { title: string; rows: Schemas["WhiteboardRow"][
   );
 }
 
-function Why({ run, insight }: { run: Run; insight: Schemas["Insight"] }) {
+interface WhyProps {
+  run: Run;
+  insight: Schemas["Insight"];
+  /** The open script, if it has errors. */
+  broken?: Schemas["BrokenScript"];
+}
+
+/** For a sentence of which the game has nothing to say. */
+function whyUntried({ insight, broken }: Omit<WhyProps, "run">, game: { paused: boolean; hasEnded: boolean }): string {
+  if (broken && !broken.runs) return "This script has errors, so it cannot run. Mend them first.";
+  if (!insight.objects[0]?.has_script) return "No object is running it.";
+  if (game.hasEnded) return "The game has ended. Play again to try it.";
+  if (game.paused) return "It has not been tried yet. Carry on, or go one tick.";
+  if (broken) return "This script has errors, and its last good version does not have this sentence.";
+  return "It is not part of the running game.";
+}
+
+function Falsehood({ words, verdict }: { words: string; verdict: Schemas["SentenceVerdict"] }) {
+  // One text alone is what a block such as “Key held” was given, which the block already shows.
+  const isGiven = verdict.values.length === 1 && verdict.values[0]?.startsWith("“");
+  const ending = isGiven || verdict.values.length === 0 ? "." : `, with ${verdict.values.join(" and ")}.`;
+  return verdict.is_past ? (
+    <>
+      {verdict.why} The last time that came, <b>{words}</b> was false{ending}
+    </>
+  ) : (
+    <>
+      <b>{words}</b> is false{ending}
+    </>
+  );
+}
+
+function Why({ run, insight, broken }: WhyProps) {
   const { selection, describe } = useEditor();
   const { breakpoints, setBreakpoints } = usePlaying();
-  const pausedBy = run.status.use()?.breakpoint;
+  const { breakpoint, paused = false } = run.status.use() ?? {};
+  const hasEnded = Boolean(run.screen.use()?.ending);
   const chosen = describe(selection[0]);
   if (!chosen) return <small>Press a sentence’s number to see why it does or does not fire.</small>;
   const { sentence, number } = chosen;
   const verdict = insight.sentences.find((other) => other.sentence === sentence);
   const condition = verdict?.fired ? undefined : describe(verdict?.block ?? undefined);
-  // One text alone is what a block such as “Key held” was given, which the block already shows.
-  const isGiven = verdict?.values.length === 1 && verdict.values[0]?.startsWith("“");
-  const values = isGiven ? "" : verdict?.values.join(" and ");
+  const why = verdict?.fired
+    ? "It is firing."
+    : (verdict?.why ?? whyUntried({ insight, broken }, { paused, hasEnded }));
+  const said = breakpoint === sentence ? "The game paused because it fired." : why;
   const pauses = breakpoints.includes(sentence);
   const others = breakpoints.filter((other) => other !== sentence);
   return (
     <section className="verdict" aria-label={`Sentence ${number} in the game`}>
       <h2>Sentence {number}</h2>
       <p>
-        {pausedBy === sentence && "The game paused because it fired."}
-        {pausedBy !== sentence &&
-          !condition &&
-          (verdict?.fired ? "It is firing." : (verdict?.why ?? "No object is running it."))}
-        {condition && (
-          <>
-            <b>{condition.words}</b> is false
-            {values ? `, with ${values}.` : "."}
-          </>
+        {verdict && condition && breakpoint !== sentence ? (
+          <Falsehood words={condition.words} verdict={verdict} />
+        ) : (
+          said
         )}
       </p>
+      {verdict && broken && <small>This is about the script’s last good version.</small>}
       <label>
         <input
           type="checkbox"

@@ -43,9 +43,9 @@ function Marks({ run }: { run: Run }) {
   const chosen = describe(selection[0])?.sentence;
   useEffect(() => {
     const marks = breakpoints.map((uid): [string, string] => [uid, "pauses"]);
-    for (const { sentence, fired, block } of insight?.sentences ?? []) {
+    for (const { sentence, fired, block, is_past } of insight?.sentences ?? []) {
       if (fired) marks.push([sentence, "firing"]);
-      else if (block && sentence === chosen) marks.push([block, "untrue"]);
+      else if (block && !is_past && sentence === chosen) marks.push([block, "untrue"]);
     }
     mark(marks);
   }, [mark, insight, breakpoints, chosen]);

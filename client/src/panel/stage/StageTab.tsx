@@ -13,6 +13,7 @@ import { Note } from "../../ui/Form";
 import { Icon } from "../../ui/Icon";
 import { Insights } from "./Insights";
 import { usePlaying } from "./playing";
+import { Rewind } from "./Rewind";
 import { Tour } from "./Tour";
 import "./debug.css";
 
@@ -37,6 +38,7 @@ export function StageTab() {
           />
         )}
         {run ? <Debugging run={run} /> : <Starting stage={stage} />}
+        {run && <Rewind run={run} />}
       </div>
       <div className="stack">
         {run && <TouchControls run={run} />}

@@ -35,6 +35,11 @@ export function PlayingScope({ script, children }: { script: string; children: R
     setBreakpoints([]);
   }, [script]);
   useEffect(() => run?.send({ type: "inspect", script, object, breakpoints }), [run, script, object, breakpoints]);
+  useEffect(
+    () =>
+      run?.cleared.subscribe(() => setBreakpoints((all) => all.filter((uid) => uid !== run.cleared.get()?.sentence))),
+    [run],
+  );
   const playing = useMemo(
     () => ({ run, mode, setMode, scene, setScene, object, setObject, breakpoints, setBreakpoints }),
     [run, mode, scene, object, breakpoints],

@@ -42,7 +42,7 @@ export function useUnusable(base: string, uploads: readonly Upload[] = []): Unus
 export const cannotUse = (name: string, { cause }: { cause: string }): string => `“${name}” cannot be used. ${cause}`;
 
 const images = new Map<string, Frames>();
-const loadImage = loadingOnce(async (url) => images.set(url, await loadFrames(url)));
+export const loadImage = loadingOnce(async (url) => images.set(url, await loadFrames(url)));
 
 /** Finds the uploaded images by their ids. It finds nothing for a look that is built in, unless an upload replaces it. */
 export function imagesOf(

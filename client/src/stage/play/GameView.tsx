@@ -106,6 +106,7 @@ export function GameView({ run }: { run: Run }) {
 function Notices({ run, refocus }: { run: Run; refocus(): void }) {
   const { banner, ending } = run.screen.use() ?? {};
   const [trouble, speech, { paused: isHeld }] = [run.trouble.use(), run.speech.use(), run.hold.use()];
+  const canRestart = run.canRestart.use();
   const again = (): void => {
     run.send({ type: "restart" });
     refocus();
@@ -118,7 +119,7 @@ function Notices({ run, refocus }: { run: Run; refocus(): void }) {
         {note ? <p>{note}</p> : ending ? <p>{banner}</p> : banner && <strong>{banner}</strong>}
         <span className="visually-hidden game-speech">{speech}</span>
       </div>
-      {ending && !trouble && !isHeld && (
+      {(trouble ? canRestart : ending) && !isHeld && (
         <button type="button" className="button primary" onClick={again}>
           Play again
         </button>

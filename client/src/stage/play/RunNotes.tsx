@@ -3,6 +3,7 @@ import { scriptPath, textPath, useProject } from "../../api/project";
 import { Note } from "../../ui/Form";
 import { hasUpload, type MissingUpload } from "../art/uploads";
 import type { Run } from "./run";
+import { SharedNotes } from "./SharedNotes";
 import { UnusableNotes } from "./UnusableNotes";
 
 const SHOWN = 3;
@@ -10,7 +11,7 @@ const SHOWN = 3;
 /** Who else is playing, which scripts run an older version, and what has gone wrong. */
 export function RunNotes({ run }: { run: Run }) {
   const project = useProject();
-  const { players = [], broken = [], faults = [], missing_uploads } = run.status.use() ?? {};
+  const { broken = [], faults = [], missing_uploads } = run.status.use() ?? {};
   const unheard = run.unheard.use().filter(({ shelf, id }) => hasUpload(missing_uploads, shelf, id));
   const nameOf = ({ shelf, id }: MissingUpload) =>
     project.data[shelf === "images" ? "assets" : shelf].find((entry) => entry.id === id)?.name;
@@ -23,7 +24,7 @@ export function RunNotes({ run }: { run: Run }) {
   );
   return (
     <>
-      {run.isShared && <small>Playing together: {[...new Set(players)].sort().join(", ")}</small>}
+      {run.isShared && <SharedNotes run={run} />}
       {broken.slice(0, SHOWN).map(({ key, name, runs }) => (
         <Note tone="hint" key={key}>
           <p>

@@ -12,6 +12,6 @@ export interface Listener {
   /** A new game is at the other end, with a clock of its own. */
   opened(): void;
   receive(report: Schemas["PlayReport"]): void;
-  /** There is no game to show, for this reason. */
-  interrupted(why: string): void;
+  /** There is no game to show, for this reason. With `canRestart`, the command `restart` may bring one. */
+  interrupted(why: string, canRestart?: boolean): void;
 }

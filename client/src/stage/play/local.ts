@@ -31,7 +31,7 @@ export class LocalLink implements Link {
     };
     worker.onerror = () => {
       this.hasCrashed = true;
-      listener.interrupted(CRASHED);
+      listener.interrupted(CRASHED, true);
     };
     this.start();
   }

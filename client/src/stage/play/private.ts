@@ -1,11 +1,14 @@
-// A private run in the studio: it waits for the engine and for the game, and follows edits and the teacher's hold.
+// A private run in the studio: it waits for the engine and for the game, and follows edits.
 
 import type { Schemas } from "../../api/client";
-import { type Engine, EngineError, loadEngine, NOT_HERE } from "./engine";
+import { type EngineError, loadEngine } from "./engine";
 import type { Link, Listener } from "./link";
 import { LocalLink } from "./local";
+// Its script is part of the page, so a worker starts without a network, whatever the browser has cached.
+import PlayerWorker from "./player.worker?worker&inline";
 
 const RETRY_MS = 2000;
+const NO_WORKER = "This browser would not start the game.";
 
 export interface PrivateGame {
   /** Nothing while it is on its way. A new one reaches the running game as an edit. */
@@ -15,7 +18,7 @@ export interface PrivateGame {
 }
 
 export class PrivateLink implements Link {
-  private engine?: Engine;
+  private module?: WebAssembly.Module;
   private link?: LocalLink;
   private game: PrivateGame = {};
   private isClosed = false;
@@ -30,11 +33,12 @@ export class PrivateLink implements Link {
   follow(game: PrivateGame): void {
     if (game.playable && game.playable !== this.game.playable) this.link?.reload(game.playable);
     this.game = game;
-    if (!this.link) this.start();
+    this.start();
   }
 
   send(command: Schemas["PlayCommand"]): void {
-    this.link?.send(command);
+    if (this.link) this.link.send(command);
+    else if (command.type === "restart") void this.load();
   }
 
   advance(now: number): number {
@@ -49,31 +53,31 @@ export class PrivateLink implements Link {
   private async load(): Promise<void> {
     if (this.isClosed) return;
     try {
-      this.engine = await loadEngine();
+      this.module = await loadEngine();
     } catch (error) {
-      return this.fail(error as EngineError);
+      const { message, canPass } = error as EngineError;
+      if (canPass) setTimeout(() => this.load(), RETRY_MS);
+      return this.listener.interrupted(message);
     }
     this.start();
   }
 
-  private fail({ message, canPass }: EngineError): void {
-    this.link?.close();
-    [this.engine, this.link] = [undefined, undefined];
-    this.listener.interrupted(message);
-    if (canPass) setTimeout(() => this.load(), RETRY_MS);
-  }
-
   private start(): void {
-    const { engine, scene, listener } = this;
+    const { module, scene, listener } = this;
     const { playable, error = "" } = this.game;
-    if (!engine || this.isClosed) return;
+    if (!module || this.link || this.isClosed) return;
     listener.interrupted(playable ? "" : error);
     if (!playable) return;
-    const worker = engine.newWorker();
-    this.link = new LocalLink(worker, { module: engine.module, playable, scene }, listener);
-    // Only a worker whose script could not be fetched fails with a bare event.
-    worker.addEventListener("error", (event: Event) => {
-      if (!(event instanceof ErrorEvent)) this.fail(new EngineError(NOT_HERE));
-    });
+    try {
+      const worker = new PlayerWorker();
+      this.link = new LocalLink(worker, { module, playable, scene }, listener);
+      // One that has failed may never have run its script, so starting again takes a new one.
+      worker.addEventListener("error", () => {
+        this.link?.close();
+        [this.link, this.module] = [undefined, undefined];
+      });
+    } catch {
+      listener.interrupted(NO_WORKER, true);
+    }
   }
 }

@@ -17,6 +17,10 @@ export class Run<L extends Link = Link> {
   readonly screen = createStore<Schemas["Screen"] | undefined>(undefined);
   readonly status = createStore<Schemas["PlayStatus"] | undefined>(undefined);
   readonly insight = createStore<Schemas["Insight"] | undefined>(undefined);
+  /** Only a run that can be rewound has one. */
+  readonly timeline = createStore<Schemas["PlayTimeline"] | undefined>(undefined);
+  /** The last breakpoint of this person's that another player has cleared. */
+  readonly cleared = createStore<{ sentence: string; by: string } | undefined>(undefined);
   /** What this person's teacher has asked of their games. */
   readonly hold = createStore(FREE);
   readonly log = createStore<{ number: number; text: string }[]>([]);
@@ -24,6 +28,8 @@ export class Run<L extends Link = Link> {
   readonly speech = createStore("");
   /** Why there is no game to show. */
   readonly trouble = createStore("");
+  /** Whether starting again may end the trouble. */
+  readonly canRestart = createStore(false);
   /** The sounds and music that the game asked for while their files were missing. */
   readonly unheard = createStore<MissingUpload[]>([]);
   readonly link: L;
@@ -56,8 +62,11 @@ export class Run<L extends Link = Link> {
     this.link = connect({
       opened: () => this.opened(),
       receive: (report) => this.receive(report),
-      interrupted: (why) => {
+      interrupted: (why, canRestart = false) => {
         this.speaker.close();
+        this.insight.set(undefined);
+        this.timeline.set(undefined);
+        this.canRestart.set(canRestart);
         this.trouble.set(why);
       },
     });
@@ -71,8 +80,11 @@ export class Run<L extends Link = Link> {
   };
 
   send(command: Schemas["PlayCommand"]): void {
-    if (command.type === "inspect" || command.type === "pause") this.standing.set(command.type, command);
-    if (command.type === "restart") this.log.set([]);
+    const { type } = command;
+    // A shared run's pause is everyone's, and may have been ended by someone else.
+    if (type === "inspect" || type === "hold" || (type === "pause" && !this.isShared)) this.standing.set(type, command);
+    if (type === "take_over") this.standing.delete("pause");
+    if (type === "restart" || type === "rewind") this.log.set([]);
     this.link.send(command);
   }
 
@@ -106,6 +118,8 @@ export class Run<L extends Link = Link> {
 
   private receive(report: Schemas["PlayReport"]): void {
     if (report.type === "insight") this.insight.set(report.insight);
+    else if (report.type === "timeline") this.timeline.set(report.timeline);
+    else if (report.type === "breakpoint_cleared") this.cleared.set(report);
     else if (report.type === "hold") {
       this.hold.set(report.hold);
       this.tune();

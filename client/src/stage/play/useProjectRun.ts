@@ -1,7 +1,9 @@
 import { useProject } from "../../api/project";
 import { usePlayable } from "../../project/playable";
 import { baseOf } from "../art/uploads";
+import { useStage } from "../paths";
 import type { Run } from "./run";
+import { usePrefetch } from "./usePrefetch";
 import { usePrivateRun, useRemoteRun } from "./useRun";
 
 export type Mode = "alone" | "together";
@@ -10,6 +12,7 @@ export type Mode = "alone" | "together";
 export function useProjectRun(mode: Mode | undefined, scene?: string): Run | undefined {
   const { id } = useProject();
   const place = { base: baseOf(id), scene };
+  usePrefetch(place.base, useStage(id, scene)?.uploads);
   const { playable, error } = usePlayable(id, mode === "alone");
   const own = usePrivateRun(mode === "alone" ? { ...place, playable, error: error?.message } : undefined);
   const shared = useRemoteRun(mode === "together" ? { ...place, together: true } : undefined);

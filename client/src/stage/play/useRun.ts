@@ -3,6 +3,7 @@ import type { Link, Listener } from "./link";
 import { type PrivateGame, PrivateLink } from "./private";
 import { RemoteLink } from "./remote";
 import { Run, soundOff } from "./run";
+import { useHold } from "./useHold";
 
 /** The run that `start` makes, until the `key` changes. Without a key there is none. */
 function useStarted<L extends Link>(key: string | undefined, start: () => Run<L>): Run<L> | undefined {
@@ -36,6 +37,10 @@ export function usePrivateRun(options: (Place & PrivateGame) | undefined): Run |
   const { base = "", scene, playable, error } = options ?? {};
   const connect = (listener: Listener) => new PrivateLink(scene, listener);
   const run = useStarted(options && `${base} ${scene}`, () => new Run(base, connect));
-  useEffect(() => run?.link.follow({ playable, error }), [run, playable, error]);
+  const hold = useHold();
+  const { paused = false, muted = false } = hold ?? {};
+  const allowed = hold && playable;
+  useEffect(() => run?.send({ type: "hold", paused, muted }), [run, paused, muted]);
+  useEffect(() => run?.link.follow({ playable: allowed, error }), [run, allowed, error]);
   return run;
 }

@@ -30,10 +30,17 @@ function audio(): AudioContext {
 /** Browsers mix these down to two speakers, and of any other number play only the first two channels. */
 const MIXED_CHANNELS = [1, 2, 4, 6];
 
+/** They wait undecoded until a game plays them, since decoding makes music ten times as big. */
+const prefetched = new Map<string, Blob>();
+
+export async function prefetchSound(url: string): Promise<void> {
+  if (!prefetched.has(url)) prefetched.set(url, await (await fetchUpload(url, "original")).blob());
+}
+
 /** The file is far smaller than the server's WAV of it, which is only for a browser that cannot play the file. */
 const loadSound = loadingOnce(async (url) => {
-  const decode = async (response: Response) => audio().decodeAudioData(await response.arrayBuffer());
-  const own = await decode(await fetchUpload(url, "original")).catch(() => undefined);
+  const decode = async (file: Response | Blob) => audio().decodeAudioData(await file.arrayBuffer());
+  const own = await decode(prefetched.get(url) ?? (await fetchUpload(url, "original"))).catch(() => undefined);
   return own && MIXED_CHANNELS.includes(own.numberOfChannels) ? own : decode(await fetchUpload(url, "rendition"));
 });
 

@@ -2615,6 +2615,23 @@ export interface paths {
         patch: operations["change_name"];
         trace?: never;
     };
+    "/session/hold": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** What the caller's teachers ask of their games. The sockets of the caller's projects say when it changes. */
+        get: operations["get_hold"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/standard/blocks/{category}": {
         parameters: {
             query?: never;
@@ -3539,6 +3556,13 @@ export interface components {
             /** @description Newest first. */
             entries: components["schemas"]["HistoryEntry"][];
         };
+        /** @description The milliseconds that each has left, or 0. With them a page that loses its connection still lets go in time. */
+        HoldTimes: {
+            /** Format: int64 */
+            muted_for: number;
+            /** Format: int64 */
+            paused_for: number;
+        };
         Imported: {
             /**
              * Format: int64
@@ -3803,6 +3827,8 @@ export interface components {
             /** @description A random one by default. */
             password?: string | null;
         };
+        /** @enum {string} */
+        PauseCause: "player" | "breakpoint" | "teacher" | "rewind" | "replayed";
         /** @description A user as others see them. */
         Person: {
             id: components["schemas"]["UserId"];
@@ -3820,7 +3846,10 @@ export interface components {
             /** @description Whether the whiteboards that objects start with are among them. */
             whiteboards: boolean;
         };
-        /** @description From a player. In a shared run, all but `inspect` and `refresh` act for everyone. */
+        /**
+         * @description From a player. In a shared run, all but `inspect` and `refresh` act for everyone. A player's slow motion and
+         *     breakpoints end when they leave.
+         */
         PlayCommand: {
             input: components["schemas"]["PlayerInput"];
             /** @enum {string} */
@@ -3850,6 +3879,19 @@ export interface components {
         } | {
             /** @enum {string} */
             type: "refresh";
+        } | {
+            /** Format: int64 */
+            tick: number;
+            /** @enum {string} */
+            type: "rewind";
+        } | {
+            /** @enum {string} */
+            type: "take_over";
+        } | {
+            muted: boolean;
+            paused: boolean;
+            /** @enum {string} */
+            type: "hold";
         };
         PlayFault: {
             line: number;
@@ -3910,6 +3952,15 @@ export interface components {
             hold: components["schemas"]["PlayHold"];
             /** @enum {string} */
             type: "hold";
+        } | {
+            timeline: components["schemas"]["PlayTimeline"];
+            /** @enum {string} */
+            type: "timeline";
+        } | {
+            by: string;
+            sentence: string;
+            /** @enum {string} */
+            type: "breakpoint_cleared";
         };
         PlayStatus: {
             /** @description The sentence whose firing paused the run. */
@@ -3917,16 +3968,29 @@ export interface components {
             broken: components["schemas"]["BrokenScript"][];
             faults: components["schemas"]["PlayFault"][];
             missing_uploads: components["schemas"]["MissingUpload"][];
+            pause_cause: components["schemas"]["PauseCause"] | null;
             paused: boolean;
+            /** @description The player who paused it, or whose breakpoint or teacher did. */
+            paused_by: string | null;
             players: string[];
             /** Format: int32 */
             slowed: number;
+            slowed_by: string | null;
             /**
              * Format: int64
              * @description How many have run, while it is paused.
              */
             tick: number | null;
             uploads: components["schemas"]["UploadEntry"][];
+        };
+        /** @description The ticks that a run can be rewound to. Before the `end`, it replays the inputs that it has recorded. */
+        PlayTimeline: {
+            /** Format: int64 */
+            end: number;
+            /** Format: int64 */
+            now: number;
+            /** Format: int64 */
+            start: number;
         };
         Playable: {
             broken: components["schemas"]["BrokenScript"][];
@@ -4323,6 +4387,8 @@ export interface components {
             /** @description The condition that was false, and the values that it tested. */
             block?: string | null;
             fired: boolean;
+            /** @description Whether those are of the last time that its event came, and not of the last tick. */
+            is_past: boolean;
             /** @description Its uid, or else its name. */
             sentence: string;
             values: string[];
@@ -10291,6 +10357,34 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["User"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_hold: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HoldTimes"];
                 };
             };
             /** @description What went wrong */

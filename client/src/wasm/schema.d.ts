@@ -74,7 +74,10 @@ export interface components {
             id: string;
             shelf: components["schemas"]["AssetKind"];
         };
-        /** @description From a player. In a shared run, all but `inspect` and `refresh` act for everyone. */
+        /**
+         * @description From a player. In a shared run, all but `inspect` and `refresh` act for everyone. A player's slow motion and
+         *     breakpoints end when they leave.
+         */
         PlayCommand: {
             input: components["schemas"]["PlayerInput"];
             /** @enum {string} */
@@ -104,6 +107,19 @@ export interface components {
         } | {
             /** @enum {string} */
             type: "refresh";
+        } | {
+            /** Format: int64 */
+            tick: number;
+            /** @enum {string} */
+            type: "rewind";
+        } | {
+            /** @enum {string} */
+            type: "take_over";
+        } | {
+            muted: boolean;
+            paused: boolean;
+            /** @enum {string} */
+            type: "hold";
         };
         Playable: {
             broken: components["schemas"]["BrokenScript"][];

@@ -125,7 +125,7 @@ async fn main() -> anyhow::Result<()> {
         for seat in 0..load.people {
             room.push(Person::join(&load, name, index * load.people + seat, stopwatch.clone()).await?);
             if let Some(project) = load.projects.get(index) {
-                page::open(&load, project, name).await?;
+                page::open(&load, project).await?;
             }
         }
         room[0].write_script();

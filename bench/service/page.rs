@@ -1,4 +1,4 @@
-//! What the editor's page does beside its sync socket: it hears of each compile, and then fetches the hints.
+//! What the editor's page does beside its sync socket: it hears of each compile, and then asks what has changed.
 
 use std::time::Duration;
 
@@ -11,7 +11,7 @@ use crate::{Load, connect};
 /// The page's shortest rest between two rounds of fetching.
 const REST: Duration = Duration::from_millis(100);
 
-pub async fn open(load: &Load, project: &str, script: &str) -> anyhow::Result<()> {
+pub async fn open(load: &Load, project: &str) -> anyhow::Result<()> {
     let mut events = connect(load, &format!("{project}/live")).await?;
     let (compiled, mut outdated) = watch::channel(());
     tokio::spawn(async move {
@@ -21,12 +21,18 @@ pub async fn open(load: &Load, project: &str, script: &str) -> anyhow::Result<()
             }
         }
     });
-    let address = format!("{}/problems?script={script}", project.replacen("ws", "http", 1));
-    let request = reqwest::Client::new().get(address).bearer_auth(&load.token);
+    let address = format!("{}/outline", project.replacen("ws", "http", 1));
+    let (client, token) = (reqwest::Client::new(), load.token.clone());
+    let changes = async move |since: String| {
+        let response = client.get(format!("{address}?{since}")).bearer_auth(&token).send().await;
+        let body = response.expect("the server stays up").error_for_status().unwrap().bytes().await.unwrap();
+        let stamp = &serde_json::from_slice::<serde_json::Value>(&body).unwrap()["stamp"];
+        format!("version={}&at={}", stamp["version"], stamp["at"])
+    };
+    let mut since = changes(String::new()).await;
     tokio::spawn(async move {
         while outdated.changed().await.is_ok() {
-            let response = request.try_clone().unwrap().send().await.expect("the server stays up");
-            response.error_for_status().unwrap().bytes().await.unwrap();
+            since = changes(since).await;
             sleep(REST).await;
         }
     });

@@ -17,7 +17,7 @@ async function workOnHugeScript({ call, create }, isOver) {
   const { id } = JSON.parse(await call("PUT", file, trees[0]));
   for (let round = 1; !isOver(); round++) {
     await call("PUT", file, trees[round % 2], { "if-match": "*" });
-    await call("GET", `/scripts/${id}/draft`);
+    await call("GET", file);
     await call("POST", `/scripts/${id}/duplicate`);
   }
 }

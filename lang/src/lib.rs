@@ -28,6 +28,7 @@ mod stuck;
 mod suggest;
 pub mod syntax;
 mod value;
+pub mod workspace;
 
 pub use bundle::Bundle;
 pub use check::load;

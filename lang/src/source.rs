@@ -56,6 +56,14 @@ impl<'a> Source<'a> {
         (compiled, facts)
     }
 
+    pub(crate) fn parses(self) -> bool {
+        match self {
+            Self::Blocks(_) => true,
+            Self::Prose(text) => syntax::parse(text).diagnostics.is_empty(),
+            Self::Stuck(text) => stuck::parse_stuck(text).diagnostics.is_empty(),
+        }
+    }
+
     /// The source in the standard layout. Text with syntax errors is refused.
     pub fn format(self) -> Result<String, Vec<Diagnostic>> {
         let accept = |parsed: Parsed| {

@@ -8,12 +8,12 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::Routes;
-use super::problems::Origin;
 use crate::accounts::Viewer;
 use crate::build::Builds;
 use crate::platform::error::Result;
 use crate::platform::http::Query;
-use crate::versions::Inputs;
+use crate::platform::ids::ScriptId;
+use crate::versions::{Inputs, Item};
 
 const MAX_PLACES: usize = 500;
 
@@ -72,11 +72,25 @@ async fn find(
         places.truncate(room);
         room -= places.len();
         if !places.is_empty() {
-            findings.scripts.push(ScriptFindings { origin: Origin::new(item, &file.name), places });
+            let origin =
+                Origin { item: item.clone(), script: item.script().cloned(), name: file.name.clone() };
+            findings.scripts.push(ScriptFindings { origin, places });
         }
         if findings.more {
             break;
         }
     }
     Ok(Json(findings))
+}
+
+/// Where something was found.
+#[derive(Serialize, ToSchema)]
+#[schema(as = ScriptOrFile)]
+struct Origin {
+    item: Item,
+    /// `null` for anything but a block script.
+    #[schema(required)]
+    script: Option<ScriptId>,
+    /// A hand-written file's has its extension.
+    name: String,
 }

@@ -1,14 +1,11 @@
-//! What takes a whole project to know: hints, the names in use, what uses what, finding and renaming.
+//! What takes a whole project to know: what uses what, finding, renaming, and the outline that pages compile from.
 
 mod find;
-mod index;
+mod outline;
 mod pages;
-mod problems;
 pub mod references;
 mod rename;
 mod steps;
-
-use std::sync::Arc;
 
 use axum::extract::FromRef;
 use utoipa_axum::router::OpenApiRouter;
@@ -20,20 +17,18 @@ use crate::realtime::Hub;
 pub struct Analysis {
     hub: Hub,
     builds: Builds,
-    indexes: Arc<index::ProjectIndexes>,
 }
 
 impl Analysis {
     pub fn new(builds: Builds) -> Self {
-        let indexes = Arc::new(index::ProjectIndexes::new(&builds.hub.budget));
-        Self { hub: builds.hub.clone(), builds, indexes }
+        Self { hub: builds.hub.clone(), builds }
     }
 }
 
 type Routes = OpenApiRouter<Analysis>;
 
 pub fn routes() -> Routes {
-    problems::routes()
+    outline::routes()
         .merge(references::routes())
         .merge(find::routes())
         .merge(rename::routes())

@@ -1,12 +1,10 @@
 //! What a game is made from.
 
-use std::sync::Arc;
-
 use axum::Json;
 use axum::extract::State;
 use axum::response::{IntoResponse, Response};
-use prose_stage::run::{BrokenScript, Playable};
-use prose_stage::{Plan, Program};
+use prose_lang::workspace::Runnable;
+use prose_stage::run::Playable;
 use utoipa_axum::routes;
 
 use super::Routes;
@@ -18,7 +16,6 @@ use crate::platform::budget::{self, LIGHT_NEED, cost};
 use crate::platform::error::Result;
 use crate::platform::ids::Version;
 use crate::projects::uploads::uploads_of;
-use crate::versions::{File, Item};
 
 /// What the runtime makes of each byte of Prose.
 const BYTES_FOR_A_LETTER: usize = 20;
@@ -41,39 +38,30 @@ async fn get_playable(State(builds): State<Builds>, member: Viewer) -> Result<Re
     Ok(blocking_if(size > LIGHT_NEED, move || Json(playable).into_response()))
 }
 
-/// What objects know a script by: a block script's id, or a hand-written one's file name.
-fn key_of(item: &Item, file: &File) -> String {
-    item.script().map_or_else(|| file.name.clone(), ToString::to_string)
-}
-
 impl Loaded {
     pub async fn of(build: &Build) -> Result<Self> {
         let (snapshot, document) = (&build.snapshot, build.snapshot.document().await?);
         let parts = snapshot.catalog.sources().into_iter().filter_map(|(item, _)| build.last_good(item));
         let stored: usize = parts.map(|part| part.content.len()).sum();
         budget::need(cost::of_copies(stored)).await?;
-        let (mut programs, mut broken) = (Vec::new(), Vec::new());
+        let mut scripts = Vec::new();
         for (item, file) in snapshot.catalog.sources() {
-            let (key, name, part) = (key_of(item, file), file.name.clone(), build.last_good(item));
-            if build.compiles[item].is_broken() {
-                broken.push(BrokenScript { key: key.clone(), name: name.clone(), runs: part.is_some() });
-            }
-            let script = part.map(|part| part.script()).transpose()?;
-            programs.extend(script.and_then(|script| Program::bundled(key, name, script)));
+            scripts.push(Runnable {
+                key: item.key().unwrap_or_default(),
+                name: file.name.clone(),
+                is_broken: build.compiles[item].is_broken(),
+                last_good: build.last_good(item).map(|part| part.script()).transpose()?,
+            });
         }
-        let prose: usize = programs.iter().map(|program| program.prose.len()).sum();
+        let playable = Playable::new(&document.data, &document.layout, scripts);
+        let prose: usize = playable.plan.programs.iter().map(|program| program.prose.len()).sum();
         Ok(Self {
             version: snapshot.version,
             size: prose * BYTES_FOR_A_LETTER + stored * 2 + snapshot.size(),
             playable: Playable {
-                plan: Arc::new(Plan {
-                    layout: document.layout.clone(),
-                    data: document.data.clone(),
-                    programs,
-                }),
-                broken,
                 uploads: uploads_of(snapshot),
                 missing_uploads: missing_uploads(snapshot).await?,
+                ..playable
             },
         })
     }

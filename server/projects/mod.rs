@@ -2,7 +2,6 @@
 
 mod block_ids;
 mod blocks;
-mod drafts;
 mod host;
 mod lists;
 mod manage;
@@ -49,7 +48,6 @@ pub fn routes() -> Routes {
         .merge(host::routes())
         .merge(scripts::routes())
         .merge(script_files::routes())
-        .merge(drafts::routes())
         .merge(recovery::routes())
         .merge(texts::routes())
         .merge(uploads::routes())

@@ -24,7 +24,6 @@ pub fn routes() -> Routes {
         .routes(routes!(list_text_files))
         .routes(routes!(get_text_file, put_text_file, rename_text_file, delete_text_file))
         .routes(routes!(get_present_name))
-        .routes(routes!(check_text))
 }
 
 pub struct TextFile {
@@ -176,18 +175,4 @@ async fn delete_text_file(
     change.remove(item);
     change.commit().await?;
     Ok(StatusCode::NO_CONTENT)
-}
-
-/// The errors and hints that this text would have as this file. Nothing is stored.
-#[utoipa::path(
-    post, path = "/projects/{project}/text/{file}/check", request_body = String,
-    responses((status = 200, body = CheckedText)),
-)]
-async fn check_text(
-    State(versions): State<Versions>,
-    editor: Editor,
-    Path((_, name)): Path<(ProjectId, String)>,
-    body: File<MAX_TEXT_FILE_BYTES>,
-) -> Result<Json<CheckedText>> {
-    TextFile::new(&name, &body.text(&name)?)?.checked(&*versions.of(&editor).await?).await
 }

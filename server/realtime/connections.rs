@@ -188,13 +188,6 @@ impl Connections {
         Note::Event(event.clone()).publish(&self.bus, project);
     }
 
-    /// Whether someone waits to hear of the project's compiles.
-    pub(super) fn is_watched(&self, project: &ProjectId) -> bool {
-        let has_listener =
-            |audience: &mut Audience| audience.connections.iter().any(|it| it.document().is_none());
-        self.with(project, has_listener) == Some(true)
-    }
-
     /// Changes with each of the project's events. It is closed once this node has no socket of the project.
     pub fn events(&self, project: &ProjectId) -> watch::Receiver<()> {
         self.with(project, |audience| audience.events.subscribe()).unwrap_or_else(|| watch::channel(()).1)

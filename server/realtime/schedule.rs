@@ -1,13 +1,11 @@
 //! Which project is compiled next, and when.
 //!
-//! A read always compiles what it needs, so putting a compile off delays hints and hot reload, and never gives a
+//! A read always compiles what it needs, so putting a compile off delays only news and hot reload, and never gives a
 //! wrong answer.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::num::NonZero;
 use std::time::Duration;
 
-use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 use tokio::time::{Instant, timeout_at};
@@ -15,14 +13,11 @@ use tokio::time::{Instant, timeout_at};
 use super::{Connections, Event, LIVE, Pace};
 use crate::platform::ids::ProjectId;
 
-/// How many edits of people compile at once, in all projects together. Beyond that they are `Soon`.
-const AT_ONCE: Quota = Quota::per_second(NonZero::new(20).unwrap()).allow_burst(NonZero::new(100).unwrap());
-
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Urgency {
     Now,
     Soon,
-    /// For a program's edits that nobody is waiting for.
+    /// For a program's stream of edits.
     Later,
 }
 
@@ -44,10 +39,10 @@ struct Work {
     deadline: Instant,
 }
 
+#[derive(Default)]
 pub struct Schedule {
     queue: Mutex<Queue>,
     changed: Notify,
-    at_once: DefaultDirectRateLimiter,
 }
 
 #[derive(Default)]
@@ -82,20 +77,14 @@ impl Queue {
     }
 }
 
-impl Default for Schedule {
-    fn default() -> Self {
-        Self { queue: Mutex::default(), changed: Notify::new(), at_once: RateLimiter::direct(AT_ONCE) }
-    }
-}
-
 impl Schedule {
     /// For a project that has a new version.
     pub(super) fn add(&self, project: &ProjectId, pace: Pace, connections: &Connections) {
         let urgency = match pace {
             Pace::Request => Urgency::Now,
-            Pace::Stream if !connections.is_watched(project) => Urgency::Later,
-            _ if connections.has_game(project, LIVE) || self.at_once.check().is_ok() => Urgency::Now,
-            _ => Urgency::Soon,
+            _ if connections.has_game(project, LIVE) => Urgency::Now,
+            Pace::Person => Urgency::Soon,
+            Pace::Stream => Urgency::Later,
         };
         let mut queue = self.queue.lock();
         let earlier = queue.waiting.get(project).copied();

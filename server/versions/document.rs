@@ -2,7 +2,7 @@
 //!
 //! There, an object has its block scripts by id, so that renaming one changes nothing. A folder has them by name.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use prose_lang::layout::{Layout, Scene, SceneObject};
 use prose_lang::limits::{MAX_LIST_ENTRIES, MAX_TEXT_BYTES};
@@ -23,8 +23,6 @@ pub struct ProjectDocument {
     pub deleted: ProjectData,
     /// Of the scenes and prefabs in `data`.
     pub layout: Layout,
-    /// The ids of the names that an object had, and that none has now.
-    pub vacant_names: BTreeSet<String>,
     /// By list and id, deleted entries included.
     names: HashMap<List, HashMap<String, String>>,
 }
@@ -37,10 +35,7 @@ impl ProjectDocument {
             (list, entries.map(|entry| (entry.id, entry.name)).collect())
         });
         let layout = flat.layout().listed_in(&data);
-        let held: HashSet<_> = layout.objects().filter_map(|object| object.name.as_deref()).collect();
-        let vacant_names =
-            flat.names_ever_given().filter(|id| !held.contains(id)).map(str::to_owned).collect();
-        Self { layout, data, deleted, vacant_names, names: names.into() }
+        Self { layout, data, deleted, names: names.into() }
     }
 
     /// Whether or not the entry has been deleted.

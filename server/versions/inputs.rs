@@ -39,7 +39,7 @@ impl Inputs {
             Ok::<_, Error>((Arc::new(Registry::new(categories)), cost::of_copies(bytes)))
         };
         let (registry, _) = REGISTRIES.get_or_insert_async(&hashes, gather).await?;
-        let host_file = snapshot.catalog.get(&Item::Host).filter(|_| !snapshot.is_starter);
+        let host_file = snapshot.host_file();
         let host = match host_file {
             Some(file) => Some(parse_host(&snapshot.text(file).await?)?),
             None => None,
@@ -68,6 +68,11 @@ impl Inputs {
 }
 
 impl Snapshot {
+    /// The `host.json` that its scripts are held to.
+    pub fn host_file(&self) -> Option<&File> {
+        self.catalog.get(&Item::Host).filter(|_| !self.is_starter)
+    }
+
     pub async fn category(&self, file: &File) -> Result<Arc<Category>> {
         let read = async {
             let text = self.text(file).await?;

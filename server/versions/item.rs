@@ -40,6 +40,11 @@ impl Item {
         }
     }
 
+    /// What objects know a script by: a block script's id, or a hand-written one's file name.
+    pub fn key(&self) -> Option<String> {
+        if let Target::Script(key) = self.target()? { Some(key.to_owned()) } else { None }
+    }
+
     pub fn script(&self) -> Option<&ScriptId> {
         if let Self::Script(id) = self { Some(id) } else { None }
     }

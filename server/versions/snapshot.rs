@@ -125,10 +125,15 @@ impl Snapshot {
         self.tips.get(document).map_or(0, |tip| tip.size as usize)
     }
 
+    /// The version at which a document was last written to.
+    pub fn last_edited(&self, document: &DocumentId) -> Version {
+        self.tips.get(document).map(|tip| tip.version).unwrap_or_default()
+    }
+
     /// The version at which a file was last touched in any way.
     pub fn last_touched(&self, item: &Item) -> Version {
-        let tip = item.script().and_then(|script| self.tips.get(&script.document()));
-        self.catalog.row(item).map(|row| row.version).max(tip.map(|tip| tip.version)).unwrap_or_default()
+        let edited = item.script().map(|script| self.last_edited(&script.document()));
+        self.catalog.row(item).map(|row| row.version).max(edited).unwrap_or_default()
     }
 
     /// The last version that changed more than what is inside block scripts.

@@ -1,42 +1,40 @@
 use serde_json::{Value, json};
 
 use crate::support::folder::Folder;
+use crate::support::mirror::Mirror;
 use crate::support::socket::Editor;
 use crate::support::{Team, broken, doing, saying};
 
 const LISTENER: &str = "sentence Hear:\n{\n\tevents: told(\"die\");\n\tthen:\n\t{\n\t\twbset(self, \"lives\", 0);\n\t\tsay(self, \"lives\");\n\t}\n}\n";
 
-async fn problem_codes(team: &Team, script: &str) -> Vec<String> {
-    let problems = team.owner.get(&team.at(&format!("/problems?script={script}"))).await.expect(200).json();
-    let diagnostics = problems[0]["diagnostics"].as_array().cloned().unwrap_or_default();
-    diagnostics.iter().map(|problem| problem["code"].as_str().unwrap().to_owned()).collect()
+async fn problem_codes(mirror: &mut Mirror, team: &Team, script: &str) -> Vec<String> {
+    mirror.catch_up(team).await;
+    mirror.workspace.problems_of(script).unwrap().into_iter().map(|problem| problem.code).collect()
 }
 
 #[tokio::test(flavor = "multi_thread")]
 async fn hints_follow_edits_to_other_scripts_and_never_block() {
     let team = Team::start().await;
+    let mut mirror = Mirror::default();
     let teller = team.put_script("teller", doing("events.tell", json!({ "1": "self", "2": "dye" }))).await;
-    assert_eq!(problem_codes(&team, &teller).await, ["never-heard"]);
+    assert_eq!(problem_codes(&mut mirror, &team, &teller).await, ["never-heard"]);
     assert_eq!(team.prose("teller").await.expect(200).header("prose-stale"), None);
 
     team.owner.put_file(&team.at("/text/listener.prose"), LISTENER).await.expect(201);
-    let all = team.owner.get(&team.at("/problems")).await;
+    let all = mirror.problems(&team).await;
     assert_eq!(
-        all.json()[0]["diagnostics"][0]["fix"]["edits"],
+        all[0]["diagnostics"][0]["fix"]["edits"],
         json!([{ "op": "set_value", "key": "b1|2", "value": "die" }])
     );
-    assert_eq!(
-        (all.json()[1]["script"].clone(), all.text_at("/1/name")),
-        (Value::Null, "listener.prose".into())
-    );
+    assert_eq!((all[1]["script"].clone(), all[1]["name"].clone()), (Value::Null, "listener.prose".into()));
 
     let mut editor = Editor::join(&team.owner, &teller).await;
     editor.set("values", "b1|2", "die").await;
     editor.saved().await;
-    assert_eq!(problem_codes(&team, &teller).await, [""; 0]);
+    assert_eq!(problem_codes(&mut mirror, &team, &teller).await, [""; 0]);
 
     team.owner.delete(&format!("/scripts/{teller}")).await.expect(204);
-    assert_eq!(team.owner.get(&team.at("/problems")).await.text_at("/0/diagnostics/0/code"), "never-told");
+    assert_eq!(mirror.problems(&team).await[0]["diagnostics"][0]["code"], "never-told");
 }
 
 async fn team_with_lives() -> (Team, String) {
@@ -63,7 +61,7 @@ async fn finding_uses_passes_over_plain_text() {
     let (team, _) = team_with_lives().await;
     assert_eq!(found_in(&team, "text=LIVE").await, ["setter", "changer", "talker", "listener.prose"]);
     assert_eq!(found_in(&team, "text=lives&kind=key").await, ["setter", "changer", "listener.prose"]);
-    let names = team.owner.get(&team.at("/names")).await.json();
+    let names = json!(Mirror::of(&team).await.workspace.index().unwrap().names());
     assert_eq!(names, json!([{ "kind": "key", "name": "lives" }, { "kind": "message", "name": "die" }]));
 }
 
@@ -201,11 +199,12 @@ async fn a_fix_that_adds_a_block_outlives_a_change_to_the_project() {
     let team = Team::start().await;
     team.owner.post(&team.at("/lists/sounds"), json!({ "name": "ding" })).await.expect(201);
     team.put_script("a", doing("audio.play_sound", json!({ "1": "ding" }))).await;
-    let before = team.owner.get(&team.at("/problems")).await;
-    assert_eq!(before.text_at("/0/diagnostics/0/fix/edits/0/kind"), "logic.on_start");
+    let mut mirror = Mirror::default();
+    let before = mirror.problems(&team).await;
+    assert_eq!(before[0]["diagnostics"][0]["fix"]["edits"][0]["kind"], "logic.on_start");
 
     team.owner.post(&team.at("/lists/sounds"), json!({ "name": "dong" })).await.expect(201);
-    assert_eq!(team.owner.get(&team.at("/problems")).await.json(), before.json());
+    assert_eq!(mirror.problems(&team).await, before);
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -34,7 +34,7 @@ async fn heavy_requests_on_one_project_all_get_their_turn_and_give_it_back() {
     let (script, editor) = (team.put_script("long", long(2_500)).await, team.member("editor").await);
     let requests = [
         (Method::POST, format!("/scripts/{script}/duplicate")),
-        (Method::GET, team.at("/problems")),
+        (Method::GET, team.at(&format!("/contents?keys={script}"))),
         (Method::GET, format!("/scripts/{script}/versions/1")),
         (Method::GET, team.at("/folder")),
         (Method::POST, team.at("/releases")),

@@ -24,6 +24,7 @@ mod history;
 mod limits;
 mod media;
 mod merging;
+mod outline;
 mod parts;
 mod permissions;
 mod play_links;

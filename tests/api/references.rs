@@ -33,7 +33,7 @@ async fn game() -> (Team, String) {
 }
 
 async fn problems(team: &Team) -> Vec<String> {
-    let all = team.owner.get(&team.at("/problems")).await.expect(200).json();
+    let all = team.problems().await;
     let of = |row: &Value| {
         let each = row["diagnostics"]
             .as_array()

@@ -7,7 +7,7 @@ use crate::support::{Team, broken, doing, saying};
 async fn a_release_never_changes_and_only_errors_block_one() {
     let team = Team::start().await;
     team.put_script("a", doing("events.tell", json!({ "2": "nobody hears this" }))).await;
-    assert_eq!(team.owner.get(&team.at("/problems")).await.json()[0]["diagnostics"][0]["severity"], "hint");
+    assert_eq!(team.problems().await[0]["diagnostics"][0]["severity"], "hint");
     let release =
         team.owner.post(&team.at("/releases"), json!({ "note": " First\nlook " })).await.expect(201).json();
     assert_eq!((&release["number"], &release["note"]), (&json!(1), &json!("First\nlook")));

@@ -164,8 +164,9 @@ async fn a_script_cannot_be_reached_through_another_project() {
     let script = team.put_script("a", saying("secret")).await;
     let outsider = team.outsider("outsider").await;
     let own = outsider.get("/projects").await.text_at("/0/id");
-    outsider.get(&format!("/scripts/{script}/draft")).await.expect(404);
-    assert_eq!(outsider.get(&format!("/projects/{own}/problems?script={script}")).await.json(), json!([]));
+    outsider.get(&format!("/scripts/{script}/versions/1")).await.expect(404);
+    let contents = outsider.get(&format!("/projects/{own}/contents?keys={script}")).await.json();
+    assert_eq!(contents, json!([{ "key": script, "body": null, "last_good": null }]));
     team.owner.delete(&format!("/scripts/{script}")).await.expect(204);
     outsider.post(&format!("/projects/{own}/deleted/{script}/restore"), json!({})).await.expect(404);
 }

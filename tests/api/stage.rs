@@ -70,7 +70,7 @@ async fn every_example_can_be_copied_without_a_problem() {
     assert_eq!(examples.as_array().unwrap().len(), 5);
     for example in examples.as_array().unwrap() {
         copy_of(&mut team, example["id"].as_str().unwrap()).await;
-        let problems = team.owner.get(&team.at("/problems")).await.expect(200).text();
+        let problems = team.problems().await.to_string();
         assert!(!problems.contains("message"), "{problems}");
         let stage = team.owner.get(&team.at("/stage")).await.expect(200).json();
         assert_eq!(stage["picture"]["looks"], example["picture"]["looks"]);
@@ -162,7 +162,7 @@ async fn a_scene_is_edited_through_its_shared_document_while_it_runs() {
         )
         .await;
     team.owner.post(&team.at("/lists/scenes"), json!({ "name": "One" })).await.expect(201);
-    assert!(team.owner.get(&team.at("/problems")).await.text().contains("word"));
+    assert!(team.problems().await.to_string().contains("word"));
     let mut player = Player::join(&team.owner, &team.project, "").await;
 
     let mut editor = Editor::join(&team.owner, id(&team)).await;
@@ -172,7 +172,7 @@ async fn a_scene_is_edited_through_its_shared_document_while_it_runs() {
     editor.set("kinds", "a", "object").await;
     editor.saved().await;
     player.until("/frame/looks/0/speech", json!("hello")).await;
-    assert!(!team.owner.get(&team.at("/problems")).await.text().contains("word"));
+    assert!(!team.problems().await.to_string().contains("word"));
     assert_eq!(team.owner.get(&team.at("/stage")).await.json()["homes"], json!({ &script: ["one"] }));
 
     let mut viewer = Editor::join(&team.member("viewer").await, id(&team)).await;

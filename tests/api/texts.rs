@@ -1,7 +1,6 @@
 use serde_json::json;
 
-use crate::support::socket::Editor;
-use crate::support::{Team, doing, saying};
+use crate::support::{Team, saying};
 
 #[tokio::test(flavor = "multi_thread")]
 async fn hand_written_files_are_stored_with_their_errors() {
@@ -29,24 +28,6 @@ async fn hand_written_files_are_stored_with_their_errors() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn edited_text_becomes_the_smallest_edit_and_keeps_what_others_did() {
-    let team = Team::start().await;
-    let script = team.put_script("a", doing("wb.wbset", json!({ "1": "hp", "2": 3 }))).await;
-    let draft = team.owner.get(&format!("/scripts/{script}/draft?base=true")).await;
-    let mut other = Editor::join(&team.owner, &script).await;
-    other.set("values", "b1|1", "lives").await;
-    other.saved().await;
-
-    let edits = async |to: &str| {
-        let edited =
-            json!({ "base": draft.text_at("/base"), "text": draft.text_at("/prose").replace('3', to) });
-        team.owner.post(&format!("/scripts/{script}/edits"), edited).await
-    };
-    assert_eq!(edits("5").await.json(), json!([{ "op": "set_value", "key": "b1|2", "value": 5 }]));
-    assert!(edits("5 +").await.expect(409).json()["diagnostics"][0]["span"].is_object());
-}
-
-#[tokio::test(flavor = "multi_thread")]
 async fn errors_and_the_sidebar_follow_host_json() {
     let team = Team::start().await;
     team.put_script("a", saying("hi")).await;
@@ -54,7 +35,7 @@ async fn errors_and_the_sidebar_follow_host_json() {
     team.owner.put(&team.at("/host"), json!({ "functions": ["play_sound"] })).await.expect(204);
 
     assert_eq!(team.prose("a").await.header("prose-stale"), Some("true"));
-    let problems = team.owner.get(&team.at("/problems")).await.json();
+    let problems = team.problems().await;
     assert_eq!(
         (problems[0]["diagnostics"].as_array().unwrap().len(), &problems[0]["diagnostics"][0]["uid"]),
         (1, &json!("b1"))

@@ -133,6 +133,7 @@ test("a part that could not be fetched comes, with its styles, once the connecti
 
   // After an upgrade of the server, only a reload helps.
   await page.route("**/assets/ProseEditing-*", (route) => route.fulfill({ status: 404 }));
+  await me.open();
   await tab(page, "Prose").click();
   await button(page, "Edit text").click();
   await expect(button(page, "Reload the page")).toBeVisible();

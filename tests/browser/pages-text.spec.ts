@@ -1,4 +1,18 @@
-import { answer, button, choose, code, createGame, dialog, field, link, retype, saved, textOf, toast } from "./pages";
+import {
+  answer,
+  button,
+  choose,
+  code,
+  createGame,
+  dialog,
+  field,
+  link,
+  retype,
+  saved,
+  tab,
+  textOf,
+  toast,
+} from "./pages";
 import { expect, test } from "./studio";
 
 const problems = (page) => page.getByRole("list", { name: "Problems in the text" });
@@ -6,7 +20,8 @@ const problems = (page) => page.getByRole("list", { name: "Problems in the text"
 test("each kind of new text file starts without problems", async ({ logIn }) => {
   const owner = await logIn("Owner");
   const { page } = owner;
-  const home = `/projects/${await owner.createProject()}`;
+  const project = await owner.createProject();
+  const home = `/projects/${project}`;
   await page.goto(`${home}/text`);
   for (const [index, file] of ["intro.prose", "100% #1 & more.prose", "rules.stuck"].entries()) {
     await button(page, "New file").click();
@@ -14,10 +29,12 @@ test("each kind of new text file starts without problems", async ({ logIn }) => 
     await answer(page, "Create file", { Name: file });
     await expect(code(page, file)).toBeVisible();
   }
-  expect(await textOf(owner, `${home}/problems`)).toBe("[]");
   await button(page, "New file").click();
   await answer(page, "Create file", { Name: "intro" });
   await expect(dialog(page).getByRole("alert")).toContainText("already");
+  await page.goto(`${home}/scripts/${await owner.createScript(project, "player")}`);
+  await tab(page, "Problems").click();
+  await expect(page.getByText("No problems")).toBeVisible();
 });
 
 test("a text file is checked as it is typed, mended, saved, renamed, deleted and brought back", async ({ logIn }) => {

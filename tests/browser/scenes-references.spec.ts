@@ -62,7 +62,8 @@ test("a deleted scene's objects keep their scripts, though those are renamed or 
   await checkPage(page, properties(page).getByText("The script “title” is missing"));
   await button(properties(page), "Restore “title”").click();
   for (const name of ["title", "bonus.prose"]) await expect(link(properties(page), name)).toBeVisible();
-  expect(await read(owner, `${home}/problems`)).toEqual([]);
+  await openProblems(owner, home);
+  await expect(page.getByText("No problems")).toBeVisible();
 });
 
 test("deleting a script or a hand-written file says what has it, and leads there", async ({ logIn }) => {
@@ -185,7 +186,8 @@ test("a deleted picture or sound is marked as missing where it stands, in Play a
   await button(page, "Images and sounds").click();
   await choose(page, "Actions for Purr", "Bring the file back");
   await expect(dialog(page).getByText("Missing")).toHaveCount(0);
-  expect(await read(owner, `${home}/problems`)).toEqual([]);
+  await openProblems(owner, home);
+  await expect(page.getByText("No problems")).toBeVisible();
 });
 
 test("an upload with the name of another picture, even a built-in one, is a second picture", async ({ logIn }) => {

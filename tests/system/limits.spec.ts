@@ -176,7 +176,8 @@ for (const [name, { send, edge, answers, memory, isSlow }] of Object.entries(LIM
     expect(await contents()).toBe(before);
     if (isLong || !isSlow) {
       expect(await send(owner, place, edge)).toBe(answers[0]);
-      await owner.text("GET", `${place.project}/problems`);
+      const { changed } = await owner.json("GET", `${place.project}/outline`);
+      await owner.text("GET", `${place.project}/contents?keys=${encodeURIComponent(changed.at(-1))}`);
     }
     expect(peakMebibytes(studio)).toBeLessThan(memory);
   });

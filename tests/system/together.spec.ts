@@ -1,4 +1,4 @@
-// Two or three people make random gestures with the editor's own model, and a real server plans their text and restores.
+// Two or three people make random gestures with the editor's own model, and its compiler. A real server plans their restores.
 // Each piece of work is a number that is written once.
 
 import * as prng from "lib0/prng";
@@ -11,6 +11,7 @@ import { applyPlan } from "../../client/src/model/plan";
 import { seeded } from "../../client/src/model/testing/world";
 import { addObjects, write } from "../../client/src/scenes/layout";
 import { expect, Program, rounds, Studio, test } from "./support";
+import { askAbout } from "./support/compiler";
 import { Copy, catalog, Ledger, objectsOf, workIn } from "./support/copies";
 
 const say = (work: number) => ({ category: "text", id: "say", inputs: { 1: work } });
@@ -20,6 +21,7 @@ class Person {
   isOnline = true;
   /** The Prose pane's text, while it is being typed. */
   text?;
+  outline?;
   /** The script and its newest version, while History is open. */
   looking?;
   clipboard = "";
@@ -121,10 +123,9 @@ const GESTURES: Record<string, (person: Person, work: () => number) => unknown> 
   "take back": (me) => me.pick([me.script, me.project]).takeBack(me.pick),
 
   async "edit or apply text"(me, work) {
-    if (!(await me.reachServer())) return;
-    const path = `/scripts/${me.script.id}`;
+    me.outline ??= (await me.program.json("GET", `${me.home}/outline`)).outline;
     if (!me.text) {
-      me.text = await me.program.json("GET", `${path}/draft?base=true`);
+      me.text = askAbout(me.outline, me.script.script, "draft", { base: true });
       return;
     }
     const { prose, base } = me.text;
@@ -133,7 +134,11 @@ const GESTURES: Record<string, (person: Person, work: () => number) => unknown> 
       const fresh = () => `say(self, "${work()}");\n`;
       return me.pick([fresh, fresh, () => line + fresh(), () => line, () => ""])();
     });
-    const edits = await me.program.json("POST", `${path}/edits`, { base, text });
+    const edits = askAbout(me.outline, me.script.script, "apply", {
+      base,
+      text,
+      seed: prng.uint32(me.random, 0, 2 ** 31),
+    });
     // The text showed these to its author, wherever they are by now.
     for (const number of prose.match(/\b1\d{5}\b/g) ?? []) if (!text.includes(number)) me.script.giveUp(Number(number));
     me.apply(edits, { seen: JSON.parse(base) }, () => false);

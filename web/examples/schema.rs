@@ -4,7 +4,7 @@ use prose_web::{editor, player};
 use utoipa::OpenApi;
 
 #[derive(OpenApi)]
-#[openapi(components(schemas(editor::Request, editor::Answer, player::Request)))]
+#[openapi(components(schemas(editor::Message, editor::Answer, player::Request)))]
 struct Document;
 
 fn main() -> serde_json::Result<()> {

@@ -10,9 +10,11 @@ const S = "/scripts/{script}";
 
 async function tourContents(tour, round) {
   const { params } = tour;
-  await tour.get(P, `${P}/scripts`, `${P}/registry`, `${P}/blocks`, `${P}/problems`, `${P}/stage`);
+  await tour.get(P, `${P}/scripts`, `${P}/registry`, `${P}/blocks`, `${P}/stage`);
   await tour.get(`${P}/playable`);
-  await tour.get(`${P}/problems?script={script}`, `${P}/find?text=nowhere`, `${P}/members`);
+  const { stamp } = await tour.call(`GET ${P}/outline`);
+  params.since = new URLSearchParams(stamp);
+  await tour.get(`${P}/outline?{since}`, `${P}/find?text=nowhere`, `${P}/members`);
   await tour.open(`${P}/live`);
   await tour.open(`${P}/play`, { isAwaited: (report) => report.includes('"frame"') });
   await tour.call(`PATCH ${P}`, { name: `Round ${round}` });
@@ -31,7 +33,6 @@ async function tourContents(tour, round) {
   await tour.call(`PUT ${P}/order`, order);
 
   const written = tour.of(tour.subject, { file: "rules.stuck" });
-  await written.call(`POST ${P}/text/{file}/check`, "R > B;");
   await written.call(`PUT ${P}/text/{file}`, "R > B;");
   await written.get(`${P}/text`, `${P}/text/{file}`, `${P}/text/{file}/name`);
   await written.call(`PATCH ${P}/text/{file}`, { name: "Rules.stuck" });
@@ -40,7 +41,8 @@ async function tourContents(tour, round) {
   await tour.call(`POST ${P}/earlier-files/{id}/restore`);
   await written.call(`DELETE ${P}/text/{file}`);
 
-  params.key = (await tour.call(`GET ${P}/names`)).find(({ kind }) => kind === "key").name;
+  const prose = await tour.of(tour.subject, { file: "a.prose" }).call(`GET ${P}/scripts/{file}?prose`);
+  [, params.key] = String(prose).match(/wbset\(self, "(\w+)"/);
   const { undo } = await tour.call(`POST ${P}/rename`, { kind: "key", from: params.key, to: "points" });
   await tour.call(`POST ${P}/steps`, undo);
 
@@ -135,8 +137,7 @@ export async function tourScript(tour) {
   await tour.open("/sync/{script}", { greeting: Uint8Array.of(0, 0, 1, 0), isAwaited: (message) => message[1] === 1 });
   await tour.of(tour.subject, { file: "a.prose" }).get(`${P}/scripts/{file}?prose`);
   const tree = await tour.call(`GET ${P}/scripts/{file}`);
-  const { base, prose } = await tour.call(`GET ${S}/draft?base=true`);
-  await tour.call(`POST ${S}/edits`, { base, text: prose.replace("say(self, ", 'say(self, "Oh " + ') });
+  await tour.get(`${P}/contents?keys={script}`);
   await tourComments(tour, tree.sentences[0].uid);
 
   params.uid = tree.sentences.pop().uid;

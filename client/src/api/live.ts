@@ -20,16 +20,14 @@ const REFUSALS_OF_A_BLOCK = 4;
 
 const EVERYTHING: Filter = () => true;
 
-/** What any script's compile can change: a hint on one script may come from an edit to another. */
+/** What any script's compile can change. */
 const SURVEYS: Path[] = [
-  "/projects/{project}/problems",
-  "/projects/{project}/names",
+  "/projects/{project}/outline",
   "/projects/{project}/find",
   "/projects/{project}/uses",
   "/projects/{project}/checks",
   "/projects/{project}/blocks/{category}/preview",
   "/projects/{project}/bundle",
-  "/projects/{project}/playable",
 ];
 
 const COMMENTS: Path[] = ["/scripts/{script}/threads", "/projects/{project}/comments"];

@@ -16,10 +16,3 @@ export const projectQuery = (project: string) =>
 
 export const registryQuery = (project: string) =>
   $api.queryOptions("get", "/projects/{project}/registry", inProject(project), LIVE);
-
-/** Of one script, or else of all. */
-export const problemsQuery = (project: string, script?: string) =>
-  $api.queryOptions("get", "/projects/{project}/problems", { params: { path: { project }, query: { script } } }, LIVE);
-
-export const namesQuery = (project: string) =>
-  $api.queryOptions("get", "/projects/{project}/names", inProject(project), LIVE);

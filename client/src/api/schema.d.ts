@@ -1227,6 +1227,28 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/projects/{project}/contents": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        /**
+         * The content of the first of these keys, and of as many more as make a modest answer. A key that the project lacks
+         *     has no body. It is for the pages, and may change with any version.
+         */
+        get: operations["get_contents"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/projects/{project}/deleted": {
         parameters: {
             query?: never;
@@ -1576,25 +1598,6 @@ export interface paths {
         patch: operations["change_member"];
         trace?: never;
     };
-    "/projects/{project}/names": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                project: string;
-            };
-            cookie?: never;
-        };
-        /** The keys, messages, functions and pages that the project's scripts use. */
-        get: operations["list_names"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/projects/{project}/order": {
         parameters: {
             query?: never;
@@ -1607,6 +1610,25 @@ export interface paths {
         get?: never;
         /** Sets the order in which the scripts run. The body names each script once. */
         put: operations["order_scripts"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/outline": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        /** What has changed in a project. It is for the pages, and may change with any version. */
+        get: operations["get_outline"];
+        put?: never;
         post?: never;
         delete?: never;
         options?: never;
@@ -1687,25 +1709,6 @@ export interface paths {
         };
         /** The project as it is now, for the pages to play. */
         get: operations["get_playable"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/projects/{project}/problems": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                project: string;
-            };
-            cookie?: never;
-        };
-        /** The errors and hints of each script, hand-written file, scene and prefab that has any. */
-        get: operations["list_problems"];
         put?: never;
         post?: never;
         delete?: never;
@@ -2024,26 +2027,6 @@ export interface paths {
         patch: operations["rename_text_file"];
         trace?: never;
     };
-    "/projects/{project}/text/{file}/check": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                project: string;
-                file: string;
-            };
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /** The errors and hints that this text would have as this file. Nothing is stored. */
-        post: operations["check_text"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/projects/{project}/text/{file}/name": {
         parameters: {
             query?: never;
@@ -2287,25 +2270,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/scripts/{script}/draft": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                script: string;
-            };
-            cookie?: never;
-        };
-        /** The compile of the script as it is now, errors and all. It is for people; games fetch `NAME.prose`. */
-        get: operations["get_draft"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/scripts/{script}/duplicate": {
         parameters: {
             query?: never;
@@ -2319,29 +2283,6 @@ export interface paths {
         put?: never;
         /** Copies a script's tree, without its trash or history, to a new script. */
         post: operations["duplicate_script"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/scripts/{script}/edits": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                script: string;
-            };
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /**
-         * The smallest edit that makes the author's changes to the text, and keeps what others did meanwhile.
-         *     Nothing is written: the editor makes the edit itself, so that it is one of the author's undo steps.
-         *     Text that does not parse gets 409 with its diagnostics.
-         */
-        post: operations["plan_text_edit"];
         delete?: never;
         options?: never;
         head?: never;
@@ -3302,9 +3243,6 @@ export interface components {
         DocumentId: string;
         /** @enum {string} */
         DocumentState: "present" | "gone" | "missing" | "barred";
-        Draft: components["schemas"]["Compiled"] & {
-            base?: string | null;
-        };
         Dressed: components["schemas"]["Appearance"] & {
             /** Format: int32 */
             id: number;
@@ -3339,11 +3277,6 @@ export interface components {
             key: string;
             /** @enum {string} */
             op: "remove_value";
-        };
-        EditedText: {
-            /** @description From the draft that the author started with. */
-            base: string;
-            text: string;
         };
         Ending: {
             /** @enum {string} */
@@ -3807,6 +3740,14 @@ export interface components {
             /** @description Every owner of these is disabled. */
             projects: components["schemas"]["OrphanedProject"][];
         };
+        OutlineChanges: {
+            /** @description Those of them that have errors. */
+            broken: string[];
+            /** @description The keys of the documents and hand-written files that have changed. The project's own document comes first. */
+            changed: string[];
+            outline: components["schemas"]["ProjectOutline"];
+            stamp?: components["schemas"]["Stamp"] | null;
+        };
         OwnedProject: {
             /** Format: int64 */
             bytes: number;
@@ -4055,6 +3996,13 @@ export interface components {
             /** @description Rises with every change. */
             version: components["schemas"]["Version"];
         };
+        /** @description A document or a hand-written file, as the server has it. */
+        ProjectContent: {
+            /** @description A document's maps, or a file's text. Without one, the workspace keeps what it has. */
+            body?: Record<string, never> | null;
+            key: string;
+            last_good?: components["schemas"]["Compiled"] | null;
+        };
         /** @description What a project's dropdowns offer. */
         ProjectData: {
             assets: components["schemas"]["Asset"][];
@@ -4065,6 +4013,11 @@ export interface components {
             scenes: components["schemas"]["Entry"][];
             sounds: components["schemas"]["Entry"][];
             variables: components["schemas"]["Entry"][];
+        };
+        /** @description The text of the files that scripts are compiled against. */
+        ProjectDefinitions: {
+            categories: string[];
+            host?: string | null;
         };
         ProjectEntry: {
             /**
@@ -4089,11 +4042,17 @@ export interface components {
         };
         ProjectId: string;
         ProjectItem: string;
-        /** @description A name that the project uses. */
-        ProjectName: {
-            /** @description As in a slot's `holds`: `key`, `message`, `function`, `parameter`, `page`, or one of the project's own. */
-            kind: string;
-            name: string;
+        ProjectListing: {
+            deleted_scripts: components["schemas"]["Entry"][];
+            /** @description The keys and names of the block scripts and hand-written files, in the order in which they run. */
+            sources: components["schemas"]["Entry"][];
+            uploads: components["schemas"]["UploadEntry"][];
+        };
+        /** @description All of a project but its documents and hand-written text. What has not changed is left out. */
+        ProjectOutline: {
+            definitions?: components["schemas"]["ProjectDefinitions"] | null;
+            listing?: components["schemas"]["ProjectListing"] | null;
+            missing_uploads: components["schemas"]["MissingUpload"][];
         };
         ProjectStorage: {
             /** Format: int64 */
@@ -4350,10 +4309,6 @@ export interface components {
             /** @description A hand-written file's has its extension. */
             name: string;
             script: components["schemas"]["ScriptId"] | null;
-        };
-        ScriptProblems: components["schemas"]["ScriptOrFile"] & {
-            /** @description Errors first. */
-            diagnostics: components["schemas"]["Diagnostic"][];
         };
         ScriptStep: {
             /** @description Or the project's id, for its scenes. */
@@ -7254,6 +7209,39 @@ export interface operations {
             };
         };
     };
+    get_contents: {
+        parameters: {
+            query: {
+                /** @description With `/` between them. */
+                keys: string;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectContent"][];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_deleted: {
         parameters: {
             query?: never;
@@ -8083,36 +8071,6 @@ export interface operations {
             };
         };
     };
-    list_names: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                project: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["ProjectName"][];
-                };
-            };
-            /** @description What went wrong */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
     order_scripts: {
         parameters: {
             query?: never;
@@ -8133,6 +8091,39 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_outline: {
+        parameters: {
+            query?: {
+                version?: components["schemas"]["Version"];
+                at?: number;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OutlineChanges"];
+                };
             };
             /** @description What went wrong */
             default: {
@@ -8286,39 +8277,6 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Playable"];
-                };
-            };
-            /** @description What went wrong */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    list_problems: {
-        parameters: {
-            query?: {
-                /** @description Only this script's. */
-                script?: components["schemas"]["ScriptId"];
-            };
-            header?: never;
-            path: {
-                project: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["ScriptProblems"][];
                 };
             };
             /** @description What went wrong */
@@ -9109,41 +9067,6 @@ export interface operations {
             };
         };
     };
-    check_text: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                project: string;
-                file: string;
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "text/plain": string;
-            };
-        };
-        responses: {
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["CheckedText"];
-                };
-            };
-            /** @description What went wrong */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
     get_present_name: {
         parameters: {
             query?: never;
@@ -9648,41 +9571,6 @@ export interface operations {
             };
         };
     };
-    get_draft: {
-        parameters: {
-            query?: {
-                /** @description Also send the script file that the text was made from, which editing the text needs. */
-                base?: boolean;
-                /** @description `false` leaves the source map empty. */
-                map?: boolean;
-            };
-            header?: never;
-            path: {
-                script: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Draft"];
-                };
-            };
-            /** @description What went wrong */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
     duplicate_script: {
         parameters: {
             query?: never;
@@ -9700,40 +9588,6 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["NamedScript"];
-                };
-            };
-            /** @description What went wrong */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    plan_text_edit: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                script: string;
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["EditedText"];
-            };
-        };
-        responses: {
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Edit"][];
                 };
             };
             /** @description What went wrong */

@@ -3,6 +3,7 @@ import { Compartment, EditorState, type Text, Transaction } from "@codemirror/st
 import { EditorView, keymap } from "@codemirror/view";
 import { useEffect, useLayoutEffect, useRef, useState } from "react";
 import { flushSync } from "react-dom";
+import { Note } from "../ui/Form";
 import { ProblemRow } from "../ui/ProblemRow";
 import type { Mark, Marked } from "./marks";
 import { difference, type Range } from "./offsets";
@@ -131,6 +132,7 @@ export default function CodeEditor(props: CodeEditorProps) {
     <div className="code-editor">
       <div className="code-host" ref={host} />
       <div className="code-marks" aria-live="polite">
+        {marked?.failure && <Note tone="error">{marked.failure}</Note>}
         {marked && marked.marks.length > 0 && <ul aria-label="Problems in the text">{marked.marks.map(row)}</ul>}
       </div>
     </div>

@@ -1,7 +1,6 @@
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { useMemo } from "react";
-import { ApiError, api, bodyOf, type Schemas } from "../api/client";
-import { rawBody } from "../api/files";
+import { useEffect, useState } from "react";
+import { ApiError, type Schemas } from "../api/client";
+import { watch } from "../project/answers";
 import { useSettled } from "../ui/useSettled";
 import { Offsets, type Range } from "./offsets";
 
@@ -11,12 +10,14 @@ export type Mark = Range & Pick<Schemas["Diagnostic"], "severity" | "message" | 
 export interface Marked {
   text: string;
   marks: Mark[];
+  /** Why the text could not be checked. */
+  failure?: string;
 }
 
 /** More than this helps nobody, and each costs a pass over the text. */
 const MOST_MARKS = 100;
 
-export function markDiagnostics(text: string, diagnostics: readonly Schemas["Diagnostic"][]): Marked {
+function markDiagnostics(text: string, diagnostics: readonly Schemas["Diagnostic"][]): Marked {
   const offsets = new Offsets(text);
   const place = (found: Schemas["Diagnostic"]): Mark => ({
     ...found,
@@ -38,24 +39,16 @@ export function markRefusal(text: string, error: unknown): Marked | undefined {
 /** Why a file was refused, without the file's name and the place. */
 export const causeOf = (error: Error): string => error.message.replace(/^.*?line \d+, column \d+: /, "");
 
-let editions = 0;
-
-/** Checks Prose or stuck rules, as `file`'s extension says, whenever the typing pauses. */
-export function useCheckedText(project: string, file: string, typed: string, enabled = true): Marked | undefined {
+/** Checks text that would take the place of the project's script or file `key`, whenever the typing pauses. */
+export function useCheckedText(project: string, key: string, typed: string, enabled = true): Marked | undefined {
   const text = useSettled(typed);
-  // A key is turned into JSON on every render, which for a long text would slow each keystroke.
-  const edition = useMemo(() => [text.length, ++editions], [text]);
-  return useQuery({
-    queryKey: ["check", project, file, edition],
-    async queryFn({ signal }) {
-      const options = { params: { path: { project, file } }, signal, ...rawBody(text) };
-      return markDiagnostics(
-        text,
-        (await bodyOf(api.POST("/projects/{project}/text/{file}/check", options))).diagnostics,
-      );
-    },
-    placeholderData: keepPreviousData,
-    gcTime: 0,
-    enabled,
-  }).data;
+  const [marked, setMarked] = useState<Marked>();
+  useEffect(() => {
+    if (!enabled) return;
+    return watch(project, "check", { key, text }, ({ data, error }) => {
+      const failure = error && { text, marks: [], failure: error.message };
+      setMarked(data ? markDiagnostics(text, data) : failure);
+    });
+  }, [project, key, text, enabled]);
+  return marked;
 }

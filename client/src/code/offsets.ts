@@ -6,7 +6,7 @@ export interface Range {
   to: number;
 }
 
-/** The server counts UTF-8 bytes, and JavaScript counts UTF-16 units. */
+/** The compiler counts UTF-8 bytes, and JavaScript counts UTF-16 units. */
 export class Offsets {
   private bytes: Uint8Array;
 

@@ -1,5 +1,7 @@
-import { useEffect, useLayoutEffect, useMemo, useRef, useState, useSyncExternalStore } from "react";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { Catalog } from "../model/catalog";
+import { useAnswer } from "../project/answers";
+import { Mirror } from "../project/mirror";
 import { useDocument } from "../sync/useDocument";
 import { ScopeContext, useWatch } from "./context";
 import { attachInput } from "./input";
@@ -32,7 +34,10 @@ export function Editor(props: EditorProps) {
   const host = useRef<Host>({ ...props, catalog, readOnly });
   host.current = { ...props, catalog, readOnly };
 
-  const [session, reopen] = useDocument(scriptId, (connection) => new Session(connection, host));
+  const [session, reopen] = useDocument(scriptId, (connection) => {
+    Mirror.of(project.id).hold(connection);
+    return new Session(connection, host);
+  });
   const scope = useMemo(() => session && { session, catalog, readOnly }, [session, catalog, readOnly]);
   return (
     scope && (
@@ -48,7 +53,7 @@ const ROOM_FOR_PANEL = matchMedia("(width >= 1100px)");
 
 type EditorBodyProps = EditorProps & { session: Session; reopen(): void };
 
-function EditorBody({ session, reopen, problems, pins, revealUid, actions, panel }: EditorBodyProps) {
+function EditorBody({ session, reopen, pins, revealUid, actions, panel }: EditorBodyProps) {
   const root = useRef<HTMLDivElement>(null);
   const ghost = useRef<HTMLDivElement>(null);
   const [panelOpen, setPanelOpen] = useState(ROOM_FOR_PANEL.matches);
@@ -80,29 +85,22 @@ function EditorBody({ session, reopen, problems, pins, revealUid, actions, panel
       <Completions />
       <Ghost ref={ghost} />
       <Announcer />
-      <MarkFeed problems={problems} pins={pins} />
+      <MarkFeed pins={pins} />
       <Arrival uid={revealUid} />
     </div>
   );
 }
 
-/**
- * New problems and pins wait until a drag is over, as they would push the places about. Problems come from the server,
- * so they are left out while it lacks my changes.
- */
-function MarkFeed({ problems, pins }: Pick<EditorProps, "problems" | "pins">) {
+/** New problems and pins wait until a drag is over, as they would push the places about. */
+function MarkFeed({ pins }: Pick<EditorProps, "pins">) {
   const { session } = useWatch(CARRY);
   const dragging = session.carried?.dragged;
-  const { connection } = session;
-  const isBehind = useSyncExternalStore(
-    connection.subscribe,
-    () => connection.unsent && connection.status !== "saving",
-  );
-  useEffect(() => {
+  const problems = useAnswer(session.host.project.id, "problems_of", { key: session.connection.documentId }).data;
+  useLayoutEffect(() => {
     if (dragging) return;
-    session.setProblems(isBehind ? [] : problems);
+    session.setProblems(problems ?? []);
     session.setPins(pins);
-  }, [session, problems, pins, dragging, isBehind]);
+  }, [session, problems, pins, dragging]);
   return null;
 }
 

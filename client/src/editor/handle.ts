@@ -17,7 +17,7 @@ interface EditorHandle {
   readOnly: boolean;
   /** Selects a block or sentence and scrolls to it. With `focus` the keyboard goes there too, or into its `slot`. */
   reveal(uid: string, options?: { focus?: boolean; slot?: number | null }): void;
-  /** Makes the server's edits as one gesture, which undo takes back. */
+  /** Makes a fix's edits as one gesture, which undo takes back. */
   applyFix(fix: Fix): void;
   /** Makes edits that were worked out from an older state, as one gesture. What would take others' work is held back. */
   applyPlan(label: string, plan: Plan): PlanOutcome;
@@ -25,6 +25,8 @@ interface EditorHandle {
   read(): ScriptFile;
   /** Settles once HTTP reads reflect every edit so far. Fails, with a message for people, while offline. */
   whenSaved(): Promise<void>;
+  /** Settles once the script is as current as it can be. Fails, with a message for people, if it cannot be opened. */
+  whenOpen(): Promise<void>;
   /** Puts a change that was made elsewhere on the undo stack. */
   pushUndo(step: ExternalStep): void;
   /** Says something to a screen reader. */
@@ -70,6 +72,8 @@ export function useEditor(): EditorHandle {
       applyPlan: (label, plan) => session.applyPlan(label, plan),
       read: () => toFile(session.tree),
       whenSaved: () => session.connection.whenSaved().then(() => lists.whenSaved()),
+      whenOpen: () =>
+        session.connection.whenSaved().catch((error) => (session.canEdit ? undefined : Promise.reject(error))),
       pushUndo: (step) => session.history.push(step),
       announce: (text) => session.notices.announce(text),
       showPanel: () => session.signals.emit([PANEL]),

@@ -3,7 +3,6 @@ import type { Schemas } from "../api/client";
 import type { OpenProject } from "../api/project";
 import type { ExternalStep } from "../model/history";
 import type { NewEntry } from "../model/listEdits";
-import type { Diagnostic } from "../model/problems";
 import type { Entry, ListName, Registry } from "../model/registry";
 
 export type Person = Schemas["Person"];
@@ -21,8 +20,6 @@ export interface EditorProps {
   scriptId: string;
   /** A block or sentence to select and show once the script is there. */
   revealUid?: string;
-  /** This script's errors and hints. */
-  problems: readonly Diagnostic[];
   pins: Pins;
   /** Who is in the project, and in which script. */
   people: readonly Visitor[];

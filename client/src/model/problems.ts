@@ -12,7 +12,7 @@ export const keyOf = (edit: Edit): string => ("id" in edit ? edit.id : edit.key)
 export const valueEdit = (key: string, value: Scalar | undefined): Edit =>
   value === undefined ? { op: "remove_value", key } : { op: "set_value", key, value };
 
-/** Makes the writes that the server proposed. */
+/** Makes the writes that the compiler or the server proposed. */
 export function applyEdits(gesture: Gesture, edits: readonly Edit[]): void {
   for (const edit of edits) {
     if (edit.op === "set_kind") gesture.writeKind(edit.id, edit.kind);

@@ -1,9 +1,9 @@
-import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { $api, type Schemas } from "../api/client";
 import { useProject } from "../api/project";
-import { LIVE, namesQuery } from "../api/queries";
+import { LIVE } from "../api/queries";
 import { useEditor } from "../editor";
+import { useAnswer } from "../project/answers";
 import { Note, VERBATIM } from "../ui/Form";
 import { Icon } from "../ui/Icon";
 import { Some } from "../ui/Some";
@@ -11,11 +11,12 @@ import { Loaded } from "../ui/states";
 import { attempt } from "../ui/toast";
 import { useSettled } from "../ui/useSettled";
 import { count, matches } from "../ui/words";
+import type { Wasm } from "../wasm/module";
 import { Groups } from "./Groups";
 import { useRenaming } from "./rename";
 import { useGoTo } from "./useGoTo";
 
-type Name = Schemas["ProjectName"];
+type Name = Wasm["ProjectName"];
 
 /** What a block does to a name when it `sets` it. */
 const SETTING = new Map(Object.entries({ key: "sets", message: "tells", page: "starts" }));
@@ -83,7 +84,7 @@ export function Find() {
 }
 
 function Names({ typed, chosen, onChoose }: { typed: string; chosen?: Name; onChoose(name?: Name): void }) {
-  const names = useQuery(namesQuery(useProject().id)).data?.filter(({ name }) => matches(name, typed)) ?? [];
+  const names = useAnswer(useProject().id, "names", {}).data?.filter(({ name }) => matches(name, typed)) ?? [];
   const namesOf = (kind: string): string[] => names.flatMap((used) => (used.kind === kind ? used.name : []));
   return [...new Set(names.map(({ kind }) => kind))].map((kind) => (
     <div key={kind}>

@@ -6,9 +6,10 @@ import { useKept } from "../local/kept";
 import type { Outcome } from "../model/history";
 import { ask, askName } from "../ui/Dialog";
 import { dismissToast, toast } from "../ui/toast";
+import type { Wasm } from "../wasm/module";
 import { type Report, report } from "./renameReport";
 
-type Name = Schemas["ProjectName"];
+type Name = Wasm["ProjectName"];
 
 /** A rename that was made, with the step that takes it back. */
 interface Renamed {

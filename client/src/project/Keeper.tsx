@@ -1,4 +1,4 @@
-import { useLayoutEffect, useSyncExternalStore } from "react";
+import { useEffect, useLayoutEffect, useSyncExternalStore } from "react";
 import { Link, useRoute } from "wouter";
 import { scenePath, useProject } from "../api/project";
 import type { Connection } from "../sync/connection";
@@ -6,13 +6,25 @@ import { useDocument } from "../sync/useDocument";
 import { Icon } from "../ui/Icon";
 import { ProjectDocument } from "./document";
 import { useDocumentHandle } from "./handle";
+import { Mirror } from "./mirror";
 import { Recovery } from "./Recovery";
+
+/** By then the page has what it shows, on most networks. */
+const PREFETCH_AFTER_MS = 2000;
 
 /** Keeps the project's document open, and says on whichever page is showing if my work in it was not saved. */
 export default function Keeper() {
   const handle = useDocumentHandle();
   const [document, reopen] = useDocument(useProject().id, (connection) => new ProjectDocument(connection, handle));
   useLayoutEffect(() => document && handle.attach(document, reopen), [handle, document, reopen]);
+  // A page that has asked the compiler nothing yet must still be able to once the network has gone.
+  useEffect(() => {
+    let stop = (): void => clearTimeout(timer);
+    const timer = setTimeout(() => {
+      stop = Mirror.of(handle.project).subscribe(() => {});
+    }, PREFETCH_AFTER_MS);
+    return () => stop();
+  }, [handle]);
   return document && <Notices connection={document.connection} />;
 }
 

@@ -9,6 +9,7 @@ import type { Script } from "../model/script";
 import type { Connection } from "../sync/connection";
 import { createStore } from "../ui/store";
 import type { DocumentHandle } from "./handle";
+import { Mirror } from "./mirror";
 import { findUses } from "./uses";
 
 /** The shared document that has a project's lists, scenes and prefabs, with one undo stack for all of its pages. */
@@ -39,7 +40,10 @@ export class ProjectDocument {
       this.publish();
     });
     connection.subscribe(() => {
-      this.isReady ||= provider.synced || (connection.loaded && connection.status === "offline");
+      if (!this.isReady && (provider.synced || (connection.loaded && connection.status === "offline"))) {
+        this.isReady = true;
+        Mirror.of(handle.project).hold(connection);
+      }
       this.publish();
     });
     provider.awareness.on("change", () => {

@@ -2,7 +2,7 @@ import { useEffect, useState } from "react";
 
 const QUIET_MS = 250;
 
-/** The value, once it has stopped changing for a moment: what to send to the server while someone types. */
+/** The value, once it has stopped changing for a moment: what to check or look up while someone types. */
 export function useSettled<T>(value: T): T {
   const [settled, setSettled] = useState(value);
   useEffect(() => {

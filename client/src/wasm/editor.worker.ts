@@ -3,14 +3,26 @@
 import url from "../../wasm/editor.wasm?url";
 import { Module, type Wasm } from "./module";
 
-const loading = WebAssembly.instantiateStreaming(fetch(url)).then(
-  ({ instance }) => new Module<Wasm["EditorRequest"]>("editor", instance),
-);
+/** An answer as JSON, or why there is none. */
+export type Reply = string | { failure: "load" | "trap" };
 
-self.onmessage = async ({ data }: MessageEvent<Wasm["EditorRequest"]>) => {
+const compiling = WebAssembly.compileStreaming(fetch(url));
+let module: Module<Wasm["EditorMessage"]> | undefined;
+let previous: Promise<unknown> = compiling.catch(() => {});
+
+async function answer(message: Wasm["EditorMessage"]): Promise<Reply> {
   try {
-    postMessage((await loading).text(data));
+    module ??= new Module("editor", await WebAssembly.instantiate(await compiling));
+    return module.text(message);
   } catch (error) {
-    postMessage(new Error(String(error)));
+    console.warn(error);
+    const failure = module ? "trap" : "load";
+    // After a trap its memory may be in any state.
+    module = undefined;
+    return { failure };
   }
+}
+
+self.onmessage = ({ data }: MessageEvent<Wasm["EditorMessage"]>) => {
+  previous = previous.then(() => answer(data)).then((reply) => postMessage(reply));
 };

@@ -9,6 +9,12 @@ type Exports = Record<Name, () => number> & { memory: WebAssembly.Memory; buffer
 
 const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
 
+/** Half of a surrogate pair is no text to Rust. It becomes U+FFFD, as it does on its way to the server. */
+function toJson(request: unknown): string {
+  const json = JSON.stringify(request);
+  return json.includes("\\ud") ? json.replace(/\\(?:(ud...)|.)/g, (all, half) => (half ? "\ufffd" : all)) : json;
+}
+
 export class Module<Request> {
   private exports: Exports;
 
@@ -21,7 +27,7 @@ export class Module<Request> {
 
   /** The answer lies in the module's memory, and lasts until the next call. */
   call(request: Request): Uint8Array {
-    const bytes = encoder.encode(JSON.stringify(request));
+    const bytes = encoder.encode(toJson(request));
     this.buffer(bytes.length).set(bytes);
     const length = this.exports[this.name]();
     if (length < 0) throw new Error(decoder.decode(this.buffer(-length)));

@@ -19,6 +19,14 @@ export interface components {
             /** @description Whether it runs its last good version. One that has never compiled does nothing. */
             runs: boolean;
         };
+        Compiled: {
+            /** @description Errors first, and then in the order of the text. */
+            diagnostics: components["schemas"]["Diagnostic"][];
+            /** @description With errors this is only a draft. It parses, but must not be served to a game. */
+            prose: string;
+            /** @description Each compiled sentence and block that has a uid, outer ones before those inside them. */
+            source_map: components["schemas"]["Mapping"][];
+        };
         Diagnostic: {
             /** @description A fixed name for this kind of problem, such as `unknown-block`. */
             code: string;
@@ -32,6 +40,25 @@ export interface components {
             span?: components["schemas"]["Span"] | null;
             /** @description The block or sentence that it is about. */
             uid?: string | null;
+        };
+        /** @description What was written to a document's maps. `null` removes a key. */
+        DocumentWrites: {
+            /** @description They are all that the document holds. */
+            is_whole: boolean;
+            key: string;
+            kinds: {
+                [key: string]: string | null;
+            };
+            places: {
+                [key: string]: string | null;
+            };
+            values: {
+                [key: string]: unknown;
+            };
+        };
+        /** @description A script as it compiles now, errors and all. */
+        Draft: components["schemas"]["Compiled"] & {
+            base?: string | null;
         };
         /** @description One write to a script's maps. */
         Edit: {
@@ -54,12 +81,74 @@ export interface components {
             /** @enum {string} */
             op: "remove_value";
         };
-        /** @description It has the name of its request. */
+        /** @description It has the name of its request, unless that is refused. It is `null` while what it needs has not arrived. */
         EditorAnswer: {
-            check: components["schemas"]["Diagnostic"][];
+            /** @description Why, for people. */
+            refused: string;
+        } | {
+            update: Record<string, never>;
+        } | {
+            forget: Record<string, never>;
+        } | {
+            problems: components["schemas"]["ProjectProblems"] | null;
+        } | {
+            problems_of: components["schemas"]["Diagnostic"][] | null;
+        } | {
+            names: components["schemas"]["ProjectName"][] | null;
+        } | {
+            draft: components["schemas"]["Draft"] | null;
+        } | {
+            check: components["schemas"]["Diagnostic"][] | null;
+        } | {
+            apply: components["schemas"]["Edit"][] | null;
+        } | {
+            playable: components["schemas"]["Playable"] | null;
+        };
+        EditorMessage: {
+            project: string;
+            request: components["schemas"]["EditorRequest"];
         };
         EditorRequest: {
-            check: string;
+            update: components["schemas"]["WorkspaceUpdate"];
+        } | {
+            /** @description Drops all that is known of the project. */
+            forget: Record<string, never>;
+        } | {
+            problems: Record<string, never>;
+        } | {
+            problems_of: {
+                key: string;
+            };
+        } | {
+            names: Record<string, never>;
+        } | {
+            draft: {
+                /** @description Also give the script file that the text was made from, which applying an edit of the text needs. */
+                base: boolean;
+                key: string;
+            };
+        } | {
+            /** @description The problems of `text`, in place of the script or file `key`. A block script's text is Prose. */
+            check: {
+                key: string;
+                text: string;
+            };
+        } | {
+            /** @description The edits that make an author's changes to the text, and keep what others did meanwhile. */
+            apply: {
+                base: string;
+                key: string;
+                /** Format: int64 */
+                seed: number;
+                text: string;
+            };
+        } | {
+            playable: Record<string, never>;
+        };
+        /** @description A dropdown entry. Scripts and games use its `id`; people see, and may change, its `name`. */
+        Entry: {
+            id: string;
+            name: string;
         };
         /** @description A one-click repair. */
         Fix: {
@@ -68,6 +157,10 @@ export interface components {
             label: string;
             /** @description For hand-written text: what takes the place of the diagnostic's span. */
             replacement?: string | null;
+        };
+        Mapping: {
+            span: components["schemas"]["Span"];
+            uid: string;
         };
         /** @description A file that was deleted, while its entry is still in the project's list. */
         MissingUpload: {
@@ -163,6 +256,51 @@ export interface components {
              */
             beat: number;
         };
+        /** @description Those of one script, hand-written file, scene or prefab. */
+        Problems: {
+            /** @description Errors first. */
+            diagnostics: components["schemas"]["Diagnostic"][];
+            /** @description Such as `scripts/ID`, `text/NAME` or `scenes/ID`. */
+            item: string;
+            name: string;
+            /** @description `null` for anything but a block script. */
+            script: string | null;
+        };
+        /** @description A document or a hand-written file, as the server has it. */
+        ProjectContent: {
+            /** @description A document's maps, or a file's text. Without one, the workspace keeps what it has. */
+            body?: Record<string, never> | null;
+            key: string;
+            last_good?: components["schemas"]["Compiled"] | null;
+        };
+        /** @description The text of the files that scripts are compiled against. */
+        ProjectDefinitions: {
+            categories: string[];
+            host?: string | null;
+        };
+        ProjectListing: {
+            deleted_scripts: components["schemas"]["Entry"][];
+            /** @description The keys and names of the block scripts and hand-written files, in the order in which they run. */
+            sources: components["schemas"]["Entry"][];
+            uploads: components["schemas"]["UploadEntry"][];
+        };
+        /** @description A name that the project uses. */
+        ProjectName: {
+            /** @description As in a slot's `holds`: `key`, `message`, `function`, `parameter`, `page`, or one of the project's own. */
+            kind: string;
+            name: string;
+        };
+        /** @description All of a project but its documents and hand-written text. What has not changed is left out. */
+        ProjectOutline: {
+            definitions?: components["schemas"]["ProjectDefinitions"] | null;
+            listing?: components["schemas"]["ProjectListing"] | null;
+            missing_uploads: components["schemas"]["MissingUpload"][];
+        };
+        ProjectProblems: {
+            groups: components["schemas"]["Problems"][];
+            /** @description While scripts are on their way, there are only those that a script has by itself. */
+            is_complete: boolean;
+        };
         /**
          * @description An error keeps a script from being served. A hint never does.
          * @enum {string}
@@ -181,6 +319,13 @@ export interface components {
             shelf: components["schemas"]["AssetKind"];
             /** @description Changes with its content. */
             tag: string;
+        };
+        WorkspaceUpdate: {
+            outline: components["schemas"]["ProjectOutline"];
+        } | {
+            contents: components["schemas"]["ProjectContent"][];
+        } | {
+            writes: components["schemas"]["DocumentWrites"];
         };
     };
     responses: never;

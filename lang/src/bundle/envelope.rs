@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::{BundledScript, Needs, layout};
 use crate::json::Format;
 use crate::layout::Layout;
-use crate::{Compiled, ProjectData, script_name, syntax};
+use crate::{Compiled, ProjectData, script_name};
 
 /// One script as it stands in a bundle.
 #[derive(Debug, Clone, PartialEq)]
@@ -19,13 +19,7 @@ pub struct Part {
 impl Part {
     /// `None` if the script has errors.
     pub fn new(compiled: &Compiled) -> Option<Self> {
-        let tree = (!compiled.has_errors()).then(|| syntax::parse(&compiled.prose).tree)?;
-        let script = BundledScript {
-            prose: compiled.prose.clone(),
-            check: tree.is_check(),
-            needs: Needs::of(&tree),
-            source_map: compiled.source_map.clone(),
-        };
+        let script = BundledScript::new(compiled)?;
         Some(Self { json: compact(&script), needs: script.needs })
     }
 }

@@ -13,7 +13,7 @@ pub use needs::Needs;
 
 use crate::json::Format;
 use crate::layout::Layout;
-use crate::{FileError, Flat, Mapping, Project, ProjectData, Script, Source};
+use crate::{Compiled, FileError, Flat, Mapping, Project, ProjectData, Script, Source, syntax};
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -41,6 +41,19 @@ pub struct BundledScript {
     pub needs: Needs,
     /// Empty for a hand-written script.
     pub source_map: Vec<Mapping>,
+}
+
+impl BundledScript {
+    /// `None` if the script has errors.
+    pub fn new(compiled: &Compiled) -> Option<Self> {
+        let tree = (!compiled.has_errors()).then(|| syntax::parse(&compiled.prose).tree)?;
+        Some(Self {
+            prose: compiled.prose.clone(),
+            check: tree.is_check(),
+            needs: Needs::of(&tree),
+            source_map: compiled.source_map.clone(),
+        })
+    }
 }
 
 impl Bundle {

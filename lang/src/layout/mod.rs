@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use check::Checker;
-pub use upload::{AssetKind, Upload};
+pub use upload::{AssetKind, MissingUpload, Upload, UploadEntry};
 
 use crate::json::Format;
 use crate::{ProjectData, Value, is_uid};

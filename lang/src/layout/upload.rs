@@ -88,3 +88,21 @@ fn audio(bytes: &[u8]) -> Result<&'static str, String> {
         _ => Err("This is not a WAV, MP3, Ogg, M4A or FLAC sound.".into()),
     }
 }
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct UploadEntry {
+    pub shelf: AssetKind,
+    /// That of its entry in the project's list.
+    pub id: String,
+    /// Changes with its content.
+    pub tag: String,
+}
+
+/// A file that was deleted, while its entry is still in the project's list.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct MissingUpload {
+    pub shelf: AssetKind,
+    pub id: String,
+}

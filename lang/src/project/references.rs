@@ -1,7 +1,7 @@
 //! What refers to what in a project. A script's references are among its `Facts`.
 
-use crate::layout::{BUILT_IN_LOOKS, SceneObject};
-use crate::{Diagnostic, Facts, List};
+use crate::layout::{BUILT_IN_LOOKS, Layout, SceneObject};
+use crate::{Diagnostic, Entry, Facts, List, ProjectData};
 
 /// Something that scripts, objects or prefabs name by its id.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -11,7 +11,28 @@ pub enum Target<'a> {
     Entry(List, &'a str),
 }
 
+impl Layout {
+    /// Each scene with its objects, and each prefab as its one object, in the order of their lists.
+    pub fn holders<'a>(
+        &'a self,
+        data: &'a ProjectData,
+    ) -> impl Iterator<Item = (List, &'a Entry, &'a [SceneObject])> {
+        let scenes = data
+            .scenes
+            .iter()
+            .filter_map(|entry| Some((List::Scenes, entry, &self.scenes.get(&entry.id)?.objects[..])));
+        scenes.chain(data.prefabs.iter().filter_map(|entry| {
+            Some((List::Prefabs, entry, std::slice::from_ref(self.prefabs.get(&entry.id)?)))
+        }))
+    }
+}
+
 impl SceneObject {
+    /// A prefab has none.
+    pub fn own_uid(&self) -> Option<&str> {
+        Some(&*self.uid).filter(|uid| !uid.is_empty())
+    }
+
     /// Its own, without its prefab's, each with the field that holds it.
     pub fn references(&self) -> impl Iterator<Item = (&'static str, Target<'_>)> {
         let fields = [

@@ -37,7 +37,6 @@ pub enum Party {
 pub enum Cache {
     Builds,
     Games,
-    Indexes,
     Releases,
     Snapshots,
     Trees,
@@ -74,7 +73,7 @@ impl Budget {
         match cache {
             Cache::Builds => self.0.memory / 10,
             Cache::Releases | Cache::Snapshots | Cache::Trees => self.0.memory / 32,
-            Cache::Games | Cache::Indexes => self.0.memory / 64,
+            Cache::Games => self.0.memory / 64,
         }
     }
 

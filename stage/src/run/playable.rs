@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use prose_lang::Bundle;
 use prose_lang::bundle::BundledScript;
-use prose_lang::layout::AssetKind;
+use prose_lang::layout::Layout;
+pub use prose_lang::layout::{MissingUpload, UploadEntry};
 use prose_lang::syntax::without_comments;
+use prose_lang::workspace::{Runnable, Workspace};
+use prose_lang::{Bundle, ProjectData};
 use serde::{Deserialize, Serialize};
 
 use crate::{Plan, Program};
@@ -35,6 +37,30 @@ impl Playable {
         let plan = Arc::new(Plan { data, layout, programs: programs.collect() });
         Some(Self { plan, uploads, ..Self::default() })
     }
+
+    /// It has no uploads.
+    pub fn new(data: &ProjectData, layout: &Layout, scripts: Vec<Runnable>) -> Self {
+        let (mut programs, mut broken) = (Vec::new(), Vec::new());
+        for Runnable { key, name, is_broken, last_good } in scripts {
+            if is_broken {
+                broken.push(BrokenScript { key: key.clone(), name: name.clone(), runs: last_good.is_some() });
+            }
+            programs.extend(last_good.and_then(|script| Program::bundled(key, name, script)));
+        }
+        let plan = Arc::new(Plan { data: data.clone(), layout: layout.clone(), programs });
+        Self { plan, broken, ..Self::default() }
+    }
+
+    /// `None` until all of the project has arrived.
+    pub fn of_workspace(workspace: &mut Workspace) -> Option<Self> {
+        let scripts = workspace.runnables()?;
+        let (data, layout) = workspace.lists()?;
+        Some(Self {
+            uploads: workspace.uploads().to_vec(),
+            missing_uploads: workspace.missing_uploads().cloned().collect(),
+            ..Self::new(data, layout, scripts)
+        })
+    }
 }
 
 /// A script that has errors now.
@@ -45,22 +71,4 @@ pub struct BrokenScript {
     pub name: String,
     /// Whether it runs its last good version. One that has never compiled does nothing.
     pub runs: bool,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-pub struct UploadEntry {
-    pub shelf: AssetKind,
-    /// That of its entry in the project's list.
-    pub id: String,
-    /// Changes with its content.
-    pub tag: String,
-}
-
-/// A file that was deleted, while its entry is still in the project's list.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-pub struct MissingUpload {
-    pub shelf: AssetKind,
-    pub id: String,
 }

@@ -5,6 +5,7 @@ mod caller;
 mod desk;
 pub mod folder;
 pub mod media;
+pub mod mirror;
 pub mod school;
 pub mod socket;
 pub mod traces;

@@ -140,7 +140,7 @@ export async function prepareLoads(studio: Studio, scale: Scale, signal: AbortSi
     "playing it in 10 tabs": () => times(10, play),
     "duplicating it 21 times": async () => [
       ...(await oneByOne(21, () => copier.person.send("POST", `${copier.script}/duplicate`))),
-      await status(copier.person.send("GET", `${copier.project}/problems`)),
+      await status(copier.person.send("GET", `${copier.project}/outline`)),
     ],
     "importing a tiny zip of a fat script 30 times": () =>
       oneByOne(30, () => hoarder.upload("POST", "/projects/import", fatZip)),

@@ -14,6 +14,7 @@ import { nameOf, say, sayTarget } from "../../model/speech";
 import type { Tree } from "../../model/tree";
 import type { Connection } from "../../sync/connection";
 import { messageOf } from "../../ui/words";
+import type { Wasm } from "../../wasm/module";
 import type { EditorProps, Pins } from "../props";
 import { Focus } from "./focus";
 import { Marks } from "./marks";
@@ -51,6 +52,8 @@ export class Session {
   carried?: Carried;
   popup?: Popup;
   pins: Pins = new Map();
+  /** The keys, messages and other names that the project uses. */
+  names: readonly Wasm["ProjectName"][] = [];
   private problems = new Map<string, Diagnostic[]>();
 
   constructor(

@@ -1,6 +1,5 @@
-import { useQuery } from "@tanstack/react-query";
 import { useEffect, useLayoutEffect, useState } from "react";
-import { namesQuery } from "../../api/queries";
+import { useAnswer } from "../../project/answers";
 import { useWatch } from "../context";
 import { elementAt, stopOf } from "../state/focus";
 import type { Option } from "../state/menus";
@@ -19,11 +18,10 @@ export function Completions() {
   const field = stop?.split("|")[1] ?? "";
   const holds = catalog.slot(node?.kind, field)?.holds ?? "";
   const typed = node && session.typing.textAt(node, field);
-  // Any edit outdates the names, so after the first time they are fetched only while a field offers them.
-  const names = useQuery({
-    ...namesQuery(session.host.project.id),
-    enabled: ({ state }) => stop !== undefined || state.data === undefined,
-  }).data;
+  const names = useAnswer(session.host.project.id, "names", {}).data;
+  useEffect(() => {
+    session.names = names ?? [];
+  }, [session, names]);
   const used = names?.flatMap(({ kind, name }) => (kind === holds ? name : [])) ?? [];
   const known = [...used, ...(holds === "page" ? session.viewport.pages : [])];
   const start = (name: string): number => name.toLowerCase().indexOf(typed?.toLowerCase() ?? "");

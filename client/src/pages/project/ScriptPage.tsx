@@ -1,9 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { useSearchParams } from "wouter";
 import { navigate } from "wouter/use-browser-location";
-import type { Schemas } from "../../api/client";
 import { scenePath, scriptName, scriptPath, useProject, useVisitors } from "../../api/project";
-import { problemsQuery, registryQuery } from "../../api/queries";
+import { registryQuery } from "../../api/queries";
 import { useUser } from "../../api/session";
 import { usePins } from "../../comments/threads";
 import { Editor } from "../../editor";
@@ -18,7 +17,6 @@ import { builtIn } from "../../stage/builtIn";
 import { Loaded } from "../../ui/states";
 import { ShareButton } from "./ShareButton";
 
-const NO_PROBLEMS: Schemas["Diagnostic"][] = [];
 const ACTIONS = (
   <>
     <HistoryButton />
@@ -35,7 +33,6 @@ export default function ScriptPage({ params: { script } }: { params: { script: s
   const people = useVisitors();
   const [search] = useSearchParams();
   const registry = useQuery(registryQuery(project.id));
-  const problems = useQuery(problemsQuery(project.id, script)).data?.[0]?.diagnostics;
   const pins = usePins(script);
   const back = search.has("chosen")
     ? scenePath(project.id, search.get("scene"), search.get("chosen"))
@@ -54,7 +51,6 @@ export default function ScriptPage({ params: { script } }: { params: { script: s
             registry={registry}
             scriptId={script}
             revealUid={search.get("show") ?? undefined}
-            problems={problems ?? NO_PROBLEMS}
             pins={pins}
             people={people}
             builtIn={builtIn}

@@ -1,11 +1,10 @@
-import { useQuery } from "@tanstack/react-query";
 import { type ComponentProps, useState } from "react";
 import { Link } from "wouter";
 import { useHistoryState } from "wouter/use-browser-location";
 import { scriptPath, undelete, useProject, useVisitors } from "../../api/project";
-import { problemsQuery } from "../../api/queries";
 import { useUser } from "../../api/session";
 import { CommentCount } from "../../comments/CommentCount";
+import { useAnswer } from "../../project/answers";
 import { useDocumentHandle } from "../../project/handle";
 import { Deleted } from "../../ui/Deleted";
 import { Faces } from "../../ui/Faces";
@@ -27,7 +26,8 @@ export function Scripts() {
   const handle = useDocumentHandle();
   const user = useUser();
   const others = useVisitors().filter(({ id }) => id !== user.id);
-  const problems = new Map(useQuery(problemsQuery(project.id)).data?.map((found) => [found.script, found.diagnostics]));
+  const groups = useAnswer(project.id, "problems", {}).data?.groups;
+  const problems = new Map(groups?.map((found) => [found.script, found.diagnostics]));
   const cameFrom = useHistoryState<{ script?: string } | null>()?.script;
   const [typed, setTyped] = useState("");
   const draggable = useDragToReorder();

@@ -1,9 +1,9 @@
-import { useQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
 import { $api, api, change, type Schemas } from "../../api/client";
 import { placePath, useProject } from "../../api/project";
-import { inProject, LIVE, problemsQuery } from "../../api/queries";
+import { inProject, LIVE } from "../../api/queries";
 import { ChangesButton } from "../../history/ChangesButton";
+import { useAnswer } from "../../project/answers";
 import { Card } from "../../ui/Card";
 import { Form, Input, Note, type Read } from "../../ui/Form";
 import { Icon } from "../../ui/Icon";
@@ -25,7 +25,7 @@ export default function ReleasesPage() {
   const releases = $api.useQuery("get", RELEASES, inProject(id), LIVE);
   const channels = $api.useQuery("get", CHANNELS, inProject(id), LIVE);
   const names = channels.data?.map(({ name }) => name) ?? [];
-  const broken = (useQuery(problemsQuery(id)).data ?? []).flatMap((origin) => {
+  const broken = (useAnswer(id, "problems", {}).data?.groups ?? []).flatMap((origin) => {
     const error = origin.diagnostics.find(({ severity }) => severity === "error");
     return error ? { origin, error } : [];
   });

@@ -1,8 +1,10 @@
-import { QueryObserver, queryOptions } from "@tanstack/react-query";
+import { queryOptions } from "@tanstack/react-query";
 import { until } from "../../api/causes";
-import { ApiError, queryClient, refresh } from "../../api/client";
+import { ApiError } from "../../api/client";
 import { patientFetch } from "../../api/patience";
-import { LIVE, problemsQuery } from "../../api/queries";
+import { LIVE } from "../../api/queries";
+import { watch } from "../../project/answers";
+import { Mirror } from "../../project/mirror";
 
 /** Whether `live` has a bundle to give. It is asked as a build would ask, so the page and the build cannot disagree. */
 export const hasLiveQuery = (project: string) =>
@@ -24,16 +26,12 @@ export const hasLiveQuery = (project: string) =>
 export async function untilMended(project: string, error: unknown): Promise<unknown> {
   const [blamed] = (error instanceof ApiError && error.problem.diagnostics) || [];
   if (!blamed) return error;
-  const query = problemsQuery(project);
   // The page may not have heard of the errors yet.
-  await refresh({ queryKey: query.queryKey });
-  return until(error as ApiError, (end) => {
-    const observer = new QueryObserver(queryClient, query);
-    const check = (): void => {
-      const script = observer.getCurrentResult().data?.find(({ name }) => name === blamed.name);
-      if (!script?.diagnostics.some(({ severity }) => severity === "error")) end();
-    };
-    check();
-    return observer.subscribe(check);
-  });
+  await Mirror.of(project).catchUp();
+  return until(error as ApiError, (end) =>
+    watch(project, "problems", {}, ({ data }) => {
+      const script = data?.groups.find(({ name }) => name === blamed.name);
+      if (data?.is_complete && !script?.diagnostics.some(({ severity }) => severity === "error")) end();
+    }),
+  );
 }

@@ -1,11 +1,11 @@
 import { type ReactNode, useMemo } from "react";
 import { navigate } from "wouter/use-browser-location";
-import { api, refreshAll, type Schemas } from "../../api/client";
+import { api, refreshAll } from "../../api/client";
 import { hostFile, textFile } from "../../api/files";
 import { textPath, useProject } from "../../api/project";
 import { CodeEditor } from "../../code";
 import { askToDelete, askToDeleteText } from "../../code/deleting";
-import { markDiagnostics, markRefusal, useCheckedText } from "../../code/marks";
+import { markRefusal, useCheckedText } from "../../code/marks";
 import { Offsets } from "../../code/offsets";
 import { SaveBar, SaveTrouble } from "../../code/SaveBar";
 import { type OpenFile, useFile } from "../../code/useFile";
@@ -63,18 +63,15 @@ interface TextProps {
   name: string;
   /** The byte that a link pointed to. */
   at: string | null;
-  /** Of the file as it is stored. */
-  problems?: Schemas["Diagnostic"][];
 }
 
-export function TextFile({ name, at, problems }: TextProps) {
+export function TextFile({ name, at }: TextProps) {
   const { id, canEdit } = useProject();
   const handle = useDocumentHandle();
   const open = useFile(textFile(id, name));
   const { text, draft, stored } = open;
   const vocabulary = useVocabulary();
-  const checked = useCheckedText(id, name, text, draft !== undefined);
-  const known = useMemo(() => markDiagnostics(stored?.text ?? "", problems ?? []), [stored, problems]);
+  const marked = useCheckedText(id, name, text, stored !== null || draft !== undefined);
   // biome-ignore lint/correctness/useExhaustiveDependencies: the caret goes there once, when the text has come
   const caret = useMemo(() => (at ? new Offsets(text).indexOf(Number(at)) : undefined), [at, stored === null]);
 
@@ -105,7 +102,7 @@ export function TextFile({ name, at, problems }: TextProps) {
       <CodeEditor
         label={name}
         text={text}
-        marked={draft ? checked : known}
+        marked={marked}
         show={caret === undefined ? undefined : { from: caret, to: caret }}
         autoFocus={caret !== undefined}
         vocabulary={vocabulary}

@@ -1,11 +1,11 @@
-import { useQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
 import { useSearch } from "wouter/use-browser-location";
 import { $api } from "../../api/client";
 import { textPath, useProject } from "../../api/project";
-import { inProject, LIVE, problemsQuery } from "../../api/queries";
+import { inProject, LIVE } from "../../api/queries";
 import { HistoryLink } from "../../history/HistoryLink";
 import { useDraftNames } from "../../local/drafts";
+import { useAnswer } from "../../project/answers";
 import { Icon } from "../../ui/Icon";
 import { Some } from "../../ui/Some";
 import { Empty, Loaded } from "../../ui/states";
@@ -22,7 +22,7 @@ export default function TextPage() {
   const project = useProject();
   const search = new URLSearchParams(useSearch());
   const list = $api.useQuery("get", LIST, inProject(project.id), LIVE);
-  const problems = useQuery(problemsQuery(project.id)).data;
+  const problems = useAnswer(project.id, "problems", {}).data?.groups;
   const problemsOf = (file: string) => problems?.find(({ item }) => item === `text/${file}`)?.diagnostics;
   const drafts = useDraftNames(`${project.id}/text/`);
   const hostIsDraft = useDraftNames(`${project.id}/${HOST}`).length > 0;
@@ -62,7 +62,7 @@ export default function TextPage() {
         {chosen === HOST ? (
           <HostFile />
         ) : chosen ? (
-          <TextFile key={chosen} name={chosen} at={search.get("at")} problems={problemsOf(chosen)} />
+          <TextFile key={chosen} name={chosen} at={search.get("at")} />
         ) : (
           <Loaded query={list}>
             {() => (

@@ -1,17 +1,16 @@
-import { useQuery } from "@tanstack/react-query";
 import { useMemo, useRef, useState } from "react";
-import { statusOf } from "../../api/client";
 import { scriptName, useProject } from "../../api/project";
 import { useEditor } from "../../editor";
 import { useDraftNames } from "../../local/drafts";
+import { useAnswer } from "../../project/answers";
 import { Note } from "../../ui/Form";
 import { download } from "../../ui/files";
 import { Icon } from "../../ui/Icon";
 import { Empty, Loaded, lazy } from "../../ui/states";
 import { ProseText } from "./ProseText";
-import { draftQuery, rangesOf, uidAt } from "./sourceMap";
+import { rangesOf, uidAt } from "./sourceMap";
 
-const ProseEditing = lazy(() => import("./ProseEditing"));
+export const ProseEditing = lazy(() => import("./ProseEditing"));
 
 /** The script as text, beside its blocks. */
 export function Prose() {
@@ -39,7 +38,7 @@ function Pane() {
 function Reading({ autoFocus, onEdit }: { autoFocus: boolean; onEdit(): void }) {
   const project = useProject();
   const { scriptId, selection, readOnly, reveal } = useEditor();
-  const query = useQuery(draftQuery(scriptId));
+  const query = useAnswer(project.id, "draft", { key: scriptId, base: false });
   const draft = query.data;
   const selected = useMemo(() => (draft ? rangesOf(draft, selection) : []), [draft, selection]);
   const fileName = `${scriptName(project, scriptId)}.prose`;
@@ -51,13 +50,6 @@ function Reading({ autoFocus, onEdit }: { autoFocus: boolean; onEdit(): void }) 
     if (picked.current) reveal(picked.current);
   };
 
-  if (!draft && statusOf(query.error) === 0) {
-    return (
-      <Empty title="No connection">
-        <p>The server writes the Prose, so it shows here once the server answers.</p>
-      </Empty>
-    );
-  }
   return (
     <>
       <div className="line-up pane-bar">

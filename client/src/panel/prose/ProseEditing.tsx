@@ -1,6 +1,5 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { useMemo, useRef, useState } from "react";
-import { api, bodyOf, type Schemas } from "../../api/client";
 import { useProject } from "../../api/project";
 import { useUser } from "../../api/session";
 import CodeEditor from "../../code/CodeEditor";
@@ -12,14 +11,16 @@ import { useEditor } from "../../editor";
 import { useDraft } from "../../local/drafts";
 import { UserStorage } from "../../local/storage";
 import { randomText } from "../../model/order";
+import { answerOnce, useAnswer } from "../../project/answers";
 import { ask } from "../../ui/Dialog";
 import { Note } from "../../ui/Form";
 import { useStanding } from "../../ui/failures";
 import { Loaded } from "../../ui/states";
 import { attempt } from "../../ui/toast";
-import { draftQuery, rangesOf, uidAt } from "./sourceMap";
+import type { Wasm } from "../../wasm/module";
+import { rangesOf, uidAt } from "./sourceMap";
 
-type Draft = Schemas["Draft"];
+type Draft = Wasm["Draft"];
 /** The text, and the blocks, that the typing began from. */
 type Start = Pick<Draft, "prose" | "base">;
 
@@ -43,9 +44,12 @@ export default function ProseEditing({ autoFocus, onEnd }: Props) {
   const start = kept?.id === typed?.start ? kept : undefined;
   // Without its start there is no telling the typing from what others have done since, and the user must know.
   const [startWasLost] = useState(typed !== undefined && !start);
-  const live = useQuery({ ...draftQuery(scriptId, { base: true }), enabled: !start });
-  const sourceMap = live.data && live.data.prose === start?.prose ? live.data.source_map : [];
-  const from = start ? { ...start, source_map: sourceMap } : live.data;
+  const live = useAnswer(useProject().id, "draft", { key: scriptId, base: true }, !start);
+  // The last that the blocks gave, which stays while the user types.
+  const [shown, setShown] = useState(live.data);
+  if (live.data && live.data !== shown) setShown(live.data);
+  const sourceMap = shown && shown.prose === start?.prose ? shown.source_map : [];
+  const from = start ? { ...start, source_map: sourceMap } : shown;
   const forget = (): void => {
     setTyped(undefined);
     setStart(undefined);
@@ -59,7 +63,7 @@ export default function ProseEditing({ autoFocus, onEnd }: Props) {
           text={typed?.text ?? from.prose}
           autoFocus={autoFocus}
           onChange={(text) => {
-            if (text === from.prose && live.data) return forget();
+            if (text === from.prose && shown) return forget();
             const own = start ?? { ...startOf(from), id: randomText(8) };
             // Also when it is there, since it may have come from another tab.
             setStart(own);
@@ -85,17 +89,16 @@ interface EditingProps extends Props {
 
 function Editing({ from, text, replaces, autoFocus, onChange, onEnd }: EditingProps) {
   const project = useProject();
-  const { scriptId, selection, readOnly, reveal, applyPlan, announce, whenSaved } = useEditor();
+  const { scriptId, selection, readOnly, reveal, applyPlan, announce } = useEditor();
   const storage = new UserStorage(useUser().id);
-  const marked = useCheckedText(project.id, "script.prose", text, !readOnly);
+  const marked = useCheckedText(project.id, scriptId, text, !readOnly);
   const vocabulary = useVocabulary();
   const changed = text !== from.prose;
 
   const planning = useMutation({
-    async mutationFn(text: string) {
-      await whenSaved();
-      const body = { base: from.base ?? "", text };
-      return bodyOf(api.POST("/scripts/{script}/edits", { params: { path: { script: scriptId } }, body }));
+    mutationFn(text: string) {
+      const [seed = 0] = crypto.getRandomValues(new Uint32Array(1));
+      return answerOnce(project.id, "apply", { key: scriptId, base: from.base ?? "", text, seed });
     },
   });
   const error = useStanding(planning.error);

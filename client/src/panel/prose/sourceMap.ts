@@ -1,17 +1,7 @@
-import { $api, type Schemas } from "../../api/client";
-import { LIVE } from "../../api/queries";
 import { Offsets, type Range } from "../../code/offsets";
+import type { Wasm } from "../../wasm/module";
 
-type Mapped = Pick<Schemas["Draft"], "prose" | "source_map">;
-
-/** A script's Prose as it is now, with its source map. The base is bigger than both, so it comes on request. */
-export const draftQuery = (script: string, { base = false } = {}) =>
-  $api.queryOptions(
-    "get",
-    "/scripts/{script}/draft",
-    { params: { path: { script }, query: { map: true, base } } },
-    { ...LIVE, gcTime: 0, structuralSharing: false },
-  );
+type Mapped = Pick<Wasm["Draft"], "prose" | "source_map">;
 
 /** Enough to fill the pane. Each costs a pass over the text. */
 const MOST_RANGES = 50;

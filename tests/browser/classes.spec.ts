@@ -213,6 +213,18 @@ test("a teacher's mute silences a game in a student's own project", async ({ log
   await expect(button(student.page, "Turn the sound off")).toBeDisabled();
   await teacher.api("PATCH", `/classes/${group.id}`, { muted: false });
   await expect.poll(volume).toBe(1);
+
+  // A pause is not escaped by cutting the network and starting afresh.
+  await teacher.api("PATCH", `/classes/${group.id}`, { paused: true });
+  await expect(button(student.page, "Carry on")).toBeDisabled();
+  await student.context.setOffline(true);
+  await button(student.page, "Stop").click();
+  await button(student.page, "Play").click();
+  await expect(student.page.getByText("Your teacher has paused the games.")).toBeVisible();
+  await expect(student.page.getByRole("slider", { name: "Rewind" })).toHaveAttribute("min", "0");
+  await teacher.api("PATCH", `/classes/${group.id}`, { paused: false });
+  await student.context.setOffline(false);
+  await expect(button(student.page, "Pause")).toBeEnabled();
 });
 
 const LOOKS = {

@@ -96,31 +96,37 @@ function History({ releases, channels }: { releases: Schemas["Release"][]; chann
             <small>{[showTime(created_at), author].filter(Boolean).join(" · ")}</small>
             {!playable && <small>It cannot be played, because it was made before releases kept their scenes.</small>}
           </div>
-          {playable && (
-            <Link href={`/projects/${id}/releases/${number}`} className="button" aria-label={`Play release ${number}`}>
-              <Icon name="play" /> Play
-            </Link>
-          )}
-          {number > 1 && <ChangesButton release={number} />}
-          <a
-            className="button quiet square"
-            href={`/api/v1/projects/${id}/bundle?release=${number}`}
-            download={`release-${number}.json`}
-            aria-label={`Download release ${number}`}
-            title="Download"
-          >
-            <Icon name="download" />
-          </a>
-          {canEdit && (
-            <button
-              type="button"
-              className="button"
-              aria-label={`Promote release ${number}`}
-              onClick={() => askToPromote(id, number, channels)}
+          <div className="line-up">
+            {playable && (
+              <Link
+                href={`/projects/${id}/releases/${number}`}
+                className="button"
+                aria-label={`Play release ${number}`}
+              >
+                <Icon name="play" /> Play
+              </Link>
+            )}
+            {number > 1 && <ChangesButton release={number} />}
+            <a
+              className="button quiet square"
+              href={`/api/v1/projects/${id}/bundle?release=${number}`}
+              download={`release-${number}.json`}
+              aria-label={`Download release ${number}`}
+              title="Download"
             >
-              Promote
-            </button>
-          )}
+              <Icon name="download" />
+            </a>
+            {canEdit && (
+              <button
+                type="button"
+                className="button"
+                aria-label={`Promote release ${number}`}
+                onClick={() => askToPromote(id, number, channels)}
+              >
+                Promote
+              </button>
+            )}
+          </div>
         </li>
       )}
     </Some>

@@ -6,7 +6,7 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use prose_lang::Project;
-use prose_stage::{Frame, Game, Plan};
+use prose_stage::{Frame, Plan};
 use rust_embed::Embed;
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -63,10 +63,7 @@ impl Example {
             ))
         });
         let project: Project = super::parse(&own.collect())?;
-        let (name, picture) = (
-            project.name.clone().unwrap_or_default(),
-            Game::new(Plan::of(&project).into(), 0, None).picture(),
-        );
+        let (name, picture) = (project.name.clone().unwrap_or_default(), Plan::of(&project).picture(None));
         Ok(Self { id, name, description, picture, project: NewProject::of(versions, project)? })
     }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use prose_lang::layout::SceneObject;
 use serde::Serialize;
 
+use crate::defaults;
 use crate::limits::{MAX_DISTANCE, SIDES};
 use crate::screen::clipped;
 use crate::space::{Body, Point};
@@ -48,7 +49,7 @@ pub(crate) fn within_reach(x: f64, y: f64) -> Point {
 impl Actor {
     /// Also sets up its body.
     pub fn new(origin: Arc<SceneObject>, body: &mut Body) -> Self {
-        let looks = Appearance { look: "circle".into(), ..Appearance::default() };
+        let looks = Appearance { look: defaults::LOOK.into(), ..Appearance::default() };
         let mut actor = Self {
             origin: Arc::default(),
             looks,
@@ -74,7 +75,7 @@ impl Actor {
         }
         let looks = &mut self.looks;
         let texts = [
-            (&mut looks.look, &old.look, &new.look, "circle"),
+            (&mut looks.look, &old.look, &new.look, defaults::LOOK),
             (&mut looks.color, &old.color, &new.color, ""),
             (&mut looks.label, &old.label, &new.label, ""),
         ];
@@ -93,7 +94,8 @@ impl Actor {
 
     /// Follows a change of its size, its look or whether it is solid.
     pub fn reshape(&mut self, body: &mut Body) {
-        let side = |side: Option<f64>| (side.unwrap_or(1.0) * self.scale).clamp(SIDES.0, SIDES.1);
+        let side =
+            |side: Option<f64>| (side.unwrap_or(defaults::OBJECT_SIDE) * self.scale).clamp(SIDES.0, SIDES.1);
         let looks = &mut self.looks;
         let size = (side(self.origin.width), side(self.origin.height));
         self.restyled |= size != (looks.width, looks.height);

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::actor::Actor;
 use crate::space::{Body, tidy};
 use crate::{Appearance, Game, Screen};
 
@@ -39,6 +40,15 @@ fn pose(body: &Body) -> [i32; 3] {
 }
 
 impl Frame {
+    pub(crate) fn whole(screen: Screen, actors: &[Actor], bodies: &[Body]) -> Self {
+        let mut frame = Self { screen: Some(screen), ..Self::default() };
+        for (actor, body) in actors.iter().zip(bodies) {
+            frame.looks.push(Dressed { id: body.serial, looks: actor.looks.clone() });
+            frame.place(body, pose(body));
+        }
+        frame
+    }
+
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
     }
@@ -74,11 +84,6 @@ impl Game {
 
     /// Everything, for a screen that joins. Taken straight after a `frame`, the next frame carries on from it.
     pub fn picture(&self) -> Frame {
-        let mut frame = Frame { screen: Some(self.stage.screen.clone()), ..Frame::default() };
-        for (actor, body) in self.stage.actors.iter().zip(&self.stage.space.bodies) {
-            frame.looks.push(Dressed { id: body.serial, looks: actor.looks.clone() });
-            frame.place(body, pose(body));
-        }
-        frame
+        Frame::whole(self.stage.screen.clone(), &self.stage.actors, &self.stage.space.bodies)
     }
 }

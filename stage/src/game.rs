@@ -59,8 +59,7 @@ impl Game {
         };
         game.stage.screen.volume = 1.0;
         game.load(plan.clone());
-        let known = scene.filter(|id| plan.data.scenes.iter().any(|scene| scene.id == *id));
-        game.start_scene(known.unwrap_or(plan.first_scene()).into());
+        game.start_scene(plan.scene_or_first(scene).into());
         game
     }
 

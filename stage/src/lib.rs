@@ -13,6 +13,7 @@
 mod actor;
 mod calls;
 mod controls;
+pub mod defaults;
 mod frame;
 mod game;
 mod host;
@@ -24,6 +25,7 @@ mod scenes;
 mod screen;
 mod space;
 mod stage;
+mod still;
 
 pub use actor::Appearance;
 pub use controls::{Input, KEYS};
@@ -32,6 +34,7 @@ pub use game::{Game, Object};
 pub use insight::{Insight, Inspector};
 pub use plan::{Plan, Program};
 pub use screen::{Ending, Screen};
+pub use still::Still;
 
 pub const TICKS_PER_SECOND: u32 = 60;
 pub const TICK_SECONDS: f64 = 1.0 / TICKS_PER_SECOND as f64;

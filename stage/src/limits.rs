@@ -14,8 +14,9 @@ pub const MAX_MEMORY_BYTES: usize = 16 << 20;
 
 /// The rest are kept to quietly. Places are held within this many steps of the middle.
 pub const MAX_DISTANCE: f64 = 100_000.0;
-/// The least and the most that a side of an object or a scene can be, in steps.
+/// The least and the most that a side of an object can be, in steps.
 pub const SIDES: (f64, f64) = (0.05, 1_000.0);
+pub const SCENE_SIDES: (f64, f64) = (1.0, 1_000.0);
 /// Characters of speech, of a label, or of a value on the screen.
 pub const MAX_WORDS_CHARS: usize = 200;
 pub const MAX_DISPLAYS: usize = 12;

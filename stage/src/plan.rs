@@ -8,6 +8,7 @@ use prose_lang::syntax::Parsed;
 use prose_lang::{Entry, Mapping, Project, ProjectData, Source, script_name};
 use serde::{Deserialize, Serialize};
 
+use crate::defaults::{STAND_IN_COLUMNS, STAND_IN_LOOK, STAND_IN_ROWS};
 use crate::limits::{MAX_MEMORY_BYTES, MAX_OBJECTS};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -81,6 +82,10 @@ impl Plan {
         self.data.scenes.first().map_or("", |scene| &scene.id)
     }
 
+    pub(crate) fn scene_or_first<'a>(&'a self, id: Option<&'a str>) -> &'a str {
+        id.filter(|id| self.data.scenes.iter().any(|scene| scene.id == *id)).unwrap_or(self.first_scene())
+    }
+
     /// A scene, with what its objects take from their prefabs filled in. The error says why it is too big to play.
     pub(crate) fn scene(&self, id: &str) -> Result<Scene, String> {
         let mut scene = self.bare_scene(id);
@@ -114,9 +119,9 @@ impl Plan {
             |program: &&Program| self.layout.prefabs.values().all(|it| !it.scripts.contains(&program.key));
         let stand_in = |(at, program): (usize, &Program)| SceneObject {
             uid: program.key.clone(),
-            x: Some([0.0, 3.0, -3.0, 6.0, -6.0, 9.0, -9.0][at % 7]),
-            y: Some([0.0, -3.0, 3.0, -6.0, 6.0][at / 7 % 5]),
-            look: Some("hero".into()),
+            x: Some(STAND_IN_COLUMNS[at % STAND_IN_COLUMNS.len()]),
+            y: Some(STAND_IN_ROWS[at / STAND_IN_COLUMNS.len() % STAND_IN_ROWS.len()]),
+            look: Some(STAND_IN_LOOK.into()),
             scripts: [program.key.clone()].into(),
             ..SceneObject::default()
         };

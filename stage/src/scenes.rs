@@ -6,12 +6,8 @@ use foldhash::HashMap;
 use prose_lang::layout::{Scene, SceneObject};
 use prose_runtime::{Error, Host, NewObject, Source};
 
-use crate::limits::SIDES;
-use crate::screen::clipped;
 use crate::space::Point;
 use crate::{Game, Plan};
-
-const USUAL_SIZE: Point = Point::new(24.0, 18.0);
 
 impl Game {
     /// Takes on new scripts, prefabs and scenes. Only what was edited changes: the rest carries on as it was.
@@ -87,9 +83,7 @@ impl Game {
             Scene::default()
         });
         let screen = &mut self.stage.screen;
-        let side = |side: Option<f64>, usual: f64| side.unwrap_or(usual).clamp(1.0, SIDES.1);
-        (screen.width, screen.height) = (side(new.width, USUAL_SIZE.x), side(new.height, USUAL_SIZE.y));
-        screen.background = clipped(new.background.as_deref().unwrap_or("")).into();
+        screen.follow(&new);
         self.stage.space.half = Point::new(screen.width, screen.height) * 0.5;
 
         // The runtime knows an object's prefab and name for good, so one that gets another is made anew.

@@ -1,8 +1,10 @@
 //! What a game shows and plays besides its objects.
 
+use prose_lang::layout::Scene;
 use serde::Serialize;
 
-use crate::limits::{MAX_DISPLAYS, MAX_NEWS, MAX_WORDS_CHARS};
+use crate::defaults::{SCENE_HEIGHT, SCENE_WIDTH};
+use crate::limits::{MAX_DISPLAYS, MAX_NEWS, MAX_WORDS_CHARS, SCENE_SIDES};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -48,6 +50,13 @@ pub(crate) struct Events {
 }
 
 impl Screen {
+    /// Takes on a scene's size and background.
+    pub(crate) fn follow(&mut self, scene: &Scene) {
+        let side = |side: Option<f64>, usual: f64| side.unwrap_or(usual).clamp(SCENE_SIDES.0, SCENE_SIDES.1);
+        (self.width, self.height) = (side(scene.width, SCENE_WIDTH), side(scene.height, SCENE_HEIGHT));
+        self.background = clipped(scene.background.as_deref().unwrap_or("")).into();
+    }
+
     pub(crate) fn display(&mut self, label: &str, value: &str) {
         let (label, value) = (clipped(label), clipped(value));
         match self.displays.iter().position(|(shown, _)| shown == label) {

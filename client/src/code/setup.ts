@@ -22,7 +22,8 @@ import {
 } from "@codemirror/view";
 import { Tag } from "@lezer/highlight";
 import type { Range } from "./offsets";
-import { CONSTANTS, KEYWORDS, TOKEN_TYPES, type Token, tokens } from "./tokens";
+import { KEYWORDS, OBJECTS } from "../model/constants";
+import { TOKEN_TYPES, type Token, tokens } from "./tokens";
 
 const TAGS = Object.fromEntries(TOKEN_TYPES.map((type) => [`prose_${type}`, Tag.define()]));
 
@@ -121,7 +122,7 @@ export function completing(vocabulary: () => Vocabulary | undefined): Extension 
       return { from: line.from + last.from + 1, options };
     }
     const word = context.matchBefore(/\b[a-z_]\w+/i);
-    return word && { from: word.from, options: [...KEYWORDS, ...CONSTANTS, ...calls].map((label) => ({ label })) };
+    return word && { from: word.from, options: [...KEYWORDS, ...OBJECTS, ...calls].map((label) => ({ label })) };
   };
   return autocompletion({ override: [source], icons: false });
 }

@@ -1,8 +1,6 @@
-export const KEYWORDS =
-  "sentence events when then page otherwise function return var if else while for break continue and or not on_start on_update on_end".split(
-    " ",
-  );
-export const CONSTANTS = ["true", "false", "self", "it", "creator", "world"];
+import { KEYWORDS, OBJECTS } from "../model/constants";
+
+const CONSTANTS = ["true", "false", ...OBJECTS];
 
 const NAME = String.raw`[\p{L}_][\p{L}\p{N}_]*`;
 const TEXT = String.raw`"(?:[^"\\\n]|\\.)*"?`;
@@ -31,9 +29,9 @@ function typeOf({ 0: word, groups = {}, index, input }: RegExpExecArray): Token[
   if (groups.comment) return "comment";
   if (groups.string) return next === ":" ? "call" : "string";
   if (groups.number) return "number";
+  if (CONSTANTS.includes(word)) return "constant";
   if (KEYWORDS.includes(word)) return "keyword";
-  if (next === "(") return "call";
-  return CONSTANTS.includes(word) ? "constant" : undefined;
+  return next === "(" ? "call" : undefined;
 }
 
 /** The stretches of a text that have a colour. */

@@ -1,7 +1,8 @@
 import { FLAG_FIELDS, type Item, ROWS, TEXT_FIELDS } from "./file";
 import { isInput, isShortEnough } from "./node";
 import { type Cargo, cargoOf } from "./placing";
-import { MAX_DEPTH, type Tree } from "./tree";
+import { MAX_DEPTH } from "./constants";
+import type { Tree } from "./tree";
 
 /** Copied blocks and sentences travel as the text of a script file, so a file's text can be pasted too. */
 export const toClipboard = (items: readonly Item[], ticket?: string): string =>

@@ -1,19 +1,10 @@
 // The rules for the names and ids of list entries. tests/vectors/lists.json holds them to the server's.
 
+import { BUILT_IN_LOOKS, MAX_ENTRY_CHARS, MAX_NAME_LENGTH, OBJECTS } from "./constants";
 import type { ListName } from "./registry";
 
-const MAX_NAME_LENGTH = 100;
-const MAX_FILE_NAME_LENGTH = 60;
-
-/** An ENTITY slot reads these as the language's own objects. */
-const KEYWORDS = ["self", "it", "creator", "world"];
 /** The lists whose ids name files in a folder: always for a scene, and for the others once they have an upload. */
 const NAMING_FILES: ListName[] = ["scenes", "assets", "sounds", "music"];
-
-export const BUILT_IN_LOOKS = [
-  ..."box bricks button words circle triangle hero ghost slime alien ship coin".split(" "),
-  ..."star heart diamond key door flag crate tree rock spikes flame bolt".split(" "),
-];
 
 const FORBIDDEN_IN_FILE_NAMES = /[\p{Cc}/\\:*?"<>|\u200B\u200E\u200F\uFEFF\u2028-\u202E\u2060-\u206F]/u;
 const WINDOWS_DEVICE = /^(con|prn|aux|nul|conin\$|conout\$|com\d|lpt\d)\p{White_Space}*(\.|$)/u;
@@ -31,7 +22,7 @@ function isFileName(name: string): boolean {
   const key = fileKey(name);
   return (
     key !== "" &&
-    [...name].length <= MAX_FILE_NAME_LENGTH &&
+    [...name].length <= MAX_NAME_LENGTH &&
     !FORBIDDEN_IN_FILE_NAMES.test(name) &&
     !/^[.\p{White_Space}]|[.\p{White_Space}]$/u.test(key) &&
     !WINDOWS_DEVICE.test(key)
@@ -41,7 +32,7 @@ function isFileName(name: string): boolean {
 /** Why a trimmed text cannot be a name, if it cannot. */
 export function faultOfName(name: string): string | undefined {
   if (name === "") return "Type a name first.";
-  if ([...name].length > MAX_NAME_LENGTH) return `A name can have ${MAX_NAME_LENGTH} characters at most.`;
+  if ([...name].length > MAX_ENTRY_CHARS) return `A name can have ${MAX_ENTRY_CHARS} characters at most.`;
   return /\p{Cc}/u.test(name) ? "A name cannot hold line breaks or other control characters." : undefined;
 }
 
@@ -50,7 +41,7 @@ export const isEntryName = (name: unknown): name is string =>
   typeof name === "string" && !faultOfName(name) && !/^\p{White_Space}|\p{White_Space}$/u.test(name);
 
 export const isValidId = (list: ListName, id: string): boolean =>
-  isEntryName(id) && !KEYWORDS.includes(id) && (list !== "scenes" || isFileName(id));
+  isEntryName(id) && !OBJECTS.includes(id) && (list !== "scenes" || isFileName(id));
 
 /** Readable, because games and the Prose text use it: "High score" becomes `high_score`. It is none of `taken`. */
 export function freshId(
@@ -61,11 +52,11 @@ export function freshId(
   tail = "",
 ): string {
   const words = name.toLowerCase().match(/[\p{Alphabetic}\p{N}]+/gu) ?? ["entry"];
-  const joined = [...words.join("_")].slice(0, MAX_FILE_NAME_LENGTH - `${tail}_99999`.length).join("");
+  const joined = [...words.join("_")].slice(0, MAX_NAME_LENGTH - `${tail}_99999`.length).join("");
   // A few letters fold to signs that no file's name may start with, and then no number would help.
   const stem = (isFileName(`${joined}_2`) ? joined : "entry") + tail;
   const keys = new Set(taken.map(fileKey));
-  const builtIn = kind === "image" ? [...KEYWORDS, ...BUILT_IN_LOOKS] : KEYWORDS;
+  const builtIn = kind === "image" ? [...OBJECTS, ...BUILT_IN_LOOKS] : OBJECTS;
   const isFree = (id: string): boolean =>
     !builtIn.includes(id) && !keys.has(fileKey(id)) && (!NAMING_FILES.includes(list) || isFileName(id));
   let id = stem;

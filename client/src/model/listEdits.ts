@@ -2,7 +2,8 @@
 
 import type { Gesture } from "./gesture";
 import { faultOfName, freshId } from "./ids";
-import { entryKey, type ListEntry, MAX_ENTRIES, readList, storedEntries } from "./lists";
+import { MAX_LIST_ENTRIES } from "./constants";
+import { entryKey, type ListEntry, readList, storedEntries } from "./lists";
 import { keysAt, randomText } from "./order";
 import type { ListName } from "./registry";
 import type { Tree } from "./tree";
@@ -23,7 +24,7 @@ function check(tree: Tree, list: ListName, { id, name, kind }: NewEntry): void {
 }
 
 function checkRoom(tree: Tree, list: ListName): void {
-  if (readList(tree, list).length >= MAX_ENTRIES) throw new Error(`A list can have ${MAX_ENTRIES} entries at most.`);
+  if (readList(tree, list).length >= MAX_LIST_ENTRIES) throw new Error(`A list can have ${MAX_LIST_ENTRIES} entries at most.`);
 }
 
 /** The ids of the scenes or prefabs that have something in them, whether or not a list names them. */

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import vectors from "../../../tests/vectors/lists.json";
-import { BUILT_IN_LOOKS, freshId } from "./ids";
+import { freshId } from "./ids";
 import { addEntry, deleteEntry, renameEntry } from "./listEdits";
 import { readDeleted, readList, readLists } from "./lists";
 import { meet, Person } from "./testing/world";
@@ -29,10 +29,6 @@ test.each(vectors.ids)(
     expect(freshId(list, name, kind, taken)).toBe(id);
   },
 );
-
-test("the built-in looks are the server's", () => {
-  expect(BUILT_IN_LOOKS).toEqual(vectors.looks);
-});
 
 test("undoing an addition marks the entry deleted, and it comes back in its place with another's new name", async () => {
   const [ada, ben] = [new Person(1), new Person(2)];

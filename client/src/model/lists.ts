@@ -1,5 +1,6 @@
 // A project's lists, as read from the values `list|LIST|FIELD|ID`. tests/vectors/lists.json holds this to the server's reading.
 
+import { MAX_LIST_ENTRIES } from "./constants";
 import { fileKey, isEntryName, isValidId } from "./ids";
 import type { Scalar } from "./node";
 import type { ListName, ProjectData } from "./registry";
@@ -7,7 +8,6 @@ import type { Tree } from "./tree";
 
 /** The node that holds the lists' values, and the signal of a change to them. */
 export const LIST_NODE = "list";
-export const MAX_ENTRIES = 5000;
 
 const LIST_NAMES: ListName[] = ["variables", "prefabs", "sounds", "music", "objects", "scenes", "assets"];
 
@@ -65,7 +65,7 @@ function readEntries(tree: Tree, list: ListName, deleted: boolean): ListEntry[] 
   const hasOwnFile = ({ id }: ListEntry): boolean => files.size < files.add(fileKey(id)).size;
   return storedEntries(tree, list)
     .filter((entry) => entry.deleted === deleted && (list !== "scenes" || hasOwnFile(entry)))
-    .slice(0, MAX_ENTRIES)
+    .slice(0, MAX_LIST_ENTRIES)
     .map(bare);
 }
 

@@ -1,8 +1,9 @@
+import { MAX_TEXT_BYTES } from "./constants";
+
 export type Scalar = string | number | boolean;
 
 export const SENTENCE = "sentence";
 
-const MAX_TEXT_BYTES = 64 * 1024;
 
 /** The server would refuse a longer text, and with it everything written after it. */
 export const isShortEnough = (text: string): boolean => new TextEncoder().encode(text).length <= MAX_TEXT_BYTES;

@@ -15,7 +15,8 @@ import type { Gesture } from "./gesture";
 import { isInput, type Node, type Scalar, SENTENCE } from "./node";
 import { keysAt } from "./order";
 import { fitsRow, fitsSlot } from "./placement";
-import { MAX_DEPTH, type Tree } from "./tree";
+import { MAX_DEPTH } from "./constants";
+import type { Tree } from "./tree";
 
 /** What is being put somewhere: all blocks or all sentences. With `nodes` they move, and without they are new. */
 export interface Cargo {

@@ -4,7 +4,7 @@ import { contents, toFile } from "./file";
 import { cargoOf, END_OF_SCRIPT, TO_TRASH, TO_TRAY, welcome } from "./placing";
 import { Script } from "./script";
 import { catalog, meet, Person, seeded } from "./testing/world";
-import { MAX_DEPTH } from "./tree";
+import { MAX_DEPTH } from "./constants";
 
 afterEach(() => vi.restoreAllMocks());
 

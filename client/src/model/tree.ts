@@ -1,6 +1,5 @@
+import { MAX_DEPTH } from "./constants";
 import { byOrder, isInput, Node, type Scalar } from "./node";
-
-export const MAX_DEPTH = 128;
 
 /** Topics that `Tree.takeChanges` reports beside node ids. */
 export const OUTLINE = ":outline";

@@ -1,14 +1,13 @@
 import { navigate } from "wouter/use-browser-location";
 import { scenePath } from "../api/project";
 import type { Project } from "../api/queries";
+import { STAND_IN_COLUMNS, STAND_IN_LOOK } from "../model/constants";
 import type { Gesture } from "../model/gesture";
 import type { ListEntry } from "../model/lists";
 import type { ProjectDocument } from "../project/document";
 import { askName } from "../ui/Dialog";
 import type { SceneDocument } from "./document";
 import { addObjects } from "./layout";
-
-const MOST_STAND_INS = 7;
 
 function nextName({ lists: { scenes } }: ProjectDocument): string {
   let number = scenes.length + 1;
@@ -19,10 +18,9 @@ function nextName({ lists: { scenes } }: ProjectDocument): string {
 /** The first scene takes over the objects that stood in for the scripts until now. It is opened, whoever made it. */
 export function createFirstScene(project: Project, document: ProjectDocument): void {
   const fill = (gesture: Gesture, scene: string): void => {
-    const standIns = project.scripts.slice(0, MOST_STAND_INS).map((script, at) => {
-      const x = 3 * Math.ceil(at / 2) * (at % 2 ? 1 : -1) + 0;
-      return { scene, x, y: 0, look: "hero", [`script:${script.id}`]: true };
-    });
+    const standIns = project.scripts
+      .slice(0, STAND_IN_COLUMNS.length)
+      .map(({ id }, at) => ({ scene, x: STAND_IN_COLUMNS[at], y: 0, look: STAND_IN_LOOK, [`script:${id}`]: true }));
     addObjects(gesture, standIns);
   };
   const { id } = document.lists.scenes[0] ?? document.addEntry("scenes", { name: nextName(document) }, fill);

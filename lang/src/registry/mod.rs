@@ -19,7 +19,7 @@ pub use placement::{Depth, Misfit, PlacementRestrictions, Section, Target};
 use crate::Block;
 use crate::builtin::OBJECTS;
 use crate::compile::MISSING_BLOCK;
-use crate::syntax::{KEYWORDS, SECTIONS};
+use crate::syntax::keywords;
 
 /// A project's categories, in the order of the sidebar.
 #[derive(Debug, Clone, Default, Serialize)]
@@ -72,7 +72,7 @@ impl Registry {
 
     /// The names that a new call cannot have, because the language or a block gives them a meaning.
     pub fn taken_calls(&self) -> impl Iterator<Item = &str> {
-        let words = KEYWORDS.iter().map(|(keyword, _)| *keyword).chain(SECTIONS).chain(OBJECTS);
+        let words = keywords().chain(OBJECTS);
         self.call_names().chain(words.chain([MISSING_BLOCK]).map(|word| -> &str { word }))
     }
 

@@ -9,8 +9,7 @@ mod statement;
 mod tree;
 mod visit;
 
-pub(crate) use item::SECTIONS;
-pub(crate) use lexer::{KEYWORDS, Kind, count_tokens, lex};
+pub(crate) use lexer::{Kind, count_tokens, lex};
 pub use lexer::{is_identifier, without_comments};
 pub use parser::{Parsed, parse};
 pub(crate) use parser::{Parser, Step, Stop, parse_expression, parse_statements, parse_template};
@@ -18,3 +17,8 @@ pub use print::{print, quote};
 pub(crate) use print::{print_expression, print_items, print_mapped, print_statement};
 pub use tree::*;
 pub(crate) use visit::Visited;
+
+/// The words that the grammar gives a meaning.
+pub fn keywords() -> impl Iterator<Item = &'static str> {
+    lexer::KEYWORDS.iter().map(|(keyword, _)| *keyword).chain(item::SECTIONS)
+}

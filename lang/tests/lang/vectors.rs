@@ -72,5 +72,4 @@ fn lists_read_and_get_their_ids_as_in_the_editor() {
             "{case}"
         );
     }
-    assert_eq!(file["looks"], serde_json::json!(prose_lang::layout::BUILT_IN_LOOKS));
 }

@@ -1,12 +1,11 @@
 import { type KeyboardEvent, type PointerEvent, type ReactNode, useEffect, useMemo, useRef } from "react";
 import type { Schemas } from "../../api/client";
+import { DEFAULT_SCENERY } from "../../model/constants";
 import { Canvas, pointIn, Viewport } from "../art/Canvas";
 import { imagesOf, type MissingUpload, type Upload } from "../art/uploads";
 import { Playback } from "./playback";
 import type { Run } from "./run";
 import "./play.css";
-
-const USUAL = { width: 24, height: 18, background: "" };
 
 interface StillProps {
   frame?: Schemas["Frame"];
@@ -19,7 +18,7 @@ interface StillProps {
 /** A scene before it starts. */
 export function Still({ frame, base = "", uploads, missing, children }: StillProps) {
   const figures = useMemo(() => (frame ? Playback.still(frame) : []), [frame]);
-  const scenery = frame?.screen ?? USUAL;
+  const scenery = frame?.screen ?? DEFAULT_SCENERY;
   return (
     <Viewport scenery={scenery}>
       <Canvas picture={{ scenery, figures, image: imagesOf(base, uploads, missing) }} />
@@ -41,7 +40,7 @@ export function GameView({ run }: { run: Run }) {
   const status = run.status.use();
   const surface = useRef<HTMLDivElement>(null);
   const held = useRef(new Map<string, string>());
-  const scenery = screen ?? USUAL;
+  const scenery = screen ?? DEFAULT_SCENERY;
   const figures = { [Symbol.iterator]: () => run.playback.figures.values() };
   const image = imagesOf(run.base, status?.uploads, status?.missing_uploads);
   useEffect(() => {

@@ -1,12 +1,10 @@
 //! Reading and changing a project's blocks.
 
-use std::sync::Arc;
-
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
-use prose_lang::{Category, Diagnostic, Registry, Source, Written};
+use prose_lang::{Category, Registry, Written};
 use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
@@ -15,17 +13,16 @@ use super::Routes;
 use crate::accounts::{Editor, Login, Viewer};
 use crate::platform::error::{Error, Result};
 use crate::platform::http::{Conditions, File, JSON, Path};
-use crate::platform::ids::{ProjectId, ScriptId, hash};
+use crate::platform::ids::{ProjectId, hash};
 use crate::platform::limits::MAX_REGISTRY_FILE_BYTES;
-use crate::platform::{blocking, standard};
-use crate::versions::{Inputs, Item, Versions, parse_category};
+use crate::platform::standard;
+use crate::versions::{Item, Versions, parse_category};
 
 pub fn routes() -> Routes {
     Routes::new()
         .routes(routes!(get_registry))
         .routes(routes!(list_block_files))
         .routes(routes!(get_block_file, put_block_file, delete_block_file))
-        .routes(routes!(preview_block_file))
         .routes(routes!(get_standard_block_file))
 }
 
@@ -51,21 +48,6 @@ enum Status {
     Missing,
     /// The project's own.
     Own,
-}
-
-#[derive(Serialize, ToSchema)]
-struct Preview {
-    /// The file as the editor would get it. Absent for a deletion.
-    category: Option<Arc<Category>>,
-    breaks: Vec<Breakage>,
-}
-
-/// A script, with the errors that it would newly have.
-#[derive(Serialize, ToSchema)]
-struct Breakage {
-    script: ScriptId,
-    name: String,
-    errors: Vec<Diagnostic>,
 }
 
 fn missing(category: &str) -> Error {
@@ -161,49 +143,6 @@ async fn delete_block_file(
     change.remove(item);
     change.commit().await?;
     Ok(StatusCode::NO_CONTENT)
-}
-
-/// What storing this file would do, without storing it. An empty body asks about deleting the category.
-#[utoipa::path(
-    post, path = "/projects/{project}/blocks/{category}/preview",
-    request_body(content = String, content_type = "text/plain"), responses((status = 200, body = Preview)),
-)]
-async fn preview_block_file(
-    State(versions): State<Versions>,
-    editor: Editor,
-    Path((_, id)): Path<(ProjectId, String)>,
-    file: RegistryFile,
-) -> Result<Json<Preview>> {
-    let source = file.text(&format!("{id}.json"))?;
-    let category = (!source.is_empty()).then(|| parse_category(&id, &source)).transpose()?;
-    let snapshot = versions.of(&editor).await?;
-    let now = snapshot.inputs().await?;
-    let others = now.registry.categories().iter().filter(|other| other.id != id).cloned();
-    let registry = Registry::new(others.chain(category.clone()).collect()).into();
-    let changed = Inputs { registry, ..Inputs::clone(&now) };
-
-    let mut breaks = Vec::new();
-    for (script, file) in snapshot.catalog.scripts() {
-        let tree = snapshot.tree(script).await?;
-        now.need_for(&tree).await?;
-        changed.need_for(&tree).await?;
-        let errors_with = |inputs: &Inputs| {
-            let mut found = blocking(|| inputs.compile(Source::Blocks(&tree))).0.diagnostics;
-            found.retain(Diagnostic::is_error);
-            found
-        };
-        let mut errors = errors_with(&changed);
-        if !errors.is_empty() {
-            let old = errors_with(&now);
-            errors.retain(|new| {
-                !old.iter().any(|old| (&old.code, &old.uid, old.slot) == (&new.code, &new.uid, new.slot))
-            });
-        }
-        if !errors.is_empty() {
-            breaks.push(Breakage { script: script.clone(), name: file.name.clone(), errors });
-        }
-    }
-    Ok(Json(Preview { category, breaks }))
 }
 
 /// A file of this server's standard library, which a project takes by storing it as its own.

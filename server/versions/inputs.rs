@@ -83,12 +83,7 @@ impl Snapshot {
 }
 
 pub fn parse_category(id: &str, source: &str) -> Result<Arc<Category>> {
-    let file = format!("{id}.json");
-    let category = Category::parse(source).map_err(Error::in_file(&file))?;
-    match category.id == id {
-        true => Ok(Arc::new(category)),
-        false => Err(Error::Invalid(format!("{file}: the category's id is “{}”, not “{id}”.", category.id))),
-    }
+    Category::parse_as(id, source).map(Arc::new).map_err(Error::in_file(&format!("{id}.json")))
 }
 
 pub fn parse_host(source: &str) -> Result<Host> {

@@ -1,5 +1,6 @@
 use serde_json::json;
 
+use crate::support::mirror::Mirror;
 use crate::support::{Team, doing};
 
 const MAGIC: &str = r#"{
@@ -64,16 +65,30 @@ async fn a_file_from_windows_reads_like_a_clean_one() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_preview_has_only_new_errors_and_refuses_what_the_server_would() {
+    let team = team_with_magic().await;
+    team.put_script("broken anyway", doing("magic.alien", json!({}))).await;
+    let mut workspace = Mirror::of(&team).await.workspace;
+    let mut preview = |text: Option<&str>| json!(workspace.preview("magic", text).unwrap());
+
+    assert_eq!(preview(Some(&MAGIC.replace("* 2", "* 3")))["effect"]["breaks"], json!([]));
+    for text in [None, Some(&*MAGIC.replace("\"zap\"", "\"fizz\""))] {
+        let breaks = preview(text)["effect"]["breaks"].take();
+        assert_eq!((&breaks[0]["name"], &breaks[0]["errors"][0]["uid"]), (&json!("a"), &json!("b1")));
+        assert_eq!(breaks.as_array().unwrap().len(), 1, "{breaks}");
+    }
+    for text in [MAGIC.replace("$1", "$2"), MAGIC.replace("\"magic\"", "\"other\""), String::new()] {
+        let fault = preview(Some(&text))["fault"].take();
+        let problem = team.owner.put_file(&team.at("/blocks/magic"), text).await.expect(422).json();
+        assert_eq!((&fault["line"], &fault["column"]), (&problem["line"], &problem["column"]));
+        assert!(problem["detail"].as_str().unwrap().contains(fault["message"].as_str().unwrap()));
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_script_outlives_its_blocks_definition() {
     let team = team_with_magic().await;
     let (tree, good) = (team.tree("a").await, team.prose("a").await.text());
-    let preview =
-        team.owner.send(reqwest::Method::POST, &team.at("/blocks/magic/preview"), "").await.expect(200);
-    assert_eq!(
-        (preview.text_at("/breaks/0/name"), preview.text_at("/breaks/0/errors/0/uid")),
-        ("a".into(), "b1".into())
-    );
-
     team.owner.delete(&team.at("/blocks/magic")).await.expect(204);
     assert_eq!(team.prose("a").await.header("prose-stale"), Some("true"));
     assert_eq!(team.tree("a").await, tree);

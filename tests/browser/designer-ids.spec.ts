@@ -113,6 +113,22 @@ test("a new block's call is never one that already means something, unless it is
   expect((await blocks()).glow_2.output).toBe("wait(2)");
 });
 
+test("the designer finds mistakes, and what a change would break, with no network", async ({ logIn }) => {
+  const { owner, page, file } = await design(logIn);
+  await page.goto(file);
+  await choose(page, "Block actions", "Delete block");
+  await expect(page.getByText("This would break 1 script")).toBeVisible();
+  await button(page, "Discard").click();
+  await expect(page.getByText("This would break 1 script")).toBeHidden();
+
+  await owner.context.setOffline(true);
+  await fill(page, { "The Prose that it writes": "zap($9)" });
+  await expect(page.getByText("no slot with the id 9")).toBeVisible();
+  await choose(page, "Block actions", "Delete block");
+  await expect(page.getByText("This would break 1 script")).toBeVisible();
+  await expect(page.getByText("no slot with the id 9")).toBeHidden();
+});
+
 test("the designer's error and its warning go with their causes", async ({ logIn }) => {
   const { page, file, write } = await design(logIn);
   await page.goto(file);

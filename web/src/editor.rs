@@ -3,8 +3,9 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use prose_lang::workspace::{ProjectProblems, Update, Workspace};
+use prose_lang::workspace::{MissingReference, Preview, ProjectProblems, Update, Workspace};
 use prose_lang::{Compiled, Diagnostic, Edit, Index, Name, Script, Source, apply_text};
+use prose_stage::Still;
 use prose_stage::run::Playable;
 use serde::{Deserialize, Serialize};
 
@@ -52,6 +53,19 @@ pub enum Request {
         seed: u64,
     },
     Playable {},
+    /// A scene before its first tick: by default, the first.
+    Still {
+        scene: Option<String>,
+    },
+    /// What the objects of a scene, and the prefabs, refer to that is not there.
+    Missing {
+        scene: String,
+    },
+    /// What storing a registry file would do. Without a text, what deleting it would.
+    Preview {
+        category: String,
+        text: Option<String>,
+    },
 }
 
 /// It has the name of its request, unless that is refused. It is `null` while what it needs has not arrived.
@@ -70,6 +84,9 @@ pub enum Answer {
     Check(Option<Vec<Diagnostic>>),
     Apply(Option<Vec<Edit>>),
     Playable(Option<Playable>),
+    Still(Option<Box<Still>>),
+    Missing(Option<Vec<MissingReference>>),
+    Preview(Option<Preview>),
 }
 
 /// A script as it compiles now, errors and all.
@@ -122,5 +139,10 @@ fn answer(workspace: &mut Workspace, request: Request) -> Answer {
             }
         }
         Request::Playable {} => Answer::Playable(Playable::of_workspace(workspace)),
+        Request::Still { scene } => {
+            Answer::Still(Still::of_workspace(workspace, scene.as_deref()).map(Box::new))
+        }
+        Request::Missing { scene } => Answer::Missing(workspace.missing_in(&scene)),
+        Request::Preview { category, text } => Answer::Preview(workspace.preview(&category, text.as_deref())),
     }
 }

@@ -10,7 +10,7 @@ const S = "/scripts/{script}";
 
 async function tourContents(tour, round) {
   const { params } = tour;
-  await tour.get(P, `${P}/scripts`, `${P}/registry`, `${P}/blocks`, `${P}/stage`);
+  await tour.get(P, `${P}/scripts`, `${P}/registry`, `${P}/blocks`, `${P}/stage`, `${P}/stage/status`);
   await tour.get(`${P}/playable`);
   const { stamp } = await tour.call(`GET ${P}/outline`);
   params.since = new URLSearchParams(stamp);
@@ -61,7 +61,6 @@ async function tourInputs(tour) {
   const category = JSON.stringify({ category: { id: "own", name: "Own", description: "", color }, blocks: {} });
   await tour.call(`PUT ${P}/blocks/{category}`, category);
   await tour.get(`${P}/blocks/{category}`, `${P}/blocks/{category}/ids`);
-  await tour.call(`POST ${P}/blocks/{category}/preview`, category);
   await tour.call(`DELETE ${P}/blocks/{category}`);
   await tour.call(`PUT ${P}/host`, JSON.stringify({ format: 1 }));
   await tour.get(`${P}/host`);

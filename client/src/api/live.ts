@@ -26,7 +26,6 @@ const SURVEYS: Path[] = [
   "/projects/{project}/find",
   "/projects/{project}/uses",
   "/projects/{project}/checks",
-  "/projects/{project}/blocks/{category}/preview",
   "/projects/{project}/bundle",
 ];
 
@@ -40,7 +39,7 @@ const VERSIONS: unknown[] = ["entry", "version", "compare", "diff"];
 
 function outdatedBy(event: Extract<Event, { type: "compiled" | "changed" | "stage" | "unsure" }>): Filter {
   if (event.type === "unsure") return EVERYTHING;
-  if (event.type === "stage") return (path) => SURVEYS.includes(path) || path === "/projects/{project}/stage";
+  if (event.type === "stage") return (path) => SURVEYS.includes(path) || path === "/projects/{project}/stage/status";
   if (event.type === "compiled")
     return (path, script) => SURVEYS.includes(path) || (script === event.script && !COMMENTS.includes(path));
   if (event.what === "comments") return (path) => COMMENTS.includes(path);

@@ -58,7 +58,7 @@ function Scene({ document, scene, chosen }: { document: SceneDocument; scene: st
   const { id, canEdit } = useProject();
   const stage = useStage(id);
   const image = imagesOf(baseOf(id), stage?.uploads, stage?.missing_uploads);
-  const problems = useProblems(document, scene, image);
+  const problems = useProblems(document, scene);
   const choose = (owner: Owner | undefined): void => navigate(scenePath(id, scene, owner), { replace: true });
   return (
     <EditingContext value={{ document, scene, chosen, choose, canEdit, image, problems }}>

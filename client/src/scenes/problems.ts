@@ -1,16 +1,16 @@
-// What an object or a prefab refers to that is not there. This is worked out here, so that it shows at once, offline too.
+// What is wrong with an object or a prefab, and the ways to mend it.
 
 import { useQueries } from "@tanstack/react-query";
 import { $api } from "../api/client";
 import { isSource, undelete, useProject } from "../api/project";
 import { inProject, LIVE } from "../api/queries";
 import type { ListEntry } from "../model/lists";
-import { text } from "../stage/art/figures";
-import { MISSING_PICTURE, type Picture } from "../stage/art/paint";
+import { useAnswer } from "../project/answers";
 import { baseOf, cannotUse, useUnusable } from "../stage/art/uploads";
 import { useStage } from "../stage/paths";
 import type { Action } from "../ui/Menu";
-import { nameIn, useScriptFiles } from "./context";
+import type { Wasm } from "../wasm/module";
+import { nameIn } from "./context";
 import type { SceneDocument } from "./document";
 import { FORMER_NAME, type Owner, prefabOwner } from "./layout";
 import { lostName, renameEverywhere, soleName } from "./naming";
@@ -38,9 +38,9 @@ function useSought(project: string, names: ListEntry[]): Map<string, boolean | u
 }
 
 /** The problems of a scene's objects and of the prefabs. Those that have none are left out. */
-export function useProblems(document: SceneDocument, scene: string, image: Picture["image"]): Map<Owner, Problem[]> {
+export function useProblems(document: SceneDocument, scene: string): Map<Owner, Problem[]> {
   const project = useProject();
-  const files = useScriptFiles();
+  const missing = useAnswer(project.id, "missing", { scene }).data ?? [];
   const unusable = useUnusable(baseOf(project.id), useStage(project.id)?.uploads);
   const objects = document.objects(scene);
   const renamed = objects.filter((uid) => lostName(document, uid));
@@ -58,34 +58,19 @@ export function useProblems(document: SceneDocument, scene: string, image: Pictu
     run: () => document.set("change an object", owner, { [field]: undefined }),
   });
 
-  const ofEntry = (owner: Owner, field: "prefab" | "name"): Problem[] => {
-    const [id, list] = [document.own(owner)[field], field === "prefab" ? "prefabs" : "objects"] as const;
-    if (typeof id !== "string" || nameIn(document.lists[list], id) !== undefined) return [];
-    const entry = document.shared.deleted[list].find((other) => other.id === id);
-    const name = entry?.name ?? id;
-    const restore = entry ? [{ label: `Restore “${name}”`, run: () => document.shared.restoreEntry(list, entry) }] : [];
-    const text =
-      field === "prefab"
-        ? `The prefab “${name}” is missing, so it gives this object nothing.`
-        : `The name “${name}” is missing, so blocks cannot find this object.`;
-    return [{ text, fixes: [...restore, clear("Go on without it", owner, field)] }];
+  const fixesOf = ({ owner, field, id }: Wasm["MissingReference"]): Action[] => {
+    if (field === "scripts") return [...restoring(`scripts/${id}`), ...restoring(`text/${id}`)];
+    if (field === "look") return restoring(`uploads/images/${id}`);
+    const list = field === "prefab" ? "prefabs" : "objects";
+    const restore = document.shared.deleted[list]
+      .filter((entry) => entry.id === id)
+      .map((entry) => ({ label: `Restore “${entry.name}”`, run: () => document.shared.restoreEntry(list, entry) }));
+    return [...restore, clear("Go on without it", owner, field)];
   };
 
-  const ofScripts = (owner: Owner): Problem[] =>
-    document.scripts(owner).flatMap((key) => {
-      if (!files || files.includes(key) || nameIn(project.scripts, key) !== undefined) return [];
-      const name = nameIn(project.deleted_scripts, key) ?? key;
-      const fixes = [...restoring(`scripts/${key}`), ...restoring(`text/${key}`)];
-      return { text: `The script “${name}” is missing, so it does not run.`, fixes };
-    });
-
   const ofPicture = (owner: Owner): Problem[] => {
-    const look = text(document.fields(owner).look, "circle");
-    if (image?.(look) !== MISSING_PICTURE) return [];
-    const name = nameIn(document.lists.assets, look) ?? look;
-    const broken = unusable.find(({ shelf, id }) => shelf === "images" && id === look);
-    if (broken) return [{ text: cannotUse(name, broken), fixes: [] }];
-    return [{ text: `The picture “${name}” is missing.`, fixes: restoring(`uploads/images/${look}`) }];
+    const broken = unusable.find(({ shelf, id }) => shelf === "images" && id === document.figure(owner).looks.look);
+    return broken ? [{ text: cannotUse(nameIn(document.lists.assets, broken.id) ?? broken.id, broken), fixes: [] }] : [];
   };
 
   const ofLostName = (uid: string): Problem[] => {
@@ -108,9 +93,7 @@ export function useProblems(document: SceneDocument, scene: string, image: Pictu
   };
 
   const owners = [...objects, ...document.lists.prefabs.map(({ id }) => prefabOwner(id))];
-  const all = owners.map((owner): [Owner, Problem[]] => [
-    owner,
-    [ofEntry(owner, "prefab"), ofEntry(owner, "name"), ofScripts(owner), ofPicture(owner), ofLostName(owner)].flat(),
-  ]);
-  return new Map(all.filter(([, problems]) => problems.length > 0));
+  const all = new Map(owners.map((owner) => [owner, [...ofPicture(owner), ...ofLostName(owner)]]));
+  for (const reference of missing) all.get(reference.owner)?.push({ text: reference.message, fixes: fixesOf(reference) });
+  return new Map([...all].filter(([, problems]) => problems.length > 0));
 }

@@ -8,7 +8,7 @@ import { shrunk } from "./shrink";
 type Shelf = Upload["shelf"];
 
 const MAX_NAME_LENGTH = 50;
-const OUTDATED = ["/projects/{project}", "/projects/{project}/stage"] as const;
+const OUTDATED = ["/projects/{project}", "/projects/{project}/stage/status", "/projects/{project}/outline"] as const;
 
 async function send(handle: DocumentHandle, shelf: Shelf, file: File, query: { name: string; existing?: "keep" }) {
   const content = shelf === "images" ? await shrunk(file) : file;

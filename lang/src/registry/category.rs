@@ -81,6 +81,16 @@ impl Category {
         Ok(category)
     }
 
+    /// Reads the file that a project keeps as its category `id`.
+    pub fn parse_as(id: &str, text: &str) -> Result<Self, FileError> {
+        let category = Self::parse(text)?;
+        if category.id != id {
+            let message = format!("The category's id is {}, not {}.", quoted(&category.id), quoted(id));
+            return Err(json::error_at(text, &["category", "id"], message));
+        }
+        Ok(category)
+    }
+
     /// The text of a registry file that `parse` accepts, with only the blocks whose ids `keep` accepts.
     pub fn reduce(text: &str, keep: impl Fn(&str) -> bool) -> String {
         let root = json::outline(text);

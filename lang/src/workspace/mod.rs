@@ -2,6 +2,8 @@
 //!
 //! A project arrives in pieces. A question whose pieces are still on their way is answered with `None`.
 
+mod missing;
+mod preview;
 mod problems;
 mod unit;
 mod update;
@@ -11,6 +13,8 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
+pub use missing::MissingReference;
+pub use preview::{Breakage, Effect, Preview};
 pub use problems::{Problems, ProjectProblems};
 use unit::{LastGood, Unit};
 pub use update::{Body, Content, DOCUMENT_KEY, Definitions, Listing, Outline, Update, Writes};

@@ -1,10 +1,8 @@
 //! The errors and hints of a project, with those that take all of it to know.
 
-use foldhash::HashSet;
 use serde::Serialize;
 
 use super::{Document, Inputs, Workspace};
-use crate::limits::MAX_DIAGNOSTICS;
 use crate::{Diagnostic, Entry, Facts, List, Source, Target};
 
 #[derive(Debug, PartialEq, Serialize)]
@@ -104,35 +102,5 @@ impl Workspace {
             Some((list, id.clone(), hint))
         });
         hints.collect()
-    }
-
-    /// Each scene and prefab, with a hint for each of its references to something missing.
-    fn dangling(&self, Document { flat, data, layout, .. }: &Document) -> Vec<Problems> {
-        let sources = self.listing.sources.iter().map(|source| Target::Script(&source.id));
-        let uploads = self.uploads().iter().map(|upload| Target::Entry(upload.shelf.list().0, &upload.id));
-        let prefabs = data.prefabs.iter().map(|entry| Target::Entry(List::Prefabs, &entry.id));
-        let names = data.objects.iter().map(|entry| Target::Entry(List::Objects, &entry.id));
-        let present: HashSet<_> = sources.chain(uploads).chain(prefabs).chain(names).collect();
-        let deleted = flat.deleted_entries();
-        let hint = |target: Target, uid| {
-            let name = match target {
-                Target::Script(key) => {
-                    self.listing.deleted_scripts.iter().find(|it| it.id == key).map_or(key, |it| &it.name)
-                }
-                Target::Entry(list, id) => data.name_of(list, id).or(deleted.name_of(list, id)).unwrap_or(id),
-            };
-            target.missing(name, uid)
-        };
-        let problems = layout.holders(data).map(|(list, Entry { id, name }, objects)| {
-            let hints = objects.iter().flat_map(|object| {
-                let targets = object.references().map(|(_, target)| target);
-                let missing = targets.filter(|target| !present.contains(target) && !target.is_built_in());
-                missing.map(|target| hint(target, object.own_uid()))
-            });
-            let (item, diagnostics) =
-                (format!("{}/{id}", list.as_str()), hints.take(MAX_DIAGNOSTICS).collect());
-            Problems { item, script: None, name: name.clone(), diagnostics }
-        });
-        problems.collect()
     }
 }

@@ -13,6 +13,20 @@ fn start(name: &str, seed: u64) -> Game {
     Game::new(Plan::of(&project).into(), seed, None)
 }
 
+#[test]
+fn a_still_picture_is_what_the_game_starts_with() {
+    for example in std::fs::read_dir(resource("examples")).unwrap().map(Result::unwrap) {
+        let plan = start(example.file_name().to_str().unwrap(), 1).plan().clone();
+        let scenes = plan.data.scenes.iter().map(|scene| Some(&*scene.id));
+        for scene in scenes.chain([None, Some("deleted")]) {
+            let mut start = Game::new(plan.clone(), 1, scene).picture();
+            // Only a game has touch controls.
+            start.screen.as_mut().unwrap().keys.clear();
+            assert_eq!(plan.picture(scene), start, "{example:?} {scene:?}");
+        }
+    }
+}
+
 /// Lets `player` choose keys every few ticks, until `is_done` or for three minutes of the game's time.
 fn play(game: &mut Game, player: impl Fn(&Game) -> Vec<&'static str>, is_done: impl Fn(&Game) -> bool) {
     while !is_done(game) && game.screen().ending.is_none() && game.ticks() < 180 * 60 {

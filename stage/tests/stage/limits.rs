@@ -55,7 +55,9 @@ fn a_big_prefab_is_not_copied_into_every_object() {
     let mut plan = (*plan(json!(vec![json!({ "prefab": "thing" }); 300]), "", "")).clone();
     plan.layout.prefabs.get_mut("thing").unwrap().label = Some("x".repeat(60_000));
     assert_eq!(plan.homes()["theirs.prose"].len(), 2);
+    let still = plan.picture(None).screen.unwrap();
     let ending = Game::new(plan.into(), 1, None).screen().ending.clone();
+    assert_eq!(still.ending, ending);
     assert!(matches!(ending, Some(Ending::Stopped { why }) if why.contains("prefabs that hold so much")));
 }
 

@@ -1,4 +1,4 @@
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { useMemo, useState } from "react";
 import type { Schemas } from "../../api/client";
 import { blockFile } from "../../api/files";
@@ -9,14 +9,14 @@ import { causeOf, markRefusal } from "../../code/marks";
 import { SaveBar, SaveTrouble } from "../../code/SaveBar";
 import { useFile } from "../../code/useFile";
 import { Note } from "../../ui/Form";
-import { useStanding } from "../../ui/failures";
 import { download } from "../../ui/files";
 import { Menu } from "../../ui/Menu";
 import { Boundary, Empty, Loaded } from "../../ui/states";
 import { Tabs } from "../../ui/Tabs";
 import { attempt } from "../../ui/toast";
 import { useSettled } from "../../ui/useSettled";
-import { askToTakeStandard, Breaks, preview } from "./changes";
+import { askToTakeStandard, Breaks } from "./changes";
+import { preview, useTrial } from "./preview";
 import { Design } from "./Design";
 import { takenIdsQuery } from "./ids";
 import { readCategory } from "./registryFile";
@@ -41,20 +41,13 @@ export function CategoryEditor({ id, status }: { id: string; status?: Schemas["B
   const { save, keepMine, checking, failure } = useSaving(open, id, name);
 
   const settled = useSettled(draft?.text);
-  const trial = useQuery({
-    // Among the queries that the project's socket refreshes, since what it says also depends on the scripts.
-    queryKey: ["get", "/projects/{project}/blocks/{category}/preview", project, id, settled],
-    queryFn: ({ signal }) => preview(project, id, settled ?? "", signal),
-    enabled: canEdit && settled !== undefined,
-    placeholderData: settled === undefined ? undefined : keepPreviousData,
-    gcTime: 0,
-  });
-  const trialError = useStanding(draft && trial.error);
-  const fault = failure ?? trialError;
-  const marked = useMemo(() => markRefusal(failure ? text : (settled ?? ""), fault), [failure, text, settled, fault]);
+  const trial = useTrial(project, id, canEdit ? settled : undefined);
+  const fault = failure ?? (draft && trial?.error);
+  const tried = failure ? text : (trial?.text ?? "");
+  const marked = useMemo(() => markRefusal(tried, fault), [tried, fault]);
 
   const remove = async (): Promise<void> => {
-    const { breaks } = await preview(project, id, "");
+    const { breaks } = await preview(project, id);
     askToDelete(
       open,
       name,
@@ -120,7 +113,7 @@ export function CategoryEditor({ id, status }: { id: string; status?: Schemas["B
         onChoose={setTab}
       />
       {fault && !(marked && tab === "source") && <Note tone="error">{causeOf(fault)}</Note>}
-      {draft && <Breaks project={project} breaks={trial.data?.breaks ?? []} />}
+      {draft && <Breaks project={project} breaks={trial?.breaks ?? []} />}
     </>
   );
   const absent = (

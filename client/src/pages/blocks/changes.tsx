@@ -3,8 +3,8 @@
 import { parse } from "jsonc-parser";
 import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
-import { ApiError, api, bodyOf, refreshAll, type Schemas } from "../../api/client";
-import { blockFile, rawBody } from "../../api/files";
+import { ApiError, api, bodyOf, refreshAll } from "../../api/client";
+import { blockFile } from "../../api/files";
 import { scriptPath } from "../../api/project";
 import { causeOf } from "../../code/marks";
 import { ask, dismissQuestion } from "../../ui/Dialog";
@@ -13,20 +13,11 @@ import { chooseFile, download, readText } from "../../ui/files";
 import { Some } from "../../ui/Some";
 import { toast } from "../../ui/toast";
 import { count } from "../../ui/words";
+import { type Breakage, preview } from "./preview";
 
 export const blocksPath = (project: string, category: string): string => `/projects/${project}/blocks/${category}`;
 
-/** What storing this file would do. No text stands for deleting it. */
-export const preview = (project: string, category: string, content: string | Blob, signal?: AbortSignal) =>
-  bodyOf(
-    api.POST("/projects/{project}/blocks/{category}/preview", {
-      params: { path: { project, category } },
-      signal,
-      ...rawBody(content),
-    }),
-  );
-
-export function Breaks({ project, breaks }: { project: string; breaks: Schemas["Breakage"][] }) {
+export function Breaks({ project, breaks }: { project: string; breaks: Breakage[] }) {
   if (breaks.length === 0) return null;
   return (
     <Note tone="hint">
@@ -48,10 +39,10 @@ export function Breaks({ project, breaks }: { project: string; breaks: Schemas["
   );
 }
 
-/** Asks before `content`, which people know as `source`, becomes the category's file. */
-async function askToStore(project: string, id: string, content: string | Blob, source: string): Promise<void> {
+/** Asks before `text`, which people know as `source`, becomes the category's file. `content` is its very bytes. */
+async function askToStore(project: string, id: string, text: string, source: string, content: string | Blob = text) {
   const file = blockFile(project, id);
-  const [{ category, breaks }, old] = await Promise.all([preview(project, id, content), file.read()]);
+  const [{ category, breaks }, old] = await Promise.all([preview(project, id, text || undefined), file.read()]);
   if (!category) throw new Error(`${source} is empty. Choose a registry file, such as one downloaded from this page.`);
   ask({
     title: `${old ? "Replace" : "Add"} “${category.name}”?`,
@@ -90,10 +81,11 @@ export async function askToTakeStandard(project: string, category: string): Prom
 
 export async function upload(project: string): Promise<void> {
   const file = await chooseFile(".json,.jsonc");
-  // The file says which category it is. If it is too broken to say, the server tells why under any name.
-  const id: unknown = parse(await readText(file))?.category?.id;
+  const text = await readText(file);
+  // The file says which category it is. If it is too broken to say, the preview tells why under any name.
+  const id: unknown = parse(text)?.category?.id;
   try {
-    await askToStore(project, typeof id === "string" && /^[\w-]+$/.test(id) ? id : "uploaded", file, file.name);
+    await askToStore(project, typeof id === "string" && /^[\w-]+$/.test(id) ? id : "uploaded", text, file.name, file);
   } catch (error) {
     if (!(error instanceof ApiError && error.problem.line)) throw error;
     throw new Error(`${file.name}, line ${error.problem.line}: ${causeOf(error)} Nothing was changed.`);

@@ -1,13 +1,13 @@
 import { useMutation } from "@tanstack/react-query";
 import { useRef } from "react";
 import { flushSync } from "react-dom";
-import type { Schemas } from "../../api/client";
 import type { OpenFile } from "../../code/useFile";
 import { ask } from "../../ui/Dialog";
 import { options, Select } from "../../ui/Form";
 import { useStanding } from "../../ui/failures";
 import { attempt } from "../../ui/toast";
-import { Breaks, preview } from "./changes";
+import { Breaks } from "./changes";
+import { type Breakage, preview } from "./preview";
 import { fetchTakenIds, type Newcomer, reusedIds, type TakenIds, withFreshIds } from "./ids";
 
 const MEANINGS = {
@@ -45,7 +45,7 @@ export function useSaving(open: OpenFile, id: string, name: string) {
     return withFreshIds(text, reusedIds(text, draft?.base?.text, taken), taken);
   };
 
-  const saveOrAsk = ({ save }: OpenFile, breaks: Schemas["Breakage"][]): void => {
+  const saveOrAsk = ({ save }: OpenFile, breaks: Breakage[]): void => {
     const body = <Breaks project={project} breaks={breaks} />;
     if (breaks.length === 0) save();
     else ask({ title, body, submit: "Save anyway", danger: true, run: save });

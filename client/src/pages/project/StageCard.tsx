@@ -5,6 +5,7 @@ import { createFirstScene } from "../../scenes/scenes";
 import { Swatch } from "../../stage/art/Canvas";
 import { baseOf } from "../../stage/art/uploads";
 import { playPath, useStage } from "../../stage/paths";
+import { useStill } from "../../stage/useStill";
 import { Still } from "../../stage/play/GameView";
 import { Card } from "../../ui/Card";
 import { Icon } from "../../ui/Icon";
@@ -15,14 +16,15 @@ import "./stageCard.css";
 export function StageCard() {
   const project = useProject();
   const stage = useStage(project.id);
+  const still = useStill(project.id);
   if (project.canEdit && project.scripts.length + project.data.scenes.length === 0) return <FirstSteps />;
   return (
     <section className="card stage-card" aria-label="Stage">
       <Still
-        frame={stage?.picture}
+        frame={still?.picture}
         base={baseOf(project.id)}
-        uploads={stage?.uploads}
-        missing={stage?.missing_uploads}
+        uploads={still?.uploads}
+        missing={still?.missing_uploads}
       />
       <div className="stack">
         <h2>Stage</h2>

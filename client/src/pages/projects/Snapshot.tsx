@@ -1,13 +1,14 @@
-import { useQuery } from "@tanstack/react-query";
+import { $api } from "../../api/client";
+import { inProject } from "../../api/queries";
 import { baseOf } from "../../stage/art/uploads";
-import { stageQuery } from "../../stage/paths";
 import { Still } from "../../stage/play/GameView";
 import { Cover } from "../../ui/Cover";
 
 /** A project's first scene, which is how people know their game. Without one, a pattern stands in. */
 export function Snapshot({ project }: { project: string }) {
-  // No socket follows the project from here.
-  const stage = useQuery({ ...stageQuery(project), staleTime: 0, refetchOnWindowFocus: false }).data;
+  // The project is not open here, so no socket follows it, and the worker has no copy to draw from.
+  const options = { staleTime: 0, refetchOnWindowFocus: false };
+  const stage = $api.useQuery("get", "/projects/{project}/stage", inProject(project), options).data;
   if (!stage?.picture.looks?.length) return <Cover seed={project} />;
   return (
     <div className="snapshot">

@@ -1,9 +1,9 @@
 import { Link } from "wouter";
-import type { Schemas } from "../../api/client";
 import { scenePath, useProject } from "../../api/project";
 import { useEditor } from "../../editor";
 import { baseOf } from "../../stage/art/uploads";
 import { playPath, useStage } from "../../stage/paths";
+import { useStill } from "../../stage/useStill";
 import { GameView, Still } from "../../stage/play/GameView";
 import { RunTools, Tool } from "../../stage/play/Player";
 import { RunNotes } from "../../stage/play/RunNotes";
@@ -23,7 +23,7 @@ export function StageTab() {
   const project = useProject();
   const { scriptId } = useEditor();
   const { run, scene } = usePlaying();
-  const stage = useStage(project.id, scene);
+  const still = useStill(project.id, scene);
   return (
     <div className="stage-tab">
       <div className="stack">
@@ -31,19 +31,19 @@ export function StageTab() {
           <GameView run={run} />
         ) : (
           <Still
-            frame={stage?.picture}
+            frame={still?.picture}
             base={baseOf(project.id)}
-            uploads={stage?.uploads}
-            missing={stage?.missing_uploads}
+            uploads={still?.uploads}
+            missing={still?.missing_uploads}
           />
         )}
-        {run ? <Debugging run={run} /> : <Starting stage={stage} />}
+        {run ? <Debugging run={run} /> : <Starting />}
         {run && <Rewind run={run} />}
       </div>
       <div className="stack">
         {run && <TouchControls run={run} />}
         <Tour />
-        {stage && !stage.homes[scriptId] && (
+        {still && !still.homes[scriptId] && (
           <Note tone="hint">
             <p>
               No object has this script yet. <Link href={scenePath(project.id, scene)}>Open the scene</Link>, choose an
@@ -58,8 +58,9 @@ export function StageTab() {
   );
 }
 
-function Starting({ stage }: { stage?: Schemas["StageOverview"] }) {
+function Starting() {
   const project = useProject();
+  const stage = useStage(project.id);
   const { scene, setScene, setMode } = usePlaying();
   const { scenes } = project.data;
   return (

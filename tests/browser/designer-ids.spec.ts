@@ -119,6 +119,7 @@ test("the designer finds mistakes, and what a change would break, with no networ
   await choose(page, "Block actions", "Delete block");
   await expect(page.getByText("This would break 1 script")).toBeVisible();
   await button(page, "Discard").click();
+  await answer(page, "Discard");
   await expect(page.getByText("This would break 1 script")).toBeHidden();
 
   await owner.context.setOffline(true);

@@ -3,7 +3,7 @@
 import type { Page } from "@playwright/test";
 import { block } from "./editor";
 import { answer, button, checkPage, choose, dialog, field, link, saved, tab, toast, upload } from "./pages";
-import { chooseObject, colorAt, copyExample, ground, openScenes, properties, read, set, uploadImage } from "./scenes";
+import { chooseObject, colorAt, copyExample, goOffline, ground, openScenes, properties, read, set, uploadImage } from "./scenes";
 import { expect, test, type User } from "./studio";
 
 const [RED, GREEN, MISSING] = ["255,0,0,255", "0,255,0,255", "134,25,143,255"];
@@ -64,6 +64,25 @@ test("a deleted scene's objects keep their scripts, though those are renamed or 
   for (const name of ["title", "bonus.prose"]) await expect(link(properties(page), name)).toBeVisible();
   await openProblems(owner, home);
   await expect(page.getByText("No problems")).toBeVisible();
+});
+
+test("offline, a project's first page draws the scene with the edits that the server lacks", async ({ logIn }) => {
+  const owner = await logIn("Owner");
+  const { page } = owner;
+  const { home } = await copyExample(owner, "starter");
+  await page.goto(home);
+  await link(page, "Edit scenes").click();
+  await saved(page);
+  await button(properties(page), "sky").click();
+  await link(page, "Project").click();
+  await expect.poll(() => colorAt(page, 5.2, 6.2)).toBe("186,230,253,255");
+
+  await link(page, "Edit scenes").click();
+  await goOffline(owner);
+  await button(properties(page), "sand").click();
+  await link(page, "Project").click();
+  await expect(page.getByRole("region", { name: "Stage" })).toBeVisible();
+  await expect.poll(() => colorAt(page, 5.2, 6.2)).toBe("231,207,155,255");
 });
 
 test("deleting a script or a hand-written file says what has it, and leads there", async ({ logIn }) => {

@@ -3,6 +3,9 @@
 //! `secure_delete` zeroes a row as it is deleted, and misses two places. One is the write-ahead log. The other is the gap
 //! in the middle of a b-tree page: when SQLite rebuilds a page to balance its tree, it leaves copies of the rows that
 //! moved (`rebuildPage` in its source). A scrub wipes those gaps through `sqlite_dbpage`, and then empties the log.
+//!
+//! SQLite has that table only by the options in `.cargo/config.toml`, which cargo does not read for `cargo install --git`
+//! or a packaged crate. Such a build rebuilds the whole file instead, and saves do wait for that.
 
 use std::ops::Range;
 use std::time::Duration;
@@ -15,9 +18,6 @@ use tokio::time::{Instant, sleep};
 use super::opening::plainly;
 use super::{Location, SQLITE_SETTINGS, Store};
 use crate::platform::ids::hash;
-
-const _: &str =
-    env!("LIBSQLITE3_FLAGS", "build inside the checkout, whose .cargo/config.toml sets SQLite's options");
 
 const PAGES_IN_A_STEP: usize = 32;
 /// Other pages begin with a page's number, and from this one on its first byte could pass for a b-tree page's type.
@@ -56,9 +56,20 @@ impl Store {
 
     /// Goes on until none is due. It waits for long readers, such as a backup, which need the old pages.
     pub async fn scrub(&self) -> anyhow::Result<()> {
+        if !self.needs_scrub().await? {
+            return Ok(());
+        }
+        let query = sqlx::query_scalar::<_, i64>("SELECT sqlite_compileoption_used('ENABLE_DBPAGE_VTAB')");
+        self.scrub_with(query.fetch_one(&self.read).await? != 0).await
+    }
+
+    async fn scrub_with(&self, has_table_of_pages: bool) -> anyhow::Result<()> {
         while self.needs_scrub().await? {
             let (due, started) = (pragma(&self.write, "user_version").await?, Instant::now());
-            let is_sure = self.wipe(self.pages_with_remnants().await?).await?;
+            let is_sure = match has_table_of_pages {
+                true => self.wipe(self.pages_with_remnants().await?).await?,
+                false => self.rebuild().await.map(|()| true)?,
+            };
             let reading = started.elapsed();
             while !self.empty_log().await? {
                 sleep(REST_AFTER_A_READER).await;
@@ -136,7 +147,7 @@ impl Store {
         Ok(is_busy? == 0)
     }
 
-    /// For a SQLite database that was written without `secure_delete`. Nothing else can write meanwhile.
+    /// Leaves nothing of what was deleted, even without `secure_delete`. Nothing else can write meanwhile.
     pub async fn rebuild(&self) -> anyhow::Result<()> {
         if let Location::Sqlite(_) = self.location {
             let mut writer = self.write.acquire().await?;
@@ -169,4 +180,37 @@ fn remnants(page: &[u8]) -> Option<Range<usize>> {
     let is_pointer = |pair: &&[u8]| (gap.start..page.len()).contains(&number(pair));
     let rest = &bytes[2 * bytes.chunks_exact(2).take_while(is_pointer).count()..];
     rest.iter().any(|byte| *byte != 0).then_some(gap)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn without_the_table_of_pages_a_scrub_rebuilds_the_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::connect(&Location::Sqlite(folder.path().join("prose.db"))).await.unwrap();
+        let has_trace = || {
+            let mut files = std::fs::read_dir(&folder).unwrap();
+            files.any(|file| {
+                let path = file.unwrap().path();
+                String::from_utf8_lossy(&std::fs::read(path).unwrap()).contains("leaver")
+            })
+        };
+        // Long and short keys in no order, so that SQLite balances the tree.
+        let rows = "CREATE TABLE rows (key TEXT, name TEXT, PRIMARY KEY (key, name));
+            WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < 4000)
+            INSERT INTO rows SELECT printf('%d%.*c', n * n * 7919 % 1000003, IIF(n % 7 = 0, 800, 9), 'x'),
+                                    IIF(n % 4 = 0, 'leaver', 'owner') || n FROM numbers;
+            DELETE FROM rows WHERE name LIKE 'l%'";
+        let mut transaction = store.begin().await.unwrap();
+        transaction.execute(rows).await.unwrap();
+        store.scrub_after(&mut transaction).await.unwrap();
+        transaction.commit().await.unwrap();
+        while !store.empty_log().await.unwrap() {}
+        assert!(has_trace(), "secure_delete alone would pass this test");
+
+        store.scrub_with(false).await.unwrap();
+        assert!(!has_trace() && !store.needs_scrub().await.unwrap());
+    }
 }

@@ -67,7 +67,7 @@ async fn sound_is_served_in_ranges() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn big_text_is_compressed_before_it_is_sent() {
+async fn big_text_and_the_modules_are_compressed_before_they_are_sent() {
     let (team, text) = (Team::start().await, "// A remark.\n".repeat(20_000));
     let path = team.at("/text/long.prose");
     team.owner.put_file(&path, text.clone()).await.expect(201);
@@ -76,7 +76,15 @@ async fn big_text_is_compressed_before_it_is_sent() {
         let request = request.get(format!("http://{}{path}", team.owner.address));
         request.headers(team.owner.headers.clone()).header("accept-encoding", coding).send().await.unwrap()
     };
-    for path in [&format!("/api/v1{path}"), "/api/v1/openapi.json", "/"] {
+    let assets = std::fs::read_dir(concat!(env!("OUT_DIR"), "/client/dist/assets")).unwrap();
+    let mut names = assets.map(|file| file.unwrap().file_name().into_string().unwrap());
+    let module = format!("/assets/{}", names.find(|name| name.ends_with(".wasm")).unwrap());
+    let headers = get(&module, "identity").await.headers().clone();
+    // A browser compiles it as it arrives only under this type.
+    assert_eq!(headers["content-type"], "application/wasm");
+    assert!(headers["cache-control"].to_str().unwrap().contains("immutable"));
+
+    for path in [&format!("/api/v1{path}"), "/api/v1/openapi.json", "/", &module] {
         let (plain, packed) = (get(path, "identity").await, get(path, "gzip").await);
         // What is compressed while it is sent has no length.
         assert!(

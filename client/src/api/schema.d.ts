@@ -1030,26 +1030,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/projects/{project}/blocks/{category}/preview": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                project: string;
-                category: string;
-            };
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /** What storing this file would do, without storing it. An empty body asks about deleting the category. */
-        post: operations["preview_block_file"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/projects/{project}/bundle": {
         parameters: {
             query?: never;
@@ -1919,6 +1899,25 @@ export interface paths {
         };
         /** A scene before its first tick, and whether people are playing together. */
         get: operations["get_stage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/stage/status": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        /** The uploads, and whether people are playing together. It is for the pages, and may change with any version. */
+        get: operations["get_stage_status"];
         put?: never;
         post?: never;
         delete?: never;
@@ -2955,12 +2954,6 @@ export interface components {
          * @enum {string}
          */
         BlockFileStatus: "standard" | "changed" | "newer_on_offer" | "missing" | "own";
-        /** @description A script, with the errors that it would newly have. */
-        Breakage: {
-            errors: components["schemas"]["Diagnostic"][];
-            name: string;
-            script: components["schemas"]["ScriptId"];
-        };
         /** @description A script that has errors now. */
         BrokenScript: {
             key: string;
@@ -3961,10 +3954,6 @@ export interface components {
             /** @description `null` if it was deleted, or never was. */
             name: string | null;
         };
-        Preview: {
-            breaks: components["schemas"]["Breakage"][];
-            category?: components["schemas"]["Category"] | null;
-        };
         Problem: {
             column?: number | null;
             /** @description What stopped an import: files, and things in project.json. */
@@ -4403,14 +4392,16 @@ export interface components {
             id: components["schemas"]["u64"];
             title: string;
         };
-        StageOverview: {
+        StageOverview: components["schemas"]["StageStatus"] & {
             /** @description For each script that an object or a prefab has, the scenes that start with such an object. */
             homes: {
                 [key: string]: string[];
             };
-            missing_uploads: components["schemas"]["MissingUpload"][];
             /** @description The scene as it starts. */
             picture: components["schemas"]["Frame"];
+        };
+        StageStatus: {
+            missing_uploads: components["schemas"]["MissingUpload"][];
             /** @description Whether a shared run is going on. */
             together: boolean;
             uploads: components["schemas"]["UploadEntry"][];
@@ -6839,41 +6830,6 @@ export interface operations {
             };
         };
     };
-    preview_block_file: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                project: string;
-                category: string;
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "text/plain": string;
-            };
-        };
-        responses: {
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Preview"];
-                };
-            };
-            /** @description What went wrong */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
     get_bundle: {
         parameters: {
             query?: {
@@ -8758,6 +8714,36 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["StageOverview"];
+                };
+            };
+            /** @description What went wrong */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_stage_status: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StageStatus"];
                 };
             };
             /** @description What went wrong */

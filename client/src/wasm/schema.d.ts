@@ -7,17 +7,84 @@ export type paths = Record<string, never>;
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        Appearance: {
+            /** @description Empty for the look's own colour. */
+            color: string;
+            /** Format: double */
+            height: number;
+            hidden: boolean;
+            label: string;
+            look: string;
+            solid: boolean;
+            speech: string;
+            /** Format: double */
+            width: number;
+        };
         /**
          * @description The list that an upload is for. Images are the `assets` of the kind `image`.
          * @enum {string}
          */
         AssetKind: "images" | "sounds" | "music";
+        Block: {
+            category: string;
+            id: string;
+            /** @description The filled slots, by rising number. */
+            inputs?: {
+                [key: string]: components["schemas"]["Input"];
+            };
+            uid?: string | null;
+        };
+        BlockDefinition: {
+            /** @description It yields a value, so it may sit in a slot. */
+            argument: boolean;
+            content: components["schemas"]["Piece"][];
+            description: string;
+            /** @description It wakes a sentence. */
+            event: boolean;
+            id: string;
+            name: string;
+            /** @description It is a one-shot action, which nobody wants on every tick. */
+            once: boolean;
+            output: string;
+            placement_restrictions: components["schemas"]["PlacementRestrictions"];
+            /** @description What it gives the rest of its sentence: `it`, `value`. */
+            provides: string[];
+            returns: components["schemas"]["SlotType"];
+            /** @description Its name is its first label. */
+            show_name: boolean;
+        };
+        /** @description A block script, with the errors that it would newly have. */
+        Breakage: {
+            errors: components["schemas"]["Diagnostic"][];
+            name: string;
+            script: string;
+        };
         /** @description A script that has errors now. */
         BrokenScript: {
             key: string;
             name: string;
             /** @description Whether it runs its last good version. One that has never compiled does nothing. */
             runs: boolean;
+        };
+        Category: {
+            blocks: components["schemas"]["BlockDefinition"][];
+            color: components["schemas"]["Color"];
+            description: string;
+            /** @description Letters, digits, `_` and `-`, so it is safe as a file name. */
+            id: string;
+            name: string;
+        };
+        /** @description One option of an ENUM slot. */
+        Choice: {
+            id: string;
+            name: string;
+            /** @description The Prose that it stands for, such as `Pawns.Red`. Without it, that is the id as text. */
+            output?: string | null;
+        };
+        /** @description Red, green and blue, each from 0 to 255. */
+        Color: {
+            bg: number[];
+            text: number[];
         };
         Compiled: {
             /** @description Errors first, and then in the order of the text. */
@@ -27,6 +94,11 @@ export interface components {
             /** @description Each compiled sentence and block that has a uid, outer ones before those inside them. */
             source_map: components["schemas"]["Mapping"][];
         };
+        /**
+         * @description In a row, or in a slot.
+         * @enum {string}
+         */
+        Depth: "OUTER" | "INNER";
         Diagnostic: {
             /** @description A fixed name for this kind of problem, such as `unknown-block`. */
             code: string;
@@ -59,6 +131,10 @@ export interface components {
         /** @description A script as it compiles now, errors and all. */
         Draft: components["schemas"]["Compiled"] & {
             base?: string | null;
+        };
+        Dressed: components["schemas"]["Appearance"] & {
+            /** Format: int32 */
+            id: number;
         };
         /** @description One write to a script's maps. */
         Edit: {
@@ -103,6 +179,12 @@ export interface components {
             apply: components["schemas"]["Edit"][] | null;
         } | {
             playable: components["schemas"]["Playable"] | null;
+        } | {
+            still: components["schemas"]["Still"] | null;
+        } | {
+            missing: components["schemas"]["MissingReference"][] | null;
+        } | {
+            preview: components["schemas"]["Preview"] | null;
         };
         EditorMessage: {
             project: string;
@@ -144,11 +226,45 @@ export interface components {
             };
         } | {
             playable: Record<string, never>;
+        } | {
+            /** @description A scene before its first tick: by default, the first. */
+            still: {
+                scene?: string | null;
+            };
+        } | {
+            /** @description What the objects of a scene, and the prefabs, refer to that is not there. */
+            missing: {
+                scene: string;
+            };
+        } | {
+            /** @description What storing a registry file would do. Without a text, what deleting it would. */
+            preview: {
+                category: string;
+                text?: string | null;
+            };
+        };
+        Ending: {
+            /** @enum {string} */
+            result: "win";
+        } | {
+            /** @enum {string} */
+            result: "loss";
+        } | {
+            /** @enum {string} */
+            result: "stopped";
+            why: string;
         };
         /** @description A dropdown entry. Scripts and games use its `id`; people see, and may change, its `name`. */
         Entry: {
             id: string;
             name: string;
+        };
+        /** @description Why a file was refused. Lines and columns count from 1, and columns count characters. */
+        FileError: {
+            column: number;
+            hint?: string | null;
+            line: number;
+            message: string;
         };
         /** @description A one-click repair. */
         Fix: {
@@ -158,19 +274,49 @@ export interface components {
             /** @description For hand-written text: what takes the place of the diagnostic's span. */
             replacement?: string | null;
         };
+        Frame: {
+            gone?: number[];
+            log?: string[];
+            /** @description New objects, and those whose looks have changed. Lower ids are drawn first. */
+            looks?: components["schemas"]["Dressed"][];
+            /** @description Four numbers for each object that has moved: its id, x and y in hundredths of a step, and its heading. */
+            moves?: number[];
+            screen?: components["schemas"]["Screen"] | null;
+            /** @description An empty one stops those that are playing. */
+            sounds?: string[];
+        };
+        /** @description What fills a slot. */
+        Input: unknown | components["schemas"]["Block"];
+        /** @description Fixed words on a block. */
+        Label: {
+            text: string;
+            /** @enum {string} */
+            type: "TEXT";
+        };
         Mapping: {
             span: components["schemas"]["Span"];
             uid: string;
+        };
+        MissingReference: {
+            /** @description `name`, `prefab`, `look` or `scripts`. */
+            field: string;
+            /** @description What the field holds. */
+            id: string;
+            message: string;
+            /** @description An object's uid, or `prefab|ID`. */
+            owner: string;
         };
         /** @description A file that was deleted, while its entry is still in the project's list. */
         MissingUpload: {
             id: string;
             shelf: components["schemas"]["AssetKind"];
         };
-        /**
-         * @description From a player. In a shared run, all but `inspect` and `refresh` act for everyone. A player's slow motion and
-         *     breakpoints end when they leave.
-         */
+        Piece: components["schemas"]["Label"] | components["schemas"]["Slot"];
+        PlacementRestrictions: {
+            position?: components["schemas"]["Depth"] | null;
+            section?: components["schemas"]["Section"] | null;
+        };
+        /** @description From a player. In a shared run, all but `inspect` and `refresh` act for everyone. */
         PlayCommand: {
             input: components["schemas"]["PlayerInput"];
             /** @enum {string} */
@@ -256,6 +402,16 @@ export interface components {
              */
             beat: number;
         };
+        Preview: {
+            /** @description The file cannot be stored. */
+            fault: components["schemas"]["FileError"];
+        } | {
+            effect: components["schemas"]["PreviewEffect"];
+        };
+        PreviewEffect: {
+            breaks: components["schemas"]["Breakage"][];
+            category?: components["schemas"]["Category"] | null;
+        };
         /** @description Those of one script, hand-written file, scene or prefab. */
         Problems: {
             /** @description Errors first. */
@@ -301,17 +457,70 @@ export interface components {
             /** @description While scripts are on their way, there are only those that a script has by itself. */
             is_complete: boolean;
         };
+        Screen: {
+            /** @description Empty for the usual colour. */
+            background: string;
+            banner: string;
+            /** @description Labels and their values, such as the score. */
+            displays: string[][];
+            ending: components["schemas"]["Ending"] | null;
+            /** Format: double */
+            height: number;
+            /** @description The keys that the scripts ask about, for touch controls. */
+            keys: string[];
+            music: string;
+            /** @description Empty in a project that has no scenes. */
+            scene: string;
+            /**
+             * Format: double
+             * @description From 0 to 1.
+             */
+            volume: number;
+            /** Format: double */
+            width: number;
+        };
+        /**
+         * @description WHEN or THEN.
+         * @enum {string}
+         */
+        Section: "CONDITION" | "ACTION";
         /**
          * @description An error keeps a script from being served. A hint never does.
          * @enum {string}
          */
         Severity: "error" | "hint";
+        Slot: {
+            default?: components["schemas"]["Input"] | null;
+            /** @description The kind of name that it holds, such as `key` or `message`. */
+            holds?: string | null;
+            /** Format: int32 */
+            id: number;
+            /** @description For ASSET, the kind of asset. For CODE, `file` when the code stands outside any sentence. */
+            kind?: string | null;
+            label: string;
+            options?: components["schemas"]["Choice"][];
+            /** @description Whether the block writes, tells or defines that name. */
+            sets: boolean;
+            type: components["schemas"]["SlotType"];
+        };
+        /** @enum {string} */
+        SlotType: "STRING" | "NUMBER" | "BOOLEAN" | "ANY" | "ENUM" | "VARIABLE" | "OBJECT" | "SFX" | "MUSIC" | "ASSET" | "SCENE" | "ENTITY" | "CODE";
         /** @description A stretch of text, as offsets into its UTF-8 bytes. */
         Span: {
             /** Format: int32 */
             end: number;
             /** Format: int32 */
             start: number;
+        };
+        /** @description What the stage shows until someone presses Play. */
+        Still: {
+            /** @description For each script that an object or a prefab has, the scenes that start with such an object. */
+            homes: {
+                [key: string]: string[];
+            };
+            missing_uploads: components["schemas"]["MissingUpload"][];
+            picture: components["schemas"]["Frame"];
+            uploads: components["schemas"]["UploadEntry"][];
         };
         UploadEntry: {
             /** @description That of its entry in the project's list. */

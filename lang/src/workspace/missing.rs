@@ -57,9 +57,9 @@ impl Workspace {
         problems.collect()
     }
 
-    fn hint_if_missing(
-        &self,
-        Document { flat, data, .. }: &Document,
+    fn hint_if_missing<'a>(
+        &'a self,
+        Document { flat, data, .. }: &'a Document,
     ) -> impl Fn(Target, Option<&str>) -> Option<Diagnostic> {
         let sources = self.listing.sources.iter().map(|source| Target::Script(&source.id));
         let uploads = self.uploads().iter().map(|upload| Target::Entry(upload.shelf.list().0, &upload.id));

@@ -2,12 +2,14 @@ import { readFileSync } from "node:fs";
 import type { Root } from "postcss";
 import { defineConfig, type Plugin } from "vite";
 import manifest from "../package.json" with { type: "json" };
+import { playerPage } from "./player/build.ts";
 
 /** The oldest version of each browser. */
 const oldest = new Map(
   manifest.browserslist.map((query) => query.replace("_saf", "").split(" >= ") as [string, string]),
 );
 const target = [...oldest].map(([browser, version]) => browser + version);
+const withVersions = (html: string): string => html.replace(/\{(\w+)\}/g, (text, name) => oldest.get(name) ?? text);
 
 /** Adds too-old.js to the page untouched, since a browser that cannot parse the bundle must run it, and names the versions. */
 const tooOld: Plugin = {
@@ -19,7 +21,7 @@ const tooOld: Plugin = {
   transformIndexHtml(html, { bundle = {} }) {
     const src = `/${Object.keys(bundle).find((file) => file.includes("too-old"))}`;
     return {
-      html: html.replace(/\{(\w+)\}/g, (text, browser) => oldest.get(browser) ?? text),
+      html: withVersions(html),
       // A deferred script runs before the modules that follow it.
       tags: [{ tag: "script", attrs: { src, defer: true }, injectTo: "head-prepend" }],
     };
@@ -44,9 +46,20 @@ const contentFallback = {
   },
 };
 
+const css = { postcss: { plugins: [contentFallback] } };
+
+const player: Plugin = {
+  name: "player",
+  apply: "build",
+  async generateBundle() {
+    const source = await playerPage({ css, build: { target } }, withVersions);
+    this.emitFile({ type: "asset", fileName: "player.html", source });
+  },
+};
+
 export default defineConfig({
-  plugins: [tooOld, ownPreload],
-  css: { postcss: { plugins: [contentFallback] } },
+  plugins: [tooOld, ownPreload, player],
+  css,
   // The content security policy allows no data: URLs, so small assets stay files.
   // Libraries mark modules "use client" for server rendering, which means nothing here.
   build: { target, assetsInlineLimit: 0, rolldownOptions: { checks: { moduleLevelDirective: false } } },

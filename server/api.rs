@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use axum::Router;
 use axum::extract::FromRef;
-use axum::http::{HeaderMap, HeaderValue, header};
+use axum::http::{HeaderMap, HeaderName, HeaderValue, header};
 use axum::middleware::{from_fn_with_state, map_request_with_state};
 use axum::routing::get;
 use prose_stage::run;
@@ -18,10 +18,11 @@ use utoipa_axum::router::OpenApiRouter;
 use crate::build::Packed;
 use crate::platform::error::{Error, Problem};
 use crate::platform::http;
+use crate::platform::http::page::Pages;
 use crate::services::Services;
 use crate::{
-    accounts, analysis, classes, delivery, erasure, folders, operations, play, projects, realtime, review,
-    signup, sync,
+    accounts, analysis, classes, delivery, erasure, export, folders, operations, play, projects, realtime,
+    review, signup, sync,
 };
 
 const PAGE_POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' data: blob:; \
@@ -51,7 +52,7 @@ impl Subject {
         Self { document, serve: Box::new(|services| router.with_state(S::from_ref(services))) }
     }
 
-    fn all() -> [Self; 12] {
+    fn all() -> [Self; 13] {
         [
             Self::of(accounts::routes()),
             Self::of(signup::routes()),
@@ -61,6 +62,7 @@ impl Subject {
             Self::of(classes::routes()),
             Self::of(erasure::routes()),
             Self::of(folders::routes()),
+            Self::of(export::routes()),
             Self::of(review::routes()),
             Self::of(operations::routes()),
             Self::of(play::routes()),
@@ -78,7 +80,7 @@ pub fn document() -> String {
     document.to_json().expect("the OpenAPI document is plain data")
 }
 
-pub fn router(services: &Services, page: Router) -> Router {
+pub fn router(services: &Services, pages: &Pages) -> Router {
     let (hub, site) = (&services.projects.hub, &services.accounts.site);
     let api = Subject::all()
         .into_iter()
@@ -100,15 +102,17 @@ pub fn router(services: &Services, page: Router) -> Router {
     Router::new()
         .nest("/api/v1", api)
         .merge(operations::probes(hub.clone()))
-        .merge(page.layer(default_header(header::CONTENT_SECURITY_POLICY, PAGE_POLICY)))
+        .merge(pages.studio().layer(default_header(header::CONTENT_SECURITY_POLICY, PAGE_POLICY)))
         .layer((
             http::compress_light_text(),
             default_header(header::X_FRAME_OPTIONS, "DENY"),
             default_header(header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
         ))
+        // After the layers above, since any site may show a play link in a frame.
+        .merge(pages.play_links().layer(default_header(HeaderName::from_static("x-robots-tag"), "noindex")))
 }
 
-fn default_header(name: header::HeaderName, value: &'static str) -> SetResponseHeaderLayer<HeaderValue> {
+fn default_header(name: HeaderName, value: &'static str) -> SetResponseHeaderLayer<HeaderValue> {
     SetResponseHeaderLayer::if_not_present(name, HeaderValue::from_static(value))
 }
 

@@ -5,8 +5,8 @@ use std::fs;
 use walkdir::WalkDir;
 
 /// Each may import only from those before it. docs/architecture.md says what each is for.
-const LAYERS: &str = "platform media realtime accounts sync versions build projects analysis play delivery folders review \
-                      signup classes erasure operations services api server cli";
+const LAYERS: &str = "platform media realtime accounts sync versions build projects analysis play delivery folders export \
+                      review signup classes erasure operations services api server cli";
 
 #[test]
 fn imports_run_one_way() {

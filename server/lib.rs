@@ -8,6 +8,7 @@ mod classes;
 pub mod cli;
 mod delivery;
 mod erasure;
+mod export;
 mod folders;
 #[cfg(test)]
 mod layers;

@@ -112,7 +112,8 @@ impl Server {
         let site = http::Site { address, public_url, trusted_proxies };
         let setup_link = signup::setup_path(&store).await?.map(|path| site.url() + &path);
         let hub = Hub::new(store.clone(), bus, Budget::new(config.memory), Quota(config.quota));
-        let services = Services::new(hub.clone(), site, provider, config.backups.clone());
+        let pages = http::page::Pages { folder: config.client.as_deref().map(Into::into) };
+        let services = Services::new(hub.clone(), site, pages.clone(), provider, config.backups.clone());
 
         let mut claim = JoinSet::new();
         claim.spawn(keep_claim(held, services.rooms.clone()));
@@ -130,7 +131,7 @@ impl Server {
         background.spawn(realtime::keep_rechecking(hub));
         background.spawn(sync::keep_evicting(services.rooms.clone(), config.room_idle_time));
 
-        let router = api::router(&services, http::page::router(config.client.as_deref()));
+        let router = api::router(&services, &pages);
         let (edge, stopping) =
             (http::Edge::new(spools.clone(), config.client_timeout), CancellationToken::new());
         let mut requests = JoinSet::new();

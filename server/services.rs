@@ -9,9 +9,11 @@ use crate::analysis::Analysis;
 use crate::build::Builds;
 use crate::classes::School;
 use crate::delivery::Delivery;
+use crate::export::Exports;
 use crate::operations::Operations;
 use crate::operations::backup::Schedule;
 use crate::platform::http::Site;
+use crate::platform::http::page::Pages;
 use crate::play::Games;
 use crate::projects::Projects;
 use crate::realtime::Hub;
@@ -27,22 +29,31 @@ pub struct Services {
     pub school: School,
     analysis: Analysis,
     delivery: Delivery,
+    exports: Exports,
     games: Games,
     signup: Signup,
     operations: Operations,
 }
 
 impl Services {
-    pub fn new(hub: Hub, site: Site, provider: Option<Provider>, backups: Option<Schedule>) -> Self {
+    pub fn new(
+        hub: Hub,
+        site: Site,
+        pages: Pages,
+        provider: Option<Provider>,
+        backups: Option<Schedule>,
+    ) -> Self {
         let accounts = Accounts { hub: hub.clone(), site: Arc::new(site), throttle: Arc::default() };
         let (rooms, gate) = (Rooms::new(hub.clone()), Gate::new(hub.clone()));
         let versions = Versions::new(rooms.clone());
         let builds = Builds::new(versions.clone());
         let games = Games::new(builds.clone());
+        let delivery = Delivery::new(builds.clone(), gate.clone());
         let provider_name = provider.as_ref().map(|provider| provider.name.clone());
         Self {
             analysis: Analysis::new(builds.clone()),
-            delivery: Delivery::new(builds.clone(), gate.clone()),
+            exports: Exports::new(builds.clone(), delivery.clone(), pages),
+            delivery,
             school: School::new(accounts.clone(), builds.clone(), games.clone()),
             operations: Operations {
                 hub: hub.clone(),

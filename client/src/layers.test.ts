@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 
 /** A folder may import only from those before it. docs/architecture.md says what each is for. */
 const LAYERS =
-  "api wasm model ui local sync project shell code editor stage history comments scenes losses classes panel pages".split(
+  "api wasm model ui local sync project shell code editor stage history comments scenes losses classes panel pages player".split(
     " ",
   );
 

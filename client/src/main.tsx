@@ -3,6 +3,7 @@ import { createRoot } from "react-dom/client";
 import { queryClient } from "./api/client";
 import { App, preload } from "./pages/App";
 import { applyTheme } from "./ui/theme";
+import "@fontsource-variable/nunito/index.css";
 import "./theme.css";
 import "./ui/ui.css";
 import "./ui/form.css";

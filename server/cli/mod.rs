@@ -9,6 +9,7 @@ mod compile;
 mod decompile;
 mod desktop;
 mod erasure;
+mod export;
 mod fmt;
 mod input;
 mod output;
@@ -62,6 +63,8 @@ enum Command {
     Run(run::Args),
     /// Make a project folder's bundle, without a server
     Build(build::Args),
+    /// Make a project folder's game as one file, which plays in a browser with no network
+    Export(export::Args),
     /// Send a project folder's changes to a server
     Push(push::Args),
     /// Bring a folder up to date with a server's project, or with one of its channels
@@ -113,6 +116,7 @@ pub fn main() -> ExitCode {
         Command::Fmt(args) => fmt::run(args),
         Command::Run(args) => run::run(args),
         Command::Build(args) => build::run(args),
+        Command::Export(args) => export::run(args),
         Command::Push(args) => push::run(args),
         Command::Pull(args) => pull::run(args),
         Command::Backup(args) => block_on(backup::back_up(args)),

@@ -42,6 +42,20 @@ impl Default for Packer {
 }
 
 impl Packer {
+    /// For a zip of one file, whose content comes through [`Self::extend`]. Its sizes stand after it.
+    pub fn of_one(path: &str) -> anyhow::Result<Self> {
+        let output = Output::default();
+        let mut zip = ZipWriter::new_stream(output.clone());
+        zip.start_file(path, SimpleFileOptions::default().compression_level(Some(2)))?;
+        Ok(Self { zip, output })
+    }
+
+    /// Gives the zip's next bytes.
+    pub fn extend(&mut self, content: &[u8]) -> anyhow::Result<Vec<u8>> {
+        self.zip.write_all(content)?;
+        Ok(std::mem::take(&mut self.output.0.lock()))
+    }
+
     /// Gives the zip's next bytes. Each file's sizes stand before it, which some readers of streams need.
     pub fn add(
         &mut self,

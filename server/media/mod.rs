@@ -2,17 +2,23 @@
 
 mod flaw;
 mod headers;
+mod metadata;
 mod pictures;
 mod sounds;
+mod support;
 mod wav;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub use flaw::Flaw;
-pub use pictures::Frame;
+pub use metadata::without_metadata;
+use pictures::Frame;
+pub use pictures::{form_data, form_data_type};
 use prose_lang::layout::AssetKind;
 pub use sounds::Shape;
+pub use support::Support;
 use wav::Conversion;
+pub use wav::Quality;
 
 use crate::platform::error::Result;
 use crate::platform::{blocking, budget};
@@ -40,13 +46,13 @@ pub async fn shape(bytes: &[u8]) -> Result<Result<Shape, Flaw>> {
 }
 
 /// A WAV of a sound that has this `shape`.
-pub async fn wav(bytes: &[u8], shape: Shape) -> Result<Vec<u8>> {
-    budget::need(wav_memory(bytes.len(), shape)).await?;
-    Ok(blocking(|| Conversion::of(shape).apply(bytes))?)
+pub async fn wav(bytes: &[u8], shape: Shape, quality: Quality) -> Result<Vec<u8>> {
+    budget::need(wav_memory(bytes.len(), shape, quality)).await?;
+    Ok(blocking(|| Conversion::of(shape, quality).apply(bytes))?)
 }
 
-pub fn wav_memory(file_bytes: usize, shape: Shape) -> usize {
-    sounds::MEMORY + 2 * file_bytes + Conversion::of(shape).bytes()
+pub fn wav_memory(file_bytes: usize, shape: Shape, quality: Quality) -> usize {
+    sounds::MEMORY + 2 * file_bytes + Conversion::of(shape, quality).bytes()
 }
 
 async fn in_turn<T>(

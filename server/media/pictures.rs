@@ -59,7 +59,25 @@ pub fn frames(bytes: &[u8]) -> Result<Vec<Frame>, Flaw> {
     frames.collect()
 }
 
-/// The most bytes that either of the above takes at once.
+/// A browser takes this apart by itself. Each part is named after the milliseconds for which it shows.
+pub fn form_data(frames: Vec<Frame>, boundary: &str) -> Vec<u8> {
+    let mut body = Vec::new();
+    for Frame { png, milliseconds } in frames {
+        let headers = format!(
+            "--{boundary}\r\nContent-Disposition: form-data; name=\"{milliseconds}\"; filename=\"frame.png\"\r\n\
+             Content-Type: image/png\r\n\r\n"
+        );
+        body.extend([headers.as_bytes(), &png, b"\r\n"].concat());
+    }
+    body.extend(format!("--{boundary}--\r\n").bytes());
+    body
+}
+
+pub fn form_data_type(boundary: &str) -> String {
+    format!("multipart/form-data; boundary={boundary}")
+}
+
+/// The most bytes that [`check`] or [`frames`] takes at once.
 pub fn memory(bytes: &[u8]) -> Result<usize, Flaw> {
     let header = Header::read(bytes)?;
     let pngs = if header.frames > 1 { 4 * SHOWN_PIXELS.min(header.frames * header.pixels()) } else { 0 };

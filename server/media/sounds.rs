@@ -142,6 +142,10 @@ impl<'a> Sound<'a> {
         }
     }
 
+    pub fn codec(&self) -> AudioCodecId {
+        self.decoder.codec_params().codec
+    }
+
     fn is_endless_wav(&self) -> bool {
         self.reader.format_info().format == FORMAT_ID_WAVE && self.declared.is_none()
     }
@@ -151,7 +155,7 @@ impl<'a> Sound<'a> {
         let slack = if is_mp3 { MP3_SLACK_FRAMES + 1152 * self.bad_packets } else { 0 };
         // An MP3's first packets often lean on ones that were trimmed away, and its tags can look like packets. Android
         // repeats AAC's configuration as the first packet.
-        let harmless = match self.decoder.codec_params().codec {
+        let harmless = match self.codec() {
             CODEC_ID_MP3 => 2 + self.packets / 50,
             CODEC_ID_AAC => 1,
             _ => 0,

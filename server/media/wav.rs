@@ -9,6 +9,13 @@ use super::sounds::{Shape, Sound};
 
 const HEADER_BYTES: usize = 44;
 
+#[derive(Clone, Copy)]
+pub enum Quality {
+    Full,
+    /// One channel at up to 24 kHz, which takes under 3 MB a minute.
+    Small,
+}
+
 /// How a sound is brought within those bounds.
 pub struct Conversion {
     source: Shape,
@@ -20,9 +27,17 @@ pub struct Conversion {
 }
 
 impl Conversion {
-    pub fn of(source: Shape) -> Self {
-        let (splits, merges) = (8000_u32.div_ceil(source.rate), source.rate.div_ceil(96_000));
-        Self { source, splits, merges, channels: source.channels.min(2) }
+    pub fn of(source: Shape, quality: Quality) -> Self {
+        let (rate, channels) = match quality {
+            Quality::Full => (96_000, 2),
+            Quality::Small => (24_000, 1),
+        };
+        let (splits, merges) = (8000_u32.div_ceil(source.rate), source.rate.div_ceil(rate));
+        Self { source, splits, merges, channels: source.channels.min(channels) }
+    }
+
+    pub fn keeps_the_shape(&self) -> bool {
+        (self.splits, self.merges, self.channels) == (1, 1, self.source.channels)
     }
 
     /// Of the WAV.
@@ -44,6 +59,7 @@ impl Conversion {
         let (mut last, mut sum, mut count) = ([0; 2], [0; 2], 0);
         while let Some(samples) = sound.next()? {
             for [left, right] in samples.chunks_exact(self.source.channels).map(stereo) {
+                let left = if self.channels == 1 { (left + right) / 2 } else { left };
                 (sum, count) = ([sum[0] + left, sum[1] + right], count + 1);
                 if count == self.merges {
                     let (mean, steps) = (sum.map(|side| side / i64::from(count)), i64::from(self.splits));

@@ -76,6 +76,8 @@ pub const MAX_UNSENT_BYTES: usize = 8 * MIB;
 /// The images, sounds and music of one project.
 pub const MAX_UPLOADS: usize = 500;
 pub const MAX_UPLOADS_BYTES: usize = 64 * MIB;
+/// Of an exported game's page. itch.io takes no bigger file.
+pub const MAX_GAME_FILE_BYTES: usize = 200_000_000;
 /// Sockets that play a game: on one node, and of one person there.
 pub const MAX_PLAYERS: usize = 2_000;
 pub const MAX_GAMES_OF_A_PERSON: usize = 10;

@@ -6,7 +6,7 @@ use axum::response::Response;
 use bytes::Bytes;
 use prose_lang::layout::AssetKind;
 
-use crate::media::{self, Flaw, Frame, Shape};
+use crate::media::{self, Flaw, Quality, Shape};
 use crate::platform::cache::{SizedCache, sized_cache};
 use crate::platform::error::Result;
 use crate::platform::http::Download;
@@ -44,13 +44,13 @@ pub async fn respond(
     let (spools, key) = (download.spools(), format!("rendition {tag}"));
     let (media_type, content) = match decoded? {
         Decoded::Still => return Ok(None),
-        Decoded::Frames(body) => (
-            format!("multipart/form-data; boundary={tag}"),
-            spools.share(key, async { Ok(()) }, async { Ok(body) }).await?,
-        ),
+        Decoded::Frames(body) => {
+            (media::form_data_type(tag), spools.share(key, async { Ok(()) }, async { Ok(body) }).await?)
+        }
         Decoded::Sound(shape) => {
-            let convert = async { Ok(media::wav(&read(store, file).await?, shape).await?.into()) };
-            let turn = budget::need(media::wav_memory(file.bytes as usize, shape));
+            let convert =
+                async { Ok(media::wav(&read(store, file).await?, shape, Quality::Full).await?.into()) };
+            let turn = budget::need(media::wav_memory(file.bytes as usize, shape, Quality::Full));
             ("audio/wav".to_owned(), spools.share(key, turn, convert).await?)
         }
     };
@@ -67,24 +67,10 @@ async fn decode(store: &Store, kind: AssetKind, file: &File) -> Result<(Result<D
     let decoded = match kind {
         AssetKind::Images => media::frames(&bytes).await?.map(|frames| match frames[..] {
             [] => Decoded::Still,
-            _ => Decoded::Frames(form_data(frames, file.tag())),
+            _ => Decoded::Frames(media::form_data(frames, file.tag()).into_boxed_slice().into()),
         }),
         AssetKind::Sounds | AssetKind::Music => media::shape(&bytes).await?.map(Decoded::Sound),
     };
     let weight = if let Ok(Decoded::Frames(body)) = &decoded { body.len() } else { 0 };
     Ok((decoded, weight))
-}
-
-/// A browser takes this apart by itself. Each part is named after the milliseconds for which it shows.
-fn form_data(frames: Vec<Frame>, boundary: &str) -> Bytes {
-    let mut body = Vec::new();
-    for Frame { png, milliseconds } in frames {
-        let headers = format!(
-            "--{boundary}\r\nContent-Disposition: form-data; name=\"{milliseconds}\"; filename=\"frame.png\"\r\n\
-             Content-Type: image/png\r\n\r\n"
-        );
-        body.extend([headers.as_bytes(), &png, b"\r\n"].concat());
-    }
-    body.extend(format!("--{boundary}--\r\n").bytes());
-    body.into_boxed_slice().into()
 }

@@ -15,6 +15,7 @@ mod durability;
 mod earlier_files;
 mod erasure;
 mod events;
+mod exports;
 mod fixtures;
 mod folder_memory;
 mod following;

@@ -2,7 +2,7 @@ import { defineConfig } from "@playwright/test";
 
 // Playwright is only the runner here. It drives none but its own builds of these browsers, so WebDriver does that.
 export default defineConfig({
-  testMatch: ["journeys.ts", "media.ts"],
+  testMatch: ["journeys.ts", "media.ts", "export.ts"],
   outputDir: "../../test-results/platforms",
   projects: [{ name: "firefox" }, { name: "webkit" }],
   workers: 1,

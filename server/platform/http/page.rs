@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 use std::path::Path;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
+use anyhow::Context;
 use axum::Router;
 use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri, header};
 use axum::response::Response;
-use axum::routing::get;
+use axum::routing::{get, get_service};
 use bytes::Bytes;
 use rust_embed::Embed;
 use tokio::sync::OnceCell;
@@ -27,18 +28,46 @@ struct Client;
 static GZIPPED: LazyLock<HashMap<String, OnceCell<Bytes>>> =
     LazyLock::new(|| Client::iter().map(|path| (path.into(), OnceCell::new())).collect());
 
-/// `folder` replaces the built-in client, for working on the client without rebuilding the server.
-pub fn router(folder: Option<&Path>) -> Router {
-    match folder {
-        Some(folder) => Router::new()
-            .fallback_service(ServeDir::new(folder).fallback(ServeFile::new(folder.join("index.html"))))
-            .layer(CompressionLayer::new()),
-        None => Router::new().fallback_service(get(file)),
+/// The standalone player, which is one page with all that it needs.
+const PLAYER: &str = "player.html";
+
+#[derive(Clone, Default)]
+pub struct Pages {
+    /// Replaces the built-in client, for working on the client without rebuilding the server.
+    pub folder: Option<Arc<Path>>,
+}
+
+impl Pages {
+    pub fn studio(&self) -> Router {
+        match &self.folder {
+            Some(folder) => Router::new()
+                .fallback_service(ServeDir::new(folder).fallback(ServeFile::new(folder.join("index.html"))))
+                .layer(CompressionLayer::new()),
+            None => Router::new().fallback_service(get(async |uri: Uri, request: HeaderMap| {
+                file(uri.path().trim_start_matches('/'), request).await
+            })),
+        }
+    }
+
+    /// Every play link has the same page, which asks for its game. It brings its own content security policy.
+    pub fn play_links(&self) -> Router {
+        let page = match &self.folder {
+            Some(folder) => get_service(ServeFile::new(folder.join(PLAYER))),
+            None => get(async |request: HeaderMap| file(PLAYER, request).await),
+        };
+        Router::new().route("/play/{link}", page)
+    }
+
+    pub async fn player(&self) -> anyhow::Result<String> {
+        let bytes = match &self.folder {
+            Some(folder) => tokio::fs::read(folder.join(PLAYER)).await.ok(),
+            None => Client::get(PLAYER).map(|file| file.data.into_owned()),
+        };
+        Ok(String::from_utf8(bytes.context("the client has no player.html")?)?)
     }
 }
 
-async fn file(uri: Uri, request: HeaderMap) -> Result<Response> {
-    let path = uri.path().trim_start_matches('/');
+async fn file(path: &str, request: HeaderMap) -> Result<Response> {
     let is_asset = path.starts_with("assets/");
     // Every address that is not a file belongs to the client's own router.
     let path = if is_asset || GZIPPED.contains_key(path) { path } else { "index.html" };

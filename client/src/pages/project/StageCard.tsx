@@ -10,6 +10,7 @@ import { Still } from "../../stage/play/GameView";
 import { Card } from "../../ui/Card";
 import { Icon } from "../../ui/Icon";
 import { attempt } from "../../ui/toast";
+import { ExportButton } from "./ExportButton";
 import "./stageCard.css";
 
 /** For a project's first page: its first scene, and the ways in. */
@@ -43,6 +44,7 @@ export function StageCard() {
           <Link href={scenePath(project.id)} className="button">
             {project.canEdit ? "Edit scenes" : "See scenes"}
           </Link>
+          <ExportButton />
         </div>
       </div>
     </section>

@@ -10,6 +10,9 @@ export const RETRY_MS = 3000;
 /** By the file's address. It is also set anew when a file arrives, so whatever follows it is drawn again then. */
 export const failures = createStore<ReadonlyMap<string, string>>(new Map());
 
+/** The standalone player has its own way to its uploads. */
+export const transport = { fetch: (url: string): Promise<Response> => fetch(url) };
+
 class FetchFailure extends Error {
   constructor(readonly refusal?: string) {
     super(refusal ?? "It has not arrived from the server yet.");
@@ -19,7 +22,7 @@ class FetchFailure extends Error {
 /** The file as it was uploaded, or in the form that the server makes for every browser. */
 export async function fetchUpload(url: string, form: "original" | "rendition"): Promise<Response> {
   try {
-    const response = await fetch(form === "rendition" ? `${url}&rendition=true` : url);
+    const response = await transport.fetch(form === "rendition" ? `${url}&rendition=true` : url);
     if (!response.ok) throw new FetchFailure(response.status === 422 ? (await response.json()).detail : undefined);
     // It is read here, so that a connection that breaks is not taken for a file that cannot be decoded.
     return new Response(await response.arrayBuffer(), { headers: response.headers });

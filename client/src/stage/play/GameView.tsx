@@ -3,6 +3,7 @@ import type { Schemas } from "../../api/client";
 import { DEFAULT_SCENERY } from "../../model/constants";
 import { Canvas, pointIn, Viewport } from "../art/Canvas";
 import { imagesOf, type MissingUpload, type Upload } from "../art/uploads";
+import { useGamepad } from "./gamepad";
 import { Playback } from "./playback";
 import type { Run } from "./run";
 import "./play.css";
@@ -48,6 +49,7 @@ export function GameView({ run }: { run: Run }) {
     if (document.activeElement?.role !== "tab") surface.current?.focus({ preventScroll: true });
     return () => run.input({ input: "let_go" });
   }, [run]);
+  useGamepad(run);
 
   const press = (event: KeyboardEvent): void => {
     const key = keyOf(event);

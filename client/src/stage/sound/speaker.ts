@@ -20,12 +20,14 @@ const tunes = new Map<string, AudioBuffer>();
 /** Browsers keep it silent until the person has pressed something. */
 function audio(): AudioContext {
   if (!shared) {
-    const context = new AudioContext();
-    for (const type of ["keydown", "pointerup"]) addEventListener(type, () => void context.resume(), { capture: true });
-    shared = context;
+    shared = new AudioContext();
+    for (const type of ["keydown", "pointerup"]) addEventListener(type, wakeSound, { capture: true });
   }
   return shared;
 }
+
+/** Safari allows it only while a press is being handled. */
+export const wakeSound = (): void => void audio().resume();
 
 /** Browsers mix these down to two speakers, and of any other number play only the first two channels. */
 const MIXED_CHANNELS = [1, 2, 4, 6];

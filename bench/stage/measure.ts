@@ -10,6 +10,7 @@ import { Program } from "../../tests/system/support";
 import { slowNetwork } from "./network";
 
 const SECONDS = 10;
+const PRESSES = 500;
 const TICK = 1000 / 60;
 
 const percentile = (figures: number[], share: number) =>
@@ -141,22 +142,49 @@ test("key press to picture", async ({ logIn }) => {
       if (awaited?.color === this.fillStyle) {
         const { timeStamp } = awaited;
         awaited = undefined;
-        const painted = performance.now() - timeStamp;
-        // What is painted now is on the screen by the next refresh.
-        requestAnimationFrame(() => window.times.push([painted, performance.now() - timeStamp]));
+        window.times.push({ ms: performance.now() - timeStamp, toFrame: document.timeline.currentTime - timeStamp });
       }
       fill.apply(this, path);
     };
   });
   await sleep(2500);
-  for (let press = 0; press < 100; press++) {
+  for (let press = 0; press < PRESSES; press++) {
     await page.keyboard.press("ab"[press % 2]);
-    await sleep(110 + Math.random() * TICK);
+    await sleep(90 + Math.random() * TICK);
   }
   const times = await page.evaluate(() => window.times);
-  expect(times).toHaveLength(100);
-  for (const [at, label] of ["painted", "the refresh after that"].entries()) {
-    const own = times.map((pair) => pair[at]);
-    console.log(`Key press to ${label}: ${spread(own)}; ${own.filter((time) => time < 50).length} of 100 under 50 ms`);
-  }
+  expect(times).toHaveLength(PRESSES);
+  // Frames are counted by the clock, so that one that is dropped counts too.
+  const frames = times.map(({ toFrame }) => Math.max(1, Math.ceil(toFrame / TICK)));
+  const inTime = frames.filter((frame) => frame <= 2).length;
+  console.log(`Key press to painted: ${spread(times.map(({ ms }) => ms))}`);
+  console.log(`  ${inTime} of ${PRESSES} in the next frame or the one after; at worst, frame ${Math.max(...frames)}`);
+  expect(inTime / PRESSES).toBeGreaterThanOrEqual(0.99);
+});
+
+test("a private run", async ({ logIn, studio }) => {
+  const owner = await logIn("Owner");
+  const { page } = owner;
+  const { id } = await (await owner.api("POST", "/examples/rock-race/copies", { name: "Race" })).json();
+  let traffic = [];
+  page.on("request", (request) => traffic.push(request.url()));
+  page.on("websocket", (socket) => socket.on("framereceived", () => traffic.push(socket.url())));
+  const measure = async (label: string, meanwhile = async () => {}) => {
+    await sleep(3000);
+    const [before, end] = [cpuSeconds(studio), performance.now() + SECONDS * 1000];
+    for (traffic = []; performance.now() < end; await sleep(200)) await meanwhile();
+    const cpu = Math.round(1000 * (cpuSeconds(studio) - before));
+    console.log(`${label}: ${cpu} ms of the server's CPU, and ${traffic.length} requests and messages`, traffic);
+  };
+  await page.goto(`/projects/${id}`);
+  await measure("The project's page, with no game");
+  await page.goto(`/projects/${id}/play`);
+  const [canvas, again] = [page.locator(".stage-frame canvas"), page.getByRole("button", { name: "Play again" })];
+  const pictures = new Set();
+  await measure("Playing Rock Race", async () => {
+    if (await again.isVisible()) await again.click();
+    await page.keyboard.press("Space");
+    pictures.add(await canvas.evaluate((it) => it.toDataURL()));
+  });
+  expect(pictures.size, "the game moves").toBeGreaterThan(SECONDS);
 });

@@ -153,7 +153,9 @@ impl Game {
     }
 
     fn run_scripts(&mut self) {
-        self.stage.space.work = self.stage.actors.iter().map(|actor| actor.weight).sum();
+        // The sum can pass 32 bits, which is all that a browser counts in.
+        self.stage.space.work =
+            self.stage.actors.iter().map(|actor| actor.weight).fold(0, usize::saturating_add);
         if self.stage.space.work > MAX_WORK {
             return self.stop("There are too many objects for scripts this long. Use fewer objects.".into());
         }

@@ -164,10 +164,12 @@ impl Plan {
 
 /// Roughly the bytes that each object of a prefab takes from it.
 fn size(prefab: &SceneObject) -> usize {
+    // Not the size of a `String`, which would give a browser another limit.
+    const TEXT_BYTES: usize = 24;
     let words = [&prefab.look, &prefab.color, &prefab.label].into_iter().flatten();
     let words = words.chain(&prefab.scripts).chain(prefab.whiteboard.keys()).map(String::as_str);
     let values = prefab.whiteboard.values().map(|value| value.as_text().unwrap_or_default());
-    words.chain(values).map(|text| size_of::<String>() + text.len()).sum()
+    words.chain(values).map(|text| TEXT_BYTES + text.len()).sum()
 }
 
 pub(crate) fn name_in<'a>(list: &'a [Entry], id: &'a str) -> &'a str {

@@ -114,7 +114,7 @@ impl Shape {
 
     pub fn box_meets(self, other: Self) -> bool {
         let apart = (self.at - other.at).abs() - self.half - other.half;
-        apart.x <= 0.0 && apart.y <= 0.0
+        (apart.x <= 0.0) & (apart.y <= 0.0)
     }
 
     /// How far this is from another shape, below 0 when they overlap, and the shortest way from it.

@@ -90,21 +90,28 @@ impl Grid {
         found.clear();
         *searches += 1;
         let mut work = 1;
-        let mut look_at = |at: u32| {
-            let (index, shape) = shapes[at as usize];
-            work += 1;
-            if shape.box_meets(area) && std::mem::replace(&mut seen[at as usize], *searches) != *searches {
-                found.push(index);
+        let mut look_at = |candidates: &[u32]| {
+            work += candidates.len();
+            // In a crowd no branch on a meeting can be predicted, so each is written down, and only some are kept.
+            let mut kept = found.len();
+            found.resize(kept + candidates.len(), 0);
+            for &at in candidates {
+                let (index, shape) = shapes[at as usize];
+                let is_new = std::mem::replace(&mut seen[at as usize], *searches) != *searches;
+                found[kept] = index;
+                kept += usize::from(is_new & shape.box_meets(area));
             }
+            found.truncate(kept);
         };
         let cells = Cells::under(area, *cells_per_step);
         if cells.count() >= shapes.len() as i64 {
-            (0..shapes.len() as u32).for_each(look_at);
+            work += shapes.len();
+            found.extend(shapes.iter().filter(|(_, shape)| shape.box_meets(area)).map(|(index, _)| index));
         } else {
-            large.iter().copied().for_each(&mut look_at);
+            look_at(large);
             cells.each(ends.len(), |bucket| {
                 let start = bucket.checked_sub(1).map_or(0, |before| ends[before]);
-                filed[start as usize..ends[bucket] as usize].iter().copied().for_each(&mut look_at);
+                look_at(&filed[start as usize..ends[bucket] as usize]);
             });
         }
         found.sort_unstable();

@@ -41,7 +41,13 @@ pub struct Space {
 
 impl Space {
     pub fn find(&self, serial: u32) -> Option<usize> {
-        self.bodies.binary_search_by_key(&serial, |body| body.serial).ok()
+        // Serials rise by one or more, so the search need only cover as many places as there are gaps.
+        let most = serial.checked_sub(self.bodies.first()?.serial)? as usize;
+        let behind = self.bodies.last()?.serial.checked_sub(serial)? as usize;
+        let last = self.bodies.len() - 1;
+        let least = last.saturating_sub(behind);
+        let found = self.bodies[least..=most.min(last)].binary_search_by_key(&serial, |body| body.serial);
+        Some(least + found.ok()?)
     }
 
     /// Moves every body and finds what touches what. It gives up once it is past a limit.

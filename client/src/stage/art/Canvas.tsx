@@ -24,7 +24,8 @@ export function Canvas({ picture, onMove }: Props) {
     const lasts = paint(ref.current, picture, animation.time);
     if (moves && lasts < Infinity) animation.timer = setTimeout(() => requestAnimationFrame(() => repaint()), lasts);
   });
-  useLayoutEffect(() => repaint());
+  // biome-ignore lint/correctness/useExhaustiveDependencies: it is the picture that is painted
+  useLayoutEffect(() => repaint(), [picture]);
   useLayoutEffect(() => onMove?.(repaint), [onMove]);
   useLayoutEffect(() => {
     const canvas = ref.current as HTMLCanvasElement;

@@ -1,6 +1,7 @@
 import type { Schemas } from "../../api/client";
 import { type Frames, frameAt } from "./frames";
 import { BACKGROUND, colorOf, fillOf, INK, SHADE, SHINE, type Sprite, spriteOf } from "./sprites";
+import { type Design, MAX_STAMP_SIDE, type Pen, Stamps } from "./stamps";
 
 /** An object as it is to be drawn now. Places are in steps, and angles in degrees. */
 export interface Figure {
@@ -37,8 +38,8 @@ export interface Picture {
   editing?: boolean;
 }
 
-type Pen = CanvasRenderingContext2D;
-
+/** With more figures than this, the small ones are stamped. */
+const CROWD = 100;
 const RADIANS = Math.PI / 180;
 const font = (pixels: number): string => `800 ${pixels}px "Nunito Variable", system-ui, sans-serif`;
 
@@ -50,9 +51,11 @@ function pathOf(text: string): Path2D {
 
 /** Fills a canvas, which has the scenery's proportions. Gives the milliseconds until an animation on it moves on. */
 export function paint(canvas: HTMLCanvasElement, { scenery, figures, image, editing }: Picture, time: number): number {
-  const pen = canvas.getContext("2d") as Pen;
+  const pen = canvas.getContext("2d") as CanvasRenderingContext2D;
   const { width, height } = canvas;
   const step = width / scenery.width;
+  const all = [...figures];
+  const stamps = all.length > CROWD && !editing ? stampsOf(canvas, step) : undefined;
   const speakers: Figure[] = [];
   let lasts = Infinity;
   const imageNow = (look: string): CanvasImageSource | StandIn | undefined => {
@@ -68,17 +71,62 @@ export function paint(canvas: HTMLCanvasElement, { scenery, figures, image, edit
   if (editing && step >= 8) grid(pen, step);
   pen.textAlign = "center";
   pen.textBaseline = "middle";
-  for (const figure of figures) {
-    if (figure.looks.hidden && !editing) continue;
-    pen.globalAlpha = figure.looks.hidden ? 0.35 : 1;
-    pen.setTransform(1, 0, 0, 1, width / 2 + figure.x * step, height / 2 - figure.y * step);
-    body(pen, figure, step, imageNow(figure.looks.look));
-    if (figure.looks.speech) speakers.push(figure);
+  for (const figure of all) {
+    const { looks } = figure;
+    if (looks.hidden && !editing) continue;
+    if (looks.speech) speakers.push(figure);
+    const shown = imageNow(looks.look);
+    const x = width / 2 + figure.x * step;
+    const y = height / 2 - figure.y * step;
+    if (stamps && typeof shown !== "string" && stamp(stamps, figure, x, y, shown)) continue;
+    stamps?.flush(pen);
+    pen.globalAlpha = looks.hidden ? 0.35 : 1;
+    pen.setTransform(1, 0, 0, 1, x, y);
+    body(pen, figure, step, shown);
   }
+  stamps?.flush(pen);
   pen.resetTransform();
   pen.globalAlpha = 1;
   for (const speaker of speakers) bubble(pen, speaker, step);
   return lasts;
+}
+
+const stampSets = new WeakMap<HTMLCanvasElement, Stamps>();
+function stampsOf(canvas: HTMLCanvasElement, step: number): Stamps {
+  let stamps = stampSets.get(canvas);
+  if (stamps?.scale !== step || stamps.isFull) {
+    stamps?.close();
+    stamps = new Stamps(step);
+    stampSets.set(canvas, stamps);
+  }
+  stamps.beginPicture();
+  return stamps;
+}
+
+/** Says whether it could. */
+function stamp(stamps: Stamps, { looks, heading, gaze }: Figure, x: number, y: number, image?: CanvasImageSource) {
+  const { layers, eyes } = spriteOf(looks.look);
+  // Tiles that were moved to whole pixels would have gaps between them.
+  const mayBeTile = gaze === undefined && (looks.solid || image || layers.length === 0);
+  const design = mayBeTile || looks.label ? undefined : designOf(stamps, looks, image);
+  return design !== undefined && stamps.add(design, eyes && !image ? (gaze ?? heading) : heading, x, y);
+}
+
+function designOf(stamps: Stamps, exact: Figure["looks"], image?: CanvasImageSource): Design | undefined {
+  const known = stamps.known.get(exact);
+  if (known && known.image === image) return known;
+  // To half a pixel, so that things that grow or shrink share their designs.
+  const step = stamps.scale;
+  const rounded = (side: number): number => Math.max(1, Math.round(2 * side * step)) / (2 * step);
+  const looks = { ...exact, width: rounded(exact.width), height: rounded(exact.height) };
+  const diagonal = Math.hypot(looks.width, looks.height) * step;
+  if (diagonal > MAX_STAMP_SIDE) return;
+  const key = [looks.look, looks.color, looks.width, looks.height, looks.solid].join();
+  const design = stamps.design(image, key, diagonal, (pen, heading) =>
+    body(pen, { looks, x: 0, y: 0, heading }, step, image),
+  );
+  stamps.known.set(exact, design);
+  return design;
 }
 
 function grid(pen: Pen, step: number): void {

@@ -42,8 +42,17 @@ export function GameView({ run }: { run: Run }) {
   const surface = useRef<HTMLDivElement>(null);
   const held = useRef(new Map<string, string>());
   const scenery = screen ?? DEFAULT_SCENERY;
-  const figures = { [Symbol.iterator]: () => run.playback.figures.values() };
-  const image = imagesOf(run.base, status?.uploads, status?.missing_uploads);
+  const { width, height, background } = scenery;
+  // A new picture is painted at once, and a score that changes in every frame must not have each painted twice.
+  const picture = useMemo(
+    () => ({
+      scenery: { width, height, background },
+      figures: { [Symbol.iterator]: () => run.playback.figures.values() },
+      image: imagesOf(run.base, status?.uploads, status?.missing_uploads),
+      isFrozen: status?.paused ?? false,
+    }),
+    [run, status, width, height, background],
+  );
   useEffect(() => {
     // Arrow keys move between tabs, and must go on doing so.
     if (document.activeElement?.role !== "tab") surface.current?.focus({ preventScroll: true });
@@ -74,7 +83,7 @@ export function GameView({ run }: { run: Run }) {
   };
   return (
     <Viewport scenery={scenery}>
-      <Canvas picture={{ scenery, figures, image, isFrozen: status?.paused ?? false }} onMove={run.onMove} />
+      <Canvas picture={picture} onMove={run.onMove} />
       <div
         className="game-surface"
         role="application"

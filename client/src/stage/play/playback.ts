@@ -4,19 +4,57 @@ import type { Figure } from "../art/paint";
 export type Frame = Schemas["Frame"];
 type Timed = Omit<Extract<Schemas["PlayReport"], { type: "frame" }>, "type" | "number">;
 
-type Pose = Pick<Figure, "x" | "y" | "heading">;
-
 /** In steps. Something that goes further in one frame was put there, and does not glide. */
 const LEAP = 2;
 
-const turnBetween = (from: number, to: number): number => ((to - from + 540) % 360) - 180;
+const wrapped = (degrees: number): number => degrees - 360 * Math.floor(degrees / 360);
+
+/** A figure with the ends of its glide. A crowd has thousands of glides in each frame, so none makes an object. */
+class Mover implements Figure {
+  x = 0;
+  y = 0;
+  heading = 0;
+  gaze?: number;
+  private isPlaced = false;
+  private toX = 0;
+  private toY = 0;
+  private toHeading = 0;
+  private byX = 0;
+  private byY = 0;
+  private turn = 0;
+
+  constructor(public looks: Figure["looks"]) {}
+
+  /** Says whether it glides there. */
+  send(x: number, y: number, heading: number): boolean {
+    this.toX = x;
+    this.toY = y;
+    this.toHeading = heading;
+    this.byX = x - this.x;
+    this.byY = y - this.y;
+    this.turn = wrapped(heading - this.heading + 180) - 180;
+    const square = this.byX ** 2 + this.byY ** 2;
+    const glides = this.isPlaced && square <= LEAP ** 2;
+    if (glides) this.gaze = square > 0 ? (Math.atan2(this.byY, this.byX) * 180) / Math.PI : undefined;
+    else this.glide(0);
+    this.isPlaced = true;
+    return glides;
+  }
+
+  /** Goes to where this share of its glide is left. */
+  glide(left: number): void {
+    this.x = this.toX - this.byX * left;
+    this.y = this.toY - this.byY * left;
+    this.heading = wrapped(this.toHeading - this.turn * left);
+  }
+}
 
 /** Plays a run's frames, and glides from each to the next. */
 export class Playback {
   /** From the back to the front. */
-  readonly figures = new Map<number, Figure>();
+  readonly figures = new Map<number, Mover>();
   private waiting: Timed[] = [];
-  private moving: { figure: Figure; from: Pose; to: Pose }[] = [];
+  private moving: Mover[] = [];
   private current?: Timed;
 
   constructor(private onFrame: (frame: Frame) => void = () => {}) {}
@@ -48,18 +86,14 @@ export class Playback {
   }
 
   private glide(progress: number): void {
-    const part = Math.max(0, Math.min(progress, 1));
-    for (const { figure, from, to } of this.moving) {
-      figure.x = from.x + (to.x - from.x) * part;
-      figure.y = from.y + (to.y - from.y) * part;
-      figure.heading = (from.heading + turnBetween(from.heading, to.heading) * part + 360) % 360;
-    }
-    if (part === 1) this.moving = [];
+    // Times are sums of sixtieths, which may fall a hair short of a glide's end.
+    const left = progress > 0.999 ? 0 : 1 - Math.max(0, progress);
+    for (const figure of this.moving) figure.glide(left);
+    if (left === 0) this.moving = [];
   }
 
   private apply(timed: Timed): void {
     const { frame } = timed;
-    const fresh = new Set<number>();
     this.glide(1);
     this.current = timed;
     if (timed.whole) this.figures.clear();
@@ -67,25 +101,14 @@ export class Playback {
     for (const { id, ...looks } of frame.looks ?? []) {
       const figure = this.figures.get(id);
       if (figure) figure.looks = looks;
-      else this.figures.set(id, { looks, x: 0, y: 0, heading: 0 });
-      if (!figure) fresh.add(id);
+      else this.figures.set(id, new Mover(looks));
     }
     const moves = frame.moves ?? [];
     for (let at = 0; at < moves.length; at += 4) {
-      const [id = 0, x = 0, y = 0, heading = 0] = moves.slice(at, at + 4);
-      const [figure, to] = [this.figures.get(id), { x: x / 100, y: y / 100, heading }];
-      if (figure) this.send(figure, to, fresh.has(id));
+      const figure = this.figures.get(moves[at] as number);
+      if (figure?.send((moves[at + 1] as number) / 100, (moves[at + 2] as number) / 100, moves[at + 3] as number))
+        this.moving.push(figure);
     }
     this.onFrame(frame);
-  }
-
-  private send(figure: Figure, to: Pose, isFresh: boolean): void {
-    const from = { x: figure.x, y: figure.y, heading: figure.heading };
-    const distance = Math.hypot(to.x - from.x, to.y - from.y);
-    if (isFresh || distance > LEAP) Object.assign(figure, to);
-    else {
-      figure.gaze = distance > 0 ? (Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI : undefined;
-      this.moving.push({ figure, from, to });
-    }
   }
 }

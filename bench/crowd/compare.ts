@@ -3,7 +3,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "../../tests/browser/studio";
 import { slowDown } from "../slow";
-import * as engines from "./engines";
+import { ENGINES } from "./engines";
 
 const SLOWER = Number(process.env.SLOWER ?? 4);
 /** The stage takes 10,000 objects, and one of them makes the rest. */
@@ -16,7 +16,7 @@ const HELD = 57;
 async function measure(browser, user, name: string, count: number, draws: boolean) {
   const page = await browser.newPage({ offline: true });
   await page.setContent('<div id="stage" style="width: 480px; height: 360px"></div>');
-  await engines[name](page, count, draws, user);
+  await ENGINES[name](page, count, draws, user);
   await page.waitForFunction((count) => game.coins().length === count && game.totals.ticks > 20, count);
   const session = await slowDown(page, SLOWER);
   await session.send("Performance.enable");
@@ -85,7 +85,7 @@ for (const draws of [true, false]) {
   test(draws ? "the whole game" : "the simulation alone", async ({ browser, logIn }) => {
     const user = await logIn("Owner");
     const held = {};
-    for (const name of process.env.ENGINES?.split(",") ?? Object.keys(engines)) {
+    for (const name of process.env.ENGINES?.split(",") ?? Object.keys(ENGINES)) {
       const holds = async (count: number, tries = 1) => {
         const figures = await measure(browser, user, name, count, draws);
         const pace = Math.min(figures.ticks, figures.pictures);

@@ -7,19 +7,21 @@ import { forProse, forScratch } from "./game";
 
 const add = (page, path: string) => page.addScriptTag({ path: `bench/crowd/node_modules/${path}` });
 
+export const ENGINES = { prose, scratch, turbowarp };
+
 let scripts: Promise<string[]>;
 
-export async function prose(page, count: number, draws: boolean, user) {
+async function prose(page, count: number, draws: boolean, user) {
   scripts ??= Promise.all([bundle("bench/crowd/prose.ts"), bundle("client/src/stage/play/player.worker.ts")]);
   const [content, worker] = await scripts;
   const { id } = await (await user.api("POST", "/projects/import?name=Crowd", Buffer.from(forProse(count)))).json();
-  const playable = await (await user.api("GET", `/projects/${id}/playable`)).json();
+  const playable = await (await user.api("GET", `/projects/${id}/game?channel=live`)).json();
   await page.addScriptTag({ content });
   const wasm = readFileSync("client/wasm/player.wasm", "base64");
   await page.evaluate((given) => bundled.start(...given), [worker, wasm, playable, draws]);
 }
 
-export async function scratch(page, count: number, draws: boolean) {
+async function scratch(page, count: number, draws: boolean) {
   for (const name of ["vm", "render", "storage", "svg-renderer"])
     await add(page, `@scratch/scratch-${name}/dist/web/scratch-${name}.js`);
   await page.evaluate(() => {
@@ -37,7 +39,7 @@ export async function scratch(page, count: number, draws: boolean) {
   await page.evaluate(play, [[...forScratch(count)], draws]);
 }
 
-export async function turbowarp(page, count: number, draws: boolean) {
+async function turbowarp(page, count: number, draws: boolean) {
   await add(page, "@turbowarp/scaffolding/dist/scaffolding-min.js");
   await page.evaluate(() => {
     const scaffolding = new Scaffolding.Scaffolding();

@@ -85,16 +85,9 @@ impl Game {
         Ok(delivery.games.get_or_insert_async(&key, make).await?.0)
     }
 
-    pub(super) async fn send_upload(
-        &self,
-        delivery: &Delivery,
-        (shelf, id): (&str, &str),
-        form: Form,
-        download: &Download,
-    ) -> Result<Response> {
+    pub(super) fn upload(&self, shelf: &str, id: &str) -> Result<&GameUpload> {
         let found = self.uploads.iter().find(|upload| upload.shelf.as_str() == shelf && upload.id == id);
-        let GameUpload { shelf, file, .. } = found.ok_or_else(uploads::missing)?;
-        uploads::respond_with(&delivery.hub.store, *shelf, file, form, download).await
+        found.ok_or_else(uploads::missing)
     }
 }
 
@@ -144,5 +137,6 @@ async fn get_released_upload(
 ) -> Result<Response> {
     let which = Which { channel: None, release: Some(release) };
     let game = Game::find(&delivery, &member.project, member.version, &which).await?;
-    game.send_upload(&delivery, (&shelf, &id), form, &download).await
+    let GameUpload { shelf, file, .. } = game.upload(&shelf, &id)?;
+    uploads::respond_with(&delivery.hub.store, *shelf, file, form, &download).await
 }

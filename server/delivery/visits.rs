@@ -13,13 +13,13 @@ use sqlx::FromRow;
 use tower_http::set_header::SetResponseHeaderLayer;
 use utoipa_axum::routes;
 
-use super::{Delivery, Game, Routes, Which};
+use super::{Delivery, Game, GameUpload, Routes, Which};
 use crate::platform::budget::{self, Party};
 use crate::platform::coalescing::Coalescer;
 use crate::platform::error::{Error, Result};
 use crate::platform::http::{Download, Edge, JSON, Path, Query};
 use crate::platform::ids::{PlayLinkId, ProjectId, Version};
-use crate::projects::uploads::Form;
+use crate::projects::uploads::{self, Form};
 
 pub fn routes() -> Routes {
     let always = |name, value| SetResponseHeaderLayer::overriding(name, HeaderValue::from_static(value));
@@ -88,7 +88,7 @@ async fn get_linked_game(Linked(game): Linked, request: HeaderMap) -> Response {
     game.playable.respond(&request, JSON, false)
 }
 
-/// An image or a sound of a play link's game.
+/// An image or a sound of a play link's game. An image always comes as its rendition, without metadata.
 #[utoipa::path(
     get, path = "/play-links/{link}/game/uploads/{shelf}/{upload}", params(Form), security(),
     responses((status = 200, body = String, content_type = "application/octet-stream"), (status = 304)),
@@ -100,5 +100,6 @@ async fn get_linked_upload(
     Query(form): Query<Form>,
     download: Download,
 ) -> Result<Response> {
-    game.send_upload(&delivery, (&shelf, &id), form, &download).await
+    let GameUpload { shelf, file, .. } = game.upload(&shelf, &id)?;
+    uploads::respond_to_visitor(&delivery.hub.store, *shelf, file, form, &download).await
 }

@@ -43,5 +43,5 @@ impl Games {
 type Routes = OpenApiRouter<Games>;
 
 pub fn routes() -> Routes {
-    socket::routes().merge(overview::routes()).merge(playable::routes()).merge(hold::routes())
+    socket::routes().merge(overview::routes()).merge(hold::routes())
 }

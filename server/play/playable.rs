@@ -1,18 +1,11 @@
 //! What a game is made from.
 
-use axum::Json;
-use axum::extract::State;
-use axum::response::{IntoResponse, Response};
 use prose_lang::workspace::Runnable;
 use prose_stage::run::Playable;
-use utoipa_axum::routes;
 
-use super::Routes;
-use crate::accounts::Viewer;
 use crate::analysis::references::missing_uploads;
-use crate::build::{Build, Builds};
-use crate::platform::blocking_if;
-use crate::platform::budget::{self, LIGHT_NEED, cost};
+use crate::build::Build;
+use crate::platform::budget::{self, cost};
 use crate::platform::error::Result;
 use crate::platform::ids::Version;
 use crate::projects::uploads::uploads_of;
@@ -20,22 +13,11 @@ use crate::projects::uploads::uploads_of;
 /// What the runtime makes of each byte of Prose.
 const BYTES_FOR_A_LETTER: usize = 20;
 
-pub fn routes() -> Routes {
-    Routes::new().routes(routes!(get_playable))
-}
-
 pub struct Loaded {
     pub version: Version,
     pub playable: Playable,
     /// About what a game of it takes before its first tick.
     pub size: usize,
-}
-
-/// The project as it is now, for the pages to play.
-#[utoipa::path(get, path = "/projects/{project}/playable", responses((status = 200, body = Playable)))]
-async fn get_playable(State(builds): State<Builds>, member: Viewer) -> Result<Response> {
-    let Loaded { playable, size, .. } = Loaded::of(&*builds.of(&member).await?).await?;
-    Ok(blocking_if(size > LIGHT_NEED, move || Json(playable).into_response()))
 }
 
 impl Loaded {

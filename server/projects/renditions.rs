@@ -1,4 +1,4 @@
-//! An upload in a form that every supported browser can use. What is stored, pulled and exported stays as it came.
+//! An upload in a form that every supported browser can use. What is stored, pulled and zipped stays as it came.
 
 use std::sync::LazyLock;
 
@@ -11,7 +11,7 @@ use crate::platform::cache::{SizedCache, sized_cache};
 use crate::platform::error::Result;
 use crate::platform::http::Download;
 use crate::platform::store::Store;
-use crate::platform::{blobs, budget};
+use crate::platform::{blobs, blocking, budget};
 use crate::versions::File;
 
 const CACHE_BYTES: usize = 16 << 20;
@@ -55,6 +55,21 @@ pub async fn respond(
         }
     };
     Ok(Some(download.respond(tag, &media_type, content)))
+}
+
+/// A still picture, with only what shows.
+pub async fn without_metadata(
+    store: &Store,
+    file: &File,
+    media_type: &str,
+    download: &Download,
+) -> Result<Response> {
+    let strip = async {
+        let bytes = blobs::read(store, file.tag()).await?;
+        Ok(blocking(|| media::without_metadata(&bytes)).ok_or(Flaw::Damaged)?.into())
+    };
+    let (key, turn) = (format!("without metadata {}", file.tag()), budget::need(3 * file.bytes as usize));
+    Ok(download.respond(file.tag(), media_type, download.spools().share(key, turn, strip).await?))
 }
 
 async fn read(store: &Store, file: &File) -> Result<Vec<u8>> {

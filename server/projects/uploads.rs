@@ -159,7 +159,6 @@ pub async fn respond(
     respond_with(snapshot.store(), shelf, file, form, download).await
 }
 
-/// Whatever is in the file, a browser that is sent to it never runs it as a page of ours.
 pub async fn respond_with(
     store: &Store,
     shelf: AssetKind,
@@ -175,11 +174,34 @@ pub async fn respond_with(
     } else {
         download.blob(store, file.tag(), file.bytes as usize, media_type).await?
     };
-    let inert = [
+    Ok(inert(content))
+}
+
+/// For people with no account, who must not learn who took a photo, or where.
+pub async fn respond_to_visitor(
+    store: &Store,
+    shelf: AssetKind,
+    file: &versions::File,
+    form: Form,
+    download: &Download,
+) -> Result<Response> {
+    if shelf != AssetKind::Images || download.has(file.tag()) {
+        return respond_with(store, shelf, file, form, download).await;
+    }
+    let (_, media_type) = file.upload_format().ok_or_else(missing)?;
+    Ok(inert(match renditions::respond(store, shelf, file, download).await? {
+        Some(frames) => frames,
+        None => renditions::without_metadata(store, file, media_type, download).await?,
+    }))
+}
+
+/// Whatever is in the file, a browser that is sent to it never runs it as a page of ours.
+fn inert(content: Response) -> Response {
+    let headers = [
         (header::CONTENT_DISPOSITION, "attachment"),
         (header::CONTENT_SECURITY_POLICY, "sandbox; default-src 'none'"),
     ];
-    Ok((inert, content).into_response())
+    (headers, content).into_response()
 }
 
 /// Deletes the file, which can be restored. Its entry stays in the project's list, so that no script breaks.

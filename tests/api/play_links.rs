@@ -55,11 +55,11 @@ async fn a_link_follows_its_channel_and_gives_nothing_once_it_is_revoked() {
     team.owner.send(Method::POST, &team.at("/uploads/images?name=draft"), GIF).await.expect(201);
     visitor.get(&format!("{link}/uploads/images/draft")).await.expect(404);
     assert!(!visitor.get(&link).await.expect(200).text().contains("newer"));
-    assert_eq!(visitor.get(&image).await.text(), format!("{GIF}first"));
+    let first = visitor.get(&image).await.expect(200);
     team.release().await.expect(201);
     team.promote("stable", 2).await.expect(200);
     let (game, file) = (visitor.get(&link).await, visitor.get(&image).await);
-    assert!(game.text().contains("newer") && file.text().ends_with("second"));
+    assert!(game.text().contains("newer") && file.header("etag") != first.header("etag"));
 
     let revisit = async |path: &str, earlier: &Reply| {
         assert_eq!(earlier.header("cache-control"), Some("private, no-cache"));
@@ -94,6 +94,11 @@ async fn a_visitor_learns_no_names_comments_or_errors() {
     let id = team.project.trim_start_matches("/projects/");
     assert!(!game.text().contains("Secret") && !game.text().contains(id), "{}", game.text());
     assert!(game.text().contains("http://a /* b */"));
+    // What follows a picture's end stands for its metadata.
+    assert_eq!(team.owner.get(&team.at("/uploads/images/dot")).await.text(), format!("{GIF}first"));
+    for query in ["", "?rendition=true"] {
+        assert_eq!(visitor.get(&format!("{link}/uploads/images/dot{query}")).await.text(), GIF);
+    }
     for reply in [game, visitor.get("/play-links/never/game").await] {
         assert_eq!(reply.header("access-control-allow-origin"), Some("*"));
         assert_eq!(reply.header("x-robots-tag"), Some("noindex"));

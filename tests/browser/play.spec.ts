@@ -87,7 +87,6 @@ test("a game is rewound by keys, mouse and touch, and the same presses count for
   await page.mouse.up();
   await expect(score(page)).toHaveCount(0);
   await checkPage(page, button(page, "Take over"));
-  await page.screenshot({ path: "/tmp/w/play/target/s1.png" });
 
   await editor.type("add", 2, "10");
   // Nothing on the page says when the edit has reached the game.
@@ -97,7 +96,6 @@ test("a game is rewound by keys, mouse and touch, and the same presses count for
     await expect(page.getByText("That is as far as you played.")).toBeVisible();
     await expect(score(page)).toHaveText("30", { timeout: 500 });
   }).toPass();
-  await page.screenshot({ path: "/tmp/w/play/target/s2.png" });
 
   await slider.press("Home");
   await button(page, "Take over").click();
@@ -118,7 +116,6 @@ test("the debugger tells an old event from the present, and knows of errors", as
   await expect(verdict(page)).toHaveText(waiting);
   await game(page).press("Space");
   await expect(verdict(page)).toContainText(/The last time that came, .* was false, with 5 and 1\./);
-  await page.screenshot({ path: "/tmp/w/play/target/s3.png" });
   await button(page, "Start again").click();
   await expect(verdict(page)).toHaveText(waiting);
 
@@ -128,7 +125,6 @@ test("the debugger tells an old event from the present, and knows of errors", as
   await button(page, "Play").click();
   await other.click("bad");
   await expect(verdict(page)).toContainText("This script has errors");
-  await page.screenshot({ path: "/tmp/w/play/target/s4.png" });
 });
 
 test("in a shared run, another's slow motion and breakpoint are explained, and can be ended", async ({
@@ -148,12 +144,10 @@ test("in a shared run, another's slow motion and breakpoint are explained, and c
   await field(page, "Pause when it fires").check();
   await game(page).press("Space");
   await checkPage(viewer.page, viewer.page.getByText("turned on “Pause when it fires”"));
-  await viewer.page.screenshot({ path: "/tmp/w/play/target/s5.png" });
 
   await button(viewer.page, "Carry on").click();
   await expect(page.getByText("Viewer carried on, which turned off")).toBeVisible();
   await expect(field(page, "Pause when it fires")).not.toBeChecked();
-  await page.screenshot({ path: "/tmp/w/play/target/s6.png" });
   await button(viewer.page, "Full speed").click();
   await expect(field(page, "Speed")).toHaveValue("1");
 });

@@ -70,7 +70,7 @@ async function comparer(user: User) {
     const native = natively(files, seed, ticks);
     const zip = zipSync(Object.fromEntries(Object.entries(files).map(([path, text]) => [path, strToU8(text)])));
     const { id } = await (await user.api("POST", "/projects/import?name=Game", Buffer.from(zip))).json();
-    const playable = await (await user.api("GET", `/projects/${id}/playable`)).json();
+    const playable = await (await user.api("GET", `/projects/${id}/game?channel=live`)).json();
 
     const [steps, presses]: [Step[], unknown[][]] = [[{ start: { playable, seed } }], pressesFrom(seed, ticks)];
     for (let tick = 1; tick <= native.ticks || tick === 1; tick++) {

@@ -3,7 +3,18 @@
 import type { Page } from "@playwright/test";
 import { block } from "./editor";
 import { answer, button, checkPage, choose, dialog, field, link, saved, tab, toast, upload } from "./pages";
-import { chooseObject, colorAt, copyExample, goOffline, ground, openScenes, properties, read, set, uploadImage } from "./scenes";
+import {
+  chooseObject,
+  colorAt,
+  copyExample,
+  goOffline,
+  ground,
+  openScenes,
+  properties,
+  read,
+  set,
+  uploadImage,
+} from "./scenes";
 import { expect, test, type User } from "./studio";
 
 const [RED, GREEN, MISSING] = ["255,0,0,255", "0,255,0,255", "134,25,143,255"];

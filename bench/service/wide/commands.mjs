@@ -40,6 +40,7 @@ export const tourProjectCommands = (tour, round) =>
     await run("pull game --project {project}");
     await run("pull game", ", with nothing new");
     for (const line of ["check game", "fmt game", "build game -o bundle.json", "run game --ticks 60"]) await run(line);
+    await run("export game -o game.html");
     writeFileSync(at("a.prose"), await run("compile game/scripts/a.json"));
     await run("decompile a.prose");
     const file = at("game/scripts/a.json");

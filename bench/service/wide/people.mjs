@@ -78,6 +78,7 @@ export async function gatherClass(tour, students) {
     const student = await tour.logIn("POST /session", { username, password });
     await student.call(`POST ${A}/start`);
     await student.call(`POST ${A}/hand-in`);
+    await student.get("/session/hold");
   }
 }
 

@@ -11,7 +11,6 @@ const S = "/scripts/{script}";
 async function tourContents(tour, round) {
   const { params } = tour;
   await tour.get(P, `${P}/scripts`, `${P}/registry`, `${P}/blocks`, `${P}/stage`, `${P}/stage/status`);
-  await tour.get(`${P}/playable`);
   const { stamp } = await tour.call(`GET ${P}/outline`);
   params.since = new URLSearchParams(stamp);
   await tour.get(`${P}/outline?{since}`, `${P}/find?text=nowhere`, `${P}/members`);
@@ -68,6 +67,21 @@ async function tourInputs(tour) {
   await tour.get(`${P}/bundle#after-a-new-variable`);
 }
 
+async function tourGame(tour) {
+  const { params } = tour;
+  const L = "/play-links/{link}";
+  params.upload = (await tour.call(`POST ${P}/uploads/{shelf}?name=dot.gif`, PICTURE)).id;
+  params.release = (await tour.call(`POST ${P}/releases`, {})).number;
+  await tour.get(`${P}/game?release={release}`, `${P}/releases/{release}/uploads/{shelf}/{upload}`, `${P}/export`);
+  await tour.call(`PUT ${P}/channels/{channel}`, { release: params.release });
+  for (const revoking of [`DELETE ${P}/play-links/{channel}`, `DELETE ${L}`]) {
+    params.link = (await tour.call(`PUT ${P}/play-links/{channel}`)).id;
+    await tour.get(`${P}/play-links`, "/play-links", `${L}/game`, `${L}/game/uploads/{shelf}/{upload}`);
+    await tour.call(revoking);
+  }
+  await tour.call(`DELETE ${P}/uploads/{shelf}/{upload}`);
+}
+
 async function tourDelivery(tour) {
   const { params } = tour;
   await tour.get(`${P}/bundle`, `${P}/events`);
@@ -79,6 +93,7 @@ async function tourDelivery(tour) {
   for (const release of [params.from, params.to]) await tour.call(`PUT ${P}/channels/{channel}`, { release });
   await tour.call(`POST ${P}/channels/{channel}/rollback`);
   await tour.get(`${P}/channels`, `${P}/bundle?channel={channel}`);
+  await tourGame(tour);
   await tour.call(`DELETE ${P}/channels/{channel}`);
   params.token = (await tour.call(`POST ${P}/tokens`, { name: "game" })).id;
   await tour.get(`${P}/tokens`);

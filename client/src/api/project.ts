@@ -16,7 +16,8 @@ export const useProject = (): OpenProject => use(ProjectContext) as OpenProject;
 export const useVisitors = (): Schemas["Visitor"][] => use(VisitorsContext);
 
 /** Makes a change that shows in the project itself: its name or its scripts. */
-export const changeProject = <T>(call: Promise<{ data?: T }>): Promise<T> => change(call, "/projects/{project}", "/projects/{project}/outline");
+export const changeProject = <T>(call: Promise<{ data?: T }>): Promise<T> =>
+  change(call, "/projects/{project}", "/projects/{project}/outline");
 
 /** Gives the new script's id. */
 export const createScript = async (project: string, name: string): Promise<string> =>

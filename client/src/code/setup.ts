@@ -21,8 +21,8 @@ import {
   lineNumbers,
 } from "@codemirror/view";
 import { Tag } from "@lezer/highlight";
-import type { Range } from "./offsets";
 import { KEYWORDS, OBJECTS } from "../model/constants";
+import type { Range } from "./offsets";
 import { TOKEN_TYPES, type Token, tokens } from "./tokens";
 
 const TAGS = Object.fromEntries(TOKEN_TYPES.map((type) => [`prose_${type}`, Tag.define()]));

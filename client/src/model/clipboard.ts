@@ -1,7 +1,7 @@
+import { MAX_DEPTH } from "./constants";
 import { FLAG_FIELDS, type Item, ROWS, TEXT_FIELDS } from "./file";
 import { isInput, isShortEnough } from "./node";
 import { type Cargo, cargoOf } from "./placing";
-import { MAX_DEPTH } from "./constants";
 import type { Tree } from "./tree";
 
 /** Copied blocks and sentences travel as the text of a script file, so a file's text can be pasted too. */

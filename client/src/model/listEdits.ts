@@ -1,8 +1,8 @@
 // Changes to a project's lists. Each throws, with a message for people, before it writes anything.
 
+import { MAX_LIST_ENTRIES } from "./constants";
 import type { Gesture } from "./gesture";
 import { faultOfName, freshId } from "./ids";
-import { MAX_LIST_ENTRIES } from "./constants";
 import { entryKey, type ListEntry, readList, storedEntries } from "./lists";
 import { keysAt, randomText } from "./order";
 import type { ListName } from "./registry";
@@ -24,7 +24,8 @@ function check(tree: Tree, list: ListName, { id, name, kind }: NewEntry): void {
 }
 
 function checkRoom(tree: Tree, list: ListName): void {
-  if (readList(tree, list).length >= MAX_LIST_ENTRIES) throw new Error(`A list can have ${MAX_LIST_ENTRIES} entries at most.`);
+  if (readList(tree, list).length >= MAX_LIST_ENTRIES)
+    throw new Error(`A list can have ${MAX_LIST_ENTRIES} entries at most.`);
 }
 
 /** The ids of the scenes or prefabs that have something in them, whether or not a list names them. */

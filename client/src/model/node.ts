@@ -4,7 +4,6 @@ export type Scalar = string | number | boolean;
 
 export const SENTENCE = "sentence";
 
-
 /** The server would refuse a longer text, and with it everything written after it. */
 export const isShortEnough = (text: string): boolean => new TextEncoder().encode(text).length <= MAX_TEXT_BYTES;
 

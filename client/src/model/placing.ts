@@ -1,4 +1,5 @@
 import type { Catalog } from "./catalog";
+import { MAX_DEPTH } from "./constants";
 import {
   contents,
   FLAG_FIELDS,
@@ -15,7 +16,6 @@ import type { Gesture } from "./gesture";
 import { isInput, type Node, type Scalar, SENTENCE } from "./node";
 import { keysAt } from "./order";
 import { fitsRow, fitsSlot } from "./placement";
-import { MAX_DEPTH } from "./constants";
 import type { Tree } from "./tree";
 
 /** What is being put somewhere: all blocks or all sentences. With `nodes` they move, and without they are new. */

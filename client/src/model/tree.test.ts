@@ -1,10 +1,10 @@
 import { afterEach, expect, test, vi } from "vitest";
 import * as Y from "yjs";
+import { MAX_DEPTH } from "./constants";
 import { contents, toFile } from "./file";
 import { cargoOf, END_OF_SCRIPT, TO_TRASH, TO_TRAY, welcome } from "./placing";
 import { Script } from "./script";
 import { catalog, meet, Person, seeded } from "./testing/world";
-import { MAX_DEPTH } from "./constants";
 
 afterEach(() => vi.restoreAllMocks());
 

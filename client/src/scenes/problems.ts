@@ -70,7 +70,9 @@ export function useProblems(document: SceneDocument, scene: string): Map<Owner, 
 
   const ofPicture = (owner: Owner): Problem[] => {
     const broken = unusable.find(({ shelf, id }) => shelf === "images" && id === document.figure(owner).looks.look);
-    return broken ? [{ text: cannotUse(nameIn(document.lists.assets, broken.id) ?? broken.id, broken), fixes: [] }] : [];
+    return broken
+      ? [{ text: cannotUse(nameIn(document.lists.assets, broken.id) ?? broken.id, broken), fixes: [] }]
+      : [];
   };
 
   const ofLostName = (uid: string): Problem[] => {
@@ -94,6 +96,7 @@ export function useProblems(document: SceneDocument, scene: string): Map<Owner, 
 
   const owners = [...objects, ...document.lists.prefabs.map(({ id }) => prefabOwner(id))];
   const all = new Map(owners.map((owner) => [owner, [...ofPicture(owner), ...ofLostName(owner)]]));
-  for (const reference of missing) all.get(reference.owner)?.push({ text: reference.message, fixes: fixesOf(reference) });
+  for (const reference of missing)
+    all.get(reference.owner)?.push({ text: reference.message, fixes: fixesOf(reference) });
   return new Map([...all].filter(([, problems]) => problems.length > 0));
 }

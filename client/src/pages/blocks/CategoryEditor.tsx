@@ -16,9 +16,9 @@ import { Tabs } from "../../ui/Tabs";
 import { attempt } from "../../ui/toast";
 import { useSettled } from "../../ui/useSettled";
 import { askToTakeStandard, Breaks } from "./changes";
-import { preview, useTrial } from "./preview";
 import { Design } from "./Design";
 import { takenIdsQuery } from "./ids";
+import { preview, useTrial } from "./preview";
 import { readCategory } from "./registryFile";
 import { useSaving } from "./saving";
 

@@ -7,8 +7,8 @@ import { options, Select } from "../../ui/Form";
 import { useStanding } from "../../ui/failures";
 import { attempt } from "../../ui/toast";
 import { Breaks } from "./changes";
-import { type Breakage, preview } from "./preview";
 import { fetchTakenIds, type Newcomer, reusedIds, type TakenIds, withFreshIds } from "./ids";
+import { type Breakage, preview } from "./preview";
 
 const MEANINGS = {
   new: "Treat them as new, and give them ids of their own",

@@ -11,6 +11,7 @@ import { Some } from "../../ui/Some";
 import { Loaded } from "../../ui/states";
 import { toast } from "../../ui/toast";
 import { count, showTime } from "../../ui/words";
+import { ExportButton } from "../project/ExportButton";
 import { ProjectPage } from "../project/ProjectPage";
 import { askToPromote, CHANNELS, Channels } from "./Channels";
 import { Fetching } from "./Fetching";
@@ -106,6 +107,7 @@ function History({ releases, channels }: { releases: Schemas["Release"][]; chann
                 <Icon name="play" /> Play
               </Link>
             )}
+            {playable && <ExportButton release={number} />}
             {number > 1 && <ChangesButton release={number} />}
             <a
               className="button quiet square"

@@ -12,7 +12,7 @@ export type Mode = "alone" | "together";
 export function useProjectRun(mode: Mode | undefined, scene?: string): Run | undefined {
   const { id } = useProject();
   const place = { base: baseOf(id), scene };
-  usePrefetch(place.base, useStage(id, scene)?.uploads);
+  usePrefetch(place.base, useStage(id)?.uploads);
   const { playable, error } = usePlayable(id, mode === "alone");
   const own = usePrivateRun(mode === "alone" ? { ...place, playable, error: error?.message } : undefined);
   const shared = useRemoteRun(mode === "together" ? { ...place, together: true } : undefined);

@@ -883,7 +883,7 @@ export interface paths {
             };
             cookie?: never;
         };
-        /** An image or a sound of a play link's game. */
+        /** An image or a sound of a play link's game. An image always comes as its rendition, without metadata. */
         get: operations["get_linked_upload"];
         put?: never;
         post?: never;
@@ -1692,25 +1692,6 @@ export interface paths {
         post?: never;
         /** Revokes a channel's play link for good. It takes an editor, or someone who may turn it on. */
         delete: operations["revoke_play_link"];
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/projects/{project}/playable": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                project: string;
-            };
-            cookie?: never;
-        };
-        /** The project as it is now, for the pages to play. */
-        get: operations["get_playable"];
-        put?: never;
-        post?: never;
-        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -8264,36 +8245,6 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
-            };
-            /** @description What went wrong */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    get_playable: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                project: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Playable"];
-                };
             };
             /** @description What went wrong */
             default: {

@@ -316,7 +316,10 @@ export interface components {
             position?: components["schemas"]["Depth"] | null;
             section?: components["schemas"]["Section"] | null;
         };
-        /** @description From a player. In a shared run, all but `inspect` and `refresh` act for everyone. */
+        /**
+         * @description From a player. In a shared run, all but `inspect` and `refresh` act for everyone. A player's slow motion and
+         *     breakpoints end when they leave.
+         */
         PlayCommand: {
             input: components["schemas"]["PlayerInput"];
             /** @enum {string} */

@@ -5,7 +5,7 @@ import { block, Editor, grip, middle, withUid } from "../../tests/browser/editor
 import type { User } from "../../tests/browser/studio";
 import { BLOCKS_IN_A_SENTENCE, type Contender } from "./meter";
 
-function sentence(index: number, count: number) {
+export function sentence(index: number, count: number) {
   const get = block("wb.wbget", `key${index % 20}`);
   return {
     uid: `s${index}`,

@@ -142,7 +142,13 @@ impl Account {
     }
 }
 
+/// It also takes `~` and an id, which unlike a username never passes to someone else.
 pub async fn named(store: &Store, username: &str) -> Result<Person> {
+    if let Some(id) = username.strip_prefix('~') {
+        let query = sqlx::query_as("SELECT id, username, name FROM users WHERE id = $1").bind(id);
+        let person = query.fetch_optional(&store.read).await?;
+        return person.ok_or_else(|| Error::NotFound("such account any more".to_owned()));
+    }
     let account = Account::find(store, username).await?;
     account
         .map(|account| account.user.person)

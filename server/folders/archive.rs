@@ -8,6 +8,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use prose_lang::Files;
 use prose_lang::layout::AssetKind;
+use zip::result::ZipError;
 use zip::write::{PreparedZipFile, SimpleFileOptions, StreamWriter};
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
@@ -112,8 +113,12 @@ impl<R: Seek> Seek for Rationed<R> {
 fn open(reader: impl Read + Seek) -> Result<ZipArchive<impl Read + Seek>> {
     // The whole list of files is read into memory before they can be counted.
     let room = Rc::new(Cell::new(MAX_ZIP_DIRECTORY_BYTES));
-    let zip = ZipArchive::new(Rationed { reader, room: room.clone() })
-        .map_err(|error| Error::Invalid(format!("This is not a zip that can be read: {error}.")))?;
+    let zip = ZipArchive::new(Rationed { reader, room: room.clone() }).map_err(|error| {
+        Error::Invalid(match error {
+            ZipError::InvalidArchive(_) => "This is not a zip, or it is cut off or damaged.".to_owned(),
+            error => format!("This is not a zip that can be read: {error}."),
+        })
+    })?;
     room.set(usize::MAX);
     if zip.len() > MAX_ZIP_ENTRIES {
         return Err(Error::OverLimit(format!("A zip can hold {MAX_ZIP_ENTRIES} files at most.")));
@@ -146,7 +151,12 @@ pub fn unpack(reader: impl Read + Seek) -> Result<Files> {
         let refused = |why: &dyn std::fmt::Display| {
             Error::Invalid(format!("“{path}” in the zip cannot be read: {why}."))
         };
-        let entry = zip.by_index(index).map_err(|error| refused(&error))?;
+        let entry = zip.by_index(index).map_err(|error| match error {
+            ZipError::CompressionMethodNotSupported(_) => {
+                refused(&"it must be compressed with Deflate, or not at all")
+            }
+            error => refused(&error),
+        })?;
         if entry.is_symlink() {
             return Err(refused(&"it is a link, not a file"));
         }

@@ -164,7 +164,7 @@ async fn import_project(
 ) -> Result<(StatusCode, Json<ImportedProject>)> {
     let (project, link) = unpack(&zip.0).await?;
     uploads::judge(&versions.hub.store, &project, link.as_ref()).await?;
-    let name = naming.name.or(project.name.clone());
+    let name = naming.name.or(project.name.clone().filter(|name| !name.trim().is_empty()));
     let name = clean_name(name.as_deref().unwrap_or("Imported project"))?.to_owned();
     let id = versions.create(&NewProject::of(&versions, project)?, &login.user.person.id, &name).await?;
     Ok((StatusCode::CREATED, Json(ImportedProject { id, name })))

@@ -106,6 +106,9 @@ impl Change {
         if self.amendments.is_empty() && self.files.values().all(Option::is_none) {
             // What should not be there can be taken out even when the storage is full.
             transaction.charges.check = Check::Waived;
+        } else if self.amendments.is_empty() && matches!(cause, Cause::Restore | Cause::Undo) {
+            // And be brought back, since the history still has its bytes.
+            transaction.charges.check = Check::Grace;
         }
         let version = self.patch.write(&mut transaction, cause, source).await?;
         transaction.commit().await?;

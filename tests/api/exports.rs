@@ -38,7 +38,7 @@ async fn the_page_the_zip_and_the_command_give_the_same_game() {
     assert!(folder.desk.read("game.html") == page.text());
 
     for query in ["format=exe", "relaese=1"] {
-        export(&team, query).await.expect(422);
+        export(&team, query).await.expect(400);
     }
     export(&team, "release=1").await.expect(404);
 }
@@ -65,7 +65,7 @@ async fn what_people_typed_stays_data() {
     const HOSTILE: &str = "</script><!--<script>alert(1)</script>\u{2028}&amp;$& connect-src * </body>";
     let team = Team::start().await;
     let plain = export(&team, "").await.expect(200).text();
-    team.owner.patch(&team.project, json!({ "name": "</title></script><img src=x>" })).await.expect(200);
+    team.owner.patch(&team.project, json!({ "name": "</title></script><img src=x>" })).await.expect(204);
     team.put_script("hero", saying(HOSTILE)).await;
 
     let page = export(&team, "").await.expect(200).text();

@@ -134,6 +134,13 @@ async fn every_way_to_store_something_is_counted_and_refused_when_full() {
     }
     assert!(metrics.contains(&format!("prose_stored_bytes {}", used(owner).await)), "{metrics}");
 
+    // What is deleted meanwhile can be brought back.
+    owner.with_header("if-match", "*").delete(&team.at("/text/t2.prose")).await.expect(204);
+    let earlier = &owner.get(&team.at("/earlier-files")).await.json()[0]["id"];
+    let restore = team.at(&format!("/earlier-files/{}/restore", earlier.to_string().trim_matches('"')));
+    assert!(owner.post(&restore, json!({})).await.status < 300);
+    owner.get(&team.at("/text/t2.prose")).await.expect(200);
+
     // Reading and taking things out still work.
     set_quota(&team, "owner", 0).await;
     team.bundle().await.expect(200);

@@ -315,7 +315,7 @@ for (const [name, look] of Object.entries(LOOKS)) {
     await page.goto(`/classes/${group.id}/students`);
     await choose(page, "Actions for Player Two", "Erase their data");
     const username = await page.getByRole("listitem").filter({ hasText: "Player Two" }).locator("small").innerText();
-    await expect(page.getByRole("region", { name: "Deleted for good" })).toContainText("Work in 7B Computing");
+    await expect(page.getByRole("region", { name: "Kept for others" })).toContainText("Work in 7B Computing");
     await answer(page, "Erase for good", { [`Type ${username} to be sure`]: username });
     await expect(toast(page)).toContainText("Erased Player Two.");
     await choose(page, "Class actions", "Archive class");

@@ -1,4 +1,5 @@
 import { answer, button, checkPage, choose, createClass, dialog, field, fill, toast } from "./pages";
+import { PASSWORD } from "./server";
 import { expect, test, type User } from "./studio";
 
 async function openMenu(admin: User, { username }: User, item: string) {
@@ -41,6 +42,16 @@ test("an admin erases an account as the preview shows, and looks again if that h
 
   await ann.page.goto(`/projects/${shared}/releases`);
   await expect(ann.page.getByRole("region", { name: "Build tokens" })).toContainText("by an erased account");
+});
+
+test("a stale page does nothing to a newcomer who has an erased account's username", async ({ logIn, studio }) => {
+  const [admin, leaver] = [await logIn("Admin", { admin: true }), await logIn("Leaver")];
+  await openMenu(admin, leaver, "Make an admin");
+  const erase = `/users/${leaver.username}/erase`;
+  await admin.api("POST", erase, { tag: (await (await admin.api("GET", erase)).json()).tag });
+  await studio.command(["user", "add", leaver.username], PASSWORD);
+  await answer(admin.page, "Make an admin");
+  await expect(dialog(admin.page).getByRole("alert")).toContainText("There is no such account any more.");
 });
 
 test("an admin hands over a disabled person's project, and revokes their build token", async ({ logIn }) => {

@@ -1,8 +1,10 @@
 // The compiler in the page: what works with no network, and what the page says when the compiler fails.
 
+import { pathToFileURL } from "node:url";
+import { gzipSync } from "node:zlib";
 import type { Page } from "@playwright/test";
-import { Editor, expect, test } from "./editor";
-import { button, code, createGame, retype, tab } from "./pages";
+import { block, Editor, expect, test, withUid } from "./editor";
+import { button, code, createGame, dialog, retype, tab } from "./pages";
 
 const panel = (page: Page) => page.getByRole("tabpanel");
 const NEVER_TOLD = "Nothing ever tells “dye”.";
@@ -13,6 +15,42 @@ async function openGame(logIn) {
   const me = new Editor(owner, game.project, game.player);
   return { ...game, owner, me, page: me.page };
 }
+
+test("offline, an error is mended by its hint and the game plays, and later so does its export", async ({ logIn }) => {
+  const owner = await logIn("Owner");
+  const project = await owner.createProject();
+  const script = await owner.createScript(project, "player", [
+    { when: [block("functions.define", "cheer")], then: [block("text.say", "Hooray")] },
+    { uid: "start", when: [block("events.started")], then: [withUid("run", block("functions.run", "chear"))] },
+  ]);
+  const { page, context } = owner;
+  const me = new Editor(owner, project, script);
+  const modules = ["editor", "player"].map((name) =>
+    context.waitForEvent("requestfinished", (request) => new RegExp(`/${name}-.*wasm$`).test(request.url())),
+  );
+  await me.open();
+  const [compiler] = await Promise.all(modules);
+  expect(gzipSync(await (await context.request.get(compiler.url())).body()).length).toBeLessThan(600_000);
+  const problem = me.node("start").locator(".problem");
+  await expect(problem).toContainText("Did you mean “cheer”?");
+  await me.goOffline();
+
+  await me.type("run", 1, "cheer");
+  await expect(problem).toHaveCount(0);
+  await button(page, "Play").click();
+  await expect(page.locator(".game-speech")).toHaveText("Hooray");
+
+  await me.goOnline();
+  await page.goto(`/projects/${project}`);
+  await button(page, "Export the game").click();
+  const [download] = await Promise.all([page.waitForEvent("download"), button(dialog(page), "Download").click()]);
+  const file = test.info().outputPath("game.html");
+  await download.saveAs(file);
+  await context.setOffline(true);
+  await page.goto(pathToFileURL(file).href);
+  await button(page, "Play").click();
+  await expect(page.locator(".game-speech")).toHaveText("Hooray");
+});
 
 test("offline, hints across scripts and the Prose follow each edit, and text is checked and applied", async ({
   logIn,

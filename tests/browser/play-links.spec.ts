@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { block } from "./editor";
@@ -22,6 +23,9 @@ test("a release plays, and so does its link on another site, until that is revok
   await link(page, "Play release 1").click();
   await expect(page.locator(".game-speech")).toHaveText("Released");
   await link(page, "Releases").click();
+  await button(page, "Export release 1").click();
+  const [download] = await Promise.all([page.waitForEvent("download"), answer(page, "Download")]);
+  expect(await readFile(await download.path(), "utf8")).toContain('\\"Released\\"');
 
   await button(page, "Turn on link for stable").click();
   await answer(page, "Turn on");

@@ -45,6 +45,19 @@ fn a_damaged_store_is_named_with_its_fault() {
     assert!(desk.run("restore data --data new").stderr.starts_with("error: cannot read data: "));
 }
 
+#[test]
+fn a_database_is_neither_restored_without_its_log_nor_replaced_by_a_backup() {
+    let (desk, other) = (desk(), desk());
+    desk.ok("backup copy.db");
+    desk.write("copy.db-wal", "commits");
+    assert!(desk.run("restore copy.db --data new").stderr.contains("newest changes are in"));
+    for file in [desk.path("copy.db"), desk.path("copy.db-wal"), other.path("data/prose.db")] {
+        let before = std::fs::read(&file).unwrap();
+        assert!(!desk.command("backup").arg(&file).output().unwrap().status.success());
+        assert!(std::fs::read(&file).unwrap() == before);
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn a_backup_goes_through_a_link_and_never_replaces_one() {

@@ -46,7 +46,10 @@ function Uses({ project, uses }: { project: string; uses?: Schemas["ItemUse"][] 
   if (!uses) {
     return (
       <Note tone="hint">
-        <p>The server did not answer, so we could not check whether any script, scene or prefab uses it.</p>
+        <p>
+          The server has not answered, or has not saved your last changes, so we could not check whether any script,
+          scene or prefab uses it.
+        </p>
       </Note>
     );
   }

@@ -11,7 +11,7 @@ use sqlx::{AnyConnection, Executor};
 use super::{credentials, has_users};
 use crate::operations::upgrade;
 use crate::platform::publishing;
-use crate::platform::store::{Location, OtherVersion, copy_tables, now};
+use crate::platform::store::{Location, OtherVersion, copy_tables, log_of, now};
 use crate::versions::gaps;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -34,6 +34,13 @@ pub async fn restore(
         .and_then(|file| file.take(16).read_to_end(&mut start))
         .with_context(|| format!("cannot read {}", file.display()))?;
     ensure!(start == b"SQLite format 3\0", not_a_backup());
+    let log = log_of(&file.canonicalize()?);
+    ensure!(
+        !fs::metadata(&log).is_ok_and(|log| log.len() > 0),
+        "{} is a database whose newest changes are in {}; make a backup of it with `prose backup`, and restore that",
+        file.display(),
+        log.display()
+    );
     // Opening may migrate it, and the backup itself must stay as it is.
     let scratch = tempfile::tempdir()?;
     let (mut private, copied) = tempfile::NamedTempFile::new_in(&scratch)?.keep()?;

@@ -9,7 +9,7 @@ use super::scratch::Scratch;
 use super::{Outcomes, has_users};
 use crate::operations::upgrade;
 use crate::platform::blocking;
-use crate::platform::store::{Location, Store, now};
+use crate::platform::store::{Location, Store, belongs_to_a_store, now};
 
 pub async fn back_up(location: &Location, file: &Path, progress: &ProgressBar) -> anyhow::Result<()> {
     let store = Store::connect_existing(location).await?;
@@ -36,6 +36,11 @@ pub async fn back_up(location: &Location, file: &Path, progress: &ProgressBar) -
                 "a backup cannot replace the database itself"
             );
         }
+        ensure!(
+            !file.exists() || !belongs_to_a_store(&file),
+            "{} is part of a database, which a backup must not replace",
+            file.display()
+        );
         write(&store, &file, progress).await.map(|_| file)
     }
     .await;

@@ -75,8 +75,9 @@ impl Store {
     }
 
     async fn lock_file(&self, path: &Path) -> anyhow::Result<File> {
-        // SQLite opens a file that it may not write as if nothing were wrong.
-        self.begin().await.map_err(plainly).with_context(|| format!("cannot write {}", path.display()))?;
+        // SQLite opens a file that it may not write, and begins a transaction on it, as if nothing were wrong.
+        let trial = self.write.execute("DELETE FROM users WHERE 0").await;
+        trial.map_err(plainly).with_context(|| format!("cannot write {}", path.display()))?;
         let path = path.with_extension("lock");
         let file = private_file(&path).with_context(|| format!("cannot write {}", path.display()))?;
         match file.try_lock() {

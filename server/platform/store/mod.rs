@@ -20,6 +20,7 @@ pub use claim::{Claim, Lost};
 pub use copying::copy_tables;
 pub use opening::OtherVersion;
 pub use readers::Readers;
+pub use sqlite::{belongs_to_a_store, log_of};
 use sqlx::migrate::Migrator;
 use sqlx::{AnyConnection, AnyPool};
 use tokio::sync::{Mutex, Notify};

@@ -30,6 +30,22 @@ pub(super) fn path_in(location: &OsStr) -> Option<Result<PathBuf, String>> {
     })
 }
 
+/// Where SQLite keeps a database's newest commits while that is open, and after a crash.
+pub fn log_of(database: &Path) -> PathBuf {
+    let mut name = database.as_os_str().to_owned();
+    name.push("-wal");
+    name.into()
+}
+
+/// Whether a file is a database that is open or has been served, or one of those that SQLite keeps beside it.
+pub fn belongs_to_a_store(file: &Path) -> bool {
+    let name = file.file_name().unwrap_or_default().as_encoded_bytes();
+    name.ends_with(b"-wal")
+        || name.ends_with(b"-shm")
+        || log_of(file).exists()
+        || name.ends_with(b".db") && file.with_extension("lock").exists()
+}
+
 /// The pools for reading and for writing.
 pub(super) async fn connect(path: &Path) -> anyhow::Result<(AnyPool, AnyPool)> {
     create_private(path)?;

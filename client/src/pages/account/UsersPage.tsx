@@ -16,6 +16,7 @@ import { Backups } from "./Backups";
 import { BuildTokens } from "./BuildTokens";
 import { askToHandOver } from "./handover";
 import { PublicGames } from "./PublicGames";
+import { paramsOf } from "./params";
 import { quotaAction, StorageUsed } from "./quotas";
 
 type Account = Schemas["UserEntry"];
@@ -26,7 +27,7 @@ const MOST_LISTED = 200;
 function actionsFor(account: Account, me: Schemas["User"]): (Action | false)[] {
   const { username, name, admin, kind, disabled } = account;
   const isMe = account.id === me.id;
-  const params = { path: { username } };
+  const params = paramsOf(account);
   const update = async (body: Schemas["UserChange"], done: string): Promise<void> => {
     await change(api.PATCH("/users/{username}", { params, body }), "/users", "/invites");
     if (isMe) await checkSession();

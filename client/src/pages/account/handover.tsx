@@ -2,10 +2,11 @@ import { api, bodyOf, refreshAll, type Schemas } from "../../api/client";
 import { ask } from "../../ui/Dialog";
 import { Input, VERBATIM } from "../../ui/Form";
 import { toast } from "../../ui/toast";
+import { paramsOf } from "./params";
 
 /** Offers those of someone's projects and classes that nobody who can log in looks after. */
-export async function askToHandOver({ username, name, disabled }: Schemas["UserEntry"]): Promise<void> {
-  const params = { path: { username } };
+export async function askToHandOver({ id, name, disabled }: Schemas["UserEntry"]): Promise<void> {
+  const params = paramsOf({ id });
   const { projects, classes } = await bodyOf(api.GET("/users/{username}/handover", { params }));
   if (projects.length + classes.length === 0)
     return toast(
@@ -29,9 +30,9 @@ export async function askToHandOver({ username, name, disabled }: Schemas["UserE
           Whoever gets a project becomes its owner, and {name} stays as an editor. Whoever gets a class becomes its
           teacher.
         </p>
+        <Input label="Hand over to" name="to" help="Their username." required {...VERBATIM} />
         {classes.map((group) => choice(group, "Class"))}
         {projects.map((project) => choice(project, project.in_trash ? "Deleted project" : "Project"))}
-        <Input label="Hand over to" name="to" help="Their username." required {...VERBATIM} />
       </>
     ),
     submit: "Hand over",

@@ -55,8 +55,10 @@ impl Game {
         version: Version,
         which: &Which,
     ) -> Result<Arc<Self>> {
-        let Found { packed, version, release, .. } = which.find(delivery, project, version).await?;
-        let version = version.ok_or_else(|| without_scenes(release))?;
+        let Found { packed, version: made_at, release, .. } = which.find(delivery, project, version).await?;
+        let made_at = made_at.ok_or_else(|| without_scenes(release))?;
+        // A picture that is deleted must leave `live` at once, even while errors hold its scripts back.
+        let version = if release.is_some() { made_at } else { version };
         let key = (project.clone(), packed.tag.clone(), version);
         if let Some((game, _)) = delivery.games.get(&key) {
             return Ok(game);

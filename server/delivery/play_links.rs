@@ -3,15 +3,15 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use sqlx::{AnyConnection, FromRow};
-use utoipa::ToSchema;
+use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::{Delivery, Game, Routes, Which, channels};
 use crate::accounts::{Admin, Login, Viewer};
 use crate::platform::error::{Error, Result};
-use crate::platform::http::Path;
+use crate::platform::http::{Path, Query};
 use crate::platform::ids::{PlayLinkId, ProjectId};
 use crate::platform::people::Role;
 use crate::realtime::{Event, Hub, LIVE, Topic};
@@ -50,6 +50,9 @@ struct OpenPlayLink {
     channel: String,
     publisher_name: String,
     publisher_username: String,
+    /// The names of the students whose work it is, with commas between them.
+    #[schema(required)]
+    students: Option<String>,
 }
 
 /// What the project is, and what the caller is to it.
@@ -129,41 +132,55 @@ async fn turn_on_play_link(
     Ok(Json(PlayLink { id, channel, publisher: Some(member.login.user.person.name) }))
 }
 
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Meant {
+    /// The link that the caller has seen. 404 if the channel has another by now.
+    id: Option<PlayLinkId>,
+}
+
 /// Revokes a channel's play link for good. It takes an editor, or someone who may turn it on.
-#[utoipa::path(delete, path = "/projects/{project}/play-links/{channel}", responses((status = 204)))]
+#[utoipa::path(delete, path = "/projects/{project}/play-links/{channel}", params(Meant), responses((status = 204)))]
 async fn revoke_play_link(
     State(hub): State<Hub>,
     member: Viewer,
     Path((project, channel)): Path<(ProjectId, String)>,
+    Query(meant): Query<Meant>,
 ) -> Result<StatusCode> {
     if !Standing::of(&mut *hub.store.read.acquire().await?, &member).await?.may_publish {
         member.require(Role::Editor)?;
     }
     let mut transaction = hub.begin().await?;
     transaction.lock(&project, Topic::Releases).await?;
-    if !revoke(&mut transaction, &project, &channel).await? {
-        return Err(missing());
-    }
+    let revoked = revoke(&mut transaction, &project, &channel).await?;
+    revoked.filter(|id| meant.id.is_none_or(|meant| meant == *id)).ok_or_else(missing)?;
     transaction.commit().await?;
     tracing::info!(by = %member.id(), %project, "play link revoked");
     Ok(StatusCode::NO_CONTENT)
 }
 
-/// Whether the channel had one.
-pub async fn revoke(connection: &mut AnyConnection, project: &ProjectId, channel: &str) -> Result<bool> {
-    let query = sqlx::query("DELETE FROM play_links WHERE project_id = $1 AND channel = $2");
-    Ok(query.bind(project).bind(channel).execute(connection).await?.rows_affected() > 0)
+/// Gives the link that the channel had.
+pub async fn revoke(
+    connection: &mut AnyConnection,
+    project: &ProjectId,
+    channel: &str,
+) -> Result<Option<PlayLinkId>> {
+    let query =
+        sqlx::query_scalar("DELETE FROM play_links WHERE project_id = $1 AND channel = $2 RETURNING id");
+    Ok(query.bind(project).bind(channel).fetch_optional(connection).await?)
 }
 
 fn missing() -> Error {
-    Error::NotFound("such play link".to_owned())
+    Error::NotFound("such play link any more".to_owned())
 }
 
 /// Every play link that is on, for an admin.
 #[utoipa::path(get, path = "/play-links", responses((status = 200, body = Vec<OpenPlayLink>)))]
 async fn list_all_play_links(State(hub): State<Hub>, _: Admin) -> Result<Json<Vec<OpenPlayLink>>> {
     let query = sqlx::query_as(
-        "SELECT l.id, p.name AS project_name, l.channel, u.name AS publisher_name, u.username AS publisher_username
+        "SELECT l.id, p.name AS project_name, l.channel, u.name AS publisher_name, u.username AS publisher_username,
+                (SELECT string_agg(name, ', ' ORDER BY name) FROM users
+                 WHERE id IN (SELECT user_id FROM student_authors WHERE project_id = p.id)) AS students
          FROM open_play_links l JOIN projects p ON p.id = l.project_id JOIN users u ON u.id = l.publisher_id
          ORDER BY p.name, p.id, l.channel",
     );

@@ -96,21 +96,21 @@ async fn the_scenes_are_the_only_news_to_an_engine_of_0_1_0() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn live_holds_its_scenes_and_uploads_back_with_its_scripts() {
+async fn live_holds_its_scenes_back_with_its_scripts_but_not_its_uploads() {
     let (team, _) = team().await;
     let (bundle, game) = (team.bundle().await, team.owner.get(&team.at("/game")).await.expect(200));
     let script = team.put_script("Hero", broken()).await;
     team.owner.patch(&format!("/scripts/{script}"), json!({ "name": "Renamed" })).await;
     move_to(&team, 7.0).await;
-    upload(&team, "second").await;
     let team = team.restart().await;
     assert_eq!(team.bundle().await.text(), bundle.text());
     assert_eq!(team.owner.get(&team.at("/game")).await.text(), game.text());
+    team.owner.delete(&team.at("/uploads/images/dot")).await.expect(204);
+    assert_eq!(team.owner.get(&team.at("/game")).await.json()["uploads"], json!([]));
 
     team.put_script("Renamed", saying("hi")).await;
     let mended = json!({ "uid": "o1", "x": 7, "look": "dot", "scripts": ["Renamed", "rules"] });
     assert_eq!(*object(&team.bundle().await.json()), mended);
-    assert_ne!(team.owner.get(&team.at("/game")).await.json()["uploads"], game.json()["uploads"]);
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -72,6 +72,8 @@ async fn a_link_follows_its_channel_and_gives_nothing_once_it_is_revoked() {
 
     // Neither a new link nor a new channel of the same name brings an address back.
     let second = turn_on(&team.owner, &team.project, "stable").await;
+    let stale = format!("/play-links/stable?id={}", link.split('/').nth(2).unwrap());
+    team.owner.delete(&team.at(&stale)).await.expect(404);
     assert!(!is_on(&team, &link).await && is_on(&team, &second).await);
     team.owner.delete(&team.at("/channels/stable")).await.expect(204);
     team.promote("stable", 2).await.expect(200);

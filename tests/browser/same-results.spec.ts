@@ -105,7 +105,8 @@ async function comparer(user: User) {
     expect.soft(inBrowser, name).toEqual({
       ticks: native.ticks,
       scene: native.scene,
-      ending: native.ending,
+      // In a bundle, a file's name has no extension.
+      ending: native.ending && JSON.parse(JSON.stringify(native.ending).replace(".prose", "")),
       places: native.objects.map(({ id, x, y }) => [id, hundredths(x), hundredths(y)]),
       whiteboards: inspected.map(({ whiteboard }) => rows(whiteboard)),
       world: rows(native.world, names),

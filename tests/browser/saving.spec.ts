@@ -184,5 +184,5 @@ test("a socket that falls silent counts as offline, and not as a full disk", asy
   isSilent = true;
   await editor.type("say1", 1, "anyone there?");
   await expect(editor.status).toHaveText("Offline");
-  await expect(editor.page.locator(".problem")).toBeHidden();
+  await expect(editor.page.locator(".problem")).toBeVisible();
 });

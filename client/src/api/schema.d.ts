@@ -3716,6 +3716,8 @@ export interface components {
             project_name: string;
             publisher_name: string;
             publisher_username: string;
+            /** @description The names of the students whose work it is, with commas between them. */
+            students: string | null;
         };
         OrphanedClass: {
             id: components["schemas"]["ClassId"];
@@ -8230,7 +8232,10 @@ export interface operations {
     };
     revoke_play_link: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The link that the caller has seen. 404 if the channel has another by now. */
+                id?: components["schemas"]["PlayLinkId"];
+            };
             header?: never;
             path: {
                 project: string;

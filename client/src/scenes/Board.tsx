@@ -66,15 +66,7 @@ export function Board() {
         <Faces people={document.peers().map(({ user }) => user)} />
         {canEdit && <UndoButtons document={document.shared} hidden={run !== undefined} />}
         {run && <RunTools run={run} />}
-        <button
-          type="button"
-          className="button primary"
-          onClick={() =>
-            attempt(() =>
-              isPlaying ? setPlaying(false) : document.connection.whenSaved().then(() => setPlaying(true)),
-            )
-          }
-        >
+        <button type="button" className="button primary" onClick={() => setPlaying(!isPlaying)}>
           <Icon name={isPlaying ? "stop" : "play"} /> {isPlaying ? "Stop" : "Play"}
         </button>
       </div>

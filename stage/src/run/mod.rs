@@ -289,6 +289,10 @@ impl Run {
     }
 
     fn rewind(&mut self, tick: u64) {
+        // Going forward plays the recording again, so it goes by the scripts as they are now.
+        if tick > self.game.ticks() {
+            self.take_edits();
+        }
         let Some(history) = &mut self.history else { return };
         let mut inspectors: Vec<_> = debuggers(&mut self.players).map(|(_, it)| &mut it.inspector).collect();
         history.seek(&mut self.game, tick, &mut inspectors);

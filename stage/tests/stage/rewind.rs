@@ -113,7 +113,7 @@ fn the_same_inputs_play_out_differently_after_an_edit() {
 
     assert_eq!(spot(rewind(&mut table, 45)), (0.5, 0.0), "what came before the edit is as it was");
     assert_eq!(table.heard(Some(1), "insight")["insight"]["sentences"], json!([]));
-    assert_eq!(spot(rewind(&mut table, 55)), (1.0, 0.5));
+    assert_eq!(spot(rewind(&mut table, 55)), (0.5, 1.0), "going forward again runs the edit");
     rewind(&mut table, 0).pause(1, false).beats(1);
     assert_eq!(spot(rewind(&mut table, 100)), (0.0, 2.0), "what is played runs the newest scripts");
 }

@@ -19,6 +19,7 @@ const row = (link: OpenLink) => (
         {link.project_name}
       </a>{" "}
       <span className="badge">{link.channel}</span>
+      {link.students && <small>Made by {link.students}</small>}
       <small>
         Turned on by {link.publisher_name} ({link.publisher_username})
       </small>
@@ -34,11 +35,11 @@ const row = (link: OpenLink) => (
   </li>
 );
 
-/** Every play link that is on, for an admin. A search finds one by who turned it on, or by its pasted address. */
+/** Every play link that is on, for an admin. A search finds one by who turned it on, by a student whose work it is, or by its pasted address. */
 export function PublicGames({ search }: { search: string }) {
   const query = $api.useQuery("get", "/play-links");
-  const isFound = ({ id, publisher_name, publisher_username }: OpenLink): boolean =>
-    search.includes(id) || matches(publisher_name, search) || matches(publisher_username, search);
+  const isFound = ({ id, publisher_name, publisher_username, students }: OpenLink): boolean =>
+    search.includes(id) || [publisher_name, publisher_username, students ?? ""].some((name) => matches(name, search));
   return (
     <Loaded query={query}>
       {(all) =>

@@ -49,7 +49,7 @@ function Exporting({ release, close }: { release?: number; close(): void }) {
     <Form submit="Download" run={run} onCancel={close}>
       <p>
         You get one file that plays with no account and no network. Whoever has it can read the scripts, pictures and
-        sounds in it, but not the comments or who made it.
+        sounds in it, even those that the game never uses, but not the comments or who made it.
       </p>
       {/* The form is reset after a refusal, which must not change the choice. */}
       <Select label="Kind of file" name="format" key={refusal?.format} defaultValue={refusal?.format}>

@@ -9,10 +9,10 @@ import { Icon } from "../../ui/Icon";
 const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
 
 /** The ways to pass a play link on. */
-export default function PlayLinkDetails({ id }: { id: string }) {
+export default function PlayLinkDetails({ id, name }: { id: string; name: string }) {
   const url = new URL(`/play/${id}`, useSharedOrigin());
   const code = useRef<SVGSVGElement>(null);
-  const save = (): void => download("play-link.svg", new XMLSerializer().serializeToString(code.current as Node));
+  const save = (): void => download(`${name}.svg`, new XMLSerializer().serializeToString(code.current as Node));
   const frame = `<iframe src="${url}" title="Game" width="800" height="600" allow="autoplay; fullscreen; gamepad"></iframe>`;
   return (
     <div className="stack">

@@ -36,19 +36,19 @@ export function PlayLinks({ channels }: { channels: string[] }) {
 }
 
 function Rows({ links, refusal, is_student_work, channels }: Schemas["PlayLinks"] & { channels: string[] }) {
-  const { id: project, canEdit } = useProject();
+  const { id: project, name, canEdit } = useProject();
   const [shownId, show] = useState<string>();
   const shown = links.find(({ id, publisher }) => id === shownId && publisher !== null);
   const at = (channel: string) => ({ params: { path: { project, channel } } });
-  const linkOf = (name: string) => links.find(({ channel }) => channel === name);
+  const linkOf = (wanted: string) => links.find(({ channel }) => channel === wanted);
   const askToTurnOn = (channel: string): void =>
     ask({
       title: `Turn on the play link for “${channel}”?`,
       body: (
         <>
           <p>
-            Anyone who gets the link can play the game, and can copy its scripts, pictures and sounds. They see no
-            members’ names, comments or history.
+            Anyone who gets the link can play the game, and can copy its scripts, pictures and sounds, even those that
+            the game never uses. They see no members’ names, comments or history.
           </p>
           <p>
             {channel === "live"
@@ -66,9 +66,9 @@ function Rows({ links, refusal, is_student_work, channels }: Schemas["PlayLinks"
       submit: "Turn on",
       run: async () => show((await change(api.PUT(PLAY_LINK, at(channel)), PLAY_LINKS)).id),
     });
-  const askToRevoke = (channel: string): void =>
+  const askToRevoke = ({ id, channel }: Schemas["PlayLink"]): void =>
     askToRevokeLink(`Revoke the play link for “${channel}”?`, () =>
-      change(api.DELETE(PLAY_LINK, at(channel)), PLAY_LINKS),
+      change(api.DELETE(PLAY_LINK, { params: { ...at(channel).params, query: { id } } }), PLAY_LINKS),
     );
   const row = (channel: string) => {
     const link = linkOf(channel);
@@ -103,7 +103,7 @@ function Rows({ links, refusal, is_student_work, channels }: Schemas["PlayLinks"
             type="button"
             className="button danger"
             aria-label={`Revoke link for ${channel}`}
-            onClick={() => askToRevoke(channel)}
+            onClick={() => askToRevoke(link)}
           >
             Revoke
           </button>
@@ -120,7 +120,7 @@ function Rows({ links, refusal, is_student_work, channels }: Schemas["PlayLinks"
       {refusal && <small>{refusal}</small>}
       {shown && (
         <Dialog title={`The play link for “${shown.channel}”`} onClose={() => show(undefined)}>
-          <PlayLinkDetails id={shown.id} />
+          <PlayLinkDetails id={shown.id} name={`${name} (${shown.channel})`} />
         </Dialog>
       )}
     </>

@@ -38,10 +38,10 @@ export function StageTab() {
           />
         )}
         {run ? <Debugging run={run} /> : <Starting />}
-        {run && <Rewind run={run} />}
       </div>
       <div className="stack">
         {run && <TouchControls run={run} />}
+        {run && <Rewind run={run} />}
         <Tour />
         {still && !still.homes[scriptId] && (
           <Note tone="hint">

@@ -32,6 +32,7 @@ export function RunNotes({ run }: { run: Run }) {
           </p>
         </Note>
       ))}
+      {broken.length > SHOWN && <small>More scripts have errors. Problems lists them all.</small>}
       {unheard.slice(0, SHOWN).map((upload) => (
         <Note tone="hint" key={`${upload.shelf} ${upload.id}`}>
           <p>“{nameOf(upload) ?? upload.id}” is missing, so it does not play.</p>

@@ -137,9 +137,11 @@ async fn odd_paths_bombs_and_broken_zips_are_refused_and_leave_nothing() {
         (with("text/a.prose")[..100].to_vec(), 422, "not a zip"),
         (Vec::new(), 422, "not a zip"),
     ];
+    let count = async || team.owner.get("/projects").await.json().as_array().unwrap().len();
+    let before = count().await;
     for (zip, status, said) in cases {
         let detail = import(&team, zip).await.expect(status).text_at("/detail");
         assert!(detail.contains(said), "{detail}");
     }
-    assert_eq!(team.owner.get("/projects").await.json().as_array().unwrap().len(), 1);
+    assert_eq!(count().await, before);
 }

@@ -1,6 +1,6 @@
 // From a drop to its hints and Prose, on a slow computer. See docs/performance.md.
 
-import { block, Editor, expect, test } from "../../tests/browser/editor";
+import { block, Editor, expect, test, withUid } from "../../tests/browser/editor";
 import { slowDown } from "../slow";
 import { BLOCKS_IN_A_SENTENCE, median } from "./meter";
 import { sentence } from "./prose";
@@ -9,10 +9,10 @@ const SLOWER = Number(process.env.SLOWER ?? 4);
 const DROPS = 21;
 const FRAME_MS = 1000 / 60;
 
-/** Runs in the page: times the next drop, which gives `tell0` a hint or takes it away, and changes the Prose. */
+/** Runs in the page: times the next drop, which gives the block `moved` a hint or takes it away, and changes the Prose. */
 function watchDrop() {
   const read = () => [
-    document.querySelector('[data-uid="tell0"][data-problem]') !== null,
+    document.querySelector('[data-uid="moved"][data-problem]') !== null,
     document.querySelector(".prose-text pre").textContent,
   ];
   const before = read();
@@ -43,6 +43,8 @@ for (const blocks of [200, 2000, 10_000]) {
     const count = blocks / BLOCKS_IN_A_SENTENCE;
     const always = { uid: "always", when: [], then: [block("wb.wbset", "key0", 0)] };
     const sentences = [always, ...Array.from({ length: count }, (_, index) => sentence(index, count))];
+    // Outside a sentence with an event, “it” is nobody.
+    sentences[1].then.push(withUid("moved", block("wb.otherset", "key0", "it", 1)));
     const project = await user.createProject();
     const editor = new Editor(user, project, await user.createScript(project, "player", sentences));
     const { page } = editor;
@@ -54,7 +56,7 @@ for (const blocks of [200, 2000, 10_000]) {
 
     const drops = [];
     for (let drop = 0; drop < DROPS; drop++) {
-      await editor.hold(editor.node("tell0"), editor.place(drop % 2 ? "s0" : "always", "then"));
+      await editor.hold(editor.node("moved"), editor.place(drop % 2 ? "s0" : "always", "then"));
       await page.waitForTimeout(300);
       await page.evaluate(watchDrop);
       await page.mouse.up();

@@ -20,8 +20,6 @@ export interface Contender {
   /** Another person changes a text in the first sentence. */
   change(text: string): Promise<unknown>;
   checkChanged(text: string): Promise<void>;
-  /** Lets through the news that the change has been compiled. Blockly has nothing like it. */
-  catchUp?(): Promise<unknown>;
 }
 
 export const BLOCKS_IN_A_SENTENCE = 8;
@@ -93,14 +91,11 @@ export async function measure(contender: Contender) {
   const drop = await time(() => page.mouse.up());
   await contender.checkDropped();
   const shown = [];
-  let checked = Number.NaN;
   for (let change = 0; change < CHANGES; change++) {
     shown.push(await time(() => contender.change(`change${change}`)));
     await contender.checkChanged(`change${change}`);
-    if (change === 0 && contender.catchUp) checked = await time(contender.catchUp);
   }
-  const steps = { open, "pick up": pickUp, "pointer move": moves / MOVES, drop, "remote change": median(shown) };
-  return { ...steps, "new hints and Prose": checked };
+  return { open, "pick up": pickUp, "pointer move": moves / MOVES, drop, "remote change": median(shown) };
 }
 
 /** Frames a second while a block is dragged to and fro with the CPU slowed four times. */

@@ -18,24 +18,15 @@ export function sentence(index: number, count: number) {
   };
 }
 
-/**
- * Runs in the page: puts a gate, `gates.sync` or `gates.live`, on what the script's and the project's
- * sockets receive. The first starts shut.
- */
-function installGates(script) {
-  window.gates = {};
+/** Runs in the page: holds back what the script's socket receives, until `gate.open()`. */
+function installGate(script) {
   window.WebSocket = class extends WebSocket {
     held = this.url.includes(`/sync/${script}`) ? [] : undefined;
 
     constructor(...args) {
       super(...args);
-      if (this.held) gates.sync = this;
-      else if (!this.url.includes("/sync/")) gates.live = this;
+      if (this.held) window.gate = this;
       this.addEventListener("message", (event) => this.held?.push(event.data) && event.stopImmediatePropagation());
-    }
-
-    shut() {
-      this.held = [];
     }
 
     open() {
@@ -48,7 +39,7 @@ function installGates(script) {
 
 /** Runs in the page: whether the script waits at the gate, as the second step of the sync protocol or as all its parts. */
 function scriptHasArrived() {
-  const held = gates.sync?.held ?? [];
+  const held = window.gate?.held ?? [];
   const parts = held.filter((data) => new Uint8Array(data)[0] === 103);
   const bytes = parts.reduce((sum, data) => sum + data.byteLength - 5, 0);
   if (parts.length > 0) return bytes === new DataView(parts[0]).getUint32(1);
@@ -61,7 +52,7 @@ export async function prose(user: User, blocks: number, { panel = false } = {}):
   const project = await user.createProject();
   const editor = new Editor(user, project, await user.createScript(project, "player", sentences));
   const { page } = editor;
-  await page.addInitScript(installGates, editor.script);
+  await page.addInitScript(installGate, editor.script);
   await page.goto(`/projects/${project}/scripts/${editor.script}`);
   await page.waitForFunction(scriptHasArrived);
   await (panel ? page.getByRole("tab", { name: "Prose" }) : editor.button("Side panel")).click();
@@ -69,13 +60,12 @@ export async function prose(user: User, blocks: number, { panel = false } = {}):
 
   return {
     page,
-    open: () => page.evaluate(() => gates.sync.open()),
+    open: () => page.evaluate(() => gate.open()),
     checkOpen: () => expect(editor.node("tell1")).toBeVisible(),
     route: async () => ({ from: await grip(editor.node("tell0")), to: await middle(editor.place("s1", "then")) }),
     checkHeld: () => expect(page.locator(".ghost .block")).toBeVisible(),
     async checkDropped() {
       expect((await editor.file()).sentences[1].then.at(-1).uid).toBe("tell0");
-      await page.evaluate(() => gates.live.shut());
     },
     async change(text) {
       const file = await editor.file();
@@ -83,6 +73,5 @@ export async function prose(user: User, blocks: number, { panel = false } = {}):
       await user.api("PUT", `/projects/${project}/scripts/player.json`, file, { "If-Match": "*" });
     },
     checkChanged: (text) => expect(editor.field("say0", 1)).toHaveValue(text),
-    catchUp: () => page.evaluate(() => [gates.live.open(), gates.live.shut()]),
   };
 }

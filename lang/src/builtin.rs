@@ -1,13 +1,18 @@
 //! The calls that belong to the language. Every other call goes to a script's own function, or to the game.
+//!
+//! The built-in calls are reserved. Those of the library give way to a script or a game that has its own of that name.
 
 use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
-use crate::SlotType::{self, Any, Boolean, Entity, Number, Object, String as Text};
+use crate::SlotType::{self, Any, Boolean, Entity, List, Number, Object, String as Text};
 
 /// The names that stand for objects.
 pub const OBJECTS: [&str; 4] = ["self", "it", "creator", "world"];
+
+/// The kind of name that a function has when the whole project shares it.
+pub(crate) const SHARED_FUNCTION: &str = "shared function";
 
 #[derive(Debug, Clone, Copy)]
 pub struct Builtin {
@@ -81,6 +86,8 @@ pub const BUILTINS: &[Builtin] = &[
     call("wbset", &[Entity, Text, Any], Any).sets(1, "key"),
     call("wbadd", &[Entity, Text, Number], Any).sets(1, "key"),
     call("call", &[Text, Any], Any).last_repeats().uses(0, "function"),
+    call("shared called", &[Text, Text], Boolean).event().last_repeats().sets(0, SHARED_FUNCTION),
+    call("shared call", &[Text, Any], Any).last_repeats().uses(0, SHARED_FUNCTION),
     call("input", &[Text], Any).uses(0, "parameter"),
     call("wait", &[Number], Any),
     call("set_page", &[Text], Any).sets(0, "page"),
@@ -111,8 +118,52 @@ pub const BUILTINS: &[Builtin] = &[
     call("fail", &[Text], Any).last_is_optional(),
 ];
 
+pub const LIBRARY: &[Builtin] = &[
+    call("wbappend", &[Entity, Text, Any], Any).sets(1, "key"),
+    call("wbinsert", &[Entity, Text, Number, Any], Any).sets(1, "key"),
+    call("wbreplace", &[Entity, Text, Any, Any], Any).sets(1, "key"),
+    call("wbremove", &[Entity, Text, Any], Any).uses(1, "key"),
+    call("wbremove_value", &[Entity, Text, Any], Any).uses(1, "key"),
+    call("appended", &[List, Any], List),
+    call("inserted", &[List, Number, Any], List),
+    call("replaced", &[List, Any, Any], List),
+    call("without", &[List, Any], List),
+    call("index_of", &[Any, Any], Number),
+    call("sorted", &[List, Any], List).last_is_optional(),
+    call("reversed", &[List], List),
+    call("shuffled", &[List], List),
+    call("pick_from", &[List], Any),
+    call("keys_of", &[List], List),
+    call("objects_of", &[Object], List),
+    call("part_of", &[Any, Number, Number], Any),
+    call("letter_of", &[Text, Number], Text),
+    call("split_text", &[Text, Text], List),
+    call("join_items", &[List, Text], Text),
+    call("upper_case", &[Text], Text),
+    call("lower_case", &[Text], Text),
+    call("to_number", &[Text], Number),
+    call("is_number", &[Any], Boolean),
+    call("same_words", &[Text, Text], Boolean),
+    call("event_value", &[Number], Any),
+];
+
+type ByName = HashMap<&'static str, &'static Builtin>;
+
+fn by_name(calls: &'static [Builtin]) -> ByName {
+    calls.iter().map(|call| (call.name, call)).collect()
+}
+
 pub fn builtin(name: &str) -> Option<&'static Builtin> {
-    static BY_NAME: LazyLock<HashMap<&str, &Builtin>> =
-        LazyLock::new(|| BUILTINS.iter().map(|builtin| (builtin.name, builtin)).collect());
+    static BY_NAME: LazyLock<ByName> = LazyLock::new(|| by_name(BUILTINS));
     BY_NAME.get(name).copied()
+}
+
+pub fn library(name: &str) -> Option<&'static Builtin> {
+    static BY_NAME: LazyLock<ByName> = LazyLock::new(|| by_name(LIBRARY));
+    BY_NAME.get(name).copied()
+}
+
+/// Whether this event makes its sentence a function.
+pub fn defines_function(event: &str) -> bool {
+    matches!(event, "called" | "shared called")
 }

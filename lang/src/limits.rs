@@ -22,10 +22,14 @@ pub const MAX_FILE_BYTES: usize = 64 * 1024 * 1024;
 pub const MAX_TOKENS: usize = 3_000_000;
 /// Variables in scope, with the values that unfinished calls and operations hold.
 pub const MAX_VALUES_AT_ONCE: usize = 1000;
+/// How many values of a long list or table are worked out at once, so that its length has no limit.
+pub const LITERAL_BATCH: usize = 64;
+/// Levels of lists and tables inside one another.
+pub const MAX_VALUE_DEPTH: usize = 32;
 /// Levels of one expression. Each condition of a WHEN adds one.
 pub const MAX_EXPRESSION_DEPTH: usize = 256;
 /// Levels of `if`, `while` and `for`.
-pub const MAX_STATEMENT_DEPTH: usize = 64;
+pub const MAX_STATEMENT_DEPTH: usize = 128;
 /// Characters in a script's name.
 pub const MAX_NAME_LENGTH: usize = 60;
 /// Errors, and likewise hints, reported for one script.

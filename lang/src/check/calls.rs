@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::rules::{Context, Rules};
 use crate::Diagnostic;
-use crate::builtin::{Builtin, builtin};
+use crate::builtin::{Builtin, builtin, defines_function};
 use crate::suggest::{counted, did_you_mean, quoted};
 use crate::syntax::*;
 
@@ -21,11 +21,14 @@ impl<'a> Rules<'a> {
             }
         }
         for event in file.sentences().flat_map(|sentence| &sentence.events) {
-            if let Some(("called", [first, inputs @ ..])) = event.as_call()
-                && let Some(name) = first.as_text()
-                && self.called.insert(name, inputs.len()).is_some()
-            {
-                self.report.add(first.at(), taken(name));
+            let Some((how, [first, inputs @ ..])) = event.as_call() else { continue };
+            let is_taken = match (how, first.as_text()) {
+                ("called", Some(name)) => self.called.insert(name, inputs.len()).is_some(),
+                ("shared called", Some(name)) => !self.shared.insert(name),
+                _ => false,
+            };
+            if is_taken {
+                self.report.add(first.at(), taken(first.as_text().unwrap_or_default()));
             }
         }
     }
@@ -40,7 +43,7 @@ impl<'a> Rules<'a> {
         if self.inputs.is_some() {
             self.misplaced(event.at(), "A function runs when it is called, so it cannot wait for an event.");
         }
-        if let ("called", [_, inputs @ ..]) = (name, arguments) {
+        if let (true, [_, inputs @ ..]) = (defines_function(name), arguments) {
             if !is_top || !std::ptr::eq(event, &sentence.events[0]) {
                 self.misplaced(
                     event.at(),
@@ -68,10 +71,7 @@ impl<'a> Rules<'a> {
             return;
         };
         if !builtin.accepts(arguments.len()) {
-            let wanted = arguments.len().clamp(builtin.required, builtin.parameters.len());
-            return self
-                .report
-                .add(call.at(), miscounted(name, wanted, arguments.len()).advise(&usage(builtin)));
+            return self.report.add(call.at(), builtin.miscounted(arguments.len()));
         }
         match name {
             "wait" if self.context != Context::Then || !is_statement => {
@@ -80,7 +80,7 @@ impl<'a> Rules<'a> {
                     "Waiting only works as an action in THEN, and not inside a function.",
                 );
             }
-            "called" => drop(self.fixed_name(&arguments[0])),
+            "called" | "shared called" | "shared call" => drop(self.fixed_name(&arguments[0])),
             "call" => self.call_by_name(call, &arguments[0], arguments.len() - 1),
             "input" => self.input(&arguments[0]),
             _ => {}
@@ -96,7 +96,11 @@ impl<'a> Rules<'a> {
                 "unknown-function",
                 format!("This script has no function called {}.", quoted(name)),
             );
-            self.report.add(first.at(), error.with_hint(did_you_mean(name, self.called.keys().copied())));
+            let hint = match self.shared.contains(name) {
+                true => Some("It is shared, so use “Run shared” (shared call).".into()),
+                false => did_you_mean(name, self.called.keys().copied()),
+            };
+            self.report.add(first.at(), error.with_hint(hint));
         }
     }
 
@@ -135,7 +139,11 @@ pub(crate) fn miscounted(name: &str, wanted: usize, given: usize) -> Diagnostic 
     Diagnostic::error("wrong-count", message)
 }
 
-fn usage(builtin: &Builtin) -> String {
-    let parameters: Vec<_> = builtin.parameters.iter().map(|parameter| parameter.noun()).collect();
-    format!("Write it as {}({}).", builtin.name, parameters.join(", "))
+impl Builtin {
+    /// The error for a call with a number of values that it does not accept.
+    pub fn miscounted(&self, given: usize) -> Diagnostic {
+        let parameters: Vec<_> = self.parameters.iter().map(|parameter| parameter.noun()).collect();
+        let usage = format!("Write it as {}({}).", self.name, parameters.join(", "));
+        miscounted(self.name, given.clamp(self.required, self.parameters.len()), given).advise(&usage)
+    }
 }

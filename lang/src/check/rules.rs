@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use super::Report;
 use crate::Diagnostic;
 use crate::builtin::{OBJECTS, builtin};
-use crate::limits::MAX_VALUES_AT_ONCE;
+use crate::limits::{LITERAL_BATCH, MAX_VALUES_AT_ONCE};
 use crate::suggest::{did_you_mean, quoted};
 use crate::syntax::*;
 
@@ -25,8 +25,10 @@ pub(super) struct Rules<'a> {
     pub report: &'a mut Report,
     /// How many parameters each `function` has.
     pub functions: HashMap<&'a str, usize>,
-    /// Likewise for the sentences that are `called`.
+    /// How many inputs each sentence that is `called` has.
     pub called: HashMap<&'a str, usize>,
+    /// The names of the sentences that are `shared called`.
+    pub shared: BTreeSet<&'a str>,
     /// The inputs of the `called` sentence that we are in, if we are in one.
     pub inputs: Option<Rc<BTreeSet<&'a str>>>,
     pub context: Context,
@@ -38,6 +40,8 @@ pub(super) struct Rules<'a> {
     scope_start: usize,
     /// The values that unfinished calls and operations hold.
     held: usize,
+    /// Whether there were too many of those and the variables, when they were last counted.
+    is_full: bool,
 }
 
 pub(super) fn check(file: &File, report: &mut Report) {
@@ -45,6 +49,7 @@ pub(super) fn check(file: &File, report: &mut Report) {
         report,
         functions: HashMap::default(),
         called: HashMap::default(),
+        shared: BTreeSet::new(),
         inputs: None,
         context: Context::Check,
         under_event: false,
@@ -53,6 +58,7 @@ pub(super) fn check(file: &File, report: &mut Report) {
         visible: HashMap::default(),
         scope_start: 0,
         held: 0,
+        is_full: false,
     };
     rules.gather_functions(file);
     // These come first, so that they cannot see the variables of a check.
@@ -118,11 +124,20 @@ impl<'a> Rules<'a> {
             StmtKind::Expr(expr) => self.expression(expr, true),
             StmtKind::Var { name, value } => {
                 self.expression(value, false);
-                self.declare(name, at);
+                self.introduce(name);
             }
-            StmtKind::Assign { name, value, .. } => {
+            StmtKind::Assign { target, value, .. } => {
+                // Each level of the target keeps what it indexes, and its index, until the value is stored.
+                let levels = usize::from(target.height) - 1;
+                self.expression(target, false);
+                self.held += 2 * levels;
+                self.check_room(at);
                 self.expression(value, false);
-                self.variable(name, at);
+                self.held -= 2 * levels;
+                if target.indexed().as_name().is_none_or(|name| OBJECTS.contains(&name)) {
+                    let error = Diagnostic::error("misplaced", "Only a variable, or an item in one, can be set like this.");
+                    self.report.add(target.at(), error.advise("To change a whiteboard, use wbset or wbreplace."));
+                }
             }
             StmtKind::If { branches, otherwise } => {
                 for (condition, body) in branches {
@@ -141,6 +156,14 @@ impl<'a> Rules<'a> {
                 rules.loop_body(&header.body);
                 header.step.iter().for_each(|step| rules.statement(step, false));
             }),
+            StmtKind::ForEach(header) => self.scope(|rules| {
+                rules.expression(&header.items, false);
+                // The loop keeps its list, and how far it has got.
+                rules.held += 2;
+                rules.introduce(&header.name);
+                rules.loop_body(&header.body);
+                rules.held -= 2;
+            }),
             StmtKind::Return(Some(value)) => {
                 self.expression(value, false);
                 if matches!(self.context, Context::Then | Context::Check) {
@@ -148,7 +171,7 @@ impl<'a> Rules<'a> {
                 }
             }
             StmtKind::Break | StmtKind::Continue if self.loops == 0 => {
-                self.misplaced(at, "This only works inside a “while” or a “for”.");
+                self.misplaced(at, "This only works inside a loop.");
             }
             StmtKind::Timing(_) if self.context == Context::Function => {
                 self.misplaced(at, "A function runs when it is called, so it has no timing of its own.");
@@ -185,6 +208,12 @@ impl<'a> Rules<'a> {
                 }
                 self.call(expr, name, arguments, is_statement);
             }
+            ExprKind::List(items) | ExprKind::Table(items) => {
+                self.held += 1;
+                items.chunks(LITERAL_BATCH).for_each(|batch| self.operands(batch));
+                self.held -= 1;
+                return;
+            }
             _ => {}
         }
         self.operands(expr.operands());
@@ -201,7 +230,8 @@ impl<'a> Rules<'a> {
 
     /// Only the first value that is too many is reported.
     fn check_room(&mut self, at: At) {
-        if self.declared.len() + self.held == MAX_VALUES_AT_ONCE + 1 {
+        let is_full = self.declared.len() + self.held > MAX_VALUES_AT_ONCE;
+        if !std::mem::replace(&mut self.is_full, is_full) && is_full {
             let message = format!("This needs more than {MAX_VALUES_AT_ONCE} variables and values at once.");
             self.report.add(at, Diagnostic::error("too-large", message));
         }
@@ -217,6 +247,14 @@ impl<'a> Rules<'a> {
             };
         }
         self.scope_start = outer;
+    }
+
+    /// Declares the variable of a `var` or of a loop.
+    fn introduce(&mut self, name: &'a Expr) {
+        match name.as_name() {
+            Some(word) => self.declare(word, name.at()),
+            None => self.report.add(name.at(), Diagnostic::error("needs-name", "Type a name here.")),
+        }
     }
 
     fn declare(&mut self, name: &'a str, at: At) {

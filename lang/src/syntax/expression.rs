@@ -28,6 +28,7 @@ impl Parser<'_> {
         let mut left = self.operand()?;
         while let Kind::Op(op) = self.peek()
             && op.precedence() > floor
+            && self.stepping().is_none()
         {
             self.bump();
             let right = self.tighter_than(op.precedence())?;
@@ -38,9 +39,23 @@ impl Parser<'_> {
 
     fn operand(&mut self) -> Step<Expr> {
         let start = self.token().span;
+        let mut operand = self.primary()?;
+        while self.eat_mark(b'[') {
+            let index = self.expression()?;
+            self.expect_mark(b']')?;
+            operand = self.node(ExprKind::Index(Box::new([operand, index])), start)?;
+        }
+        Ok(operand)
+    }
+
+    fn primary(&mut self) -> Step<Expr> {
+        let start = self.token().span;
         let kind = match self.peek() {
             Kind::Mark(b'(') => return self.parenthesised(),
+            Kind::Mark(b'[') => self.enclosed(b']', Self::item).map(ExprKind::List),
+            Kind::Mark(b'{') => self.enclosed(b'}', Self::entry).map(ExprKind::Table),
             Kind::Name => self.named(),
+            Kind::Slot if self.allows_slots && self.peek_at(1) == Kind::Mark(b'(') => self.named(),
             Kind::Not => self.unary(UnaryOp::Not),
             Kind::Op(BinaryOp::Subtract) if self.peek_at(1) != Kind::Number => self.unary(UnaryOp::Negate),
             _ => self.leaf(),
@@ -62,26 +77,70 @@ impl Parser<'_> {
 
     fn named(&mut self) -> Step<ExprKind> {
         let name = self.dotted_name()?;
-        if !self.eat_mark(b'(') {
-            return Ok(if name.contains('.') { ExprKind::Constant(name) } else { ExprKind::Name(name) });
+        match self.peek() {
+            Kind::Mark(b'(') => Ok(ExprKind::Call(name, self.enclosed(b')', Self::item)?)),
+            _ if name.contains('.') => Ok(ExprKind::Constant(name)),
+            _ => Ok(ExprKind::Name(name)),
         }
-        let mut arguments = Vec::new();
-        while !self.eat_mark(b')') {
-            arguments.push(self.expression()?);
-            if !self.eat_mark(b',') && self.peek() != Kind::Mark(b')') {
-                return Err(self.expected("“,” or “)”"));
+    }
+
+    /// What stands between the next mark and `close`, with commas between.
+    fn enclosed(&mut self, close: u8, rule: fn(&mut Self, &mut Vec<Expr>) -> Step<()>) -> Step<Vec<Expr>> {
+        self.bump();
+        let mut list = Vec::new();
+        while !self.eat_mark(close) {
+            rule(self, &mut list)?;
+            if !self.eat_mark(b',') && self.peek() != Kind::Mark(close) {
+                return Err(self.expected(&format!("“,” or “{}”", char::from(close))));
             }
         }
-        Ok(ExprKind::Call(name, arguments))
+        Ok(list)
+    }
+
+    fn item(&mut self, list: &mut Vec<Expr>) -> Step<()> {
+        self.expression().map(|item| list.push(item))
+    }
+
+    fn entry(&mut self, list: &mut Vec<Expr>) -> Step<()> {
+        self.item(list)?;
+        // A template may leave all of a table's entries to one slot.
+        if matches!(&list[..], [only] if only.as_slot().is_some()) && self.peek() == Kind::Mark(b'}') {
+            return Ok(());
+        }
+        self.expect_mark(b':')?;
+        self.item(list)
+    }
+
+    /// Whether `shared call(` or `shared called(` comes next. As two words, they are no game's or script's own name.
+    pub(super) fn at_shared(&self) -> bool {
+        let is_word = |ahead, words: &[&str]| words.contains(&self.source_at(ahead));
+        self.peek_at(1) == Kind::Name
+            && self.peek_at(2) == Kind::Mark(b'(')
+            && is_word(0, &["shared"])
+            && is_word(1, &["call", "called"])
     }
 
     fn dotted_name(&mut self) -> Step<String> {
+        if self.at_shared() {
+            self.bump();
+            return Ok(format!("shared {}", self.name("a name")?.0));
+        }
         let (mut name, _) = self.name("a name")?;
         while self.eat_mark(b'.') {
             name.push('.');
             name += &self.name("a name after the dot")?.0;
         }
         Ok(name)
+    }
+
+    /// The name of a new variable.
+    pub(super) fn variable(&mut self) -> Step<Expr> {
+        let start = self.token().span;
+        let kind = match self.peek() {
+            Kind::Slot => self.leaf()?,
+            _ => ExprKind::Name(self.name("a name for the variable")?.0),
+        };
+        self.node(kind, start)
     }
 
     fn leaf(&mut self) -> Step<ExprKind> {

@@ -28,6 +28,11 @@ pub(crate) fn parse_template(text: &str) -> Parsed<Vec<Stmt>> {
     Parser::run(text, true, Parser::snippet)
 }
 
+/// The `output` of a block that is a whole function.
+pub(crate) fn parse_function_template(text: &str) -> Parsed {
+    Parser::run(text, true, Parser::file)
+}
+
 pub(crate) fn parse_expression(text: &str) -> Parsed<Option<Expr>> {
     Parser::run(text, false, |parser| {
         let expr = parser.expression().ok()?;
@@ -105,6 +110,11 @@ impl<'a> Parser<'a> {
         &self.text[span.range()]
     }
 
+    /// The text of a token, which must be there.
+    pub(super) fn source_at(&self, ahead: usize) -> &'a str {
+        self.source(self.tokens[self.next + ahead].span)
+    }
+
     pub(crate) fn bump(&mut self) -> Span {
         let token = self.token();
         self.next += usize::from(token.kind != Kind::End);
@@ -125,8 +135,9 @@ impl<'a> Parser<'a> {
         if self.eat_mark(mark) { Ok(()) } else { Err(self.expected(&format!("“{}”", char::from(mark)))) }
     }
 
+    /// In a template it may be a slot, which is then spelt as in `$1`.
     pub(super) fn name(&mut self, what: &str) -> Step<(String, Span)> {
-        if self.peek() != Kind::Name {
+        if self.peek() != Kind::Name && !(self.allows_slots && self.peek() == Kind::Slot) {
             return Err(self.expected(what));
         }
         let span = self.bump();

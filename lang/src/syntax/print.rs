@@ -175,8 +175,7 @@ impl Printer {
     fn terminated(&mut self, statement: &Stmt) {
         let start = self.out.len();
         self.clause(statement);
-        use StmtKind::*;
-        if !matches!(statement.kind, If { .. } | While { .. } | For(_) | Comment { .. }) {
+        if statement.is_simple() {
             self.put(";");
         }
         self.mark(statement.origin, start);
@@ -184,10 +183,14 @@ impl Printer {
 
     fn clause(&mut self, statement: &Stmt) {
         match &statement.kind {
-            StmtKind::Expr(expr) => self.expr(expr),
-            StmtKind::Var { name, value } => self.ending_in(&["var ", name, " = "], value),
-            StmtKind::Assign { name, op, value } => {
-                self.ending_in(&[name, " ", op.map_or("", BinaryOp::symbol), "= "], value);
+            StmtKind::Expr(expr) => self.leading(expr),
+            StmtKind::Var { name, value } => {
+                self.ending_in(&["var "], name);
+                self.ending_in(&[" = "], value);
+            }
+            StmtKind::Assign { target, op, value } => {
+                self.leading(target);
+                self.ending_in(&[" ", op.map_or("", BinaryOp::symbol), "= "], value);
             }
             StmtKind::Return(Some(value)) => self.ending_in(&["return "], value),
             StmtKind::Return(None) => self.put("return"),
@@ -221,7 +224,21 @@ impl Printer {
                 self.put(")");
                 self.body(&header.body);
             }
+            StmtKind::ForEach(header) => {
+                self.ending_in(&["for (var "], &header.name);
+                self.guarded(" in ", &header.items, &header.body);
+            }
         }
+    }
+
+    /// At the start of a statement, a table's brace would read back as a scope.
+    fn leading(&mut self, expr: &Expr) {
+        self.parenthesised_if(matches!(expr.indexed().kind, ExprKind::Table(_)), expr);
+    }
+
+    fn parenthesised_if(&mut self, is_needed: bool, expr: &Expr) {
+        self.ending_in(&[if is_needed { "(" } else { "" }], expr);
+        self.put(if is_needed { ")" } else { "" });
     }
 
     fn ending_in(&mut self, words: &[&str], value: &Expr) {
@@ -270,6 +287,26 @@ impl Printer {
                 self.put("(");
                 self.list(arguments);
                 self.put(")");
+            }
+            ExprKind::List(items) => {
+                self.put("[");
+                self.list(items);
+                self.put("]");
+            }
+            ExprKind::Table(entries) => {
+                self.put("{");
+                for (at, expr) in entries.iter().enumerate() {
+                    self.ending_in(&[if at == 0 { "" } else { [", ", ": "][at % 2] }], expr);
+                }
+                self.put("}");
+            }
+            ExprKind::Index(operands) => {
+                let [whole, index] = &**operands;
+                let is_loose = matches!(whole.kind, ExprKind::Unary(..) | ExprKind::Literal(Value::Number(_)));
+                self.parenthesised_if(is_loose, whole);
+                self.put("[");
+                self.bare(index);
+                self.put("]");
             }
             // Without the parentheses it would read back as one negative number.
             ExprKind::Unary(UnaryOp::Negate, operand)

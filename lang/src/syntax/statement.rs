@@ -109,7 +109,7 @@ impl Parser<'_> {
     /// What may also stand in the head of a `for`.
     fn action(&mut self) -> Step<StmtKind> {
         if self.eat(Kind::Var) {
-            let (name, _) = self.name("a name for the variable")?;
+            let name = self.variable()?;
             if !self.eat(Kind::Assign(None)) {
                 return Err(self.expected("“=” and a first value"));
             }
@@ -117,33 +117,35 @@ impl Parser<'_> {
         }
         let first = self.token().span;
         let name = self.source(first);
-        match [self.peek(), self.peek_at(1), self.peek_at(2), self.peek_at(3)] {
-            [Kind::Name, Kind::Assign(op), ..] => {
-                self.next += 2;
-                Ok(StmtKind::Assign { name: name.into(), op, value: self.expression()? })
-            }
-            [
-                Kind::Name,
-                Kind::Op(op @ (BinaryOp::Add | BinaryOp::Subtract)),
-                again,
-                Kind::Mark(b';' | b')'),
-            ] if again == Kind::Op(op) => {
-                self.next += 3;
-                let one = Expr::new(ExprKind::Literal(1.0.into()), self.since(first).into());
-                Ok(StmtKind::Assign { name: name.into(), op: Some(op), value: one })
-            }
-            [Kind::Name, Kind::Name | Kind::Text | Kind::Number | Kind::Bool(_), ..] if !self.ends_line() => {
-                let hint = match name {
-                    "let" | "const" | "local" | "int" => Some("A variable starts with “var”.".into()),
-                    "def" | "fn" | "func" => Some("A function starts with “function”.".into()),
-                    _ => did_you_mean(name, ["sentence", "function", "var", "return", "while"])
-                        .or_else(|| Some(format!("To call it, put its values in parentheses: {name}(…);"))),
-                };
-                let message = format!("A statement cannot start with {} like this.", quoted(name));
-                Err(self.error(Diagnostic::error("syntax", message).at(first).with_hint(hint)))
-            }
-            _ => Ok(StmtKind::Expr(self.expression()?)),
+        if self.peek() == Kind::Name
+            && matches!(self.peek_at(1), Kind::Name | Kind::Text | Kind::Number | Kind::Bool(_))
+            && !self.ends_line()
+            && !self.at_shared()
+        {
+            let hint = match name {
+                "let" | "const" | "local" | "int" => Some("A variable starts with “var”.".into()),
+                "def" | "fn" | "func" => Some("A function starts with “function”.".into()),
+                _ => did_you_mean(name, ["sentence", "function", "var", "return", "while"])
+                    .or_else(|| Some(format!("To call it, put its values in parentheses: {name}(…);"))),
+            };
+            let message = format!("A statement cannot start with {} like this.", quoted(name));
+            return Err(self.error(Diagnostic::error("syntax", message).at(first).with_hint(hint)));
         }
+        let target = self.expression()?;
+        if let Some(op) = self.stepping() {
+            self.next += 2;
+            let one = Expr::new(ExprKind::Literal(1.0.into()), self.since(first).into());
+            return Ok(StmtKind::Assign { target, op: Some(op), value: one });
+        }
+        let Kind::Assign(op) = self.peek() else { return Ok(StmtKind::Expr(target)) };
+        self.bump();
+        Ok(StmtKind::Assign { target, op, value: self.expression()? })
+    }
+
+    /// The operator of a `++` or a `--` that comes next and ends an action.
+    pub(super) fn stepping(&self) -> Option<BinaryOp> {
+        let Kind::Op(op @ (BinaryOp::Add | BinaryOp::Subtract)) = self.peek() else { return None };
+        (self.peek_at(1) == Kind::Op(op) && matches!(self.peek_at(2), Kind::Mark(b';' | b')'))).then_some(op)
     }
 
     fn ends_line(&mut self) -> bool {
@@ -167,6 +169,19 @@ impl Parser<'_> {
     fn for_loop(&mut self) -> Step<StmtKind> {
         self.bump();
         self.expect_mark(b'(')?;
+        let is_in = |ahead| self.peek_at(ahead) == Kind::Name && self.source_at(ahead) == "in";
+        if self.peek() == Kind::Var && is_in(2) {
+            self.bump();
+            let name = self.variable()?;
+            self.bump();
+            let items = self.expression()?;
+            self.expect_mark(b')')?;
+            return Ok(StmtKind::ForEach(Box::new(ForEach { name, items, body: self.body()? })));
+        }
+        if self.peek() == Kind::Name && is_in(1) {
+            let error = Diagnostic::error("syntax", "A “var” is missing before this.").at(self.token().span);
+            return Err(self.error(error.advise("Write the loop as: for (var item in items)")));
+        }
         let start = self.clause(b';', Self::action_statement)?;
         let condition = self.clause(b';', Self::expression)?;
         let step = self.clause(b')', Self::action_statement)?;
@@ -200,10 +215,7 @@ impl Parser<'_> {
             let mut statements = Vec::new();
             self.statement(&mut statements);
             // Braces around anything but one simple statement leave no doubt which `if` an `else` belongs to.
-            let is_simple = |kind: &StmtKind| {
-                !matches!(kind, StmtKind::If { .. } | StmtKind::While { .. } | StmtKind::For(_))
-            };
-            let braces = !matches!(&statements[..], [only] if is_simple(&only.kind) && !only.is_comment());
+            let braces = !matches!(&statements[..], [only] if only.is_simple());
             Ok(Body { statements, braces })
         };
         self.statement_depth -= 1;

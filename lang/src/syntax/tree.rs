@@ -68,13 +68,14 @@ pub struct Stmt {
 #[derive(Debug, Clone)]
 pub enum StmtKind {
     Expr(Expr),
+    /// The name is an expression, so that a block's slot can stand for it.
     Var {
-        name: String,
+        name: Expr,
         value: Expr,
     },
-    /// `name = value`, or with an `op`, such as `name += value`.
+    /// `target = value`, or with an `op`, such as `target += value`. The target is a variable, or an item inside one.
     Assign {
-        name: String,
+        target: Expr,
         op: Option<BinaryOp>,
         value: Expr,
     },
@@ -88,6 +89,7 @@ pub enum StmtKind {
         body: Body,
     },
     For(Box<For>),
+    ForEach(Box<ForEach>),
     Return(Option<Expr>),
     Break,
     Continue,
@@ -104,6 +106,14 @@ pub struct For {
     pub start: Option<Stmt>,
     pub condition: Option<Expr>,
     pub step: Option<Stmt>,
+    pub body: Body,
+}
+
+/// `for (var name in items)`.
+#[derive(Debug, Clone)]
+pub struct ForEach {
+    pub name: Expr,
+    pub items: Expr,
     pub body: Body,
 }
 
@@ -141,6 +151,11 @@ pub enum ExprKind {
     Call(String, Vec<Expr>),
     Unary(UnaryOp, Box<Expr>),
     Binary(BinaryOp, Box<[Expr; 2]>),
+    List(Vec<Expr>),
+    /// Each key, followed by its value.
+    Table(Vec<Expr>),
+    /// `value[index]`.
+    Index(Box<[Expr; 2]>),
     /// `$1`. Only a block's template has these.
     Slot(u16),
 }
@@ -207,6 +222,17 @@ impl Stmt {
     pub fn is_comment(&self) -> bool {
         matches!(self.kind, StmtKind::Comment { .. })
     }
+
+    /// Whether it ends in a semicolon, and so may be a body without braces.
+    pub(crate) fn is_simple(&self) -> bool {
+        use StmtKind::*;
+        !matches!(self.kind, If { .. } | While { .. } | For(_) | ForEach(_) | Comment { .. })
+    }
+
+    /// In a block's template, the slot that is this whole statement.
+    pub(crate) fn as_slot(&self) -> Option<u16> {
+        if let StmtKind::Expr(expr) = &self.kind { expr.as_slot() } else { None }
+    }
 }
 
 impl Expr {
@@ -227,9 +253,9 @@ impl Expr {
     /// The expressions directly inside this one.
     pub fn operands(&self) -> &[Expr] {
         match &self.kind {
-            ExprKind::Call(_, arguments) => arguments,
+            ExprKind::Call(_, items) | ExprKind::List(items) | ExprKind::Table(items) => items,
             ExprKind::Unary(_, operand) => std::slice::from_ref(operand),
-            ExprKind::Binary(_, operands) => &operands[..],
+            ExprKind::Binary(_, operands) | ExprKind::Index(operands) => &operands[..],
             _ => &[],
         }
     }
@@ -246,8 +272,21 @@ impl Expr {
         if let ExprKind::Call(name, arguments) = &self.kind { Some((name, arguments)) } else { None }
     }
 
+    pub fn as_name(&self) -> Option<&str> {
+        if let ExprKind::Name(name) = &self.kind { Some(name) } else { None }
+    }
+
     pub fn is_name(&self, name: &str) -> bool {
-        matches!(&self.kind, ExprKind::Name(own) if own == name)
+        self.as_name() == Some(name)
+    }
+
+    pub(crate) fn as_slot(&self) -> Option<u16> {
+        if let ExprKind::Slot(slot) = self.kind { Some(slot) } else { None }
+    }
+
+    /// What is indexed in `a[1][2]`, which is `a`. Any other expression is its own.
+    pub fn indexed(&self) -> &Self {
+        if let ExprKind::Index(operands) = &self.kind { operands[0].indexed() } else { self }
     }
 }
 

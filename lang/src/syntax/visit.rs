@@ -9,6 +9,20 @@ pub(crate) enum Visited<'a> {
     Stmt(&'a Stmt),
 }
 
+/// Something directly inside a statement.
+pub(crate) enum Part<'a> {
+    Expr(&'a Expr),
+    /// The start or the step of a `for`.
+    Clause(&'a Option<Stmt>),
+    Body(&'a Body),
+}
+
+pub(crate) enum PartMut<'a> {
+    Expr(&'a mut Expr),
+    Clause(&'a mut Option<Stmt>),
+    Body(&'a mut Body),
+}
+
 impl Expr {
     /// Visits this expression and all inside it, outermost first.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
@@ -18,85 +32,102 @@ impl Expr {
 
     pub(crate) fn operands_mut(&mut self) -> &mut [Expr] {
         match &mut self.kind {
-            ExprKind::Call(_, arguments) => arguments,
+            ExprKind::Call(_, items) | ExprKind::List(items) | ExprKind::Table(items) => items,
             ExprKind::Unary(_, operand) => std::slice::from_mut(operand),
-            ExprKind::Binary(_, operands) => &mut operands[..],
+            ExprKind::Binary(_, operands) | ExprKind::Index(operands) => &mut operands[..],
             _ => &mut [],
         }
     }
 
-    /// Whether two nodes are the same, leaving aside what their operands are.
+    /// Whether two nodes are the same, leaving aside their operands.
     pub(crate) fn same_head(&self, other: &Self) -> bool {
         use ExprKind::*;
         match (&self.kind, &other.kind) {
             (Literal(a), Literal(b)) => a == b,
-            (Name(a), Name(b)) | (Constant(a), Constant(b)) => a == b,
-            (Call(a, these), Call(b, those)) => a == b && these.len() == those.len(),
+            (Name(a), Name(b)) | (Constant(a), Constant(b)) | (Call(a, _), Call(b, _)) => a == b,
             (Unary(a, _), Unary(b, _)) => a == b,
             (Binary(a, _), Binary(b, _)) => a == b,
+            (List(_), List(_)) | (Table(_), Table(_)) | (Index(_), Index(_)) => true,
             _ => false,
         }
     }
 
     /// Whether two expressions print the same.
     pub(crate) fn same(&self, other: &Self) -> bool {
-        self.same_head(other) && self.operands().iter().zip(other.operands()).all(|(a, b)| a.same(b))
+        let (these, those) = (self.operands(), other.operands());
+        self.same_head(other) && these.len() == those.len() && these.iter().zip(those).all(|(a, b)| a.same(b))
     }
 }
 
 impl Stmt {
-    /// Whether two statements are the same, leaving aside what their `parts` are.
+    /// Whether two statements are the same, leaving aside their `parts`.
     pub(crate) fn same_head(&self, other: &Self) -> bool {
         use StmtKind::*;
-        let shape = |body: &Body| (body.statements.len(), body.braces);
         match (&self.kind, &other.kind) {
-            (Expr(_), Expr(_)) | (Break, Break) | (Continue, Continue) => true,
-            (Var { name: a, .. }, Var { name: b, .. }) => a == b,
-            (Assign { name: a, op, .. }, Assign { name: b, op: other, .. }) => (a, op) == (b, other),
+            (Assign { op, .. }, Assign { op: other, .. }) => op == other,
             (If { branches: a, otherwise }, If { branches: b, otherwise: other }) => {
-                a.iter().map(|(_, body)| shape(body)).eq(b.iter().map(|(_, body)| shape(body)))
-                    && otherwise.as_ref().map(shape) == other.as_ref().map(shape)
+                (a.len(), otherwise.is_some()) == (b.len(), other.is_some())
             }
-            (While { body: a, .. }, While { body: b, .. }) => shape(a) == shape(b),
-            (For(a), For(b)) => {
-                let shape = |it: &super::For| {
-                    (it.start.is_some(), it.condition.is_some(), it.step.is_some(), shape(&it.body))
-                };
-                shape(a) == shape(b)
-            }
+            (For(a), For(b)) => a.condition.is_some() == b.condition.is_some(),
             (Return(a), Return(b)) => a.is_some() == b.is_some(),
             (Timing(a), Timing(b)) => a == b,
             (Comment { text: a, trailing }, Comment { text: b, trailing: other }) => {
                 (a, trailing) == (b, other)
             }
-            _ => false,
+            (a, b) => std::mem::discriminant(a) == std::mem::discriminant(b),
         }
     }
 
-    /// The expressions and statements directly inside this one, in the order of the text.
-    pub(crate) fn parts<'a>(&'a self, visit: &mut dyn FnMut(Visited<'a>)) {
-        let body = |body: &'a Body| body.statements.iter().map(Visited::Stmt);
+    /// What is directly inside this statement, in the order of the text.
+    pub(crate) fn parts<'a>(&'a self, visit: &mut dyn FnMut(Part<'a>)) {
         match &self.kind {
-            StmtKind::Expr(value)
-            | StmtKind::Var { value, .. }
-            | StmtKind::Assign { value, .. }
-            | StmtKind::Return(Some(value)) => visit(Visited::Expr(value)),
-            StmtKind::If { branches, otherwise } => {
-                for (condition, branch) in branches {
-                    visit(Visited::Expr(condition));
-                    body(branch).for_each(&mut *visit);
-                }
-                otherwise.iter().flat_map(body).for_each(visit);
-            }
-            StmtKind::While { condition, body: inner } => {
-                visit(Visited::Expr(condition));
-                body(inner).for_each(visit);
-            }
             StmtKind::For(header) => {
-                let (start, step) =
-                    (header.start.iter().map(Visited::Stmt), header.step.iter().map(Visited::Stmt));
-                let condition = header.condition.iter().map(Visited::Expr);
-                start.chain(condition).chain(step).chain(body(&header.body)).for_each(visit);
+                let For { start, condition, step, body } = &**header;
+                visit(Part::Clause(start));
+                condition.iter().map(Part::Expr).chain([Part::Clause(step), Part::Body(body)]).for_each(visit);
+            }
+            StmtKind::ForEach(header) => {
+                let ForEach { name, items, body } = &**header;
+                [Part::Expr(name), Part::Expr(items), Part::Body(body)].into_iter().for_each(visit);
+            }
+            StmtKind::Expr(value) | StmtKind::Return(Some(value)) => visit(Part::Expr(value)),
+            StmtKind::Var { name: target, value } | StmtKind::Assign { target, value, .. } => {
+                [target, value].into_iter().map(Part::Expr).for_each(visit)
+            }
+            StmtKind::If { branches, otherwise } => {
+                let branches = branches.iter().flat_map(|(test, body)| [Part::Expr(test), Part::Body(body)]);
+                branches.chain(otherwise.iter().map(Part::Body)).for_each(visit);
+            }
+            StmtKind::While { condition, body } => {
+                [Part::Expr(condition), Part::Body(body)].into_iter().for_each(visit)
+            }
+            _ => {}
+        }
+    }
+
+    pub(crate) fn parts_mut(&mut self, visit: &mut dyn FnMut(PartMut)) {
+        use PartMut as Part;
+        match &mut self.kind {
+            StmtKind::For(header) => {
+                let For { start, condition, step, body } = &mut **header;
+                visit(Part::Clause(start));
+                let condition = condition.iter_mut().map(Part::Expr);
+                condition.chain([Part::Clause(step), Part::Body(body)]).for_each(visit);
+            }
+            StmtKind::ForEach(header) => {
+                let ForEach { name, items, body } = &mut **header;
+                [Part::Expr(name), Part::Expr(items), Part::Body(body)].into_iter().for_each(visit);
+            }
+            StmtKind::Expr(value) | StmtKind::Return(Some(value)) => visit(Part::Expr(value)),
+            StmtKind::Var { name: target, value } | StmtKind::Assign { target, value, .. } => {
+                [target, value].into_iter().map(Part::Expr).for_each(visit)
+            }
+            StmtKind::If { branches, otherwise } => {
+                let branches = branches.iter_mut().flat_map(|(test, body)| [Part::Expr(test), Part::Body(body)]);
+                branches.chain(otherwise.iter_mut().map(Part::Body)).for_each(visit);
+            }
+            StmtKind::While { condition, body } => {
+                [Part::Expr(condition), Part::Body(body)].into_iter().for_each(visit)
             }
             _ => {}
         }
@@ -106,9 +137,30 @@ impl Stmt {
     pub(crate) fn walk<'a>(&'a self, visit: &mut dyn FnMut(Visited<'a>)) {
         visit(Visited::Stmt(self));
         self.parts(&mut |part| match part {
-            Visited::Stmt(inner) => inner.walk(visit),
-            Visited::Expr(_) => visit(part),
+            Part::Expr(expr) => visit(Visited::Expr(expr)),
+            Part::Clause(clause) => clause.iter().for_each(|inner| inner.walk(visit)),
+            Part::Body(body) => body.statements.iter().for_each(|inner| inner.walk(visit)),
         });
+    }
+
+    /// Visits this statement and those inside it, in the order of the text.
+    pub fn walk_statements<'a>(&'a self, visit: &mut impl FnMut(&'a Stmt)) {
+        self.walk(&mut |part| {
+            if let Visited::Stmt(statement) = part {
+                visit(statement);
+            }
+        });
+    }
+
+    /// How many bodies there are inside one another.
+    pub(crate) fn depth(&self) -> usize {
+        let mut deepest = 0;
+        self.parts(&mut |part| {
+            if let Part::Body(body) = part {
+                deepest = deepest.max(1 + body.statements.iter().map(Self::depth).max().unwrap_or(0));
+            }
+        });
+        deepest
     }
 
     /// Visits every expression inside this statement.
@@ -122,47 +174,24 @@ impl Stmt {
 
     pub(crate) fn has_return(&self) -> bool {
         let mut found = false;
-        self.walk(&mut |part| found |= matches!(part, Visited::Stmt(Stmt { kind: StmtKind::Return(_), .. })));
+        self.walk_statements(&mut |statement| found |= matches!(statement.kind, StmtKind::Return(_)));
         found
-    }
-
-    /// Gives this statement and those inside it an origin, and lets `change` rewrite their outermost expressions.
-    pub(crate) fn rewrite(&mut self, origin: Origin, change: &mut dyn FnMut(&mut Expr)) {
-        self.origin = origin;
-        let body = |body: &mut Body, change: &mut dyn FnMut(&mut Expr)| {
-            body.statements.iter_mut().for_each(|inner| inner.rewrite(origin, change));
-        };
-        match &mut self.kind {
-            StmtKind::Expr(value)
-            | StmtKind::Var { value, .. }
-            | StmtKind::Assign { value, .. }
-            | StmtKind::Return(Some(value)) => change(value),
-            StmtKind::If { branches, otherwise } => {
-                for (condition, branch) in branches {
-                    change(condition);
-                    body(branch, change);
-                }
-                otherwise.iter_mut().for_each(|otherwise| body(otherwise, change));
-            }
-            StmtKind::While { condition, body: inner } => {
-                change(condition);
-                body(inner, change);
-            }
-            StmtKind::For(header) => {
-                header
-                    .start
-                    .iter_mut()
-                    .chain(&mut header.step)
-                    .for_each(|inner| inner.rewrite(origin, change));
-                header.condition.iter_mut().for_each(&mut *change);
-                body(&mut header.body, change);
-            }
-            _ => {}
-        }
     }
 }
 
 impl File {
+    /// Visits every statement in the file.
+    pub(crate) fn walk_statements<'a>(&'a self, visit: &mut impl FnMut(&'a Stmt)) {
+        for item in &self.items {
+            match item {
+                Item::Statement(statement) => statement.walk_statements(visit),
+                Item::Function(function) => function.body.iter().for_each(|inner| inner.walk_statements(visit)),
+                Item::Sentence(sentence) => sentence
+                    .walk(&mut |sentence| sentence.statements().for_each(|inner| inner.walk_statements(visit))),
+            }
+        }
+    }
+
     /// Visits every expression in the file.
     pub fn walk_expressions<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
         for item in &self.items {

@@ -25,6 +25,7 @@ pub struct Builtin {
     pub returns: SlotType,
     pub event: bool,
     pub binds_it: bool,
+    pub is_library: bool,
     /// The parameter that holds a name: its index, the kind of name, and whether the call sets it.
     pub(crate) names: Option<(usize, &'static str, bool)>,
 }
@@ -39,8 +40,13 @@ const fn call(name: &'static str, parameters: &'static [SlotType], returns: Slot
         returns,
         event: false,
         binds_it: false,
+        is_library: false,
         names: None,
     }
+}
+
+const fn library_call(name: &'static str, parameters: &'static [SlotType], returns: SlotType) -> Builtin {
+    Builtin { is_library: true, ..call(name, parameters, returns) }
 }
 
 impl Builtin {
@@ -119,32 +125,32 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 pub const LIBRARY: &[Builtin] = &[
-    call("wbappend", &[Entity, Text, Any], Any).sets(1, "key"),
-    call("wbinsert", &[Entity, Text, Number, Any], Any).sets(1, "key"),
-    call("wbreplace", &[Entity, Text, Any, Any], Any).sets(1, "key"),
-    call("wbremove", &[Entity, Text, Any], Any).uses(1, "key"),
-    call("wbremove_value", &[Entity, Text, Any], Any).uses(1, "key"),
-    call("appended", &[List, Any], List),
-    call("inserted", &[List, Number, Any], List),
-    call("replaced", &[List, Any, Any], List),
-    call("without", &[List, Any], List),
-    call("index_of", &[Any, Any], Number),
-    call("sorted", &[List, Any], List).last_is_optional(),
-    call("reversed", &[List], List),
-    call("shuffled", &[List], List),
-    call("pick_from", &[List], Any),
-    call("keys_of", &[List], List),
-    call("objects_of", &[Object], List),
-    call("part_of", &[Any, Number, Number], Any),
-    call("letter_of", &[Text, Number], Text),
-    call("split_text", &[Text, Text], List),
-    call("join_items", &[List, Text], Text),
-    call("upper_case", &[Text], Text),
-    call("lower_case", &[Text], Text),
-    call("to_number", &[Text], Number),
-    call("is_number", &[Any], Boolean),
-    call("same_words", &[Text, Text], Boolean),
-    call("event_value", &[Number], Any),
+    library_call("wbappend", &[Entity, Text, Any], Any).sets(1, "key"),
+    library_call("wbinsert", &[Entity, Text, Number, Any], Any).sets(1, "key"),
+    library_call("wbreplace", &[Entity, Text, Any, Any], Any).sets(1, "key"),
+    library_call("wbremove", &[Entity, Text, Any], Any).uses(1, "key"),
+    library_call("wbremove_value", &[Entity, Text, Any], Any).uses(1, "key"),
+    library_call("appended", &[List, Any], List),
+    library_call("inserted", &[List, Number, Any], List),
+    library_call("replaced", &[List, Any, Any], List),
+    library_call("without", &[List, Any], List),
+    library_call("index_of", &[Any, Any], Number),
+    library_call("sorted", &[List, Any], List).last_is_optional(),
+    library_call("reversed", &[List], List),
+    library_call("shuffled", &[List], List),
+    library_call("pick_from", &[List], Any),
+    library_call("keys_of", &[List], List),
+    library_call("objects_of", &[Object], List),
+    library_call("part_of", &[Any, Number, Number], Any),
+    library_call("letter_of", &[Text, Number], Text),
+    library_call("split_text", &[Text, Text], List),
+    library_call("join_items", &[List, Text], Text),
+    library_call("upper_case", &[Text], Text),
+    library_call("lower_case", &[Text], Text),
+    library_call("to_number", &[Text], Number),
+    library_call("is_number", &[Any], Boolean),
+    library_call("same_words", &[Text, Text], Boolean),
+    library_call("event_value", &[Number], Any),
 ];
 
 type ByName = HashMap<&'static str, &'static Builtin>;

@@ -115,6 +115,10 @@ impl Diagnostic {
         Self { fix, ..self }
     }
 
+    pub(crate) fn with_text(self, label: &str, replacement: String) -> Self {
+        Self { fix: Some(Fix { label: label.into(), edits: Vec::new(), replacement: Some(replacement) }), ..self }
+    }
+
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }

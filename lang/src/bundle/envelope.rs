@@ -4,7 +4,6 @@ use foldhash::HashSet;
 use serde::Serialize;
 
 use super::{BundledScript, Needs, layout};
-use crate::json::Format;
 use crate::layout::Layout;
 use crate::{Compiled, ProjectData, script_name};
 
@@ -51,7 +50,7 @@ impl Envelope {
         });
         let head = format!(
             "{{\"format\":{},\n\"needs\":{},\n\"order\":{},\n\"data\":{},\n{layout}\"scripts\":{{",
-            compact(&Format),
+            all.format(),
             compact(&all),
             compact(&order),
             compact(data)

@@ -11,15 +11,15 @@ use serde::{Deserialize, Serialize};
 pub use envelope::{Envelope, Part};
 pub use needs::Needs;
 
-use crate::json::Format;
 use crate::layout::Layout;
 use crate::{Compiled, FileError, Flat, Mapping, Project, ProjectData, Script, Source, syntax};
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Bundle {
-    #[cfg_attr(feature = "openapi", schema(value_type = u32))]
-    format: Format,
+    /// 2 if its scripts have lists or shared functions, and else 1.
+    #[serde(deserialize_with = "known_format")]
+    format: u32,
     /// What all the scripts together ask of the game.
     pub needs: Needs,
     /// The names of all `scripts`, in the order in which they run: block scripts, and then hand-written ones.
@@ -89,6 +89,13 @@ impl Bundle {
     /// Each script with its name, in the order in which they run.
     pub fn in_order(&self) -> impl Iterator<Item = (&str, &BundledScript)> {
         self.order.iter().filter_map(|name| Some((name.as_str(), self.scripts.get(name)?)))
+    }
+}
+
+fn known_format<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    match f64::deserialize(deserializer)? {
+        format @ (1.0 | 2.0) => Ok(format as u32),
+        format => Err(serde::de::Error::custom(format!("This version of Prose reads formats 1 and 2, not format {format}"))),
     }
 }
 

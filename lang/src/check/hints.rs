@@ -5,7 +5,8 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use foldhash::HashMap;
 
 use super::pace::Pace;
-use super::{Report, values};
+use super::{Report, cascade, values};
+use crate::builtin::defines_function;
 use crate::syntax::*;
 use crate::{Diagnostic, Registry};
 
@@ -37,7 +38,8 @@ pub(super) fn check(file: &File, registry: &Registry, report: &mut Report) {
 }
 
 impl Hints<'_> {
-    fn siblings<'a>(&mut self, sentences: impl Iterator<Item = &'a Sentence>, setting: Setting) {
+    fn siblings<'a>(&mut self, sentences: impl Iterator<Item = &'a Sentence> + Clone, setting: Setting) {
+        cascade::check(sentences.clone(), self.report);
         let (mut seen, mut sentences) = (HashMap::default(), sentences.peekable());
         while let Some(sentence) = sentences.next() {
             // A sentence that does nothing may still be there to keep an `otherwise` from firing.
@@ -115,9 +117,9 @@ impl Hints<'_> {
             }
             ExprKind::Call(name, _) if !(setting.has_it && setting.has_message) => {
                 // A function has whatever its caller has, and a call that we know nothing of may bind anything.
-                setting.has_message |= name == "told" || name == "called";
+                setting.has_message |= name == "told" || defines_function(name);
                 setting.has_it |=
-                    name == "called" || self.registry.callable(name).is_none_or(|known| known.binds_it);
+                    defines_function(name) || self.registry.callable(name).is_none_or(|known| known.binds_it);
             }
             _ => {}
         }
@@ -163,6 +165,7 @@ impl Hints<'_> {
                 self.registry.callable(name).is_some_and(|known| known.once)
             }
             StmtKind::For(header) => header.body.statements.iter().any(|inner| self.is_one_shot(inner)),
+            StmtKind::ForEach(header) => header.body.statements.iter().any(|inner| self.is_one_shot(inner)),
             _ => false,
         }
     }

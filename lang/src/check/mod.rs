@@ -1,6 +1,9 @@
 //! What is wrong with a syntax tree, whether it was parsed from text or built from blocks.
 
+mod arguments;
 mod calls;
+mod cascade;
+mod fractions;
 mod hints;
 mod pace;
 mod rules;
@@ -11,11 +14,14 @@ use crate::syntax::{At, File, Parsed, parse};
 use crate::{Diagnostic, Registry};
 
 pub(crate) use calls::miscounted;
+pub(crate) use cascade::MAKE_IT_OTHERWISE;
+pub(crate) use fractions::is_fraction;
 pub(crate) use values::{type_of, wanted_types};
 
 pub(crate) fn check(file: &File, registry: &Registry, report: &mut Report) {
     rules::check(file, report);
     hints::check(file, registry, report);
+    arguments::check(file, registry, report);
 }
 
 /// Parses Prose and checks its rules. A tree without diagnostics is fit to run.

@@ -60,9 +60,10 @@ impl Habits {
         }
         for statement in sentence.then.iter().flatten() {
             statement.walk_expressions(&mut |expr| match expr.as_call() {
-                Some(("wbset" | "wbadd", [_, subject, _]) | ("spawn", [subject])) => {
-                    habits.changed.extend(subject.as_text().map(str::to_owned));
+                Some((name, [_, key, _, ..])) if name.starts_with("wb") => {
+                    habits.changed.extend(key.as_text().map(str::to_owned));
                 }
+                Some(("spawn", [prefab])) => habits.changed.extend(prefab.as_text().map(str::to_owned)),
                 Some((name, _)) => habits.holds_back |= BRAKES.contains(&name),
                 None => {}
             });

@@ -1,7 +1,7 @@
 //! Hints about values: the wrong type, and conditions whose answer never changes.
 
 use super::Report;
-use crate::builtin::{OBJECTS, builtin};
+use crate::builtin::{Builtin, OBJECTS, builtin};
 use crate::syntax::*;
 use crate::{Diagnostic, SlotType, Value};
 
@@ -16,8 +16,7 @@ pub(super) fn check(statement: &Stmt, report: &mut Report) {
         }
         Visited::Stmt(Stmt { kind: StmtKind::Expr(expr), .. }) if !has_effect(expr) => {
             let is_comparison = matches!(expr.kind, ExprKind::Binary(BinaryOp::Equal, _));
-            let hint =
-                Diagnostic::hint("unused-value", "This works out a value, and then does nothing with it.");
+            let hint = unused_value();
             report.add(
                 expr.at(),
                 hint.with_hint(is_comparison.then(|| "To set a variable, use one =.".into())),
@@ -31,12 +30,15 @@ pub(super) fn check_expression(expr: &Expr, report: &mut Report) {
     expr.walk(&mut |expr| {
         for (operand, wanted) in wanted_types(expr) {
             if let Some(found) = type_of(operand).filter(|found| *found != wanted) {
-                let message = format!("This is {}, but {} is needed here.", found.noun(), wanted.noun());
-                report.add(
-                    operand.at(),
-                    Diagnostic::hint("type-mismatch", message).with_hint(advice(expr, operand)),
-                );
+                report.add(operand.at(), wrong_type(found, wanted).with_hint(advice(expr, operand)));
             }
+        }
+        if let ExprKind::Index(operands) = &expr.kind
+            && !matches!(operands[0].kind, ExprKind::Table(_))
+            && number(&operands[1]) == Some(0.0)
+        {
+            let hint = Diagnostic::hint("index-zero", "A list has no item 0.");
+            report.add(operands[1].at(), hint.advise("The first item is number 1."));
         }
         let ExprKind::Binary(op, operands) = &expr.kind else { return };
         match (op, &**operands) {
@@ -58,6 +60,14 @@ pub(super) fn check_expression(expr: &Expr, report: &mut Report) {
             _ => {}
         }
     });
+}
+
+pub(super) fn unused_value() -> Diagnostic {
+    Diagnostic::hint("unused-value", "This works out a value, and then does nothing with it.")
+}
+
+pub(super) fn wrong_type(found: SlotType, wanted: SlotType) -> Diagnostic {
+    Diagnostic::hint("type-mismatch", format!("This is {}, but {} is needed here.", found.noun(), wanted.noun()))
 }
 
 fn advice(expr: &Expr, operand: &Expr) -> Option<String> {
@@ -97,18 +107,23 @@ pub(crate) fn type_of(expr: &Expr) -> Option<SlotType> {
         ExprKind::Call(name, _) => {
             builtin(name).map(|builtin| builtin.returns).filter(|ty| *ty != SlotType::Any)
         }
-        ExprKind::Constant(_) | ExprKind::Slot(_) => None,
+        ExprKind::List(_) | ExprKind::Table(_) => Some(SlotType::List),
+        ExprKind::Constant(_) | ExprKind::Slot(_) | ExprKind::Index(_) => None,
     }
 }
 
 /// Whether working it out may do something, or give another answer a moment later.
 fn has_effect(expr: &Expr) -> bool {
-    let only_reads = |name| match name {
-        "wbget" | "input" | "message_value" => true,
-        "random" | "chance" | "spawn" => false,
-        _ => builtin(name).is_some_and(|builtin| builtin.returns != SlotType::Any),
-    };
+    let only_reads = |name| builtin(name).is_some_and(is_pure);
     expr.as_call().is_some_and(|(name, _)| !only_reads(name)) || expr.operands().iter().any(has_effect)
+}
+
+pub(super) fn is_pure(call: &Builtin) -> bool {
+    match call.name {
+        "wbget" | "input" | "message_value" | "part_of" | "event_value" => true,
+        "random" | "chance" | "spawn" => false,
+        _ => call.returns != SlotType::Any,
+    }
 }
 
 pub(super) fn check_when(mut condition: &Expr, report: &mut Report) {

@@ -1,31 +1,19 @@
-//! Builds the syntax of one block, by filling in its template.
+//! Builds the syntax of one block, and reports where it does not agree with its definition.
 
-use super::Lowering;
+use super::{Lowering, comments};
 use super::slot::adopt_statement;
 use crate::flat::Edit;
-use crate::limits::{MAX_DEPTH, MAX_EXPRESSION_DEPTH};
+use crate::limits::MAX_DEPTH;
 use crate::registry::{BlockDefinition, Misfit, Section, Target};
 use crate::suggest::{did_you_mean, quoted};
 use crate::syntax::{Expr, ExprKind, Origin, Stmt, StmtKind, count_tokens, parse_statements};
-use crate::{Block, Diagnostic, Input};
+use crate::{Block, Diagnostic, Fix, Input};
 
 /// What a draft calls in place of a block that cannot be compiled.
 pub(crate) const MISSING_BLOCK: &str = "missing_block";
 
 /// What a node of syntax costs in memory, beside its text.
-const NODE_BYTES: usize = 48;
-
-/// A block's slots as syntax, ready for its template.
-struct Filled {
-    origin: Origin,
-    slots: Vec<FilledSlot>,
-}
-
-struct FilledSlot {
-    id: u16,
-    expr: Option<Expr>,
-    uses_left: usize,
-}
+pub(super) const NODE_BYTES: usize = 48;
 
 impl<'a> Lowering<'a> {
     pub fn expression(&mut self, block: &'a Block, target: Target, parent: Origin) -> Expr {
@@ -51,21 +39,23 @@ impl<'a> Lowering<'a> {
         if let Some(slot) = definition.code_slot().filter(|_| !definition.is_expression()) {
             let origin = self.sites.add(origin, block.uid.as_deref(), Some(slot));
             if slot.is_file_code() {
-                let message = format!("{} must be alone in a top-level sentence.", quoted(&definition.name));
-                return self.report.add(origin, Diagnostic::error("misplaced", message));
+                return self.report.add(origin, not_alone(definition));
+            } else if slot.is_comment() {
+                let text = self.typed_code(block, slot, origin);
+                let lines = comments(Some(&text)).chain(text.trim().is_empty().then(|| "//".into()));
+                body.extend(lines.map(|text| Stmt::new(StmtKind::Comment { text, trailing: false }, origin.into())));
+            } else {
+                body.extend(self.code(block, slot, origin, parse_statements));
+                body[start..].iter_mut().for_each(|statement| adopt_statement(statement, origin));
             }
-            body.extend(self.code(block, slot, origin, parse_statements));
-            body[start..].iter_mut().for_each(|statement| adopt_statement(statement, origin));
-        } else if let Some(template) = definition.expression() {
+        } else if let Some(template) = definition.expression().filter(|_| definition.is_expression()) {
             let mut filled = self.fill(block, definition, origin);
             body.push(Stmt::new(StmtKind::Expr(self.instantiate(template, &mut filled)), origin.into()));
         } else {
-            self.spend(origin, weight_of_code(&definition.output));
-            let mut filled = self.fill(block, definition, origin);
-            for mut statement in definition.template.iter().cloned() {
-                statement.rewrite(origin, &mut |expr| *expr = self.instantiate(expr, &mut filled));
-                body.push(statement);
+            if definition.function.is_some() {
+                self.report.add(origin, not_alone(definition));
             }
+            body.extend(self.expand(block, definition, origin));
         }
         // A row has no blank lines and no comments beside its blocks, so neither would survive decompiling.
         for statement in &mut body[start..] {
@@ -77,7 +67,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Finds a block's definition, and reports where the block does not agree with it.
-    fn admit(&mut self, block: &'a Block, target: Target, origin: Origin) -> Option<&'a BlockDefinition> {
+    pub(super) fn admit(&mut self, block: &'a Block, target: Target, origin: Origin) -> Option<&'a BlockDefinition> {
         let Some(definition) = self.registry.definition(block) else {
             if self.report.has_room() {
                 let kinds: Vec<_> = self
@@ -94,6 +84,13 @@ impl<'a> Lowering<'a> {
         };
         if let Err(misfit) = definition.fits(target) {
             self.report.add(origin, misplaced(definition, misfit));
+        }
+        for (id, row) in block.rows.iter().filter(|(id, _)| definition.slot(*id).is_none_or(|it| !it.ty.is_row())) {
+            let message = format!("{} holds blocks in row {id}, but has no such row.", quoted(&definition.name));
+            let edits = row.iter().filter_map(|inner| inner.uid.as_deref().map(Edit::trash)).collect();
+            let fix = Some(Fix { label: "Remove them".into(), edits, replacement: None });
+            let error = Diagnostic::error("unknown-slot", message).advise("The block's definition may have changed.");
+            self.report.add(origin, Diagnostic { fix, ..error });
         }
         for (id, input) in block.inputs.iter().filter(|(id, _)| definition.slot(*id).is_none()) {
             let (held, removal) = match input {
@@ -114,53 +111,6 @@ impl<'a> Lowering<'a> {
             self.budget = -1;
         }
         self.spend(origin, definition.output.len() * 2).then_some(definition)
-    }
-
-    fn fill(&mut self, block: &'a Block, definition: &'a BlockDefinition, origin: Origin) -> Filled {
-        self.depth += 1;
-        let slots = definition.slots().map(|slot| FilledSlot {
-            id: slot.id,
-            expr: Some(self.slot(block, slot, origin)),
-            uses_left: slot.uses,
-        });
-        let filled = Filled { origin, slots: slots.collect() };
-        self.depth -= 1;
-        filled
-    }
-
-    fn instantiate(&mut self, template: &Expr, filled: &mut Filled) -> Expr {
-        let origin = filled.origin;
-        self.spend(origin, NODE_BYTES);
-        let kind = match &template.kind {
-            ExprKind::Slot(id) => return self.take(filled, *id).unwrap_or_else(|| zero(origin)),
-            ExprKind::Call(name, arguments) => ExprKind::Call(
-                name.clone(),
-                arguments.iter().map(|each| self.instantiate(each, filled)).collect(),
-            ),
-            ExprKind::Unary(op, operand) => ExprKind::Unary(*op, Box::new(self.instantiate(operand, filled))),
-            ExprKind::Binary(op, operands) => ExprKind::Binary(
-                *op,
-                Box::new(operands.each_ref().map(|each| self.instantiate(each, filled))),
-            ),
-            leaf => leaf.clone(),
-        };
-        let expr = Expr::new(kind, origin.into());
-        if usize::from(expr.height) > MAX_EXPRESSION_DEPTH {
-            self.report.add(origin, too_deep());
-            return zero(origin);
-        }
-        expr
-    }
-
-    /// A slot's syntax: a copy, but for its last use.
-    fn take(&mut self, filled: &mut Filled, id: u16) -> Option<Expr> {
-        let slot = filled.slots.iter_mut().find(|slot| slot.id == id)?;
-        slot.uses_left -= 1;
-        if slot.uses_left == 0 {
-            return slot.expr.take();
-        }
-        let expr = slot.expr.as_ref().filter(|_| self.budget >= 0)?;
-        self.spend(filled.origin, weight(expr)).then(|| expr.clone())
     }
 }
 
@@ -186,7 +136,12 @@ pub(super) fn zero(origin: Origin) -> Expr {
     Expr::new(ExprKind::Literal(0.0.into()), origin.into())
 }
 
-fn too_deep() -> Diagnostic {
+fn not_alone(definition: &BlockDefinition) -> Diagnostic {
+    let message = format!("{} must be alone in a top-level sentence.", quoted(&definition.name));
+    Diagnostic::error("misplaced", message)
+}
+
+pub(super) fn too_deep() -> Diagnostic {
     Diagnostic::error("too-deep", "These blocks are nested too deeply.")
 }
 

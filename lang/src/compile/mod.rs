@@ -4,6 +4,8 @@ mod block;
 mod numbers;
 mod sentence;
 mod slot;
+mod template;
+mod typed;
 
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
@@ -15,11 +17,13 @@ use crate::syntax::{At, File, Origin, count_tokens, print_mapped};
 use crate::{Diagnostic, ProjectData, Registry, Script, Span};
 
 pub(crate) use block::MISSING_BLOCK;
-pub(crate) use sentence::{enabled, settle_comments};
+pub(crate) use sentence::{comments, enabled, settle_comments};
 pub(crate) use slot::{ROLES, missing_entry};
+pub(crate) use template::SHORT;
+pub(crate) use typed::typed_list;
 
 /// Rises whenever the same script could compile to other text or other diagnostics.
-pub const COMPILER_VERSION: u32 = 2;
+pub const COMPILER_VERSION: u32 = 3;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -65,7 +69,9 @@ pub fn compile(script: &Script, registry: &Registry, data: Option<&ProjectData>)
     let diagnostics = report.finish(|at, diagnostic| {
         let span = Some(spans[at.origin.0 as usize]).filter(|span| !span.is_empty());
         let (uid, slot) = sites.owner(at.origin);
-        Diagnostic { uid: uid.map(str::to_owned), slot: diagnostic.slot.or(slot), span, ..diagnostic }
+        // A replacement is for hand-written text.
+        let fix = diagnostic.fix.filter(|fix| fix.replacement.is_none());
+        Diagnostic { uid: uid.map(str::to_owned), slot: diagnostic.slot.or(slot), span, fix, ..diagnostic }
     });
     let whole = sites.0.iter().zip(spans).filter(|(site, span)| site.slot.is_none() && !span.is_empty());
     let source_map = whole.filter_map(|(site, span)| Some(Mapping { uid: site.uid?.into(), span })).collect();

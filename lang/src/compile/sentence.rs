@@ -1,10 +1,13 @@
 //! Builds the syntax of sentences and their rows.
 
 use super::Lowering;
-use crate::limits::MAX_EXPRESSION_DEPTH;
-use crate::registry::{Section, Target};
+use super::block::too_deep;
+use super::slot::adopt_statement;
+use super::typed::typed_name;
+use crate::limits::{MAX_EXPRESSION_DEPTH, MAX_STATEMENT_DEPTH};
+use crate::registry::{Section, Slot, Target};
 use crate::syntax::{self, BinaryOp, Expr, ExprKind, Item, Origin, Stmt, StmtKind};
-use crate::{Block, Diagnostic, Sentence};
+use crate::{Block, Diagnostic, Sentence, Span};
 
 impl<'a> Lowering<'a> {
     pub fn items(&mut self, sentences: &'a [Sentence]) -> Vec<Item> {
@@ -83,13 +86,21 @@ impl<'a> Lowering<'a> {
             body.push(Stmt::new(StmtKind::Return(Some(condition.unwrap_or_else(always))), sentence.into()));
         }
         settle_comments(&mut body);
-        (events, body)
+        (events, self.within_depth(body))
     }
 
     pub fn then(&mut self, row: &'a [Block], sentence: Origin) -> Vec<Stmt> {
         let mut body = Vec::with_capacity(row.len());
         row.iter()
             .for_each(|block| self.statements(block, Target::Row(Section::Action), sentence, &mut body));
+        self.within_depth(body)
+    }
+
+    /// Leaves out what is nested too deeply to be read back.
+    fn within_depth(&mut self, mut body: Vec<Stmt>) -> Vec<Stmt> {
+        for statement in body.extract_if(.., |statement| statement.depth() > MAX_STATEMENT_DEPTH) {
+            self.report.add(statement.origin, too_deep());
+        }
         body
     }
 
@@ -98,30 +109,19 @@ impl<'a> Lowering<'a> {
         let ([], [block], []) = (&sentence.when[..], &sentence.then[..], &sentence.sentences[..]) else {
             return None;
         };
-        let slot = self.registry.definition(block)?.code_slot().filter(|slot| slot.is_file_code())?;
+        let definition = self.registry.definition(block)?;
+        let slot = definition.code_slot().filter(|slot| slot.is_file_code());
+        if slot.is_none() && definition.function.is_none() {
+            return None;
+        }
         let whole = self.sites.add(Origin::default(), sentence.uid.as_deref(), None);
         let owner = self.sites.add(whole, block.uid.as_deref(), None);
-        let origin = self.sites.add(owner, block.uid.as_deref(), Some(slot));
         let note =
             |text| Item::Statement(Stmt::new(StmtKind::Comment { text, trailing: false }, whole.into()));
         let mut items: Vec<_> = comments(sentence.note.as_deref()).map(note).collect();
-        for mut item in self.code(block, slot, origin, syntax::parse).items {
-            match &mut item {
-                Item::Statement(statement) => super::slot::adopt_statement(statement, origin),
-                Item::Function(function) => {
-                    function.origin = origin;
-                    function
-                        .body
-                        .iter_mut()
-                        .for_each(|statement| super::slot::adopt_statement(statement, origin));
-                }
-                Item::Sentence(_) => {
-                    let error = Diagnostic::error("misplaced", "A code block cannot hold a whole sentence.");
-                    self.report.add(origin, error.advise("Type the sentence into the Prose pane instead."));
-                    continue;
-                }
-            }
-            items.push(item);
+        match slot {
+            Some(slot) => items.extend(self.typed_items(block, slot, owner)),
+            None => items.extend(self.function(block, owner).map(Item::Function)),
         }
         match items.first_mut() {
             Some(Item::Statement(Stmt { gap, .. }) | Item::Function(syntax::Function { gap, .. })) => {
@@ -130,6 +130,38 @@ impl<'a> Lowering<'a> {
             Some(Item::Sentence(_)) | None => {}
         }
         Some(items)
+    }
+
+    fn typed_items(&mut self, block: &'a Block, slot: &'a Slot, owner: Origin) -> Vec<Item> {
+        let origin = self.sites.add(owner, block.uid.as_deref(), Some(slot));
+        let mut items = self.code(block, slot, origin, syntax::parse).items;
+        items.retain_mut(|item| {
+            match item {
+                Item::Statement(statement) => adopt_statement(statement, origin),
+                Item::Function(function) => {
+                    function.origin = origin;
+                    function.body.iter_mut().for_each(|statement| adopt_statement(statement, origin));
+                }
+                Item::Sentence(_) => {
+                    let error = Diagnostic::error("misplaced", "A code block cannot hold a whole sentence.");
+                    self.report.add(origin, error.advise("Type the sentence into the Prose pane instead."));
+                    return false;
+                }
+            }
+            true
+        });
+        items
+    }
+
+    fn function(&mut self, block: &'a Block, origin: Origin) -> Option<syntax::Function> {
+        let definition = self.admit(block, Target::Row(Section::Action), origin)?;
+        let mut typed = |id| Some(self.typed_code(block, definition.slot(id)?, origin));
+        let (name, parameters) = (typed(definition.function?[0])?, typed(definition.function?[1])?);
+        let parameters = parameters.split(',').filter(|name| !name.trim().is_empty());
+        let parameters = parameters.map(|name| self.accept(typed_name(name, false), origin)).collect();
+        let (name, body) = (self.accept(typed_name(&name, false), origin), self.expand(block, definition, origin));
+        let (body, span) = (self.within_depth(body), Span::default());
+        Some(syntax::Function { name, parameters, body, span, name_span: span, gap: false, origin })
     }
 }
 
@@ -147,7 +179,7 @@ pub(crate) fn enabled(sentences: &[Sentence]) -> impl Iterator<Item = (usize, &S
 }
 
 /// A note as comments. Whatever any reader might take for a line break starts a new one, so a note is never code.
-fn comments(note: Option<&str>) -> impl Iterator<Item = String> {
+pub(crate) fn comments(note: Option<&str>) -> impl Iterator<Item = String> {
     let lines = note.unwrap_or("").trim_matches(|c: char| c.is_whitespace() || c.is_control()).lines();
     lines.flat_map(|line| line.split(['\r', '\u{85}', '\u{2028}', '\u{2029}'])).map(|line| {
         format!("// {}", line.replace(|c: char| c.is_control() && c != '\t', " ")).trim_end().to_owned()

@@ -1,11 +1,12 @@
 //! Builds the syntax of what fills a slot. Typed values become literals, and only a CODE slot is ever parsed.
 
 use super::block::{weight, weight_of_code, zero};
+use super::typed::{typed_list, typed_name};
 use super::{Lowering, numbers};
 use crate::file::line_and_column;
 use crate::registry::{Slot, SlotType, Target};
 use crate::suggest::{did_you_mean, quoted};
-use crate::syntax::{Expr, ExprKind, Origin, Parsed, Stmt, parse_expression};
+use crate::syntax::{Expr, ExprKind, Origin, Parsed, PartMut, Stmt, parse_expression};
 use crate::{Block, Diagnostic, Input, Value};
 
 /// The values of an ENTITY slot that are not named objects.
@@ -20,12 +21,42 @@ impl<'a> Lowering<'a> {
             return expr;
         }
         let expr = match content(block, slot) {
+            _ if slot.ty == SlotType::Name => self.name(block, slot, origin),
             Some(Input::Block(inner)) => return self.expression(inner, Target::Slot(slot.ty), origin),
             Some(Input::Value(value)) => self.literal(value, slot, origin),
             None => self.literal(&slot.blank().unwrap_or_else(|| "".into()), slot, origin),
         };
         self.spend(origin, weight(&expr));
         expr
+    }
+
+    /// A name with dots is a constant or a function of the game's, so a block can read it but not make it.
+    fn name(&mut self, block: &Block, slot: &Slot, origin: Origin) -> Expr {
+        let text = self.typed_code(block, slot, origin);
+        let may_have_dots = self.registry.definition(block).is_some_and(|it| it.is_expression());
+        let name = self.accept(typed_name(&text, may_have_dots), origin);
+        Expr::new(if name.contains('.') { ExprKind::Constant(name) } else { ExprKind::Name(name) }, origin.into())
+    }
+
+    /// The name, or one that stands in for it in a draft.
+    pub(super) fn accept(&mut self, name: Result<String, Diagnostic>, origin: Origin) -> String {
+        name.unwrap_or_else(|error| {
+            self.report.add(origin, error);
+            "_".into()
+        })
+    }
+
+    /// The text of a slot that takes no block.
+    pub(super) fn typed_code(&mut self, block: &Block, slot: &Slot, origin: Origin) -> String {
+        let code = match content(block, slot) {
+            Some(Input::Value(value)) => value.to_string(),
+            Some(Input::Block(_)) => {
+                self.report.add(origin, Diagnostic::error("misplaced", "This slot takes typing, not a block."));
+                String::new()
+            }
+            None => String::new(),
+        };
+        if self.budget >= 0 && self.spend(origin, weight_of_code(&code)) { code } else { String::new() }
     }
 
     /// Parses a CODE slot. Its nodes keep their spans within the slot's text.
@@ -36,17 +67,7 @@ impl<'a> Lowering<'a> {
         origin: Origin,
         parse: fn(&str) -> Parsed<T>,
     ) -> T {
-        let code = match content(block, slot) {
-            Some(Input::Value(value)) => value.to_string(),
-            Some(Input::Block(_)) => {
-                self.report
-                    .add(origin, Diagnostic::error("misplaced", "This slot takes typed code, not a block."));
-                String::new()
-            }
-            None => String::new(),
-        };
-        let code =
-            if self.budget >= 0 && self.spend(origin, weight_of_code(&code)) { code } else { String::new() };
+        let code = self.typed_code(block, slot, origin);
         let Parsed { tree, diagnostics } = parse(&code);
         for error in diagnostics.into_iter().take(3) {
             let (line, _) = line_and_column(&code, error.span.unwrap_or_default().start as usize);
@@ -70,6 +91,10 @@ impl<'a> Lowering<'a> {
                 return node(ExprKind::Literal(value.clone()));
             }
             (SlotType::String | SlotType::Code, _) => return text(value.to_string()),
+            (SlotType::List, _) => {
+                let items = typed_list(&value.to_string()).into_iter();
+                return node(ExprKind::List(items.map(|item| node(ExprKind::Literal(item))).collect()));
+            }
             (SlotType::Boolean, _) => ("not-true-or-false", None),
             (SlotType::Number, _) => match value.to_number() {
                 Some(number) => {
@@ -151,7 +176,7 @@ pub(crate) fn missing_entry(id: &str, slot: &Slot) -> Diagnostic {
 
 /// What a slot holds, or else its default. Blank text is a value only where text is wanted.
 fn content<'a>(block: &'a Block, slot: &'a Slot) -> Option<&'a Input> {
-    let takes_text = matches!(slot.ty, SlotType::String | SlotType::Any | SlotType::Code);
+    let takes_text = matches!(slot.ty, SlotType::String | SlotType::Any | SlotType::Code | SlotType::List);
     let is_blank =
         |input: &Input| input.as_value().and_then(Value::as_text).is_some_and(|text| text.trim().is_empty());
     block.input(slot.id).filter(|input| takes_text || !is_blank(input)).or(slot.default.as_ref())
@@ -163,5 +188,10 @@ fn adopt(expr: &mut Expr, origin: Origin) {
 }
 
 pub(super) fn adopt_statement(statement: &mut Stmt, origin: Origin) {
-    statement.rewrite(origin, &mut |expr| adopt(expr, origin));
+    statement.origin = origin;
+    statement.parts_mut(&mut |part| match part {
+        PartMut::Expr(expr) => adopt(expr, origin),
+        PartMut::Clause(clause) => clause.iter_mut().for_each(|inner| adopt_statement(inner, origin)),
+        PartMut::Body(body) => body.statements.iter_mut().for_each(|inner| adopt_statement(inner, origin)),
+    });
 }

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::keep::Keeper;
 use super::row::Rows;
-use super::{Section, file_code, heading, parts, read, within_limits};
+use super::{Section, heading, parts, read, within_limits};
 use crate::align::{align, shared};
 use crate::compile::{MISSING_BLOCK, enabled};
 use crate::script::Node;
@@ -97,7 +97,7 @@ impl<'a> Keeper<'a> {
                 (Some(before), Section::Code(_)) => {
                     sentences.extend(before.sentences.iter().copied().map(visible))
                 }
-                (None, Section::Code(items)) => sentences.extend(file_code(items)),
+                (None, Section::Code(items)) => sentences.extend(self.rows.between_sentences(items)),
             }
         }
         sentences

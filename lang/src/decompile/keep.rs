@@ -8,6 +8,7 @@ use super::row::{Rows, THEN, WHEN, conjuncts};
 use super::split_when;
 use crate::align::{align, shared};
 use crate::compile::Lowering;
+use crate::registry::{Slot, SlotType};
 use crate::syntax::{self, Expr, Origin, Stmt, print_expression, print_statement};
 use crate::{Block, Input, Registry};
 
@@ -124,10 +125,7 @@ impl<'a> Keeper<'a> {
             }
         }
 
-        let likeness = |old: usize, new: usize| match (base[old].0, &row[new]) {
-            (old, new) if old.same_kind(new) => 1 + shared(self.slot_texts(old), self.slot_texts(new)),
-            _ => 0,
-        };
+        let likeness = |old: usize, new: usize| self.likeness(base[old].0, &row[new]);
         let pairs = align(&(0..base.len()).map(Some).collect::<Vec<_>>(), &was, likeness);
         for ((block, was), pair) in row.iter_mut().zip(was).zip(pairs) {
             if let (None, Some(old)) = (was, pair) {
@@ -137,10 +135,17 @@ impl<'a> Keeper<'a> {
         row
     }
 
+    fn likeness(&self, old: &Block, new: &Block) -> usize {
+        if old.same_kind(new) { 1 + shared(self.slot_texts(old), self.slot_texts(new)) } else { 0 }
+    }
+
+    fn slots(&self, block: &Block) -> impl Iterator<Item = &'a Slot> + use<'a> {
+        self.registry.definition(block).into_iter().flat_map(|definition| definition.slots())
+    }
+
     fn slot_texts(&self, block: &Block) -> impl Iterator<Item = (u16, String)> {
-        let slots = self.registry.definition(block).into_iter().flat_map(|definition| definition.slots());
-        slots.map(|slot| match (slot.ty, block.input(slot.id)) {
-            (crate::SlotType::Code, Some(Input::Value(code))) => (slot.id, code.to_string()),
+        self.slots(block).filter(|slot| !slot.ty.is_row()).map(|slot| match (slot.ty, block.input(slot.id)) {
+            (SlotType::Code, Some(Input::Value(code))) => (slot.id, code.to_string()),
             _ => (slot.id, print_expression(&self.lowering().slot(block, slot, Origin::default()))),
         })
     }
@@ -149,8 +154,12 @@ impl<'a> Keeper<'a> {
     fn inherit(&self, old: &Block, new: &mut Block) {
         let unchanged: Vec<_> =
             self.slot_texts(old).zip(self.slot_texts(new)).filter(|(old, new)| old == new).collect();
-        let inputs = std::mem::replace(new, old.clone()).inputs;
-        for (slot, mut input) in inputs {
+        let changed = std::mem::replace(new, old.clone());
+        for slot in self.slots(old).filter(|slot| slot.ty.is_row()) {
+            new.inputs.retain(|(id, _)| *id != slot.id);
+            new.set_row(slot.id, self.inherit_row(old.row(slot.id), changed.row(slot.id)));
+        }
+        for (slot, mut input) in changed.inputs {
             if unchanged.iter().any(|((id, _), _)| *id == slot) {
                 continue;
             }
@@ -161,5 +170,19 @@ impl<'a> Keeper<'a> {
             }
             new.set_input(slot, input);
         }
+    }
+
+    fn inherit_row(&self, old: &[Block], new: &[Block]) -> Vec<Block> {
+        let [was, is] = [old, new].map(|row| Vec::from_iter(row.iter().map(|it| self.print_statements(it).1)));
+        let pairs = align(&was, &is, |before, after| self.likeness(&old[before], &new[after]));
+        let blocks = new.iter().zip(is).zip(pairs).map(|((block, text), pair)| match pair {
+            Some(at) if was[at] == text => old[at].clone(),
+            _ => {
+                let mut block = block.clone();
+                pair.into_iter().for_each(|at| self.inherit(&old[at], &mut block));
+                block
+            }
+        });
+        blocks.collect()
     }
 }

@@ -6,7 +6,7 @@ mod otherwise;
 mod pattern;
 mod row;
 
-use row::{Rows, THEN, WHEN, code_blocks};
+use row::{Rows, THEN, WHEN, code_blocks, plain_comment};
 
 use crate::compile::settle_comments;
 use crate::limits::*;
@@ -24,7 +24,7 @@ pub fn decompile(text: &str, registry: &Registry) -> Result<Script, Vec<Diagnost
     for part in parts(&file) {
         match part {
             Section::Sentence(sentence) => sentences.push(rows.sentence(sentence, 1)),
-            Section::Code(items) => sentences.extend(file_code(items)),
+            Section::Code(items) => sentences.extend(rows.between_sentences(items)),
         }
     }
     drop_default_names(&mut sentences, "Sentence");
@@ -34,12 +34,18 @@ pub fn decompile(text: &str, registry: &Registry) -> Result<Script, Vec<Diagnost
 fn read(text: &str) -> Result<File, Vec<Diagnostic>> {
     fn settle(sentence: &mut syntax::Sentence) {
         sentence.when.iter_mut().for_each(|when| settle_comments(when));
+        sentence.when.iter_mut().chain(&mut sentence.then).flatten().for_each(unchain);
         sentence.sentences.iter_mut().for_each(settle);
+    }
+    fn unchain(statement: &mut Stmt) {
+        statement.unchain(MAX_DEPTH);
     }
     let syntax::Parsed { mut tree, diagnostics } = syntax::parse(text);
     for item in &mut tree.items {
-        if let Item::Sentence(sentence) = item {
-            settle(sentence);
+        match item {
+            Item::Sentence(sentence) => settle(sentence),
+            Item::Function(function) => function.body.iter_mut().for_each(unchain),
+            Item::Statement(_) => {}
         }
     }
     if diagnostics.is_empty() { Ok(tree) } else { Err(diagnostics) }
@@ -63,7 +69,8 @@ fn parts(file: &File) -> impl Iterator<Item = Section<'_>> {
 fn file_code(items: &[Item]) -> Vec<Sentence> {
     let text = syntax::print_items(items);
     let pieces = match text.len() {
-        ..=MAX_TEXT_BYTES => vec![text],
+        0 => Vec::new(),
+        1..=MAX_TEXT_BYTES => vec![text],
         _ => items.chunks(1).map(syntax::print_items).collect(),
     };
     let alone = |block| Sentence { then: vec![block], ..Sentence::default() };
@@ -85,8 +92,34 @@ fn split_when(sentence: &syntax::Sentence) -> (&[Stmt], Option<&Expr>) {
     }
 }
 
-impl<'a> Rows<'a> {
-    fn sentence(&self, sentence: &'a syntax::Sentence, depth: usize) -> Sentence {
+impl Rows<'_> {
+    /// A function becomes a block, with the comments above it as its note. All else stays code.
+    fn between_sentences(&self, items: &[Item]) -> Vec<Sentence> {
+        let (mut sentences, mut done) = (Vec::new(), 0);
+        for (at, item) in items.iter().enumerate() {
+            let Item::Function(function) = item else { continue };
+            let Some(block) = self.function(function) else { continue };
+            let (mut start, mut gap, mut note) = (at, function.gap, Vec::new());
+            while let (false, Some(Item::Statement(above))) = (gap, items[done..start].last())
+                && let Some(words) = plain_comment(above)
+            {
+                note.push(words);
+                (start, gap) = (start - 1, above.gap);
+            }
+            // A block always has a blank line above it.
+            if gap || start == done {
+                sentences.extend(file_code(&items[done..start]));
+                note.reverse();
+                let note = Some(note.join("\n")).filter(|note| !note.is_empty());
+                sentences.push(Sentence { note, then: vec![block], ..Sentence::default() });
+                done = at + 1;
+            }
+        }
+        sentences.extend(file_code(&items[done..]));
+        sentences
+    }
+
+    fn sentence(&self, sentence: &syntax::Sentence, depth: usize) -> Sentence {
         let (statements, condition) = split_when(sentence);
         let mut when: Vec<_> = sentence.events.iter().map(|event| self.event(event, depth + 1)).collect();
         when.extend(self.statements(statements, WHEN, depth + 1));

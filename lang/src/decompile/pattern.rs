@@ -2,8 +2,9 @@
 
 use foldhash::HashMap;
 
-use crate::compile::ROLES;
-use crate::registry::{BlockDefinition, Category, Slot, SlotType};
+use crate::compile::{MISSING_BLOCK, ROLES, typed_list};
+use crate::limits::MAX_TEXT_BYTES;
+use crate::registry::{BlockDefinition, Category, Slot, SlotType, slot_in};
 use crate::syntax::*;
 use crate::{Block, Registry, Value};
 
@@ -19,102 +20,120 @@ pub(super) struct Pattern<'a> {
 #[derive(PartialEq, Eq, Hash)]
 enum Head<'a> {
     Call(&'a str),
+    /// A call whose name is a slot.
+    AnyCall,
     Unary(UnaryOp),
     Binary(BinaryOp),
-    Leaf,
-    Statement,
+    Other,
+    Statement(std::mem::Discriminant<StmtKind>),
 }
 
 /// A pattern that fits, and the syntax that falls into each of its slots.
-pub(super) struct Match<'a, 'b> {
+pub(super) struct Match<'a> {
     pub pattern: Pattern<'a>,
-    pub slots: Vec<(&'a Slot, &'b Expr)>,
+    pub slots: Vec<(&'a Slot, Content<'a>)>,
 }
 
-pub(super) struct Patterns<'a>(HashMap<Head<'a>, Vec<Pattern<'a>>>);
+#[derive(Clone, Copy)]
+pub(super) enum Content<'a> {
+    Value(&'a Expr),
+    /// The name of a call.
+    Name(&'a str),
+    Actions { statements: &'a [Stmt], braces: bool },
+    Values(&'a [Expr]),
+    /// Each key of a table, followed by its value.
+    Entries(&'a [Expr]),
+}
+
+#[derive(Default)]
+pub(super) struct Patterns<'a> {
+    by_head: HashMap<Head<'a>, Vec<Pattern<'a>>>,
+    /// The first block that is a comment.
+    pub comment: Option<Pattern<'a>>,
+    /// The first block that is a whole function.
+    function: Option<Pattern<'a>>,
+}
 
 impl<'a> Patterns<'a> {
     pub fn new(registry: &'a Registry) -> Self {
-        let mut patterns: HashMap<_, Vec<_>> = HashMap::default();
-        for (category, definition) in
-            registry.blocks().filter(|(_, definition)| definition.code_slot().is_none())
-        {
+        let mut patterns = Self::default();
+        for (category, definition) in registry.blocks() {
             let mut fixed = 0;
             for statement in &definition.template {
-                statement.walk_expressions(&mut |expr| {
-                    fixed += usize::from(!matches!(expr.kind, ExprKind::Slot(_)))
-                });
+                statement.walk_expressions(&mut |expr| fixed += usize::from(expr.as_slot().is_none()));
             }
-            let head = Head::of_statement(&definition.template[0]);
-            patterns.entry(head).or_default().push(Pattern { category, definition, fixed });
+            let pattern = Pattern { category, definition, fixed };
+            match definition.code_slot() {
+                Some(slot) if slot.is_comment() => _ = patterns.comment.get_or_insert(pattern),
+                Some(_) => {}
+                None if definition.function.is_some() => _ = patterns.function.get_or_insert(pattern),
+                None => patterns.by_head.entry(Head::of_statement(&definition.template[0])).or_default().push(pattern),
+            }
         }
-        Self(patterns)
+        patterns
     }
 
-    pub fn expression<'b>(
-        &self,
-        expr: &'b Expr,
-        allowed: impl Fn(&BlockDefinition) -> bool,
-    ) -> Option<Match<'a, 'b>>
-    where
-        'b: 'a,
-    {
+    pub fn expression<'b>(&'b self, expr: &'b Expr, allowed: impl Fn(&BlockDefinition) -> bool) -> Option<Match<'b>> {
         // `object("door")` is a call, and also what a lone ENTITY slot makes.
-        let leaves = matches!(expr.as_call(), Some(("object", _))).then_some(Head::Leaf);
-        let candidates =
-            [Some(Head::of(expr)), leaves].into_iter().flatten().flat_map(|head| self.with_head(head));
-        best(candidates.filter(|pattern| allowed(pattern.definition)), |found| {
+        let slots = matches!(expr.as_call(), Some(("object", _))).then_some(Head::Other);
+        let fits = |found: &mut Match<'b>| {
             found.pattern.definition.expression().is_some_and(|template| found.expression(template, expr))
-        })
+        };
+        let best = |heads: &[Option<Head<'b>>]| self.best(heads, &allowed, fits);
+        best(&[Some(Head::of(expr)), slots]).or_else(|| best(&[Some(Head::AnyCall)]))
     }
 
     /// A block for one or more statements at the start of a list.
-    pub fn statements<'b>(
-        &self,
-        list: &'b [Stmt],
-        allowed: impl Fn(&BlockDefinition) -> bool,
-    ) -> Option<Match<'a, 'b>>
-    where
-        'b: 'a,
-    {
-        let candidates = self.with_head(Head::of_statement(list.first()?));
-        best(candidates.filter(|pattern| allowed(pattern.definition)), |found| {
+    pub fn statements<'b>(&'b self, list: &'b [Stmt], allowed: impl Fn(&BlockDefinition) -> bool) -> Option<Match<'b>> {
+        let fits = |found: &mut Match<'b>| {
             let template = &found.pattern.definition.template;
             template.len() <= list.len() && template.iter().zip(list).all(|(a, b)| found.statement(a, b))
-        })
+        };
+        let best = |head| self.best(&[Some(head)], &allowed, fits);
+        best(Head::of_statement(list.first()?)).or_else(|| best(Head::AnyCall))
     }
 
-    fn with_head(&self, head: Head<'a>) -> impl Iterator<Item = Pattern<'a>> {
-        self.0.get(&head).into_iter().flatten().copied()
+    /// The block for a function, with all but its name and its parameters.
+    pub fn function<'b>(&'b self, function: &'b Function) -> Option<Match<'b>> {
+        let mut found = Match { pattern: self.function?, slots: Vec::new() };
+        found.body(&found.pattern.definition.template, &function.body, true).then_some(found)
     }
-}
 
-/// The match with the fewest values that its slots cannot hold, then the most exact, then the first in the sidebar.
-fn best<'a, 'b>(
-    candidates: impl Iterator<Item = Pattern<'a>>,
-    fits: impl Fn(&mut Match<'a, 'b>) -> bool,
-) -> Option<Match<'a, 'b>> {
-    let matches = candidates.filter_map(|pattern| {
-        let mut found = Match { pattern, slots: Vec::new() };
-        // A template that is only a slot says nothing unless the slot itself holds the value.
-        (fits(&mut found) && (pattern.fixed > 0 || !pattern.definition.is_expression() || found.typed()))
-            .then_some(found)
-    });
-    matches.reduce(|best, found| if found.rank() < best.rank() { found } else { best })
+    /// The match with the fewest values that its slots cannot hold, then the most exact, then the first in the sidebar.
+    fn best<'b>(
+        &'b self,
+        heads: &[Option<Head<'b>>],
+        allowed: impl Fn(&BlockDefinition) -> bool,
+        fits: impl Fn(&mut Match<'b>) -> bool,
+    ) -> Option<Match<'b>> {
+        let by_head: &'b HashMap<Head<'b>, Vec<Pattern<'b>>> = &self.by_head;
+        let candidates = heads.iter().flatten().filter_map(|head| by_head.get(head)).flatten();
+        let matches = candidates.filter(|pattern| allowed(pattern.definition)).filter_map(|&pattern| {
+            let mut found = Match { pattern, slots: Vec::new() };
+            // A template that is only a slot says nothing unless the slot itself holds the value.
+            (fits(&mut found) && (pattern.fixed > 0 || !pattern.definition.is_expression() || found.typed()))
+                .then_some(found)
+        });
+        matches.reduce(|best, found| if found.rank() < best.rank() { found } else { best })
+    }
 }
 
 impl<'a> Head<'a> {
     fn of(expr: &'a Expr) -> Self {
         match &expr.kind {
+            ExprKind::Call(name, _) if slot_in(name).is_some() => Self::AnyCall,
             ExprKind::Call(name, _) => Self::Call(name),
             ExprKind::Unary(op, _) => Self::Unary(*op),
             ExprKind::Binary(op, _) => Self::Binary(*op),
-            _ => Self::Leaf,
+            _ => Self::Other,
         }
     }
 
     fn of_statement(statement: &'a Stmt) -> Self {
-        if let StmtKind::Expr(expr) = &statement.kind { Self::of(expr) } else { Self::Statement }
+        match &statement.kind {
+            StmtKind::Expr(expr) => Self::of(expr),
+            kind => Self::Statement(std::mem::discriminant(kind)),
+        }
     }
 }
 
@@ -129,33 +148,74 @@ impl Pattern<'_> {
     }
 }
 
-impl<'b> Match<'_, 'b> {
+impl<'a> Match<'a> {
+    fn values(&self) -> impl Iterator<Item = (&'a Slot, &'a Expr)> {
+        self.slots.iter().filter_map(|(slot, content)| match content {
+            Content::Value(expr) => Some((*slot, *expr)),
+            _ => None,
+        })
+    }
+
     fn typed(&self) -> bool {
-        self.slots.iter().all(|(slot, expr)| typed_value(slot, expr).is_some())
+        self.values().all(|(slot, expr)| typed_value(slot, expr).is_some())
     }
 
     fn rank(&self) -> impl Ord {
-        let is_awkward = |(slot, expr): &&(&Slot, &Expr)| {
+        let is_awkward = |(slot, expr): &(&Slot, &Expr)| {
             let is_leaf = expr.operands().is_empty() && expr.as_call().is_none();
             slot.ty == SlotType::Code
                 || is_leaf && slot.ty != SlotType::Any && typed_value(slot, expr).is_none()
         };
-        (self.slots.iter().filter(is_awkward).count(), std::cmp::Reverse(self.pattern.fixed))
+        let has_values = self.slots.iter().any(|(slot, _)| slot.ty == SlotType::Values);
+        (self.values().filter(is_awkward).count(), has_values, std::cmp::Reverse(self.pattern.fixed))
     }
 
-    fn expression(&mut self, template: &Expr, expr: &'b Expr) -> bool {
-        let ExprKind::Slot(id) = template.kind else {
-            return template.same_head(expr)
-                && template.operands().iter().zip(expr.operands()).all(|(a, b)| self.expression(a, b));
-        };
-        if let Some((_, earlier)) = self.slots.iter().find(|(slot, _)| slot.id == id) {
-            return earlier.same(expr);
+    /// The slot that a piece of a template is, if it has this type.
+    fn slot(&self, id: Option<u16>, ty: SlotType) -> Option<&'a Slot> {
+        self.pattern.definition.slot(id?).filter(|slot| slot.ty == ty)
+    }
+
+    fn bind(&mut self, slot: &'a Slot, content: Content<'a>) -> bool {
+        match (self.slots.iter().find(|(known, _)| known.id == slot.id), content) {
+            (Some((_, Content::Value(earlier))), Content::Value(expr)) => earlier.same(expr),
+            (Some(_), _) => false,
+            (None, _) => {
+                self.slots.push((slot, content));
+                true
+            }
         }
-        self.slots.extend(self.pattern.definition.slot(id).map(|slot| (slot, expr)));
-        true
     }
 
-    fn statement(&mut self, template: &Stmt, statement: &'b Stmt) -> bool {
+    fn expression(&mut self, template: &Expr, expr: &'a Expr) -> bool {
+        if let Some(slot) = template.as_slot().and_then(|id| self.pattern.definition.slot(id)) {
+            let fits = !slot.ty.is_row() && (slot.ty != SlotType::Name || typed_value(slot, expr).is_some());
+            return fits && self.bind(slot, Content::Value(expr));
+        }
+        let named = self.slot(template.as_call().and_then(|(name, _)| slot_in(name)), SlotType::Name);
+        let has_head = match (named, expr.as_call()) {
+            (Some(slot), Some((name, _))) => {
+                name != MISSING_BLOCK && !name.contains(' ') && self.bind(slot, Content::Name(name))
+            }
+            _ => template.same_head(expr),
+        };
+        has_head && self.operands(template, expr)
+    }
+
+    fn operands(&mut self, template: &Expr, expr: &'a Expr) -> bool {
+        let (wanted, found) = (template.operands(), expr.operands());
+        let row = |it: &Expr| self.slot(it.as_slot(), SlotType::Values);
+        let Some((at, slot)) = wanted.iter().enumerate().find_map(|(at, it)| Some((at, row(it)?))) else {
+            return wanted.len() == found.len() && wanted.iter().zip(found).all(|(a, b)| self.expression(a, b));
+        };
+        if let ExprKind::Table(entries) = &expr.kind {
+            // A table of one entry is that entry's own block.
+            return entries.len() != 2 && self.bind(slot, Content::Entries(entries));
+        }
+        let Some((inside, around)) = split_around(wanted, at, found) else { return false };
+        self.bind(slot, Content::Values(inside)) && around.into_iter().all(|(a, b)| self.expression(a, b))
+    }
+
+    fn statement(&mut self, template: &Stmt, statement: &'a Stmt) -> bool {
         if !template.same_head(statement) {
             return false;
         }
@@ -166,11 +226,37 @@ impl<'b> Match<'_, 'b> {
         template.parts(&mut |part| wanted.push(part));
         statement.parts(&mut |part| found.push(part));
         wanted.into_iter().zip(found).all(|parts| match parts {
-            (Visited::Expr(a), Visited::Expr(b)) => self.expression(a, b),
-            (Visited::Stmt(a), Visited::Stmt(b)) => a.gap == b.gap && self.statement(a, b),
+            (Part::Expr(a), Part::Expr(b)) => self.expression(a, b),
+            (Part::Clause(a), Part::Clause(b)) => self.body(a.as_slice(), b.as_slice(), true),
+            (Part::Body(a), Part::Body(b)) => {
+                let is_row = matches!(&a.statements[..], [only] if self.slot(only.as_slot(), SlotType::Actions).is_some());
+                (is_row || a.braces == b.braces) && self.body(&a.statements, &b.statements, b.braces)
+            }
             _ => false,
         })
     }
+
+    fn body(&mut self, wanted: &[Stmt], found: &'a [Stmt], braces: bool) -> bool {
+        let row = |it: &Stmt| self.slot(it.as_slot(), SlotType::Actions);
+        let pairs = match wanted.iter().enumerate().find_map(|(at, it)| Some((at, row(it)?))) {
+            None if wanted.len() == found.len() => wanted.iter().zip(found).collect(),
+            None => return false,
+            Some((at, slot)) => match split_around(wanted, at, found) {
+                Some((statements, around)) if self.bind(slot, Content::Actions { statements, braces }) => around,
+                _ => return false,
+            },
+        };
+        pairs.into_iter().all(|(a, b)| a.gap == b.gap && self.statement(a, b))
+    }
+}
+
+/// What a row slot of a template takes, and the rest of the template paired with the rest of the syntax.
+type Split<'a, 'b, T> = (&'a [T], Vec<(&'b T, &'a T)>);
+
+fn split_around<'a, 'b, T>(wanted: &'b [T], at: usize, found: &'a [T]) -> Option<Split<'a, 'b, T>> {
+    let end = at + (found.len() + 1).checked_sub(wanted.len())?;
+    let around = wanted[..at].iter().zip(found).chain(wanted[at + 1..].iter().zip(&found[end..]));
+    Some((&found[at..end], around.collect()))
 }
 
 /// The value that compiles to this syntax when it is typed into the slot.
@@ -182,6 +268,12 @@ pub(super) fn typed_value(slot: &Slot, expr: &Expr) -> Option<Value> {
         | (SlotType::Number, ExprKind::Literal(value @ Value::Number(_)))
         | (SlotType::Boolean, ExprKind::Literal(value @ Value::Bool(_))) => Some(value.clone()),
         (SlotType::Code, _) => Some(print_expression(expr).into()),
+        (SlotType::Name, ExprKind::Name(name) | ExprKind::Constant(name)) => Some(name.as_str().into()),
+        (SlotType::List, ExprKind::List(items)) => {
+            let items: Vec<_> = items.iter().map(|item| item.as_literal().cloned()).collect::<Option<_>>()?;
+            let text = items.iter().map(Value::to_string).collect::<Vec<_>>().join(", ");
+            (text.len() <= MAX_TEXT_BYTES && typed_list(&text) == items).then(|| text.into())
+        }
         (SlotType::Enum, _) => {
             let chosen = slot.options.iter().find(|choice| match &choice.expr {
                 Some(output) => output.same(expr),

@@ -1,6 +1,7 @@
 //! Turns expressions and statements into blocks. What no block can say goes into a code block.
 
-use super::pattern::{Match, Patterns, typed_value};
+use super::pattern::{Content, Match, Patterns, typed_value};
+use crate::compile::{SHORT, comments};
 use crate::limits::{MAX_DEPTH, MAX_TEXT_BYTES};
 use crate::registry::{BlockDefinition, Section, Target};
 use crate::syntax::*;
@@ -17,21 +18,21 @@ impl<'a> Rows<'a> {
         Self(Patterns::new(registry))
     }
 
-    pub fn event(&self, expr: &'a Expr, depth: usize) -> Block {
+    pub fn event(&self, expr: &Expr, depth: usize) -> Block {
         let found = self.0.expression(expr, |definition| definition.event);
         found
             .and_then(|found| self.block(found, depth))
             .unwrap_or_else(|| code("code_event", print_expression(expr)))
     }
 
-    pub fn value(&self, expr: &'a Expr, target: Target, depth: usize) -> Block {
+    pub fn value(&self, expr: &Expr, target: Target, depth: usize) -> Block {
         let found = self.0.expression(expr, |definition| fits(definition, target));
         found
             .and_then(|found| self.block(found, depth))
             .unwrap_or_else(|| code("code_value", print_expression(expr)))
     }
 
-    pub fn statements(&self, mut list: &'a [Stmt], target: Target, depth: usize) -> Vec<Block> {
+    pub fn statements(&self, mut list: &[Stmt], target: Target, depth: usize) -> Vec<Block> {
         // In WHEN, a block that is one expression would count as a condition.
         let allowed = |definition: &BlockDefinition| {
             fits(definition, target) && (target == THEN || !definition.is_expression())
@@ -40,7 +41,8 @@ impl<'a> Rows<'a> {
         while let [first, ..] = list {
             let found = self.0.statements(list, allowed);
             let length = found.as_ref().map_or(1, |found| found.pattern.definition.template.len());
-            let Some(block) = found.and_then(|found| self.block(found, depth)) else {
+            let found = found.and_then(|found| self.block(found, depth)).map(|block| (block, length));
+            let Some((block, length)) = found.or_else(|| Some((self.comment(first)?, 1))) else {
                 unmatched.push(print_statement(first));
                 list = &list[1..];
                 continue;
@@ -54,7 +56,7 @@ impl<'a> Rows<'a> {
     }
 
     /// Splits `a and b and c` into the blocks of a row, of which the first spans `first` conditions at least.
-    pub fn conditions(&self, mut expr: &'a Expr, first: usize) -> Vec<&'a Expr> {
+    pub fn conditions<'b>(&self, mut expr: &'b Expr, first: usize) -> Vec<&'b Expr> {
         let (mut conditions, mut left) = (Vec::new(), conjuncts(expr));
         while let ExprKind::Binary(BinaryOp::And, operands) = &expr.kind
             && left > first
@@ -68,20 +70,56 @@ impl<'a> Rows<'a> {
         conditions
     }
 
+    fn comment(&self, statement: &Stmt) -> Option<Block> {
+        let pattern = self.0.comment?;
+        let (mut block, slot) = (pattern.block(), pattern.definition.code_slot()?);
+        block.set_input(slot.id, Input::Value(plain_comment(statement)?.into()));
+        Some(block)
+    }
+
+    pub fn function(&self, function: &Function) -> Option<Block> {
+        let found = self.0.function(function)?;
+        let [name, parameters] = found.pattern.definition.function?;
+        let mut block = self.block(found, 2)?;
+        block.set_input(name, Input::Value(function.name.as_str().into()));
+        block.set_input(parameters, Input::Value(function.parameters.join(", ").into()));
+        Some(block)
+    }
+
     /// Nothing, when the block would need inner blocks and there is no level left for them.
-    fn block(&self, found: Match<'a, 'a>, depth: usize) -> Option<Block> {
+    fn block(&self, found: Match, depth: usize) -> Option<Block> {
         let mut block = found.pattern.block();
         block.inputs.reserve_exact(found.slots.len());
-        for (slot, expr) in found.slots {
-            let input = match typed_value(slot, expr) {
-                Some(value) => Input::Value(value),
-                None if depth < MAX_DEPTH => Input::Block(self.value(expr, Target::Slot(slot.ty), depth + 1)),
-                None => return None,
-            };
-            block.set_input(slot.id, input);
+        for (slot, content) in found.slots {
+            let inner = |expr: &Expr| self.value(expr, slot.ty.target(), depth + 1);
+            match content {
+                Content::Name(name) => drop(block.set_input(slot.id, Input::Value(name.into()))),
+                Content::Value(expr) => {
+                    let typed = typed_value(slot, expr).map(Input::Value);
+                    block.set_input(slot.id, typed.or_else(|| (depth < MAX_DEPTH).then(|| Input::Block(inner(expr))))?);
+                }
+                _ if depth >= MAX_DEPTH => return None,
+                Content::Values(values) => block.set_row(slot.id, values.iter().map(inner).collect()),
+                Content::Entries(entries) => {
+                    let table = |entry: &[Expr]| Expr::new(ExprKind::Table(entry.into()), At::default());
+                    block.set_row(slot.id, entries.chunks(2).map(|entry| inner(&table(entry))).collect());
+                }
+                Content::Actions { statements, braces } => {
+                    block.set_row(slot.id, self.statements(statements, THEN, depth + 1));
+                    if !braces {
+                        block.set_input(slot.id, Input::Value(SHORT.into()));
+                    }
+                }
+            }
         }
         Some(block)
     }
+}
+
+/// The words of a comment, if a block or a note with those words would give it back.
+pub(super) fn plain_comment(statement: &Stmt) -> Option<&str> {
+    let StmtKind::Comment { text, .. } = &statement.kind else { return None };
+    text.strip_prefix("// ").filter(|words| comments(Some(words)).eq([text.clone()]))
 }
 
 fn fits(definition: &BlockDefinition, target: Target) -> bool {
@@ -97,12 +135,7 @@ pub(super) fn conjuncts(expr: &Expr) -> usize {
 }
 
 fn code(id: &str, text: String) -> Block {
-    Block {
-        uid: None,
-        category: "functions".into(),
-        id: id.into(),
-        inputs: vec![(1, Input::Value(text.into()))],
-    }
+    Block { inputs: vec![(1, Input::Value(text.into()))], ..Block::of_kind(&format!("functions.{id}")) }
 }
 
 /// As few code blocks as can hold the pieces.

@@ -1,6 +1,6 @@
 //! The difference between two versions of a script, laid out for drawing. Nodes are matched by uid.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::{HashMap, HashSet};
 use serde::Serialize;
@@ -175,9 +175,12 @@ impl<'a> Comparison<'a> {
 
     fn with_removed(&mut self, id: &'a str, node: Node<'a>) -> Loose {
         let mut item = Loose::of(node);
-        if let Loose::Sentence(sentence) = &mut item {
-            sentence.when = self.row((Some(id), Position::When));
-            sentence.then = self.row((Some(id), Position::Then));
+        match &mut item {
+            Loose::Sentence(sentence) => {
+                sentence.when = self.row((Some(id), Position::When));
+                sentence.then = self.row((Some(id), Position::Then));
+            }
+            Loose::Block(block) => self.put_back(block),
         }
         item
     }
@@ -190,10 +193,31 @@ impl<'a> Comparison<'a> {
                 &self.old.nodes[id]
             });
             if let Node::Block(block) = standing.node {
-                blocks.push(block.clone());
+                let mut block = block.clone();
+                self.put_back(&mut block);
+                blocks.push(block);
             }
         }
         blocks
+    }
+
+    /// Puts what was removed from the rows inside a block of the new version back where it stood.
+    fn put_back(&mut self, block: &mut Block) {
+        let Some((&id, _)) = block.uid.as_deref().and_then(|uid| self.new.nodes.get_key_value(uid)) else {
+            return;
+        };
+        let mut slots = BTreeSet::from_iter(block.rows.iter().map(|(slot, _)| *slot));
+        if let Some(Node::Block(old)) = self.old.nodes.get(id).map(|old| old.node) {
+            slots.extend(old.rows.iter().map(|(slot, _)| *slot));
+        }
+        for slot in slots {
+            block.set_row(slot, self.row((Some(id), Position::Row(slot))));
+        }
+        for (_, input) in &mut block.inputs {
+            if let Input::Block(inner) = input {
+                self.put_back(inner);
+            }
+        }
     }
 
     fn mark_removed(&mut self, id: &str) {

@@ -7,11 +7,13 @@ use foldhash::HashSet;
 use super::order::{self, Random};
 use super::tree::{Link, Tree, TreeNode};
 use super::{Edit, Flat};
+use crate::check::MAKE_IT_OTHERWISE;
 use crate::script::Position;
 use crate::{Compiled, Fix};
 
 /// Most scripts have none of these hints, and then the tree is never built.
-const FIXABLE: [&str; 4] = ["every-tick", "duplicate-sentence", "empty-sentence", "always-true"];
+const FIXABLE: [&str; 6] =
+    ["every-tick", "duplicate-sentence", "empty-sentence", "always-true", "cascade", "exact-fraction"];
 const TIMINGS: [&str; 3] = ["logic.on_start", "logic.on_update", "logic.on_end"];
 
 impl Compiled {
@@ -33,12 +35,24 @@ impl Compiled {
                 "always-true" if node.position() == Position::When => {
                     ("Remove it", vec![Edit::trash(node.id)])
                 }
+                "cascade" if diagnostic.hint.as_deref() == Some(MAKE_IT_OTHERWISE) => {
+                    ("Make it an “otherwise”", vec![Edit::value(node.id, "otherwise", Some(true.into()))])
+                }
+                "exact-fraction" if is_time_equal(&tree, node) => {
+                    ("Use ≥", vec![Edit::SetKind { id: node.id.into(), kind: "logic.at_least".into() }])
+                }
                 _ => continue,
             };
             diagnostic.fix = Some(Fix { label: label.into(), edits, replacement: None })
                 .filter(|fix| !fix.edits.is_empty());
         }
     }
+}
+
+/// Whether the block reads "Time = something".
+fn is_time_equal(tree: &Tree, node: &TreeNode) -> bool {
+    let first = node.children.first().map(|&at| &tree.nodes[at]);
+    node.kind == "logic.equal" && first.is_some_and(|it| (it.kind, it.position()) == ("math.time", Position::Slot(1)))
 }
 
 /// Puts `on_start` before a one-shot action, and `on_update` before what follows and should keep happening.

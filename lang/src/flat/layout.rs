@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::{Edit, EntryKey, Flat, order};
-use crate::layout::{Layout, Scene, SceneObject};
+use crate::layout::{Data, Layout, Scene, SceneObject};
 use crate::{ProjectData, Value};
 
 const OBJECT: &str = "object";
@@ -71,7 +71,7 @@ fn set<'a>(fields: impl IntoIterator<Item = (&'static str, Field<'a>)>, name: &s
 
 fn set_on_object(object: &mut SceneObject, name: &str, value: &Value) {
     match name.split_once(':') {
-        Some(("wb", key)) => drop(object.whiteboard.insert(key.into(), value.clone())),
+        Some(("wb", key)) => drop(object.whiteboard.insert(key.into(), Data::of_value(value))),
         Some(("script", script)) if value.is_true() => drop(object.scripts.insert(script.into())),
         _ => set(object_fields(object), name, value),
     }
@@ -94,7 +94,7 @@ fn values(layout: &Layout) -> BTreeMap<String, Value> {
         let fields = object_fields(&mut object).into_iter();
         values.extend(fields.filter_map(|(name, field)| Some((format!("{owner}|{name}"), field.get()?))));
         values.extend(object.scripts.iter().map(|script| (format!("{owner}|script:{script}"), true.into())));
-        values.extend(object.whiteboard.into_iter().map(|(key, value)| (format!("{owner}|wb:{key}"), value)));
+        values.extend(object.whiteboard.into_iter().map(|(key, value)| (format!("{owner}|wb:{key}"), value.to_value())));
     }
     values
 }

@@ -243,6 +243,7 @@ fn place_text((parent, position): List, order: &str) -> String {
         Position::Then => format!("{parent}|then|{order}"),
         Position::Sub => format!("{parent}|sub|{order}"),
         Position::Slot(slot) => format!("{parent}|{slot}|{order}"),
+        Position::Row(slot) => format!("{parent}|row{slot}|{order}"),
         Position::Tray => format!("loose||{order}"),
     }
 }

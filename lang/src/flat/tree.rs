@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashMapExt};
 use super::Flat;
 use super::order::Random;
 use crate::limits::MAX_DEPTH;
-use crate::script::{Position, slot_number};
+use crate::script::{Position, row_number, slot_number};
 use crate::{Block, Input, Loose, Script, Sentence, Value};
 
 pub(super) struct Tree<'a> {
@@ -137,7 +137,7 @@ impl<'a> Tree<'a> {
             (true, true, "sub") => Position::Sub,
             (true, false, "when") => Position::When,
             (true, false, "then") => Position::Then,
-            (false, false, _) => Position::Slot(slot_number(slot)?),
+            (false, false, _) => slot_number(slot).map(Position::Slot).or_else(|| row_number(slot).map(Position::Row))?,
             _ => return None,
         };
         Some(Link::Under(parent, position))
@@ -248,8 +248,11 @@ impl<'a> Tree<'a> {
         block.inputs.extend(node.values.iter().filter_map(typed));
         block.inputs.sort_unstable_by_key(|(slot, _)| *slot);
         for child in node.children.iter().map(|&at| &self.nodes[at]) {
-            if let Position::Slot(slot) = child.position() {
-                block.set_input(slot, Input::Block(self.block(child)));
+            match (child.position(), block.rows.last_mut()) {
+                (Position::Slot(slot), _) => drop(block.set_input(slot, Input::Block(self.block(child)))),
+                (Position::Row(slot), Some((last, row))) if slot == *last => row.push(self.block(child)),
+                (Position::Row(slot), _) => block.rows.push((slot, vec![self.block(child)])),
+                _ => {}
             }
         }
         block

@@ -1,6 +1,7 @@
 //! What stands on the stage: a project's prefabs and scenes, and the images and sounds that people bring.
 
 mod check;
+mod data;
 mod upload;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -8,6 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use check::Checker;
+pub use data::{Data, JSON_MARK};
 pub use upload::{AssetKind, MissingUpload, Upload, UploadEntry};
 
 use crate::json::Format;
@@ -84,7 +86,8 @@ pub struct SceneObject {
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub scripts: BTreeSet<String>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub whiteboard: BTreeMap<String, Value>,
+    #[cfg_attr(feature = "openapi", schema(value_type = BTreeMap<String, serde_json::Value>))]
+    pub whiteboard: BTreeMap<String, Data>,
 }
 
 /// Writes 3 rather than 3.0.

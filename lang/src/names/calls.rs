@@ -6,7 +6,7 @@ use crate::builtin::BUILTINS;
 use crate::check::miscounted;
 use crate::limits::MAX_DIAGNOSTICS;
 use crate::suggest::{did_you_mean, quoted};
-use crate::{Diagnostic, Host, Registry};
+use crate::{Diagnostic, Host, Registry, Severity};
 
 const ADD_IT: &str = "If it has, add it to host.json.";
 
@@ -18,7 +18,7 @@ pub(super) fn against_host(facts: &Facts, registry: &Registry, host: &Host) -> V
         let what = if way.event { "event" } else { "function" };
         let error = match wanted.iter().find(|offer| offer.name == *name) {
             _ if problems.len() >= MAX_DIAGNOSTICS => break,
-            Some(offer) => match offer.parameters.as_ref().filter(|parameters| parameters.len() != way.count)
+            Some(offer) => match offer.parameters.as_ref().filter(|parameters| !way.suits(parameters.len()))
             {
                 Some(parameters) => miscounted(name, parameters.len(), way.count)
                     .advise(&format!("The game has it as {name}({}).", parameters.join(", "))),
@@ -64,6 +64,13 @@ pub(super) fn misspelt(facts: &Facts, registry: &Registry) -> Vec<Diagnostic> {
             let hint =
                 Diagnostic::hint("unknown-call", format!("No block calls {}.", quoted(name))).advise(&meant);
             problems.extend(ways.iter().flat_map(|way| at_each(&way.places, hint.clone())));
+        }
+    }
+    for (name, way) in facts.calls.iter().flat_map(|(name, ways)| ways.iter().map(move |way| (name, way))) {
+        let counts = registry.callable(name).and_then(|known| known.counts.as_deref()).unwrap_or_default();
+        if let Some(&usual) = counts.first().filter(|_| !counts.iter().any(|count| way.suits(*count))) {
+            let hint = Diagnostic { severity: Severity::Hint, ..miscounted(name, usual, way.count) };
+            problems.extend(at_each(&way.places, hint.advise("That is how many its block gives it.")));
         }
     }
     problems

@@ -37,6 +37,10 @@ pub(super) struct Usage {
     pub uses: Vec<Place>,
     pub may_set_number: bool,
     pub used_as_number: Option<Place>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub changes_by_fractions: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub compared_exactly: Vec<Place>,
 }
 
 /// One way in which a function of the game is called.
@@ -45,6 +49,13 @@ pub(super) struct GameCall {
     pub count: usize,
     pub event: bool,
     pub places: Vec<Place>,
+}
+
+impl GameCall {
+    /// A sentence may leave out the last values of an event, and then read them.
+    pub fn suits(&self, parameters: usize) -> bool {
+        self.count == parameters || self.event && self.count < parameters
+    }
 }
 
 impl Facts {
@@ -77,7 +88,7 @@ impl Facts {
         let mut facts = Self::default();
         for name in names {
             facts.note_name(
-                &Mention { kind, name: Some(name), sets: true, numeric: true },
+                &Mention { numeric: true, ..Mention::plain(kind, name, true) },
                 true,
                 &Place::default,
             );
@@ -104,10 +115,14 @@ impl Facts {
         if active && mention.sets {
             remember(&mut usage.sets, place);
             usage.may_set_number |= mention.numeric;
+            usage.changes_by_fractions |= mention.fractional;
         } else if active {
             remember(&mut usage.uses, place);
             if mention.numeric {
                 usage.used_as_number.get_or_insert_with(place);
+            }
+            if mention.fractional {
+                remember(&mut usage.compared_exactly, place);
             }
         }
     }

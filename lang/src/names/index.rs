@@ -10,7 +10,8 @@ use serde::Serialize;
 
 use super::Facts;
 use super::facts::Usage;
-use super::mention::{Place, Spelling};
+use super::mention::{Place, SIGNATURE, Spelling, WORDS};
+use crate::builtin::SHARED_FUNCTION;
 use crate::limits::MAX_DIAGNOSTICS;
 use crate::suggest::{LONGEST, nearest, quoted};
 use crate::syntax::quote;
@@ -39,6 +40,7 @@ struct Counts {
     setting: isize,
     using: isize,
     setting_number: isize,
+    adding_fractions: isize,
 }
 
 /// A name that the project uses.
@@ -64,7 +66,7 @@ impl Index {
     pub fn names(&self) -> Vec<Name> {
         let all =
             self.kinds.iter().flat_map(|(kind, names)| names.counts.keys().map(move |name| (kind, name)));
-        let known = all.filter(|(_, name)| !name.is_empty());
+        let known = all.filter(|(kind, name)| !name.is_empty() && ![WORDS, SIGNATURE].contains(&kind.as_str()));
         let mut names: Vec<_> =
             known.map(|(kind, name)| Name { kind: kind.clone(), name: name.clone() }).collect();
         names.sort_unstable();
@@ -81,11 +83,27 @@ impl Index {
         };
         for (kind, name, usage) in facts.usages().filter(|(_, name, _)| !name.is_empty()) {
             if let Some(names) = self.kinds.get(kind).filter(|_| problems.len() < MAX_DIAGNOSTICS) {
-                names.hints(kind, name, usage, host.unwrap_or(&Host::default()), &mut problems);
+                let before = problems.len();
+                match kind {
+                    SIGNATURE => problems.extend(self.miscounted(names, name, usage)),
+                    _ => names.hints(kind, name, usage, host.unwrap_or(&Host::default()), &mut problems),
+                }
+                if problems.len() == before {
+                    problems.extend(names.letter_case(kind, name, usage));
+                }
             }
         }
         problems.truncate(MAX_DIAGNOSTICS);
         problems
+    }
+
+    /// The calls that give a shared function another number of values than it has inputs.
+    fn miscounted(&self, signatures: &Names, signature: &str, usage: &Usage) -> Vec<Diagnostic> {
+        let (_, name) = signature.split_once(' ').unwrap_or_default();
+        let is_shared = self.kinds.get(SHARED_FUNCTION).is_some_and(|names| names.counts(name).setting > 0);
+        let message = format!("The shared function {} has another number of inputs.", quoted(name));
+        let places = usage.uses.iter().filter(|_| is_shared && signatures.counts(signature).setting == 0);
+        places.map(|place| place.locate(Diagnostic::hint("wrong-count", &*message))).collect()
     }
 
     fn count(&mut self, facts: &Facts, change: isize) {
@@ -97,6 +115,7 @@ impl Index {
             count.setting += change * isize::from(!usage.sets.is_empty());
             count.using += change * isize::from(!usage.uses.is_empty());
             count.setting_number += change * isize::from(usage.may_set_number);
+            count.adding_fractions += change * isize::from(usage.changes_by_fractions);
             let entries = || slips(name).zip(std::iter::repeat(Arc::from(name)));
             if count.holding <= 0 {
                 counts.remove(name);
@@ -119,14 +138,41 @@ impl<'a> FromIterator<&'a Facts> for Index {
 }
 
 impl Names {
+    fn counts(&self, name: &str) -> Counts {
+        self.counts.get(name).copied().unwrap_or_default()
+    }
+
+    /// Where a name or some words are spelt as others are elsewhere, but for their letter case.
+    fn letter_case(&self, kind: &str, name: &str, usage: &Usage) -> Vec<Diagnostic> {
+        let own = self.counts(name);
+        if !(matches!(kind, "key" | "variable" | "message" | SHARED_FUNCTION) || kind == WORDS && own.setting == 0) {
+            return Vec::new();
+        }
+        // Of two spellings, the one that more scripts have is taken to be right.
+        let is_meant = |other: &&str| match kind {
+            WORDS => self.counts(other).setting > 0,
+            _ => (self.counts(other).holding, *other) > (own.holding, name),
+        };
+        let folded = name.to_lowercase();
+        let twins = slips(name).next_back().into_iter().flat_map(|whole| self.sharing(whole));
+        let mut twins = twins.filter(|other| *other != name && other.to_lowercase() == folded);
+        let Some(meant) = twins.find(is_meant) else { return Vec::new() };
+        let message = format!("{} and {} differ only in letter case, so they are not the same.", quoted(name), quoted(meant));
+        let hint = |place| suggest(place, Diagnostic::hint("letter-case", &*message), Some(meant));
+        usage.uses.iter().chain(&usage.sets).map(hint).collect()
+    }
+
+    fn sharing(&self, slip: u64) -> impl Iterator<Item = &str> {
+        let entries = self.by_slip.range((slip, Arc::default())..).take_while(move |entry| entry.0 == slip);
+        entries.take(MOST_SIMILAR).map(|(_, name)| &**name)
+    }
+
     fn similar(&self, name: &str) -> impl Iterator<Item = &str> {
-        let sharing =
-            |slip| self.by_slip.range((slip, Arc::default())..).take_while(move |entry| entry.0 == slip);
-        slips(name).flat_map(move |slip| sharing(slip).take(MOST_SIMILAR)).map(|(_, name)| &**name)
+        slips(name).flat_map(|slip| self.sharing(slip))
     }
 
     fn hints(&self, kind: &str, name: &str, usage: &Usage, host: &Host, problems: &mut Vec<Diagnostic>) {
-        let counts = |name: &str| self.counts.get(name).copied().unwrap_or_default();
+        let counts = |name: &str| self.counts(name);
         let (said, own) = (quoted(name), counts(name));
         // Each is about places where this script uses or sets the name, and about what no script does.
         let mut lacking =
@@ -168,6 +214,15 @@ impl Names {
                     let message = format!("A number is needed here, but {said} is never set to one.");
                     problems.push(place.locate(Diagnostic::hint("type-mismatch", message)));
                 }
+                let exact = usage.compared_exactly.iter().filter(|_| own.adding_fractions > 0);
+                problems.extend(exact.map(|place| place.locate(Diagnostic::exact_fraction())));
+            }
+            SHARED_FUNCTION => {
+                let message = format!("No script shares a function called {said}.");
+                lacking(&usage.uses, |it| it.setting, &[], "never-shared", message);
+                let message = format!("Another script shares a function called {said} too. Only the first is used.");
+                let twice = usage.sets.iter().filter(|_| own.setting > 1);
+                problems.extend(twice.map(|place| place.locate(Diagnostic::hint("shared-twice", &*message))));
             }
             "page" => lacking(
                 &usage.sets,
@@ -194,8 +249,8 @@ fn suggest(place: &Place, hint: Diagnostic, meant: Option<&str>) -> Diagnostic {
     place.locate(Diagnostic { fix, ..hint.advise(&format!("Did you mean {}?", quoted(meant))) })
 }
 
-/// Digests of a name in small letters and without separators: whole, and with each letter left out in turn.
-fn slips(name: &str) -> impl Iterator<Item = u64> {
+/// Digests of a name in small letters and without separators: with each letter left out in turn, and last whole.
+fn slips(name: &str) -> impl DoubleEndedIterator<Item = u64> {
     let letters = name.chars().filter(|c| !matches!(c, ' ' | '_' | '-')).flat_map(char::to_lowercase);
     let letters: Vec<_> = letters.take(LONGEST).collect();
     (0..=letters.len()).map(move |gone| {

@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::builtin::builtin;
-use crate::check::{type_of, wanted_types};
+use crate::builtin::{builtin, defines_function, library};
+use crate::check::{is_fraction, type_of, wanted_types};
 use crate::compile::{Lowering, MISSING_BLOCK};
-use crate::script::Node;
+use crate::script::{Node, Position};
+use crate::suggest::LONGEST;
 use crate::syntax::{self, At, BinaryOp, Expr, ExprKind, File, Item, Origin, Stmt, Visited};
 use crate::{Block, Diagnostic, List, Registry, Script, SlotType, Source, Span, parse_stuck};
 
@@ -40,6 +41,27 @@ pub(super) struct Mention<'a> {
     pub sets: bool,
     /// For a write, whether it may be of a number. For a read, whether it must be.
     pub numeric: bool,
+    /// For a write, whether it changes the number by a fraction. For a read, whether it must equal a number exactly.
+    pub fractional: bool,
+}
+
+/// A kind that is no name: short text that is stored, sent, or compared with something.
+pub(super) const WORDS: &str = "stored text";
+/// A kind that is no name: how many inputs a shared function has or gets, followed by its name.
+pub(super) const SIGNATURE: &str = "shared signature";
+
+/// What is asked of a value where it stands.
+#[derive(Clone, Copy, PartialEq)]
+enum Demand {
+    Anything,
+    Number,
+    ExactNumber,
+}
+
+impl<'a> Mention<'a> {
+    pub fn plain(kind: &'a str, name: &'a str, sets: bool) -> Self {
+        Self { kind, name: Some(name), sets, numeric: false, fractional: false }
+    }
 }
 
 pub(super) enum Seen<'a> {
@@ -114,9 +136,10 @@ impl<'a> Scanner<'a, '_> {
     }
 
     fn find_stranded(&self, block: &'a Block, stranded: &mut Vec<&'a Block>) {
-        for (slot, inner) in block.inputs.iter().filter_map(|(slot, input)| Some((*slot, input.as_block()?)))
-        {
-            match self.registry.definition(block).and_then(|definition| definition.slot(slot)) {
+        for (position, node) in Node::Block(block).children() {
+            let (Node::Block(inner), Position::Slot(id) | Position::Row(id)) = (node, position) else { continue };
+            let slot = self.registry.definition(block).and_then(|definition| definition.slot(id));
+            match slot.filter(|slot| slot.ty.is_row() == matches!(position, Position::Row(_))) {
                 Some(_) => self.find_stranded(inner, stranded),
                 None => stranded.push(inner),
             }
@@ -143,7 +166,7 @@ impl<'a> Scanner<'a, '_> {
                     if let Some(page) = &sentence.page {
                         self.tell(page_use(page), sentence.page_span.into());
                     }
-                    sentence.events.iter().for_each(|event| self.expression(event, true, false));
+                    sentence.events.iter().for_each(|event| self.expression(event, true, Demand::Anything));
                     sentence.statements().for_each(|statement| self.statement(statement, false));
                 }),
             }
@@ -153,22 +176,28 @@ impl<'a> Scanner<'a, '_> {
     fn statement(&mut self, statement: &Stmt, is_event: bool) {
         statement.walk(&mut |part| {
             if let Visited::Expr(expr) = part {
-                self.expression(expr, is_event, false);
+                self.expression(expr, is_event, Demand::Anything);
             }
         });
     }
 
-    fn expression(&mut self, expr: &Expr, event: bool, must_be_number: bool) {
+    fn expression(&mut self, expr: &Expr, event: bool, demand: Demand) {
         if let ExprKind::Constant(name) = &expr.kind {
             return self.tell(Seen::Constant(name), expr.at());
         }
         let call = expr.as_call();
         if let Some((name, arguments)) = call
-            && builtin(name).is_none()
+            && builtin(name).or_else(|| library(name)).is_none()
             && name != MISSING_BLOCK
             && !self.own_functions.contains(name)
         {
             self.tell(Seen::GameCall { name, count: arguments.len(), event }, expr.at());
+        }
+        if let Some((how @ ("shared call" | "shared called"), [first, inputs @ ..])) = call
+            && let Some(name) = first.as_text()
+        {
+            let signature = format!("{} {name}", inputs.len());
+            self.tell(Seen::Name(Mention::plain(SIGNATURE, &signature, defines_function(how))), first.at());
         }
         for (index, operand) in expr.operands().iter().enumerate() {
             if let Some((list, id)) = self.list(call, index, operand).zip(operand.as_text()) {
@@ -180,29 +209,32 @@ impl<'a> Scanner<'a, '_> {
                 .or_else(|| is_compared_with_page(expr, operand).then_some(("page", false)))
             {
                 Some((kind, sets)) => {
-                    let value =
-                        call.filter(|(name, _)| *name == "wbset").and_then(|(_, arguments)| arguments.get(2));
-                    let may_be_number = value.and_then(type_of).is_none_or(|ty| ty == SlotType::Number);
-                    let numeric = if sets { may_be_number } else { must_be_number };
-                    self.tell(
-                        Seen::Name(Mention { kind, name: operand.as_text(), sets, numeric }),
-                        operand.at(),
-                    );
-                    self.expression(operand, false, false);
+                    let written = call.filter(|_| sets).and_then(|(name, arguments)| Some((name, arguments.get(2)?)));
+                    let (numeric, fractional) = match written {
+                        Some(("wbset", value)) => {
+                            let is_sum = matches!(value.kind, ExprKind::Binary(..));
+                            (type_of(value).is_none_or(|ty| ty == SlotType::Number), is_sum && is_fraction(value))
+                        }
+                        Some(("wbadd", value)) => (true, is_fraction(value)),
+                        _ => (sets || demand == Demand::Number, !sets && demand == Demand::ExactNumber),
+                    };
+                    let mention = Mention { kind, name: operand.as_text(), sets, numeric, fractional };
+                    self.tell(Seen::Name(mention), operand.at());
+                    self.expression(operand, false, Demand::Anything);
                 }
-                None if matches!(operand.kind, ExprKind::Literal(_) | ExprKind::Name(_)) => {}
-                None => {
-                    let is_number =
-                        |(wanted, ty): (&Expr, _)| std::ptr::eq(wanted, operand) && ty == SlotType::Number;
-                    self.expression(operand, false, wanted_types(expr).any(is_number));
+                None if matches!(operand.kind, ExprKind::Literal(_) | ExprKind::Name(_)) => {
+                    if let Some(mention) = words(expr, index) {
+                        self.tell(Seen::Name(mention), operand.at());
+                    }
                 }
+                None => self.expression(operand, false, Demand::on(operand, expr)),
             }
         }
     }
 
     /// The kind of name that an argument holds, and whether the call sets it.
     fn role(&self, call: &str, arguments: &[Expr], index: usize) -> Option<(&'a str, bool)> {
-        if call == "called" && index > 0 {
+        if defines_function(call) && index > 0 {
             return Some(("parameter", true));
         }
         let argument = self.registry.callable(call)?.names.iter().find(|argument| argument.index == index)?;
@@ -253,6 +285,35 @@ impl<'a> Scanner<'a, '_> {
     }
 }
 
+impl Demand {
+    fn on(operand: &Expr, around: &Expr) -> Self {
+        let is_number = |other: &Expr| type_of(other) == Some(SlotType::Number);
+        if wanted_types(around).any(|(wanted, ty)| std::ptr::eq(wanted, operand) && ty == SlotType::Number) {
+            Self::Number
+        } else if matches!(around.kind, ExprKind::Binary(BinaryOp::Equal, _)) && around.operands().iter().any(is_number) {
+            Self::ExactNumber
+        } else {
+            Self::Anything
+        }
+    }
+}
+
+/// An operand, if it is text whose letter case could be a slip.
+fn words(expr: &Expr, index: usize) -> Option<Mention<'_>> {
+    let text = expr.operands()[index].as_text().filter(|text| text.len() <= LONGEST)?;
+    let sets = match &expr.kind {
+        ExprKind::Binary(BinaryOp::Equal | BinaryOp::NotEqual, _) | ExprKind::Index(_) => false,
+        ExprKind::List(_) | ExprKind::Table(_) => true,
+        ExprKind::Call(name, _) => match name.as_str() {
+            "contains" | "index_of" | "wbremove" | "wbremove_value" => false,
+            "wbset" | "wbappend" | "wbinsert" | "wbreplace" | "tell" | "tell_every" | "tell_all" => true,
+            _ => return None,
+        },
+        _ => return None,
+    };
+    Some(Mention::plain(WORDS, text, sets))
+}
+
 /// As the text is in `page() == "menu"`.
 fn is_compared_with_page(comparison: &Expr, operand: &Expr) -> bool {
     matches!(comparison.kind, ExprKind::Binary(BinaryOp::Equal | BinaryOp::NotEqual, _))
@@ -261,7 +322,7 @@ fn is_compared_with_page(comparison: &Expr, operand: &Expr) -> bool {
 }
 
 fn page_use(page: &str) -> Seen<'_> {
-    Seen::Name(Mention { kind: "page", name: Some(page), sets: false, numeric: false })
+    Seen::Name(Mention::plain("page", page, false))
 }
 
 impl Place {

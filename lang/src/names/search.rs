@@ -63,6 +63,7 @@ impl Search<'_> {
             .filter_map(|(id, input)| if let Input::Block(inner) = input { Some((*id, inner)) } else { None })
             .map(|(id, inner)| (id, self.block(inner)))
             .collect();
+        block.rows.iter().flat_map(|(_, row)| row).for_each(|inner| drop(self.block(inner)));
         let own = full_words(node, self.registry);
         let words = self.registry.definition(block).map_or(own.clone(), |definition| {
             let filling = |slot: &Slot| match block.input(slot.id).or(slot.default.as_ref()) {

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::builtin::builtin;
+use crate::builtin::{builtin, library};
 use crate::json::{self, Format};
-use crate::registry::BlockDefinition;
+use crate::registry::{BlockDefinition, slot_in};
 use crate::{FileError, Registry, SlotType};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -60,8 +60,8 @@ impl Host {
         let mut supported = true;
         for statement in &block.template {
             statement.walk_expressions(&mut |expr| {
-                supported &=
-                    expr.as_call().is_none_or(|(name, _)| builtin(name).is_some() || is_offered(name));
+                let is_prose = |name| builtin(name).or(library(name)).is_some() || slot_in(name).is_some();
+                supported &= expr.as_call().is_none_or(|(name, _)| is_prose(name) || is_offered(name));
             });
         }
         supported

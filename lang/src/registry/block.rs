@@ -18,6 +18,8 @@ pub struct BlockDefinition {
     pub event: bool,
     /// It is a one-shot action, which nobody wants on every tick.
     pub once: bool,
+    /// It is rarely needed, so the sidebar keeps it behind "More".
+    pub more: bool,
     /// Its name is its first label.
     pub show_name: bool,
     pub returns: SlotType,
@@ -29,6 +31,9 @@ pub struct BlockDefinition {
     /// `output`, parsed.
     #[serde(skip)]
     pub(crate) template: Vec<Stmt>,
+    /// If the block is a whole function, whose body is `template`: the slots of its name and of its parameters.
+    #[serde(skip)]
+    pub(crate) function: Option<[u16; 2]>,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -59,7 +64,7 @@ pub struct Slot {
     pub default: Option<Input>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub options: Vec<Choice>,
-    /// For ASSET, the kind of asset. For CODE, `file` when the code stands outside any sentence.
+    /// For ASSET, the kind of asset. For CODE, `file` when the code stands outside any sentence, or `comment`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub kind: Option<String>,
     /// The kind of name that it holds, such as `key` or `message`.
@@ -90,6 +95,14 @@ pub enum SlotType {
     Scene,
     Entity,
     Code,
+    /// A list or a table.
+    List,
+    /// The name of a variable or of a function.
+    Name,
+    /// A row of blocks that do something.
+    Actions,
+    /// A row of blocks that each give a value.
+    Values,
 }
 
 /// One option of an ENUM slot.
@@ -127,6 +140,7 @@ impl BlockDefinition {
     pub fn words(&self, filling: impl Fn(&Slot) -> String) -> Vec<String> {
         let pieces = self.content.iter().map(|piece| match piece {
             Piece::Label(Label::Text { text }) => text.clone(),
+            Piece::Slot(slot) if slot.ty.is_row() => "…".into(),
             Piece::Slot(slot) => filling(slot),
         });
         self.show_name.then(|| self.name.clone()).into_iter().chain(pieces).collect()
@@ -139,7 +153,8 @@ impl BlockDefinition {
 
     /// Whether, in a row, it is one expression rather than statements.
     pub(crate) fn is_expression(&self) -> bool {
-        self.argument || self.event || self.expression().is_some() && self.code_slot().is_none()
+        let is_statements = || self.code_slot().is_some() || self.slots().any(|slot| slot.ty == SlotType::Actions);
+        self.argument || self.event || self.expression().is_some() && !is_statements()
     }
 
     /// The slot of a block that is nothing but a slot of code.
@@ -154,12 +169,16 @@ impl Slot {
     pub fn blank(&self) -> Option<Value> {
         match self.ty {
             SlotType::Number | SlotType::Any => Some(0.0.into()),
-            SlotType::String | SlotType::Code => Some("".into()),
+            SlotType::String | SlotType::Code | SlotType::List | SlotType::Name => Some("".into()),
             SlotType::Boolean => Some(false.into()),
             SlotType::Entity => Some("self".into()),
             SlotType::Enum => self.options.first().map(|choice| choice.id.as_str().into()),
             _ => None,
         }
+    }
+
+    pub(crate) fn is_comment(&self) -> bool {
+        self.ty == SlotType::Code && self.kind.as_deref() == Some("comment")
     }
 
     pub(crate) fn is_file_code(&self) -> bool {
@@ -171,6 +190,10 @@ impl SlotType {
     /// Whether its values are ids from the project's lists.
     pub fn is_listed(self) -> bool {
         matches!(self, Self::Variable | Self::Object | Self::Sfx | Self::Music | Self::Asset | Self::Scene)
+    }
+
+    pub fn is_row(self) -> bool {
+        matches!(self, Self::Actions | Self::Values)
     }
 
     /// How a message speaks of one such value.
@@ -189,6 +212,10 @@ impl SlotType {
             Self::Scene => "a scene",
             Self::Entity => "an object",
             Self::Code => "code",
+            Self::List => "a list or a table",
+            Self::Name => "a name",
+            Self::Actions => "some actions",
+            Self::Values => "some values",
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use foldhash::HashMap;
 
-use super::{BlockDefinition, Slot};
-use crate::builtin::{BUILTINS, Builtin};
+use super::{BlockDefinition, Slot, SlotType, slot_in};
+use crate::builtin::{BUILTINS, Builtin, LIBRARY};
 use crate::syntax::{Expr, ExprKind};
 
 #[derive(Debug, Clone, Default)]
@@ -15,6 +15,10 @@ pub(crate) struct Callable {
     pub names: Vec<NameArgument>,
     /// The arguments that blocks pick from the project's lists, by index.
     pub ids: Vec<(usize, Slot)>,
+    /// The texts that dropdowns offer for an argument, by index. None where some block lets any value in.
+    pub choices: Vec<Option<Vec<String>>>,
+    /// How many values the blocks give it. None if one gives it any number.
+    pub counts: Option<Vec<usize>>,
 }
 
 /// An argument that holds a name.
@@ -27,12 +31,13 @@ pub(crate) struct NameArgument {
 
 pub(super) fn gather<'a>(blocks: impl Iterator<Item = &'a BlockDefinition>) -> HashMap<String, Callable> {
     let mut calls: HashMap<_, Callable> =
-        BUILTINS.iter().map(|builtin| (builtin.name.to_owned(), builtin.into())).collect();
+        BUILTINS.iter().chain(LIBRARY).map(|builtin| (builtin.name.to_owned(), builtin.into())).collect();
     for block in blocks {
         for statement in &block.template {
             statement.walk_expressions(&mut |expr| {
-                if let Some((name, _)) = expr.as_call() {
-                    calls.entry(name.to_owned()).or_default().learn(block, expr);
+                if let Some((name, _)) = expr.as_call().filter(|(name, _)| slot_in(name).is_none()) {
+                    let fresh = || Callable { counts: Some(Vec::new()), ..Callable::default() };
+                    calls.entry(name.to_owned()).or_insert_with(fresh).learn(block, expr);
                 }
             });
         }
@@ -47,7 +52,11 @@ impl Callable {
             self.once |= block.once;
             self.binds_it |= block.provides.iter().any(|provided| provided == "it");
         }
+        self.counts.iter_mut().for_each(|counts| counts.push(call.operands().len()));
         for (index, argument) in call.operands().iter().enumerate() {
+            if is_games {
+                self.learn_choices(index, argument, argument.as_slot().and_then(|id| block.slot(id)));
+            }
             let ExprKind::Slot(id) = argument.kind else { continue };
             let Some(slot) = block.slot(id) else { continue };
             let is_named = self.names.iter().any(|name| name.index == index);
@@ -57,6 +66,24 @@ impl Callable {
             if slot.ty.is_listed() && !is_named && self.ids.iter().all(|(known, _)| *known != index) {
                 self.ids.push((index, slot.clone()));
             }
+            if slot.ty == SlotType::Values {
+                self.counts = None;
+            }
+        }
+    }
+
+    fn learn_choices(&mut self, index: usize, argument: &Expr, slot: Option<&Slot>) {
+        if index == self.choices.len() {
+            self.choices.push(Some(Vec::new()));
+        }
+        match (&mut self.choices[index], slot) {
+            (Some(known), Some(slot)) if slot.ty == SlotType::Enum => {
+                let texts = slot.options.iter().filter_map(|it| it.expr.as_ref().map_or(Some(&*it.id), Expr::as_text));
+                known.extend(texts.map(str::to_owned));
+            }
+            (Some(known), None) if !known.is_empty() => known.extend(argument.as_text().map(str::to_owned)),
+            (known, Some(_)) => *known = None,
+            _ => {}
         }
     }
 }
@@ -70,7 +97,7 @@ impl From<&'static Builtin> for Callable {
             once: builtin.name == "spawn",
             binds_it: builtin.binds_it,
             names,
-            ids: Vec::new(),
+            ..Self::default()
         }
     }
 }

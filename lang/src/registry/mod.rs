@@ -5,6 +5,7 @@ mod calls;
 mod category;
 mod placement;
 mod read;
+mod uses;
 
 use std::sync::Arc;
 
@@ -15,6 +16,7 @@ pub use block::{BlockDefinition, Choice, Label, Piece, Slot, SlotType};
 pub(crate) use calls::Callable;
 pub use category::{Category, Color};
 pub use placement::{Depth, Misfit, PlacementRestrictions, Section, Target};
+pub(crate) use uses::slot_in;
 
 use crate::Block;
 use crate::builtin::OBJECTS;

@@ -68,9 +68,18 @@ impl BlockDefinition {
 }
 
 impl SlotType {
-    /// Whether a slot of this type takes a block that returns `value`.
+    /// Where a block stands when it is in a slot of this type.
+    pub fn target(self) -> Target {
+        match self {
+            Self::Actions => Target::Row(Section::Action),
+            Self::Values => Target::Slot(Self::Any),
+            ty => Target::Slot(ty),
+        }
+    }
+
+    /// Whether a slot of this type takes one block that returns `value`.
     pub fn takes(self, value: Self) -> bool {
-        self != Self::Code
+        !matches!(self, Self::Code | Self::Name | Self::Actions | Self::Values)
             && (matches!(self, Self::Any | Self::String) || value == Self::Any || value == self)
     }
 }

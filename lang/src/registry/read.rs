@@ -3,12 +3,13 @@
 use serde::de::IntoDeserializer;
 use serde::{Deserialize, Deserializer};
 
+use super::uses::{check_uses, slot_in, slot_uses};
 use super::{BlockDefinition, Choice, Depth, Label, Piece, PlacementRestrictions, Section, Slot, SlotType};
-use crate::builtin::builtin;
+use crate::builtin::{builtin, library};
 use crate::json::{self, Whole};
-use crate::limits::{MAX_PIECES, MAX_SLOT, MAX_TEXT_BYTES};
+use crate::limits::{MAX_DEPTH, MAX_PIECES, MAX_SLOT, MAX_TEXT_BYTES};
 use crate::suggest::quoted;
-use crate::syntax::{Expr, ExprKind, Parsed, parse_expression, parse_template};
+use crate::syntax::{Expr, ExprKind, Item, Parsed, Stmt, parse_expression, parse_function_template, parse_template};
 use crate::{Input, Value};
 
 #[derive(Deserialize)]
@@ -23,6 +24,8 @@ pub(super) struct BlockFile {
     event: bool,
     #[serde(default)]
     once: bool,
+    #[serde(default)]
+    more: bool,
     show_name: Option<bool>,
     #[serde(default)]
     returns: SlotType,
@@ -81,6 +84,23 @@ fn prose<T>(field: &'static str, text: &str, parse: fn(&str) -> Parsed<T>) -> Re
     }
 }
 
+/// The statements of an `output`, and if it is a function, the slots of its name and of its parameters.
+fn template(output: &str) -> Result<(Vec<Stmt>, Option<[u16; 2]>), Fault> {
+    let (mut statements, function) = if output.starts_with("function ") {
+        let refusal = || fault("output", "Write a function as: function $1($2) { $3; }");
+        let [Item::Function(function)] = &prose("output", output, parse_function_template)?.items[..] else {
+            return Err(refusal());
+        };
+        let [parameters] = &function.parameters[..] else { return Err(refusal()) };
+        let slots = slot_in(&function.name).zip(slot_in(parameters)).ok_or_else(refusal)?;
+        (function.body.clone(), Some(slots.into()))
+    } else {
+        (prose("output", output, parse_template)?, None)
+    };
+    statements.iter_mut().for_each(|statement| statement.unchain(MAX_DEPTH));
+    Ok((statements, function))
+}
+
 impl BlockFile {
     pub fn finish(self, id: String) -> Result<BlockDefinition, Fault> {
         let mut content = Vec::new();
@@ -92,19 +112,18 @@ impl BlockFile {
             content.push(piece.finish(&content).map_err(within)?);
         }
         let Self {
-            name, description, argument, event, once, returns, provides, placement_restrictions, ..
+            name, description, argument, event, once, more, returns, provides, placement_restrictions, ..
         } = self;
-        let (template, show_name) =
-            (prose("output", &self.output, parse_template)?, self.show_name.unwrap_or(true));
+        let ((template, function), show_name) = (template(&self.output)?, self.show_name.unwrap_or(true));
         let output = self.output;
         #[rustfmt::skip]
         let mut block = BlockDefinition {
-            id, name, description, argument, event, once, show_name, returns, provides, placement_restrictions,
-            content, output, template,
+            id, name, description, argument, event, once, more, show_name, returns, provides, placement_restrictions,
+            content, output, template, function,
         };
         require(!block.template.is_empty(), "output", || "A block's output cannot be empty.")?;
         require(
-            block.expression().is_some() || !(argument || event),
+            block.expression().is_some() && function.is_none() || !(argument || event),
             "output",
             || "The output of an argument or an event must be one expression.",
         )?;
@@ -117,22 +136,14 @@ impl BlockFile {
             || "This block could stand nowhere. Only an argument can be INNER, and an event stands in WHEN.",
         )?;
 
-        let (mut used, mut names) = (Vec::new(), Vec::new());
+        let (uses, mut names) = (slot_uses(&block), Vec::new());
         for statement in &block.template {
-            statement.walk_expressions(&mut |expr| match expr.kind {
-                ExprKind::Slot(id) => used.push(id),
-                _ => names.extend(named_slot(expr)),
-            });
+            statement.walk_expressions(&mut |expr| names.extend(named_slot(expr)));
         }
-        if let Some(id) = used.iter().find(|&&id| block.slot(id).is_none()) {
-            return Err(fault(
-                "output",
-                format!("The output uses ${id}, but this block has no slot with the id {id}."),
-            ));
-        }
+        check_uses(&block, &uses).map_err(|why| fault("output", why))?;
         for piece in &mut block.content {
             let Piece::Slot(slot) = piece else { continue };
-            slot.uses = used.iter().filter(|&&id| id == slot.id).count();
+            slot.uses = uses.iter().filter(|(id, _)| *id == slot.id).count();
             if let (SlotType::String, None) = (slot.ty, &slot.holds)
                 && let Some(&(_, kind, sets)) =
                     names.iter().filter(|name| name.0 == slot.id).max_by_key(|name| name.2)
@@ -147,7 +158,7 @@ impl BlockFile {
 /// A slot that goes straight to where the language wants a name holds such a name, whether or not it says so.
 fn named_slot(expr: &Expr) -> Option<(u16, &'static str, bool)> {
     let (name, arguments) = expr.as_call()?;
-    let (index, kind, sets) = builtin(name)?.names?;
+    let (index, kind, sets) = builtin(name).or(library(name))?.names?;
     let ExprKind::Slot(id) = arguments.get(index)?.kind else { return None };
     (!arguments[0].is_name("world")).then_some((id, kind, sets))
 }
@@ -185,6 +196,7 @@ impl PieceFile {
             }
         }
         let default_fits = match (default.as_ref().and_then(Input::as_value), ty) {
+            _ if ty.is_row() => default.is_none(),
             (None, _) | (_, SlotType::Any | SlotType::String) => true,
             (Some(value), SlotType::Number) => value.to_number().is_some(),
             (Some(value), SlotType::Boolean) => matches!(value, Value::Bool(_)),

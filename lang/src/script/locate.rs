@@ -42,10 +42,13 @@ impl Locator {
 fn gather<'a>(parent: &'a Object<'a>, objects: &mut Vec<&'a Object<'a>>) {
     let lists =
         ["when", "then", "sentences", "loose"].into_iter().filter_map(|field| parent.get_array(field));
-    let mut inputs: Vec<_> =
-        parent.get_object("inputs").into_iter().flat_map(|inputs| &inputs.properties).collect();
-    inputs.sort_by_key(|input| slot_number(input.name.as_str()));
-    let children = lists.flat_map(|list| &list.elements).chain(inputs.into_iter().map(|input| &input.value));
+    let by_slot = |field| {
+        let mut slots: Vec<_> = parent.get_object(field).into_iter().flat_map(|it| &it.properties).collect();
+        slots.sort_by_key(|slot| slot_number(slot.name.as_str()));
+        slots.into_iter().map(|slot| &slot.value)
+    };
+    let rows = by_slot("rows").filter_map(Value::as_array).flat_map(|row| &row.elements);
+    let children = lists.flat_map(|list| &list.elements).chain(by_slot("inputs")).chain(rows);
     for child in children.filter_map(Value::as_object) {
         objects.push(child);
         gather(child, objects);

@@ -57,6 +57,10 @@ pub struct Block {
     #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "as_map")]
     #[cfg_attr(feature = "openapi", schema(no_recursion, value_type = std::collections::HashMap<String, Input>))]
     pub inputs: Vec<(u16, Input)>,
+    /// The blocks in each slot that holds a row of them, by rising number. No row is empty.
+    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "as_map")]
+    #[cfg_attr(feature = "openapi", schema(no_recursion, value_type = std::collections::HashMap<String, Vec<Block>>))]
+    pub rows: Vec<(u16, Vec<Block>)>,
 }
 
 /// What fills a slot.
@@ -133,7 +137,7 @@ impl Block {
     /// A block of a kind such as `wb.wbset`, with empty slots.
     pub fn of_kind(kind: &str) -> Self {
         let (category, id) = kind.split_once('.').unwrap_or((kind, ""));
-        Self { uid: None, category: category.into(), id: id.into(), inputs: Vec::new() }
+        Self { category: category.into(), id: id.into(), ..Self::default() }
     }
 
     pub fn kind(&self) -> String {
@@ -152,6 +156,17 @@ impl Block {
                 self.inputs.insert(at, (slot, input));
                 None
             }
+        }
+    }
+
+    pub fn row(&self, slot: u16) -> &[Block] {
+        self.rows.iter().find(|(own, _)| *own == slot).map_or(&[], |(_, row)| row)
+    }
+
+    pub fn set_row(&mut self, slot: u16, row: Vec<Block>) {
+        self.rows.retain(|(own, _)| *own != slot);
+        if !row.is_empty() {
+            self.rows.insert(self.rows.partition_point(|(own, _)| *own < slot), (slot, row));
         }
     }
 
@@ -217,6 +232,11 @@ pub fn slot_number(text: &str) -> Option<u16> {
     text.parse().ok().filter(|number| *number <= MAX_SLOT && !text.starts_with(['0', '+']))
 }
 
-fn as_map<S: Serializer>(inputs: &[(u16, Input)], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(inputs.iter().map(|(slot, input)| (slot, input)))
+/// The number of a slot that holds a row, from how a place spells it: `row2`.
+pub fn row_number(text: &str) -> Option<u16> {
+    slot_number(text.strip_prefix("row")?)
+}
+
+fn as_map<S: Serializer>(slots: &[(u16, impl Serialize)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(slots.iter().map(|(slot, content)| (slot, content)))
 }

@@ -33,6 +33,7 @@ const FIELDS: &[&str] = &[
     "category",
     "id",
     "inputs",
+    "rows",
     "uid",
     "name",
     "note",
@@ -43,8 +44,8 @@ const FIELDS: &[&str] = &[
     "then",
     "sentences",
 ];
-const BLOCK_FIELDS: &[&str] = FIELDS.split_at(4).0;
-const SENTENCE_FIELDS: &[&str] = FIELDS.split_at(3).1;
+const BLOCK_FIELDS: &[&str] = FIELDS.split_at(5).0;
+const SENTENCE_FIELDS: &[&str] = FIELDS.split_at(4).1;
 
 /// Makes a visitor a seed, and says what it expects.
 macro_rules! reader {
@@ -153,13 +154,14 @@ impl Tally {
             Expect::Either => FIELDS,
         };
         let (mut sentence, mut inputs, mut seen) = (Sentence::default(), Vec::new(), 0);
-        let (mut category, mut id) = (None, None);
+        let (mut category, mut id, mut rows) = (None, None, Vec::new());
         while let Some(field) = map.next_key_seed(FieldReader(fields, &mut seen))? {
             match field {
                 "uid" => sentence.uid = Some(map.next_value_seed(UidReader(self))?),
                 "category" => category = Some(map.next_value_seed(TextReader)?),
                 "id" => id = Some(map.next_value_seed(TextReader)?),
                 "inputs" => inputs = map.next_value_seed(InputsReader(self))?,
+                "rows" => rows = map.next_value_seed(RowsReader(self))?,
                 "when" => sentence.when = self.blocks(&mut map)?,
                 "then" => sentence.then = self.blocks(&mut map)?,
                 "sentences" => sentence.sentences = self.sentences(&mut map)?,
@@ -167,7 +169,7 @@ impl Tally {
                 _ => sentence.set_field(field, &map.next_value_seed(TextReader)?.into()),
             }
         }
-        if expect != Expect::Block && category.is_none() && id.is_none() && inputs.is_empty() {
+        if expect != Expect::Block && category.is_none() && id.is_none() && inputs.is_empty() && rows.is_empty() {
             return Ok(Loose::Sentence(sentence));
         }
         if seen >> BLOCK_FIELDS.len() != 0 {
@@ -178,7 +180,7 @@ impl Tally {
             return Err(Error::custom("A block's “category” cannot contain a dot"));
         }
         let id = id.ok_or_else(|| Error::missing_field("id"))?;
-        Ok(Loose::Block(Block { uid: sentence.uid, category, id, inputs }))
+        Ok(Loose::Block(Block { uid: sentence.uid, category, id, inputs, rows }))
     }
 
     fn list<'de, A: MapAccess<'de>>(
@@ -260,6 +262,24 @@ reader! { InputsReader<'_> => Vec<(u16, Input)>, "inputs, such as { \"1\": 5 }",
             }
         }
         Ok(block.inputs)
+    }
+}
+
+struct RowsReader<'a>(&'a mut Tally);
+
+reader! { RowsReader<'_> => Vec<(u16, Vec<Block>)>, "rows of blocks, such as { \"2\": [] }",
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+        let mut block = Block::default();
+        while let Some(slot) = map.next_key_seed(SlotReader)? {
+            if block.rows.len() == MAX_PIECES {
+                return Err(Error::custom(format!("A block can have at most {MAX_PIECES} rows")));
+            }
+            if !block.row(slot).is_empty() {
+                return Err(Error::custom(format!("Row {slot} is given twice")));
+            }
+            block.set_row(slot, self.0.blocks(&mut map)?);
+        }
+        Ok(block.rows)
     }
 }
 

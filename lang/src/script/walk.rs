@@ -16,6 +16,8 @@ pub enum Position {
     /// A sentence, at the top or under another.
     Sub,
     Slot(u16),
+    /// In a slot that holds a row of blocks.
+    Row(u16),
     Tray,
 }
 
@@ -36,9 +38,9 @@ impl<'a> Node<'a> {
     }
 
     pub fn children(self) -> impl Iterator<Item = (Position, Node<'a>)> {
-        let (when, then, sentences, inputs): (&[_], &[_], &[_], &[_]) = match self {
-            Self::Sentence(sentence) => (&sentence.when, &sentence.then, &sentence.sentences, &[]),
-            Self::Block(block) => (&[], &[], &[], &block.inputs),
+        let (when, then, sentences, inputs, rows): (&[_], &[_], &[_], &[_], &[_]) = match self {
+            Self::Sentence(sentence) => (&sentence.when, &sentence.then, &sentence.sentences, &[], &[]),
+            Self::Block(block) => (&[], &[], &[], &block.inputs, &block.rows),
         };
         let row =
             |position, blocks: &'a [Block]| blocks.iter().map(move |block| (position, Node::Block(block)));
@@ -48,6 +50,7 @@ impl<'a> Node<'a> {
             .chain(row(Position::Then, then))
             .chain(sentences.iter().map(|sentence| (Position::Sub, Node::Sentence(sentence))))
             .chain(inputs.iter().filter_map(inner))
+            .chain(rows.iter().flat_map(move |(slot, blocks)| row(Position::Row(*slot), blocks)))
     }
 
     /// Visits this node and all that it holds, parents first.
@@ -99,5 +102,6 @@ impl Block {
                 block.walk_uids(visit);
             }
         }
+        self.rows.iter_mut().flat_map(|(_, row)| row).for_each(|block| block.walk_uids(visit));
     }
 }

@@ -120,7 +120,7 @@ pub struct ForEach {
 #[derive(Debug, Clone)]
 pub struct Body {
     pub statements: Vec<Stmt>,
-    /// False only for a single simple statement that was written without braces.
+    /// False only for a single simple statement that was written without braces, or for the `if` of an `else if`.
     pub braces: bool,
 }
 
@@ -191,7 +191,7 @@ impl File {
     }
 
     /// The top-level sentences.
-    pub fn sentences(&self) -> impl Iterator<Item = &Sentence> {
+    pub fn sentences(&self) -> impl Iterator<Item = &Sentence> + Clone {
         self.items
             .iter()
             .filter_map(|item| if let Item::Sentence(sentence) = item { Some(&**sentence) } else { None })
@@ -232,6 +232,14 @@ impl Stmt {
     /// In a block's template, the slot that is this whole statement.
     pub(crate) fn as_slot(&self) -> Option<u16> {
         if let StmtKind::Expr(expr) = &self.kind { expr.as_slot() } else { None }
+    }
+}
+
+impl Body {
+    /// Whether it is the `if` of an `else if`, once that has been [unchained](Stmt::unchain).
+    pub(crate) fn is_else_if(&self) -> bool {
+        let is_if = |only: &Stmt| matches!(&only.kind, StmtKind::If { branches, .. } if !branches.is_empty());
+        !self.braces && matches!(&self.statements[..], [only] if is_if(only))
     }
 }
 
@@ -282,6 +290,12 @@ impl Expr {
 
     pub(crate) fn as_slot(&self) -> Option<u16> {
         if let ExprKind::Slot(slot) = self.kind { Some(slot) } else { None }
+    }
+
+    /// The conditions that `and` joins, from the left.
+    pub fn conjuncts(&self) -> Vec<&Self> {
+        let ExprKind::Binary(BinaryOp::And, operands) = &self.kind else { return vec![self] };
+        operands.iter().flat_map(Self::conjuncts).collect()
     }
 
     /// What is indexed in `a[1][2]`, which is `a`. Any other expression is its own.

@@ -152,6 +152,23 @@ impl Stmt {
         });
     }
 
+    /// Makes each `else if` an `else` that holds an `if`, as blocks have it, down to so many levels. It prints the same.
+    pub(crate) fn unchain(&mut self, levels: usize) {
+        let Some(levels) = levels.checked_sub(1) else { return };
+        let at = self.at();
+        if let StmtKind::If { branches, otherwise } = &mut self.kind
+            && branches.len() > 1
+        {
+            let rest = StmtKind::If { branches: branches.split_off(1), otherwise: otherwise.take() };
+            *otherwise = Some(Body { statements: vec![Self::new(rest, at)], braces: false });
+        }
+        self.parts_mut(&mut |part| {
+            if let PartMut::Body(body) = part {
+                body.statements.iter_mut().for_each(|inner| inner.unchain(levels));
+            }
+        });
+    }
+
     /// How many bodies there are inside one another.
     pub(crate) fn depth(&self) -> usize {
         let mut deepest = 0;

@@ -116,7 +116,10 @@ impl Diagnostic {
     }
 
     pub(crate) fn with_text(self, label: &str, replacement: String) -> Self {
-        Self { fix: Some(Fix { label: label.into(), edits: Vec::new(), replacement: Some(replacement) }), ..self }
+        Self {
+            fix: Some(Fix { label: label.into(), edits: Vec::new(), replacement: Some(replacement) }),
+            ..self
+        }
     }
 
     pub fn is_error(&self) -> bool {

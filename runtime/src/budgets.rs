@@ -3,14 +3,14 @@
 /// Going past a budget is a fault in the sentence that did it. The rest keep running.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Budgets {
-    /// Steps in one try of one sentence, or in one check. Only loops, functions and work on text take steps, at
+    /// Steps in one try of one sentence, or in one check. Only loops, functions and work on text and lists take steps, at
     /// about one for each operation.
     pub steps: u64,
     /// Steps in a whole tick. After that, each try gets only [`Budgets::LAST_STEPS`].
     pub steps_per_tick: u64,
     /// Function calls inside one another.
     pub depth: usize,
-    /// Bytes of whiteboards, text, objects, messages, waits and timers.
+    /// Bytes of whiteboards, text, lists, tables, objects, messages, waits and timers.
     pub memory: usize,
     /// Bytes in one piece of text that a script makes.
     pub text: usize,

@@ -22,6 +22,10 @@ pub enum Error {
     Save(String),
     #[error("A number must be finite.")]
     NotFinite,
+    #[error("Lists and tables can be {} levels deep at most.", prose_lang::limits::MAX_VALUE_DEPTH)]
+    TooDeep,
+    #[error("There are too many lists and tables.")]
+    TooMany,
 }
 
 fn names(needs: &Needs) -> String {

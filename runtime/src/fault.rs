@@ -22,6 +22,10 @@ pub enum FaultKind {
     Host,
     /// The script called `fail`. The message is its reason, which may be empty.
     Failed,
+    /// An index that a list or a text does not have.
+    Range,
+    /// A shared function is not there, or the `wait` at which a game was saved is gone.
+    Missing,
 }
 
 impl FaultKind {
@@ -40,6 +44,7 @@ pub struct Fault {
     /// The name of the sentence that was running. A check has none.
     pub sentence: Option<String>,
     pub sentence_uid: Option<String>,
+    /// 0 for a wait that is gone.
     pub line: usize,
     /// The uid of the block, if the script has a source map.
     pub block: Option<String>,

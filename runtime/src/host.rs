@@ -3,13 +3,17 @@
 use std::borrow::Cow;
 use std::cell::Cell;
 
+use crate::fault::Trouble;
 use crate::state::State;
+use crate::vm::Task;
 use crate::word::Word;
 use crate::{Board, ObjectId, Value};
 
 /// Everything that is not the language. An `Err` becomes a fault, with that message, in the sentence that asked.
 pub trait Host {
-    /// The game's own number for a function, or `None` if it has no such function. Asked when scripts load.
+    /// The game's own number for a function, or `None` if it has no such function. Asked when scripts load, also
+    /// about the calls of the language's library, which give way to the game's. So a game that takes every name should
+    /// leave out those for which [`is_library_call`](crate::is_library_call) holds.
     fn function(&mut self, name: &str) -> Option<u32>;
 
     /// Runs a function. One without a result gives [`Value::ZERO`].
@@ -42,8 +46,7 @@ const BYTES_IN_A_STEP: u32 = 64;
 pub struct Call<'a> {
     pub(crate) state: &'a mut State,
     pub(crate) arguments: &'a [Word],
-    pub(crate) row: usize,
-    pub(crate) it: &'a mut Word,
+    pub(crate) task: &'a mut Task,
     pub(crate) steps: Cell<u32>,
 }
 
@@ -51,7 +54,7 @@ impl Call<'_> {
     /// The object whose sentence is running. A check has none.
     #[inline]
     pub fn caller(&self) -> Option<ObjectId> {
-        self.state.objects.ids.get(self.row).copied()
+        self.state.objects.ids.get(self.task.row).copied()
     }
 
     /// How many arguments there are.
@@ -60,9 +63,10 @@ impl Call<'_> {
         self.arguments.len()
     }
 
+    /// A list or a table costs a step for each item.
     #[inline]
     pub fn value(&self, index: usize) -> Result<Value<'_>, String> {
-        Ok(self.state.value(self.word(index)?))
+        Ok(self.state.value(self.whole(index)?))
     }
 
     #[inline]
@@ -74,7 +78,7 @@ impl Call<'_> {
     /// Any value counts as the text that it prints as. A long one costs steps.
     #[inline]
     pub fn text(&self, index: usize) -> Result<Cow<'_, str>, String> {
-        let text = self.state.text(self.word(index)?);
+        let text = self.state.text(self.whole(index)?);
         self.spend(text.len() as u32 / BYTES_IN_A_STEP);
         Ok(text)
     }
@@ -86,10 +90,18 @@ impl Call<'_> {
         Ok(row.filter(|row| *row != 0).map(|row| self.state.objects.ids[row]))
     }
 
+    /// Like [`object`](Self::object), but also a removed one that the event being handled names, such as the shot
+    /// that has just hit. It is for functions that only read, in a game that remembers such objects.
+    #[inline]
+    pub fn readable_object(&self, index: usize) -> Result<Option<ObjectId>, String> {
+        let row = self.state.readable_row(self.word(index)?, self.task).map_err(|trouble| trouble.0.1)?;
+        Ok(row.filter(|row| *row != 0).map(|row| self.state.objects.ids[row]))
+    }
+
     /// Makes this object `it` for the rest of the sentence and its sub-sentences.
     #[inline]
     pub fn bind_it(&mut self, object: ObjectId) {
-        *self.it = self.state.objects.reference(object);
+        self.task.it = self.state.objects.reference(object);
     }
 
     /// Reads a whiteboard.
@@ -112,6 +124,19 @@ impl Call<'_> {
     #[inline]
     pub fn spend(&self, steps: u32) {
         self.steps.update(|spent| spent.saturating_add(steps));
+    }
+
+    /// An argument that is about to be gone through.
+    #[inline]
+    fn whole(&self, index: usize) -> Result<Word, String> {
+        let word = self.word(index)?;
+        if word.is_collection() {
+            self.spend(self.state.extent(word) as u32);
+            if i64::from(self.steps.get()) > self.state.allowance() {
+                return Err(Trouble::steps().0.1);
+            }
+        }
+        Ok(word)
     }
 
     #[inline]

@@ -135,8 +135,16 @@ impl Random {
         ((mixed ^ mixed >> 31) >> 11) as f64 / (1u64 << 53) as f64
     }
 
-    pub fn whole(&mut self, one: f64, other: f64) -> f64 {
-        let (low, high) = (one.min(other).round(), one.max(other).round());
-        low + (self.fraction() * (high - low + 1.0)).floor()
+    /// A whole number if both ends are whole, and else any number between them.
+    pub fn between(&mut self, one: f64, other: f64) -> f64 {
+        let (low, high, fraction) = (one.min(other), one.max(other), self.fraction());
+        match low == low.floor() && high == high.floor() {
+            true => low + (fraction * (high - low + 1.0)).floor(),
+            false => low + fraction * (high - low),
+        }
+    }
+
+    pub fn below(&mut self, count: usize) -> usize {
+        (self.fraction() * count as f64) as usize
     }
 }

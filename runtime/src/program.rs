@@ -22,6 +22,10 @@ pub struct Program {
     pub sentences: Vec<Sentence>,
     /// The top-level sentences.
     pub tops: Vec<usize>,
+    /// Those of them that are tried for new objects before all others: they have `started()`, and no `otherwise`.
+    pub starters: Vec<usize>,
+    /// Whether any script reads the values of the game's events.
+    pub reads_events: bool,
     pub functions: Vec<Function>,
     pub conditions: Vec<Condition>,
     /// Numbers the events that sentences wait for: by name, and by first value unless any will do.
@@ -33,7 +37,9 @@ pub struct Program {
 pub struct Script {
     pub name: String,
     pub places: Places,
-    /// Where its code starts, if it is a check.
+    /// Its first instruction.
+    pub start: u32,
+    /// Where to run from, if it is a check.
     pub check: Option<u32>,
 }
 
@@ -93,6 +99,17 @@ pub struct WaitPoint {
     /// How many are in scope. They fill the first registers.
     pub variables: usize,
     pub innermost: Option<Arc<Variable>>,
+    pub span: Span,
+    pub landmarks: Landmarks,
+}
+
+/// What a `wait` is known by in another version of its sentence.
+#[derive(Clone, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Landmarks {
+    /// The uid of its block.
+    pub block: Option<String>,
+    /// The fingerprints of the simple statement before it, of itself, and of the one after it.
+    pub around: [u64; 3],
 }
 
 /// Linked, so that all the waits in a scope share its names.
@@ -114,6 +131,8 @@ pub struct Function {
     pub start: u32,
     /// What a call costs: one step for each of its instructions.
     pub steps: u32,
+    /// The sentence that it is made from, if it is not hand-written.
+    pub sentence: Option<usize>,
 }
 
 /// A part of a WHEN that can turn out false.

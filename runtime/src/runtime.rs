@@ -22,6 +22,8 @@ pub struct Runtime {
     scratch: Scratch,
     found: Faults,
     faults: Vec<Fault>,
+    /// The waits that the last restore could not carry on, which are faults of the next tick.
+    pub(crate) lost_waits: Vec<Fault>,
 }
 
 /// A runtime between two ticks, with the scripts that it had then. Unlike a save, it is exact and stays in memory.
@@ -41,6 +43,7 @@ impl Runtime {
             scratch: Scratch::default(),
             found: Faults::default(),
             faults: Vec::new(),
+            lost_waits: Vec::new(),
         }
     }
 
@@ -75,7 +78,11 @@ impl Runtime {
         let seconds = if (self.state.clock.time + seconds).is_finite() { seconds.max(0.0) } else { 0.0 };
         let (machine, scratch) = self.machine(host);
         Tick { machine, scratch }.run(seconds);
-        self.end_run()
+        self.end_run();
+        if !self.lost_waits.is_empty() {
+            self.faults.splice(..0, std::mem::take(&mut self.lost_waits));
+        }
+        &self.faults
     }
 
     /// Runs a check. It has passed if there is no fault; calling `fail` is a fault of the kind
@@ -137,7 +144,7 @@ impl Runtime {
 
     fn end_run(&mut self) -> &[Fault] {
         if self.state.has_garbage() {
-            self.state.collect([&self.program.constants, &[]]);
+            self.state.collect(&self.program.constants, &mut []);
         }
         self.faults.clear();
         self.faults.extend(self.found.take());

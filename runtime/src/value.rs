@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use prose_lang::layout::Data;
+use prose_lang::syntax::quote;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 /// The game's own name for an object. Once that object is removed the game may use the id again: what scripts kept
@@ -19,6 +21,9 @@ pub enum Value<'a> {
     World,
     /// An object that is not there: a removed one, or an `it` that nothing has bound.
     Nothing,
+    List(Vec<Value<'a>>),
+    /// Its keys, in the order in which they were added, each with its value.
+    Table(Vec<(Cow<'a, str>, Value<'a>)>),
 }
 
 impl Value<'_> {
@@ -32,6 +37,8 @@ impl Value<'_> {
             Self::Text(text) => !text.is_empty(),
             Self::Object(_) | Self::World => true,
             Self::Nothing => false,
+            Self::List(items) => !items.is_empty(),
+            Self::Table(entries) => !entries.is_empty(),
         }
     }
 
@@ -43,6 +50,10 @@ impl Value<'_> {
             Self::Object(id) => Value::Object(id),
             Self::World => Value::World,
             Self::Nothing => Value::Nothing,
+            Self::List(items) => Value::List(items.into_iter().map(Self::into_owned).collect()),
+            Self::Table(entries) => Value::Table(
+                entries.into_iter().map(|(key, it)| (key.into_owned().into(), it.into_owned())).collect(),
+            ),
         }
     }
 
@@ -60,21 +71,56 @@ impl Value<'_> {
     }
 }
 
+/// Twelve digits, and no more than twelve places, hide the error that sums such as 0.1 + 0.2 have.
+fn as_shown(number: f64) -> f64 {
+    if number.abs() >= 1e10 || number == number as i64 as f64 {
+        return number;
+    }
+    let (mut scale, mut limit) = (1e12, 1.0);
+    while number.abs() >= limit {
+        (scale, limit) = (scale / 10.0, limit * 10.0);
+    }
+    (number * scale).round() / scale + 0.0
+}
+
+/// Inside a list or a table, text stands in quotes.
+struct Inner<'a>(&'a Value<'a>);
+
+impl fmt::Display for Inner<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Value::Text(text) = self.0 { f.write_str(&quote(text)) } else { self.0.fmt(f) }
+    }
+}
+
 /// The text that a value counts as.
 impl fmt::Display for Value<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let commas = || [""].into_iter().chain(std::iter::repeat(", "));
         match self {
-            Self::Number(number) => prose_lang::Value::Number(*number).fmt(f),
+            Self::Number(number) => prose_lang::Value::Number(as_shown(*number)).fmt(f),
             Self::Bool(truth) => truth.fmt(f),
             Self::Text(text) => f.write_str(text),
             Self::Object(id) => write!(f, "object {id}"),
             Self::World => f.write_str("world"),
             Self::Nothing => f.write_str("nothing"),
+            Self::List(items) => {
+                f.write_str("[")?;
+                commas().zip(items).try_for_each(|(comma, item)| write!(f, "{comma}{}", Inner(item)))?;
+                f.write_str("]")
+            }
+            Self::Table(entries) => {
+                f.write_str("{")?;
+                let mut entries = commas().zip(entries);
+                entries.try_for_each(|(comma, (key, value))| {
+                    write!(f, "{comma}{}: {}", quote(key), Inner(value))
+                })?;
+                f.write_str("}")
+            }
         }
     }
 }
 
-/// An object is `{"object": id}` or `{"object": "world"}`, and nothing is `null`.
+/// An object is `{"object": id}` or `{"object": "world"}`, and nothing is `null`. A list is an array.
 impl Serialize for Value<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         fn object<S: Serializer>(serializer: S, id: impl Serialize) -> Result<S::Ok, S::Error> {
@@ -89,6 +135,8 @@ impl Serialize for Value<'_> {
             Self::Object(id) => object(serializer, id),
             Self::World => object(serializer, "world"),
             Self::Nothing => serializer.serialize_unit(),
+            Self::List(items) => serializer.collect_seq(items),
+            Self::Table(entries) => serializer.collect_map(entries.iter().map(|(key, value)| (key, value))),
         }
     }
 }
@@ -129,6 +177,24 @@ impl<'a> From<&'a prose_lang::Value> for Value<'a> {
             prose_lang::Value::Number(number) => Self::Number(*number),
             prose_lang::Value::Bool(truth) => Self::Bool(*truth),
             prose_lang::Value::Text(text) => Self::Text(text.into()),
+        }
+    }
+}
+
+impl<'a> From<Vec<Value<'a>>> for Value<'a> {
+    fn from(items: Vec<Self>) -> Self {
+        Self::List(items)
+    }
+}
+
+impl<'a> From<&'a Data> for Value<'a> {
+    fn from(data: &'a Data) -> Self {
+        match data {
+            Data::Plain(value) => value.into(),
+            Data::List(items) => Self::List(items.iter().map(Self::from).collect()),
+            Data::Table(entries) => {
+                Self::Table(entries.iter().map(|(key, it)| (key.into(), it.into())).collect())
+            }
         }
     }
 }

@@ -10,6 +10,11 @@ const BOOL: u64 = 0xFFF9 << 48;
 const TEXT: u64 = 0xFFFA << 48;
 const OBJECT: u64 = 0xFFFB << 48;
 const GONE: u64 = 0xFFFC << 48;
+const LIST: u64 = 0xFFFD << 48;
+const TABLE: u64 = 0xFFFE << 48;
+
+/// How many lists and tables there can be, and likewise versions of each. The two halves of a payload hold them.
+pub const MOST_COLLECTIONS: usize = 1 << 24;
 
 pub enum Kind {
     Number(f64),
@@ -20,6 +25,8 @@ pub enum Kind {
     Object(usize),
     /// A removed object that has lost its row. Each has a number of its own.
     Gone(u64),
+    List,
+    Table,
 }
 
 impl Word {
@@ -50,6 +57,32 @@ impl Word {
 
     pub fn gone(serial: u64) -> Self {
         Self(GONE | serial & PAYLOAD)
+    }
+
+    pub fn collection(index: usize, is_table: bool) -> Self {
+        Self(if is_table { TABLE } else { LIST } | index as u64)
+    }
+
+    /// Whether it is a list or a table.
+    pub fn is_collection(self) -> bool {
+        self.0 >= LIST
+    }
+
+    pub fn is_table(self) -> bool {
+        self.0 >= TABLE
+    }
+
+    /// Which list or table it is, if it is one.
+    pub fn collection_index(self) -> usize {
+        self.0 as usize % MOST_COLLECTIONS
+    }
+
+    pub fn version(self) -> usize {
+        ((self.0 & PAYLOAD) / MOST_COLLECTIONS as u64) as usize
+    }
+
+    pub fn next_version(self) -> Self {
+        Self(self.0 + MOST_COLLECTIONS as u64)
     }
 
     /// NaN unless this is a number.
@@ -94,11 +127,13 @@ impl Word {
             TEXT => Kind::Text(payload as usize),
             OBJECT => Kind::Object(payload as usize),
             GONE => Kind::Gone(payload),
+            LIST => Kind::List,
+            TABLE => Kind::Table,
             _ => Kind::Number(self.float()),
         }
     }
 
-    /// The language's `==`. Equal texts share an index.
+    /// The language's `==`, but for what is in lists and tables. Equal texts share an index.
     pub fn equals(self, other: Self) -> bool {
         self == other || self.float() == other.float()
     }

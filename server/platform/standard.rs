@@ -17,13 +17,24 @@ macro_rules! sources {
 }
 
 /// In the order of the sidebar.
-pub static FILES: LazyLock<[StandardFile; 9]> = LazyLock::new(|| {
-    sources!("events", "objects", "wb", "functions", "math", "movement", "logic", "text", "audio").map(
-        |source| {
-            let category = Category::parse(source).expect("the standard library is tested");
-            StandardFile { source, hash: hash(source), category: Arc::new(category) }
-        },
+pub static FILES: LazyLock<[StandardFile; 11]> = LazyLock::new(|| {
+    sources!(
+        "events",
+        "objects",
+        "wb",
+        "functions",
+        "math",
+        "movement",
+        "logic",
+        "control",
+        "text",
+        "lists",
+        "audio"
     )
+    .map(|source| {
+        let category = Category::parse(source).expect("the standard library is tested");
+        StandardFile { source, hash: hash(source), category: Arc::new(category) }
+    })
 });
 
 pub fn file(category: &str) -> Option<&'static StandardFile> {

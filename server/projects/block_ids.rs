@@ -78,7 +78,7 @@ impl TakenIds {
         for address in flat.values.keys().chain(flat.places.values()) {
             let mut parts = address.split('|');
             if let Some(block) = parts.next().and_then(block_of)
-                && let Some(slot) = parts.next().and_then(|slot| slot.parse().ok())
+                && let Some(slot) = parts.next().and_then(|slot| slot.trim_start_matches("row").parse().ok())
             {
                 self.slot(block, slot);
             }
@@ -89,7 +89,9 @@ impl TakenIds {
     fn add_holder(&mut self, category: &str, script: &Script, name: &str) {
         script.walk(|node| match node {
             Node::Block(block) if block.category == category => {
-                for (slot, _) in &block.inputs {
+                for slot in
+                    block.inputs.iter().map(|(slot, _)| slot).chain(block.rows.iter().map(|(slot, _)| slot))
+                {
                     self.slot(&block.id, *slot).insert(name.to_owned());
                 }
             }

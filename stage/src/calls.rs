@@ -9,7 +9,7 @@ use crate::controls::{POINTER, button};
 use crate::limits::MAX_DISTANCE;
 use crate::screen::clipped;
 use crate::space::{Point, tidy};
-use crate::stage::Stage;
+use crate::stage::{Pose, Stage};
 use crate::{Ending, TICK_SECONDS, TICKS_PER_SECOND};
 
 /// How long `say` lasts.
@@ -21,9 +21,11 @@ pub(crate) enum Action {
     OnStage(fn(&mut Stage, &mut Call) -> Answer),
     /// Its first argument is an object. For one that is not there it does nothing, and gives 0.
     OnObject(fn(&mut Stage, usize, &mut Call) -> Answer),
+    /// It reads where its first argument is, or was when it was removed. For no object it gives 0.
+    OnPose(fn(Pose) -> f64),
 }
 
-use Action::{OnObject, OnStage};
+use Action::{OnObject, OnPose, OnStage};
 
 pub(crate) const CALLS: &[(&str, Action)] = &[
     ("key_held", OnStage(|stage, call| Ok(stage.controls.is_held(button(&call.text(0)?)).into()))),
@@ -36,13 +38,10 @@ pub(crate) const CALLS: &[(&str, Action)] = &[
     ),
     ("sees", OnStage(Stage::sees)),
     ("nearest", OnObject(Stage::nearest_of)),
-    (
-        "distance",
-        OnObject(|stage, at, call| Ok(tidy(stage.way(at, call)?.map_or(MAX_DISTANCE, Point::length)).into())),
-    ),
-    ("x_of", OnObject(|stage, at, _| Ok(tidy(stage.space.bodies[at].shape.at.x).into()))),
-    ("y_of", OnObject(|stage, at, _| Ok(tidy(stage.space.bodies[at].shape.at.y).into()))),
-    ("heading", OnObject(|stage, at, _| Ok(tidy(stage.space.bodies[at].heading).into()))),
+    ("distance", OnStage(Stage::distance)),
+    ("x_of", OnPose(|pose| pose.at.x)),
+    ("y_of", OnPose(|pose| pose.at.y)),
+    ("heading", OnPose(|pose| pose.heading)),
     ("move", OnObject(|stage, at, call| stage.walk(at, direction(&call.text(1)?)?, speed(call, 2)?))),
     (
         "move_forward",
@@ -52,7 +51,7 @@ pub(crate) const CALLS: &[(&str, Action)] = &[
     ("move_away", OnObject(Stage::move_away)),
     ("turn", OnObject(Stage::turn)),
     ("set_heading", OnObject(|stage, at, call| done(stage.space.bodies[at].head(call.number(1)?)))),
-    ("face", OnObject(|stage, at, call| stage.face(at, stage.way(at, call)?))),
+    ("face", OnObject(|stage, at, call| stage.way(at, call).and_then(|way| stage.face(at, way)))),
     (
         "face_point",
         OnObject(|stage, at, call| stage.face(at, Some(point(call)? - stage.space.bodies[at].shape.at))),
@@ -66,8 +65,8 @@ pub(crate) const CALLS: &[(&str, Action)] = &[
     ("set_gravity", OnObject(|stage, at, call| done(stage.space.bodies[at].set_gravity(speed(call, 1)?)))),
     ("jump", OnObject(|stage, at, call| done(stage.space.bodies[at].velocity.y = speed(call, 1)?))),
     ("on_ground", OnObject(|stage, at, _| Ok(stage.space.bodies[at].ground.is_some().into()))),
-    ("speed_x", OnObject(|stage, at, _| per_second(stage.space.bodies[at].travelled.x))),
-    ("speed_y", OnObject(|stage, at, _| per_second(stage.space.bodies[at].travelled.y))),
+    ("speed_x", OnPose(|pose| pose.travelled.x / TICK_SECONDS)),
+    ("speed_y", OnPose(|pose| pose.travelled.y / TICK_SECONDS)),
     ("wall_at", OnStage(Stage::wall_at)),
     ("place", OnObject(|stage, at, call| done(stage.space.change(at).place(point(call)?)))),
     ("go_to", OnObject(Stage::go_to)),
@@ -109,10 +108,6 @@ fn done((): ()) -> Answer {
     Ok(Value::ZERO)
 }
 
-fn per_second(steps: f64) -> Answer {
-    Ok(tidy(steps / TICK_SECONDS).into())
-}
-
 fn speed(call: &Call, index: usize) -> Result<f64, String> {
     Ok(call.number(index)?.clamp(-MAX_DISTANCE, MAX_DISTANCE))
 }
@@ -132,10 +127,18 @@ impl Stage {
         Ok(call.object(index)?.and_then(|id| self.find(id)))
     }
 
+    pub fn pose_of(&mut self, call: &Call, index: usize) -> Result<Option<Pose>, String> {
+        Ok(call.readable_object(index)?.and_then(|id| self.pose(id)))
+    }
+
     /// From an object to the one that is the second argument.
-    fn way(&self, at: usize, call: &Call) -> Result<Option<Point>, String> {
-        let bodies = &self.space.bodies;
-        Ok(self.argument(call, 1)?.map(|other| bodies[other].shape.at - bodies[at].shape.at))
+    fn way(&mut self, at: usize, call: &Call) -> Result<Option<Point>, String> {
+        Ok(self.pose_of(call, 1)?.map(|other| other.at - self.space.bodies[at].shape.at))
+    }
+
+    fn distance(&mut self, call: &mut Call) -> Answer {
+        let Some(from) = self.pose_of(call, 0)? else { return Ok(Value::ZERO) };
+        Ok(tidy(self.pose_of(call, 1)?.map_or(MAX_DISTANCE, |to| (to.at - from.at).length())).into())
     }
 
     /// Whether the running object finds another, which then becomes `it`.
@@ -192,7 +195,7 @@ impl Stage {
     }
 
     fn go_to(&mut self, at: usize, call: &mut Call) -> Answer {
-        let place = self.space.bodies[self.argument(call, 1)?.unwrap_or(at)].shape.at;
+        let place = self.pose_of(call, 1)?.map_or(self.space.bodies[at].shape.at, |other| other.at);
         done(self.space.change(at).place(place))
     }
 

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::actor::within_reach;
+use crate::limits::MAX_STROKES;
 use crate::space::Point;
 
 pub const KEYS: [&str; 44] = [
@@ -42,7 +43,8 @@ pub(crate) struct Controls {
     pub click: Point,
     /// Since the last tick.
     pub pressed: Buttons,
-    pub released: Buttons,
+    /// Each key that went down or came up since then, in order, and whether it went down.
+    pub strokes: Vec<(&'static str, bool)>,
     held: Buttons,
     players: BTreeMap<u64, Buttons>,
 }
@@ -52,7 +54,7 @@ pub(crate) fn button(key: &str) -> Buttons {
     KEYS.iter().position(|known| known.eq_ignore_ascii_case(key)).map_or(0, |at| 1 << at)
 }
 
-pub(crate) fn keys_in(buttons: Buttons) -> impl Iterator<Item = &'static str> {
+fn keys_in(buttons: Buttons) -> impl Iterator<Item = &'static str> {
     KEYS.into_iter().enumerate().filter(move |(at, _)| buttons >> at & 1 != 0).map(|(_, key)| key)
 }
 
@@ -71,7 +73,7 @@ impl Controls {
         self.players.extend((after != 0).then_some((player, after)));
         let held = self.players.values().fold(0, |all, own| all | own);
         self.pressed |= after & !before;
-        self.released |= self.held & !held;
+        self.strike(after & !before, self.held & !held);
         self.held = held;
         if after & !before == POINTER {
             self.click = self.pointer;
@@ -80,7 +82,19 @@ impl Controls {
 
     /// Forgets what has gone down or up, but for the difference from `before`, whose place these controls take.
     pub fn follow(&mut self, before: &Self) {
-        (self.pressed, self.released) = (self.held & !before.held, before.held & !self.held);
+        self.forget();
+        self.pressed = self.held & !before.held;
+        self.strike(self.pressed, before.held & !self.held);
+    }
+
+    pub fn forget(&mut self) {
+        self.pressed = 0;
+        self.strokes.clear();
+    }
+
+    fn strike(&mut self, down: Buttons, up: Buttons) {
+        let strokes = keys_in(down).map(|key| (key, true)).chain(keys_in(up).map(|key| (key, false)));
+        self.strokes.extend(strokes.take(MAX_STROKES - self.strokes.len()));
     }
 
     /// A tap that began and ended between two ticks is held for one.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use prose_runtime::{Budgets, Event, Fault, FaultKind, Host, ObjectId, Runtime, Target};
 
 use crate::actor::within_reach;
-use crate::controls::{POINTER, keys_in};
+use crate::controls::POINTER;
 use crate::limits::{
     MAX_BUMPS, MAX_FAULTS, MAX_MEMORY_BYTES, MAX_MESSAGES, MAX_OBJECTS, MAX_STEPS, MAX_WORK,
 };
@@ -77,7 +77,7 @@ impl Game {
         self.raise_controls();
         self.run_scripts();
         self.stage.sweep();
-        (self.stage.controls.pressed, self.stage.controls.released) = (0, 0);
+        self.stage.controls.forget();
         let tick = self.stage.tick;
         for actor in self.stage.actors.iter_mut().filter(|actor| actor.speaks_until <= tick) {
             actor.write(|looks| &mut looks.speech, "");
@@ -136,8 +136,8 @@ impl Game {
     fn raise_controls(&mut self) {
         let Self { runtime, stage, .. } = self;
         let controls = &stage.controls;
-        for (name, buttons) in [("key_pressed", controls.pressed), ("key_released", controls.released)] {
-            keys_in(buttons).for_each(|key| raise(runtime, name, Some(key), Target::All, None));
+        for &(key, down) in &controls.strokes {
+            raise(runtime, if down { "key_pressed" } else { "key_released" }, Some(key), Target::All, None);
         }
         if controls.pressed & POINTER != 0 {
             raise(runtime, "pointer_pressed", None, Target::All, None);

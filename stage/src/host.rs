@@ -1,19 +1,23 @@
 //! The stage as the runtime's `Host`.
 
-use prose_runtime::{Call, Host, ObjectId, Value};
+use prose_runtime::{Call, Host, ObjectId, Value, is_library_call};
 
-use crate::calls::Action::{OnObject, OnStage};
+use crate::calls::Action::{OnObject, OnPose, OnStage};
 use crate::calls::CALLS;
 use crate::limits::MAX_WORK;
 use crate::screen::clipped;
+use crate::space::tidy;
 use crate::stage::Stage;
 
 const EVENTS: [&str; 7] =
     ["key_pressed", "key_released", "clicked", "pointer_pressed", "bumped", "bumped_any", "hit_edge"];
 
 impl Host for Stage {
-    /// Every name is taken, so that a script written for the team's own engine plays as far as it can.
+    /// Every name but the library's is taken, so that a script for the team's own engine plays as far as it can.
     fn function(&mut self, name: &str) -> Option<u32> {
+        if is_library_call(name) {
+            return None;
+        }
         let known = CALLS.iter().position(|(known, _)| *known == name);
         Some(known.unwrap_or_else(|| CALLS.len() + self.stranger(name)) as u32)
     }
@@ -34,6 +38,7 @@ impl Host for Stage {
             Some((_, OnObject(action))) => {
                 self.argument(call, 0)?.map_or(Ok(Value::ZERO), |at| action(self, at, call))
             }
+            Some((_, OnPose(read))) => Ok(self.pose_of(call, 0)?.map_or(0.0, |pose| tidy(read(pose))).into()),
             None => {
                 self.skip(function as usize - CALLS.len());
                 Ok(Value::ZERO)

@@ -9,6 +9,7 @@ use crate::{Game, Plan};
 
 const MAX_CHOICES: usize = 50;
 const MAX_ROWS: usize = 100;
+const MAX_LIST_BYTES: usize = 400;
 const MAX_SENTENCES: usize = 1_000;
 
 /// Follows one object and one of its scripts from tick to tick.
@@ -191,6 +192,18 @@ impl Inspector {
     }
 }
 
+/// The first items of a list or a table, and how many there are if that is not all.
+fn abridged(items: impl ExactSizeIterator<Item = String>) -> String {
+    let (count, mut shown) = (items.len(), String::new());
+    for (at, item) in items.enumerate() {
+        shown.extend([if at > 0 { ", " } else { "" }, &item]);
+        if shown.len() > MAX_LIST_BYTES && at + 1 < count {
+            return format!("{shown}, … ({count})");
+        }
+    }
+    shown
+}
+
 fn why(outcome: &Outcome) -> &'static str {
     match outcome {
         Outcome::Fired => "It is firing.",
@@ -227,6 +240,12 @@ impl Game {
                 .find(*id)
                 .map_or("nothing", |at| self.plan().title(&self.stage.actors[at].origin))
                 .into(),
+            Value::List(items) => format!("[{}]", abridged(items.iter().map(|item| self.spell(item)))),
+            Value::Table(entries) => {
+                let entries =
+                    entries.iter().map(|(key, value)| format!("{}: {}", clipped(key), self.spell(value)));
+                format!("{{{}}}", abridged(entries))
+            }
             _ => value.to_string(),
         }
     }

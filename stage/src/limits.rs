@@ -20,6 +20,10 @@ pub const SCENE_SIDES: (f64, f64) = (1.0, 1_000.0);
 /// Characters of speech, of a label, or of a value on the screen.
 pub const MAX_WORDS_CHARS: usize = 200;
 pub const MAX_DISPLAYS: usize = 12;
+/// Keys that go down or come up between two ticks.
+pub const MAX_STROKES: usize = 256;
+/// Removed objects whose places are remembered, for the events that name them.
+pub const MAX_DEPARTED: usize = 1_000;
 /// Sounds, and likewise lines of the log, between two frames.
 pub const MAX_NEWS: usize = 16;
 /// Faults that are remembered, each at its own place.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use prose_lang::bundle::{BundledScript, Needs};
+use prose_lang::bundle::{BundledScript, Needs, SHARED_FUNCTIONS};
 use prose_lang::layout::{Layout, Scene, SceneObject};
 use prose_lang::syntax::Parsed;
 use prose_lang::{Entry, Mapping, Project, ProjectData, Source, script_name};
@@ -49,6 +49,11 @@ impl Program {
     pub fn bundled(key: String, name: String, script: BundledScript) -> Option<Self> {
         let BundledScript { prose, check, needs, source_map } = script;
         (!check).then_some(Self { key, name, prose, source_map, needs })
+    }
+
+    /// Whether it has or runs a shared function.
+    pub(crate) fn shares(&self) -> bool {
+        self.needs.language.contains(SHARED_FUNCTIONS)
     }
 
     pub(crate) fn feels(&self) -> bool {
@@ -168,8 +173,8 @@ fn size(prefab: &SceneObject) -> usize {
     const TEXT_BYTES: usize = 24;
     let words = [&prefab.look, &prefab.color, &prefab.label].into_iter().flatten();
     let words = words.chain(&prefab.scripts).chain(prefab.whiteboard.keys()).map(String::as_str);
-    let values = prefab.whiteboard.values().map(|value| value.as_text().unwrap_or_default());
-    words.chain(values).map(|text| TEXT_BYTES + text.len()).sum()
+    let values = prefab.whiteboard.values().map(|value| value.size(TEXT_BYTES));
+    words.map(|text| TEXT_BYTES + text.len()).chain(values).sum()
 }
 
 pub(crate) fn name_in<'a>(list: &'a [Entry], id: &'a str) -> &'a str {

@@ -1,17 +1,18 @@
 //! The world that scripts act on.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use foldhash::HashMap;
 use prose_lang::layout::SceneObject;
 use prose_runtime::ObjectId;
 
-use crate::Plan;
 use crate::actor::Actor;
 use crate::controls::Controls;
+use crate::limits::MAX_DEPARTED;
 use crate::screen::{Events, Screen};
-use crate::space::{Body, Space};
+use crate::space::{Body, Point, Space};
+use crate::{Plan, Program};
 
 /// So many bytes of Prose cost about as much to run as two objects do to compare.
 const BYTES_IN_A_UNIT_OF_WORK: usize = 40;
@@ -37,14 +38,32 @@ pub(crate) struct Stage {
     /// The places of each prefab's objects.
     kin: HashMap<String, Vec<usize>>,
     last_serial: u32,
+    /// Where the last objects to be removed were, by their serials.
+    departed: VecDeque<(u32, Pose)>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Pose {
+    pub at: Point,
+    pub heading: f64,
+    pub travelled: Point,
+}
+
+impl From<&Body> for Pose {
+    fn from(body: &Body) -> Self {
+        Self { at: body.shape.at, heading: body.heading, travelled: body.travelled }
+    }
 }
 
 impl Stage {
     pub fn adopt(&mut self, plan: Arc<Plan>) {
+        // A shared function feels for whoever runs it.
+        let helpers_feel = plan.programs.iter().any(|it| it.shares() && it.feels());
+        let feels = |it: &Program| it.feels() || helpers_feel && it.shares();
         let habits = plan
             .programs
             .iter()
-            .map(|it| (it.key.clone(), (it.feels(), it.prose.len() / BYTES_IN_A_UNIT_OF_WORK)));
+            .map(|it| (it.key.clone(), (feels(it), it.prose.len() / BYTES_IN_A_UNIT_OF_WORK)));
         self.habits = habits.collect();
         let prefabs = plan.data.prefabs.iter().map(|entry| {
             let prefab = plan.layout.prefabs.get(&entry.id).cloned().unwrap_or_default();
@@ -84,6 +103,14 @@ impl Stage {
         self.space.find(id.try_into().ok()?)
     }
 
+    /// Also of an object that was removed lately.
+    pub fn pose(&mut self, id: ObjectId) -> Option<Pose> {
+        self.find(id).map(|at| (&self.space.bodies[at]).into()).or_else(|| {
+            self.space.work += self.departed.len() / 16;
+            self.departed.iter().rfind(|(serial, _)| ObjectId::from(*serial) == id).map(|(_, pose)| *pose)
+        })
+    }
+
     pub fn id(&self, at: usize) -> ObjectId {
         self.space.bodies[at].serial.into()
     }
@@ -99,7 +126,9 @@ impl Stage {
             self.events.gone.extend((body.gone && actor.shown_at.is_some()).then_some(body.serial));
             !body.gone
         });
-        self.space.bodies.retain(|body| !body.gone);
+        let gone = self.space.bodies.extract_if(.., |body| body.gone);
+        self.departed.extend(gone.map(|body| (body.serial, (&body).into())));
+        self.departed.drain(..self.departed.len().saturating_sub(MAX_DEPARTED));
         self.space.file_walls();
         self.kin.values_mut().for_each(Vec::clear);
         (0..self.actors.len()).for_each(|at| self.join_kin(at));

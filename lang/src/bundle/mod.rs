@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 pub use envelope::{Envelope, Part};
-pub use needs::Needs;
+pub use needs::{Needs, SHARED_FUNCTIONS};
 
 use crate::layout::Layout;
 use crate::{Compiled, FileError, Flat, Mapping, Project, ProjectData, Script, Source, syntax};
@@ -95,7 +95,9 @@ impl Bundle {
 fn known_format<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
     match f64::deserialize(deserializer)? {
         format @ (1.0 | 2.0) => Ok(format as u32),
-        format => Err(serde::de::Error::custom(format!("This version of Prose reads formats 1 and 2, not format {format}"))),
+        format => Err(serde::de::Error::custom(format!(
+            "This version of Prose reads formats 1 and 2, not format {format}"
+        ))),
     }
 }
 

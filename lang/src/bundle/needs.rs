@@ -24,7 +24,7 @@ pub struct Needs {
 }
 
 const LISTS: &str = "lists";
-const SHARED_FUNCTIONS: &str = "shared functions";
+pub const SHARED_FUNCTIONS: &str = "shared functions";
 
 impl Needs {
     pub fn of(file: &File) -> Self {
@@ -36,7 +36,9 @@ impl Needs {
         let mut needs = Self::default();
         file.walk_expressions(&mut |expr| match &expr.kind {
             ExprKind::List(_) | ExprKind::Table(_) | ExprKind::Index(_) => add(&mut needs.language, LISTS),
-            ExprKind::Call(name, _) if name.starts_with("shared ") => add(&mut needs.language, SHARED_FUNCTIONS),
+            ExprKind::Call(name, _) if name.starts_with("shared ") => {
+                add(&mut needs.language, SHARED_FUNCTIONS)
+            }
             ExprKind::Call(name, _) if builtin(name).is_some() => {}
             ExprKind::Call(name, _) if events.contains(&from_ref(expr)) => add(&mut needs.events, name),
             ExprKind::Call(name, _) if own.contains(name.as_str()) => {}

@@ -34,9 +34,15 @@ pub(super) fn check(file: &File, registry: &Registry, report: &mut Report) {
     if has_library {
         file.walk_statements(&mut |statement| {
             if let StmtKind::Expr(expr) = &statement.kind
-                && expr.as_call().and_then(|(name, _)| known(name)?.builtin).is_some_and(|it| it.is_library && is_pure(it))
+                && expr
+                    .as_call()
+                    .and_then(|(name, _)| known(name)?.builtin)
+                    .is_some_and(|it| it.is_library && is_pure(it))
             {
-                report.add(expr.at(), unused_value().advise("It changes nothing by itself, so keep its result."));
+                report.add(
+                    expr.at(),
+                    unused_value().advise("It changes nothing by itself, so keep its result."),
+                );
             }
         });
     }
@@ -45,7 +51,8 @@ pub(super) fn check(file: &File, registry: &Registry, report: &mut Report) {
 fn check_library(call: &Builtin, expr: &Expr, report: &mut Report) {
     let arguments = expr.operands();
     if !call.accepts(arguments.len()) {
-        return report.add(expr.at(), Diagnostic { severity: Severity::Hint, ..call.miscounted(arguments.len()) });
+        return report
+            .add(expr.at(), Diagnostic { severity: Severity::Hint, ..call.miscounted(arguments.len()) });
     }
     for (argument, &wanted) in arguments.iter().zip(call.parameters) {
         if matches!(wanted, SlotType::Number | SlotType::Entity | SlotType::List)
@@ -58,19 +65,26 @@ fn check_library(call: &Builtin, expr: &Expr, report: &mut Report) {
 
 fn check_choices(callable: &Callable, arguments: &[Expr], report: &mut Report) {
     for (argument, choices) in arguments.iter().zip(&callable.choices) {
-        let (Some(text), Some(choices @ [_, ..])) = (argument.as_text(), choices.as_deref()) else { continue };
+        let (Some(text), Some(choices @ [_, ..])) = (argument.as_text(), choices.as_deref()) else {
+            continue;
+        };
         // A colour may also be given by its code.
         if choices.iter().any(|choice| choice == text) || text.starts_with('#') {
             continue;
         }
-        let hint = Diagnostic::hint("unknown-choice", format!("{} is not one of the choices here.", quoted(text)));
+        let hint =
+            Diagnostic::hint("unknown-choice", format!("{} is not one of the choices here.", quoted(text)));
         let mut distinct = HashSet::default();
         let choices: Vec<_> = choices.iter().map(String::as_str).filter(|it| distinct.insert(*it)).collect();
         // As in "ArrowLeft" and "spacebar".
         let is_inside = |choice: &&str| choice.len() > 1 && text.to_lowercase().contains(choice);
         let hint = match nearest(text, choices.iter().copied()).or(choices.iter().copied().find(is_inside)) {
-            Some(meant) => hint.advise(&format!("Did you mean {}?", quoted(meant))).with_text("Change it", quote(meant)),
-            None if choices.len() <= MOST_LISTED => hint.advise(&format!("Use one of: {}.", choices.join(", "))),
+            Some(meant) => {
+                hint.advise(&format!("Did you mean {}?", quoted(meant))).with_text("Change it", quote(meant))
+            }
+            None if choices.len() <= MOST_LISTED => {
+                hint.advise(&format!("Use one of: {}.", choices.join(", ")))
+            }
             None => hint.advise("The block for this call lists them."),
         };
         report.add(argument.at(), hint);

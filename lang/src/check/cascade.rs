@@ -38,13 +38,21 @@ pub(super) fn check<'a>(siblings: impl Iterator<Item = &'a Sentence>, report: &m
         }
         let tests = tests(sentence);
         let leads_here = |step: &&Step| {
-            let is_turned = |test: &Test| same(test.place, step.place) && test.holds(&step.after) && !test.holds(&step.before);
-            step.chain != chain && step.sentence.page == sentence.page && tests.iter().any(is_turned)
+            let is_turned = |test: &Test| {
+                same(test.place, step.place) && test.holds(&step.after) && !test.holds(&step.before)
+            };
+            step.chain != chain
+                && step.sentence.page == sentence.page
+                && tests.iter().any(is_turned)
                 && step.sentence.events.iter().any(|event| sentence.events.iter().any(|own| own.same(event)))
         };
         if let Some(step) = steps.iter().rev().take(MOST_COMPARED).find(leads_here) {
             let message = "A sentence above makes this one true, so both happen for one event.";
-            let advice = if step.chain == above { MAKE_IT_OTHERWISE } else { "Move this sentence above the other one." };
+            let advice = if step.chain == above {
+                MAKE_IT_OTHERWISE
+            } else {
+                "Move this sentence above the other one."
+            };
             report.add(sentence.at(), Diagnostic::hint("cascade", message).advise(advice));
         }
         steps.extend(tests.iter().filter_map(|test| {
@@ -68,8 +76,12 @@ fn tests(sentence: &Sentence) -> Vec<Test<'_>> {
 impl<'a> Test<'a> {
     fn of(condition: &'a Expr) -> Option<Self> {
         match &condition.kind {
-            ExprKind::Call(name, place) if name == "wbget" => Some(Self { place, value: None, is_negated: false }),
-            ExprKind::Unary(UnaryOp::Not, inner) => Self::of(inner).map(|it| Self { is_negated: !it.is_negated, ..it }),
+            ExprKind::Call(name, place) if name == "wbget" => {
+                Some(Self { place, value: None, is_negated: false })
+            }
+            ExprKind::Unary(UnaryOp::Not, inner) => {
+                Self::of(inner).map(|it| Self { is_negated: !it.is_negated, ..it })
+            }
             ExprKind::Binary(BinaryOp::Equal, sides) => {
                 let [left, right] = &**sides;
                 let (read, value) = if left.as_literal().is_some() { (right, left) } else { (left, right) };
@@ -99,7 +111,8 @@ fn written(sentence: &Sentence, place: &[Expr], before: &Value) -> Option<Value>
         StmtKind::Expr(expr) => expr.as_call(),
         _ => None,
     });
-    let writes = calls.take_while(|(name, _)| *name != "wait").filter(|(name, _)| matches!(*name, "wbset" | "wbadd"));
+    let writes =
+        calls.take_while(|(name, _)| *name != "wait").filter(|(name, _)| matches!(*name, "wbset" | "wbadd"));
     match writes.filter(|(_, arguments)| same(arguments, place)).last()? {
         ("wbset", [.., value]) => value.as_literal().cloned(),
         (_, arguments) => Some((before.to_number()? + arguments.last()?.as_literal()?.to_number()?).into()),

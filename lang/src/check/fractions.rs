@@ -28,7 +28,9 @@ impl<'a> Fractions<'a> {
         let drifts = |expr: &Expr| {
             expr.as_call().is_some_and(|(name, _)| name == "time" || self.moves && PLACES.contains(&name))
         };
-        for comparison in self.comparisons.iter().filter(|it| it.operands().iter().any(|side| depends_on(side, &drifts))) {
+        for comparison in
+            self.comparisons.iter().filter(|it| it.operands().iter().any(|side| depends_on(side, &drifts)))
+        {
             let mut hint = Diagnostic::exact_fraction();
             if let [left, right] = comparison.operands()
                 && matches!(left.as_call(), Some(("time", _)))
@@ -50,7 +52,8 @@ pub(crate) fn is_fraction(expr: &Expr) -> bool {
 
 /// Whether some arithmetic has such a value in it, and does not round it.
 fn depends_on(expr: &Expr, is_one: &impl Fn(&Expr) -> bool) -> bool {
-    let is_arithmetic = matches!(expr.kind, ExprKind::Unary(..)) || matches!(expr.kind, ExprKind::Binary(op, _) if op.is_arithmetic());
+    let is_arithmetic = matches!(expr.kind, ExprKind::Unary(..))
+        || matches!(expr.kind, ExprKind::Binary(op, _) if op.is_arithmetic());
     is_one(expr) || is_arithmetic && expr.operands().iter().any(|operand| depends_on(operand, is_one))
 }
 

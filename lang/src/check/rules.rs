@@ -135,8 +135,12 @@ impl<'a> Rules<'a> {
                 self.expression(value, false);
                 self.held -= 2 * levels;
                 if target.indexed().as_name().is_none_or(|name| OBJECTS.contains(&name)) {
-                    let error = Diagnostic::error("misplaced", "Only a variable, or an item in one, can be set like this.");
-                    self.report.add(target.at(), error.advise("To change a whiteboard, use wbset or wbreplace."));
+                    let error = Diagnostic::error(
+                        "misplaced",
+                        "Only a variable, or an item in one, can be set like this.",
+                    );
+                    self.report
+                        .add(target.at(), error.advise("To change a whiteboard, use wbset or wbreplace."));
                 }
             }
             StmtKind::If { branches, otherwise } => {

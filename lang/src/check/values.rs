@@ -67,7 +67,10 @@ pub(super) fn unused_value() -> Diagnostic {
 }
 
 pub(super) fn wrong_type(found: SlotType, wanted: SlotType) -> Diagnostic {
-    Diagnostic::hint("type-mismatch", format!("This is {}, but {} is needed here.", found.noun(), wanted.noun()))
+    Diagnostic::hint(
+        "type-mismatch",
+        format!("This is {}, but {} is needed here.", found.noun(), wanted.noun()),
+    )
 }
 
 fn advice(expr: &Expr, operand: &Expr) -> Option<String> {

@@ -1,7 +1,7 @@
 //! Builds the syntax of one block, and reports where it does not agree with its definition.
 
-use super::{Lowering, comments};
 use super::slot::adopt_statement;
+use super::{Lowering, comments};
 use crate::flat::Edit;
 use crate::limits::MAX_DEPTH;
 use crate::registry::{BlockDefinition, Misfit, Section, Target};
@@ -43,7 +43,9 @@ impl<'a> Lowering<'a> {
             } else if slot.is_comment() {
                 let text = self.typed_code(block, slot, origin);
                 let lines = comments(Some(&text)).chain(text.trim().is_empty().then(|| "//".into()));
-                body.extend(lines.map(|text| Stmt::new(StmtKind::Comment { text, trailing: false }, origin.into())));
+                body.extend(
+                    lines.map(|text| Stmt::new(StmtKind::Comment { text, trailing: false }, origin.into())),
+                );
             } else {
                 body.extend(self.code(block, slot, origin, parse_statements));
                 body[start..].iter_mut().for_each(|statement| adopt_statement(statement, origin));
@@ -67,7 +69,12 @@ impl<'a> Lowering<'a> {
     }
 
     /// Finds a block's definition, and reports where the block does not agree with it.
-    pub(super) fn admit(&mut self, block: &'a Block, target: Target, origin: Origin) -> Option<&'a BlockDefinition> {
+    pub(super) fn admit(
+        &mut self,
+        block: &'a Block,
+        target: Target,
+        origin: Origin,
+    ) -> Option<&'a BlockDefinition> {
         let Some(definition) = self.registry.definition(block) else {
             if self.report.has_room() {
                 let kinds: Vec<_> = self
@@ -85,11 +92,15 @@ impl<'a> Lowering<'a> {
         if let Err(misfit) = definition.fits(target) {
             self.report.add(origin, misplaced(definition, misfit));
         }
-        for (id, row) in block.rows.iter().filter(|(id, _)| definition.slot(*id).is_none_or(|it| !it.ty.is_row())) {
-            let message = format!("{} holds blocks in row {id}, but has no such row.", quoted(&definition.name));
+        for (id, row) in
+            block.rows.iter().filter(|(id, _)| definition.slot(*id).is_none_or(|it| !it.ty.is_row()))
+        {
+            let message =
+                format!("{} holds blocks in row {id}, but has no such row.", quoted(&definition.name));
             let edits = row.iter().filter_map(|inner| inner.uid.as_deref().map(Edit::trash)).collect();
             let fix = Some(Fix { label: "Remove them".into(), edits, replacement: None });
-            let error = Diagnostic::error("unknown-slot", message).advise("The block's definition may have changed.");
+            let error =
+                Diagnostic::error("unknown-slot", message).advise("The block's definition may have changed.");
             self.report.add(origin, Diagnostic { fix, ..error });
         }
         for (id, input) in block.inputs.iter().filter(|(id, _)| definition.slot(*id).is_none()) {

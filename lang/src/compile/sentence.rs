@@ -159,7 +159,8 @@ impl<'a> Lowering<'a> {
         let (name, parameters) = (typed(definition.function?[0])?, typed(definition.function?[1])?);
         let parameters = parameters.split(',').filter(|name| !name.trim().is_empty());
         let parameters = parameters.map(|name| self.accept(typed_name(name, false), origin)).collect();
-        let (name, body) = (self.accept(typed_name(&name, false), origin), self.expand(block, definition, origin));
+        let (name, body) =
+            (self.accept(typed_name(&name, false), origin), self.expand(block, definition, origin));
         let (body, span) = (self.within_depth(body), Span::default());
         Some(syntax::Function { name, parameters, body, span, name_span: span, gap: false, origin })
     }

@@ -35,7 +35,10 @@ impl<'a> Lowering<'a> {
         let text = self.typed_code(block, slot, origin);
         let may_have_dots = self.registry.definition(block).is_some_and(|it| it.is_expression());
         let name = self.accept(typed_name(&text, may_have_dots), origin);
-        Expr::new(if name.contains('.') { ExprKind::Constant(name) } else { ExprKind::Name(name) }, origin.into())
+        Expr::new(
+            if name.contains('.') { ExprKind::Constant(name) } else { ExprKind::Name(name) },
+            origin.into(),
+        )
     }
 
     /// The name, or one that stands in for it in a draft.
@@ -51,7 +54,8 @@ impl<'a> Lowering<'a> {
         let code = match content(block, slot) {
             Some(Input::Value(value)) => value.to_string(),
             Some(Input::Block(_)) => {
-                self.report.add(origin, Diagnostic::error("misplaced", "This slot takes typing, not a block."));
+                self.report
+                    .add(origin, Diagnostic::error("misplaced", "This slot takes typing, not a block."));
                 String::new()
             }
             None => String::new(),

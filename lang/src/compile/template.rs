@@ -33,14 +33,24 @@ impl Filled {
     }
 
     fn values(&mut self, template: &Expr) -> Option<Vec<Expr>> {
-        if let Filling::Values(values) = self.get(template.as_slot()?)? { Some(std::mem::take(values)) } else { None }
+        if let Filling::Values(values) = self.get(template.as_slot()?)? {
+            Some(std::mem::take(values))
+        } else {
+            None
+        }
     }
 }
 
 impl<'a> Lowering<'a> {
-    pub(super) fn fill(&mut self, block: &'a Block, definition: &'a BlockDefinition, origin: Origin) -> Filled {
+    pub(super) fn fill(
+        &mut self,
+        block: &'a Block,
+        definition: &'a BlockDefinition,
+        origin: Origin,
+    ) -> Filled {
         self.depth += 1;
-        let slots = definition.slots().filter(|slot| definition.function.is_none_or(|own| !own.contains(&slot.id)));
+        let slots =
+            definition.slots().filter(|slot| definition.function.is_none_or(|own| !own.contains(&slot.id)));
         let slots = slots.map(|slot| (slot.id, self.filling(block, slot, origin))).collect();
         self.depth -= 1;
         Filled { origin, slots }
@@ -56,7 +66,9 @@ impl<'a> Lowering<'a> {
             self.report.add(origin, Diagnostic { slot: Some(slot.id), ..error });
         }
         if slot.ty == SlotType::Values {
-            return Filling::Values(row.iter().map(|inner| self.expression(inner, slot.ty.target(), origin)).collect());
+            return Filling::Values(
+                row.iter().map(|inner| self.expression(inner, slot.ty.target(), origin)).collect(),
+            );
         }
         let mut statements = Vec::with_capacity(row.len());
         row.iter().for_each(|inner| self.statements(inner, slot.ty.target(), origin, &mut statements));
@@ -65,7 +77,12 @@ impl<'a> Lowering<'a> {
     }
 
     /// The statements of a block whose template is not one expression.
-    pub(super) fn expand(&mut self, block: &'a Block, definition: &'a BlockDefinition, origin: Origin) -> Vec<Stmt> {
+    pub(super) fn expand(
+        &mut self,
+        block: &'a Block,
+        definition: &'a BlockDefinition,
+        origin: Origin,
+    ) -> Vec<Stmt> {
         self.spend(origin, weight_of_code(&definition.output));
         let mut filled = self.fill(block, definition, origin);
         self.fill_in(definition.template.clone(), &mut filled)
@@ -97,7 +114,8 @@ impl<'a> Lowering<'a> {
 
     fn clause(&mut self, template: Option<Stmt>, filled: &mut Filled) -> Option<Stmt> {
         let mut statements = self.fill_in(template.into_iter().collect(), filled);
-        let is_action = |it: &Stmt| matches!(it.kind, StmtKind::Expr(_) | StmtKind::Var { .. } | StmtKind::Assign { .. });
+        let is_action =
+            |it: &Stmt| matches!(it.kind, StmtKind::Expr(_) | StmtKind::Var { .. } | StmtKind::Assign { .. });
         if statements.len() > 1 || !statements.iter().all(is_action) {
             let message = "The start and the step of a loop each take one simple action at most.";
             self.report.add(filled.origin, Diagnostic::error("misplaced", message));
@@ -153,7 +171,8 @@ impl<'a> Lowering<'a> {
 
     fn entries(&mut self, table: Expr) -> Vec<Expr> {
         let ExprKind::Table(entries) = table.kind else {
-            let error = Diagnostic::error("misplaced", "A table holds only entries, each with a key and a value.");
+            let error =
+                Diagnostic::error("misplaced", "A table holds only entries, each with a key and a value.");
             self.report.add(table.origin, error);
             return Vec::new();
         };
@@ -173,7 +192,8 @@ impl<'a> Lowering<'a> {
 }
 
 fn add_needed_braces(statement: &mut Stmt) {
-    let has_else_if = matches!(&statement.kind, StmtKind::If { otherwise: Some(body), .. } if body.is_else_if());
+    let has_else_if =
+        matches!(&statement.kind, StmtKind::If { otherwise: Some(body), .. } if body.is_else_if());
     statement.parts_mut(&mut |part| {
         if let PartMut::Body(body) = part {
             body.braces |= !matches!(&body.statements[..], [only] if only.is_simple());

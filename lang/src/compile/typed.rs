@@ -21,7 +21,8 @@ pub(super) fn typed_name(text: &str, may_have_dots: bool) -> Result<String, Diag
     }
     Err(match name.is_empty() {
         true => Diagnostic::error("needs-name", "Type a name here."),
-        false => Diagnostic::error("needs-name", format!("{} cannot be a name.", quoted(text)))
-            .advise("Start with a letter, use letters and digits, and avoid Prose's own words, such as “if”."),
+        false => Diagnostic::error("needs-name", format!("{} cannot be a name.", quoted(text))).advise(
+            "Start with a letter, use letters and digits, and avoid Prose's own words, such as “if”.",
+        ),
     })
 }

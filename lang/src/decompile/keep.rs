@@ -173,7 +173,8 @@ impl<'a> Keeper<'a> {
     }
 
     fn inherit_row(&self, old: &[Block], new: &[Block]) -> Vec<Block> {
-        let [was, is] = [old, new].map(|row| Vec::from_iter(row.iter().map(|it| self.print_statements(it).1)));
+        let [was, is] =
+            [old, new].map(|row| Vec::from_iter(row.iter().map(|it| self.print_statements(it).1)));
         let pairs = align(&was, &is, |before, after| self.likeness(&old[before], &new[after]));
         let blocks = new.iter().zip(is).zip(pairs).map(|((block, text), pair)| match pair {
             Some(at) if was[at] == text => old[at].clone(),

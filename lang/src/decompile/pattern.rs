@@ -39,7 +39,10 @@ pub(super) enum Content<'a> {
     Value(&'a Expr),
     /// The name of a call.
     Name(&'a str),
-    Actions { statements: &'a [Stmt], braces: bool },
+    Actions {
+        statements: &'a [Stmt],
+        braces: bool,
+    },
     Values(&'a [Expr]),
     /// Each key of a table, followed by its value.
     Entries(&'a [Expr]),
@@ -67,13 +70,21 @@ impl<'a> Patterns<'a> {
                 Some(slot) if slot.is_comment() => _ = patterns.comment.get_or_insert(pattern),
                 Some(_) => {}
                 None if definition.function.is_some() => _ = patterns.function.get_or_insert(pattern),
-                None => patterns.by_head.entry(Head::of_statement(&definition.template[0])).or_default().push(pattern),
+                None => patterns
+                    .by_head
+                    .entry(Head::of_statement(&definition.template[0]))
+                    .or_default()
+                    .push(pattern),
             }
         }
         patterns
     }
 
-    pub fn expression<'b>(&'b self, expr: &'b Expr, allowed: impl Fn(&BlockDefinition) -> bool) -> Option<Match<'b>> {
+    pub fn expression<'b>(
+        &'b self,
+        expr: &'b Expr,
+        allowed: impl Fn(&BlockDefinition) -> bool,
+    ) -> Option<Match<'b>> {
         // `object("door")` is a call, and also what a lone ENTITY slot makes.
         let slots = matches!(expr.as_call(), Some(("object", _))).then_some(Head::Other);
         let fits = |found: &mut Match<'b>| {
@@ -84,7 +95,11 @@ impl<'a> Patterns<'a> {
     }
 
     /// A block for one or more statements at the start of a list.
-    pub fn statements<'b>(&'b self, list: &'b [Stmt], allowed: impl Fn(&BlockDefinition) -> bool) -> Option<Match<'b>> {
+    pub fn statements<'b>(
+        &'b self,
+        list: &'b [Stmt],
+        allowed: impl Fn(&BlockDefinition) -> bool,
+    ) -> Option<Match<'b>> {
         let fits = |found: &mut Match<'b>| {
             let template = &found.pattern.definition.template;
             template.len() <= list.len() && template.iter().zip(list).all(|(a, b)| found.statement(a, b))
@@ -205,7 +220,8 @@ impl<'a> Match<'a> {
         let (wanted, found) = (template.operands(), expr.operands());
         let row = |it: &Expr| self.slot(it.as_slot(), SlotType::Values);
         let Some((at, slot)) = wanted.iter().enumerate().find_map(|(at, it)| Some((at, row(it)?))) else {
-            return wanted.len() == found.len() && wanted.iter().zip(found).all(|(a, b)| self.expression(a, b));
+            return wanted.len() == found.len()
+                && wanted.iter().zip(found).all(|(a, b)| self.expression(a, b));
         };
         if let ExprKind::Table(entries) = &expr.kind {
             // A table of one entry is that entry's own block.
@@ -242,7 +258,9 @@ impl<'a> Match<'a> {
             None if wanted.len() == found.len() => wanted.iter().zip(found).collect(),
             None => return false,
             Some((at, slot)) => match split_around(wanted, at, found) {
-                Some((statements, around)) if self.bind(slot, Content::Actions { statements, braces }) => around,
+                Some((statements, around)) if self.bind(slot, Content::Actions { statements, braces }) => {
+                    around
+                }
                 _ => return false,
             },
         };

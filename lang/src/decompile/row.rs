@@ -96,7 +96,10 @@ impl<'a> Rows<'a> {
                 Content::Name(name) => drop(block.set_input(slot.id, Input::Value(name.into()))),
                 Content::Value(expr) => {
                     let typed = typed_value(slot, expr).map(Input::Value);
-                    block.set_input(slot.id, typed.or_else(|| (depth < MAX_DEPTH).then(|| Input::Block(inner(expr))))?);
+                    block.set_input(
+                        slot.id,
+                        typed.or_else(|| (depth < MAX_DEPTH).then(|| Input::Block(inner(expr))))?,
+                    );
                 }
                 _ if depth >= MAX_DEPTH => return None,
                 Content::Values(values) => block.set_row(slot.id, values.iter().map(inner).collect()),

@@ -52,7 +52,8 @@ impl Compiled {
 /// Whether the block reads "Time = something".
 fn is_time_equal(tree: &Tree, node: &TreeNode) -> bool {
     let first = node.children.first().map(|&at| &tree.nodes[at]);
-    node.kind == "logic.equal" && first.is_some_and(|it| (it.kind, it.position()) == ("math.time", Position::Slot(1)))
+    node.kind == "logic.equal"
+        && first.is_some_and(|it| (it.kind, it.position()) == ("math.time", Position::Slot(1)))
 }
 
 /// Puts `on_start` before a one-shot action, and `on_update` before what follows and should keep happening.

@@ -94,7 +94,9 @@ fn values(layout: &Layout) -> BTreeMap<String, Value> {
         let fields = object_fields(&mut object).into_iter();
         values.extend(fields.filter_map(|(name, field)| Some((format!("{owner}|{name}"), field.get()?))));
         values.extend(object.scripts.iter().map(|script| (format!("{owner}|script:{script}"), true.into())));
-        values.extend(object.whiteboard.into_iter().map(|(key, value)| (format!("{owner}|wb:{key}"), value.to_value())));
+        values.extend(
+            object.whiteboard.into_iter().map(|(key, value)| (format!("{owner}|wb:{key}"), value.to_value())),
+        );
     }
     values
 }

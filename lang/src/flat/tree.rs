@@ -137,7 +137,9 @@ impl<'a> Tree<'a> {
             (true, true, "sub") => Position::Sub,
             (true, false, "when") => Position::When,
             (true, false, "then") => Position::Then,
-            (false, false, _) => slot_number(slot).map(Position::Slot).or_else(|| row_number(slot).map(Position::Row))?,
+            (false, false, _) => {
+                slot_number(slot).map(Position::Slot).or_else(|| row_number(slot).map(Position::Row))?
+            }
             _ => return None,
         };
         Some(Link::Under(parent, position))

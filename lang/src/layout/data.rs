@@ -23,7 +23,9 @@ impl Data {
     /// As a document holds it.
     pub fn to_value(&self) -> Value {
         match self {
-            Self::Plain(plain) if !plain.as_text().is_some_and(|text| text.starts_with(JSON_MARK)) => plain.clone(),
+            Self::Plain(plain) if !plain.as_text().is_some_and(|text| text.starts_with(JSON_MARK)) => {
+                plain.clone()
+            }
             _ => format!("{JSON_MARK}{}", serde_json::to_string(self).expect("its keys are text")).into(),
         }
     }
@@ -39,7 +41,9 @@ impl Data {
             + match self {
                 Self::Plain(value) => value.as_text().map_or(0, str::len),
                 Self::List(items) => items.iter().map(|item| item.size(overhead)).sum(),
-                Self::Table(entries) => entries.iter().map(|(key, value)| key.len() + value.size(overhead)).sum(),
+                Self::Table(entries) => {
+                    entries.iter().map(|(key, value)| key.len() + value.size(overhead)).sum()
+                }
             }
     }
 }
@@ -58,7 +62,10 @@ impl<'de> Deserialize<'de> for Data {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let data = Reader { levels: MAX_VALUE_DEPTH }.deserialize(deserializer)?;
         if !matches!(data, Self::Plain(_)) && data.to_value().to_string().len() > MAX_TEXT_BYTES {
-            return Err(Error::custom(format!("A list or a table here can take {} KiB at most", MAX_TEXT_BYTES >> 10)));
+            return Err(Error::custom(format!(
+                "A list or a table here can take {} KiB at most",
+                MAX_TEXT_BYTES >> 10
+            )));
         }
         Ok(data)
     }
@@ -126,7 +133,8 @@ impl<'de> Visitor<'de> for Reader {
                 return Err(Error::custom("This table has too many keys"));
             }
             // A page's JavaScript puts whole numbers first, and a game must go through a table alike everywhere.
-            let rank = |key: &str| key.parse().ok().filter(|it: &u32| it.to_string() == key).unwrap_or(u32::MAX);
+            let rank =
+                |key: &str| key.parse().ok().filter(|it: &u32| it.to_string() == key).unwrap_or(u32::MAX);
             let at = entries.partition_point(|(other, _)| rank(other) <= rank(&key));
             entries.insert(at, (key, map.next_value_seed(inner)?));
         }

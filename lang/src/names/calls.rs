@@ -18,12 +18,13 @@ pub(super) fn against_host(facts: &Facts, registry: &Registry, host: &Host) -> V
         let what = if way.event { "event" } else { "function" };
         let error = match wanted.iter().find(|offer| offer.name == *name) {
             _ if problems.len() >= MAX_DIAGNOSTICS => break,
-            Some(offer) => match offer.parameters.as_ref().filter(|parameters| !way.suits(parameters.len()))
-            {
-                Some(parameters) => miscounted(name, parameters.len(), way.count)
-                    .advise(&format!("The game has it as {name}({}).", parameters.join(", "))),
-                None => continue,
-            },
+            Some(offer) => {
+                match offer.parameters.as_ref().filter(|parameters| !way.suits(parameters.len())) {
+                    Some(parameters) => miscounted(name, parameters.len(), way.count)
+                        .advise(&format!("The game has it as {name}({}).", parameters.join(", "))),
+                    None => continue,
+                }
+            }
             None => {
                 let known =
                     wanted.iter().map(|offer| offer.name.as_str()).chain(BUILTINS.iter().map(|it| it.name));

@@ -66,7 +66,8 @@ impl Index {
     pub fn names(&self) -> Vec<Name> {
         let all =
             self.kinds.iter().flat_map(|(kind, names)| names.counts.keys().map(move |name| (kind, name)));
-        let known = all.filter(|(kind, name)| !name.is_empty() && ![WORDS, SIGNATURE].contains(&kind.as_str()));
+        let known =
+            all.filter(|(kind, name)| !name.is_empty() && ![WORDS, SIGNATURE].contains(&kind.as_str()));
         let mut names: Vec<_> =
             known.map(|(kind, name)| Name { kind: kind.clone(), name: name.clone() }).collect();
         names.sort_unstable();
@@ -145,7 +146,9 @@ impl Names {
     /// Where a name or some words are spelt as others are elsewhere, but for their letter case.
     fn letter_case(&self, kind: &str, name: &str, usage: &Usage) -> Vec<Diagnostic> {
         let own = self.counts(name);
-        if !(matches!(kind, "key" | "variable" | "message" | SHARED_FUNCTION) || kind == WORDS && own.setting == 0) {
+        if !(matches!(kind, "key" | "variable" | "message" | SHARED_FUNCTION)
+            || kind == WORDS && own.setting == 0)
+        {
             return Vec::new();
         }
         // Of two spellings, the one that more scripts have is taken to be right.
@@ -157,7 +160,11 @@ impl Names {
         let twins = slips(name).next_back().into_iter().flat_map(|whole| self.sharing(whole));
         let mut twins = twins.filter(|other| *other != name && other.to_lowercase() == folded);
         let Some(meant) = twins.find(is_meant) else { return Vec::new() };
-        let message = format!("{} and {} differ only in letter case, so they are not the same.", quoted(name), quoted(meant));
+        let message = format!(
+            "{} and {} differ only in letter case, so they are not the same.",
+            quoted(name),
+            quoted(meant)
+        );
         let hint = |place| suggest(place, Diagnostic::hint("letter-case", &*message), Some(meant));
         usage.uses.iter().chain(&usage.sets).map(hint).collect()
     }
@@ -220,7 +227,8 @@ impl Names {
             SHARED_FUNCTION => {
                 let message = format!("No script shares a function called {said}.");
                 lacking(&usage.uses, |it| it.setting, &[], "never-shared", message);
-                let message = format!("Another script shares a function called {said} too. Only the first is used.");
+                let message =
+                    format!("Another script shares a function called {said} too. Only the first is used.");
                 let twice = usage.sets.iter().filter(|_| own.setting > 1);
                 problems.extend(twice.map(|place| place.locate(Diagnostic::hint("shared-twice", &*message))));
             }

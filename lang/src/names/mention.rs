@@ -137,7 +137,9 @@ impl<'a> Scanner<'a, '_> {
 
     fn find_stranded(&self, block: &'a Block, stranded: &mut Vec<&'a Block>) {
         for (position, node) in Node::Block(block).children() {
-            let (Node::Block(inner), Position::Slot(id) | Position::Row(id)) = (node, position) else { continue };
+            let (Node::Block(inner), Position::Slot(id) | Position::Row(id)) = (node, position) else {
+                continue;
+            };
             let slot = self.registry.definition(block).and_then(|definition| definition.slot(id));
             match slot.filter(|slot| slot.ty.is_row() == matches!(position, Position::Row(_))) {
                 Some(_) => self.find_stranded(inner, stranded),
@@ -209,11 +211,15 @@ impl<'a> Scanner<'a, '_> {
                 .or_else(|| is_compared_with_page(expr, operand).then_some(("page", false)))
             {
                 Some((kind, sets)) => {
-                    let written = call.filter(|_| sets).and_then(|(name, arguments)| Some((name, arguments.get(2)?)));
+                    let written =
+                        call.filter(|_| sets).and_then(|(name, arguments)| Some((name, arguments.get(2)?)));
                     let (numeric, fractional) = match written {
                         Some(("wbset", value)) => {
                             let is_sum = matches!(value.kind, ExprKind::Binary(..));
-                            (type_of(value).is_none_or(|ty| ty == SlotType::Number), is_sum && is_fraction(value))
+                            (
+                                type_of(value).is_none_or(|ty| ty == SlotType::Number),
+                                is_sum && is_fraction(value),
+                            )
                         }
                         Some(("wbadd", value)) => (true, is_fraction(value)),
                         _ => (sets || demand == Demand::Number, !sets && demand == Demand::ExactNumber),
@@ -290,7 +296,9 @@ impl Demand {
         let is_number = |other: &Expr| type_of(other) == Some(SlotType::Number);
         if wanted_types(around).any(|(wanted, ty)| std::ptr::eq(wanted, operand) && ty == SlotType::Number) {
             Self::Number
-        } else if matches!(around.kind, ExprKind::Binary(BinaryOp::Equal, _)) && around.operands().iter().any(is_number) {
+        } else if matches!(around.kind, ExprKind::Binary(BinaryOp::Equal, _))
+            && around.operands().iter().any(is_number)
+        {
             Self::ExactNumber
         } else {
             Self::Anything

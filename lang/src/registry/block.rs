@@ -153,7 +153,8 @@ impl BlockDefinition {
 
     /// Whether, in a row, it is one expression rather than statements.
     pub(crate) fn is_expression(&self) -> bool {
-        let is_statements = || self.code_slot().is_some() || self.slots().any(|slot| slot.ty == SlotType::Actions);
+        let is_statements =
+            || self.code_slot().is_some() || self.slots().any(|slot| slot.ty == SlotType::Actions);
         self.argument || self.event || self.expression().is_some() && !is_statements()
     }
 

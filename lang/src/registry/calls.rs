@@ -78,7 +78,10 @@ impl Callable {
         }
         match (&mut self.choices[index], slot) {
             (Some(known), Some(slot)) if slot.ty == SlotType::Enum => {
-                let texts = slot.options.iter().filter_map(|it| it.expr.as_ref().map_or(Some(&*it.id), Expr::as_text));
+                let texts = slot
+                    .options
+                    .iter()
+                    .filter_map(|it| it.expr.as_ref().map_or(Some(&*it.id), Expr::as_text));
                 known.extend(texts.map(str::to_owned));
             }
             (Some(known), None) if !known.is_empty() => known.extend(argument.as_text().map(str::to_owned)),

@@ -9,7 +9,9 @@ use crate::builtin::{builtin, library};
 use crate::json::{self, Whole};
 use crate::limits::{MAX_DEPTH, MAX_PIECES, MAX_SLOT, MAX_TEXT_BYTES};
 use crate::suggest::quoted;
-use crate::syntax::{Expr, ExprKind, Item, Parsed, Stmt, parse_expression, parse_function_template, parse_template};
+use crate::syntax::{
+    Expr, ExprKind, Item, Parsed, Stmt, parse_expression, parse_function_template, parse_template,
+};
 use crate::{Input, Value};
 
 #[derive(Deserialize)]
@@ -112,7 +114,16 @@ impl BlockFile {
             content.push(piece.finish(&content).map_err(within)?);
         }
         let Self {
-            name, description, argument, event, once, more, returns, provides, placement_restrictions, ..
+            name,
+            description,
+            argument,
+            event,
+            once,
+            more,
+            returns,
+            provides,
+            placement_restrictions,
+            ..
         } = self;
         let ((template, function), show_name) = (template(&self.output)?, self.show_name.unwrap_or(true));
         let output = self.output;

@@ -61,10 +61,16 @@ pub(super) fn check_uses(block: &BlockDefinition, uses: &[(u16, Role)]) -> Resul
         return Err(match (slot.ty, role) {
             (SlotType::Actions, Role::Statement) if !block.argument && !block.event => continue,
             (SlotType::Values, Role::Item | Role::Entries) | (SlotType::Name, Role::Name) => continue,
-            (SlotType::Actions, _) => format!("${id} holds actions, so it must be a whole statement of an action."),
-            (SlotType::Values, _) => format!("${id} holds values, so it must stand directly in a call, a list or a table."),
+            (SlotType::Actions, _) => {
+                format!("${id} holds actions, so it must be a whole statement of an action.")
+            }
+            (SlotType::Values, _) => {
+                format!("${id} holds values, so it must stand directly in a call, a list or a table.")
+            }
             (_, Role::Name) => format!("${id} stands for a name, so its slot must be a NAME."),
-            (_, Role::Entries) => format!("${id} stands for the entries of a table, so its slot must be VALUES."),
+            (_, Role::Entries) => {
+                format!("${id} stands for the entries of a table, so its slot must be VALUES.")
+            }
             _ => continue,
         });
     }

@@ -169,7 +169,12 @@ impl Tally {
                 _ => sentence.set_field(field, &map.next_value_seed(TextReader)?.into()),
             }
         }
-        if expect != Expect::Block && category.is_none() && id.is_none() && inputs.is_empty() && rows.is_empty() {
+        if expect != Expect::Block
+            && category.is_none()
+            && id.is_none()
+            && inputs.is_empty()
+            && rows.is_empty()
+        {
             return Ok(Loose::Sentence(sentence));
         }
         if seen >> BLOCK_FIELDS.len() != 0 {

@@ -302,7 +302,8 @@ impl Printer {
             }
             ExprKind::Index(operands) => {
                 let [whole, index] = &**operands;
-                let is_loose = matches!(whole.kind, ExprKind::Unary(..) | ExprKind::Literal(Value::Number(_)));
+                let is_loose =
+                    matches!(whole.kind, ExprKind::Unary(..) | ExprKind::Literal(Value::Number(_)));
                 self.parenthesised_if(is_loose, whole);
                 self.put("[");
                 self.bare(index);

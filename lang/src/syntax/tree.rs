@@ -224,7 +224,7 @@ impl Stmt {
     }
 
     /// Whether it ends in a semicolon, and so may be a body without braces.
-    pub(crate) fn is_simple(&self) -> bool {
+    pub fn is_simple(&self) -> bool {
         use StmtKind::*;
         !matches!(self.kind, If { .. } | While { .. } | For(_) | ForEach(_) | Comment { .. })
     }

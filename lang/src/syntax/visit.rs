@@ -84,7 +84,11 @@ impl Stmt {
             StmtKind::For(header) => {
                 let For { start, condition, step, body } = &**header;
                 visit(Part::Clause(start));
-                condition.iter().map(Part::Expr).chain([Part::Clause(step), Part::Body(body)]).for_each(visit);
+                condition
+                    .iter()
+                    .map(Part::Expr)
+                    .chain([Part::Clause(step), Part::Body(body)])
+                    .for_each(visit);
             }
             StmtKind::ForEach(header) => {
                 let ForEach { name, items, body } = &**header;
@@ -123,7 +127,8 @@ impl Stmt {
                 [target, value].into_iter().map(Part::Expr).for_each(visit)
             }
             StmtKind::If { branches, otherwise } => {
-                let branches = branches.iter_mut().flat_map(|(test, body)| [Part::Expr(test), Part::Body(body)]);
+                let branches =
+                    branches.iter_mut().flat_map(|(test, body)| [Part::Expr(test), Part::Body(body)]);
                 branches.chain(otherwise.iter_mut().map(Part::Body)).for_each(visit);
             }
             StmtKind::While { condition, body } => {
@@ -202,9 +207,12 @@ impl File {
         for item in &self.items {
             match item {
                 Item::Statement(statement) => statement.walk_statements(visit),
-                Item::Function(function) => function.body.iter().for_each(|inner| inner.walk_statements(visit)),
-                Item::Sentence(sentence) => sentence
-                    .walk(&mut |sentence| sentence.statements().for_each(|inner| inner.walk_statements(visit))),
+                Item::Function(function) => {
+                    function.body.iter().for_each(|inner| inner.walk_statements(visit))
+                }
+                Item::Sentence(sentence) => sentence.walk(&mut |sentence| {
+                    sentence.statements().for_each(|inner| inner.walk_statements(visit))
+                }),
             }
         }
     }

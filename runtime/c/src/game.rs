@@ -6,7 +6,7 @@ use std::ffi::{c_char, c_void};
 use prose_runtime::{Call, Host, ObjectId, Value};
 
 use crate::handle::{Outcome, ProseRuntime, ProseStatus, Refusal, guard, invalid};
-use crate::value::{PROSE_NOBODY, ProseText, ProseValue, board, give, somebody, text};
+use crate::value::{Loans, PROSE_NOBODY, ProseText, ProseValue, board, give, somebody, text};
 
 /// One call from a script to the game. It and its arguments last until the callback returns.
 pub struct ProseCall<'a, 'b> {
@@ -42,6 +42,8 @@ struct Answer {
     value: Option<Value<'static>>,
     text: String,
     failure: Option<String>,
+    /// The lists and tables that the callback has been given.
+    loans: Loans,
 }
 
 impl Host for Game {
@@ -52,8 +54,9 @@ impl Host for Game {
     fn call(&mut self, function: u32, call: &mut Call) -> Result<Value<'_>, String> {
         let Self { functions, arguments, answer, .. } = self;
         arguments.clear();
+        answer.loans.clear();
         for index in 0..call.count() {
-            arguments.push(call.value(index)?.into());
+            arguments.push(answer.loans.lend(call.value(index)?));
         }
         answer.value = Some(Value::ZERO);
         if let (Some(callback), data) = functions[function as usize] {
@@ -115,7 +118,7 @@ pub unsafe extern "C" fn prose_define_event(runtime: *mut ProseRuntime, name: *c
     unsafe { guard(runtime, |inside| text(name).map(|name| _ = inside.game.events.insert(name.into()))) }
 }
 
-/// Gives a dotted name such as `Pawns.Red` its value, which cannot be an object, for the scripts loaded from now on.
+/// Gives a dotted name such as `Pawns.Red` its value, which cannot be an object, a list or a table, for the scripts loaded from now on.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn prose_define_constant(
     runtime: *mut ProseRuntime,
@@ -124,7 +127,9 @@ pub unsafe extern "C" fn prose_define_constant(
 ) -> ProseStatus {
     unsafe {
         guard(runtime, |inside| match value.read()? {
-            Value::Object(_) => Err(invalid("A constant cannot be an object.")),
+            Value::Object(_) | Value::List(_) | Value::Table(_) => {
+                Err(invalid("A constant cannot be an object, a list or a table."))
+            }
             value => text(name).map(|name| _ = inside.game.constants.insert(name.into(), value.into_owned())),
         })
     }
@@ -150,7 +155,7 @@ unsafe fn answer(call: *mut ProseCall, work: impl FnOnce(&mut ProseCall) -> Outc
     }
 }
 
-/// Sets the call's result. Text is copied at once.
+/// Sets the call's result. Text, lists and tables are copied at once.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn prose_call_return(call: *mut ProseCall, value: ProseValue) {
     unsafe {
@@ -160,7 +165,7 @@ pub unsafe extern "C" fn prose_call_return(call: *mut ProseCall, value: ProseVal
                     (*text).clone_into(&mut answer.text);
                     None
                 }
-                value => Some(value),
+                value => Some(value.into_owned()),
             };
             Ok(())
         });
@@ -195,7 +200,11 @@ pub unsafe extern "C" fn prose_call_get(
     key: *const c_char,
     value: *mut ProseValue,
 ) {
-    unsafe { answer(call, |call| give(value, || Ok(call.call.get(board(owner), text(key)?).into()))) }
+    unsafe {
+        answer(call, |call| {
+            give(value, || Ok(call.answer.loans.lend(call.call.get(board(owner), text(key)?))))
+        })
+    }
 }
 
 /// Counts costly work, such as a search, against the script's steps.

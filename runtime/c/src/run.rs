@@ -20,6 +20,10 @@ pub enum ProseFaultKind {
     ProseFaultHost = 7,
     /// The script called `fail`, and the message is its reason.
     ProseFaultFailed = 8,
+    /// An index that a list or a text does not have.
+    ProseFaultRange = 9,
+    /// A shared function is not there, or the `wait` at which a game was saved is gone.
+    ProseFaultMissing = 10,
 }
 
 /// One place at which a sentence or a check stopped. Text that does not apply is empty.
@@ -67,6 +71,8 @@ impl From<&Fault> for ProseFault {
                 FaultKind::Objects => ProseFaultKind::ProseFaultObjects,
                 FaultKind::Host => ProseFaultKind::ProseFaultHost,
                 FaultKind::Failed => ProseFaultKind::ProseFaultFailed,
+                FaultKind::Range => ProseFaultKind::ProseFaultRange,
+                FaultKind::Missing => ProseFaultKind::ProseFaultMissing,
             },
             message: fault.message.as_str().into(),
             script: fault.script.as_str().into(),

@@ -4,7 +4,7 @@ use std::ffi::c_char;
 
 use prose_runtime::{Error, Event, NewObject, Value};
 
-use crate::handle::{Outcome, ProseRuntime, ProseStatus, guard, invalid};
+use crate::handle::{Inside, Outcome, ProseRuntime, ProseStatus, guard, invalid};
 use crate::value::{ProseValue, board, give, list, optional_text, somebody, target, text, texts};
 
 /// A key of a whiteboard, with its value.
@@ -95,7 +95,9 @@ pub unsafe extern "C" fn prose_get(
     value: *mut ProseValue,
 ) -> ProseStatus {
     unsafe {
-        guard(runtime, |inside| give(value, || Ok(inside.runtime.get(board(owner), text(key)?).into())))
+        guard(runtime, |Inside { runtime, loans, .. }| {
+            give(value, || Ok(loans.lend(runtime.get(board(owner), text(key)?))))
+        })
     }
 }
 

@@ -1,8 +1,9 @@
 //! Values, text and pointers, on their way across.
 
+use std::borrow::Cow;
 use std::ffi::{CStr, c_char};
 
-use prose_runtime::{Board, ObjectId, Target, Value};
+use prose_runtime::{Board, Error, MAX_VALUE_DEPTH, ObjectId, Target, Value};
 
 use crate::handle::{Outcome, invalid};
 
@@ -21,7 +22,7 @@ pub struct ProseText {
     pub length: usize,
 }
 
-/// Later versions may add more, such as vectors and lists.
+/// Later versions may add more, such as vectors.
 #[repr(C)]
 #[allow(clippy::enum_variant_names)]
 pub enum ProseKind {
@@ -30,6 +31,18 @@ pub enum ProseKind {
     ProseString = 2,
     /// An id, `PROSE_WORLD`, or `PROSE_NOBODY` for an object that is not there.
     ProseObject = 3,
+    ProseList = 4,
+    ProseTable = 5,
+}
+
+/// The items of a list or of a table.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct ProseItems {
+    pub values: *const ProseValue,
+    /// A table has one beside each value. A list has none.
+    pub keys: *const ProseText,
+    pub count: usize,
 }
 
 #[repr(C)]
@@ -39,6 +52,7 @@ pub union ProseContent {
     pub truth: bool,
     pub text: ProseText,
     pub object: u64,
+    pub items: ProseItems,
     /// Room for the kinds to come.
     pub reserved: [u64; 4],
 }
@@ -58,17 +72,67 @@ impl From<&str> for ProseText {
     }
 }
 
-/// The runtime only ever lends its text, so what this points to outlives the value.
-impl From<Value<'_>> for ProseValue {
-    fn from(value: Value) -> Self {
+/// The memory of the lists and tables that have been lent to the game.
+#[derive(Default)]
+pub struct Loans {
+    values: Vec<Vec<ProseValue>>,
+    keys: Vec<Vec<ProseText>>,
+    /// The keys that the runtime does not keep as text.
+    texts: Vec<String>,
+}
+
+impl Loans {
+    pub fn clear(&mut self) {
+        if !self.values.is_empty() {
+            *self = Self::default();
+        }
+    }
+
+    #[inline]
+    pub fn lend(&mut self, value: Value) -> ProseValue {
         match value {
             Value::Number(number) => prose_number(number),
             Value::Bool(truth) => prose_bool(truth),
-            Value::Text(text) => Self::new(ProseKind::ProseString, ProseContent { text: (*text).into() }),
+            Value::Text(text) => {
+                ProseValue::new(ProseKind::ProseString, ProseContent { text: self.text(text) })
+            }
             Value::Object(id) => prose_object(id),
             Value::World => prose_object(PROSE_WORLD),
             Value::Nothing => prose_object(PROSE_NOBODY),
+            Value::List(items) => {
+                let count = items.len();
+                prose_list(self.items(&mut items.into_iter()), count)
+            }
+            Value::Table(entries) => {
+                let (keys, values): (Vec<_>, Vec<_>) =
+                    entries.into_iter().map(|(key, it)| (self.text(key), it)).unzip();
+                let table = prose_table(keys.as_ptr(), self.items(&mut values.into_iter()), keys.len());
+                self.keys.push(keys);
+                table
+            }
         }
+    }
+
+    #[cold]
+    fn items(&mut self, items: &mut dyn Iterator<Item = Value>) -> *const ProseValue {
+        let values: Vec<_> = items.map(|item| self.lend(item)).collect();
+        let first = values.as_ptr();
+        self.values.push(values);
+        first
+    }
+
+    fn text(&mut self, text: Cow<str>) -> ProseText {
+        let lent = (*text).into();
+        if let Cow::Owned(text) = text {
+            self.texts.push(text);
+        }
+        lent
+    }
+}
+
+impl ProseText {
+    unsafe fn read<'a>(self) -> Outcome<&'a str> {
+        utf8(unsafe { list(self.bytes.cast(), self.length) }?)
     }
 }
 
@@ -78,19 +142,37 @@ impl ProseValue {
     }
 
     pub(crate) unsafe fn read<'a>(self) -> Outcome<Value<'a>> {
+        unsafe { self.read_within(MAX_VALUE_DEPTH) }
+    }
+
+    /// The limit on its levels also stops a list that holds itself.
+    unsafe fn read_within<'a>(self, levels: usize) -> Outcome<Value<'a>> {
         let is = |kind: ProseKind| self.kind == kind as u32;
         Ok(unsafe {
             match self.content {
                 _ if is(ProseKind::ProseNumber) => self.content.number.into(),
                 _ if is(ProseKind::ProseBool) => self.content.truth.into(),
-                _ if is(ProseKind::ProseString) => {
-                    utf8(list(self.content.text.bytes.cast(), self.content.text.length)?)?.into()
+                _ if is(ProseKind::ProseString) => self.content.text.read()?.into(),
+                _ if is(ProseKind::ProseList) => Value::List(self.content.items.read(levels)?),
+                _ if is(ProseKind::ProseTable) => {
+                    let items = self.content.items;
+                    let entries = list(items.keys, items.count)?.iter().zip(items.read(levels)?);
+                    Value::Table(
+                        entries.map(|(key, it)| Ok((key.read()?.into(), it))).collect::<Outcome<_>>()?,
+                    )
                 }
                 _ if !is(ProseKind::ProseObject) => return Err(invalid("A value has an unknown kind.")),
                 ProseContent { object: PROSE_WORLD } => Value::World,
                 ProseContent { object } => somebody(object).into(),
             }
         })
+    }
+}
+
+impl ProseItems {
+    unsafe fn read<'a>(self, levels: usize) -> Outcome<Vec<Value<'a>>> {
+        let levels = levels.checked_sub(1).ok_or(Error::TooDeep)?;
+        unsafe { list(self.values, self.count)?.iter().map(|item| item.read_within(levels)).collect() }
     }
 }
 
@@ -114,6 +196,21 @@ pub unsafe extern "C" fn prose_string(text: *const c_char) -> ProseValue {
 #[unsafe(no_mangle)]
 pub extern "C" fn prose_object(object: u64) -> ProseValue {
     ProseValue::new(ProseKind::ProseObject, ProseContent { object })
+}
+
+/// The value points to these items, and does not copy them.
+#[unsafe(no_mangle)]
+pub extern "C" fn prose_list(values: *const ProseValue, count: usize) -> ProseValue {
+    ProseValue::new(
+        ProseKind::ProseList,
+        ProseContent { items: ProseItems { values, keys: std::ptr::null(), count } },
+    )
+}
+
+/// The value points to these keys and to as many values, and does not copy them.
+#[unsafe(no_mangle)]
+pub extern "C" fn prose_table(keys: *const ProseText, values: *const ProseValue, count: usize) -> ProseValue {
+    ProseValue::new(ProseKind::ProseTable, ProseContent { items: ProseItems { values, keys, count } })
 }
 
 pub fn somebody(id: u64) -> Option<ObjectId> {

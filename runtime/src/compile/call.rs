@@ -5,9 +5,10 @@ use std::ops::Range;
 use prose_lang::Span;
 use prose_lang::syntax::Expr;
 
+use super::shared::SharedCall;
 use super::{Callee, Compiler};
 use crate::math::{Binary, Unary};
-use crate::program::{Operand, WaitPoint};
+use crate::program::{Landmarks, Operand, WaitPoint};
 use crate::vm::{Builtin, Op, Register};
 use crate::word::Word;
 
@@ -17,6 +18,11 @@ impl<'a> Compiler<'a> {
         match expr.as_call() {
             Some(("wait", [seconds])) => self.wait(seconds, expr.span),
             Some((name, arguments)) if self.write(name, arguments, expr.span) => {}
+            Some((name, arguments))
+                if name.starts_with("wb") && self.is_library(name, arguments, expr.span) =>
+            {
+                self.library_call(name, arguments, 0, expr.span);
+            }
             _ => drop(self.operand(expr)),
         }
     }
@@ -33,6 +39,12 @@ impl<'a> Compiler<'a> {
             Some(op) => (op, None),
             None => {
                 let (from, count) = (self.arguments(arguments), arguments.len() as u16);
+                // Read straight from a whiteboard, a key that was never set is empty, and not the text "0".
+                if matches!(name, "length" | "contains")
+                    && matches!(arguments[0].as_call(), Some(("wbget", _)))
+                {
+                    self.emit(Op::EmptyIfUnset { a: from }, span);
+                }
                 let op = match Builtin::named(name) {
                     Some(builtin) => Op::Builtin { builtin, to, from, count },
                     None => Op::Host { function: self.host_function(name), to, from, count },
@@ -62,6 +74,14 @@ impl<'a> Compiler<'a> {
             ("call", [name, inputs @ ..], ..) => {
                 let function = self.functions[&Callee::Sentence(name.as_text()?)];
                 Op::Call { function, to, from: self.arguments(inputs) }
+            }
+            ("shared call", [name, inputs @ ..], ..) => {
+                let (name, count, from) = (name.as_text()?.into(), inputs.len(), self.arguments(inputs));
+                self.shared.calls.push(SharedCall { at: self.program.code.len(), name, count, to, from });
+                Op::Missing { why: Word::EMPTY }
+            }
+            _ if self.is_library(name, arguments, span) => {
+                self.library_call(name, arguments, to, span).unwrap_or(Op::Constant { to, k: Word::ZERO })
             }
             _ if self.write(name, arguments, span) => Op::Constant { to, k: Word::ZERO },
             ("wbset", [object, key, value], ..) => Op::SetKey {
@@ -119,6 +139,8 @@ impl<'a> Compiler<'a> {
             resume: self.here(),
             variables: self.unit.variables.len(),
             innermost: self.innermost(),
+            span,
+            landmarks: Landmarks::default(),
         };
         self.program.sentences[sentence].waits.push(point);
     }

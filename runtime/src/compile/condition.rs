@@ -5,8 +5,11 @@ use prose_lang::syntax::{BinaryOp, Expr, ExprKind, UnaryOp};
 
 use super::expression::arithmetic;
 use super::{Compiler, Label};
+use crate::math::Binary;
 use crate::program::{Condition, Operand};
+use crate::state::SLACK;
 use crate::vm::Op;
+use crate::word::Word;
 
 /// The comparison that holds exactly when this one does not. Only numbers are ordered, so there is no third case.
 fn opposite(op: BinaryOp) -> BinaryOp {
@@ -21,19 +24,27 @@ fn opposite(op: BinaryOp) -> BinaryOp {
     }
 }
 
-/// The conditions that must all hold, from the left.
-pub fn joined_by_and(expr: &Expr) -> Vec<&Expr> {
-    let ExprKind::Binary(BinaryOp::And, operands) = &expr.kind else { return vec![expr] };
-    let mut conditions = joined_by_and(&operands[0]);
-    conditions.extend(joined_by_and(&operands[1]));
-    conditions
+/// An ordering that has `time()` in it gives or takes a microsecond, as a wait does. This is the side to add to, and what.
+pub fn slack(op: BinaryOp, sides: &[Expr; 2]) -> Option<(usize, Word)> {
+    let has_time = |side: &Expr| {
+        let mut found = false;
+        side.walk(&mut |expr| found |= matches!(expr.as_call(), Some(("time", _))));
+        found
+    };
+    let raised = match op {
+        BinaryOp::Less | BinaryOp::GreaterOrEqual => 0,
+        BinaryOp::Greater | BinaryOp::LessOrEqual => 1,
+        _ => return None,
+    };
+    let side = sides.iter().position(has_time)?;
+    Some((side, Word::number(if side == raised { SLACK } else { -SLACK })))
 }
 
 impl<'a> Compiler<'a> {
     /// Runs on if a WHEN's answer is true. Each condition that can make it false has its own way out to `missed`,
     /// so a watcher learns which it was at no cost to anyone else.
     pub(super) fn require(&mut self, answer: &'a Expr, missed: Label) {
-        for condition in joined_by_and(answer) {
+        for condition in answer.conjuncts() {
             let label = self.label();
             let operands = self.branch(condition, false, label);
             let miss = self.condition(condition.span, operands, missed);
@@ -70,9 +81,15 @@ impl<'a> Compiler<'a> {
                 Vec::new()
             }
             ExprKind::Binary(op, operands) if arithmetic(*op).is_none() => {
-                let (a, b) = (compiler.operand(&operands[0]), compiler.operand(&operands[1]));
-                compiler.compare(if wanted { *op } else { opposite(*op) }, a, b, goto, span);
-                vec![a, b]
+                let tested = [compiler.operand(&operands[0]), compiler.operand(&operands[1])];
+                let mut sides = tested;
+                if let Some((side, k)) = slack(*op, operands) {
+                    let to = compiler.reserve();
+                    compiler.compute(Binary::Add, to, sides[side], Operand::Constant(k), span);
+                    sides[side] = Operand::Register(to);
+                }
+                compiler.compare(if wanted { *op } else { opposite(*op) }, sides[0], sides[1], goto, span);
+                tested.into()
             }
             _ => {
                 let (a, tested) = match expr.as_call().filter(|(name, _)| *name != "input") {

@@ -34,6 +34,12 @@ impl<'a> Compiler<'a> {
                 compiler.emit(Op::Builtin { builtin: Builtin::Creator, to, from: 0, count: 0 }, span)
             }
             ExprKind::Call(name, arguments) => drop(compiler.call(name, arguments, to, span)),
+            ExprKind::List(items) => compiler.literal(Builtin::List, items, to, span),
+            ExprKind::Table(entries) => compiler.literal(Builtin::Table, entries, to, span),
+            ExprKind::Index(operands) => {
+                let (whole, index) = (compiler.register(&operands[0]), compiler.register(&operands[1]));
+                compiler.emit(Op::Item { to, whole, index }, span);
+            }
             ExprKind::Unary(UnaryOp::Negate, operand) => {
                 let a = compiler.register(operand);
                 compiler.emit(Op::Unary { function: Unary::Negate, to, a }, span);
@@ -64,8 +70,10 @@ impl<'a> Compiler<'a> {
             ExprKind::Literal(literal) => self.state.word(&literal.into()).ok()?,
             ExprKind::Name(name) if name == "world" => Word::WORLD,
             ExprKind::Constant(name) => {
-                // Rows move, so code cannot hold an object.
-                let value = self.host.constant(name).filter(|value| !matches!(value, Value::Object(_)));
+                // Rows move and lists have versions, so code cannot hold those.
+                let is_fixed =
+                    |value: &Value| !matches!(value, Value::Object(_) | Value::List(_) | Value::Table(_));
+                let value = self.host.constant(name).filter(is_fixed);
                 value.and_then(|value| self.state.word(&value).ok()).unwrap_or_else(|| {
                     self.missing.constants.insert(name.clone());
                     Word::ZERO
@@ -83,7 +91,7 @@ impl<'a> Compiler<'a> {
     pub(super) fn known(&mut self, expr: &Expr) -> Option<Operand> {
         self.constant(expr).map(Operand::Constant).or_else(|| match &expr.kind {
             ExprKind::Name(name) if !prose_lang::builtin::OBJECTS.contains(&name.as_str()) => {
-                Some(Operand::Register(self.variable(name)))
+                Some(Operand::Register(self.variable(expr)))
             }
             ExprKind::Call(name, arguments) if name == "input" => {
                 let input = self.unit.inputs.iter().position(|input| Some(*input) == arguments[0].as_text());

@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Write};
 
+use foldhash::HashMap;
+use prose_lang::Span;
 use prose_lang::syntax::{Expr, ExprKind, Sentence, Stmt, StmtKind};
 
 /// FNV-1a, over a spelling of the syntax tree that has no layout and no comments.
@@ -16,12 +18,39 @@ impl Write for Hash {
 }
 
 pub fn fingerprint(sentence: &Sentence) -> u64 {
-    let mut hash = Hash(0xCBF2_9CE4_8422_2325);
-    hash.sentence(sentence).expect("a hash takes any text");
-    hash.0
+    Hash::of(|hash| hash.sentence(sentence))
+}
+
+/// For the call of each `wait`: the fingerprints of the simple statement before it, of itself, and of the one after it.
+pub fn around_waits(then: &[Stmt]) -> HashMap<Span, [u64; 3]> {
+    let mut simple = Vec::new();
+    for outer in then {
+        outer.walk_statements(&mut |statement| simple.extend(statement.is_simple().then_some(statement)));
+    }
+    let of = |at: usize| simple.get(at).map_or(0, |statement| Hash::of(|hash| hash.statement(statement)));
+    let waits = simple.iter().enumerate().filter_map(|(at, statement)| match &statement.kind {
+        StmtKind::Expr(call) if matches!(call.as_call(), Some(("wait", _))) => {
+            Some((call.span, [at.wrapping_sub(1), at, at + 1].map(of)))
+        }
+        _ => None,
+    });
+    waits.collect()
 }
 
 impl Hash {
+    fn of(spell: impl FnOnce(&mut Self) -> fmt::Result) -> u64 {
+        let mut hash = Self(0xCBF2_9CE4_8422_2325);
+        spell(&mut hash).expect("a hash takes any text");
+        hash.0
+    }
+
+    fn target(&mut self, target: &Expr) -> fmt::Result {
+        match target.as_name() {
+            Some(name) => self.write_str(name),
+            None => self.expression(target),
+        }
+    }
+
     fn sentence(&mut self, sentence: &Sentence) -> fmt::Result {
         write!(self, "{} {}:", sentence.otherwise, sentence.page.as_deref().unwrap_or(""))?;
         sentence.events.iter().try_for_each(|event| self.expression(event))?;
@@ -38,9 +67,12 @@ impl Hash {
     fn statement(&mut self, statement: &Stmt) -> fmt::Result {
         match &statement.kind {
             StmtKind::Expr(value) => self.expression(value),
-            StmtKind::Var { name, value } => write!(self, "var {name}").and(self.expression(value)),
-            StmtKind::Assign { name, op, value } => {
-                write!(self, "{name}{}=", op.map_or("", |op| op.symbol())).and(self.expression(value))
+            StmtKind::Var { name, value } => {
+                self.write_str("var ").and(self.target(name)).and(self.expression(value))
+            }
+            StmtKind::Assign { target, op, value } => {
+                self.target(target)?;
+                write!(self, "{}=", op.map_or("", |op| op.symbol())).and(self.expression(value))
             }
             StmtKind::If { branches, otherwise } => {
                 for (condition, body) in branches {
@@ -55,6 +87,10 @@ impl Hash {
                 self.write_str("for").and(self.block(&header.start))?;
                 header.condition.iter().try_for_each(|condition| self.expression(condition))?;
                 self.block(&header.step).and(self.block(&header.body.statements))
+            }
+            StmtKind::ForEach(header) => {
+                self.write_str("for ").and(self.target(&header.name)).and(self.expression(&header.items))?;
+                self.block(&header.body.statements)
             }
             StmtKind::Return(value) => {
                 self.write_str("return")?;
@@ -75,6 +111,9 @@ impl Hash {
             ExprKind::Call(name, _) => write!(self, "(@{name}"),
             ExprKind::Unary(op, _) => write!(self, "({op:?}"),
             ExprKind::Binary(op, _) => write!(self, "({}", op.symbol()),
+            ExprKind::List(_) => self.write_str("([]"),
+            ExprKind::Table(_) => self.write_str("({}"),
+            ExprKind::Index(_) => self.write_str("([.]"),
             ExprKind::Slot(slot) => write!(self, "(#{slot}"),
         }?;
         expr.operands().iter().try_for_each(|operand| self.expression(operand))?;

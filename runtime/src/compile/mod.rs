@@ -4,8 +4,10 @@ mod call;
 mod condition;
 mod expression;
 mod fingerprint;
+mod lists;
 mod repeat;
 mod sentence;
+mod shared;
 mod statement;
 mod vectorize;
 
@@ -15,7 +17,8 @@ use foldhash::HashMap;
 use prose_lang::Span;
 use prose_lang::syntax::{File, Item};
 
-use crate::program::{Function, Program, Script, Variable};
+use self::shared::Shared;
+use crate::program::{Function, Listener, Program, Script, Sentence, Variable};
 use crate::source::Places;
 use crate::state::State;
 use crate::vm::{Op, REGISTERS, Register};
@@ -24,7 +27,7 @@ use crate::{Error, Host, Needs, Source};
 
 /// Adds texts, columns and casts to the state, which changes nothing that a script can see.
 pub fn compile(sources: &[Source], state: &mut State, host: &mut dyn Host) -> Result<Program, Error> {
-    let (mut program, mut missing) = (Program::default(), Needs::default());
+    let (mut program, mut missing, mut shared) = (Program::default(), Needs::default(), Shared::default());
     let compiled = sources.iter().try_for_each(|source| {
         let places = Places::new(source);
         let refuse = |places: &Places, span, message| Error::Script {
@@ -40,12 +43,34 @@ pub fn compile(sources: &[Source], state: &mut State, host: &mut dyn Host) -> Re
             return Err(refuse(&places, error.span.unwrap_or_default(), error.message));
         }
         let (script, cast) = (program.scripts.len(), state.objects.cast(source.name));
-        program.scripts.push(Script { name: source.name.into(), places, check: None });
-        let (functions, labels, unit) = Default::default();
-        let (program, missing) = (&mut program, &mut missing);
-        Compiler { program, state, host, missing, script, cast, functions, labels, unit }.file(&parsed.tree);
-        Ok(())
+        program.scripts.push(Script {
+            name: source.name.into(),
+            places,
+            start: program.code.len() as u32,
+            check: None,
+        });
+        let (functions, library, labels, unit, refusal) = Default::default();
+        let (missing, shared) = (&mut missing, &mut shared);
+        let mut compiler = Compiler {
+            program: &mut program,
+            state,
+            host,
+            missing,
+            shared,
+            script,
+            cast,
+            functions,
+            library,
+            labels,
+            unit,
+            refusal,
+        };
+        compiler.file(&parsed.tree);
+        compiler
+            .refusal
+            .map_or(Ok(()), |(span, message)| Err(refuse(&program.scripts[script].places, span, message)))
     });
+    shared.link(&mut program, state);
     state.boards.settle();
     compiled?;
     if missing == Needs::default() { Ok(program) } else { Err(Error::Missing(missing.into())) }
@@ -57,18 +82,24 @@ struct Compiler<'a> {
     state: &'a mut State,
     host: &'a mut dyn Host,
     missing: &'a mut Needs,
+    shared: &'a mut Shared,
+    /// The first call of the library with the wrong number of values. Only now is it known not to be the game's.
+    refusal: Option<(Span, String)>,
     script: usize,
     cast: usize,
     functions: HashMap<Callee<'a>, u32>,
+    /// For each name of the library that the script calls, whether the game leaves it to the library.
+    library: HashMap<&'a str, bool>,
     /// Where each label is. Jumps hold labels until the script is done.
     labels: Vec<u32>,
     unit: Unit<'a>,
 }
 
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Callee<'a> {
     Function(&'a str),
     Sentence(&'a str),
+    Shared(&'a str),
 }
 
 type Label = u32;
@@ -98,14 +129,13 @@ impl<'a> Compiler<'a> {
     fn file(&mut self, file: &'a File) {
         let start = self.program.code.len();
         let written = file.functions().map(|function| Callee::Function(&function.name));
-        let called =
-            file.sentences().filter_map(|sentence| Some(Callee::Sentence(sentence::signature(sentence)?.0)));
+        let called = file.sentences().filter_map(|sentence| Some(sentence::signature(sentence)?.0));
         for callee in written.chain(called) {
             self.functions.insert(callee, self.program.functions.len() as u32);
             self.program.functions.push(Function::default());
         }
         for function in file.functions() {
-            self.function(Callee::Function(&function.name), function.name_span, |compiler| {
+            self.function(Callee::Function(&function.name), function.name_span, None, |compiler| {
                 for parameter in &function.parameters {
                     let register = compiler.reserve();
                     compiler.name_variable(parameter, register);
@@ -115,10 +145,13 @@ impl<'a> Compiler<'a> {
         }
         let tops = self.siblings(&file.sentences().collect::<Vec<_>>(), None);
         let functions = self.functions.values().map(|function| self.program.functions[*function as usize]);
-        let code = |Function { start, steps }| &self.program.code[start as usize..][..steps as usize];
+        let code = |Function { start, steps, .. }| &self.program.code[start as usize..][..steps as usize];
         let writes = vectorize::Writes::of(functions.flat_map(code));
         tops.iter().for_each(|top| self.settle_vectorized(*top, &writes));
         self.count_plain(&tops);
+        let starts =
+            |it: &Sentence| !it.otherwise && it.listeners.iter().any(|it| matches!(it, Listener::Started));
+        self.program.starters.extend(tops.iter().filter(|top| starts(&self.program.sentences[**top])));
         self.program.tops.extend(tops);
         if file.is_check() {
             let start = self.unit(Span::default(), |compiler| {
@@ -148,13 +181,19 @@ impl<'a> Compiler<'a> {
         start
     }
 
-    fn function(&mut self, callee: Callee<'a>, span: Span, body: impl FnOnce(&mut Self)) {
+    fn function(
+        &mut self,
+        callee: Callee<'a>,
+        span: Span,
+        sentence: Option<usize>,
+        body: impl FnOnce(&mut Self),
+    ) {
         let start = self.unit(span, |compiler| {
             compiler.unit.is_function = true;
             body(compiler);
         });
         self.program.functions[self.functions[&callee] as usize] =
-            Function { start, steps: self.here() - start };
+            Function { start, steps: self.here() - start, sentence };
     }
 
     fn here(&self) -> u32 {

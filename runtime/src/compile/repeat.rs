@@ -1,10 +1,11 @@
 //! Loops.
 
-use prose_lang::syntax::{BinaryOp, Body, Expr, ExprKind, Stmt, StmtKind};
+use prose_lang::syntax::{BinaryOp, Body, Expr, ExprKind, ForEach, Stmt, StmtKind};
 
 use super::Compiler;
 use crate::program::Operand;
-use crate::vm::{Op, REGISTERS};
+use crate::vm::{Builtin, Op, REGISTERS};
+use crate::word::Word;
 
 /// How many of a loop's constants are loaded ahead of it.
 const MOST_HOISTED: usize = 8;
@@ -47,12 +48,42 @@ impl<'a> Compiler<'a> {
         self.unit.hoisted.truncate(hoisted);
     }
 
+    pub(super) fn for_each(&mut self, whole: &'a Stmt, header: &'a ForEach) {
+        let ([start, again, out], span) = ([(); 3].map(|()| self.label()), header.items.span);
+        let (list, hoisted) = (self.reserve(), self.unit.hoisted.len());
+        self.expression(&header.items, list);
+        self.emit(Op::Builtin { builtin: Builtin::Rounds, to: list, from: list, count: 1 }, span);
+        // The first two are named so that a wait keeps them. No variable can have such a name.
+        let name = header.name.as_name().unwrap_or_default();
+        self.name_variable(&format!("items of {name}"), list);
+        for name in [&format!("rounds of {name}"), name] {
+            let to = self.reserve();
+            self.emit(Op::Constant { to, k: Word::ZERO }, span);
+            self.name_variable(name, to);
+        }
+        if self.unit.loops.is_empty() {
+            self.hoist(whole);
+        }
+        self.emit(Op::Jump { goto: again }, span);
+        self.place(start);
+        self.unit.loops.push((again, out));
+        self.block(&header.body.statements);
+        self.unit.loops.pop();
+        self.place(again);
+        self.emit(Op::Next { list, goto: start }, whole.span);
+        self.place(out);
+        self.unit.hoisted.truncate(hoisted);
+    }
+
     /// Loads constants once instead of in every round. A wait keeps only variables, so a loop with one goes without.
     fn hoist(&mut self, whole: &'a Stmt) {
         let (mut waits, mut constants) = (false, Vec::new());
         whole.walk_expressions(&mut |expr| {
             waits |= matches!(expr.as_call(), Some(("wait", _)));
             constants.extend(self.constant(expr).filter(|word| word.as_text().is_none()));
+            if let ExprKind::Index(operands) = &expr.kind {
+                constants.extend(operands[1].as_text().map(|key| self.text(key)));
+            }
         });
         for k in constants.into_iter().filter(|_| !waits) {
             if self.hoisted(k).is_none()
@@ -67,7 +98,7 @@ impl<'a> Compiler<'a> {
 
     /// One instruction for a step and a test such as `i += 2` and `i < n`.
     fn count(&mut self, condition: &Expr, step: &Stmt, goto: u32) -> Option<Op> {
-        let StmtKind::Assign { name, op: Some(BinaryOp::Add), value } = &step.kind else { return None };
+        let StmtKind::Assign { target, op: Some(BinaryOp::Add), value } = &step.kind else { return None };
         let ExprKind::Binary(op @ (BinaryOp::Less | BinaryOp::LessOrEqual), sides) = &condition.kind else {
             return None;
         };
@@ -76,6 +107,12 @@ impl<'a> Compiler<'a> {
             Operand::Constant(k) => self.hoisted(k),
         };
         let (step, limit, inclusive) = (at_hand(value)?, at_hand(&sides[1])?, *op == BinaryOp::LessOrEqual);
-        sides[0].is_name(name).then(|| Op::Count { a: self.variable(name), step, limit, inclusive, goto })
+        sides[0].is_name(target.as_name()?).then(|| Op::Count {
+            a: self.variable(target),
+            step,
+            limit,
+            inclusive,
+            goto,
+        })
     }
 }

@@ -2,17 +2,20 @@
 
 use prose_lang::syntax::{self, Expr, Stmt, StmtKind, Timing};
 
-use super::fingerprint::fingerprint;
+use super::fingerprint::{around_waits, fingerprint};
 use super::vectorize::Placed;
 use super::{Callee, Compiler, Label};
-use crate::program::{Listener, Sentence};
+use crate::program::{Landmarks, Listener, Sentence};
 use crate::vm::{Builtin, OUT, Op, Phase};
 use crate::word::Word;
 
 /// The name and the inputs of a `called` sentence.
-pub fn signature(sentence: &syntax::Sentence) -> Option<(&str, &[Expr])> {
-    let ("called", [name, inputs @ ..]) = sentence.events.first()?.as_call()? else { return None };
-    Some((name.as_text()?, inputs))
+pub(super) fn signature(sentence: &syntax::Sentence) -> Option<(Callee<'_>, &[Expr])> {
+    match sentence.events.first()?.as_call()? {
+        ("called", [name, inputs @ ..]) => Some((Callee::Sentence(name.as_text()?), inputs)),
+        ("shared called", [name, inputs @ ..]) => Some((Callee::Shared(name.as_text()?), inputs)),
+        _ => None,
+    }
 }
 
 /// The parts of a THEN, each with the phases in which it runs.
@@ -48,8 +51,14 @@ impl<'a> Compiler<'a> {
             let end = self.program.sentences.len();
             let sentence = &mut self.program.sentences[index];
             (sentence.subs, sentence.end, sentence.remembers) = (subs, end, sentence.remembers || remembers);
-            if let Some((name, inputs)) = signature(source) {
-                self.function(Callee::Sentence(name), source.name_span, |compiler| {
+            if let Some((callee, inputs)) = signature(source) {
+                if let Callee::Shared(name) = callee {
+                    self.shared
+                        .functions
+                        .entry(name.into())
+                        .or_insert((self.functions[&callee], inputs.len()));
+                }
+                self.function(callee, source.name_span, Some(index), |compiler| {
                     compiler.unit.inputs = inputs.iter().filter_map(Expr::as_text).collect();
                     compiler.unit.top = inputs.len();
                     compiler.inline(source, index, None);
@@ -104,6 +113,12 @@ impl<'a> Compiler<'a> {
         (sentence.when, sentence.then, sentence.stop) = (when, then, stop);
         sentence.has_end = timed_parts(actions).any(|(phases, _)| phases == Phase::End as u8);
         sentence.remembers = is_timed || is_polled && !sentence.waits.is_empty();
+        if !sentence.waits.is_empty() {
+            let (places, around) = (&self.program.scripts[self.script].places, around_waits(actions));
+            for point in &mut sentence.waits {
+                point.landmarks = Landmarks { block: places.uid(point.span), around: around[&point.span] };
+            }
+        }
     }
 
     fn listener(&mut self, event: &'a Expr, timers: &mut std::ops::RangeFrom<usize>) -> Listener {

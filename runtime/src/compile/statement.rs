@@ -21,11 +21,14 @@ impl<'a> Compiler<'a> {
             StmtKind::Var { name, value } => {
                 let register = self.reserve();
                 self.expression(value, register);
-                self.name_variable(name, register);
+                self.name_variable(name.as_name().unwrap_or_default(), register);
             }
-            StmtKind::Assign { name, op: None, value } => self.expression(value, self.variable(name)),
-            StmtKind::Assign { name, op: Some(op), value } => self.scope(|compiler| {
-                let (variable, value) = (compiler.variable(name), compiler.operand(value));
+            StmtKind::Assign { target, op, value } if target.as_name().is_none() => {
+                self.scope(|compiler| compiler.assign_item(target, *op, value, span))
+            }
+            StmtKind::Assign { target, op: None, value } => self.expression(value, self.variable(target)),
+            StmtKind::Assign { target, op: Some(op), value } => self.scope(|compiler| {
+                let (variable, value) = (compiler.variable(target), compiler.operand(value));
                 let function = arithmetic(*op).expect("only arithmetic can be joined to “=”");
                 compiler.compute(function, variable, Operand::Register(variable), value, span);
             }),
@@ -37,6 +40,7 @@ impl<'a> Compiler<'a> {
                 header.start.iter().for_each(|start| compiler.statement(start));
                 compiler.repeat(statement, header.condition.as_ref(), &header.body, header.step.as_ref());
             }),
+            StmtKind::ForEach(header) => self.scope(|compiler| compiler.for_each(statement, header)),
             StmtKind::Return(value) => match (self.unit.answer, value) {
                 (Some((fired, missed)), Some(answer)) => {
                     self.require(answer, missed);
@@ -54,8 +58,8 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    pub(super) fn variable(&self, name: &str) -> Register {
-        let found = self.unit.variables.iter().rfind(|(own, _)| own.name == name);
+    pub(super) fn variable(&self, name: &Expr) -> Register {
+        let found = self.unit.variables.iter().rfind(|(own, _)| name.is_name(&own.name));
         found.expect("loading has checked that the variable exists").1
     }
 

@@ -3,7 +3,7 @@
 use prose_lang::syntax::{self, BinaryOp, Expr, ExprKind, Stmt, StmtKind, UnaryOp};
 
 use super::Compiler;
-use super::condition::joined_by_and;
+use super::condition::slack;
 use super::expression::arithmetic;
 use crate::math::{Binary, Unary};
 use crate::vectorized::{Action, MAX_HEIGHT, Term, Test, Vectorized};
@@ -25,8 +25,13 @@ impl Writes {
         let mut writes = Self::default();
         for op in code {
             match op {
-                Op::Set { column, .. } | Op::AddTo { column, .. } => writes.columns.push(*column),
-                Op::SetKey { .. } | Op::Builtin { builtin: Builtin::Add, .. } => writes.anything = true,
+                Op::Set { column, .. } | Op::AddTo { column, .. } | Op::ChangeOn { column, .. } => {
+                    writes.columns.push(*column)
+                }
+                // A shared function is not known yet, so its call is still missing.
+                Op::SetKey { .. }
+                | Op::Builtin { builtin: Builtin::Add | Builtin::Change(_), .. }
+                | Op::Missing { .. } => writes.anything = true,
                 Op::Call { .. } => writes.calls = true,
                 _ => {}
             }
@@ -47,7 +52,7 @@ impl<'a> Compiler<'a> {
         let first = source.when.iter().flatten().find(|statement| !statement.is_comment());
         let conditions = match first.map(|statement| &statement.kind) {
             _ if !source.events.is_empty() => return Vectorized::None,
-            Some(StmtKind::Return(Some(answer))) => joined_by_and(answer),
+            Some(StmtKind::Return(Some(answer))) => answer.conjuncts(),
             Some(_) => return Vectorized::None,
             None => Vec::new(),
         };
@@ -122,7 +127,15 @@ impl<'a> Compiler<'a> {
                 }
             }
             ExprKind::Binary(op, operands) if arithmetic(*op).is_none() => {
-                let (a, b) = (self.term(&operands[0], height)?, self.term(&operands[1], height)?);
+                let slack = slack(*op, operands);
+                let mut side = |at: usize| match slack.filter(|(side, _)| *side == at) {
+                    None => self.term(&operands[at], height),
+                    Some((_, k)) => {
+                        let term = self.term(&operands[at], height.checked_sub(1)?)?;
+                        Some(Term::Binary(Binary::Add, Box::new([term, Term::Constant(k)])))
+                    }
+                };
+                let (a, b) = (side(0)?, side(1)?);
                 match op {
                     BinaryOp::Equal => Test::Equal(a, b),
                     BinaryOp::NotEqual => not(Test::Equal(a, b)),

@@ -2,6 +2,7 @@
 //! outlives the scripts that it was made with.
 
 mod read;
+mod waits;
 mod write;
 
 use std::collections::BTreeMap;
@@ -9,9 +10,11 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::ObjectId;
+use crate::program::Landmarks;
 use crate::vm::Phase;
 
-const FORMAT: u32 = 1;
+/// The format of a save that holds a list or a table. Any other has the format 1, which 0.1.0 reads.
+const FORMAT: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 struct Save {
@@ -23,6 +26,12 @@ struct Save {
     world: Whiteboard,
     /// Oldest first.
     objects: Vec<Object>,
+    /// The removed objects that a message on its way, or the event of a wait, still names.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    departed: Vec<Departed>,
+    /// Each list and table once, after those that it holds.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    collections: Vec<Collection>,
     letters: Vec<Letter>,
     sentences: Vec<Sentence>,
 }
@@ -39,6 +48,22 @@ enum Held {
     Object { object: ObjectId },
     Gone { gone: u64 },
     World { world: () },
+    Collection { collection: usize },
+}
+
+#[derive(Serialize, Deserialize)]
+struct Collection {
+    /// A list has none.
+    keys: Option<Vec<String>>,
+    values: Vec<Held>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Departed {
+    gone: u64,
+    id: ObjectId,
+    prefab: String,
+    whiteboard: Whiteboard,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -74,6 +99,9 @@ struct Sentence {
     timers: Vec<Vec<(ObjectId, f64)>>,
     /// How many `wait`s its THEN has.
     points: usize,
+    /// For each of those, if any object is at one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    landmarks: Vec<Landmarks>,
     waits: Vec<Wait>,
 }
 
@@ -85,5 +113,7 @@ struct Wait {
     phase: Phase,
     it: Held,
     value: Held,
+    named: Option<Held>,
+    event: Option<Held>,
     variables: Vec<(String, Held)>,
 }

@@ -1,44 +1,29 @@
 //! Restoring a saved game.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
+use prose_lang::limits::MAX_VALUE_DEPTH;
 use serde::Deserialize;
 
-use super::{FORMAT, Held, Letter, Save, Sentence, Whiteboard};
+use super::waits::find_again;
+use super::{Collection, FORMAT, Held, Letter, Save, Sentence, Wait, Whiteboard};
 use crate::math::Random;
 use crate::reload::{Identity, pair};
-use crate::state::{self, Clock, Progress, State, Traits};
+use crate::state::{self, Clock, Items, Progress, State, Traits};
 use crate::vm::Task;
 use crate::word::Word;
-use crate::{Error, Runtime, program};
+use crate::{Error, Fault, FaultKind, Runtime, program};
 
 impl Runtime {
     /// Replaces the run with a saved one, under the scripts that are loaded now. If it fails, nothing changes.
     ///
-    /// A sentence that has changed since the save does not start again, and its waits carry on if it still has as
-    /// many. One that is new starts afresh, so its `started()` can set up what the old scripts did not have.
+    /// A sentence that has changed since the save does not start again, and each of its waits goes on from the same
+    /// block. Where that is gone, the next tick has a fault of the kind [`Missing`](FaultKind::Missing). A sentence
+    /// that is new starts afresh, so its `started()` can set up what the old scripts did not have.
     pub fn restore(&mut self, save: &[u8]) -> Result<(), Error> {
         let save = parse(save).map_err(Error::Save)?;
-        let state = &mut self.state;
-        state.objects.clear();
-        state.boards.clear();
-        state.sent.clear();
-        state.clock = Clock { time: save.time, carry: save.carry, delta: 0.0 };
-        (state.random, state.next_gone) = (Random(save.random), save.next_gone);
-        for object in &save.objects {
-            let [prefab, name, page] =
-                [&object.prefab, &object.name, &object.page].map(|text| state.texts.intern(text));
-            let row = state
-                .objects
-                .add(object.id, Traits { prefab, name, creator: Word::NOTHING, page, next_page: page });
-            object.scripts.iter().for_each(|script| state.objects.give_script(row, script));
-        }
-        // Values can refer to any object, so they come after all of them.
-        fill(state, 0, &save.world);
-        for (row, object) in (1..).zip(&save.objects) {
-            state.objects.traits[row].creator = word(state, &object.creator);
-            fill(state, row, &object.whiteboard);
-        }
-        save.letters.iter().for_each(|letter| post(state, letter));
+        let mut state = self.state.clone();
+        let mut reader = Reader { state: &mut state, departed: HashMap::default(), collections: Vec::new() };
+        reader.world(&save).map_err(|error| Error::Save(error.to_string().trim_end_matches('.').into()))?;
         let saved = save.sentences.iter().map(|Sentence { script, uid, name, fingerprint, .. }| Identity {
             script,
             uid: uid.as_deref(),
@@ -46,11 +31,15 @@ impl Runtime {
             fingerprint: *fingerprint,
         });
         let pairs = pair(&saved.collect::<Vec<_>>(), &self.program.identities());
+        let mut lost: Vec<Vec<_>> = save.sentences.iter().map(|it| it.waits.iter().collect()).collect();
         let restored = pairs.into_iter().zip(&self.program.sentences).map(|(pair, sentence)| {
-            pair.map(|index| progress(state, &save.sentences[index], sentence)).unwrap_or_default()
+            pair.map(|at| reader.progress(&save.sentences[at], sentence, &mut lost[at])).unwrap_or_default()
         });
         state.progress = restored.collect();
         state.recount();
+        self.lost_waits =
+            save.sentences.iter().zip(lost).filter_map(|(it, lost)| lost_waits(it, &lost)).collect();
+        self.state = state;
         Ok(())
     }
 }
@@ -61,8 +50,8 @@ fn parse(bytes: &[u8]) -> Result<Save, String> {
         format: u32,
     }
     let Head { format } = serde_json::from_slice(bytes).map_err(|error| error.to_string())?;
-    if format != FORMAT {
-        return Err(format!("it has the format {format}, and this game reads only {FORMAT}"));
+    if !(1..=FORMAT).contains(&format) {
+        return Err(format!("it has the format {format}, and this game reads only 1 to {FORMAT}"));
     }
     let save: Save = serde_json::from_slice(bytes).map_err(|error| error.to_string())?;
     let mut ids = HashSet::default();
@@ -73,68 +62,159 @@ fn parse(bytes: &[u8]) -> Result<Save, String> {
     if is_sound { Ok(save) } else { Err("its counters are out of range".into()) }
 }
 
-fn word(state: &mut State, held: &Held) -> Word {
-    match held {
-        Held::Number(number) => Word::number(*number).plain(),
-        Held::Bool(truth) => Word::bool(*truth),
-        Held::Text(text) => state.texts.intern(text),
-        Held::Object { object } => state.objects.reference(*object),
-        Held::Gone { gone } => Word::gone(*gone),
-        Held::World { .. } => Word::WORLD,
-    }
+fn lost_waits(sentence: &Sentence, waits: &[&Wait]) -> Option<Fault> {
+    let first = waits.first()?;
+    Some(Fault {
+        kind: FaultKind::Missing,
+        message:
+            "The game was saved at a wait that cannot be found now, so what came after it does not happen."
+                .into(),
+        script: sentence.script.clone(),
+        sentence: Some(sentence.name.clone()),
+        sentence_uid: sentence.uid.clone(),
+        line: 0,
+        block: sentence.landmarks.get(first.point).and_then(|wait| wait.block.clone()),
+        object: Some(first.object),
+        count: waits.len() as u64,
+    })
 }
 
-fn fill(state: &mut State, row: usize, whiteboard: &Whiteboard) {
-    for (key, value) in whiteboard {
-        let (key, value) = (state.key_named(key), word(state, value));
-        state.boards.set(row, key, value);
-    }
+struct Reader<'a> {
+    state: &'a mut State,
+    /// The rows of the removed objects that can still be read, by their numbers.
+    departed: HashMap<u64, usize>,
+    collections: Vec<Word>,
 }
 
-fn post(state: &mut State, letter: &Letter) {
-    let rest: Vec<_> = letter.rest.iter().map(|held| word(state, held)).collect();
-    let [first, to, it, value] =
-        [&letter.first, &letter.to, &letter.it, &letter.value].map(|held| word(state, held));
-    let (name, rest) = (state.texts.intern(&letter.name), state.sent.keep(rest));
-    state.sent.letters.push(state::Letter { name, first, rest, to, it, value });
-}
-
-fn progress(state: &mut State, saved: &Sentence, sentence: &program::Sentence) -> Progress {
-    let mut progress = Progress::default();
-    saved.started.iter().filter_map(|id| state.objects.row(*id)).for_each(|row| progress.started.insert(row));
-    saved.holds.iter().filter_map(|id| state.objects.row(*id)).for_each(|row| progress.holds.insert(row));
-    for timer in saved
-        .timers
-        .iter()
-        .take(sentence.listeners.len())
-        .filter(|_| saved.fingerprint == sentence.fingerprint)
-    {
-        let mut dues = vec![f64::NAN; state.objects.rows()];
-        timer
-            .iter()
-            .filter_map(|(id, due)| Some((state.objects.row(*id)?, due)))
-            .for_each(|(row, due)| dues[row] = *due);
-        progress.timers.push(dues);
+impl Reader<'_> {
+    /// All but the sentences.
+    fn world(&mut self, save: &Save) -> Result<(), Error> {
+        let state = &mut *self.state;
+        state.objects.clear();
+        state.boards.clear();
+        state.sent.clear();
+        state.clock = Clock { time: save.time, carry: save.carry, delta: 0.0 };
+        (state.random, state.next_gone) = (Random(save.random), save.next_gone);
+        for object in &save.objects {
+            let [prefab, name, page] =
+                [&object.prefab, &object.name, &object.page].map(|text| state.texts.intern(text));
+            let row = state
+                .objects
+                .add(object.id, Traits { page, next_page: page, ..Traits::new(prefab, name, Word::NOTHING) });
+            object.scripts.iter().for_each(|script| state.objects.give_script(row, script));
+        }
+        for object in &save.departed {
+            let traits = Traits::new(state.texts.intern(&object.prefab), Word::EMPTY, Word::NOTHING);
+            self.departed.insert(object.gone, state.objects.add_row(object.id, traits));
+        }
+        // Values can refer to any object, so they come after all of them.
+        save.collections.iter().try_for_each(|collection| self.collection(collection))?;
+        self.fill(0, &save.world);
+        for (row, object) in (1..).zip(&save.objects) {
+            self.state.objects.traits[row].creator = self.word(&object.creator);
+            self.fill(row, &object.whiteboard);
+        }
+        for (row, object) in (1 + save.objects.len()..).zip(&save.departed) {
+            self.fill(row, &object.whiteboard);
+            self.state.boards.depart(row);
+        }
+        save.letters.iter().for_each(|letter| self.post(letter));
+        Ok(())
     }
-    for wait in saved.waits.iter().filter(|_| saved.points == sentence.waits.len()) {
-        let Some((row, point)) = state.objects.row(wait.object).zip(sentence.waits.get(wait.point)) else {
-            continue;
-        };
+
+    fn collection(&mut self, Collection { keys, values }: &Collection) -> Result<(), Error> {
+        let mut items = Items::list(values.iter().map(|held| self.word(held)).collect());
+        if let Some(keys) = keys {
+            items.keys = keys.iter().take(values.len()).map(|key| self.state.key_named(key)).collect();
+            items.values.truncate(keys.len());
+        }
+        let word = self.state.adopt(keys.is_some(), items)?;
+        self.collections.push(word);
+        // The values of an event stand in one more list.
+        if usize::from(self.state.size(word).depth) > MAX_VALUE_DEPTH + 1 {
+            Err(Error::TooDeep)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn word(&mut self, held: &Held) -> Word {
+        match held {
+            Held::Number(number) => Word::number(*number).plain(),
+            Held::Bool(truth) => Word::bool(*truth),
+            Held::Text(text) => self.state.texts.intern(text),
+            Held::Object { object } => self.state.objects.reference(*object),
+            Held::Gone { gone } => {
+                self.departed.get(gone).map_or(Word::gone(*gone), |row| Word::object(*row))
+            }
+            Held::World { .. } => Word::WORLD,
+            Held::Collection { collection } => {
+                self.collections.get(*collection).copied().unwrap_or(Word::ZERO)
+            }
+        }
+    }
+
+    fn fill(&mut self, row: usize, whiteboard: &Whiteboard) {
+        for (key, value) in whiteboard {
+            let (key, value) = (self.state.key_named(key), self.word(value));
+            self.state.boards.set(row, key, value);
+        }
+    }
+
+    fn post(&mut self, letter: &Letter) {
+        let rest: Vec<_> = letter.rest.iter().map(|held| self.word(held)).collect();
+        let [first, to, it, value] =
+            [&letter.first, &letter.to, &letter.it, &letter.value].map(|held| self.word(held));
+        let (name, rest) = (self.state.texts.intern(&letter.name), self.state.sent.keep(rest));
+        self.state.sent.letters.push(state::Letter { name, first, rest, to, it, value });
+    }
+
+    /// Takes the waits that carry on out of `waits`.
+    fn progress(
+        &mut self,
+        saved: &Sentence,
+        sentence: &program::Sentence,
+        waits: &mut Vec<&Wait>,
+    ) -> Progress {
+        let (mut progress, objects) = (Progress::default(), &self.state.objects);
+        saved.started.iter().filter_map(|id| objects.row(*id)).for_each(|row| progress.started.insert(row));
+        saved.holds.iter().filter_map(|id| objects.row(*id)).for_each(|row| progress.holds.insert(row));
+        let is_unchanged = saved.fingerprint == sentence.fingerprint;
+        for timer in saved.timers.iter().take(sentence.listeners.len()).filter(|_| is_unchanged) {
+            let mut dues = vec![f64::NAN; objects.rows()];
+            timer
+                .iter()
+                .filter_map(|(id, due)| Some((objects.row(*id)?, due)))
+                .for_each(|(row, due)| dues[row] = *due);
+            progress.timers.push(dues);
+        }
+        let mut points = HashMap::default();
+        waits.retain(|wait| {
+            let point = *points.entry(wait.point).or_insert_with(|| find_again(saved, wait.point, sentence));
+            let Some((row, point)) = self.state.objects.row(wait.object).zip(point) else { return true };
+            progress.waiting.insert(row);
+            progress.waits.push(self.wait(wait, row, point, sentence));
+            false
+        });
+        progress
+    }
+
+    fn wait(&mut self, wait: &Wait, row: usize, point: usize, sentence: &program::Sentence) -> state::Wait {
         // Inner variables may share a name with outer ones, so each saved one is used once, in order.
         let mut left: Vec<_> = wait.variables.iter().collect();
-        let variables = point.names().map(|name| {
+        let variables = sentence.waits[point].names().map(|name| {
             let found = left.iter().position(|(own, _)| own == name);
-            found.map_or(Word::ZERO, |at| word(state, &left.remove(at).1))
+            found.map_or(Word::ZERO, |at| self.word(&left.remove(at).1))
         });
         let variables = variables.collect();
         let task = Task {
-            it: word(state, &wait.it),
-            value: word(state, &wait.value),
+            it: self.word(&wait.it),
+            value: self.word(&wait.value),
+            named: wait.named.as_ref().map_or(Word::NOTHING, |held| self.word(held)),
+            event: wait.event.as_ref().map_or(Word::ZERO, |held| self.word(held)),
             phase: wait.phase,
             ..Task::new(row)
         };
-        progress.waiting.insert(row);
-        progress.waits.push(state::Wait { task, due: wait.due, point: wait.point, variables });
+        state::Wait { task, due: wait.due, point, variables }
     }
-    progress
 }

@@ -15,6 +15,8 @@ pub struct Boards {
     column_of: HashMap<Word, u32>,
     /// By row, as far as the last that has any.
     loose: Vec<Loose>,
+    /// Those of removed objects, by row.
+    departed: HashMap<usize, Loose>,
     loose_bytes: usize,
     chunks: usize,
 }
@@ -44,7 +46,30 @@ impl Boards {
             let moved = self.loose[row].extract(|key| self.column_of.contains_key(&key));
             moved.into_iter().for_each(|(key, value)| self.set(row, key, value));
         }
-        self.loose_bytes = self.loose.iter().map(Loose::bytes).sum();
+        let departed = self
+            .departed
+            .iter_mut()
+            .map(|(row, loose)| (*row, loose.extract(|key| self.column_of.contains_key(&key))));
+        for (row, moved) in departed.collect::<Vec<_>>() {
+            moved.into_iter().for_each(|(key, value)| self.set(row, key, value));
+        }
+        self.recount();
+    }
+
+    fn all_loose(&self) -> impl Iterator<Item = &Loose> {
+        self.loose.iter().chain(self.departed.values())
+    }
+
+    fn loose_of(&self, row: usize) -> Option<&Loose> {
+        if self.departed.is_empty() {
+            self.loose.get(row)
+        } else {
+            self.departed.get(&row).or(self.loose.get(row))
+        }
+    }
+
+    fn recount(&mut self) {
+        self.loose_bytes = self.all_loose().map(Loose::bytes).sum();
     }
 
     #[inline]
@@ -101,7 +126,7 @@ impl Boards {
     pub fn get(&self, row: usize, key: Word) -> Word {
         match self.find_column(key) {
             Some(column) => self.cell(column, row),
-            None => self.loose.get(row).map_or(Word::UNSET, |loose| loose.get(key)),
+            None => self.loose_of(row).map_or(Word::UNSET, |loose| loose.get(key)),
         }
     }
 
@@ -115,24 +140,36 @@ impl Boards {
         self.loose_bytes += self.loose[row].bytes();
     }
 
-    pub fn drop_loose(&mut self, row: usize) {
-        self.loose_bytes -= self.loose.get_mut(row).map_or(0, |loose| std::mem::take(loose).bytes());
+    /// Puts a removed object's loose keys where only reading finds them, and gives their bytes.
+    pub fn depart(&mut self, row: usize) -> usize {
+        let Some(loose) = self.loose.get_mut(row).filter(|loose| loose.bytes() > 0) else { return 0 };
+        self.departed.entry(row).or_insert(std::mem::take(loose)).bytes()
+    }
+
+    /// Empties the whiteboards of the removed objects that are not to be kept.
+    pub fn bury(&mut self, keeps: impl Fn(usize) -> bool, rows: usize) {
+        for row in (0..rows).filter(|row| !keeps(*row)) {
+            let cells = self.columns.iter_mut().filter_map(|column| column.as_flattened_mut().get_mut(row));
+            cells.for_each(|cell| *cell = Word::UNSET);
+        }
+        self.departed.retain(|row, _| keeps(*row));
+        self.recount();
     }
 
     /// Every key that is set in a row, with its value, in no order.
     pub fn entries(&self, row: usize) -> impl Iterator<Item = (Word, Word)> {
         let columns = self.column_of.iter().map(move |(key, column)| (*key, self.cell(*column, row)));
         columns
-            .chain(self.loose.get(row).into_iter().flat_map(Loose::entries))
+            .chain(self.loose_of(row).into_iter().flat_map(Loose::entries))
             .filter(|(_, value)| *value != Word::UNSET)
     }
 
     pub fn keys(&self) -> impl Iterator<Item = Word> {
-        self.column_of.keys().copied().chain(self.loose.iter().flat_map(Loose::entries).map(|(key, _)| key))
+        self.column_of.keys().copied().chain(self.all_loose().flat_map(Loose::entries).map(|(key, _)| key))
     }
 
     pub fn values_mut(&mut self) -> impl Iterator<Item = &mut Word> {
-        let loose = self.loose.iter_mut().flat_map(Loose::values_mut);
+        let loose = self.loose.iter_mut().chain(self.departed.values_mut()).flat_map(Loose::values_mut);
         self.columns.iter_mut().flat_map(|column| column.as_flattened_mut()).chain(loose)
     }
 
@@ -151,6 +188,8 @@ impl Boards {
         self.chunks = self.columns.iter().map(Vec::len).sum();
         let mut rows = 0..;
         self.loose.retain(|_| rows.next().and_then(&new_row).is_some());
-        self.loose_bytes = self.loose.iter().map(Loose::bytes).sum();
+        let departed = std::mem::take(&mut self.departed).into_iter();
+        self.departed.extend(departed.filter_map(|(row, loose)| Some((new_row(row)?, loose))));
+        self.recount();
     }
 }

@@ -17,6 +17,7 @@ pub struct Letter {
     /// An object, the name of a prefab, or [`Letter::EVERYONE`].
     pub to: Word,
     pub it: Word,
+    /// The value of a message. For any other event, the list of its values once it has arrived, if a script reads them.
     pub value: Word,
 }
 
@@ -78,6 +79,10 @@ impl Delivery {
 
     pub fn of_timer(row: usize, timer: usize) -> Self {
         Self(Self::started(row).0 | Self::TIMERS | timer as u64)
+    }
+
+    pub fn is_start(self) -> bool {
+        self.0 as u32 == 0
     }
 
     pub fn row(self) -> usize {

@@ -2,6 +2,9 @@
 
 mod bits;
 mod boards;
+mod collections;
+mod departed;
+mod lists;
 mod loose;
 mod mail;
 mod memory;
@@ -12,14 +15,18 @@ mod values;
 
 pub use bits::{Bits, CHUNK, rows};
 pub use boards::{Boards, Cells};
+use collections::Collections;
+pub use collections::{Items, Size};
 use foldhash::HashMap;
+pub use lists::Change;
 pub use mail::{Bag, Delivery, LETTER_BYTES, Letter};
 pub use objects::{Objects, Traits};
-pub use progress::{Clock, Progress, Wait};
+pub use progress::{Clock, Progress, SLACK, Wait};
 pub use texts::Texts;
 
 use crate::Budgets;
 use crate::math::Random;
+use crate::vm::{NOBODY, Task};
 use crate::word::Word;
 
 #[derive(Clone)]
@@ -29,6 +36,9 @@ pub struct State {
     pub clock: Clock,
     pub random: Random,
     pub texts: Texts,
+    pub collections: Collections,
+    /// The steps that the instruction which is running has taken, beside those that it says itself.
+    pub effort: usize,
     pub boards: Boards,
     pub objects: Objects,
     pub prefabs: HashMap<Word, Prefab>,
@@ -38,8 +48,8 @@ pub struct State {
     pub remembered: usize,
     /// The waits that end in this sentence's turn, each with its sentence; the next is last.
     pub due: Vec<(usize, Wait)>,
-    /// The message value of the wait that was resumed last, which nothing else may still hold.
-    pub resumed_value: Word,
+    /// The task of the wait that was resumed last, whose values nothing else may still hold.
+    pub resumed: Task,
     /// What this tick's sentences see.
     pub arrived: Bag,
     /// What arrives on the next tick.
@@ -48,8 +58,10 @@ pub struct State {
     pub told: Word,
     /// The next number for a removed object.
     pub next_gone: u64,
-    /// The bytes of text at which the next collection is due.
+    /// The bytes of texts, lists and tables at which the next collection of garbage is due.
     collect_at: usize,
+    /// How many removed objects kept their rows when the gaps were last closed.
+    kept_rows: usize,
     new_rows: Vec<Option<u32>>,
     buffer: String,
 }
@@ -85,13 +97,16 @@ impl State {
             random: Random(seed),
             told: texts.intern("told"),
             texts,
+            collections: Collections::default(),
+            effort: 0,
+            kept_rows: 0,
             boards: Boards::default(),
             objects: Objects::new(),
             prefabs: HashMap::default(),
             progress: Vec::new(),
             remembered: 0,
             due: Vec::new(),
-            resumed_value: Word::ZERO,
+            resumed: Task::new(NOBODY),
             arrived: Bag::default(),
             sent: Bag::default(),
             next_gone: 1,
@@ -121,6 +136,7 @@ impl State {
     /// The row must be alive, and not `world`.
     pub fn remove(&mut self, row: usize) {
         self.objects.remove(row);
-        self.boards.drop_loose(row);
+        // What it held is garbage as soon as no event names it.
+        self.collect_at = self.collect_at.saturating_sub(self.boards.depart(row));
     }
 }

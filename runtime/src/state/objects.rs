@@ -19,6 +19,8 @@ pub struct Traits {
     pub creator: Word,
     pub page: Word,
     pub next_page: Word,
+    /// The first other object that removed it.
+    pub remover: Word,
 }
 
 #[derive(Clone, Default)]
@@ -43,7 +45,7 @@ pub struct Objects {
     pub newcomers: bool,
 }
 
-/// The running objects of one prefab.
+/// The objects of one prefab.
 #[derive(Clone, Default)]
 struct Kind {
     count: usize,
@@ -53,7 +55,7 @@ struct Kind {
 
 impl Traits {
     pub fn new(prefab: Word, name: Word, creator: Word) -> Self {
-        Self { prefab, name, creator, page: Word::EMPTY, next_page: Word::EMPTY }
+        Self { prefab, name, creator, page: Word::EMPTY, next_page: Word::EMPTY, remover: Word::NOTHING }
     }
 }
 
@@ -98,10 +100,10 @@ impl Objects {
         self.kinds.get(&prefab).map_or(0, |kind| kind.count)
     }
 
-    /// The running objects of a prefab, oldest first.
+    /// The objects of a prefab, oldest first.
     pub fn of_prefab(&mut self, prefab: Word) -> &[usize] {
         let Some(kind) = self.kinds.get_mut(&prefab) else { return &[] };
-        kind.rows.retain(|row| self.running.has(*row));
+        kind.rows.retain(|row| self.alive.has(*row));
         &kind.rows
     }
 
@@ -125,11 +127,19 @@ impl Objects {
         self.casts[cast].chunk(chunk) & self.running.chunk(chunk)
     }
 
-    /// The id must be free.
-    pub fn add(&mut self, id: ObjectId, traits: Traits) -> usize {
-        let row = self.rows();
+    /// By itself, this makes the row of a removed object.
+    pub fn add_row(&mut self, id: ObjectId, traits: Traits) -> usize {
         self.ids.push(id);
         self.traits.push(traits);
+        self.rows() - 1
+    }
+
+    /// The id must be free.
+    pub fn add(&mut self, id: ObjectId, traits: Traits) -> usize {
+        let row = self.add_row(id, traits);
+        let kind = self.kinds.entry(traits.prefab).or_default();
+        kind.count += 1;
+        kind.rows.push(row);
         self.alive.insert(row);
         self.row_of.insert(id, row as u32);
         if traits.name != Word::EMPTY {
@@ -140,9 +150,7 @@ impl Objects {
 
     pub(super) fn remove(&mut self, row: usize) {
         let Traits { prefab, name, .. } = self.traits[row];
-        if self.running.has(row)
-            && let Some(kind) = self.kinds.get_mut(&prefab)
-        {
+        if let Some(kind) = self.kinds.get_mut(&prefab) {
             kind.count -= 1;
         }
         if self.named(name) == Word::object(row) {
@@ -153,13 +161,10 @@ impl Objects {
         self.row_of.remove(&self.ids[row]);
     }
 
-    /// Lets new objects run and count, and turns pages.
+    /// Lets new objects run, and turns pages.
     pub fn settle(&mut self) {
         for row in (self.admitted..self.rows()).filter(|row| self.alive.has(*row)) {
             self.running.insert(row);
-            let kind = self.kinds.entry(self.traits[row].prefab).or_default();
-            kind.count += 1;
-            kind.rows.push(row);
             self.newcomers = true;
         }
         self.admitted = self.rows();
@@ -169,18 +174,17 @@ impl Objects {
     }
 
     pub fn words_mut(&mut self) -> impl Iterator<Item = &mut Word> {
-        self.traits.iter_mut().flat_map(|Traits { prefab, name, creator, page, next_page }| {
-            [prefab, name, creator, page, next_page]
+        self.traits.iter_mut().flat_map(|Traits { prefab, name, creator, page, next_page, remover }| {
+            [prefab, name, creator, page, next_page, remover]
         })
     }
 
     /// Drops the rows of removed objects. It must be settled.
     pub fn renumber(&mut self, new_row: impl Fn(usize) -> Option<usize> + Copy) {
-        for (old, new) in (0..self.rows()).filter_map(|row| Some((row, new_row(row)?))) {
-            (self.ids[new], self.traits[new]) = (self.ids[old], self.traits[old]);
-        }
         let before = self.rows();
-        self.admitted = self.living() + 1;
+        for (old, new) in (0..before).filter_map(|row| Some((row, new_row(row)?))) {
+            (self.ids[new], self.traits[new], self.admitted) = (self.ids[old], self.traits[old], new + 1);
+        }
         self.ids.truncate(self.admitted);
         self.traits.truncate(self.admitted);
         self.casts
@@ -193,7 +197,7 @@ impl Objects {
         // A table that is at most half full closes its gaps without growing.
         self.row_of.clear();
         self.row_of.reserve(2 * before);
-        self.row_of.extend(self.ids.iter().copied().zip(0..).skip(1));
+        self.row_of.extend(self.alive.iter().skip(1).map(|row| (self.ids[row], row as u32)));
         for kind in self.kinds.values_mut() {
             kind.rows.retain_mut(|row| new_row(*row).map(|new| *row = new).is_some());
         }

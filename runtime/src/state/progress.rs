@@ -18,6 +18,9 @@ pub struct Progress {
     pub timers: Vec<Vec<f64>>,
     /// This tick's events, sorted.
     pub inbox: Vec<Delivery>,
+    /// Whether it has been tried for its new objects ahead of its turn in this tick, and for which it fired then.
+    pub is_early: bool,
+    pub fired_early: Bits,
 }
 
 /// A suspended THEN.
@@ -37,7 +40,7 @@ impl Wait {
     }
 
     pub fn words_mut(&mut self) -> impl Iterator<Item = &mut Word> {
-        [&mut self.task.it, &mut self.task.value].into_iter().chain(&mut self.variables)
+        self.task.words_mut().into_iter().chain(&mut self.variables)
     }
 }
 
@@ -76,6 +79,9 @@ impl Progress {
     }
 }
 
+/// Times this near to each other count as the same, so that six ticks of a sixtieth are a tenth however they round.
+pub const SLACK: f64 = 1e-6;
+
 /// Seconds, summed so that rounding does not build up.
 #[derive(Clone, Default)]
 pub struct Clock {
@@ -92,8 +98,8 @@ impl Clock {
         (self.carry, self.delta) = (step - (self.time - before), delta);
     }
 
-    /// What is due by this time has come. The slack makes six ticks of a sixtieth a tenth, however they round.
+    /// What is due by this time has come.
     pub fn horizon(&self) -> f64 {
-        self.time + 1e-6
+        self.time + SLACK
     }
 }

@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
-use super::{State, Texts};
+use prose_lang::limits::MAX_VALUE_DEPTH;
+
+use super::{Items, Size, State, Texts};
 use crate::fault::Trouble;
 use crate::word::{Kind, Word};
 use crate::{Board, Error, FaultKind, Value};
@@ -18,6 +20,18 @@ impl State {
             Kind::Object(0) => Value::World,
             Kind::Object(row) if self.objects.alive.has(row) => Value::Object(self.objects.ids[row]),
             Kind::Object(_) | Kind::Gone(_) => Value::Nothing,
+            Kind::List | Kind::Table => self.contents(word),
+        }
+    }
+
+    #[cold]
+    fn contents(&self, word: Word) -> Value<'_> {
+        let items = self.collections.items(word);
+        match word.is_table() {
+            true => Value::Table(
+                items.entries().map(|(key, value)| (self.text(key), self.value(value))).collect(),
+            ),
+            false => Value::List(items.values.iter().map(|item| self.value(*item)).collect()),
         }
     }
 
@@ -31,7 +45,39 @@ impl State {
             Value::Object(id) => self.objects.reference(*id),
             Value::World => Word::WORLD,
             Value::Nothing => Word::NOTHING,
+            Value::List(_) | Value::Table(_) => self.import(value, MAX_VALUE_DEPTH)?,
         })
+    }
+
+    /// Like the game's texts, its lists and tables are taken whatever the budget.
+    #[cold]
+    fn import(&mut self, value: &Value, levels: usize) -> Result<Word, Error> {
+        let inner =
+            |state: &mut Self, value| state.import(value, levels.checked_sub(1).ok_or(Error::TooDeep)?);
+        let mut items = Items::default();
+        match value {
+            Value::List(_) | Value::Table(_) if levels == 0 => return Err(Error::TooDeep),
+            Value::List(list) => {
+                items.values = list.iter().map(|item| inner(self, item)).collect::<Result<_, _>>()?
+            }
+            Value::Table(entries) => {
+                for (key, value) in entries {
+                    items.keys.push(self.key_named(key));
+                    items.values.push(inner(self, value)?);
+                }
+            }
+            _ => return self.word(value),
+        }
+        self.adopt(matches!(value, Value::Table(_)), items)
+    }
+
+    /// Makes a list or a table whatever the budget. Of two equal keys, the last gives the value.
+    pub fn adopt(&mut self, is_table: bool, items: Items) -> Result<Word, Error> {
+        let items = items.with_distinct_keys();
+        let (bytes, depth) = self.measure(&items);
+        let size =
+            Size { bytes: bytes.try_into().ok().filter(|it| *it <= 1 << 31).ok_or(Error::TooMany)?, depth };
+        self.collections.add(is_table, items, size).ok_or(Error::TooMany)
     }
 
     #[inline]
@@ -39,6 +85,7 @@ impl State {
         match word.as_row() {
             Some(row) => self.objects.alive.has(row),
             None if word.is_number() => word.float() != 0.0,
+            None if word.is_collection() => self.extent(word) > 1,
             None => word == Word::TRUE || word != Word::EMPTY && word.as_text().is_some(),
         }
     }
@@ -73,20 +120,28 @@ impl State {
     }
 
     pub fn join(&mut self, parts: &[Word]) -> Result<Word, Trouble> {
+        for part in parts.iter().filter(|part| part.is_collection()) {
+            self.work(self.extent(*part))?;
+        }
         let mut buffer = std::mem::take(&mut self.buffer);
         buffer.clear();
         parts
             .iter()
             .for_each(|part| write!(buffer, "{}", self.value(*part)).expect("a string takes any text"));
-        let joined = if buffer.len() > self.budgets.text {
-            Err(Trouble::new(FaultKind::Memory, "This text is too long."))
-        } else if let Some(known) = self.texts.find(&buffer) {
-            Ok(known)
-        } else {
-            self.afford(Texts::cost(&buffer)).map(|()| self.texts.intern(&buffer))
-        };
+        let joined = self.make_text(&buffer);
         self.buffer = buffer;
         joined
+    }
+
+    #[inline]
+    pub fn make_text(&mut self, text: &str) -> Result<Word, Trouble> {
+        if text.len() > self.budgets.text {
+            Err(Trouble::new(FaultKind::Memory, "This text is too long."))
+        } else if let Some(known) = self.texts.find(text) {
+            Ok(known)
+        } else {
+            self.afford(Texts::cost(text)).map(|()| self.texts.intern(text))
+        }
     }
 
     /// A value as a whiteboard key. Keys are text, but those that spell a small whole number are kept as that
@@ -124,7 +179,12 @@ impl State {
 
     #[cold]
     pub fn mismatch(&self, wanted: &str, got: Word) -> String {
-        format!("This needs {wanted}, but gets {}.", self.value(got).describe())
+        let got = match got.kind() {
+            Kind::List => "a list".into(),
+            Kind::Table => "a table".into(),
+            _ => self.value(got).describe(),
+        };
+        format!("This needs {wanted}, but gets {got}.")
     }
 
     #[cold]

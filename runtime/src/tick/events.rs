@@ -2,8 +2,9 @@
 
 use super::Tick;
 use crate::program::{Listener, Sentence};
-use crate::state::{CHUNK, Delivery, Letter, rows};
+use crate::state::{CHUNK, Delivery, Items, Letter, State, rows};
 use crate::vm::{Exit, NOBODY, Owner, Task};
+use crate::word::Word;
 
 /// An inbox that has had a rush gives back its room beyond so many events.
 const KEPT_INBOX: usize = 16 * 1024;
@@ -15,6 +16,9 @@ impl Tick<'_> {
             (self.machine.program, &mut *self.machine.state, &mut self.scratch.topics);
         topics.resize_with(program.topics.len(), Vec::new);
         topics.iter_mut().for_each(Vec::clear);
+        if program.reads_events {
+            list_values(state);
+        }
         // Letters of one kind tend to come in runs, which need only one look-up.
         let (mut kind, mut found) = (None, [None; 2]);
         for (index, letter) in state.arrived.letters.iter().enumerate() {
@@ -112,11 +116,11 @@ impl Tick<'_> {
     /// Whether the values that a sentence gives are the first values of an event.
     fn matches(&mut self, sentence: &Sentence, code: u32, count: usize, delivery: Delivery) -> bool {
         let exit = self.machine.run(Owner::Sentence(sentence.index), code, &mut Task::new(delivery.row()));
-        let arrived = &self.machine.state.arrived;
+        let (state, arrived) = (&*self.machine.state, &self.machine.state.arrived);
         let mut given = delivery.letter(arrived).into_iter().flat_map(|letter| arrived.arguments(letter));
         let wanted = &self.machine.stack.words[..count];
         exit == Exit::Done
-            && wanted.iter().all(|wanted| given.next().is_some_and(|given| given.equals(*wanted)))
+            && wanted.iter().all(|wanted| given.next().is_some_and(|given| state.same(given, *wanted)))
     }
 
     fn gather_timer(&mut self, sentence: &Sentence, code: u32, timer: usize, inbox: &mut Vec<Delivery>) {
@@ -159,5 +163,16 @@ impl Tick<'_> {
             self.machine.report(owner, code as usize, row, trouble);
             f64::NAN
         })
+    }
+}
+
+/// Gives each event of the game's the list of its values.
+fn list_values(state: &mut State) {
+    for at in 0..state.arrived.letters.len() {
+        let letter = &state.arrived.letters[at];
+        if letter.name != state.told && (letter.first != Word::NOTHING || !letter.rest.is_empty()) {
+            let values = Items::list(state.arrived.arguments(letter).collect());
+            state.arrived.letters[at].value = state.adopt(false, values).unwrap_or(Word::ZERO);
+        }
     }
 }

@@ -3,12 +3,13 @@
 mod events;
 mod few;
 mod sentence;
+mod starts;
 mod waits;
 
 use crate::program::Sentence;
 use crate::state::{Bits, Delivery, Spent, rows};
 use crate::vectorized::Temporaries;
-use crate::vm::{Machine, Task};
+use crate::vm::{Machine, NOBODY, Task};
 
 /// What a tick works with, kept so that the next allocates nothing.
 #[derive(Default)]
@@ -34,6 +35,7 @@ impl Tick<'_> {
         std::mem::swap(&mut state.arrived, &mut state.sent);
         self.machine.watcher.begin(state);
         self.route();
+        self.start_newcomers();
         let mut next = 0;
         while let Some(top) = program.tops.get(next).map(|top| &program.sentences[*top]) {
             let done = if top.plain > 0 { self.run_through(top) } else { 0 };
@@ -46,6 +48,7 @@ impl Tick<'_> {
         self.machine.watcher.end(program, state);
         state.objects.newcomers = false;
         state.arrived.clear();
+        state.resumed = Task::new(NOBODY);
         state.compact();
     }
 
@@ -56,12 +59,15 @@ impl Tick<'_> {
         if top.in_function {
             return;
         }
-        self.gather_events(top);
+        if !self.machine.state.progress[top.index].is_early {
+            self.gather_events(top);
+        }
         let has_waits = self.gather_waits(top);
         if top.listeners.is_empty() {
             self.poll(top);
         } else {
             self.deliver(top);
+            self.end_early(top);
         }
         if has_waits {
             self.end_waits(top);
@@ -90,6 +96,7 @@ impl Tick<'_> {
     fn deliver(&mut self, top: &Sentence) {
         // An object's own firing does not keep it from being tried for its next event.
         let (mut last, mut allowed) = (0, true);
+        let is_early = self.machine.state.progress[top.index].is_early;
         for at in 0..self.machine.state.progress[top.index].inbox.len() {
             let delivery = self.machine.state.progress[top.index].inbox[at];
             let row = delivery.row();
@@ -97,7 +104,8 @@ impl Tick<'_> {
                 self.resume_up_to(row);
                 (last, allowed) = (row, !self.scratch.taken.has(row));
             }
-            if allowed && self.attempt_event(top, Task::new(row), delivery) && top.chained {
+            let is_done = is_early && delivery.is_start();
+            if allowed && !is_done && self.attempt_event(top, Task::new(row), delivery) && top.chained {
                 self.scratch.taken.insert(row);
             }
         }

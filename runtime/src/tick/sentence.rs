@@ -70,8 +70,13 @@ impl Tick<'_> {
         }
         if let Some(letter) = delivery.letter(&state.arrived) {
             let is_message = letter.name == state.told;
-            task.it = if is_message || letter.it != Word::NOTHING { letter.it } else { task.it };
-            task.value = if is_message { letter.value } else { task.value };
+            if !is_message && state.is_withdrawn(letter.name, letter.it, task.row) {
+                return false;
+            }
+            if is_message || letter.it != Word::NOTHING {
+                (task.it, task.named) = (letter.it, letter.it);
+            }
+            *if is_message { &mut task.value } else { &mut task.event } = letter.value;
         }
         self.attempt(sentence, task, true)
     }

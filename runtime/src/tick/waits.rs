@@ -4,21 +4,27 @@ use std::cmp::Reverse;
 
 use super::Tick;
 use crate::program::Sentence;
-use crate::state::Wait;
+use crate::state::{Delivery, Wait};
 use crate::vm::Owner;
 
 impl Tick<'_> {
     /// Lines up the waits that end in this turn. Says whether the sentence, or one under it, ever waits.
     pub(super) fn gather_waits(&mut self, top: &Sentence) -> bool {
         let (state, mut has_waits) = (&mut *self.machine.state, false);
-        let horizon = state.clock.horizon();
+        let (horizon, is_early) = (state.clock.horizon(), state.progress[top.index].is_early);
+        let inbox = std::mem::take(&mut state.progress[top.index].inbox);
+        // A wait that began ahead of this turn lasts until a later tick.
+        let is_new = |row| is_early && inbox.binary_search(&Delivery::started(row)).is_ok();
         for sentence in
             self.machine.program.sentences[top.tree()].iter().filter(|each| !each.waits.is_empty())
         {
-            let over = state.progress[sentence.index].waits.extract_if(.., |wait| wait.due <= horizon);
+            let over = state.progress[sentence.index]
+                .waits
+                .extract_if(.., |wait| wait.due <= horizon && !is_new(wait.task.row));
             state.due.extend(over.map(|wait| (sentence.index, wait)));
             has_waits = true;
         }
+        state.progress[top.index].inbox = inbox;
         state.due.sort_unstable_by_key(|(sentence, wait)| Reverse((wait.task.row, *sentence)));
         has_waits
     }
@@ -36,7 +42,7 @@ impl Tick<'_> {
         let Some((index, mut wait)) = state.due.pop() else { return };
         let (sentence, mut task) = (&self.machine.program.sentences[index], wait.task);
         state.remembered -= Wait::bytes(wait.variables.len());
-        state.resumed_value = task.value;
+        state.resumed = task;
         state.progress[index].waiting.remove(task.row);
         state.progress[index].resumed.insert(task.row);
         self.machine.watcher.resumed(index, task.row);

@@ -86,7 +86,16 @@ impl<'a> Reader<'a> {
             }
             Test::Equal(a, b) => {
                 let (one, other, rest) = pair(room);
-                active & self.value(a, active, one, rest).equal(self.value(b, active, other, rest))
+                let has_constant = matches!(a, Term::Constant(_)) || matches!(b, Term::Constant(_));
+                let (a, b) = (self.value(a, active, one, rest), self.value(b, active, other, rest));
+                let equal = active & a.equal(b);
+                if !has_constant {
+                    // Lists and tables may be equal without being the same.
+                    let unsure =
+                        rows(0, active & !equal & a.not_finite()).filter(|lane| a.at(*lane).is_collection());
+                    self.odd |= unsure.fold(0, |odd, lane| odd | 1 << lane);
+                }
+                equal
             }
             Test::IsTrue(term) => {
                 let (one, _, rest) = pair(room);

@@ -3,9 +3,10 @@
 use super::faults::bad_numbers;
 use super::{NOBODY, Task};
 use crate::fault::Trouble;
-use crate::state::{LETTER_BYTES, Letter, State, Traits};
+use crate::library::text::{self, BYTES_PER_STEP};
+use crate::state::{Change, LETTER_BYTES, Letter, State, Traits};
 use crate::word::Word;
-use crate::{Error, FaultKind, Host};
+use crate::{Error, FaultKind, Host, library};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Builtin {
@@ -30,10 +31,16 @@ pub enum Builtin {
     Length,
     Contains,
     Fail,
+    /// A batch of a list or a table that is written out, after what the earlier batches have made.
+    List,
+    Table,
+    /// The list that a `for … in` goes through.
+    Rounds,
+    /// On a whiteboard: the object, the key, the index and the value.
+    Change(Change),
+    /// By its place in [`library::CALLS`].
+    Library(u8),
 }
-
-/// How many bytes of text make one step.
-const BYTES_PER_STEP: usize = 8;
 
 impl Builtin {
     pub fn named(name: &str) -> Option<Self> {
@@ -78,10 +85,19 @@ impl Builtin {
             },
             Self::TellEvery => {
                 let prefab = state.as_text(arguments[0])?;
-                send(state, task, prefab, state.objects.count(prefab) + state.spent.spawns, &arguments[1..])?
+                send(state, task, prefab, state.objects.count(prefab), &arguments[1..])?
             }
             Self::TellAll => send(state, task, Letter::EVERYONE, state.objects.living(), arguments)?,
-            Self::Get | Self::Set | Self::Add => self.whiteboard(state, arguments)?,
+            Self::Get => {
+                let (row, key) = (state.readable_row(arguments[0], task)?, state.key(arguments[1])?);
+                state.boards.get(row.unwrap_or(NOBODY), key)
+            }
+            Self::Set | Self::Add | Self::Change(_) => self.write(state, arguments)?,
+            Self::List | Self::Table => {
+                library::literal(state, self == Self::Table, arguments[0], &arguments[1..])?
+            }
+            Self::Rounds => library::rounds(state, arguments[0])?,
+            Self::Library(call) => library::CALLS[usize::from(call)].1(state, task, arguments)?,
             Self::SetPage => {
                 let page = state.as_text(arguments[0])?;
                 if let Some(traits) = state.objects.traits.get_mut(task.row) {
@@ -101,11 +117,16 @@ impl Builtin {
                     state.remove(row);
                     host.remove(state.objects.ids[row]);
                 }
+                // Also if it has removed itself already, so that the order of the scripts does not matter.
+                if let Some(row) = arguments[0].as_row().filter(|row| ![0, task.row].contains(row)) {
+                    let remover = &mut state.objects.traits[row].remover;
+                    *remover = if *remover == Word::NOTHING { task.me() } else { *remover };
+                }
                 Word::ZERO
             }
             Self::Exists => Word::bool(state.row(arguments[0])?.is_some()),
             Self::IsA => {
-                let (row, prefab) = (state.row(arguments[0])?, state.as_text(arguments[1])?);
+                let (row, prefab) = (state.readable_row(arguments[0], task)?, state.as_text(arguments[1])?);
                 Word::bool(row.is_some_and(|row| row != 0 && state.objects.traits[row].prefab == prefab))
             }
             Self::CountOf => {
@@ -118,7 +139,7 @@ impl Builtin {
             }
             Self::Random => {
                 let (low, high) = (state.number(arguments[0])?, state.number(arguments[1])?);
-                let number = state.random.whole(low, high);
+                let number = state.random.between(low, high);
                 finite(state, number, arguments[0], arguments[1])?
             }
             Self::Chance => Word::bool(state.number(arguments[0])? > state.random.fraction() * 100.0),
@@ -127,10 +148,22 @@ impl Builtin {
                 bytes = state.text(joined).len();
                 joined
             }
+            Self::Length if arguments[0].is_collection() => {
+                let newest = state.open(arguments[0])?;
+                Word::number(state.collections.get(newest).len() as f64)
+            }
+            Self::Contains if arguments[0].is_table() => {
+                let (table, key) = (state.open(arguments[0])?, state.key(arguments[1])?);
+                Word::bool(state.collections.get(table).position(key).is_some())
+            }
+            Self::Contains if arguments[0].is_collection() => {
+                let list = state.open(arguments[0])?;
+                Word::bool(state.find(list, arguments[1])?.is_some())
+            }
             Self::Length => {
                 let text = state.as_text(arguments[0]).map(|text| state.text(text))?;
                 bytes = text.len();
-                Word::number(text.chars().count() as f64)
+                Word::number(text::length(&text) as f64)
             }
             Self::Contains => {
                 let (text, part) = (state.as_text(arguments[0])?, state.as_text(arguments[1])?);
@@ -139,19 +172,20 @@ impl Builtin {
                 Word::bool(text.contains(&*part))
             }
             Self::Fail => {
-                let why = arguments.first().map(|why| state.text(*why)).unwrap_or_default();
-                return Err(Trouble::new(FaultKind::Failed, why));
+                let why = state.join(arguments)?;
+                return Err(Trouble::new(FaultKind::Failed, state.text(why)));
             }
         };
         Ok((result, bytes / BYTES_PER_STEP))
     }
 
     /// With a key that is only known now.
-    fn whiteboard(self, state: &mut State, arguments: &[Word]) -> Result<Word, Trouble> {
+    fn write(self, state: &mut State, arguments: &[Word]) -> Result<Word, Trouble> {
         let (row, key) = (state.row(arguments[0])?, state.key(arguments[1])?);
         let held = |state: &State| state.boards.get(row.unwrap_or(NOBODY), key);
         let value = match self {
-            Self::Get => return Ok(held(state)),
+            Self::Change(_) if row.is_none() => Word::ZERO,
+            Self::Change(change) => state.change(change, held(state), arguments[2], arguments[3])?,
             Self::Set => arguments[2],
             _ => {
                 let held = held(state);

@@ -34,13 +34,19 @@ impl Machine<'_> {
             }
             return;
         }
-        let (script, sentence) = match owner {
-            Owner::Sentence(index) => {
-                (self.program.sentences[index].script, Some(&self.program.sentences[index]))
-            }
+        let program = self.program;
+        let (own, sentence) = match owner {
+            Owner::Sentence(index) => (program.sentences[index].script, Some(index)),
             Owner::Check(script) => (script, None),
         };
-        let (script, span) = (&self.program.scripts[script], self.program.spans[at]);
+        // A shared function has its faults in its own script.
+        let script = program.scripts.partition_point(|script| script.start as usize <= at) - 1;
+        let function =
+            || program.functions.iter().find(|it| (it.start..it.start + it.steps).contains(&(at as u32)));
+        let sentence =
+            if script == own { sentence } else { function().and_then(|function| function.sentence) };
+        let sentence = sentence.map(|index| &program.sentences[index]);
+        let (script, span) = (&program.scripts[script], program.spans[at]);
         let fault = Fault {
             kind,
             message,

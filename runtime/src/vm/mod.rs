@@ -25,6 +25,10 @@ pub struct Task {
     pub it: Word,
     /// The value of the message being handled.
     pub value: Word,
+    /// The object that the event being handled made `it`.
+    pub named: Word,
+    /// The list of the values of the game's event that is being handled, or 0.
+    pub event: Word,
     pub phase: Phase,
     /// Whether the WHEN has been found true.
     pub fired: bool,
@@ -32,7 +36,19 @@ pub struct Task {
 
 impl Task {
     pub fn new(row: usize) -> Self {
-        Self { row, it: Word::NOTHING, value: Word::ZERO, phase: Phase::Start, fired: false }
+        Self {
+            row,
+            it: Word::NOTHING,
+            value: Word::ZERO,
+            named: Word::NOTHING,
+            event: Word::ZERO,
+            phase: Phase::Start,
+            fired: false,
+        }
+    }
+
+    pub fn words_mut(&mut self) -> [&mut Word; 4] {
+        [&mut self.it, &mut self.value, &mut self.named, &mut self.event]
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::Builtin;
 use crate::math::{Binary, Unary};
+use crate::state::Change;
 use crate::word::Word;
 
 pub type Register = u16;
@@ -73,11 +74,26 @@ pub enum Op {
     GetKey { to: Register, object: Register, key: Register },
     SetKey { to: Register, object: Register, key: Register, from: Register },
 
+    /// Turns the 0 of a key that was never set into empty text, which has no length and contains nothing.
+    EmptyIfUnset { a: Register },
+    /// `whole[index]`.
+    Item { to: Register, whole: Register, index: Register },
+    /// Starts the next round of a `for … in`. Its list, its count of rounds and its variable are in a row from `list`.
+    Next { list: Register, goto: u32 },
+    Append { to: Register, whole: Register, value: Register },
+    Replace { to: Register, whole: Register, index: Register, value: Register },
+    Change { change: Change, to: Register, whole: Register, index: Register, value: Register },
+    /// Changes the list or table on a whiteboard.
+    ChangeOwn { change: Change, index: Register, value: Register, column: u32 },
+    ChangeOn { change: Change, object: Register, index: Register, value: Register, column: u32 },
+
     /// The arguments of these three are in the registers that start at `from`.
     Builtin { builtin: Builtin, to: Register, from: Register, count: u16 },
     Host { function: u32, to: Register, from: Register, count: u16 },
     Call { function: u32, to: Register, from: Register },
     Return { from: Register },
+    /// Stands for a call of a shared function that no script has. `why` is text.
+    Missing { why: Word },
 
     /// The WHEN is true.
     Fire { sentence: u32 },
@@ -104,6 +120,7 @@ impl Op {
             | Self::IfEqualK { goto, .. }
             | Self::IfUnequalK { goto, .. }
             | Self::Count { goto, .. }
+            | Self::Next { goto, .. }
             | Self::UnlessPhase { goto, .. }
             | Self::Miss { goto, .. } => Some(goto).filter(|goto| **goto != OUT),
             _ => None,

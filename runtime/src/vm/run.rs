@@ -6,9 +6,9 @@ use super::faults::{bad_number, bad_numbers};
 use super::{Builtin, CallFrame, Exit, Machine, NOBODY, OUT, Op, Owner, REGISTERS, Register, Task};
 use crate::fault::Trouble;
 use crate::math::{Binary, is_finite};
-use crate::state::Wait;
+use crate::state::{Change, Wait};
 use crate::word::Word;
-use crate::{Budgets, Call, FaultKind};
+use crate::{Budgets, Call, FaultKind, library};
 
 /// What a call to the game costs inside a loop, beside what the game itself asks for.
 const HOST_STEPS: u32 = 10;
@@ -106,11 +106,11 @@ impl Machine<'_> {
                     attempt!(state.row(r!($register))).unwrap_or(NOBODY)
                 };
             }
-            // Before anything that can make text, while every value is still in a register.
+            // Before anything that can make text or a list, while every value is still in a register.
             macro_rules! collect_garbage {
                 () => {
                     if state.has_garbage() {
-                        state.collect([&program.constants, &stack.words[..base + REGISTERS]]);
+                        state.collect(&program.constants, &mut stack.words[..base + REGISTERS]);
                         registers = window(&mut stack.words, base);
                         state.spent.steps += state.bytes() as u64 / 8;
                         if state.spent.steps > state.budgets.steps_per_tick {
@@ -120,13 +120,47 @@ impl Machine<'_> {
                 };
             }
 
+            // For work that counts its steps in the state.
+            macro_rules! work {
+                ($result:expr) => {{
+                    collect_garbage!();
+                    let result = attempt!($result);
+                    spend!(std::mem::take(&mut state.effort));
+                    result
+                }};
+            }
+            macro_rules! equal {
+                ($a:expr, $b:expr) => {
+                    r!($a).equals(r!($b))
+                        || r!($a).is_collection() && work!(state.equal_contents(r!($a), r!($b)))
+                };
+            }
+            macro_rules! change_on {
+                ($row:expr, $column:expr, $change:expr, $index:expr, $value:expr) => {{
+                    let (row, held) = ($row, state.boards.cell($column, $row));
+                    let quick = match $change {
+                        Change::Append => state.collections.append_number(held, r!($value)),
+                        Change::Replace => state.collections.replace_number(held, r!($index), r!($value)),
+                        _ => None,
+                    };
+                    match quick {
+                        Some(changed) => attempt!(state.write_cell($column, row, changed)),
+                        None if row == NOBODY => {}
+                        None => work!(
+                            state
+                                .change($change, state.boards.cell($column, row), r!($index), r!($value))
+                                .and_then(|changed| state.write_cell($column, row, changed))
+                        ),
+                    }
+                }};
+            }
             macro_rules! builtin {
                 ($builtin:expr, $to:expr, $arguments:expr) => {{
                     collect_garbage!();
                     let (result, cost) = attempt!($builtin.call(state, &mut **host, task, $arguments));
                     r!($to) = result;
                     own = if state.objects.alive.has(own) { own } else { NOBODY };
-                    spend!(cost);
+                    spend!(cost + std::mem::take(&mut state.effort));
                 }};
             }
             macro_rules! end {
@@ -178,8 +212,8 @@ impl Machine<'_> {
                 Op::IfFalse { a, goto } => jump_if!(!state.is_true(r!(a)), goto),
                 Op::IfLess { a, b, goto } => order!(r!(a), <, r!(b), goto),
                 Op::IfAtMost { a, b, goto } => order!(r!(a), <=, r!(b), goto),
-                Op::IfEqual { a, b, goto } => jump_if!(r!(a).equals(r!(b)), goto),
-                Op::IfUnequal { a, b, goto } => jump_if!(!r!(a).equals(r!(b)), goto),
+                Op::IfEqual { a, b, goto } => jump_if!(equal!(a, b), goto),
+                Op::IfUnequal { a, b, goto } => jump_if!(!equal!(a, b), goto),
                 Op::IfLessK { a, k, goto } => order!(r!(a), <, k, goto),
                 Op::IfAtMostK { a, k, goto } => order!(r!(a), <=, k, goto),
                 Op::IfGreaterK { a, k, goto } => order!(r!(a), >, k, goto),
@@ -201,7 +235,10 @@ impl Machine<'_> {
                 Op::SetOwn { from, column } => attempt!(state.write_cell(column, own, r!(from))),
                 Op::AddOwn { from, column } => add_to!(column, own, r!(from)),
                 Op::AddOwnK { k, column } => add_to!(column, own, k),
-                Op::Get { to, object, column } => r!(to) = state.boards.cell(column, row_of!(object)),
+                Op::Get { to, object, column } => {
+                    let row = attempt!(state.readable_row(r!(object), task));
+                    r!(to) = state.boards.cell(column, row.unwrap_or(NOBODY));
+                }
                 Op::Set { from, object, column } => {
                     let row = row_of!(object);
                     attempt!(state.write_cell(column, row, r!(from)));
@@ -220,14 +257,56 @@ impl Machine<'_> {
                     None => builtin!(Builtin::Set, to, &[r!(object), r!(key), r!(from)]),
                 },
 
+                Op::EmptyIfUnset { a } => r!(a) = if r!(a) == Word::UNSET { Word::EMPTY } else { r!(a) },
+                Op::Item { to, whole, index } => {
+                    r!(to) = match state.collections.item(r!(whole), r!(index)) {
+                        Some(item) => item,
+                        None => work!({
+                            let index = r!(index);
+                            library::item(state, &mut r!(whole), index)
+                        }),
+                    }
+                }
+                Op::Next { list, goto } => match state.collections.newest(r!(list)) {
+                    Some(newest) => {
+                        let rounds = r!(list + 1).float();
+                        if let Some(item) = newest.items.values.get(rounds as u32 as usize) {
+                            (r!(list + 1), r!(list + 2)) = (Word::number(rounds + 1.0), *item);
+                            jump_if!(true, goto);
+                        }
+                    }
+                    None => (r!(list), next) = (work!(library::rounds(state, r!(list))), next - 1),
+                },
+                Op::Append { to, whole, value } => {
+                    r!(to) = match state.collections.append_number(r!(whole), r!(value)) {
+                        Some(changed) => changed,
+                        None => work!(state.change(Change::Append, r!(whole), Word::ZERO, r!(value))),
+                    }
+                }
+                Op::Replace { to, whole, index, value } => {
+                    r!(to) = match state.collections.replace_number(r!(whole), r!(index), r!(value)) {
+                        Some(changed) => changed,
+                        None => work!(state.change(Change::Replace, r!(whole), r!(index), r!(value))),
+                    }
+                }
+                Op::Change { change, to, whole, index, value } => {
+                    r!(to) = work!(state.change(change, r!(whole), r!(index), r!(value)))
+                }
+                Op::ChangeOwn { change, index, value, column } => {
+                    change_on!(own, column, change, index, value)
+                }
+                Op::ChangeOn { change, object, index, value, column } => {
+                    let row = row_of!(object);
+                    change_on!(row, column, change, index, value)
+                }
+
                 Op::Builtin { builtin, to, from, count } => {
                     builtin!(builtin, to, arguments(registers, from, count))
                 }
                 Op::Host { function, to, from, count } => {
                     collect_garbage!();
                     let arguments = arguments(registers, from, count);
-                    let mut call =
-                        Call { state, arguments, row: task.row, it: &mut task.it, steps: HOST_STEPS.into() };
+                    let mut call = Call { state, arguments, task, steps: HOST_STEPS.into() };
                     let (answer, cost) = (host.call(function, &mut call), call.steps.get());
                     let result =
                         answer.and_then(|value| state.word(&value).map_err(|error| error.to_string()));
@@ -255,6 +334,8 @@ impl Machine<'_> {
                     registers = window(&mut stack.words, base);
                     r!(frame.to) = result;
                 }
+
+                Op::Missing { why } => break Err(Trouble::new(FaultKind::Missing, state.text(why))),
 
                 Op::Fire { sentence } => {
                     task.fired |= stack.frames.is_empty();
@@ -293,6 +374,7 @@ impl Machine<'_> {
         self.state.spent.steps = self.state.spent.steps.saturating_add(allowed.abs_diff(steps));
         outcome.unwrap_or_else(|trouble| {
             self.stack.frames.clear();
+            self.state.spent.steps += (std::mem::take(&mut self.state.effort) as u64).min(allowed as u64);
             self.report(owner, next - 1, task.row, trouble);
             Exit::Faulted
         })

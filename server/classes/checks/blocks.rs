@@ -4,6 +4,7 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
+use prose_lang::script::Node;
 use prose_lang::syntax::{self, File, Item, Stmt};
 use prose_lang::{
     Block, BlockScript, Category, Input, Loose, Project, Registry, Script, Sentence, Written, compile,
@@ -60,8 +61,10 @@ fn strip_sentence(sentence: &mut Sentence) -> bool {
 }
 
 fn holds_check_block(block: &Block) -> bool {
-    block.category == CHECKS
-        || block.inputs.iter().filter_map(|(_, input)| input.as_block()).any(holds_check_block)
+    let mut found = false;
+    Node::Block(block)
+        .walk(&mut |node| found |= matches!(node, Node::Block(inner) if inner.category == CHECKS));
+    found
 }
 
 fn is_for_checks(script: &BlockScript) -> bool {

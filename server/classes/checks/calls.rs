@@ -1,6 +1,6 @@
 //! What a check can call, and making its text fit to run.
 
-use prose_lang::builtin::builtin;
+use prose_lang::builtin::{builtin, library};
 use prose_lang::syntax::{Expr, Parsed};
 use prose_lang::{Block, FileError, Registry, Span, line_and_column};
 
@@ -62,7 +62,9 @@ pub fn prepare(prose: &str, registry: &Registry) -> Result<String, FileError> {
 
 fn objection(name: &str, values: &[Expr], registry: &Registry) -> Option<String> {
     let Some(&(_, least, most)) = CALLS.iter().find(|call| call.0 == name) else {
-        let is_pure = builtin(name).is_some() && !WITHOUT_MEANING.contains(&name);
+        let is_pure = builtin(name).or(library(name)).is_some()
+            && !WITHOUT_MEANING.contains(&name)
+            && !name.starts_with("wb");
         return (!is_pure).then(|| format!("A check cannot call “{name}”."));
     };
     if !(least..=most).contains(&values.len()) {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::str::FromStr;
 
 use prose_lang::syntax::{Expr, ExprKind, Item, StmtKind, parse};
-use prose_runtime::{Call, Host, ObjectId, Value};
+use prose_runtime::{Call, Host, ObjectId, Value, is_library_call};
 
 /// `CALL=VALUE`. Without parentheses, it answers whatever the arguments are.
 #[derive(Clone)]
@@ -16,7 +16,7 @@ pub(super) struct Stub {
 }
 
 fn expression(text: &str) -> Option<Expr> {
-    let parsed = parse(&format!("{text};"));
+    let parsed = parse(&format!("({text});"));
     let [Item::Statement(statement)] = &parsed.tree.items[..] else { return None };
     let StmtKind::Expr(expr) = &statement.kind else { return None };
     parsed.diagnostics.is_empty().then(|| expr.clone())
@@ -26,6 +26,11 @@ fn constant(expr: &Expr) -> Option<Value<'static>> {
     match &expr.kind {
         ExprKind::Literal(literal) => Some(Value::from(literal).into_owned()),
         ExprKind::Constant(name) => Some(name.clone().into()),
+        ExprKind::List(items) => items.iter().map(constant).collect::<Option<_>>().map(Value::List),
+        ExprKind::Table(entries) => {
+            let entry = |it: &[Expr]| Some((constant(&it[0])?.to_string().into(), constant(&it[1])?));
+            entries.chunks(2).map(entry).collect::<Option<_>>().map(Value::Table)
+        }
         _ => None,
     }
 }
@@ -88,6 +93,9 @@ impl<'a> Stubs<'a> {
 
 impl Host for Stubs<'_> {
     fn function(&mut self, name: &str) -> Option<u32> {
+        if is_library_call(name) && self.stubs.iter().all(|stub| stub.function != name) {
+            return None;
+        }
         let known = self.functions.iter().position(|known| known == name).unwrap_or_else(|| {
             self.functions.push(name.into());
             self.functions.len() - 1

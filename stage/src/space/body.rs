@@ -29,6 +29,8 @@ pub struct Body {
     pub(super) edges: [Option<Point>; 2],
     /// Its velocity before walls and edges took any away.
     pub(super) impact: Point,
+    /// How far it tried to go in the last tick.
+    pub(super) stride: Point,
     /// How far it went in the last tick.
     pub travelled: Point,
     /// The ways out from the walls and edges that it touches, and then from what it has just bumped. The first

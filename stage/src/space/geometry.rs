@@ -117,6 +117,12 @@ impl Shape {
         (apart.x <= 0.0) & (apart.y <= 0.0)
     }
 
+    /// Whether the boxes around the two meet at a corner and nowhere else.
+    pub fn shares_a_corner(self, other: Self, slack: f64) -> bool {
+        let apart = (self.at - other.at).abs() - self.half - other.half;
+        apart.x >= -slack && apart.y >= -slack
+    }
+
     /// How far this is from another shape, below 0 when they overlap, and the shortest way from it.
     pub fn gap(self, other: Self) -> (f64, Point) {
         let (offset, radii) = (self.at - other.at, self.radius + other.radius);

@@ -11,7 +11,7 @@ use grid::Grid;
 
 use crate::limits::{MAX_BUMPS, MAX_WORK};
 
-/// Bodies this near to each other touch, so that one that rests against a wall stays in contact.
+/// Bodies this near to each other neither overlap nor are apart.
 const SLACK: f64 = 1e-4;
 /// What flies this far beyond the edge is gone.
 const HORIZON: f64 = 10.0;
@@ -142,7 +142,7 @@ impl Space {
             }
         }
         let body = &mut self.bodies[at];
-        (body.shape, body.travelled) = (shape, shape.at - start.at);
+        (body.shape, body.stride, body.travelled) = (shape, stride, shape.at - start.at);
         !stride.is_zero()
     }
 
@@ -195,8 +195,13 @@ impl Space {
         self.contacts.clear();
         for &other in self.near.iter().filter(|&&other| other != at) {
             let (body, met) = (&self.bodies[at], &self.bodies[other]);
-            let Some(normal) = contact(body, met, &mut self.work) else { continue };
-            let is_new = body.touching.binary_search(&met.serial).is_err();
+            let is_new = || body.touching.binary_search(&met.serial).is_err();
+            let found = match body.solid || met.solid {
+                true => wall_contact(body, met, is_new),
+                false => overlap(body, met, &mut self.work),
+            };
+            self.work += 1;
+            let Some((normal, is_new)) = found.map(|normal| (normal, is_new())) else { continue };
             self.contacts.push(met.serial);
             if is_new {
                 happenings.push(Happening::Bumped { body: at, other });
@@ -211,13 +216,22 @@ impl Space {
     }
 }
 
-/// The way out from `other`, if the two met at any time in the last tick. Nothing passes through a wall, so only where
-/// the body ended up counts for those.
-fn contact(body: &Body, other: &Body, work: &mut usize) -> Option<Point> {
+/// The way out from `other`, if the two overlapped at any time in the last tick. Standing side by side is not that.
+fn overlap(body: &Body, other: &Body, work: &mut usize) -> Option<Point> {
     let path = body.travelled - other.travelled;
-    let parts = if body.solid || other.solid { 1 } else { body.parts_of(path).min(other.parts_of(path)) };
-    *work += parts;
+    let parts = body.parts_of(path).min(other.parts_of(path));
+    *work += parts - 1;
     let gaps =
         (0..parts).rev().map(|part| body.shape.moved(path * -(part as f64 / parts as f64)).gap(other.shape));
-    gaps.filter(|(gap, _)| *gap <= SLACK).map(|(_, away)| away).next()
+    gaps.filter(|(gap, _)| *gap < -SLACK).map(|(_, away)| away).next()
+}
+
+/// The way out from `other`, where one of the two is a wall. Nothing gets into one, so pushing against it counts, and so
+/// does staying there afterwards.
+fn wall_contact(body: &Body, other: &Body, is_new: impl Fn() -> bool) -> Option<Point> {
+    let (gap, away) = body.shape.gap(other.shape);
+    let is_pushing = || (body.stride - other.stride).dot(away) < -SLACK / 2.0;
+    let is_against =
+        gap <= SLACK && !body.shape.shares_a_corner(other.shape, SLACK) && (is_pushing() || !is_new());
+    (gap < -SLACK || is_against).then_some(away)
 }

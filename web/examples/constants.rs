@@ -10,11 +10,13 @@ fn main() {
         ("BUILT_IN_LOOKS", json!(layout::BUILT_IN_LOOKS)),
         ("KEYWORDS", json!(syntax::keywords().collect::<Vec<_>>())),
         ("OBJECTS", json!(builtin::OBJECTS)),
+        ("JSON_MARK", json!(layout::JSON_MARK)),
         ("MAX_DEPTH", json!(limits::MAX_DEPTH)),
         ("MAX_ENTRY_CHARS", json!(limits::MAX_ENTRY_CHARS)),
         ("MAX_LIST_ENTRIES", json!(limits::MAX_LIST_ENTRIES)),
         ("MAX_NAME_LENGTH", json!(limits::MAX_NAME_LENGTH)),
         ("MAX_TEXT_BYTES", json!(limits::MAX_TEXT_BYTES)),
+        ("MAX_VALUE_DEPTH", json!(limits::MAX_VALUE_DEPTH)),
         (
             "DEFAULT_SCENERY",
             json!({ "width": defaults::SCENE_WIDTH, "height": defaults::SCENE_HEIGHT, "background": "" }),

@@ -24,7 +24,7 @@
 
 typedef enum ProseStatus {
   PROSE_OK = 0,
-  // A null pointer, text that is not UTF-8, a number that is not finite, or an id that is reserved.
+  // A null pointer, text that is not UTF-8, a number that is not finite, a list too deep or too long, or an id that is reserved.
   PROSE_INVALID = 1,
   // A callback called the runtime that it was called from.
   PROSE_BUSY = 2,
@@ -58,15 +58,21 @@ typedef enum ProseFaultKind {
   PROSE_FAULT_HOST = 7,
   // The script called `fail`, and the message is its reason.
   PROSE_FAULT_FAILED = 8,
+  // An index that a list or a text does not have.
+  PROSE_FAULT_RANGE = 9,
+  // A shared function is not there, or the `wait` at which a game was saved is gone.
+  PROSE_FAULT_MISSING = 10,
 } ProseFaultKind;
 
-// Later versions may add more, such as vectors and lists.
+// Later versions may add more, such as vectors.
 typedef enum ProseKind {
   PROSE_NUMBER = 0,
   PROSE_BOOL = 1,
   PROSE_STRING = 2,
   // An id, `PROSE_WORLD`, or `PROSE_NOBODY` for an object that is not there.
   PROSE_OBJECT = 3,
+  PROSE_LIST = 4,
+  PROSE_TABLE = 5,
 } ProseKind;
 
 // One call from a script to the game. It and its arguments last until the callback returns.
@@ -81,11 +87,20 @@ typedef struct ProseText {
   size_t length;
 } ProseText;
 
+// The items of a list or of a table.
+typedef struct ProseItems {
+  const struct ProseValue *values;
+  // A table has one beside each value. A list has none.
+  const struct ProseText *keys;
+  size_t count;
+} ProseItems;
+
 typedef union ProseContent {
   double number;
   bool truth;
   struct ProseText text;
   uint64_t object;
+  struct ProseItems items;
   // Room for the kinds to come.
   uint64_t reserved[4];
 } ProseContent;
@@ -167,7 +182,7 @@ enum ProseStatus prose_define_function(struct ProseRuntime *runtime,
 // Says that the game raises an event.
 enum ProseStatus prose_define_event(struct ProseRuntime *runtime, const char *name);
 
-// Gives a dotted name such as `Pawns.Red` its value, which cannot be an object, for the scripts loaded from now on.
+// Gives a dotted name such as `Pawns.Red` its value, which cannot be an object, a list or a table, for the scripts loaded from now on.
 enum ProseStatus prose_define_constant(struct ProseRuntime *runtime,
                                        const char *name,
                                        struct ProseValue value);
@@ -178,7 +193,7 @@ enum ProseStatus prose_on_objects(struct ProseRuntime *runtime,
                                   ProseRemove remove,
                                   void *data);
 
-// Sets the call's result. Text is copied at once.
+// Sets the call's result. Text, lists and tables are copied at once.
 void prose_call_return(struct ProseCall *call, struct ProseValue value);
 
 // Makes the call a fault in its sentence, with this message.
@@ -279,6 +294,7 @@ enum ProseStatus prose_remove(struct ProseRuntime *runtime, uint64_t id);
 enum ProseStatus prose_clear_scene(struct ProseRuntime *runtime);
 
 // Reads the whiteboard of an object or of `PROSE_WORLD`. What was never set reads as 0.
+// A list or a table lasts until the next `prose_get`, or the next call that changes the runtime.
 enum ProseStatus prose_get(const struct ProseRuntime *runtime,
                            uint64_t owner,
                            const char *key,
@@ -315,6 +331,14 @@ struct ProseValue prose_bool(bool truth);
 struct ProseValue prose_string(const char *text);
 
 struct ProseValue prose_object(uint64_t object);
+
+// The value points to these items, and does not copy them.
+struct ProseValue prose_list(const struct ProseValue *values, size_t count);
+
+// The value points to these keys and to as many values, and does not copy them.
+struct ProseValue prose_table(const struct ProseText *keys,
+                              const struct ProseValue *values,
+                              size_t count);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -7,6 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use prose_runtime::{Error, Needs, Runtime};
 
 use crate::game::Game;
+use crate::value::Loans;
 
 /// Scripts, and the objects that run them.
 pub struct ProseRuntime {
@@ -20,6 +21,8 @@ pub struct Inside {
     pub runtime: Runtime,
     pub game: Game,
     pub save: String,
+    /// What the last `prose_get` gave out.
+    pub loans: Loans,
     /// What the last load lacked.
     pub missing: Needs,
 }
@@ -29,7 +32,7 @@ pub struct Inside {
 #[allow(clippy::enum_variant_names)]
 pub enum ProseStatus {
     ProseOk = 0,
-    /// A null pointer, text that is not UTF-8, a number that is not finite, or an id that is reserved.
+    /// A null pointer, text that is not UTF-8, a number that is not finite, a list too deep or too long, or an id that is reserved.
     ProseInvalid = 1,
     /// A callback called the runtime that it was called from.
     ProseBusy = 2,
@@ -67,7 +70,7 @@ impl From<Error> for Refusal {
             Error::Save(_) => ProseStatus::ProseBadSave,
             Error::IdTaken(_) => ProseStatus::ProseIdTaken,
             Error::NoObject(_) | Error::NoScript(_) => ProseStatus::ProseNotFound,
-            Error::NotFinite => ProseStatus::ProseInvalid,
+            Error::NotFinite | Error::TooDeep | Error::TooMany => ProseStatus::ProseInvalid,
         };
         Self(status, error.to_string())
     }
@@ -96,6 +99,7 @@ pub extern "C" fn prose_new(seed: u64) -> *mut ProseRuntime {
         runtime: Runtime::new(seed),
         game: Game::default(),
         save: String::new(),
+        loans: Loans::default(),
         missing: Needs::default(),
     });
     Box::into_raw(Box::new(ProseRuntime { inside, error: RefCell::default(), is_broken: Cell::new(false) }))

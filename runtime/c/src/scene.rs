@@ -87,6 +87,7 @@ pub unsafe extern "C" fn prose_clear_scene(runtime: *mut ProseRuntime) -> ProseS
 }
 
 /// Reads the whiteboard of an object or of `PROSE_WORLD`. What was never set reads as 0.
+/// A list or a table lasts until the next `prose_get`, or the next call that changes the runtime.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn prose_get(
     runtime: *const ProseRuntime,
@@ -96,6 +97,7 @@ pub unsafe extern "C" fn prose_get(
 ) -> ProseStatus {
     unsafe {
         guard(runtime, |Inside { runtime, loans, .. }| {
+            loans.clear();
             give(value, || Ok(loans.lend(runtime.get(board(owner), text(key)?))))
         })
     }

@@ -77,6 +77,32 @@ static void values_cross_both_ways(void) {
   EXPECT(tick() == 0 && is(get(7, "said").content.text, "Hello Zoë 2.5") && get(7, "it").content.object == 7);
 }
 
+static void last_two(ProseCall *call, const ProseValue *arguments, size_t count, void *data) {
+  (void)data;
+  EXPECT(count == 1 && arguments[0].kind == PROSE_LIST);
+  ProseItems items = arguments[0].content.items;
+  prose_call_return(call, prose_list(items.values + items.count - 2, 2));
+}
+
+static void lists_and_tables_cross_both_ways(void) {
+  ProseValue bag[] = {prose_string("rope"), prose_number(2)}, endless;
+  ProseValue values[] = {prose_list(bag, 2), prose_bool(true)};
+  ProseText keys[] = {{"bag", 3}, {"awake", 5}};
+  OK(prose_define_function(runtime, "last_two", last_two, NULL));
+  OK(prose_set(runtime, PROSE_WORLD, "hero", prose_table(keys, values, 2)));
+  bag[1] = prose_number(99);
+  start("sentence A: { then: { var bag = appended(wbget(world, \"hero\")[\"bag\"], \"lamp\");"
+        "wbset(self, \"found\", {\"newest\": last_two(bag)}); wbset(self, \"fourth\", bag[4]); } }");
+  ProseFault fault;
+  EXPECT(tick() == 1 && prose_fault(runtime, 0, &fault) == PROSE_OK && fault.kind == PROSE_FAULT_RANGE);
+  ProseValue found = get(7, "found");
+  EXPECT(found.kind == PROSE_TABLE && found.content.items.count == 1 && is(found.content.items.keys[0], "newest"));
+  ProseItems newest = found.content.items.values[0].content.items;
+  EXPECT(newest.count == 2 && newest.values[0].content.number == 2 && is(newest.values[1].content.text, "lamp"));
+  endless = prose_list(&endless, 1);
+  EXPECT(prose_set(runtime, 7, "n", endless) == PROSE_INVALID && prose_set(runtime, 7, "n", prose_list(NULL, 1)) == PROSE_INVALID);
+}
+
 static void objects_messages_and_events(void) {
   const char *script = "main";
   ProseEntry hp = {"hp", prose_number(3)};
@@ -156,8 +182,8 @@ static void mistakes_are_refused_and_the_scripts_run_on(void) {
 }
 
 int main(void) {
-  void (*tests[])(void) = {values_cross_both_ways, objects_messages_and_events, faults_and_budgets, checks_and_saves,
-                           mistakes_are_refused_and_the_scripts_run_on};
+  void (*tests[])(void) = {values_cross_both_ways, lists_and_tables_cross_both_ways, objects_messages_and_events,
+                           faults_and_budgets, checks_and_saves, mistakes_are_refused_and_the_scripts_run_on};
   for (size_t at = 0; at < sizeof tests / sizeof *tests; at++) {
     runtime = prose_new(1);
     tests[at]();

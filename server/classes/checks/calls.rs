@@ -16,8 +16,18 @@ pub const CALLS: [(&str, usize, usize); 31] = [
 ];
 
 /// The language's own calls that would act on the check's empty world, and so mislead.
-const WITHOUT_MEANING: [&str; 7] =
-    ["spawn", "remove", "is_a", "set_page", "page", "delta_time", "message_value"];
+const WITHOUT_MEANING: [&str; 10] = [
+    "spawn",
+    "remove",
+    "is_a",
+    "set_page",
+    "page",
+    "delta_time",
+    "message_value",
+    "event_value",
+    "objects_of",
+    "shared call",
+];
 
 /// The runtime leaves a call with this in front to its host. So `wbget(world, "score")` reads the student's world.
 pub const OF_THE_GAME: &str = "game.";

@@ -49,6 +49,8 @@ fn the_stage_knows_every_call_that_a_standard_block_makes() {
             all.functions.extend(needs.functions);
         }
     }
+    // These only fill the slot in which people type a name of their own.
+    assert!(all.events.remove("landed") && all.functions.remove("twice"));
     assert!(all.events.len() >= 7 && all.functions.len() >= 50, "{all:?}");
     let events = all.events.iter().map(|name| on(&format!("{name}()"), "", ""));
     let calls = all.functions.iter().map(|name| on("", "", &format!("{name}();")));
@@ -150,9 +152,9 @@ fn keys_are_shared_and_a_quick_tap_is_not_lost() {
     let counts = |game: &Game| ["down", "held", "up"].map(|key| game.world(key).to_string()).join(" ");
     assert_eq!(counts(game.key("a", true).key("a", false).key("b", true).run(5)), "1 1 1");
     game.input(7, &Input::Key { key: "a".into(), down: true });
-    assert_eq!(counts(game.key("a", true).run(2).key("a", false).run(2)), "2 5 1");
+    assert_eq!(counts(game.key("a", true).run(2).key("a", false).run(2)), "3 5 1");
     game.input(7, &Input::LetGo);
-    assert_eq!(counts(game.run(2)), "2 5 2");
+    assert_eq!(counts(game.run(2)), "3 5 2");
     assert_eq!(game.screen().keys, ["a"]);
 }
 

@@ -2,6 +2,7 @@ mod blocks;
 mod debugging;
 mod examples;
 mod limits;
+mod meaning;
 mod rewind;
 mod runs;
 mod space;

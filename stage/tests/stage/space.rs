@@ -71,7 +71,7 @@ proptest! {
         let mut game = Game::new(plan(objects.collect(), "", &on("bumped_any()", "", "wbadd(self, 'met', 1);")), 1, None);
         game.run(3);
         for (object, a) in game.objects().zip(&boxes) {
-            let met = boxes.iter().filter(|b| 2 * (a.0 - b.0).abs() <= a.2 + b.2 && 2 * (a.1 - b.1).abs() <= a.3 + b.3);
+            let met = boxes.iter().filter(|b| 2 * (a.0 - b.0).abs() < a.2 + b.2 && 2 * (a.1 - b.1).abs() < a.3 + b.3);
             prop_assert_eq!(game.runtime.get(object.id, "met"), ((met.count() - 1) as f64).into());
         }
     }

@@ -2924,6 +2924,10 @@ export interface components {
             inputs?: {
                 [key: string]: components["schemas"]["Input"];
             };
+            /** @description The blocks in each slot that holds a row of them, by rising number. No row is empty. */
+            rows?: {
+                [key: string]: components["schemas"]["Block"][];
+            };
             uid?: string | null;
         };
         BlockDefinition: {
@@ -2934,6 +2938,8 @@ export interface components {
             /** @description It wakes a sentence. */
             event: boolean;
             id: string;
+            /** @description It is rarely needed, so the sidebar keeps it behind "More". */
+            more: boolean;
             name: string;
             /** @description It is a one-shot action, which nobody wants on every tick. */
             once: boolean;
@@ -2971,7 +2977,10 @@ export interface components {
         };
         Bundle: {
             data: components["schemas"]["ProjectData"];
-            /** Format: int32 */
+            /**
+             * Format: int32
+             * @description 2 if its scripts have lists or shared functions, and else 1.
+             */
             format: number;
             /** @description Each prefab and scene of `data`, whose objects name scripts as `order` does. A bundle of 0.1.0 has none. */
             layout?: components["schemas"]["Layout"];
@@ -3666,6 +3675,8 @@ export interface components {
             events: string[];
             /** @description The calls that are neither the language's nor the script's own. */
             functions: string[];
+            /** @description What they use of the language that 0.1.0 lacks: `lists`, `shared functions`, and calls of the library. */
+            language?: string[];
         };
         NewAssignment: components["schemas"]["AssignmentChange"] & {
             copy_of?: components["schemas"]["AssignmentId"] | null;
@@ -4372,7 +4383,7 @@ export interface components {
             holds?: string | null;
             /** Format: int32 */
             id: number;
-            /** @description For ASSET, the kind of asset. For CODE, `file` when the code stands outside any sentence. */
+            /** @description For ASSET, the kind of asset. For CODE, `file` when the code stands outside any sentence, or `comment`. */
             kind?: string | null;
             label: string;
             options?: components["schemas"]["Choice"][];
@@ -4381,7 +4392,7 @@ export interface components {
             type: components["schemas"]["SlotType"];
         };
         /** @enum {string} */
-        SlotType: "STRING" | "NUMBER" | "BOOLEAN" | "ANY" | "ENUM" | "VARIABLE" | "OBJECT" | "SFX" | "MUSIC" | "ASSET" | "SCENE" | "ENTITY" | "CODE";
+        SlotType: "STRING" | "NUMBER" | "BOOLEAN" | "ANY" | "ENUM" | "VARIABLE" | "OBJECT" | "SFX" | "MUSIC" | "ASSET" | "SCENE" | "ENTITY" | "CODE" | "LIST" | "NAME" | "ACTIONS" | "VALUES";
         /** @description A stretch of text, as offsets into its UTF-8 bytes. */
         Span: {
             /** Format: int32 */

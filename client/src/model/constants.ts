@@ -3,11 +3,13 @@
 export const BUILT_IN_LOOKS = ["box","bricks","button","words","circle","triangle","hero","ghost","slime","alien","ship","coin","star","heart","diamond","key","door","flag","crate","tree","rock","spikes","flame","bolt"];
 export const KEYWORDS = ["sentence","function","var","if","else","while","for","return","break","continue","true","false","on_start","on_update","on_end","not","and","or","page","otherwise","events","when","then"];
 export const OBJECTS = ["self","it","creator","world"];
+export const JSON_MARK = "﷐";
 export const MAX_DEPTH = 128;
 export const MAX_ENTRY_CHARS = 100;
 export const MAX_LIST_ENTRIES = 5000;
 export const MAX_NAME_LENGTH = 60;
 export const MAX_TEXT_BYTES = 65536;
+export const MAX_VALUE_DEPTH = 32;
 export const DEFAULT_SCENERY = {"background":"","height":18.0,"width":24.0};
 export const DEFAULT_LOOK = "circle";
 export const DEFAULT_SIDE = 1.0;

@@ -32,6 +32,10 @@ export interface components {
             inputs?: {
                 [key: string]: components["schemas"]["Input"];
             };
+            /** @description The blocks in each slot that holds a row of them, by rising number. No row is empty. */
+            rows?: {
+                [key: string]: components["schemas"]["Block"][];
+            };
             uid?: string | null;
         };
         BlockDefinition: {
@@ -42,6 +46,8 @@ export interface components {
             /** @description It wakes a sentence. */
             event: boolean;
             id: string;
+            /** @description It is rarely needed, so the sidebar keeps it behind "More". */
+            more: boolean;
             name: string;
             /** @description It is a one-shot action, which nobody wants on every tick. */
             once: boolean;
@@ -498,7 +504,7 @@ export interface components {
             holds?: string | null;
             /** Format: int32 */
             id: number;
-            /** @description For ASSET, the kind of asset. For CODE, `file` when the code stands outside any sentence. */
+            /** @description For ASSET, the kind of asset. For CODE, `file` when the code stands outside any sentence, or `comment`. */
             kind?: string | null;
             label: string;
             options?: components["schemas"]["Choice"][];
@@ -507,7 +513,7 @@ export interface components {
             type: components["schemas"]["SlotType"];
         };
         /** @enum {string} */
-        SlotType: "STRING" | "NUMBER" | "BOOLEAN" | "ANY" | "ENUM" | "VARIABLE" | "OBJECT" | "SFX" | "MUSIC" | "ASSET" | "SCENE" | "ENTITY" | "CODE";
+        SlotType: "STRING" | "NUMBER" | "BOOLEAN" | "ANY" | "ENUM" | "VARIABLE" | "OBJECT" | "SFX" | "MUSIC" | "ASSET" | "SCENE" | "ENTITY" | "CODE" | "LIST" | "NAME" | "ACTIONS" | "VALUES";
         /** @description A stretch of text, as offsets into its UTF-8 bytes. */
         Span: {
             /** Format: int32 */

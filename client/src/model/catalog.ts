@@ -1,5 +1,5 @@
 import { type BlockItem, blockOfKind, kindOf } from "./file";
-import type { Scalar } from "./node";
+import { isRow, type Scalar, slotId } from "./node";
 import {
   type Category,
   type Definition,
@@ -10,6 +10,7 @@ import {
   type ProjectData,
   type Registry,
   type Slot,
+  slotName,
 } from "./registry";
 
 /** The project's list that each type of slot picks from, and what to call one of its entries. */
@@ -30,6 +31,13 @@ const ENTITIES: Entry[] = [
 ];
 
 const DEEPEST_DEFAULT = 4;
+
+function unknownSlot(name: string): Slot {
+  const id = slotId(name);
+  return isRow(name)
+    ? { type: "ACTIONS", id, label: `row ${id}`, sets: false }
+    : { type: "ANY", id, label: `input ${id}`, sets: false };
+}
 
 export interface BlockType extends Definition {
   kind: string;
@@ -58,22 +66,19 @@ export class Catalog {
     return this.byKind.get(kind ?? "");
   }
 
-  slot(kind: string | undefined, id: string): Slot | undefined {
+  /** A slot by the name that it has in a place. */
+  slot(kind: string | undefined, name: string): Slot | undefined {
     return this.type(kind)
       ?.content.filter(isSlot)
-      .find((slot) => String(slot.id) === id);
+      .find((slot) => slotName(slot) === name);
   }
 
-  /** A block's face, from left to right. Inputs that its definition does not know, or has lost, are shown too. */
-  pieces(kind: string, inputs: readonly string[]): Piece[] {
+  /** A block's face, from left to right. Inputs and rows that its definition does not know, or has lost, are shown too. */
+  pieces(kind: string, held: readonly string[]): Piece[] {
     const type = this.type(kind);
     const name: Piece[] = type?.show_name === false ? [] : [{ type: "TEXT", text: type?.name ?? kind }];
-    const extra = inputs.filter((id) => !this.slot(kind, id));
-    return [
-      ...name,
-      ...(type?.content ?? []),
-      ...extra.map((id): Slot => ({ type: "ANY", id: Number(id), label: `input ${id}`, sets: false })),
-    ];
+    const extra = held.filter((slot) => !this.slot(kind, slot));
+    return [...name, ...(type?.content ?? []), ...extra.map(unknownSlot)];
   }
 
   /** What a dropdown offers; nothing for a slot that is not one. */
@@ -86,13 +91,15 @@ export class Catalog {
     return slot.type === "ASSET" && slot.kind ? entries.filter((entry) => entry.kind === slot.kind) : entries;
   }
 
-  /** What an empty slot stands for. A slot that picks from the project's lists stands for nothing. */
+  /** What an empty slot stands for. A slot that picks from the project's lists, or holds a row, stands for nothing. */
   fallback(slot: Slot): Scalar | BlockItem | undefined {
     const byType: Partial<Record<Slot["type"], Scalar>> = {
       NUMBER: 0,
       ANY: 0,
       STRING: "",
       CODE: "",
+      LIST: "",
+      NAME: "",
       BOOLEAN: false,
       ENTITY: "self",
       ENUM: slot.options?.[0]?.id,

@@ -45,12 +45,14 @@ const isScalar = (value: unknown): boolean => isText(value) || typeof value === 
 
 const isBlock: Check = (value, depth) => {
   if (!isRecord(value) || !isName(value.category) || !isName(value.id)) return false;
-  const { inputs = {} } = value;
+  const { inputs = {}, rows = {} } = value;
   return (
     isRecord(inputs) &&
     Object.entries(inputs).every(
       ([slot, input]) => isInput(slot) && (isScalar(input) || isList([input], isBlock, depth + 1)),
-    )
+    ) &&
+    isRecord(rows) &&
+    Object.entries(rows).every(([slot, row]) => isInput(slot) && isList(row, isBlock, depth + 1))
   );
 };
 

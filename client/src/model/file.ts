@@ -1,4 +1,4 @@
-import { isInput, type Node, type Scalar } from "./node";
+import { isInput, type Node, rowName, type Scalar, SHORT, slotId } from "./node";
 import type { Tree } from "./tree";
 
 /** The shapes of a script file, which also serve for the clipboard and for blocks that do not exist yet. */
@@ -7,6 +7,8 @@ export interface BlockItem {
   category: string;
   id: string;
   inputs?: Record<string, Scalar | BlockItem>;
+  /** By the number of the slot. No row is empty. */
+  rows?: Record<string, BlockItem[]>;
 }
 
 export interface SentenceItem {
@@ -51,6 +53,10 @@ export function toBlock(node: Node): BlockItem {
     block.inputs ??= {};
     block.inputs[slot] = inner ? toBlock(inner) : (node.values.get(slot) as Scalar);
   }
+  for (const row of node.rows()) {
+    block.rows ??= {};
+    block.rows[slotId(row)] = node.children(row).map(toBlock);
+  }
   return block;
 }
 
@@ -81,10 +87,17 @@ export function contents(item: Item): [slot: string, items: Item[]][] {
   if (!isBlockItem(item)) {
     return [...ROWS.map((row): [string, Item[]] => [row, item[row] ?? []]), ["sub", item.sentences ?? []]];
   }
-  return Object.entries(item.inputs ?? {}).flatMap(([slot, input]) =>
+  const inner = Object.entries(item.inputs ?? {}).flatMap(([slot, input]): [string, Item[]][] =>
     isInput(slot) && typeof input === "object" ? [[slot, [input]]] : [],
   );
+  return [...inner, ...Object.entries(item.rows ?? {}).map(([id, row]): [string, Item[]] => [rowName(id), row])];
 }
+
+/** The inputs and rows that have something to show, as `Node.held` gives them. */
+export const heldBy = ({ inputs = {}, rows = {} }: BlockItem): string[] => [
+  ...Object.keys(inputs).filter((slot) => inputs[slot] !== SHORT),
+  ...Object.keys(rows).map(rowName),
+];
 
 /** How many levels some items take up. */
 export const height = (items: readonly Item[]): number =>

@@ -9,6 +9,17 @@ export const isShortEnough = (text: string): boolean => new TextEncoder().encode
 
 export const isInput = (slot: string): boolean => /^[1-9][0-9]{0,3}$/.test(slot);
 
+/** A slot of a block that holds a row of blocks, as a place spells it: `row2`. */
+export const isRow = (slot: string): boolean => slot.startsWith("row") && isInput(slot.slice(3));
+
+export const rowName = (id: number | string): string => `row${id}`;
+
+/** The number of an input or of a row. */
+export const slotId = (slot: string): number => Number(isRow(slot) ? slot.slice(3) : slot);
+
+/** As the input under a row, it says that the Prose has no braces there. It is kept, but never shown. */
+export const SHORT = "short";
+
 const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
 
 export const byOrder = (a: Node, b: Node): number => compareText(a.order, b.order) || compareText(a.id, b.id);
@@ -46,6 +57,16 @@ export class Node {
     return this.kind !== undefined && this.kind !== SENTENCE;
   }
 
+  /** It fills an input slot of another block. */
+  get isInner(): boolean {
+    return this.parent?.isBlock === true && isInput(this.slot);
+  }
+
+  /** It stands in a row of another block. */
+  get isInRow(): boolean {
+    return this.parent?.isBlock === true && isRow(this.slot);
+  }
+
   get visible(): boolean {
     return this.depth >= 0;
   }
@@ -75,6 +96,17 @@ export class Node {
   inputs(): string[] {
     const slots = new Set([...this.values.keys(), ...this.children().map((child) => child.slot)]);
     return [...slots].filter(isInput).sort((a, b) => Number(a) - Number(b));
+  }
+
+  /** Every row that holds a block, whatever the registry says of this block. */
+  rows(): string[] {
+    const slots = new Set(this.children().map((child) => child.slot));
+    return [...slots].filter(isRow).sort((a, b) => slotId(a) - slotId(b));
+  }
+
+  /** The inputs and rows that have something to show. */
+  held(): string[] {
+    return [...this.inputs().filter((slot) => this.inner(slot) || this.values.get(slot) !== SHORT), ...this.rows()];
   }
 
   text(field: "name" | "note" | "page"): string | undefined {

@@ -1,4 +1,4 @@
-import type { Node } from "./node";
+import { type Node, slotId } from "./node";
 import type { Tree } from "./tree";
 
 /** A sentence as one line of the canvas. */
@@ -32,7 +32,7 @@ export const pagesOf = (tree: Tree): string[] => [
 export function outermost(nodes: readonly Node[]): Node[] {
   const all = new Set(nodes);
   const slotRank = (node: Node): string =>
-    ({ when: "a", then: "b", sub: "c" })[node.slot] ?? node.slot.padStart(4, "0");
+    ({ when: "a", then: "b", sub: "c" })[node.slot] ?? `${String(slotId(node.slot)).padStart(4, "0")}${node.slot}`;
   const address = (node: Node): string =>
     node
       .lineage()

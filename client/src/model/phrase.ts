@@ -2,7 +2,7 @@ import { type BlockType, type Catalog, LISTS } from "./catalog";
 import type { BlockItem } from "./file";
 import { isShortEnough, type Scalar } from "./node";
 import { DECIMAL_MARK, readNumber, readTyped } from "./numbers";
-import { type Entry, isSlot, type Slot } from "./registry";
+import { type Entry, isInputSlot, isSlot, type Slot } from "./registry";
 import { SIGNS } from "./speech";
 
 /** Other ways to type what blocks show. */
@@ -30,6 +30,10 @@ export const wordsOf = (text: string): Word[] =>
 const isNumeric = (word: string): boolean => /^[-−]?[.,]?\d[\d.,]*$/.test(word);
 const takesText = ({ type }: Slot): boolean => type === "STRING" || type === "ANY" || type === "CODE";
 const takesNumber = (slot: Slot): boolean => slot.type === "NUMBER" || (takesText(slot) && !slot.holds);
+/** Words do not replace the block that a list slot comes with, since they would be the list's items and not its name. */
+const takesWords = (slot: Slot): boolean =>
+  takesText(slot) || slot.type === "NAME" || (slot.type === "LIST" && typeof slot.default !== "object");
+const takesName = ({ type, holds }: Slot): boolean => type === "NAME" || Boolean(holds);
 
 const picksEntry = ({ type }: Slot): boolean => type in LISTS && type !== "ENTITY";
 const isSign = ({ text }: Word): boolean => SIGNS.has(text);
@@ -50,6 +54,9 @@ const TRUTHS: Entry[] = ["true", "false"].map((name) => ({ id: name, name }));
  * value, only the start of one, free text, or left over. A jump is to a slot that does not come next on the block.
  */
 const COST = { label: -2, value: 0, start: 1, jump: 2, text: 3, stray: 8 };
+
+/** The cost of leaving out some of a block's first label: "set lives" means "Set" sooner than "Set item". */
+const HALF_NAMED = 3;
 
 /** What a dropdown could offer besides the entries that it has. For a slot that holds a name, those in use. */
 export type MoreChoices = (slot: Slot) => Entry[];
@@ -96,7 +103,9 @@ export class Phrase {
   }
 
   get cost(): number {
-    return this.steps.reduce((sum, step) => sum + COST[step], 0);
+    const goesOn = this.values.size > 0 || this.steps.includes("text");
+    const isHalfNamed = goesOn && this.labels.some(({ at }) => at === (this.type.show_name ? -1 : 0));
+    return this.steps.reduce((sum, step) => sum + COST[step], isHalfNamed ? HALF_NAMED : 0);
   }
 
   /** If a word names nothing that the project has, no other entry of the list takes its place. */
@@ -112,7 +121,7 @@ export class Phrase {
 
   /** The slots that the typing leaves as they come. */
   get open(): Slot[] {
-    return this.type.content.filter(isSlot).filter((slot) => !this.values.has(slot));
+    return this.type.content.filter(isInputSlot).filter((slot) => !this.values.has(slot));
   }
 
   private readNext(): void {
@@ -208,7 +217,7 @@ export class Phrase {
 
   /** Text runs up to the next label, or to a value that a later slot can take. In a name or a value, a sign ends it too. */
   private text(): boolean {
-    const slot = this.inTurn().find(takesText);
+    const slot = this.inTurn().find(takesWords);
     if (!slot || !this.hasLabel || !isShortEnough(this.typed)) return false;
     const at = this.type.content.indexOf(slot);
     // Where an entry of the project's comes next, a word is more likely one that it lacks.
@@ -219,10 +228,10 @@ export class Phrase {
       (hasNumberAfter && isNumeric(text)) ||
       (hasAnyAfter && TRUTHS.some(({ name }) => name === text)) ||
       this.labels.some((label) => label.at > at && label.text === text);
-    const endsAtSign = Boolean(slot.holds) || slot.type === "ANY";
+    const endsAtSign = takesName(slot) || slot.type === "ANY";
     const count = this.countUntil((word, index) => (endsAtSign && isSign(word)) || (index > 0 && ends(word)));
     // In "set hero Bob", nothing tells where the name ends and its value begins.
-    const isUnsure = Boolean(slot.holds) && hasAnyAfter && count > 1 && count === this.words.length;
+    const isUnsure = takesName(slot) && hasAnyAfter && count > 1 && count === this.words.length;
     if (isUnsure) this.words.splice(0, count);
     return isUnsure || (count > 0 && this.fill(slot, count));
   }

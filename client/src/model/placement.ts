@@ -8,8 +8,10 @@ export function fitsRow(block: Definition, row: Row): boolean {
   return !section || section === (row === "when" ? "CONDITION" : "ACTION");
 }
 
-export function fitsSlot(block: Definition, slot: Slot): boolean {
-  if (slot.type === "CODE" || !block.argument || block.event || block.placement_restrictions.position === "OUTER")
-    return false;
-  return block.returns === "ANY" || slot.type === "ANY" || slot.type === "STRING" || block.returns === slot.type;
+/** For a slot that holds a row: whether the block may be one of that row. */
+export function fitsSlot(block: Definition, { type }: Slot): boolean {
+  if (type === "ACTIONS") return fitsRow(block, "then");
+  if (type === "CODE" || type === "NAME") return false;
+  if (!block.argument || block.event || block.placement_restrictions.position === "OUTER") return false;
+  return block.returns === "ANY" || ["ANY", "STRING", "VALUES", block.returns].includes(type);
 }

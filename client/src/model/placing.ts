@@ -13,7 +13,7 @@ import {
   toItem,
 } from "./file";
 import type { Gesture } from "./gesture";
-import { isInput, type Node, type Scalar, SENTENCE } from "./node";
+import { isInput, isRow, type Node, type Scalar, SENTENCE } from "./node";
 import { keysAt } from "./order";
 import { fitsRow, fitsSlot } from "./placement";
 import type { Tree } from "./tree";
@@ -60,9 +60,9 @@ export const cargoOf = (nodes: readonly Node[]): Cargo => ({ items: nodes.map(to
 export const siblingsOf = (node: Node): readonly Node[] =>
   node.parent?.children(node.parent.kind === undefined ? undefined : node.slot) ?? [];
 
-/** The place just after a node; for an inner block, after the outer block around it. */
+/** The place just after a node; for an inner block, after the nearest block around it that stands in a row. */
 export function after(node: Node): Target {
-  const outer = node.lineage().find((around) => !around.parent?.isBlock) ?? node;
+  const outer = node.lineage().find((around) => !around.isInner) ?? node;
   const siblings = siblingsOf(outer);
   const parent = outer.parent?.id ?? "loose";
   return { parent, slot: parent === "loose" ? "" : outer.slot, before: siblings[siblings.indexOf(outer) + 1]?.id };
@@ -98,11 +98,13 @@ export function welcome(tree: Tree, catalog: Catalog, cargo: Cargo): (target: Ta
     if (!parent.visible || parent.lineage().some((around) => moving.has(around))) return false;
     const startsSentence = blocks.length > 0 && target.slot === "sub";
     if (parent.depth + levels + Number(startsSentence) > MAX_DEPTH) return false;
-    if (blocks.length === 0) return target.slot === "sub";
+    if (blocks.length === 0) return target.slot === "sub" && !parent.isBlock;
     if (startsSentence) return parent === tree.root && !target.before && homeRow(catalog, items) !== undefined;
-    if (!isInput(target.slot)) return types.every((type) => fitsRow(type, target.slot as Row));
+    if (!parent.isBlock) return types.every((type) => fitsRow(type, target.slot as Row));
     const slot = catalog.slot(parent.kind, target.slot);
-    return blocks.length === 1 && slot !== undefined && types.every((type) => fitsSlot(type, slot));
+    // A timing divides the THEN of a sentence, and means nothing further in.
+    const suitsPlace = isRow(target.slot) ? !types.some(({ kind }) => TIMINGS.includes(kind)) : blocks.length === 1;
+    return suitsPlace && slot !== undefined && types.every((type) => fitsSlot(type, slot));
   };
 }
 

@@ -90,6 +90,13 @@ test.each([
   ["* 2", "0 times 2"],
   ["- 2", "0 minus 2"],
   ["/", "0 divided by 0"],
+  ["repeat 5", "Repeat 5 times empty actions"],
+  ["while", "While false empty actions"],
+  ["for each enemy", "For each enemy in Get items empty actions"],
+  ["make variable top speed = 3", "Make variable top speed equals 3"],
+  ["set variable n 3", "Set variable n to 3"],
+  ["list red, green", "List red, green"],
+  ["set item 2", "Set item 2 of my items to 0"],
   ["wb.wbset", "Set name to 0"],
 ])("a search for “%s” offers “%s” first", (typed, words) => {
   expect(say(catalog, search(catalog, typed, keys)[0].block)).toBe(words);

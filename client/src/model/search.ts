@@ -1,7 +1,7 @@
 import type { BlockType, Catalog } from "./catalog";
 import type { BlockItem } from "./file";
 import { type MoreChoices, Phrase, wordsOf } from "./phrase";
-import { isSlot, type Slot } from "./registry";
+import { isInputSlot, isSlot, type Slot } from "./registry";
 import { SIGNS } from "./speech";
 
 /** A block to add. */
@@ -14,8 +14,10 @@ export interface Offer extends BlockType {
 export const plainOffer = (catalog: Catalog, type: BlockType): Offer => ({
   ...type,
   block: catalog.template(type.kind),
-  open: type.content.filter(isSlot),
+  open: type.content.filter(isInputSlot),
 });
+
+const byRarity = (a: BlockType, b: BlockType): number => Number(a.more === true) - Number(b.more === true);
 
 /**
  * The blocks that answer to some typing, best first: by name, as a phrase that fills their slots ("key left", "< 1"), by
@@ -40,15 +42,15 @@ export function search(catalog: Catalog, query: string, moreChoices: MoreChoices
   return catalog.blocks
     .map(weigh)
     .filter(({ rank }) => rank >= 0)
-    .sort((a, b) => a.rank - b.rank || (a.phrase?.cost ?? 0) - (b.phrase?.cost ?? 0))
+    .sort((a, b) => a.rank - b.rank || (a.phrase?.cost ?? 0) - (b.phrase?.cost ?? 0) || byRarity(a.type, b.type))
     .map(({ type, phrase }) =>
       phrase ? { ...type, block: phrase.block, open: phrase.open } : plainOffer(catalog, type),
     );
 }
 
-/** Before any typing: what the script already uses, then the first of each category, then the rest. */
+/** Before any typing: what the script already uses, then the first of each category, then the rest, rare ones last. */
 export function suggest(types: readonly BlockType[], used: ReadonlySet<string | undefined>): BlockType[] {
   const rank = (type: BlockType): number =>
     [used.has(type.kind), types.find(({ category }) => category === type.category) === type, true].indexOf(true);
-  return types.toSorted((a, b) => rank(a) - rank(b));
+  return types.toSorted((a, b) => rank(a) - rank(b) || byRarity(a, b));
 }

@@ -1,8 +1,8 @@
 import type { Catalog } from "./catalog";
-import { type BlockItem, type Item, isBlockItem, kindOf, type SentenceItem, toItem } from "./file";
-import { isInput, type Node, type Scalar } from "./node";
+import { type BlockItem, heldBy, type Item, isBlockItem, kindOf, type SentenceItem, toItem } from "./file";
+import { isInput, isRow, type Node, type Scalar, slotId } from "./node";
 import { siblingsOf, type Target } from "./placing";
-import { isSlot, type Slot } from "./registry";
+import { holdsRow, isSlot, type Slot } from "./registry";
 import type { Tree } from "./tree";
 
 /** Screen readers skip or mangle these signs. */
@@ -42,15 +42,21 @@ export function sayInput(
   return String(value).slice(0, LONGEST_VALUE);
 }
 
+/** A row says where it ends, or what comes after it would seem to be inside. */
+function sayRow(catalog: Catalog, slot: Slot, row: readonly BlockItem[], inDefault: boolean): string {
+  if (row.length === 0) return `empty ${slot.label}`;
+  const blocks = row.map((block) => sayBlock(catalog, block, inDefault)).join(", ");
+  return `${slot.label}: ${blocks}, end of ${slot.label}`;
+}
+
 function sayBlock(catalog: Catalog, block: BlockItem, inDefault = false): string {
   const kind = kindOf(block);
-  const words = catalog
-    .pieces(kind, Object.keys(block.inputs ?? {}))
-    .map((piece) =>
-      isSlot(piece)
-        ? sayInput(catalog, piece, block.inputs?.[piece.id], inDefault)
-        : (SIGNS.get(piece.text) ?? piece.text),
-    );
+  const words = catalog.pieces(kind, heldBy(block)).map((piece) => {
+    if (!isSlot(piece)) return SIGNS.get(piece.text) ?? piece.text;
+    return holdsRow(piece)
+      ? sayRow(catalog, piece, block.rows?.[piece.id] ?? [], inDefault)
+      : sayInput(catalog, piece, block.inputs?.[piece.id], inDefault);
+  });
   return (catalog.type(kind) ? words : ["Unknown block", ...words]).join(" ");
 }
 
@@ -104,6 +110,9 @@ export function sayTarget(tree: Tree, catalog: Catalog, target: Target): string 
     if (before) return `above sentence ${numberOf(before)}`;
     return parent === tree.root ? "at the end of the script" : `inside sentence ${numberOf(parent)}`;
   }
-  const row = `${target.slot.toUpperCase()} of sentence ${numberOf(parent)}`;
+  const label = catalog.slot(parent.kind, target.slot)?.label ?? slotId(target.slot);
+  const row = isRow(target.slot)
+    ? `the ${label} row of ${nameOf(catalog, [toItem(parent)])}`
+    : `${target.slot.toUpperCase()} of sentence ${numberOf(parent)}`;
   return before ? `in ${row}, before ${say(catalog, toItem(before))}` : `at the end of ${row}`;
 }

@@ -1,5 +1,5 @@
 import { MAX_DEPTH } from "./constants";
-import { byOrder, isInput, Node, type Scalar } from "./node";
+import { byOrder, isInput, isRow, Node, type Scalar } from "./node";
 
 /** Topics that `Tree.takeChanges` reports beside node ids. */
 export const OUTLINE = ":outline";
@@ -113,7 +113,7 @@ export class Tree {
       ? slot === "sub" && (claimed === this.root || claimed.isSentence)
       : claimed.isSentence
         ? slot === "when" || slot === "then"
-        : claimed.isBlock && isInput(slot);
+        : claimed.isBlock && (isInput(slot) || isRow(slot));
     return stands || claimed === this.trash ? claimed : undefined;
   }
 
@@ -121,7 +121,7 @@ export class Tree {
     if (parent.claimants.size === 0 || parent === this.trash) return;
     const taken = new Set<string>();
     for (const node of [...parent.claimants].sort(byOrder)) {
-      const competes = parent.isBlock && this.link(node) !== undefined;
+      const competes = parent.isBlock && isInput(node.slot) && this.link(node) !== undefined;
       node.outbid = competes && taken.has(node.slot);
       if (competes) taken.add(node.slot);
       dirty.add(node);

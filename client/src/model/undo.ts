@@ -3,7 +3,7 @@
 import type { Gesture } from "./gesture";
 import { isNameTaken } from "./listEdits";
 import { parseEntryKey, readList } from "./lists";
-import type { Node } from "./node";
+import { isInput, type Node } from "./node";
 import type { Tree } from "./tree";
 import { asEntry, cellsOf, parseKey, type Subject, twinOf } from "./work";
 
@@ -17,7 +17,7 @@ function findKept(done: Gesture): Set<Subject> {
     if (asEntry(subject)) continue;
     const node = tree.node(subject);
     // Blocks that came to a row together need each other, such as an action and its "just once".
-    const row = node.isBlock && node.parent?.isSentence ? node.parent.children(node.slot) : [node];
+    const row = node.isBlock && node.parent?.kind && !node.isInner ? node.parent.children(node.slot) : [node];
     const arrivals = row.filter(({ id }) => done.unearthed.has(id));
     for (const { id } of arrivals.flatMap((arrival) => arrival.family())) kept.add(id);
   }
@@ -59,6 +59,7 @@ export function invert(done: Gesture, gesture: Gesture): boolean {
   // Whoever has filled a slot meanwhile keeps it.
   const isCrowding = (node: Node): boolean =>
     node.claimed?.isBlock === true &&
+    isInput(node.slot) &&
     (refilled.has(`${node.claimed.id}|${node.slot}`) ||
       [...node.claimed.claimants].some((other) => other !== node && other.slot === node.slot));
   for (const node of moved) if (isCrowding(node)) gesture.toTray([node]);

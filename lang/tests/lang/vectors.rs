@@ -46,9 +46,7 @@ fn blocks_fit_where_the_editor_lets_them() {
         let target = match at.as_str() {
             Some("when") => Target::Row(Section::Condition),
             Some(_) => Target::Row(Section::Action),
-            None => {
-                Target::Slot(definition(&at["block"]).slot(at["slot"].as_u64().unwrap() as u16).unwrap().ty)
-            }
+            None => definition(&at["block"]).slot(at["slot"].as_u64().unwrap() as u16).unwrap().ty.target(),
         };
         assert_eq!(definition(&case["block"]).fits(target).is_ok(), case["fits"], "{case}");
     }

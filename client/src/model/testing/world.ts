@@ -35,6 +35,8 @@ export const catalog = new Catalog(
           block("play", "Play", ["SFX"], { ...action, once: true }),
           block("get", "Get", ["STRING"], { argument: true }),
           block("less", "Less", ["NUMBER", "<", "NUMBER"], { argument: true, returns: "BOOLEAN", show_name: false }),
+          block("if", "If", ["BOOLEAN", "ACTIONS", "else", "ACTIONS"], action),
+          block("list", "List", ["VALUES"], { argument: true, returns: "LIST" }),
         ],
       },
       {

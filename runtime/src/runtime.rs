@@ -11,7 +11,7 @@ use crate::state::{Spent, State};
 use crate::tick::{Scratch, Tick};
 use crate::vm::{Faults, Machine, Stack};
 use crate::watch::Watcher;
-use crate::{Budgets, Error, Fault, Host, Source};
+use crate::{Budgets, Error, Fault, FaultKind, Host, Source};
 
 /// Scripts, and the objects that run them. It shares nothing with other runtimes, and may move between threads.
 pub struct Runtime {
@@ -94,6 +94,7 @@ impl Runtime {
         let spent = std::mem::take::<Spent>(&mut self.state.spent);
         self.machine(host).0.check(script);
         self.state.spent = spent;
+        self.state.just_removed.clear();
         Ok(self.end_run().first())
     }
 
@@ -143,11 +144,11 @@ impl Runtime {
     }
 
     fn end_run(&mut self) -> &[Fault] {
-        if self.state.has_garbage() {
-            self.state.collect(&self.program.constants, &mut []);
-        }
         self.faults.clear();
         self.faults.extend(self.found.take());
+        if self.state.has_garbage() || self.faults.iter().any(|fault| fault.kind == FaultKind::Memory) {
+            self.state.collect(&self.program.constants, &mut []);
+        }
         &self.faults
     }
 }

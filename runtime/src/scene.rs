@@ -105,6 +105,7 @@ impl Runtime {
     /// For a change of scene: removes every object, and the messages and events on their way. `world`, the time,
     /// the randomness and the prefabs stay.
     pub fn clear_scene(&mut self) {
+        self.state.expect_garbage();
         for id in self.objects().collect::<Vec<_>>() {
             self.remove(id);
         }

@@ -20,7 +20,7 @@ function rewrite(prose: string, calls: Record<string, (...values: string[]) => s
   const [rest, values] = [prose.slice(found.index + found[0].length), [""]];
   let depth = 0;
   for (const { 0: token, index } of rest.matchAll(/"[^"]*"|./gs)) {
-    depth += Number(token === "(") - Number(token === ")");
+    depth += Number(/^[([{]$/.test(token)) - Number(/^[)\]}]$/.test(token));
     if (depth < 0) {
       const call = calls[found[1]](...values.filter(Boolean).map((value) => rewrite(value, calls)));
       return prose.slice(0, found.index) + call + rewrite(rest.slice(index + 1), calls);

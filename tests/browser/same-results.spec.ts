@@ -17,8 +17,8 @@ test("the conformance cases give their traces", async ({ page }) => {
   const play = await openPlayer(page);
   const files = readdirSync("conformance").filter((file) => file.endsWith(".toml"));
   const cases = files.flatMap((file) => parse(readFileSync(`conformance/${file}`, "utf8")).case);
-  // conformance/README.md lists them.
-  expect(cases.filter(obstacle)).toHaveLength(4);
+  // Counted, so that no case drops out unnoticed.
+  expect(cases.filter(obstacle)).toHaveLength(11);
   for (const one of cases.filter((one) => !obstacle(one)))
     expect.soft(observed(one, await play(stepsOf(one))), one.name).toEqual(expected(one));
 });

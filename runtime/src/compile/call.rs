@@ -39,11 +39,8 @@ impl<'a> Compiler<'a> {
             Some(op) => (op, None),
             None => {
                 let (from, count) = (self.arguments(arguments), arguments.len() as u16);
-                // Read straight from a whiteboard, a key that was never set is empty, and not the text "0".
-                if matches!(name, "length" | "contains")
-                    && matches!(arguments[0].as_call(), Some(("wbget", _)))
-                {
-                    self.emit(Op::EmptyIfUnset { a: from }, span);
+                if matches!(name, "length" | "contains") {
+                    self.empty_if_unset(&arguments[0], from, span);
                 }
                 let op = match Builtin::named(name) {
                     Some(builtin) => Op::Builtin { builtin, to, from, count },
@@ -54,6 +51,13 @@ impl<'a> Compiler<'a> {
         };
         self.emit(op, span);
         kept
+    }
+
+    /// Read straight from a whiteboard, a key that was never set is empty, and not the text "0".
+    pub(super) fn empty_if_unset(&mut self, argument: &Expr, a: Register, span: Span) {
+        if matches!(argument.as_call(), Some(("wbget", _))) {
+            self.emit(Op::EmptyIfUnset { a }, span);
+        }
     }
 
     /// The instruction for a call that has one of its own, after the code for its operands.

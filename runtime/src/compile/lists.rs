@@ -87,7 +87,11 @@ impl<'a> Compiler<'a> {
             self.program.reads_events |= name == "event_value";
             let call = CALLS.iter().position(|(known, _)| *known == name).expect("the library is tested");
             let (builtin, count) = (Builtin::Library(call as u8), arguments.len() as u16);
-            return Some(Op::Builtin { builtin, to, from: self.arguments(arguments), count });
+            let from = self.arguments(arguments);
+            if name == "part_of" {
+                self.empty_if_unset(&arguments[0], from, span);
+            }
+            return Some(Op::Builtin { builtin, to, from, count });
         };
         if is_on_whiteboard {
             self.change_whiteboard(change, arguments, span);

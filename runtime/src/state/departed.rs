@@ -27,9 +27,11 @@ impl State {
         word.as_row().filter(|row| is_named && *row != task.row)
     }
 
-    /// The rows of the removed objects that are named by an event which is on its way, or being handled.
+    /// The rows of the removed objects that are named by an event which is on its way, or being handled, and of
+    /// those that may still come to be.
     pub fn departed(&self) -> Bits {
         let mut rows = Bits::default();
+        self.just_removed.iter().for_each(|row| rows.insert(row));
         let mut visit = |word: Word| {
             word.as_row()
                 .filter(|row| !self.objects.alive.has(*row))

@@ -72,6 +72,11 @@ impl State {
         self.heap() >= self.collect_at
     }
 
+    /// Brings the next collection forward. With the budget used up, nothing could grow enough to make it due.
+    pub fn expect_garbage(&mut self) {
+        self.collect_at = 0;
+    }
+
     /// Frees the texts, lists and tables that neither the state nor the code and its registers hold.
     #[cold]
     pub fn collect(&mut self, constants: &[Word], registers: &mut [Word]) {

@@ -50,6 +50,8 @@ pub struct State {
     pub due: Vec<(usize, Wait)>,
     /// The task of the wait that was resumed last, whose values nothing else may still hold.
     pub resumed: Task,
+    /// The objects that scripts have removed in this tick. A message may yet name them.
+    pub just_removed: Bits,
     /// What this tick's sentences see.
     pub arrived: Bag,
     /// What arrives on the next tick.
@@ -107,6 +109,7 @@ impl State {
             remembered: 0,
             due: Vec::new(),
             resumed: Task::new(NOBODY),
+            just_removed: Bits::default(),
             arrived: Bag::default(),
             sent: Bag::default(),
             next_gone: 1,

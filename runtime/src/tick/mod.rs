@@ -49,6 +49,7 @@ impl Tick<'_> {
         state.objects.newcomers = false;
         state.arrived.clear();
         state.resumed = Task::new(NOBODY);
+        state.just_removed.clear();
         state.compact();
     }
 

@@ -115,6 +115,7 @@ impl Builtin {
             Self::Remove => {
                 if let Some(row) = state.row(arguments[0])?.filter(|row| *row != 0) {
                     state.remove(row);
+                    state.just_removed.insert(row);
                     host.remove(state.objects.ids[row]);
                 }
                 // Also if it has removed itself already, so that the order of the scripts does not matter.

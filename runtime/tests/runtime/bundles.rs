@@ -14,12 +14,13 @@ pub fn bundle(sentences: &[(&str, &str, &str)]) -> Vec<u8> {
         let when = [block(format!("{uid}-when"), "code_event", event)];
         json!({"uid": uid, "when": when, "then": [block(format!("{uid}-then"), "code", then)]})
     });
+    bundle_of(json!({"format": 1, "sentences": sentences.collect::<Vec<_>>()}))
+}
+
+fn bundle_of(script: serde_json::Value) -> Vec<u8> {
     let files = Files::from([
         ("project.json".into(), br#"{"format": 1}"#.into()),
-        (
-            "scripts/main.json".into(),
-            json!({"format": 1, "sentences": sentences.collect::<Vec<_>>()}).to_string().into(),
-        ),
+        ("scripts/main.json".into(), script.to_string().into()),
         ("text/level.prose".into(), br#"fail("Stuck");"#.into()),
     ]);
     let project =
@@ -93,7 +94,7 @@ fn a_damaged_save_is_refused_and_changes_nothing() {
     for damaged in [
         &save[..save.len() - 1],
         "",
-        &save.replace(r#""format":1"#, r#""format":2"#),
+        &save.replace(r#""format":1"#, r#""format":3"#),
         &save.replace(r#""id":2"#, r#""id":1"#),
     ] {
         assert!(matches!(run.runtime.restore(damaged.as_bytes()), Err(Error::Save(_))), "{damaged}");
@@ -118,4 +119,48 @@ fn an_id_can_be_used_again_and_scripts_can_be_changed() {
         run.tick();
     }
     assert_eq!(run.trace(), ["1 1: false", "2 1: false", "5 1: true"]);
+}
+
+#[test]
+fn a_save_in_the_format_of_0_1_0_carries_on() {
+    let save = r#"{"format":1,"time":0.25,"carry":0.0,"random":0,"next_gone":3,"world":{"w":{"object":1}},
+        "objects":[{"id":1,"prefab":"","name":"","page":"","creator":{"gone":0},"scripts":["main"],"whiteboard":{}}],
+        "letters":[],"sentences":[{"script":"main","uid":null,"name":"A","fingerprint":1713419040954207549,"started":[1],
+        "holds":[],"timers":[[[1,1.0]]],"points":1,"waits":[{"object":1,"due":0.75,"point":0,"phase":"start",
+        "it":{"gone":0},"value":0.0,"variables":[["n",9.0]]}]}]}"#;
+    let prose =
+        "sentence A: { events: started(), every(1); then: { var n = 5; n += 1; wait(0.5); log(n); } }";
+    let mut run = Run::new(prose, 0);
+    run.runtime.restore(save.as_bytes()).unwrap();
+    (0..5).for_each(|_| assert_eq!(run.tick(), []));
+    // The timer is only kept if the fingerprint is still the same.
+    assert_eq!(
+        (run.trace(), run.runtime.get(Board::World, "w")),
+        (vec!["2 1: 9".into(), "5 1: 6".into()], Value::Object(1))
+    );
+
+    // Such a save cannot say which of two waits it was at.
+    let mut run = Run::new(&prose.replace("log(n);", "log(n); wait(1);"), 0);
+    run.runtime.restore(save.as_bytes()).unwrap();
+    assert_eq!((run.tick(), run.tick()), (vec![FaultKind::Missing], vec![]));
+}
+
+#[test]
+fn a_saved_wait_is_found_again_by_its_block() {
+    let mut run = Run::new("", 1);
+    run.runtime
+        .load_bundle(&mut run.game, &bundle(&[("a", "started()", r#"wait(0.5); log("old");"#)]))
+        .unwrap();
+    run.tick();
+    let save = run.runtime.save();
+    let mut newer = json!({"format": 1, "sentences": [{"uid": "a",
+        "when": [{"uid": "a-when", "category": "functions", "id": "code_event", "inputs": {"1": "started()"}}]}]});
+    let blocks = [("added", r#"wait(0.5); log("old");"#), ("a-then", r#"wait(9); log("same block");"#)];
+    newer["sentences"][0]["then"] = blocks
+        .map(|(uid, code)| json!({"uid": uid, "category": "functions", "id": "code", "inputs": {"1": code}}))
+        .into_iter()
+        .collect();
+    run.runtime.load_bundle(&mut run.game, &bundle_of(newer)).unwrap();
+    run.runtime.restore(save.as_bytes()).unwrap();
+    assert_eq!((run.tick(), run.tick(), run.trace()), (vec![], vec![], vec!["3 1: same block".into()]));
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use prose_lang::layout::Data;
 use prose_runtime::*;
 use serde::Deserialize;
 
@@ -40,7 +41,7 @@ struct Object {
 #[serde(default, deny_unknown_fields)]
 struct Prefab {
     scripts: Vec<String>,
-    whiteboard: BTreeMap<String, prose_lang::Value>,
+    whiteboard: BTreeMap<String, Data>,
 }
 
 #[derive(Default, Deserialize)]
@@ -51,13 +52,13 @@ struct Step {
     value: Option<prose_lang::Value>,
     to: Option<u64>,
     raise: Option<String>,
-    arguments: Vec<prose_lang::Value>,
+    arguments: Vec<Data>,
     it: Option<u64>,
     remove: Option<u64>,
     add: Option<Object>,
     clear_scene: bool,
     reload: Option<String>,
-    restore: Option<String>,
+    restore: Option<toml::Value>,
 }
 
 fn names(names: &[String]) -> Vec<&str> {
@@ -96,7 +97,7 @@ impl Case {
             self.load(runtime, game, prose);
         } else if let Some(prose) = &step.restore {
             let save = runtime.save();
-            *runtime = self.start(game, prose);
+            *runtime = self.start(game, prose.as_str().unwrap_or(&self.prose));
             runtime.restore(save.as_bytes()).unwrap();
         } else {
             assert!(step.clear_scene);

@@ -3,9 +3,11 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 
-type Text = BoxedStrategy<String>;
+use crate::generate_lists as lists;
 
-fn one_of(choices: &'static [&'static str]) -> Text {
+pub type Text = BoxedStrategy<String>;
+
+pub fn one_of(choices: &'static [&'static str]) -> Text {
     select(choices).prop_map(String::from).boxed()
 }
 
@@ -21,7 +23,7 @@ fn value(wild: u32) -> Text {
         25 => one_of(&["0", "1", "2", "3", "-1", "0.5", "5", "time()", "delta_time()"]),
         2 => one_of(&["true", "false", "\"\"", "\"x\"", "1e308"]),
         wild * 4 => key().prop_map(|key| format!("wbget(wbget(self, \"pal\"), {key})")),
-        wild * 8 => one_of(&["random(0, 3)", "it", "self", "creator", "message_value()", "wbget(it, \"a\")", "count_of(\"p\")",
+        wild * 8 => one_of(&["random(0, 3)", "random(0.1, 0.4)", "it", "self", "creator", "message_value()", "wbget(it, \"a\")", "count_of(\"p\")",
             "join(\"t\", time())", "poke(2)", "page()", "wbget(self, join(\"\", \"b\"))"]),
     ];
     leaf.prop_recursive(2, 5, 2, |inner| {
@@ -40,6 +42,7 @@ fn test(wild: u32) -> Text {
         2 => value(wild),
         8 => key().prop_map(|key| format!("((wbget(self, {key}) + time() * 4) % 3 < 2)")),
         wild * 2 => one_of(&["chance(50)", "finds(3)", "finds(random(0, 9))"]),
+        wild * 3 => lists::test(),
     ];
     leaf.prop_recursive(2, 3, 2, |inner| {
         prop_oneof![
@@ -59,10 +62,12 @@ fn action(wild: u32) -> Text {
         10 => write(one_of(&["self"])),
         6 => (one_of(&["on_start;", "on_update;", "on_end;"]), write(one_of(&["self"]))).prop_map(|(timing, write)| timing + &write),
         wild * 4 => write(one_of(&["world", "it", "wbget(self, \"pal\")"])),
+        wild * 16 => lists::action(),
         wild * 3 => value(wild).prop_map(|value| format!("log({value});")),
         wild * 8 => one_of(&["wait(0);", "wait(0.5);", "tell(self, \"m\", time());", "tell(wbget(self, \"pal\"), \"n\", 2);",
             "if (chance(2)) tell_all(\"n\", self);", "if (chance(2)) tell_every(\"p\", \"m\");", "set_page(\"one\");", "set_page(\"\");",
             "if (chance(15)) remove(self);", "if (chance(15)) remove(wbget(self, \"pal\"));", "if (chance(10)) spawn(\"p\");",
+            "if (chance(15)) { remove(self); litter(); tell(wbget(world, \"pal\"), \"n\"); }", "log(wbget(it, \"b\"), wbget(it, \"l\"));",
             "poke(1);", "wbset(wbget(self, \"pal\"), join(\"\", \"a\"), 1);", "if (chance(30)) return;", "for (var j = 0; j <= 2; j += 1) wbadd(self, j, wbget(self, j + 1) + j);", "for (var j = 1; j < 3; j++) wbset(it, j, j % 2);",
             "for (var i = 0; i < 2; i++) { var t = join(i, it); wait(0); log(t, message_value()); }"]),
     ]
@@ -112,5 +117,6 @@ pub fn script() -> impl Strategy<Value = String> {
         |sentence: Text| prop_oneof![2 => Just(vec![]), 1 => prop::collection::vec(sentence, 1..3)].boxed();
     let top = sentence(under(sentence(under(sentence(Just(vec![]).boxed())))));
     let poke = "function poke(n) { wbadd(wbget(self, \"pal\"), \"c\", n); return n; }\n";
-    prop::collection::vec(top, 1..6).prop_map(move |sentences| poke.to_owned() + &sentences.concat())
+    let grow = r#"sentence Grow: { events: shared called("grow", "list"); then: { return appended(input("list"), 8); } }"#;
+    prop::collection::vec(top, 1..6).prop_map(move |sentences| poke.to_owned() + &sentences.concat() + grow)
 }

@@ -47,29 +47,54 @@ fn populate(runtime: &mut Runtime, reference: &mut Reference, objects: usize, sa
         runtime.set(id as u64, key, ours).unwrap();
         reference.objects[id].whiteboard.insert(key.into(), theirs);
     }
+    let list = |length: usize| {
+        reference::Value::List((0..length).map(|at| reference::Value::Number(at as f64)).collect())
+    };
+    let lists = (1..=objects).filter(|id| (id + salt) % 5 > 0).map(|id| (id, "l", list((id + salt) % 5)));
+    for (id, key, value) in lists.chain([(0, "pal", reference::Value::Object(objects))]) {
+        let board = if id == 0 { Board::World } else { (id as u64).into() };
+        runtime.set(board, key, exported(reference, &value)).unwrap();
+        reference.objects[id].whiteboard.insert(key.into(), value);
+    }
 }
 
-type Boards = Vec<(usize, BTreeMap<String, String>)>;
+type Boards = Vec<(usize, BTreeMap<String, Value<'static>>)>;
 
 fn our_boards(runtime: &Runtime) -> Boards {
     let boards = [(0, Board::World)].into_iter().chain(runtime.objects().map(|id| (id as usize, id.into())));
-    let text = |board| {
-        runtime.whiteboard(board).iter().map(|(key, value)| (key.to_string(), value.to_string())).collect()
+    let values = |board| {
+        runtime
+            .whiteboard(board)
+            .into_iter()
+            .map(|(key, value)| (key.to_string(), value.into_owned()))
+            .collect()
     };
-    boards.map(|(id, board)| (id, text(board))).collect()
+    boards.map(|(id, board)| (id, values(board))).collect()
 }
 
 fn their_boards(reference: &Reference) -> Boards {
-    let text = |it: &reference::Object| {
-        it.whiteboard.iter().map(|(key, value)| (key.clone(), reference.text(value))).collect()
+    let values = |it: &reference::Object| {
+        it.whiteboard.iter().map(|(key, value)| (key.clone(), exported(reference, value))).collect()
     };
-    reference
-        .objects
-        .iter()
-        .enumerate()
-        .filter(|(_, it)| !it.removed)
-        .map(|(id, it)| (id, text(it)))
-        .collect()
+    let living = reference.objects.iter().enumerate().filter(|(_, it)| !it.removed);
+    living.map(|(id, it)| (id, values(it))).collect()
+}
+
+fn exported(reference: &Reference, value: &reference::Value) -> Value<'static> {
+    use reference::Value::*;
+    let export = |value| exported(reference, value);
+    match value {
+        Number(number) => (*number).into(),
+        Bool(truth) => (*truth).into(),
+        Text(text) => text.clone().into(),
+        Object(0) => Value::World,
+        Object(id) if !reference.objects[*id].removed => Value::Object(*id as u64),
+        Object(_) | Nothing => Value::Nothing,
+        List(items) => Value::List(items.iter().map(export).collect()),
+        Table(entries) => {
+            Value::Table(entries.iter().map(|(key, it)| (key.clone().into(), export(it))).collect())
+        }
+    }
 }
 
 proptest! {

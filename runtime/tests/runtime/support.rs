@@ -6,11 +6,12 @@ pub struct Game {
     pub tick: u64,
     pub last_id: ObjectId,
     pub trace: Vec<String>,
+    pub littered: u64,
 }
 
 impl Host for Game {
     fn function(&mut self, name: &str) -> Option<u32> {
-        ["log", "finds", "refuse"].iter().position(|known| *known == name).map(|at| at as u32)
+        ["log", "finds", "refuse", "litter"].iter().position(|known| *known == name).map(|at| at as u32)
     }
 
     fn call(&mut self, function: u32, call: &mut Call) -> Result<Value<'_>, String> {
@@ -28,7 +29,12 @@ impl Host for Game {
                 }
                 Ok((id > 0.0).into())
             }
-            _ => Err("No.".into()),
+            2 => Err("No.".into()),
+            // Not in the cases: enough garbage to bring on a collection.
+            _ => {
+                self.littered += 1;
+                Ok(format!("{}{}", self.littered, " ".repeat(200_000)).into())
+            }
         }
     }
 

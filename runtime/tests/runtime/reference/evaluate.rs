@@ -1,23 +1,24 @@
-//! Statements and expressions, as far as the generated scripts use them. `None` is a fault.
+//! Expressions, as far as the generated scripts use them. `None` is a fault.
 
 use prose_lang::syntax::*;
 
 use super::Value::{self, *};
-use super::{Message, Reference, SECONDS, Task, Work};
+use super::lists::equal;
+use super::{Message, Reference, SECONDS, SLACK, Task, Work};
 
-const ZERO: Value = Number(0.0);
+pub const ZERO: Value = Number(0.0);
 
 fn finite(number: f64) -> Option<Value> {
     number.is_finite().then_some(Number(number + 0.0))
 }
 
-fn number(value: &Value) -> Option<f64> {
+pub fn number(value: &Value) -> Option<f64> {
     if let Number(number) = value { Some(*number) } else { None }
 }
 
-fn binary(op: BinaryOp, a: &Value, b: &Value) -> Option<Value> {
+pub fn binary(op: BinaryOp, a: &Value, b: &Value) -> Option<Value> {
     if matches!(op, BinaryOp::Equal | BinaryOp::NotEqual) {
-        return Some(Bool((a == b) == (op == BinaryOp::Equal)));
+        return Some(Bool(equal(a, b) == (op == BinaryOp::Equal)));
     }
     let (a, b) = (number(a)?, number(b)?);
     match op {
@@ -34,54 +35,19 @@ fn binary(op: BinaryOp, a: &Value, b: &Value) -> Option<Value> {
     }
 }
 
-impl<'a> Reference<'a> {
-    /// Works until it is done, or gives the seconds to wait.
-    pub(super) fn work(&mut self, task: &mut Task<'a>) -> Option<Option<f64>> {
-        while let Some(work) = task.work.pop() {
-            let push =
-                |task: &mut Task<'a>, body: &'a [Stmt]| task.work.extend(body.iter().rev().map(Work::Do));
-            let statement = match work {
-                Work::Do(statement) => statement,
-                Work::Repeat(header) => {
-                    if self.test(header.condition.as_ref().unwrap(), task)? {
-                        task.work.push(work);
-                        push(task, header.step.as_slice());
-                        push(task, &header.body.statements);
-                    }
-                    continue;
-                }
-            };
-            match &statement.kind {
-                StmtKind::Expr(expr) => match expr.as_call() {
-                    Some(("wait", [seconds])) => return self.number(seconds, task).map(Some),
-                    _ => drop(self.value(expr, task)?),
-                },
-                StmtKind::Var { name, value } => {
-                    let value = self.value(value, task)?;
-                    task.variables.insert(name, value);
-                }
-                StmtKind::Assign { name, op, value } => {
-                    let value = self.value(value, task)?;
-                    task.variables.insert(name, binary(op.unwrap(), &task.variables[name.as_str()], &value)?);
-                }
-                StmtKind::If { branches, .. } if self.test(&branches[0].0, task)? => {
-                    push(task, &branches[0].1.statements)
-                }
-                StmtKind::For(header) => {
-                    task.work.push(Work::Repeat(header));
-                    push(task, header.start.as_slice());
-                }
-                StmtKind::Return(result) => {
-                    task.work.clear();
-                    let result = result.as_ref().map_or(Some(ZERO), |result| self.value(result, task))?;
-                    task.variables.insert("return", result);
-                }
-                _ => {}
-            }
-        }
-        Some(None)
-    }
+/// To twelve digits, and at most twelve places.
+fn shown(number: f64) -> String {
+    let digits = (0..).find(|digits| number.abs() < 10f64.powi(*digits)).unwrap();
+    let scale = 10f64.powi(12 - digits);
+    let rounded = if digits > 10 { number } else { (number * scale).round() / scale + 0.0 };
+    prose_lang::Value::Number(rounded).to_string()
+}
 
+fn has_time(expr: &Expr) -> bool {
+    matches!(expr.as_call(), Some(("time", _))) || expr.operands().iter().any(has_time)
+}
+
+impl<'a> Reference<'a> {
     pub(super) fn test(&mut self, expr: &'a Expr, task: &mut Task<'a>) -> Option<bool> {
         Some(match self.value(expr, task)? {
             Number(number) => number != 0.0,
@@ -89,6 +55,8 @@ impl<'a> Reference<'a> {
             Text(text) => !text.is_empty(),
             Object(id) => !self.objects[id].removed,
             Nothing => false,
+            List(items) => !items.is_empty(),
+            Table(entries) => !entries.is_empty(),
         })
     }
 
@@ -97,8 +65,14 @@ impl<'a> Reference<'a> {
     }
 
     pub fn text(&self, value: &Value) -> String {
+        let inner = |value: &Value| if let Text(text) = value { quote(text) } else { self.text(value) };
         match value {
-            Number(number) => prose_lang::Value::Number(*number).to_string(),
+            Number(number) => shown(*number),
+            List(items) => format!("[{}]", items.iter().map(inner).collect::<Vec<_>>().join(", ")),
+            Table(entries) => {
+                let entries = entries.iter().map(|(key, value)| format!("{}: {}", quote(key), inner(value)));
+                format!("{{{}}}", entries.collect::<Vec<_>>().join(", "))
+            }
             Bool(truth) => truth.to_string(),
             Text(text) => text.clone(),
             Object(0) => "world".into(),
@@ -114,14 +88,27 @@ impl<'a> Reference<'a> {
         }
     }
 
-    fn fraction(&mut self) -> f64 {
+    /// `None` inside is a key that was never set.
+    fn read(&self, given: &[Value], task: &Task) -> Option<Option<Value>> {
+        let id = match given[0] {
+            Object(id) if id != task.me && [&task.sender, &task.value].contains(&&given[0]) => Some(id),
+            _ => self.object(&given[0])?,
+        };
+        Some(id.and_then(|id| self.objects[id].whiteboard.get(&self.text(&given[1])).cloned()))
+    }
+
+    fn values(&mut self, exprs: &'a [Expr], task: &mut Task<'a>) -> Option<Vec<Value>> {
+        exprs.iter().map(|each| self.value(each, task)).collect()
+    }
+
+    pub(super) fn fraction(&mut self) -> f64 {
         self.random = self.random.wrapping_add(0x9E3779B97F4A7C15);
         let mix = |z: u64, (shift, by): (u32, u64)| (z ^ z >> shift).wrapping_mul(by);
         let rounds = [(30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)];
         (rounds.into_iter().fold(self.random, mix) >> 11) as f64 / 2f64.powi(53)
     }
 
-    fn value(&mut self, expr: &'a Expr, task: &mut Task<'a>) -> Option<Value> {
+    pub(super) fn value(&mut self, expr: &'a Expr, task: &mut Task<'a>) -> Option<Value> {
         Some(match &expr.kind {
             ExprKind::Literal(prose_lang::Value::Number(number)) => Number(*number),
             ExprKind::Literal(prose_lang::Value::Bool(truth)) => Bool(*truth),
@@ -142,10 +129,32 @@ impl<'a> Reference<'a> {
                 Bool(self.test(&both[0], task)? || self.test(&both[1], task)?)
             }
             ExprKind::Binary(op, both) => {
-                binary(*op, &self.value(&both[0], task)?, &self.value(&both[1], task)?)?
+                use BinaryOp::*;
+                let (a, b) = (self.value(&both[0], task)?, self.value(&both[1], task)?);
+                let has_slack = matches!(op, Less | LessOrEqual | Greater | GreaterOrEqual) && has_time(expr);
+                let is_close = has_slack && (number(&a)? - number(&b)?).abs() <= SLACK;
+                binary(*op, &a, if is_close { &a } else { &b })?
+            }
+            ExprKind::List(items) => List(self.values(items, task)?),
+            ExprKind::Table(entries) => {
+                let entries = self.values(entries, task)?;
+                entries
+                    .chunks(2)
+                    .try_fold(Table(vec![]), |table, entry| self.changed("replaced", &table, entry))?
+            }
+            ExprKind::Index(both) => {
+                let both = self.values(&both[..], task)?;
+                self.item(&both[0], &both[1])?
             }
             ExprKind::Call(name, given) => {
-                let given: Vec<_> = given.iter().map(|each| self.value(each, task)).collect::<Option<_>>()?;
+                let given = match (name.as_str(), given.first().and_then(Expr::as_call)) {
+                    ("length" | "contains" | "part_of", Some(("wbget", place))) => {
+                        let place = self.values(place, task)?;
+                        let held = self.read(&place, task)?.unwrap_or(Text(String::new()));
+                        [vec![held], self.values(&given[1..], task)?].concat()
+                    }
+                    _ => self.values(given, task)?,
+                };
                 self.call(name, &given, task)?
             }
             _ => unreachable!(),
@@ -169,17 +178,23 @@ impl<'a> Reference<'a> {
             }
             "min" => finite(n(0)?.min(n(1)?)),
             "max" => finite(n(0)?.max(n(1)?)),
+            "random" if n(0)?.fract() != 0.0 || n(1)?.fract() != 0.0 => {
+                finite(n(0)? + self.fraction() * (n(1)? - n(0)?))
+            }
             "random" => finite(n(0)? + (self.fraction() * (n(1)? - n(0)? + 1.0)).floor()),
             "chance" => Some(Bool(self.fraction() * 100.0 < n(0)?)),
             "join" => Some(Text(texts.concat())),
-            "count_of" => finite(
-                self.objects[..self.present].iter().filter(|it| !it.removed && it.prefab == texts[0]).count()
-                    as f64,
-            ),
-            "wbget" => {
-                let held = self.object(&given[0])?.and_then(|id| self.objects[id].whiteboard.get(&texts[1]));
-                Some(held.cloned().unwrap_or(ZERO))
+            "count_of" | "objects_of" => {
+                let all =
+                    self.objects.iter().enumerate().filter(|(_, it)| !it.removed && it.prefab == texts[0]);
+                Some(if name == "count_of" {
+                    Number(all.count() as f64)
+                } else {
+                    List(all.map(|it| Object(it.0)).collect())
+                })
             }
+            "wbget" => Some(self.read(given, task)?.unwrap_or(ZERO)),
+            "input" => Some(task.variables[texts[0].as_str()].clone()),
             "finds" => {
                 let id = n(0)? as usize;
                 if id > 0 {
@@ -195,18 +210,35 @@ impl<'a> Reference<'a> {
                 Some(task.it.clone())
             }
             "poke" => {
-                let function = self.scripts[self.script].functions().next().unwrap();
-                let variables = function.parameters.iter().map(String::as_str).zip(given.to_vec()).collect();
-                let mut inner = Task {
-                    variables,
-                    work: function.body.iter().rev().map(Work::Do).collect(),
-                    ..task.clone()
-                };
-                self.work(&mut inner)?;
-                inner.variables.remove("return")
+                let function = self.scripts[0].functions().next().unwrap();
+                self.function(&function.body, &function.parameters[0], &given[0], task)
             }
-            _ => self.effect(name, given, &texts, task).map(|()| ZERO),
+            "shared call" => {
+                let sentence = self.scripts[0].sentences().last().unwrap();
+                let input = sentence.events[0].operands()[1].as_text().unwrap();
+                self.function(sentence.then.as_ref().unwrap(), input, &given[1], task)
+            }
+            _ if ["log", "litter", "set_page", "remove"].contains(&name)
+                || name.starts_with("wb")
+                || name.starts_with("tell") =>
+            {
+                self.effect(name, given, &texts, task).map(|()| ZERO)
+            }
+            _ => self.library(name, given, &texts),
         }
+    }
+
+    fn function(
+        &mut self,
+        body: &'a [Stmt],
+        input: &'a str,
+        value: &Value,
+        task: &Task<'a>,
+    ) -> Option<Value> {
+        let (variables, work) = ([(input, value.clone())].into(), body.iter().rev().map(Work::Do).collect());
+        let mut inner = Task { variables, work, ..task.clone() };
+        self.work(&mut inner)?;
+        inner.variables.remove("return")
     }
 
     fn effect(&mut self, name: &str, given: &[Value], texts: &[String], task: &mut Task<'a>) -> Option<()> {
@@ -215,11 +247,22 @@ impl<'a> Reference<'a> {
             "log" => self.trace.push(format!("{} {me}: {}", self.tick, texts.join(" "))),
             "set_page" => self.objects[me].next_page = texts[0].clone(),
             "remove" => self.object(&given[0])?.into_iter().for_each(|id| self.objects[id].removed = id != 0),
-            "wbset" | "wbadd" => {
-                let held = self.call("wbget", given, task)?;
-                let value =
-                    if name == "wbadd" { binary(BinaryOp::Add, &held, &given[2])? } else { given[2].clone() };
-                if let Some(id) = self.object(&given[0])? {
+            "litter" => {}
+            _ if name.starts_with("wb") => {
+                let id = self.object(&given[0])?;
+                let held =
+                    id.and_then(|id| self.objects[id].whiteboard.get(&texts[1]).cloned()).unwrap_or(ZERO);
+                let change = |name| self.changed(name, &held, &given[2..]);
+                let value = match name {
+                    "wbadd" => binary(BinaryOp::Add, &held, &given[2])?,
+                    _ if name == "wbset" || id.is_none() => given[2].clone(),
+                    "wbappend" => change("appended")?,
+                    "wbinsert" => change("inserted")?,
+                    "wbreplace" => change("replaced")?,
+                    "wbremove" => change("without")?,
+                    _ => change("without value")?,
+                };
+                if let Some(id) = id {
                     self.objects[id].whiteboard.insert(texts[1].clone(), value);
                 }
             }

@@ -1,6 +1,8 @@
 //! The meaning of a tick, written as plainly as possible, to hold the runtime's fast paths to.
 
 mod evaluate;
+mod lists;
+mod statements;
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -14,6 +16,8 @@ pub enum Value {
     /// An id. The world is 0.
     Object(usize),
     Nothing,
+    List(Vec<Value>),
+    Table(Vec<(String, Value)>),
 }
 
 #[derive(Default)]
@@ -41,6 +45,8 @@ pub struct Message {
 struct Task<'a> {
     me: usize,
     it: Value,
+    /// The sender of its message.
+    sender: Value,
     value: Value,
     /// `Start` counts as `Update` too.
     phase: Timing,
@@ -52,7 +58,12 @@ struct Task<'a> {
 #[derive(Clone)]
 enum Work<'a> {
     Do(&'a Stmt),
-    Repeat(&'a For),
+    /// A `for` or a `while`, before its test.
+    Test(&'a Stmt),
+    /// The end of one of its rounds.
+    Step(&'a Stmt),
+    /// With the items that are left, the next last.
+    Each(&'a ForEach, Vec<Value>),
 }
 
 /// What one object remembers of one sentence.
@@ -60,7 +71,10 @@ enum Work<'a> {
 struct Memory<'a> {
     holds: bool,
     wait: Option<(f64, Task<'a>)>,
+    slept_at: u64,
     woke_at: u64,
+    /// The tick in which it began its turn early, and whether it fired then.
+    early: (u64, bool),
     timer: Option<f64>,
     /// This tick's: each a message, or else `started` or `every`.
     events: Vec<Option<Message>>,
@@ -74,7 +88,6 @@ pub struct Reference<'a> {
     pub faults: u64,
     random: u64,
     tick: u64,
-    script: usize,
     /// The objects before this one were there when the tick began.
     present: usize,
     sent: Vec<Message>,
@@ -83,6 +96,7 @@ pub struct Reference<'a> {
 }
 
 const SECONDS: f64 = 0.25;
+const SLACK: f64 = 1e-6;
 
 fn tree(top: &Sentence, under_event: bool) -> Vec<(&Sentence, bool)> {
     let under_event = under_event || !top.events.is_empty();
@@ -108,24 +122,54 @@ impl<'a> Reference<'a> {
     pub fn tick(&mut self) {
         (self.tick, self.present, self.faults) = (self.tick + 1, self.objects.len(), 0);
         self.arrived = std::mem::take(&mut self.sent);
-        for (script, file) in self.scripts.iter().enumerate() {
-            self.script = script;
-            let cast: Vec<_> =
-                (1..self.present).filter(|me| self.objects[*me].scripts.contains(&script)).collect();
-            let mut taken = vec![false; self.present];
+        let (scripts, tick) = (self.scripts.iter().enumerate(), self.tick);
+        for (script, file) in scripts.clone() {
+            // The first has nothing to be `otherwise` to.
+            let tops = file.sentences().enumerate().filter(|(at, top)| *at == 0 || !top.otherwise);
+            tops.for_each(|(_, top)| self.start(top, script));
+        }
+        for (script, file) in scripts {
+            let (cast, mut taken) = (self.cast(script), vec![false; self.present]);
             for top in file.sentences() {
-                for (sentence, _) in tree(top, false) {
-                    cast.iter().for_each(|me| self.gather(sentence, *me));
+                if cast.iter().all(|me| self.memory(top, *me).early.0 != tick) {
+                    self.gather_all(top, &cast);
                 }
                 for &me in &cast {
                     tree(top, false).into_iter().for_each(|(sentence, under)| self.wake(sentence, under, me));
                     taken[me] &= top.otherwise;
                     taken[me] |= self.visit(top, false, &Task::new(me), !taken[me]);
+                    taken[me] |= self.memory(top, me).early == (tick, true);
                 }
             }
         }
         for object in &mut self.objects[..self.present] {
             (object.page, object.ticks) = (object.next_page.clone(), object.ticks + 1);
+        }
+    }
+
+    fn cast(&self, script: usize) -> Vec<usize> {
+        (1..self.present).filter(|me| self.objects[*me].scripts.contains(&script)).collect()
+    }
+
+    /// Tries a sentence for `started()`, ahead of its turn.
+    fn start(&mut self, top: &'a Sentence, script: usize) {
+        let cast = self.cast(script);
+        let is_new = |me: &usize| self.objects[*me].ticks == 0 && !self.objects[*me].removed;
+        let new: Vec<_> = cast.iter().copied().filter(is_new).collect();
+        if new.is_empty() || !top.events.iter().any(|event| matches!(event.as_call(), Some(("started", _)))) {
+            return;
+        }
+        self.gather_all(top, &cast);
+        for me in new {
+            self.memory(top, me).events.remove(0);
+            let fired = self.attempt(top, true, Task::new(me), true);
+            self.memory(top, me).early = (self.tick, fired);
+        }
+    }
+
+    fn gather_all(&mut self, top: &'a Sentence, cast: &[usize]) {
+        for (sentence, _) in tree(top, false) {
+            cast.iter().for_each(|me| self.gather(sentence, *me));
         }
     }
 
@@ -156,7 +200,7 @@ impl<'a> Reference<'a> {
             let interval = |this: &mut Self| this.number(&seconds[0], &mut Task::new(me)).unwrap();
             let now = self.time();
             let mut due = self.memory(sentence, me).timer.unwrap_or_else(|| now - SECONDS + interval(self));
-            if due <= now {
+            if due <= now + SLACK {
                 events.push(None);
                 due = now.max(due + interval(self));
             }
@@ -167,7 +211,8 @@ impl<'a> Reference<'a> {
 
     fn wake(&mut self, sentence: &'a Sentence, under_event: bool, me: usize) {
         let (now, tick) = (self.time(), self.tick);
-        if let Some((_, task)) = self.memory(sentence, me).wait.take_if(|(due, _)| *due <= now) {
+        let memory = self.memory(sentence, me);
+        if let Some((_, task)) = memory.wait.take_if(|(due, _)| *due <= now && memory.slept_at < tick) {
             self.memory(sentence, me).woke_at = tick;
             if !self.objects[me].removed {
                 self.act(sentence, under_event, task);
@@ -187,7 +232,12 @@ impl<'a> Reference<'a> {
             return self.attempt(sentence, under_event, task.clone(), allowed) | woke;
         }
         events.into_iter().filter(|_| allowed).fold(woke, |fired, event| {
-            let task = event.map_or(task.clone(), |it| Task { it: it.from, value: it.value, ..task.clone() });
+            let task = event.map_or(task.clone(), |it| Task {
+                sender: it.from.clone(),
+                it: it.from,
+                value: it.value,
+                ..task.clone()
+            });
             fired | (self.memory(sentence, me).wait.is_none() && self.attempt(sentence, true, task, true))
         })
     }
@@ -235,6 +285,7 @@ impl<'a> Reference<'a> {
                 let due = self.time() + seconds;
                 let me = task.me;
                 self.memory(sentence, me).wait = Some((due, task));
+                self.memory(sentence, me).slept_at = self.tick;
             }
             Some(None) => {
                 let mut taken = false;
@@ -250,6 +301,14 @@ impl<'a> Reference<'a> {
 impl Task<'_> {
     fn new(me: usize) -> Self {
         let (it, value) = (Value::Nothing, Value::Number(0.0));
-        Self { me, it, value, phase: Timing::Start, variables: HashMap::new(), work: Vec::new() }
+        Self {
+            me,
+            sender: it.clone(),
+            it,
+            value,
+            phase: Timing::Start,
+            variables: HashMap::new(),
+            work: Vec::new(),
+        }
     }
 }

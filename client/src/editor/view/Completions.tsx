@@ -2,6 +2,7 @@ import { useEffect, useLayoutEffect, useState } from "react";
 import { useAnswer } from "../../project/answers";
 import { useWatch } from "../context";
 import { elementAt, stopOf } from "../state/focus";
+import { localNames } from "../state/localNames";
 import type { Option } from "../state/menus";
 import { DRAFT } from "../state/topics";
 import { LIST, Options, optionId, stepped } from "./Options";
@@ -9,7 +10,7 @@ import { PopupBox } from "./Popups";
 
 const MOST_COMPLETIONS = 8;
 
-/** The project's names, under a field that holds one. The field keeps the focus, and typing on is always allowed. */
+/** The project's or the script's names, under a field that holds one. The field keeps the focus, and typing on is always allowed. */
 export function Completions() {
   const { session, catalog } = useWatch(DRAFT);
   const [stop, setStop] = useState<string>();
@@ -23,7 +24,8 @@ export function Completions() {
     session.names = names ?? [];
   }, [session, names]);
   const used = names?.flatMap(({ kind, name }) => (kind === holds ? name : [])) ?? [];
-  const known = [...used, ...(holds === "page" ? session.viewport.pages : [])];
+  const local = node ? localNames(session, node, field) : [];
+  const known = [...used, ...local, ...(holds === "page" ? session.viewport.pages : [])];
   const start = (name: string): number => name.toLowerCase().indexOf(typed?.toLowerCase() ?? "");
   const options: Option[] = (node ? [...new Set(known)] : [])
     .filter((name) => name !== "" && name !== (typed ?? node?.values.get(field)) && start(name) >= 0)
@@ -40,14 +42,15 @@ export function Completions() {
   useEffect(() => {
     const listening = new AbortController();
     const onChange = ({ type, target }: Event): void => {
-      const offers = type !== "focusout" && (target as Element).matches("[data-completes]");
-      setStop(offers ? stopOf(target) : undefined);
+      const at = type !== "focusout" && (target as Element).matches("input:read-write") ? stopOf(target) : undefined;
+      const slot = session.catalog.slot(session.focus.nodeAt(at)?.kind, at?.split("|")[1] ?? "");
+      setStop(slot?.holds || slot?.type === "NAME" ? at : undefined);
       setActive(-1);
     };
     // Not on focus, so that the arrow keys can pass through the field. After React, which must see `input` first.
     for (const type of ["click", "input", "focusout"]) addEventListener(type, onChange, listening);
     return () => listening.abort();
-  }, []);
+  }, [session]);
 
   useLayoutEffect(() => {
     const input = stop === undefined || options.length === 0 ? null : elementAt(stop);
@@ -76,7 +79,7 @@ export function Completions() {
   });
 
   if (stop === undefined || options.length === 0 || session.popup) return null;
-  const label = "Names in this project";
+  const label = holds ? "Names in this project" : "Names in this script";
   return (
     <PopupBox stop={stop} label={label}>
       <Options label={label} options={options} active={active} onChoose={(option) => option.run()} />

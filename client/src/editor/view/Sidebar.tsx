@@ -1,6 +1,7 @@
 import { type KeyboardEvent, memo, useMemo, useState } from "react";
 import { isBlockItem, kindOf } from "../../model/file";
 import { TO_TRASH, targetKey } from "../../model/placing";
+import type { Category } from "../../model/registry";
 import { type Offer, plainOffer } from "../../model/search";
 import { say } from "../../model/speech";
 import { Icon } from "../../ui/Icon";
@@ -11,11 +12,15 @@ import { CARRY } from "../state/topics";
 import { colorsOf } from "./colors";
 import { Preview } from "./Preview";
 
+const toggled = (ids: Set<string>, id: string): Set<string> =>
+  new Set(ids.has(id) ? [...ids].filter((other) => other !== id) : [...ids, id]);
+
 export const Sidebar = memo(function Sidebar() {
   const { catalog, session } = useScope();
   const categories = [...new Set(catalog.blocks.map((type) => type.category))];
   const [query, setQuery] = useState("");
   const [open, setOpen] = useState(new Set<string>());
+  const [expanded, setExpanded] = useState(new Set<string>());
   const [pointedAt, setPointedAt] = useState<string>();
   const all = useMemo(() => catalog.blocks.map((type) => plainOffer(catalog, type)), [catalog]);
   // biome-ignore lint/correctness/useExhaustiveDependencies: the search reads the session's catalog
@@ -25,7 +30,7 @@ export const Sidebar = memo(function Sidebar() {
   );
 
   const toggle = (id: string, group: Element | null): void => {
-    setOpen(new Set(open.has(id) ? [...open].filter((other) => other !== id) : [...open, id]));
+    setOpen(toggled(open, id));
     // A group near the bottom would open out of sight.
     afterRender(() => group?.scrollIntoView({ block: "nearest" }));
   };
@@ -36,6 +41,33 @@ export const Sidebar = memo(function Sidebar() {
       ))}
     </ul>
   );
+  const blocksOf = (category: Category) => {
+    const offers = all.filter((offer) => offer.category === category);
+    const [usual, rare] = [offers.filter(({ more }) => !more), offers.filter(({ more }) => more)];
+    // A teacher's palette may have left only rare ones.
+    if (usual.length === 0 || rare.length === 0) return templates(offers);
+    const isExpanded = expanded.has(category.id);
+    return (
+      <>
+        {templates(usual)}
+        <button
+          type="button"
+          className="more-blocks"
+          aria-label={`More ${category.name} blocks`}
+          aria-expanded={isExpanded}
+          onClick={({ currentTarget }) => {
+            setExpanded(toggled(expanded, category.id));
+            afterRender(() =>
+              currentTarget.nextElementSibling?.firstElementChild?.scrollIntoView({ block: "nearest" }),
+            );
+          }}
+        >
+          More <Icon name="fold" />
+        </button>
+        {isExpanded && templates(rare)}
+      </>
+    );
+  };
   const onKeyDown = (event: KeyboardEvent<HTMLElement>): void => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (!step || session.carried) return;
@@ -69,7 +101,7 @@ export const Sidebar = memo(function Sidebar() {
               >
                 {category.name} <Icon name="fold" />
               </button>
-              {open.has(category.id) && templates(all.filter((offer) => offer.category === category))}
+              {open.has(category.id) && blocksOf(category)}
             </div>
           ))}
         <p role="status" className={found?.length === 0 ? "nothing" : "visually-hidden"}>

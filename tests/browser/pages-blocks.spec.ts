@@ -65,6 +65,42 @@ test("a block designed by form shows as it is typed, and reaches an open editor"
   expect(await owner.prose(project, "wizard")).toContain('cast("fire", 0.5);');
 });
 
+test("a block with a name, a list and rows is designed by form, and keeps them through later edits", async ({
+  logIn,
+}) => {
+  const owner = await logIn("Owner");
+  const { page } = owner;
+  const { home } = await createGame(owner);
+  await page.goto(`${home}/blocks`);
+  await button(page, "New category").click();
+  await answer(page, "Create category", { Name: "Magic" });
+  await button(page, "New block").click();
+  await answer(page, "Add block", { Name: "Enchant" });
+  const types = ["NAME", "LIST", "VALUES", "ACTIONS"];
+  for (const [index, type] of types.entries()) {
+    await button(page, "Add a slot").click();
+    await field(field(page, `Part ${index + 1}`), "Slot for").selectOption(type);
+  }
+  await expect(field(page, "The Prose that it writes")).toHaveValue("if (enchant(self, $1, $2, $3)) { $4; }");
+  const output = "for (var $1 in $2) { enchant($3); $4; }";
+  await fill(page, { "The Prose that it writes": output });
+  await fill(field(page, "Part 1"), { "Starts as": "thing" });
+  await fill(field(page, "Part 2"), { "Starts as": "1, 2" });
+  await page.getByLabel("keep it behind “More”").check();
+  await button(page, "Save").click();
+  await saved(page);
+
+  await page.reload();
+  await expect(page.getByLabel("keep it behind “More”")).toBeChecked();
+  await fill(page, { Help: "Enchants each." });
+  await button(page, "Save").click();
+  await saved(page);
+  const { enchant } = JSON.parse(await textOf(owner, `${home}/blocks/magic`)).blocks;
+  expect(enchant).toMatchObject({ description: "Enchants each.", more: true, output });
+  expect(enchant.content.map(({ type }) => type)).toEqual(types);
+  expect(enchant.content.map((slot) => slot.default)).toEqual(["thing", "1, 2", undefined, undefined]);
+});
+
 test("a change that would break scripts says which, and is saved only on purpose", async ({ logIn }) => {
   const owner = await logIn("Owner");
   const { page } = owner;

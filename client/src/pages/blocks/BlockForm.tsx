@@ -13,10 +13,9 @@ import {
   type Piece,
   plainOutput,
   SHAPES,
-  SLOT_TYPES,
   shapeFields,
   shapeOf,
-  slotIds,
+  VALUE_TYPES,
   type Write,
 } from "./registryFile";
 
@@ -53,14 +52,15 @@ export function BlockForm({ category, block, text, edit, taken }: Props) {
   const write: Write = (fields) => edit(assign(text, ["blocks", id], fields));
   const pieceAt = (index: number) => ["blocks", id, "content", index];
   const shape = shapeOf(block);
-  const slots = slotIds(content);
 
-  /** Adds or removes a piece. An output that nobody has written by hand follows the slots. */
-  const setPiece = (index: number, piece?: Piece): void => {
-    const edited = set(text, pieceAt(index), piece);
-    const output = plainOutput(id, slotIds(content.toSpliced(index, 1, ...(piece ? [piece] : []))));
-    edit(block.output === plainOutput(id, slots) ? assign(edited, ["blocks", id], { output }) : edited);
+  /** An output that nobody has written by hand follows the slots. */
+  const editPieces = (edited: string, pieces: Piece[]): void => {
+    const output = plainOutput(id, pieces);
+    edit(block.output === plainOutput(id, content) ? assign(edited, ["blocks", id], { output }) : edited);
   };
+  /** Adds or removes a piece. */
+  const setPiece = (index: number, piece?: Piece): void =>
+    editPieces(set(text, pieceAt(index), piece), content.toSpliced(index, 1, ...(piece ? [piece] : [])));
   const addSlot = (): void =>
     setPiece(content.length, { type: "NUMBER", label: "number", id: freshSlotId(block, taken) } as Piece);
   /** Typing goes on while the server is being asked. */
@@ -87,7 +87,7 @@ export function BlockForm({ category, block, text, edit, taken }: Props) {
         </Select>
         {shape === "value" && (
           <Select label="It gives" value={block.returns} onChange={({ target }) => write({ returns: target.value })}>
-            {options(SLOT_TYPES)}
+            {options(VALUE_TYPES)}
           </Select>
         )}
       </div>
@@ -119,7 +119,9 @@ export function BlockForm({ category, block, text, edit, taken }: Props) {
             key={index}
             piece={piece}
             number={index + 1}
-            write={(fields) => edit(assign(text, pieceAt(index), fields))}
+            write={(fields) =>
+              editPieces(assign(text, pieceAt(index), fields), content.with(index, { ...piece, ...fields }))
+            }
             actions={[
               index > 0 && { label: "Move up", run: () => move(index, index - 1) },
               index < content.length - 1 && { label: "Move down", run: () => move(index, index + 1) },
@@ -148,6 +150,10 @@ export function BlockForm({ category, block, text, edit, taken }: Props) {
           onChange={() => write({ show_name: block.show_name ? false : undefined })}
         />
         Show the name on the block
+      </label>
+      <label className="line-up">
+        <input type="checkbox" checked={block.more} onChange={() => write({ more: !block.more || undefined })} />
+        It is rarely needed, so keep it behind “More”
       </label>
       {shape === "action" && (
         <label className="line-up">

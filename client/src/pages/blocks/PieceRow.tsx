@@ -7,6 +7,13 @@ import { type Action, Menu } from "../../ui/Menu";
 import { type Piece, SLOT_TYPES, type Write } from "./registryFile";
 
 const HOLDS = { "": "Plain text", key: "A key", message: "A message" };
+/** What is not plain to see about some types of slot. */
+const ADVICE: Partial<Record<Piece["type"], (mark: string) => string>> = {
+  LIST: () => "It takes a block, or items typed with commas between them.",
+  NAME: (mark) => `In the Prose it stands for a name, as in “var ${mark} = 0;” or “${mark}(self)”.`,
+  ACTIONS: (mark) => `Use it once in the Prose of an action, as a whole statement: “while (true) { ${mark}; }”.`,
+  VALUES: (mark) => `Use it once in the Prose, in a call or a list: “[${mark}]”.`,
+};
 /** The fields that belong to one type of slot. */
 const UNTYPED = { default: undefined, options: undefined, kind: undefined, holds: undefined, sets: undefined };
 
@@ -45,6 +52,7 @@ interface SlotProps {
 function SlotFields({ slot, write }: SlotProps) {
   const retype = (type: string): void =>
     write({ ...UNTYPED, type, options: type === "ENUM" ? ["first", "second"] : undefined });
+  const advice = ADVICE[slot.type]?.(`$${slot.id}`);
   return (
     <>
       <Select label="Slot for" value={slot.type} onChange={({ target }) => retype(target.value)}>
@@ -68,6 +76,7 @@ function SlotFields({ slot, write }: SlotProps) {
           {options({ ...(slot.holds && { [slot.holds]: `A ${slot.holds}` }), ...HOLDS })}
         </Select>
       )}
+      {advice && <small className="whole">{advice}</small>}
       {slot.type === "ENUM" && <Choices slot={slot} write={write} />}
     </>
   );
@@ -90,7 +99,7 @@ function Default({ slot, write }: SlotProps) {
   const typing = useTyping(showValue((slot.default ?? "") as Scalar, DECIMAL_MARK), (typed) =>
     write({ default: typed === "" ? undefined : readTyped(typed, slot.type, DECIMAL_MARK) }),
   );
-  if (["NUMBER", "STRING", "ANY"].includes(slot.type)) return <Input label="Starts as" {...typing} />;
+  if (["NUMBER", "STRING", "ANY", "LIST", "NAME"].includes(slot.type)) return <Input label="Starts as" {...typing} />;
   if (slot.type !== "BOOLEAN") return null;
   return (
     <Select

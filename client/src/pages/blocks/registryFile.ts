@@ -34,6 +34,7 @@ const readBlock = (id: string, block: Partial<Block>): Block => ({
   argument: false,
   event: false,
   once: false,
+  more: false,
   show_name: true,
   ...block,
   id,
@@ -80,9 +81,19 @@ export function newCategoryFile(id: string, name: string): string {
 export const slotIds = (content: Piece[]): number[] =>
   content.flatMap((piece) => (piece.type === "TEXT" ? [] : piece.id));
 
-/** The output that a block has until someone writes another: a call by its id, with every slot. */
-export const plainOutput = (id: string, slots: number[]): string =>
-  `${id}(${["self", ...slots.toSorted((a, b) => a - b).map((slot) => `$${slot}`)].join(", ")})`;
+/**
+ * The output that a block has until someone writes another: a call by its id, with every slot. Actions cannot be
+ * passed, so they run if the call gives true.
+ */
+export function plainOutput(id: string, content: Piece[]): string {
+  const marks = (pieces: Piece[]): string[] =>
+    slotIds(pieces)
+      .toSorted((a, b) => a - b)
+      .map((slot) => `$${slot}`);
+  const call = `${id}(${["self", ...marks(content.filter(({ type }) => type !== "ACTIONS"))].join(", ")})`;
+  const rows = marks(content.filter(({ type }) => type === "ACTIONS"));
+  return rows.length === 0 ? call : `if (${call}) { ${rows.join("; ")}; }`;
+}
 
 export const SHAPES = {
   action: "An action, for THEN",
@@ -110,6 +121,7 @@ export const SLOT_TYPES: Record<Schemas["SlotType"], string> = {
   STRING: "Text",
   BOOLEAN: "True or false",
   ANY: "Any value",
+  LIST: "List or table",
   ENUM: "My choices",
   ENTITY: "Object",
   OBJECT: "Prefab",
@@ -119,7 +131,14 @@ export const SLOT_TYPES: Record<Schemas["SlotType"], string> = {
   SCENE: "Scene",
   ASSET: "Other asset",
   CODE: "Prose code",
+  NAME: "Local name",
+  ACTIONS: "A row of actions",
+  VALUES: "A row of values",
 };
+
+const { NAME, ACTIONS, VALUES, ...valueTypes } = SLOT_TYPES;
+/** What a block can give. */
+export const VALUE_TYPES = valueTypes;
 
 export const toHex = (color: number[]): string =>
   `#${color.map((byte) => byte.toString(16).padStart(2, "0")).join("")}`;

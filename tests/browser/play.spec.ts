@@ -151,3 +151,24 @@ test("in a shared run, another's slow motion and breakpoint are explained, and c
   await button(viewer.page, "Full speed").click();
   await expect(field(page, "Speed")).toHaveValue("1");
 });
+
+test("the comma of AZERTY is not M, and a Russian keyboard has W", async ({ edit }) => {
+  const scoring = (key: string, points: number) => ({
+    when: [block("events.key_pressed", key)],
+    then: [block("wb.wbchange", "score", points)],
+  });
+  const { page, user } = await edit([COUNTER[0], scoring("m", 10), scoring("w", 1)]);
+  await button(page, "Play").click();
+  await expect(score(page)).toHaveText("0");
+  await game(page).focus();
+  const keyboard = await user.context.newCDPSession(page);
+  const press = async (key: string, code: string) => {
+    for (const type of ["keyDown", "keyUp"] as const)
+      await keyboard.send("Input.dispatchKeyEvent", { type, key, code });
+  };
+  await press(",", "KeyM");
+  await press("ц", "KeyW");
+  await expect(score(page)).toHaveText("1");
+  await press("m", "Semicolon");
+  await expect(score(page)).toHaveText("11");
+});

@@ -4,6 +4,7 @@ import { DEFAULT_SCENERY } from "../../model/constants";
 import { Canvas, pointIn, Viewport } from "../art/Canvas";
 import { imagesOf, type MissingUpload, type Upload } from "../art/uploads";
 import { useGamepad } from "./gamepad";
+import { keyOf } from "./keys";
 import { Playback } from "./playback";
 import type { Run } from "./run";
 import "./play.css";
@@ -26,13 +27,6 @@ export function Still({ frame, base = "", uploads, missing, children }: StillPro
       {children}
     </Viewport>
   );
-}
-
-/** The stage's name for a key. With Shift, or another alphabet, letters and digits go by their place on the keyboard. */
-function keyOf({ key, code }: KeyboardEvent): string | undefined {
-  const name = key === " " ? "space" : key.replace("Arrow", "").toLowerCase();
-  if (/^([a-z\d]|left|right|up|down|space|enter|escape|shift)$/.test(name)) return name;
-  return /^(?:Key|Digit)(.)$/.exec(code)?.[1]?.toLowerCase();
 }
 
 /** A running game, which takes the keys while it has the focus. */

@@ -10,6 +10,7 @@ import { asEntry, entryAround, parseKey } from "../model/work";
 import type { ProjectDocument } from "../project/document";
 import { LIST_TITLES } from "../project/titles";
 import { nameIn, titleOf } from "../scenes/context";
+import { spellStored } from "../scenes/data";
 import { SceneDocument } from "../scenes/document";
 import { text } from "../stage/art/figures";
 import { spriteOf } from "../stage/art/sprites";
@@ -103,7 +104,7 @@ export function describeInProject(
       (field === "name" && !entry && nameOf("objects", value)) ||
       (field === "prefab" && nameOf("prefabs", value)) ||
       (field === "look" && (nameOf("assets", value) ?? spriteOf(text(value)).name)) ||
-      value;
+      (sort === "wb" && value !== undefined ? spellStored(value) : value);
     return sayFlag(field, value) ?? `${key ?? FIELD_NAMES.get(field) ?? field}: ${shown ?? ""}`;
   };
   const fields = edits.flatMap((edit) => {

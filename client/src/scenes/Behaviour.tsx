@@ -1,18 +1,15 @@
 import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
 import { createScript, scriptPath, textPath, useProject } from "../api/project";
-import { DECIMAL_MARK, readTyped, showValue } from "../model/numbers";
 import { askName } from "../ui/Dialog";
-import { Form, Input, VERBATIM } from "../ui/Form";
 import { Icon } from "../ui/Icon";
 import { Menu } from "../ui/Menu";
 import { unusedName } from "../ui/words";
 import { nameIn, useEditing, useScriptFiles } from "./context";
-import { Draft } from "./fields";
 import type { Owner } from "./layout";
 
 /** Takes something off an object, or says that it is its prefab's. */
-function Remove({ owner, field, name }: { owner: Owner; field: string; name: string }) {
+export function Remove({ owner, field, name }: { owner: Owner; field: string; name: string }) {
   const { document, canEdit } = useEditing();
   if (document.own(owner)[field] === undefined) return <span className="badge">Prefab</span>;
   return (
@@ -106,42 +103,6 @@ export function Scripts({ owner, title }: { owner: Owner; title: string }) {
           );
         })}
       </ul>
-    </div>
-  );
-}
-
-export function Whiteboard({ owner }: { owner: Owner }) {
-  const { document, canEdit } = useEditing();
-  const rows = Object.entries(document.fields(owner)).filter(([field]) => field.startsWith("wb:"));
-  const overrides = document.overrides(owner);
-  const write = (key: string, typed: string, isStale?: boolean): void =>
-    document.set("change a whiteboard", owner, { [`wb:${key}`]: readTyped(typed, "ANY", DECIMAL_MARK) }, { isStale });
-  return (
-    <div className="starting-whiteboard">
-      <h3>Starting whiteboard</h3>
-      <small>What it remembers when the game starts. The Get and Set blocks use it.</small>
-      <ul>
-        {rows.sort().map(([field, value = ""]) => {
-          const key = field.slice("wb:".length);
-          return (
-            <li key={key}>
-              <span className={overrides.includes(field) ? "wide overridden" : "wide"}>{key}</span>
-              <Draft
-                aria-label={`Value of ${key}`}
-                value={showValue(value, DECIMAL_MARK)}
-                onCommit={(typed, isStale) => write(key, typed, isStale)}
-              />
-              <Remove owner={owner} field={field} name={key} />
-            </li>
-          );
-        })}
-      </ul>
-      {canEdit && (
-        <Form inline submit="Set" run={(read) => write(read("key").trim(), read("value") || "0")}>
-          <Input label="Key" name="key" placeholder="lives" required pattern=".*\S.*" maxLength={100} {...VERBATIM} />
-          <Input label="Value" name="value" placeholder="0" maxLength={100} />
-        </Form>
-      )}
     </div>
   );
 }

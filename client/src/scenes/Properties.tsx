@@ -8,13 +8,14 @@ import { askName } from "../ui/Dialog";
 import { Note, Select } from "../ui/Form";
 import { Menu } from "../ui/Menu";
 import { attempt } from "../ui/toast";
-import { Scripts, Whiteboard } from "./Behaviour";
+import { Scripts } from "./Behaviour";
 import { nameIn, titleOf, useEditing } from "./context";
 import { deleteObject } from "./deleting";
 import { ColorField, NumberField, TextField } from "./fields";
 import { useLooks } from "./Library";
 import { type Fields, type Owner, prefabOf, prefabOwner, sceneOwner } from "./layout";
 import { Overridable, Overrides } from "./Overrides";
+import { Whiteboard } from "./Whiteboard";
 
 const BACKGROUNDS = {
   night: BACKGROUND,

@@ -5,6 +5,7 @@ import type { ProjectData } from "../model/registry";
 import type { Tree } from "../model/tree";
 import { figureOf, sceneryOf } from "../stage/art/figures";
 import type { Figure, Scenery } from "../stage/art/paint";
+import { fromStored } from "./data";
 
 const OBJECT = "object";
 /** The id of the name that an object last gave up. Blocks may still look for it. */
@@ -104,7 +105,7 @@ export class Layout {
       return {
         ...Object.fromEntries(fields.filter(([field]) => !field.includes(":"))),
         scripts: under("script:").map(([key]) => names.get(key) ?? key),
-        whiteboard: Object.fromEntries(under("wb:")),
+        whiteboard: Object.fromEntries(under("wb:").map(([key, value = ""]) => [key, fromStored(value)])),
       };
     };
     const scene = (id: string) => ({ format: 1, ...this.own(sceneOwner(id)), objects: this.objects(id).map(describe) });

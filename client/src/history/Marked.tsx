@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
 import { colorsOf } from "../editor/view/colors";
-import { blockClass, face, Preview, Still } from "../editor/view/Preview";
+import { blockClass, face, Preview, Still, StillRow } from "../editor/view/Preview";
 import type { Catalog } from "../model/catalog";
-import { type BlockItem, kindOf } from "../model/file";
-import { isInput } from "../model/node";
-import type { Slot } from "../model/registry";
+import { type BlockItem, heldBy, kindOf } from "../model/file";
+import { isInput, SHORT } from "../model/node";
+import { holdsRow, type Slot, slotName } from "../model/registry";
 import { heldBefore, type Marks, WAYS, type Way, waysOf } from "./words";
 
 /** `number` ties a mark on a picture to the words about it. */
@@ -18,6 +18,10 @@ export function Marked({ catalog, marks, block }: { catalog: Catalog; marks: Mar
   const type = catalog.type(kind);
   const mark = marks[block.uid ?? ""];
   const drawSlot = (slot: Slot): ReactNode => {
+    if (holdsRow(slot)) {
+      const draw = (inner: BlockItem): ReactNode => <Marked catalog={catalog} marks={marks} block={inner} />;
+      return <StillRow key={slotName(slot)} slot={slot} block={block} draw={draw} />;
+    }
     const [was, now] = [heldBefore(mark, String(slot.id)), block.inputs?.[slot.id]];
     const draw = (input: typeof now): ReactNode =>
       typeof input === "object" ? (
@@ -32,13 +36,15 @@ export function Marked({ catalog, marks, block }: { catalog: Catalog; marks: Mar
       </span>
     );
   };
-  const inputs = Object.keys({ ...block.inputs, ...mark?.was }).filter(isInput);
+  const wasShown = (field: string): boolean =>
+    isInput(field) && ![mark?.was[field], block.inputs?.[field]].includes(SHORT);
+  const held = [...new Set([...heldBy(block), ...Object.keys(mark?.was ?? {}).filter(wasShown)])];
   const picture =
     mark?.fate === "removed" ? (
       <Preview catalog={catalog} block={block} />
     ) : (
       <span className={blockClass(type)} style={colorsOf(type?.category)}>
-        {face(catalog, kind, inputs, drawSlot)}
+        {face(catalog, kind, held, drawSlot)}
       </span>
     );
   const ways = waysOf(mark);

@@ -1,7 +1,7 @@
 import type { Schemas } from "../api/client";
 import type { Catalog } from "../model/catalog";
 import { type BlockItem, contents, type Item, isBlockItem, kindOf, type SentenceItem } from "../model/file";
-import type { Scalar } from "../model/node";
+import { type Scalar, SHORT } from "../model/node";
 import { nameOf, sayInput } from "../model/speech";
 
 export type Mark = Schemas["DiffMark"];
@@ -47,6 +47,7 @@ function sayField(catalog: Catalog, item: Item, field: string, was: Scalar | und
     return FLAGS[field]?.[was ? 1 : 0] ?? `${field} from ${quote(was)} to ${quote(item[field as keyof SentenceItem])}`;
   }
   const slot = catalog.slot(kindOf(item), field);
+  if (!slot && [was, item.inputs?.[field]].includes(SHORT)) return "the braces in its Prose";
   if (!slot) return `input ${field}`;
   return `${slot.label} from ${sayInput(catalog, slot, was)} to ${sayInput(catalog, slot, item.inputs?.[field])}`;
 }

@@ -1,7 +1,7 @@
 import { UserStorage } from "../../local/storage";
 import { fromClipboard, toClipboard } from "../../model/clipboard";
 import { isBlockItem, toItem } from "../../model/file";
-import { isInput } from "../../model/node";
+import { isInput, isRow } from "../../model/node";
 import { randomText } from "../../model/order";
 import { after, cargoOf, END_OF_SCRIPT, type Target, targetOf, toCut } from "../../model/placing";
 import { nameOf } from "../../model/speech";
@@ -40,11 +40,8 @@ export function placesAtHand(session: Session): Target[] {
   const sentence = around.find((node) => node.isSentence);
   const rows = sentence?.children("when").length === 0 ? ["when", "then"] : ["then", "when"];
   return [
-    ...focused.filter(({ slot }) => isInput(slot) || ["when", "then", "sub"].includes(slot)),
-    ...around
-      .filter((node) => node.isBlock)
-      .slice(0, 1)
-      .map(after),
+    ...focused.filter(({ slot }) => isInput(slot) || isRow(slot) || ["when", "then", "sub"].includes(slot)),
+    ...around.filter((node) => node.isBlock).map(after),
     ...(sentence ? [...rows.map((slot) => ({ parent: sentence.id, slot })), after(sentence)] : []),
   ];
 }

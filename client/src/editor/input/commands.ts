@@ -1,6 +1,7 @@
 import { toItem } from "../../model/file";
 import type { Node } from "../../model/node";
 import { after, cargoOf, type Target, TO_TRASH, TO_TRAY } from "../../model/placing";
+import { holdsRow, isSlot, slotName } from "../../model/registry";
 import { type Option, openInsert, openMoveToPage } from "../state/menus";
 import type { Session } from "../state/session";
 import { pickUp } from "./carrying";
@@ -36,7 +37,7 @@ export function commandsFor(session: Session): Command[] {
   };
   const duplicate = (): void => {
     const cargo = { items: nodes.map(toItem) };
-    if (last.parent?.isBlock || session.put(cargo, after(last)).length === 0) pickUp(session, cargo);
+    if (last.isInner || session.put(cargo, after(last)).length === 0) pickUp(session, cargo);
   };
   const commands: (Command | false | undefined)[] = [
     { label: "Move", keys: "Space", run: () => pickUp(session, cargoOf(nodes)) },
@@ -56,6 +57,7 @@ export function commandsFor(session: Session): Command[] {
       previous && { label: "Indent", keys: "Ctrl+→", run: moveTo({ parent: previous.id, slot: "sub" }) },
     first.isSentence &&
       first.parent?.isSentence && { label: "Outdent", keys: "Ctrl+←", run: moveTo(after(first.parent)) },
+    ...(loose ? [] : rowCommands(session, nodes, previous)),
     { label: "Copy", keys: "Ctrl+C", harmless: true, run: () => copy(session) },
     { label: "Cut", keys: "Ctrl+X", run: () => cut(session) },
     { label: "Paste", keys: "Ctrl+V", run: () => paste(session) },
@@ -63,6 +65,19 @@ export function commandsFor(session: Session): Command[] {
     { label: "Select more", harmless: true, run: () => selectMore(session) },
   ];
   return commands.filter((command): command is Command => Boolean(command && (command.harmless || session.canEdit)));
+}
+
+/** Into the block before, if it has a row that welcomes them, and out of the block around. */
+function rowCommands(session: Session, nodes: Node[], previous: Node | undefined): Command[] {
+  const first = nodes[0] as Node;
+  const rows = session.catalog.type(previous?.kind)?.content.filter(isSlot).filter(holdsRow) ?? [];
+  const into = previous ? rows.map((row) => ({ parent: previous.id, slot: slotName(row) })).reverse() : [];
+  const out = first.isInRow ? [after(first.parent as Node)] : [];
+  const move = (label: string, keys: string, targets: Target[]): Command[] => {
+    const target = targets.find((place) => session.welcomes(cargoOf(nodes))(place));
+    return target ? [{ label, keys, run: () => void session.put(cargoOf(nodes), target) }] : [];
+  };
+  return [...move("Move into the block before", "Ctrl+↑", into), ...move("Move out of its block", "Ctrl+↓", out)];
 }
 
 function selectMore(session: Session): void {
@@ -121,7 +136,7 @@ function slotOptions(session: Session, node: Node): Option[] {
     "id" in slot
       ? {
           label: `Put a block in “${slot.label}”…`,
-          run: () => openInsert(session, node.id, { parent: node.id, slot: String(slot.id) }),
+          run: () => openInsert(session, node.id, { parent: node.id, slot: slotName(slot) }),
         }
       : [],
   );

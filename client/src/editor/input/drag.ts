@@ -54,10 +54,14 @@ export class Drag {
     if (!source || !this.session.canEdit || (isTextField(pressed) && pressed === document.activeElement)) return;
     // A finger on a sentence scrolls, unless it is on the handle.
     if (source.matches(".sentence") && event.pointerType !== "mouse" && !pressed.closest(".handle")) return;
+    // So does one in a mouth, as a block that has one may fill the screen.
+    const mouth = pressed.closest(".mouth:not(.pictured)");
+    if (event.pointerType !== "mouse" && mouth?.parentElement === source) return;
     const box = source.getBoundingClientRect();
+    const { height } = source.querySelector(":scope > .line")?.getBoundingClientRect() ?? box;
     const start = { x: event.clientX, y: event.clientY };
     const grab = source.matches(".sentence") ? { x: 18, y: 18 } : { x: start.x - box.left, y: start.y - box.top };
-    this.press = { id: event.pointerId, source, start, at: start, grab, height: box.height, dragging: false };
+    this.press = { id: event.pointerId, source, start, at: start, grab, height, dragging: false };
   }
 
   private move(event: PointerEvent): void {

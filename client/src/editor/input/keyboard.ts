@@ -182,11 +182,13 @@ export class Keyboard {
     // Up and down keep to one level: from sentence to sentence, or from row to row.
     const level = from.matches(".sentence") ? ".sentence" : ".step > .block, .gap.end, .sentence.folded";
     const selector = vertical
-      ? `:is(${level}, .add-sentence, .tray li > [data-stop])`
+      ? `:is(${level}, .add-sentence, .tray li > [data-stop]):not(.values *)`
       : ":is(.canvas, .tray) [data-stop]";
     const stops = [...root.querySelectorAll<HTMLElement>(selector)];
     const next = stopOf(from) === undefined ? stops[0] : neighbour(from, stops, arrow);
-    this.jump(stopOf(next ?? null));
+    // Up from the top of a mouth leads to the block that it belongs to.
+    const holder = arrow === "↑" ? from.closest(".mouth")?.parentElement : undefined;
+    this.jump(stopOf(holder && !holder.contains(next ?? null) ? holder : (next ?? null)));
     return session.viewport.lines.length > 0 || next !== undefined;
   }
 

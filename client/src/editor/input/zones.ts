@@ -18,6 +18,8 @@ interface MeasuredZone extends Zone {
   box: DOMRect;
   /** For a gap, its whole row: dropping anywhere in a row goes to the nearest gap. */
   row?: DOMRect;
+  /** For a gap that starts a strip, the end of the strip above, which is the same place. */
+  tail?: DOMRect;
   scrolls: boolean;
 }
 
@@ -27,6 +29,15 @@ const NEAR = 32;
 
 const distance = ({ x, y }: Point, box: DOMRect): number =>
   Math.hypot(Math.max(box.left - x, 0, x - box.right), Math.max(box.top - y, 0, y - box.bottom));
+
+const area = ({ width, height }: DOMRect): number => width * height;
+
+function tailOf(gap: Element): DOMRect | undefined {
+  const step = gap.parentElement;
+  const above = step?.matches(".strip + .strip > .step:first-child") && step.parentElement?.previousElementSibling;
+  const box = above ? above.lastElementChild?.getBoundingClientRect() : undefined;
+  return box && new DOMRect(box.right, box.top, 0, box.height);
+}
 
 function least<T>(items: T[], measure: (item: T) => number): T | undefined {
   return items.reduce<T | undefined>((best, item) => (!best || measure(item) < measure(best) ? item : best), undefined);
@@ -85,15 +96,18 @@ export class Zones {
     const touching = (point: Point): MeasuredZone | undefined =>
       least(
         zones.filter(({ box }) => distance(point, box) <= TOUCHING),
-        ({ box }) => box.width * box.height,
+        ({ box }) => area(box),
       );
     const nearest = (among: MeasuredZone[]): MeasuredZone | undefined =>
-      least(among, ({ box }) => distance(pointer, box));
+      least(among, ({ box, tail = box }) => Math.min(distance(pointer, box), distance(pointer, tail)));
     if (!overCanvas) return touching(pointer);
     const sentences = !this.session.carried?.items.some(isBlockItem);
+    // Rows lie within rows, and the innermost is meant.
+    const rows = zones.flatMap(({ row }) => (row && distance(pointer, row) === 0 ? row : []));
+    const innermost = least(rows, area);
     return (
       touching(pointer) ??
-      nearest(zones.filter(({ row }) => row && distance(pointer, row) === 0)) ??
+      nearest(zones.filter(({ row }) => row && row === innermost)) ??
       (sentences
         ? nearest(zones.filter(({ target }) => target.before || target.parent === "root"))
         : touching(corner)) ??
@@ -119,10 +133,16 @@ export class Zones {
   private measure(): { zones: MeasuredZone[]; view?: DOMRect } {
     if (this.measured) return this.measured;
     const { scroller } = this.session.viewport;
+    const rows = new Map<Element, DOMRect>();
+    const rowOf = (gap: Element): DOMRect | undefined => {
+      const row = gap.closest(".row, .mouth, .values");
+      if (row && !rows.has(row)) rows.set(row, row.getBoundingClientRect());
+      return row ? rows.get(row) : undefined;
+    };
     const zones = this.lit.map((zone) => ({
       ...zone,
       box: zone.element.getBoundingClientRect(),
-      row: zone.element.matches(".gap") ? zone.element.closest(".row")?.getBoundingClientRect() : undefined,
+      ...(zone.element.matches(".gap") && { row: rowOf(zone.element), tail: tailOf(zone.element) }),
       scrolls: scroller?.contains(zone.element) ?? false,
     }));
     this.measured = { zones, view: scroller?.getBoundingClientRect() };

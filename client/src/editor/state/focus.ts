@@ -85,8 +85,8 @@ export class Focus {
     const next = [...siblings.slice(index), ...siblings.slice(0, index).reverse()].find((node) => !going.has(node));
     // The stop is a gap or a slot where there is one, so that holding Delete does not eat the sentence too.
     if (next) this.go(next.id);
-    else if (first.parent.isBlock) this.go(`${first.parent.id}|${first.slot}`);
-    else if (first.isBlock && first.parent.isSentence)
+    else if (first.isInner) this.go(`${first.parent.id}|${first.slot}`);
+    else if (first.isInRow || (first.isBlock && first.parent.isSentence))
       this.go(targetKey({ parent: first.parent.id, slot: first.slot }));
     else this.go(targetKey(END_OF_SCRIPT));
   }

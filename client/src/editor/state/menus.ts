@@ -1,7 +1,8 @@
-import { type BlockType, LISTS } from "../../model/catalog";
+import { type BlockType, type Catalog, LISTS } from "../../model/catalog";
 import type { BlockItem } from "../../model/file";
 import type { NewEntry } from "../../model/listEdits";
-import type { Node } from "../../model/node";
+import { isShortEnough, type Node } from "../../model/node";
+import { DECIMAL_MARK, readTyped } from "../../model/numbers";
 import { END_OF_SCRIPT, type Target } from "../../model/placing";
 import type { Slot } from "../../model/registry";
 import { type Offer, plainOffer, suggest } from "../../model/search";
@@ -37,15 +38,32 @@ const LONGEST_LIST = 100;
 const isNew = (query: string, names: readonly string[]): boolean =>
   query.trim() !== "" && !names.some((name) => name.toLowerCase() === query.trim().toLowerCase());
 
+/** A row of values has no box to type in, so the typing itself is offered: first if it is a number, else last as text. */
+function withLiteral(catalog: Catalog, typed: string, offers: Offer[]): Offer[] {
+  const value = readTyped(typed, "ANY", DECIMAL_MARK);
+  const isNumber = typeof value === "number";
+  const type = catalog.type(isNumber ? "math.number" : "text.text");
+  if (!type || !isShortEnough(typed)) return offers;
+  const literal = {
+    ...type,
+    block: { ...catalog.template(type.kind), inputs: { 1: isNumber ? value : typed } },
+    open: [],
+  };
+  return isNumber ? [literal, ...offers] : [...offers, literal];
+}
+
 /** Offers the blocks that fit a place. */
 export function openInsert(session: Session, anchor: string, target: Target, initial = ""): void {
   if (!session.canEdit) return;
   const { catalog, tree } = session;
   const used = new Set(tree.root.family().map((node) => node.kind));
   const fits = ({ kind }: BlockType): boolean => session.welcomes({ items: [catalog.template(kind)] })(target);
+  const isValues = catalog.slot(tree.node(target.parent).kind, target.slot)?.type === "VALUES";
+  const find = (query: string): Offer[] =>
+    isValues ? withLiteral(catalog, query.trim(), findBlocks(session, query)) : findBlocks(session, query);
   const offers = (query: string): Offer[] =>
     query.trim()
-      ? findBlocks(session, query).filter(fits)
+      ? find(query).filter(fits)
       : suggest(catalog.blocks.filter(fits), used).map((type) => plainOffer(catalog, type));
   const add = ({ block, open: [slot] }: Offer): void => {
     const [node] = session.put({ items: [block] }, target);

@@ -1,4 +1,4 @@
-import type { Node } from "../../model/node";
+import { isRow, type Node } from "../../model/node";
 import { END_OF_SCRIPT, siblingsOf, targetKey, targetOf } from "../../model/placing";
 import type { Tree } from "../../model/tree";
 import type { Viewport } from "./viewport";
@@ -18,9 +18,9 @@ export function stopAlong(trail: Trail, viewport: Viewport, mayEnterSlot: boolea
   const position = trail.find(({ parent }) => parent.visible);
   if (!position) return undefined;
   const { node, parent, slot, siblings } = position;
-  if (parent.isBlock) return mayEnterSlot ? `${parent.id}|${slot}` : parent.id;
+  if (parent.isBlock && !isRow(slot)) return mayEnterSlot ? `${parent.id}|${slot}` : parent.id;
   const stays = (other: Node): boolean => other.parent === parent && other.slot === slot && viewport.shows(other);
   const next = siblings.slice(siblings.indexOf(node)).find(stays);
-  if (node.isBlock && parent.isSentence) return targetKey({ parent: parent.id, slot, before: next?.id });
+  if (node.isBlock && parent.kind !== undefined) return targetKey({ parent: parent.id, slot, before: next?.id });
   return (next ?? siblings.findLast(stays))?.id ?? (parent.isSentence ? parent.id : targetKey(END_OF_SCRIPT));
 }

@@ -2,7 +2,7 @@ import { memo } from "react";
 import { toItem } from "../../model/file";
 import type { Node } from "../../model/node";
 import { targetKey } from "../../model/placing";
-import type { Slot } from "../../model/registry";
+import { holdsRow, type Slot, slotName } from "../../model/registry";
 import { say } from "../../model/speech";
 import { useScope, useWatch } from "../context";
 import { openChoices } from "../state/menus";
@@ -10,6 +10,7 @@ import { colorsOf } from "./colors";
 import { Field } from "./Field";
 import { commentPin, PeerCargo, peerRing, stateClass } from "./marks";
 import { appearance, blockClass, face } from "./Preview";
+import { InnerRow } from "./Row";
 
 /** Past this depth blocks have no margins, or their edges alone would fill the row. */
 const ROOMY_DEPTH = 12;
@@ -21,6 +22,7 @@ export const Block = memo(function Block({ node }: { node: Node }) {
   const worst = problems.find((problem) => problem.severity === "error") ?? problems[0];
 
   const drawSlot = (slot: Slot) => {
+    if (holdsRow(slot)) return <InnerRow key={slotName(slot)} node={node} slot={slot} />;
     const inner = node.inner(String(slot.id));
     const key = targetKey({ parent: node.id, slot: String(slot.id) });
     const severity = problems.find((problem) => problem.slot === slot.id)?.severity;
@@ -49,8 +51,7 @@ export const Block = memo(function Block({ node }: { node: Node }) {
       aria-label={remarks.filter(Boolean).join(". ")}
       tabIndex={0}
     >
-      {face(catalog, node.kind ?? "", node.inputs(), drawSlot)}
-      {commentPin(session, [node])}
+      {face(catalog, node.kind ?? "", node.held(), drawSlot, commentPin(session, [node]))}
       {peerRing(session, node)}
     </div>
   );

@@ -12,7 +12,7 @@ const KEYS = [
   ["Ctrl+C, X, V, D", "Copy, cut, paste, duplicate"],
   ["Delete", "Delete"],
   ["Ctrl+Z, Ctrl+Y", "Undo and redo your own changes"],
-  ["Ctrl+arrows", "Move a block along; move, indent or outdent a sentence"],
+  ["Ctrl+arrows", "Move a block along, or into or out of another; move, indent or outdent a sentence"],
   ["Ctrl+Alt+M", "Comment"],
   ["Ctrl+K", "Search the blocks"],
   ["F6", "Go to the next part of the page"],

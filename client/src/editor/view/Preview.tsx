@@ -1,12 +1,13 @@
-import type { ReactNode } from "react";
+import { Fragment, type ReactNode } from "react";
 import type { BlockType, Catalog } from "../../model/catalog";
-import { type BlockItem, kindOf } from "../../model/file";
+import { type BlockItem, heldBy, kindOf } from "../../model/file";
 import type { Scalar } from "../../model/node";
 import { DECIMAL_MARK, showValue } from "../../model/numbers";
-import { isSlot, type Slot } from "../../model/registry";
+import { holdsRow, isSlot, type Piece, type Slot, slotName } from "../../model/registry";
 import { sayInput } from "../../model/speech";
 import { colorsOf } from "./colors";
 import "../style/block.css";
+import "../style/mouth.css";
 
 /** A block's shape tells what it is, as well as its colour: values are round, and events carry a bolt. */
 export function blockClass(type: BlockType | undefined): string {
@@ -14,18 +15,49 @@ export function blockClass(type: BlockType | undefined): string {
   return `block${type.event ? " event" : ""}${type.argument && type.returns !== "BOOLEAN" ? " round" : ""}`;
 }
 
-/** A block's labels, with each slot drawn by the caller. */
-export function face(catalog: Catalog, kind: string, inputs: string[], drawSlot: (slot: Slot) => ReactNode): ReactNode {
-  return catalog.pieces(kind, inputs).map((piece, index) =>
+/** A mouth is a row of actions, which its block wraps around. */
+const isMouth = (piece: Piece): boolean => piece.type === "ACTIONS";
+
+export const hasMouth = (catalog: Catalog, kind: string, held: string[]): boolean =>
+  catalog.pieces(kind, held).some(isMouth);
+
+export const rowClass = (slot: Slot): string => (isMouth(slot) ? "mouth" : "values");
+
+/** A block's labels, with each slot and row drawn by the caller. Mouths divide the rest into lines. */
+export function face(
+  catalog: Catalog,
+  kind: string,
+  held: string[],
+  drawSlot: (slot: Slot) => ReactNode,
+  pin?: ReactNode,
+): ReactNode {
+  const pieces = catalog.pieces(kind, held);
+  const draw = (piece: Piece): ReactNode =>
     isSlot(piece) ? (
       drawSlot(piece)
     ) : (
-      // biome-ignore lint/suspicious/noArrayIndexKey: labels have no id, and never move
-      <span className="label" key={`label${index}`}>
+      <span className="label" key={`label${pieces.indexOf(piece)}`}>
         {piece.text}
       </span>
-    ),
-  );
+    );
+  const mouths = pieces.filter(isMouth).map((mouth) => pieces.indexOf(mouth));
+  if (mouths.length === 0) {
+    return (
+      <>
+        {pieces.map(draw)}
+        {pin}
+      </>
+    );
+  }
+  return [-1, ...mouths].map((above, line) => (
+    <Fragment key={above}>
+      {pieces[above] && draw(pieces[above])}
+      <span className="line">
+        {pieces.slice(above + 1, mouths[line]).map(draw)}
+        {line === 0 && pin}
+      </span>
+    </Fragment>
+  ));
 }
 
 interface Appearance {
@@ -62,11 +94,23 @@ export function Still({ catalog, slot, value }: { catalog: Catalog; slot: Slot; 
   );
 }
 
+/** A picture of one of a block's rows. */
+export function StillRow({ slot, block, draw }: { slot: Slot; block: BlockItem; draw(block: BlockItem): ReactNode }) {
+  const blocks = block.rows?.[slot.id]?.map((inner, index) => (
+    <Fragment key={inner.uid ?? index}>{draw(inner)}</Fragment>
+  ));
+  return <span className={`${rowClass(slot)} pictured`}>{blocks}</span>;
+}
+
 /** A picture of a block, which does nothing. */
 export function Preview({ catalog, block }: { catalog: Catalog; block: BlockItem }) {
   const kind = kindOf(block);
   const type = catalog.type(kind);
   const drawSlot = (slot: Slot): ReactNode => {
+    if (holdsRow(slot)) {
+      const draw = (inner: BlockItem): ReactNode => <Preview catalog={catalog} block={inner} />;
+      return <StillRow key={slotName(slot)} slot={slot} block={block} draw={draw} />;
+    }
     const input = block.inputs?.[slot.id];
     if (typeof input === "object") {
       return (
@@ -79,7 +123,7 @@ export function Preview({ catalog, block }: { catalog: Catalog; block: BlockItem
   };
   return (
     <span className={blockClass(type)} style={colorsOf(type?.category)}>
-      {face(catalog, kind, Object.keys(block.inputs ?? {}), drawSlot)}
+      {face(catalog, kind, heldBy(block), drawSlot)}
     </span>
   );
 }

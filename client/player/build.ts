@@ -4,7 +4,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { gzipSync } from "node:zlib";
+import { compress, init } from "@bokuweb/zstd-wasm";
 import { build, type InlineConfig, type Rolldown } from "vite";
 
 const pathOf = (file: string): string => fileURLToPath(new URL(file, import.meta.url));
@@ -49,8 +49,10 @@ export async function playerPage(shared: InlineConfig, withVersions: (html: stri
     // In a sandboxed frame, not every browser takes 'self' to mean the server.
     "connect-src *",
   ];
-  // Base64 hides repeats from whatever compresses the page, so the module is compressed first.
-  const module = gzipSync(readFileSync(pathOf("../wasm/player.wasm")), { level: 9 }).toString("base64");
+  // Base64 hides repeats from whatever compresses the page, so the module is compressed first. Gzip would leave it
+  // a fifth bigger.
+  await init();
+  const module = Buffer.from(compress(readFileSync(pathOf("../wasm/player.wasm")), 19)).toString("base64");
   const head = [
     `<meta http-equiv="Content-Security-Policy" content="${policy.join("; ")}" />\n`,
     inline("style", "", style),

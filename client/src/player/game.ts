@@ -1,5 +1,6 @@
 // Finds the game: in the page if it was exported, and otherwise behind the play link that is the page's address.
 
+import { decompress } from "fzstd";
 import type { Schemas } from "../api/client";
 import { transport } from "../stage/art/loading";
 
@@ -24,9 +25,8 @@ function contentOf(element: HTMLElement): Response {
 
 async function loadModule(): Promise<WebAssembly.Module> {
   try {
-    const { body } = contentOf(document.getElementById("module") as HTMLElement);
-    const plain = new Response(body?.pipeThrough(new DecompressionStream("gzip")));
-    return await WebAssembly.compile(await plain.arrayBuffer());
+    const packed = await contentOf(document.getElementById("module") as HTMLElement).arrayBuffer();
+    return await WebAssembly.compile(decompress(new Uint8Array(packed)) as Uint8Array<ArrayBuffer>);
   } catch {
     throw new Error(UNRUNNABLE);
   }

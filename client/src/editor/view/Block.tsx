@@ -63,8 +63,7 @@ function Widget({ node, slot, invalid }: { node: Node; slot: Slot; invalid: bool
   const stored = node.values.get(field);
   const { widget, text, placeholder, missing } = appearance(catalog, slot, stored);
   if (widget === "field") {
-    const completes = slot.holds && !readOnly ? true : undefined;
-    const shown = { label: slot.label, text, placeholder, invalid, completes, multiline: slot.type === "CODE" };
+    const shown = { label: slot.label, text, placeholder, invalid, multiline: slot.type === "CODE" };
     return <Field node={node} field={field} type={slot.type} {...shown} />;
   }
 

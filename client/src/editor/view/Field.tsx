@@ -11,13 +11,11 @@ interface Props {
   text: string;
   placeholder: string;
   multiline?: boolean;
-  /** The field offers the names that the project uses. */
-  completes?: boolean;
   invalid?: boolean;
 }
 
 /** A text box that grows with its text. */
-export function Field({ node, field, type, label, text, placeholder, multiline, completes, invalid }: Props) {
+export function Field({ node, field, type, label, text, placeholder, multiline, invalid }: Props) {
   const { session, readOnly } = useScope();
   const { typing } = session;
   const value = typing.textAt(node, field) ?? text;
@@ -40,7 +38,7 @@ export function Field({ node, field, type, label, text, placeholder, multiline, 
   const lines = multiline || value.includes("\n");
   return (
     <span className={`field${lines ? " lines" : ""}${type === "CODE" ? " code" : ""}`} data-text={value || placeholder}>
-      {lines ? <textarea {...props} rows={1} cols={1} /> : <input {...props} size={1} data-completes={completes} />}
+      {lines ? <textarea {...props} rows={1} cols={1} /> : <input {...props} size={1} />}
     </span>
   );
 }

@@ -30,11 +30,14 @@ pub fn routes() -> Routes {
 struct Folders;
 
 /// Each folder, and what there is to learn from it. A new user starts in the first.
-const OFFERED: [(&str, &str); 5] = [
+const OFFERED: [(&str, &str); 8] = [
     ("starter", "A hero, some coins and three sentences to build on."),
     ("coin-cave", "Collect the coins and dodge the ghosts. Timers, lives and a win screen."),
     ("key-quest", "Find the keys, then the door. A menu and two levels."),
     ("rock-race", "Outshoot the computer, or a friend. Bullets, points and two players."),
+    ("snake", "Eat, grow and mind your tail. A list that changes at both ends."),
+    ("shop", "Earn gold and fill your bag. An inventory, and wares from a table."),
+    ("tower-defence", "Build towers along the road. Waves from a table, and loops that wait."),
     ("lava-leap", "Jump, stomp and outclimb the lava. Gravity, lifts and blocks of its own."),
 ];
 

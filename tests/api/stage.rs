@@ -67,7 +67,7 @@ async fn export(team: &Team) -> Vec<u8> {
 async fn every_example_can_be_copied_without_a_problem() {
     let mut team = Team::start().await;
     let examples = team.owner.get("/examples").await.expect(200).json();
-    assert_eq!(examples.as_array().unwrap().len(), 5);
+    assert_eq!(examples.as_array().unwrap().len(), 8);
     for example in examples.as_array().unwrap() {
         copy_of(&mut team, example["id"].as_str().unwrap()).await;
         let problems = team.problems().await.to_string();

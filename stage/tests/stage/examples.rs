@@ -8,7 +8,7 @@ use prose_stage::{Ending, Game, Input, Object, Plan};
 
 use crate::support::*;
 
-fn start(name: &str, seed: u64) -> Game {
+pub fn start(name: &str, seed: u64) -> Game {
     let project = Project::from_files(&read_folder(&resource("examples").join(name)), &standard()).unwrap();
     Game::new(Plan::of(&project).into(), seed, None)
 }
@@ -85,7 +85,9 @@ fn collect_coins(game: &Game) -> Vec<&'static str> {
 
 #[test]
 fn the_examples_are_clean_and_need_no_code_blocks() {
-    for name in ["starter", "coin-cave", "key-quest", "rock-race", "lava-leap"] {
+    for name in
+        ["starter", "coin-cave", "key-quest", "rock-race", "snake", "shop", "tower-defence", "lava-leap"]
+    {
         let files = read_folder(&resource("examples").join(name));
         for file in check_folder(&files, &standard()) {
             assert_eq!(file.diagnostics, [], "{name}/{}", file.path);

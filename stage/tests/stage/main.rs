@@ -2,6 +2,7 @@ mod blocks;
 mod debugging;
 mod examples;
 mod limits;
+mod list_examples;
 mod meaning;
 mod rewind;
 mod runs;

@@ -112,11 +112,27 @@ fn sentence(subs: BoxedStrategy<Vec<String>>) -> Text {
         .boxed()
 }
 
+/// The reference looks for its function first, and for its shared one last.
+fn with_functions(sentences: Vec<String>) -> String {
+    let poke = "function poke(n) { wbadd(wbget(self, \"pal\"), \"c\", n); return n; }\n";
+    let grow = r#"sentence Grow: { events: shared called("grow", "list"); then: { return appended(input("list"), 8); } }"#;
+    poke.to_owned() + &sentences.concat() + grow
+}
+
 pub fn script() -> impl Strategy<Value = String> {
     let under =
         |sentence: Text| prop_oneof![2 => Just(vec![]), 1 => prop::collection::vec(sentence, 1..3)].boxed();
     let top = sentence(under(sentence(under(sentence(Just(vec![]).boxed())))));
-    let poke = "function poke(n) { wbadd(wbget(self, \"pal\"), \"c\", n); return n; }\n";
-    let grow = r#"sentence Grow: { events: shared called("grow", "list"); then: { return appended(input("list"), 8); } }"#;
-    prop::collection::vec(top, 1..6).prop_map(move |sentences| poke.to_owned() + &sentences.concat() + grow)
+    prop::collection::vec(top, 1..6).prop_map(with_functions)
+}
+
+pub fn script_of_lists() -> impl Strategy<Value = String> {
+    let events = one_of(&["", "", "", "events: started();", r#"events: told("m"), told("n");"#]);
+    let when = prop_oneof![3 => one_of(&["true"]), 1 => lists::test()];
+    let then = prop::collection::vec(prop_oneof![9 => lists::action(), 1 => action(1)], 1..4);
+    let sentence = (events, when, then).prop_map(|(events, when, then)| {
+        let then = then.join("\n").replace("on_end;", "");
+        format!("sentence S: {{ {events} when: {{ return {when}; }} then: {{\n{then}\n}} }}\n")
+    });
+    prop::collection::vec(sentence, 2..7).prop_map(with_functions)
 }

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
+use proptest::test_runner::{Config, RngSeed, TestCaseResult};
 use prose_runtime::{Board, NewObject, Runtime, Source, Value};
 
 use crate::generate;
@@ -106,36 +106,56 @@ proptest! {
         scripts in [generate::script(), generate::script()],
         objects in prop::sample::select(vec![1, 1, 3, 9, 20, MOST]),
         salt in 0..100usize,
-        [watch_at, reload_at, restore_at] in [1..2 * TICKS, 1..2 * TICKS, 1..2 * TICKS],
+        moments in [1..2 * TICKS, 1..2 * TICKS, 1..2 * TICKS],
     ) {
-        let files = scripts.each_ref().map(|script| prose_lang::syntax::parse(script).tree);
-        let mut reference = Reference::new(&files);
-        let mut game = Game { last_id: objects as u64, ..Game::default() };
-        let mut run = Run { runtime: start(&scripts, &mut game), game };
-        populate(&mut run.runtime, &mut reference, objects, salt);
-        for tick in 1..=TICKS {
-            if tick == watch_at {
-                run.runtime.watch(&[3, 70]);
-            }
-            if tick == reload_at {
-                load(&mut run.runtime, &scripts, &mut run.game);
-            }
-            if tick == restore_at {
-                let save = run.runtime.save();
-                run.runtime = start(&scripts, &mut run.game);
-                run.runtime.restore(save.as_bytes()).unwrap();
-            }
-            run.tick();
-            reference.tick();
-            prop_assert_eq!(run.trace(), std::mem::take(&mut reference.trace));
-            prop_assert_eq!(run.runtime.faults().iter().map(|fault| fault.count).sum::<u64>(), reference.faults);
-            let (ours, theirs) = (our_boards(&run.runtime), their_boards(&reference));
-            prop_assert_eq!(ours.len(), theirs.len());
-            prop_assert_eq!(ours.iter().zip(&theirs).find(|(ours, theirs)| ours != theirs), None);
-            // Scripts that spawn and tell in turn grow too fast for the reference.
-            if reference.objects.len() > 4 * MOST || reference.messages() > 20 * MOST {
-                break;
-            }
+        compare(scripts, objects, salt, moments)?;
+    }
+
+    #[test]
+    fn so_it_does_where_all_is_lists_and_tables(
+        scripts in [generate::script_of_lists(), generate::script_of_lists()],
+        objects in 1..4usize,
+        salt in 0..100usize,
+        moments in [1..2 * TICKS, 1..TICKS, 2..TICKS],
+    ) {
+        compare(scripts, objects, salt, moments)?;
+    }
+}
+
+fn compare(
+    scripts: [String; 2],
+    objects: usize,
+    salt: usize,
+    [watch_at, reload_at, restore_at]: [u64; 3],
+) -> TestCaseResult {
+    let files = scripts.each_ref().map(|script| prose_lang::syntax::parse(script).tree);
+    let mut reference = Reference::new(&files);
+    let mut game = Game { last_id: objects as u64, ..Game::default() };
+    let mut run = Run { runtime: start(&scripts, &mut game), game };
+    populate(&mut run.runtime, &mut reference, objects, salt);
+    for tick in 1..=TICKS {
+        if tick == watch_at {
+            run.runtime.watch(&[3, 70]);
+        }
+        if tick == reload_at {
+            load(&mut run.runtime, &scripts, &mut run.game);
+        }
+        if tick == restore_at {
+            let save = run.runtime.save();
+            run.runtime = start(&scripts, &mut run.game);
+            run.runtime.restore(save.as_bytes()).unwrap();
+        }
+        run.tick();
+        reference.tick();
+        prop_assert_eq!(run.trace(), std::mem::take(&mut reference.trace));
+        prop_assert_eq!(run.runtime.faults().iter().map(|fault| fault.count).sum::<u64>(), reference.faults);
+        let (ours, theirs) = (our_boards(&run.runtime), their_boards(&reference));
+        prop_assert_eq!(ours.len(), theirs.len());
+        prop_assert_eq!(ours.iter().zip(&theirs).find(|(ours, theirs)| ours != theirs), None);
+        // Scripts that spawn and tell in turn grow too fast for the reference.
+        if reference.objects.len() > 4 * MOST || reference.messages() > 20 * MOST {
+            break;
         }
     }
+    Ok(())
 }

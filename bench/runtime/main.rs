@@ -21,6 +21,12 @@ const RUNS: &[(&str, u64, u64)] = &[
     ("functions", 1, 10),
     ("keys", 1, 30),
     ("text", 1, 100),
+    ("append", 1, 100),
+    ("index", 1, 200),
+    ("each", 1, 200),
+    ("sort", 1, 30),
+    ("grid", 1, 30),
+    ("inventory", 1, 100),
 ];
 const PEERS: [&[&str]; 3] = [&["lua5.4"], &["luajit", "-joff"], &["luajit"]];
 const ROUNDS: usize = 3;

@@ -1,8 +1,9 @@
 //! A number that changes by fractions steps over most values, so `==` on it is hardly ever true.
 
 use super::Report;
+use super::values::type_of;
 use crate::syntax::{BinaryOp, Expr, ExprKind, print_expression};
-use crate::{Diagnostic, Value};
+use crate::{Diagnostic, SlotType, Value};
 
 /// The calls that move an object by a fraction of a step in each tick.
 const MOVES: [&str; 6] = ["move", "move_forward", "move_toward", "move_away", "launch", "set_gravity"];
@@ -19,7 +20,9 @@ impl<'a> Fractions<'a> {
     pub fn note(&mut self, expr: &'a Expr) {
         match &expr.kind {
             ExprKind::Call(name, _) => self.moves = self.moves || MOVES.contains(&name.as_str()),
-            ExprKind::Binary(BinaryOp::Equal, _) => self.comparisons.push(expr),
+            ExprKind::Binary(BinaryOp::Equal, sides) if sides.iter().all(may_be_number) => {
+                self.comparisons.push(expr)
+            }
             _ => {}
         }
     }
@@ -40,6 +43,10 @@ impl<'a> Fractions<'a> {
             report.add(comparison.at(), hint);
         }
     }
+}
+
+fn may_be_number(expr: &Expr) -> bool {
+    type_of(expr).is_none_or(|ty| ty == SlotType::Number)
 }
 
 /// Whether adding this again and again misses the round numbers. Halves and quarters add up exactly.

@@ -8,7 +8,7 @@ use super::{Section, heading, parts, read, within_limits};
 use crate::align::{align, shared};
 use crate::compile::{MISSING_BLOCK, enabled};
 use crate::script::Node;
-use crate::syntax::{self, File, print_expression, print_items, print_statement};
+use crate::syntax::{self, File, Item, print_expression, print_items, print_statement};
 use crate::{Diagnostic, Edit, Flat, Registry, Script, Sentence};
 
 /// The smallest edit to `current` that makes the change from the text of `base` to `text`.
@@ -77,6 +77,12 @@ impl<'a> Keeper<'a> {
             *pair = pair.or_else(|| left.remove(name(*part)?));
         }
 
+        let changed_code = before.iter().zip(taken).filter(|(it, taken)| !taken && name(it.part).is_none());
+        let mut functions: HashMap<_, _> = changed_code
+            .flat_map(|(before, _)| &before.sentences)
+            .filter_map(|&sentence| Some((self.function_name(sentence)?, sentence)))
+            .collect();
+
         let mut sentences = Vec::new();
         for (&part, pair) in after.iter().zip(pairs) {
             match (pair.map(|at| &before[at]), part) {
@@ -97,10 +103,36 @@ impl<'a> Keeper<'a> {
                 (Some(before), Section::Code(_)) => {
                     sentences.extend(before.sentences.iter().copied().map(visible))
                 }
-                (None, Section::Code(items)) => sentences.extend(self.rows.between_sentences(items)),
+                (None, Section::Code(items)) => {
+                    for new in self.rows.between_sentences(items) {
+                        sentences.push(match self.function_name(&new).and_then(|it| functions.remove(&it)) {
+                            Some(base) => self.function(base, new),
+                            None => new,
+                        });
+                    }
+                }
             }
         }
         sentences
+    }
+
+    /// The name of the function that a sentence is, if that is made of blocks.
+    fn function_name(&self, sentence: &Sentence) -> Option<String> {
+        self.registry.definition(sentence.then.first()?)?.function?;
+        match self.lowering().file_code(sentence)?.pop()? {
+            Item::Function(function) => Some(function.name),
+            _ => None,
+        }
+    }
+
+    /// The edited function, with the ids and the blocks of `base` wherever its text still says them.
+    fn function(&self, base: &Sentence, mut edited: Sentence) -> Sentence {
+        let (old, new) = (&base.then[0], &mut edited.then[0]);
+        if old.same_kind(new) {
+            new.uid = old.uid.clone();
+            new.rows.iter_mut().for_each(|(slot, row)| *row = self.inherit_row(old.row(*slot), row));
+        }
+        Sentence { note: edited.note, then: edited.then, ..visible(base) }
     }
 
     fn sentence(

@@ -172,7 +172,7 @@ impl<'a> Keeper<'a> {
         }
     }
 
-    fn inherit_row(&self, old: &[Block], new: &[Block]) -> Vec<Block> {
+    pub fn inherit_row(&self, old: &[Block], new: &[Block]) -> Vec<Block> {
         let [was, is] =
             [old, new].map(|row| Vec::from_iter(row.iter().map(|it| self.print_statements(it).1)));
         let pairs = align(&was, &is, |before, after| self.likeness(&old[before], &new[after]));

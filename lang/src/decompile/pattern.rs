@@ -55,6 +55,8 @@ pub(super) struct Patterns<'a> {
     pub comment: Option<Pattern<'a>>,
     /// The first block that is a whole function.
     function: Option<Pattern<'a>>,
+    /// The first block that only passes on a value of any type, and its slot.
+    adapter: Option<(Pattern<'a>, &'a Slot)>,
 }
 
 impl<'a> Patterns<'a> {
@@ -66,6 +68,12 @@ impl<'a> Patterns<'a> {
                 statement.walk_expressions(&mut |expr| fixed += usize::from(expr.as_slot().is_none()));
             }
             let pattern = Pattern { category, definition, fixed };
+            let only = definition.expression().and_then(|expr| definition.slot(expr.as_slot()?));
+            let is_adapter = definition.argument && definition.returns == SlotType::Any;
+            if let Some(slot) = only.filter(|slot| is_adapter && slot.ty == SlotType::Any) {
+                patterns.adapter.get_or_insert((pattern, slot));
+                continue;
+            }
             match definition.code_slot() {
                 Some(slot) if slot.is_comment() => _ = patterns.comment.get_or_insert(pattern),
                 Some(_) => {}
@@ -92,6 +100,12 @@ impl<'a> Patterns<'a> {
         };
         let best = |heads: &[Option<Head<'b>>]| self.best(heads, &allowed, fits);
         best(&[Some(Head::of(expr)), slots]).or_else(|| best(&[Some(Head::AnyCall)]))
+    }
+
+    /// The block that lets a value stand where its own block does not fit.
+    pub fn adapter<'b>(&'b self, expr: &'b Expr) -> Option<Match<'b>> {
+        let (pattern, slot) = self.adapter?;
+        Some(Match { pattern, slots: vec![(slot, Content::Value(expr))] })
     }
 
     /// A block for one or more statements at the start of a list.
@@ -190,6 +204,11 @@ impl<'a> Match<'a> {
         self.pattern.definition.slot(id?).filter(|slot| slot.ty == ty)
     }
 
+    /// Whether the name can be typed into one of its slots. Only an expression may have one with dots.
+    fn takes_name(&self, name: &str) -> bool {
+        !name.contains(' ') && (!name.contains('.') || self.pattern.definition.is_expression())
+    }
+
     fn bind(&mut self, slot: &'a Slot, content: Content<'a>) -> bool {
         match (self.slots.iter().find(|(known, _)| known.id == slot.id), content) {
             (Some((_, Content::Value(earlier))), Content::Value(expr)) => earlier.same(expr),
@@ -203,13 +222,16 @@ impl<'a> Match<'a> {
 
     fn expression(&mut self, template: &Expr, expr: &'a Expr) -> bool {
         if let Some(slot) = template.as_slot().and_then(|id| self.pattern.definition.slot(id)) {
-            let fits = !slot.ty.is_row() && (slot.ty != SlotType::Name || typed_value(slot, expr).is_some());
+            let fits = match (slot.ty, &expr.kind) {
+                (SlotType::Name, ExprKind::Name(name) | ExprKind::Constant(name)) => self.takes_name(name),
+                (ty, _) => ty != SlotType::Name && !ty.is_row(),
+            };
             return fits && self.bind(slot, Content::Value(expr));
         }
         let named = self.slot(template.as_call().and_then(|(name, _)| slot_in(name)), SlotType::Name);
         let has_head = match (named, expr.as_call()) {
             (Some(slot), Some((name, _))) => {
-                name != MISSING_BLOCK && !name.contains(' ') && self.bind(slot, Content::Name(name))
+                name != MISSING_BLOCK && self.takes_name(name) && self.bind(slot, Content::Name(name))
             }
             _ => template.same_head(expr),
         };

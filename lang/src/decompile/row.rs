@@ -3,7 +3,7 @@
 use super::pattern::{Content, Match, Patterns, typed_value};
 use crate::compile::{SHORT, comments};
 use crate::limits::{MAX_DEPTH, MAX_TEXT_BYTES};
-use crate::registry::{BlockDefinition, Section, Target};
+use crate::registry::{BlockDefinition, Section, SlotType, Target};
 use crate::syntax::*;
 use crate::{Block, Input, Registry};
 
@@ -26,8 +26,12 @@ impl<'a> Rows<'a> {
     }
 
     pub fn value(&self, expr: &Expr, target: Target, depth: usize) -> Block {
-        let found = self.0.expression(expr, |definition| fits(definition, target));
-        found
+        let find = |target| self.0.expression(expr, |definition| fits(definition, target));
+        let has_block = || expr.as_literal().is_some() || find(Target::Slot(SlotType::Any)).is_some();
+        find(target)
+            .or_else(|| {
+                self.0.adapter(expr).filter(|found| fits(found.pattern.definition, target) && has_block())
+            })
             .and_then(|found| self.block(found, depth))
             .unwrap_or_else(|| code("code_value", print_expression(expr)))
     }

@@ -39,7 +39,11 @@ impl Parser<'_> {
 
     fn operand(&mut self) -> Step<Expr> {
         let start = self.token().span;
-        let mut operand = self.primary()?;
+        self.primary().and_then(|operand| self.indexes(operand, start))
+    }
+
+    /// Apart from `operand`, so that its locals take no stack while deep parentheses are parsed.
+    fn indexes(&mut self, mut operand: Expr, start: Span) -> Step<Expr> {
         while self.eat_mark(b'[') {
             let index = self.expression()?;
             self.expect_mark(b']')?;
@@ -53,7 +57,7 @@ impl Parser<'_> {
         let kind = match self.peek() {
             Kind::Mark(b'(') => return self.parenthesised(),
             Kind::Mark(b'[') => self.enclosed(b']', Self::item).map(ExprKind::List),
-            Kind::Mark(b'{') => self.enclosed(b'}', Self::entry).map(ExprKind::Table),
+            Kind::Mark(b'{') => self.table(),
             Kind::Name => self.named(),
             Kind::Slot if self.allows_slots && self.peek_at(1) == Kind::Mark(b'(') => self.named(),
             Kind::Not => self.unary(UnaryOp::Not),
@@ -95,6 +99,18 @@ impl Parser<'_> {
             }
         }
         Ok(list)
+    }
+
+    /// After a mistake it passes the table's closing brace, which would else be taken for the end of the statements.
+    fn table(&mut self) -> Step<ExprKind> {
+        let entries = self.enclosed(b'}', Self::entry);
+        let mut open = usize::from(entries.is_err());
+        while open > 0 && !matches!(self.peek(), Kind::Mark(b';') | Kind::End) {
+            open += usize::from(self.peek() == Kind::Mark(b'{'));
+            open -= usize::from(self.peek() == Kind::Mark(b'}'));
+            self.next += 1;
+        }
+        entries.map(ExprKind::Table)
     }
 
     fn item(&mut self, list: &mut Vec<Expr>) -> Step<()> {

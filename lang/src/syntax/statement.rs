@@ -167,6 +167,18 @@ impl Parser<'_> {
     }
 
     fn for_loop(&mut self) -> Step<StmtKind> {
+        let mut kind = self.for_header()?;
+        match &mut kind {
+            StmtKind::For(header) => header.body = self.body()?,
+            StmtKind::ForEach(header) => header.body = self.body()?,
+            _ => {}
+        }
+        Ok(kind)
+    }
+
+    /// A loop with an empty body. Its many locals are gone by the time that the loops inside it are parsed.
+    fn for_header(&mut self) -> Step<StmtKind> {
+        let body = Body { statements: Vec::new(), braces: true };
         self.bump();
         self.expect_mark(b'(')?;
         let is_in = |ahead| self.peek_at(ahead) == Kind::Name && self.source_at(ahead) == "in";
@@ -176,7 +188,7 @@ impl Parser<'_> {
             self.bump();
             let items = self.expression()?;
             self.expect_mark(b')')?;
-            return Ok(StmtKind::ForEach(Box::new(ForEach { name, items, body: self.body()? })));
+            return Ok(StmtKind::ForEach(Box::new(ForEach { name, items, body })));
         }
         if self.peek() == Kind::Name && is_in(1) {
             let error = Diagnostic::error("syntax", "A “var” is missing before this.").at(self.token().span);
@@ -185,7 +197,7 @@ impl Parser<'_> {
         let start = self.clause(b';', Self::action_statement)?;
         let condition = self.clause(b';', Self::expression)?;
         let step = self.clause(b')', Self::action_statement)?;
-        Ok(StmtKind::For(Box::new(For { start, condition, step, body: self.body()? })))
+        Ok(StmtKind::For(Box::new(For { start, condition, step, body })))
     }
 
     fn clause<T>(&mut self, end: u8, rule: fn(&mut Self) -> Step<T>) -> Step<Option<T>> {

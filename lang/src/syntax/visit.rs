@@ -174,12 +174,13 @@ impl Stmt {
         });
     }
 
-    /// How many bodies there are inside one another.
+    /// How many bodies there are inside one another. An `else if` is read back as a branch, and so is no level.
     pub(crate) fn depth(&self) -> usize {
         let mut deepest = 0;
         self.parts(&mut |part| {
             if let Part::Body(body) = part {
-                deepest = deepest.max(1 + body.statements.iter().map(Self::depth).max().unwrap_or(0));
+                let inner = body.statements.iter().map(Self::depth).max().unwrap_or(0);
+                deepest = deepest.max(usize::from(!body.is_else_if()) + inner);
             }
         });
         deepest

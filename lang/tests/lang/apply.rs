@@ -3,7 +3,7 @@ use prose_lang::*;
 use serde_json::json;
 
 use crate::b;
-use crate::generate::Random;
+use crate::generate::{Random, as_blocks_lay_it_out};
 use crate::support::*;
 
 fn sample() -> Flat {
@@ -128,12 +128,25 @@ fn text_is_not_applied_to_a_script_that_makes_too_much() {
 }
 
 /// Sentences are renumbered.
-fn gist(text: &str) -> Vec<&str> {
-    text.lines().filter(|line| !line.contains("sentence Sentence")).collect()
+fn gist(text: &str) -> Vec<String> {
+    as_blocks_lay_it_out(text)
+        .lines()
+        .filter(|line| !line.contains("sentence Sentence"))
+        .map(Into::into)
+        .collect()
 }
 
 proptest! {
     #![proptest_config(seeded(100))]
+
+    #[test]
+    fn handwriting_can_take_the_place_of_other_handwriting(seed: u64) {
+        let mut random = Random(seed);
+        let mut flat = stored(&decompile(&random.handwriting(), &STANDARD).unwrap());
+        let text = Source::Prose(&random.handwriting()).format().unwrap();
+        edit(&flat.read(), &mut flat, |_| text.clone());
+        prop_assert_eq!(gist(&prose(&flat.read())).join("\n"), gist(&text).join("\n"));
+    }
 
     #[test]
     fn the_script_ends_up_saying_what_the_text_says(seed: u64) {

@@ -112,7 +112,7 @@ fn a_slot_that_feeds_a_whiteboard_holds_a_key_without_saying_so() {
     );
     let page = serde_json::to_value(&registry).unwrap();
     let slot = json!({ "type": "STRING", "id": 1, "label": "", "holds": "key", "sets": true });
-    assert_eq!(page["categories"][9]["blocks"][0]["content"], json!([slot]));
+    assert_eq!(page["categories"][STANDARD_FILES.len()]["blocks"][0]["content"], json!([slot]));
 }
 
 #[test]

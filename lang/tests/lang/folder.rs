@@ -47,13 +47,13 @@ fn with(path: &str, text: &str) -> Vec<String> {
 fn writing_a_folder_and_reading_it_again_changes_nothing() {
     let project = Project::from_files(&folder(), &standard()).unwrap();
     assert_eq!(project.scripts.iter().map(|script| &script.name).collect::<Vec<_>>(), ["zed", "player"]);
-    assert_eq!(project.categories.len(), 10);
+    assert_eq!(project.categories.len(), STANDARD_FILES.len() + 1);
     let mut files = project.to_files().unwrap();
     assert!(files["blocks/game.json"].starts_with(b"// Ours."));
     assert_eq!(Project::from_files(&files, &standard()).unwrap().to_files().unwrap(), files);
 
     files.remove("blocks/audio.json");
-    assert_eq!(Project::from_files(&files, &standard()).unwrap().categories.len(), 9);
+    assert_eq!(Project::from_files(&files, &standard()).unwrap().categories.len(), STANDARD_FILES.len());
 }
 
 #[test]
@@ -105,4 +105,57 @@ fn no_name_can_leave_the_folder_or_collide() {
         assert!(Project { scripts: names.map(named).into(), ..Project::default() }.to_files().is_err());
     }
     assert_eq!(with("scripts/../../x.json", "{ \"sentences\": [] }"), ["scripts/../../x.json unreadable"]);
+}
+
+#[test]
+fn a_bundle_has_format_2_only_if_its_scripts_have_new_grammar() {
+    for (then, format, language) in [
+        ("say(self, length(\"a\"));", 1, &[][..]),
+        ("for (var i = 0; i < 3; i++) { if (i > 1) break; }", 1, &[]),
+        ("say(self, sorted(1));", 1, &[]),
+        ("say(self, upper_case(\"a\"));", 1, &["upper_case"]),
+        ("say(self, []);", 2, &["lists"]),
+        ("say(self, {\"a\": 1});", 2, &["lists"]),
+        ("var a = wbget(self, \"a\"); a[1] = 2;", 2, &["lists"]),
+        ("for (var a in wbget(self, \"a\")) hide(a);", 2, &["lists"]),
+        ("shared call(\"f\");", 2, &["shared functions"]),
+    ] {
+        let mut files = folder();
+        let text = sentence("started()", "true", then) + "function sorted(a) { return a; }";
+        files.insert("text/new.prose".into(), text.into());
+        let written = bundle::Bundle::write(&Project::from_files(&files, &standard()).unwrap()).unwrap();
+        let file: serde_json::Value = serde_json::from_str(&written).unwrap();
+        assert_eq!(file["format"], format, "{then}");
+        assert_eq!(
+            file["needs"].get("language"),
+            (!language.is_empty()).then_some(&json!(language)),
+            "{then}"
+        );
+        assert!(bundle::Bundle::parse(written.as_bytes()).is_ok());
+    }
+}
+
+#[test]
+fn the_examples_and_lessons_have_no_false_hints() {
+    fn read(directory: &std::path::Path, prefix: &str, files: &mut Files) {
+        for entry in std::fs::read_dir(directory).unwrap().map(Result::unwrap) {
+            let path = format!("{prefix}{}", entry.file_name().to_str().unwrap());
+            match entry.path().is_dir() {
+                true => read(&entry.path(), &(path + "/"), files),
+                false => drop(files.insert(path, std::fs::read(entry.path()).unwrap())),
+            }
+        }
+    }
+    let folders = ["res/examples", "res/lessons"].map(|it| std::fs::read_dir(repository(it)).unwrap());
+    let mut found = Vec::new();
+    for folder in folders.into_iter().flatten().map(|entry| entry.unwrap().path()) {
+        let mut files = Files::new();
+        read(&folder, "", &mut files);
+        for Checked { path, diagnostics, .. } in check_folder(&files, &standard()) {
+            let name = folder.file_name().unwrap().display();
+            found.extend(diagnostics.iter().map(|it| format!("{name}/{path}: {}", it.message)));
+        }
+    }
+    // The lesson leaves that to its reader.
+    assert_eq!(found, ["coin-dash/scripts/player.json: Nothing ever sets “score”, so it is always 0."]);
 }

@@ -13,6 +13,7 @@ const PIECES: &[&str] = &[
     "{", "}", "(", ")", "[", "]", ";", ":", ",", ".", "\"", "\\", "\n", "\n\n", "\r", " ", "é", "😀", "\0", "\u{FEFF}", "-", "!", "=", "+",
     "$1", "$0", "1e999", "0", "null", "true", "\"\"", "// c\n", "// c\n\n", "/* c */", "/* c\n */", "/*", "\\ud800", "->", "sentence S:", "function f()",
     "when:", "then:", "events:", "otherwise;", "page: p;", "if (a)", "else", "for (;;)", "while (a)", "return", "var a = 1;", "f();", "\"uid\": \"u\",",
+    "for (var x in a)", "[1]", "{\"k\": 1}", "a[1] = 2;", "shared", "in", "\"rows\": {},",
 ];
 
 fn mangle(text: &str, random: &mut Random) -> String {
@@ -66,6 +67,13 @@ proptest! {
     }
 
     #[test]
+    fn mangled_handwriting(seed: u64) {
+        let mut random = Random(seed);
+        let text = random.handwriting();
+        (0..4).for_each(|_| check_prose(&mangle(&text, &mut random)));
+    }
+
+    #[test]
     fn token_soup(seed: u64) {
         let mut random = Random(seed);
         for _ in 0..30 {
@@ -92,7 +100,7 @@ proptest! {
     #[test]
     fn mangled_registry_files(seed: u64) {
         let mut random = Random(seed);
-        let text = mangle(&STANDARD_FILES[random.below(9)], &mut random);
+        let text = mangle(&STANDARD_FILES[random.below(STANDARD_FILES.len())], &mut random);
         check("a.json", &text, &STANDARD);
         if let Ok(category) = Category::parse(&text) {
             let registry = Registry::new([STANDARD.categories(), &[Arc::new(category)]].concat());

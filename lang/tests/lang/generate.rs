@@ -17,11 +17,18 @@ const STATEMENTS: &[&str] = &[
     "if (a.b) return; else if (f(/* c */ 1)) { g(); }",
     "return 1 < 2; // after",
     "while (not not true) break;",
+    "var a = [[1], {\"k\": 2}]; for (var b in a) { a[1][1] += length(b); }",
 ];
 const VALUES: &[&str] =
-    &["1 + 2 * 3", "Pawns.Red", "f(-(1), - -1)", "true && !it", "object(\"self\")", "\"\""];
+    &["1 + 2 * 3", "Pawns.Red", "f(-(1), - -1)", "true && !it", "object(\"self\")", "\"\"", "[1, {}][2]"];
+const VARIABLES: &[&str] = &["n", "item", "high score", "é", "in", "shared", "if", "Pawns.Red", ""];
+const LISTS: &[&str] = &["", "a", "1, 2.50,x y", "true,,\"", " , ", "-0, 1e21"];
 const FILES: &[&str] =
     &["// alone", "function f(a, b) { return a; } // end", "// a\n\n// b\nfunction g() {}", "fail();"];
+
+fn stands_alone(id: &str) -> bool {
+    matches!(id, "code_file" | "function")
+}
 
 impl Random {
     pub fn below(&mut self, limit: usize) -> usize {
@@ -37,18 +44,14 @@ impl Random {
         choices[self.below(choices.len())]
     }
 
-    fn some<T>(&mut self, most: usize, mut make: impl FnMut(&mut Self) -> T) -> Vec<T> {
+    pub fn some<T>(&mut self, most: usize, mut make: impl FnMut(&mut Self) -> T) -> Vec<T> {
         (0..self.below(most + 1)).map(|_| make(self)).collect()
     }
 
     /// Every block stands where it fits, but the script need not make sense.
     pub fn script(&mut self, registry: &Registry) -> Script {
         let sentences = self.some(5, |random| match random.one_in(8) {
-            true => {
-                let mut code = Block::of_kind("functions.code_file");
-                code.set_input(1, Input::Value(random.pick(FILES).into()));
-                Sentence { then: vec![code], ..Sentence::default() }
-            }
+            true => Sentence { then: vec![random.file_block(registry)], ..Sentence::default() },
             false => random.sentence(registry, 2),
         });
         let loose = self.some(2, |random| match random.one_in(2) {
@@ -58,10 +61,23 @@ impl Random {
         Script { sentences, loose }
     }
 
+    fn file_block(&mut self, registry: &Registry) -> Block {
+        if self.one_in(2) {
+            let mut code = Block::of_kind("functions.code_file");
+            code.set_input(1, Input::Value(self.pick(FILES).into()));
+            return code;
+        }
+        let mut function = Block::of_kind("functions.function");
+        function.set_input(1, Input::Value(self.pick(VARIABLES).into()));
+        function.set_input(2, Input::Value(self.pick(&["a", "a, high score", ","]).into()));
+        function.set_row(3, self.some(3, |random| random.block(registry, Target::Row(Section::Action), 2)));
+        function
+    }
+
     /// Adds, removes, moves or changes one thing.
     pub fn disturb(&mut self, sentences: &mut Vec<Sentence>, registry: &Registry) {
         let (at, other) = (self.below(sentences.len() + 1), self.below(sentences.len().max(1)));
-        let is_plain = |sentence: &&mut Sentence| sentence.then.iter().all(|block| block.id != "code_file");
+        let is_plain = |sentence: &&mut Sentence| sentence.then.iter().all(|block| !stands_alone(&block.id));
         let Some(sentence) = sentences.get_mut(at).filter(is_plain) else {
             return sentences.insert(other, self.sentence(registry, 1));
         };
@@ -72,7 +88,17 @@ impl Random {
             3..=5 => (&mut sentence.when, Section::Condition),
             _ => (&mut sentence.then, Section::Action),
         };
+        self.disturb_row(row, Target::Row(section), registry);
+    }
+
+    fn disturb_row(&mut self, row: &mut Vec<Block>, target: Target, registry: &Registry) {
         let at = self.below(row.len() + 1);
+        if let Some(block) = row.get_mut(at).filter(|block| !block.rows.is_empty() && !self.one_in(4)) {
+            let (slot, mut inner) = block.rows[self.below(block.rows.len())].clone();
+            let target = registry.definition(block).unwrap().slot(slot).unwrap().ty.target();
+            self.disturb_row(&mut inner, target, registry);
+            return block.set_row(slot, inner);
+        }
         match self.below(4) {
             0 if at < row.len() => drop(row.remove(at)),
             1 => row.reverse(),
@@ -83,11 +109,11 @@ impl Random {
                     block = inner;
                 }
                 let definition = registry.definition(block).unwrap();
-                for slot in definition.slots().take(1) {
+                for slot in definition.slots().filter(|slot| !slot.ty.is_row()).take(1) {
                     block.set_input(slot.id, Input::Value(self.value(definition, slot)));
                 }
             }
-            _ => row.insert(at, self.block(registry, Target::Row(section), 2)),
+            _ => row.insert(at, self.block(registry, target, 2)),
         }
     }
 
@@ -110,15 +136,21 @@ impl Random {
     }
 
     fn block(&mut self, registry: &Registry, target: Target, depth: usize) -> Block {
-        let wanted = self.pick(&["", "", "", "", "code", "and"]);
-        let fits = |block: &BlockDefinition| block.fits(target).is_ok() && block.id != "code_file";
+        let wanted = self.pick(&["", "", "", "", "", "", "code", "and", "if", "for_each", "of", "entry"]);
+        let fits = |block: &BlockDefinition| block.fits(target).is_ok() && !stands_alone(&block.id);
         let all: Vec<_> = registry.blocks().filter(|(_, block)| fits(block)).collect();
         let favoured: Vec<_> =
             all.iter().copied().filter(|(_, block)| block.id.starts_with(wanted)).collect();
         let (category, definition) = self.pick(if favoured.is_empty() { &all } else { &favoured });
         let mut block = Block::of_kind(&format!("{}.{}", category.id, definition.id));
         for slot in definition.slots() {
-            if slot.ty != SlotType::Code && depth > 0 && self.one_in(3) {
+            if slot.ty.is_row() {
+                let row = self.some(depth, |random| random.block(registry, slot.ty.target(), depth - 1));
+                block.set_row(slot.id, row);
+                if slot.ty == SlotType::Actions && self.one_in(4) {
+                    block.set_input(slot.id, Input::Value("short".into()));
+                }
+            } else if slot.ty.takes(SlotType::Any) && depth > 0 && self.one_in(3) {
                 block
                     .set_input(slot.id, Input::Block(self.block(registry, Target::Slot(slot.ty), depth - 1)));
             } else if slot.ty.is_listed() || !self.one_in(5) {
@@ -140,6 +172,8 @@ impl Random {
             SlotType::Boolean => self.one_in(2).into(),
             SlotType::Enum => slot.options[self.below(slot.options.len())].id.as_str().into(),
             SlotType::Entity => self.pick(&["self", "it", "creator", "door", "world"]).into(),
+            SlotType::Name => self.pick(VARIABLES).into(),
+            SlotType::List => self.pick(LISTS).into(),
             SlotType::Code if definition.argument || definition.event => self.pick(VALUES).into(),
             SlotType::Code => self.pick(STATEMENTS).into(),
             _ => self.pick(&["coin", "boom"]).into(),
@@ -159,7 +193,11 @@ impl Random {
             }
             let other = format!("n{}", self.below(14));
             let parent = self.pick(&["root", "loose", "trash", &other, &other, &other, &other, &other]);
-            let slot = self.pick(if is_sentence { &["sub"] } else { &["when", "then", "1", "1", "2"] });
+            let slot = self.pick(if is_sentence {
+                &["sub"]
+            } else {
+                &["when", "then", "1", "1", "2", "row1", "row2", "row2"]
+            });
             let order = self.pick(&["a0", "a0", "a1", "a0V", "", "0", "a10", "zz", "Zz", "!"]);
             flat.places.insert(id.clone(), format!("{parent}|{slot}|{order}"));
             for field in ["1", "2", "name", "disabled"] {
@@ -175,4 +213,15 @@ impl Random {
         }
         flat
     }
+}
+
+/// Blocks have no blank lines and no comments beside them, so a code block's layout is lost when it comes back as blocks.
+pub fn as_blocks_lay_it_out(text: &str) -> String {
+    let (code, mut text) = ("else log(i); // why\n\n", text.to_owned());
+    while let Some(at) = text.find(code) {
+        let indent = text[..at].rsplit('\n').next().unwrap();
+        let moved = format!("else log(i);\n{indent}// why\n");
+        text.replace_range(at..at + code.len(), &moved);
+    }
+    text
 }

@@ -96,6 +96,10 @@ fn values_of_the_wrong_type_or_from_nowhere() {
         ("", "on_start; spawn(\"y\"); on_end; remove(it); on_update; hide(it);", &["no-it"]),
         ("started()", "remove(self); spawn(\"y\"); place(it, x_of(self), 0); wait(1);", &["after-remove"; 2]),
         ("started()", "spawn(\"y\"); remove(it);", &[]),
+        ("started()", "say(self, [1] + 1); say(self, sorted(3));", &["type-mismatch"; 2]),
+        ("started()", "var a = [1]; appended(a, 2);", &["unused-value"]),
+        ("started()", "var a = [1]; say(self, a[0]); say(self, a[1]);", &["index-zero"]),
+        ("started()", "say(self, letter_of(\"a\"));", &["wrong-count"]),
         ("bumped_any()", "say(it, message_value());", &["no-message"]),
         ("told(\"x\")", "say(it, message_value());", &[]),
     ] {
@@ -135,4 +139,70 @@ fn a_fix_removes_its_hint_and_changes_nothing_else() {
     ] {
         assert_eq!(fixed(sentences), script(json!([plain])));
     }
+}
+
+#[test]
+fn a_sentence_that_makes_the_next_one_true() {
+    let step = |event: &str, from: u8, then: &str| {
+        sentence(event, &format!("wbget(self, \"line\") == {from}"), then)
+    };
+    let (next, wait) = ("wbadd(self, \"line\", 1);", "wait(1); wbadd(self, \"line\", 1);");
+    for (first, second, count) in [
+        (step("clicked()", 0, next), step("clicked()", 1, next), 1),
+        (step("clicked()", 0, "wbset(self, \"line\", 5);"), step("clicked()", 5, next), 1),
+        (step("clicked()", 1, next), step("clicked()", 0, next), 0),
+        (step("clicked()", 0, next), step("clicked()", 2, next), 0),
+        (step("clicked()", 0, next), step("started()", 1, next), 0),
+        (step("clicked()", 0, wait), step("clicked()", 1, next), 0),
+    ] {
+        assert_eq!(hints(&format!("{first}{second}")), vec!["cascade"; count], "{first}{second}");
+    }
+
+    let on = b!("wb.wbget", "on");
+    let switch = |otherwise: bool| {
+        json!([
+            { "when": [b!("events.clicked"), on], "then": [b!("wb.wbset", "on", false)] },
+            { "otherwise": otherwise, "when": [b!("events.clicked"), b!("logic.not", on)], "then": [b!("wb.wbset", "on", true)] },
+        ])
+    };
+    assert_eq!(fixed(switch(false)), script(switch(true)));
+}
+
+/// The text after the fix of its only hint.
+fn retyped(text: &str, code: &str) -> String {
+    let found = Source::Prose(text).compile(&STANDARD, None).diagnostics;
+    assert_eq!(codes(&found), [code]);
+    let mut text = text.to_owned();
+    text.replace_range(
+        found[0].span.unwrap().range(),
+        found[0].fix.as_ref().unwrap().replacement.as_ref().unwrap(),
+    );
+    assert_eq!(hints(&text), [""; 0]);
+    text
+}
+
+#[test]
+fn an_exact_comparison_with_what_changes_by_fractions() {
+    for (when, then, count) in [
+        ("time() - 1 == 3", "hide(self);", 1),
+        ("round(time()) == 3", "hide(self);", 0),
+        ("x_of(self) == 3", "move(self, \"left\", 1);", 1),
+        ("x_of(self) == 3", "place(self, 1, 1);", 0),
+    ] {
+        assert_eq!(hints(&sentence("", when, then)), vec!["exact-fraction"; count], "{when} {then}");
+    }
+    let at = |when| sentence("", when, "hide(self);");
+    assert_eq!(retyped(&at("time() == 3"), "exact-fraction"), at("time() >= 3"));
+}
+
+#[test]
+fn a_key_or_a_direction_that_does_not_exist() {
+    let on = |key: &str| sentence(&format!("key_pressed(\"{key}\")"), "true", "hide(self);");
+    for (typed, meant) in [("Space", "space"), ("ArrowLeft", "left"), ("spacebar", "space"), ("A", "a")] {
+        assert_eq!(retyped(&on(typed), "unknown-choice"), on(meant));
+    }
+    let north = Source::Prose("move(self, \"north\", 1);").compile(&STANDARD, None).diagnostics;
+    assert!(north[0].hint.as_ref().unwrap().starts_with("Use one of: ") && north[0].fix.is_none());
+    assert_eq!(hints("set_color(self, \"#123456\"); move(self, join(\"u\", \"p\"), 1);"), [""; 0]);
+    assert_eq!(hints("function move(a, b, c) {} move(self, \"north\", 1);"), [""; 0]);
 }

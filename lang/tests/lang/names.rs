@@ -212,3 +212,78 @@ fn a_rename_is_replayed_only_on_the_uses_that_it_made() {
         assert_eq!((replayed.text, replayed.is_complete), (spelt(wanted), is_complete));
     }
 }
+
+fn problems_in(texts: &[&str]) -> Vec<Diagnostic> {
+    problems(&texts.iter().map(|text| Source::Prose(text)).collect::<Vec<_>>(), None)
+}
+
+#[test]
+fn words_that_differ_only_in_letter_case_are_fixed_in_one_click() {
+    let asks = |word| script(json!([{ "when": [b!("logic.equal", b!("wb.wbget", "door"), word)] }]));
+    let (mut flat, writer) = (stored(&asks("Open")), on_start("wbset(self, \"door\", \"open\");"));
+    let mut found = problems(&[Source::Blocks(&flat.read()), Source::Prose(&writer)], None);
+    assert_eq!(codes(&found), ["letter-case"]);
+    flat.apply(found.remove(0).fix.unwrap().edits);
+    assert_eq!(without_uids(flat.read()), asks("open"));
+
+    let both = on_start("wbset(self, \"door\", \"open\"); wbset(self, \"door\", \"Open\");");
+    assert_eq!(problems(&[Source::Blocks(&asks("Open")), Source::Prose(&both)], None), []);
+
+    let (odd, usual) = (on_start("wbadd(self, \"HP\", 1);"), on_start("wbadd(self, \"hp\", 1);"));
+    let found = problems_in(&[&odd, &usual, &usual]);
+    assert_eq!(codes(&found), ["letter-case"]);
+    assert_eq!(found[0].fix.as_ref().unwrap().replacement.as_deref(), Some("\"hp\""));
+    assert_eq!(problems_in(&[&usual, &usual, &odd]), []);
+}
+
+#[test]
+fn a_key_that_changes_by_fractions_is_hardly_ever_equal() {
+    let reader = sentence("", "wbget(self, \"fuel\") == 0", "hide(self);");
+    for (change, count) in [("-0.1", 1), ("-2 * delta_time()", 1), ("-1", 0), ("0.25", 0)] {
+        let writer = on_start(&format!("wbadd(self, \"fuel\", {change});"));
+        assert_eq!(codes(&problems_in(&[&reader, &writer])), vec!["exact-fraction"; count], "{change}");
+    }
+}
+
+#[test]
+fn shared_functions_are_held_against_their_calls() {
+    let heal = sentence("shared called(\"heal\", \"by\")", "true", "say(self, input(\"by\"));");
+    let calls = |values| problems_in(&[&on_start(&format!("shared call({values});")), &heal]);
+    assert_eq!(calls("\"heal\", 1"), []);
+    assert_eq!(codes(&calls("\"heal\"")), ["wrong-count"]);
+    let slip = calls("\"heel\", 1");
+    assert_eq!(codes(&slip), ["never-shared"]);
+    assert_eq!(slip[0].fix.as_ref().unwrap().replacement.as_deref(), Some("\"heal\""));
+    assert_eq!(problems_in(&[&heal]), []);
+    assert_eq!(codes(&problems_in(&[&heal, &heal])), ["shared-twice"]);
+}
+
+#[test]
+fn a_standard_call_with_another_number_of_values_than_its_block_gives() {
+    assert_eq!(codes(&problems_in(&[&on_start("move(self, \"left\");")])), ["wrong-count"]);
+    assert_eq!(problems_in(&[&on_start("move(self, \"left\", 1); own(1, 2);")]), []);
+}
+
+#[test]
+fn an_event_may_leave_out_the_values_that_it_only_reads() {
+    let host =
+        Host::parse(r#"{ "events": [{ "name": "landed", "parameters": ["side", "speed"] }] }"#).unwrap();
+    for (event, count) in [("landed()", 0), ("landed(1)", 0), ("landed(1, 2)", 0), ("landed(1, 2, 3)", 1)] {
+        let text = sentence(event, "event_value(2) > 1", "remove(self);");
+        assert_eq!(codes(&problems(&[Source::Prose(&text)], Some(&host))), vec!["wrong-count"; count]);
+    }
+}
+
+#[test]
+fn renaming_reaches_into_rows_and_the_calls_for_lists() {
+    let file = |key| {
+        let each = b!("control.for_each", "item", b!("wb.wbget", key));
+        script(json!([{ "then": [holding(each, 3, json!([b!("lists.add", key, "bag")]))] }]))
+    };
+    let mut flat = stored(&file("bag"));
+    let Renamed::Edits(edits) = Source::Blocks(&flat.read()).rename(&STANDARD, "key", "bag", "sack") else {
+        panic!()
+    };
+    flat.apply(edits);
+    assert_eq!(without_uids(flat.read()), file("sack"));
+}

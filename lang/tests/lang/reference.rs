@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use prose_lang::builtin::{BUILTINS, builtin};
+use prose_lang::builtin::{BUILTINS, LIBRARY, builtin};
 use prose_lang::registry::{BlockDefinition, Section, Target};
 use prose_lang::*;
 
@@ -23,7 +23,7 @@ fn reference() -> String {
     let mut page = String::from(
         "# The standard blocks\n\nThis page is generated from `res/Scripting/blocks/` by \
          `UPDATE_DOCS=1 cargo test -p prose-lang reference`.\n\nAn event or a condition stands in WHEN, an action in THEN, \
-         and a value or a condition in a slot. Slots are in brackets.\n",
+         and a value or a condition in a slot. Slots are in brackets, and … is a row of blocks. The sidebar keeps those\nmarked \"more\" behind **More**.\n",
     );
     for category in STANDARD.categories() {
         write!(
@@ -37,9 +37,10 @@ fn reference() -> String {
             let BlockDefinition { id, description, output, .. } = block;
             writeln!(
                 page,
-                "| {words} | `{}.{id}` | {} | {description} | `{output}` |",
+                "| {words} | `{}.{id}` | {}{} | {description} | `{output}` |",
                 category.id,
-                place(block)
+                place(block),
+                if block.more { ", more" } else { "" }
             )
             .unwrap();
         }
@@ -63,8 +64,10 @@ fn the_language_page_has_every_call_and_its_examples_load() {
     let outputs = STANDARD
         .blocks()
         .flat_map(|(_, block)| block.output.split_inclusive('(').filter_map(|part| part.strip_suffix('(')));
-    let calls = outputs.filter_map(|part| part.rsplit(' ').next()).filter(|name| builtin(name).is_none());
-    for name in calls.chain(BUILTINS.iter().map(|builtin| builtin.name)) {
+    // What is left out is a keyword, a bare parenthesis or a slot.
+    let names = outputs.filter_map(|part| part.rsplit([' ', '(']).next());
+    let calls = names.filter(|name| name.starts_with(char::is_alphabetic) && builtin(name).is_none());
+    for name in calls.chain(BUILTINS.iter().chain(LIBRARY).map(|builtin| builtin.name)) {
         assert!(page.contains(&format!("`{name}(")) || page.contains(&format!("`{name}`")), "{name}");
     }
     let examples: Vec<_> =

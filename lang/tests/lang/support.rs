@@ -11,8 +11,20 @@ pub fn repository(path: &str) -> PathBuf {
     PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
 }
 
-pub static STANDARD_FILES: LazyLock<[String; 9]> = LazyLock::new(|| {
-    let ids = ["events", "objects", "wb", "functions", "math", "movement", "logic", "text", "audio"];
+pub static STANDARD_FILES: LazyLock<[String; 11]> = LazyLock::new(|| {
+    let ids = [
+        "events",
+        "objects",
+        "wb",
+        "functions",
+        "math",
+        "movement",
+        "logic",
+        "control",
+        "lists",
+        "text",
+        "audio",
+    ];
     let read = |id| std::fs::read_to_string(repository(&format!("res/Scripting/blocks/{id}.json"))).unwrap();
     ids.map(read)
 });
@@ -39,6 +51,12 @@ pub fn block(kind: &str, inputs: Vec<Json>) -> Json {
     let filled = inputs.into_iter().zip(1..).filter(|(input, _)| !input.is_null());
     let inputs: serde_json::Map<_, _> = filled.map(|(input, slot)| (slot.to_string(), input)).collect();
     json!({ "category": category, "id": id, "inputs": inputs })
+}
+
+/// The block, with these blocks in one of its rows.
+pub fn holding(mut block: Json, slot: u16, row: Json) -> Json {
+    block["rows"][slot.to_string()] = row;
+    block
 }
 
 pub fn script(sentences: Json) -> Script {

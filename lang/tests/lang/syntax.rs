@@ -38,6 +38,23 @@ fn the_whole_grammar_formats_with_its_comments() {
 }
 
 #[test]
+fn lists_tables_and_their_loop_format() {
+    assert_eq!(
+        formatted(
+            "var a=[1,[],{\"k\":-b[1][2],},];a[1][\"k\"]++;for(var x in a)shared  call(\"f\",(-x)[1]);"
+        ),
+        "var a = [1, [], {\"k\": -b[1][2]}];\na[1][\"k\"] += 1;\nfor (var x in a) shared call(\"f\", (-x)[1]);\n"
+    );
+}
+
+#[test]
+fn no_new_word_is_taken_from_a_script() {
+    let text = "function sorted(in) { return in; } function shared() {} \
+        var shared = sorted(1); shared(); for (var in in [shared]) shared = in;";
+    assert_eq!(load(&formatted(text)).diagnostics, []);
+}
+
+#[test]
 fn the_parser_recovers_and_keeps_what_it_can() {
     let text = "sentence A: { then: { a(1 2); b() \n c(); d(; } }\nsentence B: { when: { return true; \n then: { e(); } }";
     let parsed = parse(text);
@@ -47,11 +64,21 @@ fn the_parser_recovers_and_keeps_what_it_can() {
 }
 
 #[test]
+fn a_mistake_in_a_table_is_one_error() {
+    for table in ["{1 2}", "{1: {2: }, 3: {}}", "{1: 2"] {
+        let parsed = parse(&sentence("", "true", &format!("var a = {table}; b();")));
+        assert_eq!(codes(&parsed.diagnostics), ["syntax"], "{table}");
+    }
+}
+
+#[test]
 fn variables_last_to_the_end_of_their_braces() {
     let errors = |text| load(text).diagnostics.into_iter().map(|error| error.code).collect::<Vec<_>>();
     assert_eq!(errors("var a = 1; if (a) { var a = 2; var b = a; } a = 3;"), [""; 0]);
     assert_eq!(errors("if (true) { var b = 1; } b = 2;"), ["unknown-name"]);
     assert_eq!(errors("var a = 1; function f() { return a; }"), ["unknown-name"]);
+    assert_eq!(errors("for (var a in [1]) log(a); log(a);"), ["unknown-name"]);
+    assert_eq!(errors("wbget(self, \"a\")[1] = 2; self[1] = 2;"), ["misplaced"; 2]);
     assert_eq!(errors("var a = 1; var a = 2; var it = 3;"), ["name-taken"; 2]);
 }
 
@@ -59,12 +86,16 @@ fn variables_last_to_the_end_of_their_braces() {
 fn each_kind_of_nesting_works_at_its_limit_and_is_refused_past_it() {
     let nest =
         |open: &str, inner: &str, close: &str, levels| open.repeat(levels) + inner + &close.repeat(levels);
-    let kinds: [(usize, &dyn Fn(usize) -> String); 6] = [
+    let kinds: [(usize, &dyn Fn(usize) -> String); 10] = [
         (MAX_EXPRESSION_DEPTH - 1, &|levels| nest("f(", "1", ")", levels) + ";"),
         (MAX_EXPRESSION_DEPTH - 1, &|levels| nest("(1 + ", "1", ")", levels) + ";"),
         (MAX_EXPRESSION_DEPTH - 1, &|levels| nest("", "1", " + 1", levels) + ";"),
         (MAX_EXPRESSION_DEPTH - 1, &|levels| nest("!", "1", "", levels) + ";"),
         (MAX_STATEMENT_DEPTH, &|levels| nest("while (1) {", "", "}", levels)),
+        (MAX_EXPRESSION_DEPTH - 1, &|levels| nest("[", "1", "]", levels) + ";"),
+        (MAX_EXPRESSION_DEPTH - 1, &|levels| format!("a = {};", nest("{1: ", "1", "}", levels))),
+        (MAX_EXPRESSION_DEPTH - 1, &|levels| nest("", "a", "[1]", levels) + ";"),
+        (MAX_STATEMENT_DEPTH, &|levels| nest("for (var a in b) {", "", "}", levels)),
         (MAX_DEPTH, &|levels| nest("sentence S: {", "", "}", levels)),
     ];
     for (limit, text) in kinds {
@@ -74,16 +105,22 @@ fn each_kind_of_nesting_works_at_its_limit_and_is_refused_past_it() {
         }
     }
     // All three at once still fit the stack of an ordinary thread, in a debug build.
-    let statements = nest(
-        "if (1) {",
-        &(nest("(1 + ", "1", ")", MAX_EXPRESSION_DEPTH - 1) + ";"),
-        "}",
-        MAX_STATEMENT_DEPTH,
-    );
-    let text = nest("sentence S: {", &format!("then: {{ {statements} }}"), "}", MAX_DEPTH - 1);
-    assert!(!check_file("deep.prose", text.as_bytes(), &STANDARD).has_errors());
-    let flat = stored(&decompile(&text, &STANDARD).unwrap());
-    assert_eq!(apply_text(&flat.read(), &text, &flat, &STANDARD, 1), Ok(vec![]));
+    for (statement, open, close) in [
+        ("if (1) {", "(1 + ", ")"),
+        ("for (var i = 0; i < 1; i++) {", "[", "]"),
+        ("for (var a in []) {", "self[", "]"),
+    ] {
+        let statements = nest(
+            statement,
+            &(nest(open, "1", close, MAX_EXPRESSION_DEPTH - 1) + ";"),
+            "}",
+            MAX_STATEMENT_DEPTH,
+        );
+        let text = nest("sentence S: {", &format!("then: {{ {statements} }}"), "}", MAX_DEPTH - 1);
+        assert!(!check_file("deep.prose", text.as_bytes(), &STANDARD).has_errors());
+        let flat = stored(&decompile(&text, &STANDARD).unwrap());
+        assert_eq!(apply_text(&flat.read(), &text, &flat, &STANDARD, 1), Ok(vec![]));
+    }
 }
 
 #[test]

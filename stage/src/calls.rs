@@ -22,10 +22,10 @@ pub(crate) enum Action {
     /// Its first argument is an object. For one that is not there it does nothing, and gives 0.
     OnObject(fn(&mut Stage, usize, &mut Call) -> Answer),
     /// It reads where its first argument is, or was when it was removed. For no object it gives 0.
-    OnPose(fn(Pose) -> f64),
+    ReadsPose(fn(Pose) -> f64),
 }
 
-use Action::{OnObject, OnPose, OnStage};
+use Action::{OnObject, OnStage, ReadsPose};
 
 pub(crate) const CALLS: &[(&str, Action)] = &[
     ("key_held", OnStage(|stage, call| Ok(stage.controls.is_held(button(&call.text(0)?)).into()))),
@@ -39,9 +39,9 @@ pub(crate) const CALLS: &[(&str, Action)] = &[
     ("sees", OnStage(Stage::sees)),
     ("nearest", OnObject(Stage::nearest_of)),
     ("distance", OnStage(Stage::distance)),
-    ("x_of", OnPose(|pose| pose.at.x)),
-    ("y_of", OnPose(|pose| pose.at.y)),
-    ("heading", OnPose(|pose| pose.heading)),
+    ("x_of", ReadsPose(|pose| pose.at.x)),
+    ("y_of", ReadsPose(|pose| pose.at.y)),
+    ("heading", ReadsPose(|pose| pose.heading)),
     ("move", OnObject(|stage, at, call| stage.walk(at, direction(&call.text(1)?)?, speed(call, 2)?))),
     (
         "move_forward",
@@ -65,8 +65,8 @@ pub(crate) const CALLS: &[(&str, Action)] = &[
     ("set_gravity", OnObject(|stage, at, call| done(stage.space.bodies[at].set_gravity(speed(call, 1)?)))),
     ("jump", OnObject(|stage, at, call| done(stage.space.bodies[at].velocity.y = speed(call, 1)?))),
     ("on_ground", OnObject(|stage, at, _| Ok(stage.space.bodies[at].ground.is_some().into()))),
-    ("speed_x", OnPose(|pose| pose.travelled.x / TICK_SECONDS)),
-    ("speed_y", OnPose(|pose| pose.travelled.y / TICK_SECONDS)),
+    ("speed_x", ReadsPose(|pose| pose.travelled.x / TICK_SECONDS)),
+    ("speed_y", ReadsPose(|pose| pose.travelled.y / TICK_SECONDS)),
     ("wall_at", OnStage(Stage::wall_at)),
     ("place", OnObject(|stage, at, call| done(stage.space.change(at).place(point(call)?)))),
     ("go_to", OnObject(Stage::go_to)),

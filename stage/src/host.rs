@@ -2,7 +2,7 @@
 
 use prose_runtime::{Call, Host, ObjectId, Value, is_library_call};
 
-use crate::calls::Action::{OnObject, OnPose, OnStage};
+use crate::calls::Action::{OnObject, OnStage, ReadsPose};
 use crate::calls::CALLS;
 use crate::limits::MAX_WORK;
 use crate::screen::clipped;
@@ -38,7 +38,9 @@ impl Host for Stage {
             Some((_, OnObject(action))) => {
                 self.argument(call, 0)?.map_or(Ok(Value::ZERO), |at| action(self, at, call))
             }
-            Some((_, OnPose(read))) => Ok(self.pose_of(call, 0)?.map_or(0.0, |pose| tidy(read(pose))).into()),
+            Some((_, ReadsPose(read))) => {
+                Ok(self.pose_of(call, 0)?.map_or(0.0, |pose| tidy(read(pose))).into())
+            }
             None => {
                 self.skip(function as usize - CALLS.len());
                 Ok(Value::ZERO)

@@ -42,9 +42,9 @@ impl<'a> Lowering<'a> {
     }
 
     /// The name, or one that stands in for it in a draft.
-    pub(super) fn accept(&mut self, name: Result<String, Diagnostic>, origin: Origin) -> String {
+    pub(super) fn accept(&mut self, name: Result<String, Box<Diagnostic>>, origin: Origin) -> String {
         name.unwrap_or_else(|error| {
-            self.report.add(origin, error);
+            self.report.add(origin, *error);
             "_".into()
         })
     }

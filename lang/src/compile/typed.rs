@@ -14,15 +14,15 @@ pub(crate) fn typed_list(text: &str) -> Vec<Value> {
 }
 
 /// The name as Prose spells it, with `_` between its words.
-pub(super) fn typed_name(text: &str, may_have_dots: bool) -> Result<String, Diagnostic> {
+pub(super) fn typed_name(text: &str, may_have_dots: bool) -> Result<String, Box<Diagnostic>> {
     let name = text.split_whitespace().collect::<Vec<_>>().join("_");
     if is_identifier(&name) || may_have_dots && name.split('.').all(is_identifier) {
         return Ok(name);
     }
-    Err(match name.is_empty() {
+    Err(Box::new(match name.is_empty() {
         true => Diagnostic::error("needs-name", "Type a name here."),
         false => Diagnostic::error("needs-name", format!("{} cannot be a name.", quoted(text))).advise(
             "Start with a letter, use letters and digits, and avoid Prose's own words, such as “if”.",
         ),
-    })
+    }))
 }

@@ -41,7 +41,7 @@ pub struct BlockDefinition {
 #[serde(untagged)]
 pub enum Piece {
     Label(Label),
-    Slot(Slot),
+    Slot(Box<Slot>),
 }
 
 /// Fixed words on a block.
@@ -129,7 +129,9 @@ impl From<String> for Choice {
 
 impl BlockDefinition {
     pub fn slots(&self) -> impl Iterator<Item = &Slot> {
-        self.content.iter().filter_map(|piece| if let Piece::Slot(slot) = piece { Some(slot) } else { None })
+        self.content
+            .iter()
+            .filter_map(|piece| if let Piece::Slot(slot) = piece { Some(&**slot) } else { None })
     }
 
     pub fn slot(&self, id: u16) -> Option<&Slot> {

@@ -217,7 +217,7 @@ impl PieceFile {
         require(default_fits, "default", || {
             format!("This slot needs {}, and its default is not one that it can hold.", ty.noun())
         })?;
-        Ok(Piece::Slot(Slot { ty, id, label, default, options, kind, holds, sets, uses: 0 }))
+        Ok(Piece::Slot(Box::new(Slot { ty, id, label, default, options, kind, holds, sets, uses: 0 })))
     }
 }
 

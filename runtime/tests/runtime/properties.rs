@@ -50,7 +50,8 @@ fn populate(runtime: &mut Runtime, reference: &mut Reference, objects: usize, sa
     let list = |length: usize| {
         reference::Value::List((0..length).map(|at| reference::Value::Number(at as f64)).collect())
     };
-    let lists = (1..=objects).filter(|id| (id + salt) % 5 > 0).map(|id| (id, "l", list((id + salt) % 5)));
+    let lists =
+        (1..=objects).filter(|id| !(id + salt).is_multiple_of(5)).map(|id| (id, "l", list((id + salt) % 5)));
     for (id, key, value) in lists.chain([(0, "pal", reference::Value::Object(objects))]) {
         let board = if id == 0 { Board::World } else { (id as u64).into() };
         runtime.set(board, key, exported(reference, &value)).unwrap();

@@ -24,7 +24,7 @@ pub enum FaultKind {
     Failed,
     /// An index that a list or a text does not have.
     Range,
-    /// A shared function is not there, or the `wait` at which a game was saved is gone.
+    /// A call finds no function that takes its values, or the `wait` at which a game was saved is gone.
     Missing,
 }
 

@@ -27,7 +27,7 @@ async fn a_projects_own_block_compiles_and_follows_its_definition() {
     let team = team_with_magic().await;
     assert!(team.prose("a").await.text().contains("zap((4 * 2));"));
     assert_eq!(team.owner.get(&team.at("/blocks/magic")).await.text(), MAGIC);
-    assert_eq!(team.owner.get(&team.at("/registry")).await.text_at("/categories/9/blocks/0/id"), "zap");
+    assert_eq!(team.owner.get(&team.at("/registry")).await.text_at("/categories/11/blocks/0/id"), "zap");
 
     team.owner.put_file(&team.at("/blocks/magic"), MAGIC.replace("* 2", "* 3")).await.expect(200);
     assert!(team.prose("a").await.text().contains("zap((4 * 3));"));

@@ -51,7 +51,7 @@ fn padded(text: &str, bytes: usize) -> Vec<u8> {
 async fn things_in_a_project() {
     let team = Team::start().await;
     let owner = &team.owner;
-    for number in 9..MAX_CATEGORIES {
+    for number in 11..MAX_CATEGORIES {
         owner
             .put_file(&team.at(&format!("/blocks/c{number}")), category(&format!("c{number}")))
             .await

@@ -226,7 +226,7 @@ async fn a_folder_that_was_never_pulled_overwrites_nothing_but_fills_an_empty_pr
         let copy = Folder::new(&team, &team.owner);
         copy.ok(&format!("pull {server} --project {id}"));
         copy.replace("project.json", name, "Game");
-        copy.replace("project.json", "\"text\",", "\"text\",\n    \"audio\",");
+        copy.replace("project.json", "\"lists\",", "\"lists\",\n    \"audio\",");
         copy.write("blocks/game.json", clone.read("blocks/game.json"));
         assert!(copy.sources() == clone.sources(), "{name}");
     }

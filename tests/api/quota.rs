@@ -290,7 +290,7 @@ async fn class_work_has_storage_of_its_own_and_can_always_be_started_and_handed_
 
     // Each assignment has a sixty-fourth of the default, whatever the others hold.
     let copy = start(&ada, &second).await;
-    write(&ada, &copy, "a", 200 * KIB).await.expect(201);
+    write(&ada, &copy, "a", 120 * KIB).await.expect(201);
     write(&ada, &copy, "bb", 400 * KIB).await.expect(413);
     ada.post(&format!("{second}/hand-in"), json!({})).await.expect(201);
     teacher.patch(&first, json!({ "palette": ["text.say"] })).await.expect(200);

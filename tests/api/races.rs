@@ -33,7 +33,7 @@ async fn files_and_entries() {
     manifest["variables"] =
         (ROOM..MAX_LIST_ENTRIES).map(|n| json!({ "id": format!("v{n}"), "name": format!("v{n}") })).collect();
     folder.write("project.json", manifest);
-    for id in (9 + ROOM..MAX_CATEGORIES).map(|n| format!("c{n}")) {
+    for id in (11 + ROOM..MAX_CATEGORIES).map(|n| format!("c{n}")) {
         folder.write(&format!("blocks/{id}.json"), category(&id));
     }
     folder.ok("push");

@@ -309,6 +309,14 @@ impl Demand {
 /// An operand, if it is text whose letter case could be a slip.
 fn words(expr: &Expr, index: usize) -> Option<Mention<'_>> {
     let text = expr.operands()[index].as_text().filter(|text| text.len() <= LONGEST)?;
+    if expr
+        .operands()
+        .iter()
+        .take(2)
+        .any(|other| matches!(other.as_call(), Some(("lower_case" | "upper_case", _))))
+    {
+        return None;
+    }
     let sets = match &expr.kind {
         ExprKind::Binary(BinaryOp::Equal | BinaryOp::NotEqual, _) | ExprKind::Index(_) => false,
         ExprKind::List(_) | ExprKind::Table(_) => true,

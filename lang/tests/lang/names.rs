@@ -229,6 +229,10 @@ fn words_that_differ_only_in_letter_case_are_fixed_in_one_click() {
     let both = on_start("wbset(self, \"door\", \"open\"); wbset(self, \"door\", \"Open\");");
     assert_eq!(problems(&[Source::Blocks(&asks("Open")), Source::Prose(&both)], None), []);
 
+    let folded =
+        on_start("wbset(self, \"s\", \"Yes\"); if (lower_case(wbget(self, \"s\")) == \"yes\") hide(self);");
+    assert_eq!(problems_in(&[&folded]), []);
+
     let (odd, usual) = (on_start("wbadd(self, \"HP\", 1);"), on_start("wbadd(self, \"hp\", 1);"));
     let found = problems_in(&[&odd, &usual, &usual]);
     assert_eq!(codes(&found), ["letter-case"]);

@@ -60,7 +60,7 @@ typedef enum ProseFaultKind {
   PROSE_FAULT_FAILED = 8,
   // An index that a list or a text does not have.
   PROSE_FAULT_RANGE = 9,
-  // A shared function is not there, or the `wait` at which a game was saved is gone.
+  // A call finds no function that takes its values, or the `wait` at which a game was saved is gone.
   PROSE_FAULT_MISSING = 10,
 } ProseFaultKind;
 

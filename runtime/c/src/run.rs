@@ -22,7 +22,7 @@ pub enum ProseFaultKind {
     ProseFaultFailed = 8,
     /// An index that a list or a text does not have.
     ProseFaultRange = 9,
-    /// A shared function is not there, or the `wait` at which a game was saved is gone.
+    /// A call finds no function that takes its values, or the `wait` at which a game was saved is gone.
     ProseFaultMissing = 10,
 }
 

@@ -18,9 +18,7 @@ impl<'a> Compiler<'a> {
         match expr.as_call() {
             Some(("wait", [seconds])) => self.wait(seconds, expr.span),
             Some((name, arguments)) if self.write(name, arguments, expr.span) => {}
-            Some((name, arguments))
-                if name.starts_with("wb") && self.is_library(name, arguments, expr.span) =>
-            {
+            Some((name, arguments)) if name.starts_with("wb") && self.is_library(name) => {
                 self.library_call(name, arguments, 0, expr.span);
             }
             _ => drop(self.operand(expr)),
@@ -84,7 +82,7 @@ impl<'a> Compiler<'a> {
                 self.shared.calls.push(SharedCall { at: self.program.code.len(), name, count, to, from });
                 Op::Missing { why: Word::EMPTY }
             }
-            _ if self.is_library(name, arguments, span) => {
+            _ if self.is_library(name) => {
                 self.library_call(name, arguments, to, span).unwrap_or(Op::Constant { to, k: Word::ZERO })
             }
             _ if self.write(name, arguments, span) => Op::Constant { to, k: Word::ZERO },

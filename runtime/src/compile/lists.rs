@@ -62,17 +62,10 @@ impl<'a> Compiler<'a> {
     }
 
     /// Whether the library answers a call, since neither the script nor the game has a function of its name.
-    pub(super) fn is_library(&mut self, name: &'a str, arguments: &[Expr], span: Span) -> bool {
-        let Some(call) = library(name).filter(|_| !self.functions.contains_key(&Callee::Function(name)))
-        else {
-            return false;
-        };
-        let is_ours = *self.library.entry(name).or_insert_with(|| self.host.function(name).is_none());
-        if is_ours && !call.accepts(arguments.len()) {
-            self.refusal.get_or_insert_with(|| (span, call.miscounted(arguments.len()).message));
-            return false;
-        }
-        is_ours
+    pub(super) fn is_library(&mut self, name: &'a str) -> bool {
+        library(name).is_some()
+            && !self.functions.contains_key(&Callee::Function(name))
+            && *self.library.entry(name).or_insert_with(|| self.host.function(name).is_none())
     }
 
     /// The last instruction of a call of the library, after the code for its operands. With none, its result is 0.
@@ -83,6 +76,12 @@ impl<'a> Compiler<'a> {
         to: Register,
         span: Span,
     ) -> Option<Op> {
+        // The compiler only hints at this, since the name may be the game's, so it must not stop the scripts loading.
+        if let Some(call) = library(name).filter(|call| !call.accepts(arguments.len())) {
+            let why = self.text(&call.miscounted(arguments.len()).message);
+            self.emit(Op::Missing { why }, span);
+            return None;
+        }
         let Some((change, is_on_whiteboard)) = Change::named(name) else {
             self.program.reads_events |= name == "event_value";
             let call = CALLS.iter().position(|(known, _)| *known == name).expect("the library is tested");

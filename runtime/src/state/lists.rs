@@ -133,7 +133,11 @@ impl State {
     ) -> Result<usize, Trouble> {
         match index.as_index().filter(|index| (1..=last).contains(index)) {
             Some(index) => Ok(index - 1),
-            None => Err(Trouble::new(FaultKind::Range, refusal(self.number(index)?.into()))),
+            None => {
+                // With all its digits, or 3.0000000000000004 would be refused as 3.
+                let exact = prose_lang::Value::Number(self.number(index)?).to_string();
+                Err(Trouble::new(FaultKind::Range, refusal(exact.into())))
+            }
         }
     }
 

@@ -114,11 +114,19 @@ fn a_list_that_keeps_changing_stays_within_a_small_budget() {
 fn an_index_out_of_range_names_the_index_and_the_length() {
     for (then, message) in [
         ("log([7, 8, 9][4]);", "There is no item 4 in a list whose length is 3."),
+        ("log([7, 8, 9][0.1 * 3 * 10]);", "There is no item 3.0000000000000004 in a list whose length is 3."),
         (r#"wbremove(self, "l", 0.5);"#, "There is no item 0.5 in a list whose length is 0."),
         (r#"log(letter_of("né", 0));"#, "There is no letter 0 in a text whose length is 2."),
     ] {
         let mut run = always(then);
         assert_eq!((run.tick(), run.runtime.faults()[0].message.as_str()), (vec![Range], message));
+    }
+}
+
+#[test]
+fn a_call_of_the_library_with_too_few_values_loads_and_is_a_fault() {
+    for then in [r#"wbappend(self, "l");"#, "log(sorted());"] {
+        assert_eq!(always(then).tick(), [prose_runtime::FaultKind::Missing], "{then}");
     }
 }
 

@@ -40,7 +40,7 @@ fn a_folder_of_blocks_replaces_a_category_both_ways() {
     desk.write("a.prose", desk.ok("compile a.json --blocks mine"));
     assert_eq!(desk.read("a.prose"), PROSE.replace("say(self, ", "shout("));
     assert!(desk.ok("decompile a.prose --blocks mine").contains("\"id\": \"say\""));
-    assert!(desk.ok("decompile a.prose").contains("\"id\": \"code\""));
+    assert!(desk.ok("decompile a.prose").contains("\"id\": \"call\""));
     desk.ok("check mine/loud.JSON");
 }
 

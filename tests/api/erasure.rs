@@ -185,8 +185,14 @@ async fn an_erasure_goes_in_steps_and_carries_on_after_a_restart() {
             sqlx::query_scalar("SELECT COUNT(*) FROM document_log WHERE document_id = $1").bind(&script);
         (1..1000_i64).contains(&rows.fetch_one(&mut database).await.unwrap())
     });
+    // On a busy machine its answer may come first, and must not say that it is done.
+    let erasing = async {
+        let tag = team.owner.get("/users/leaver/erase").await.text_at("/tag");
+        team.owner.post("/users/leaver/erase", json!({ "tag": tag })).await.expect(202);
+        std::future::pending().await
+    };
     tokio::select! {
-        () = team.erase("leaver") => panic!("it was said to be done"),
+        () = erasing => {}
         () = stuck => {}
     }
     leaver.get("/session").await.expect(401);

@@ -117,7 +117,8 @@ test("unsent work is stored anew when the browser has cleared its storage", asyn
   await expect.poll(async () => (await stored(me.page)).unsent).toBe(1);
   const browser = await me.user.context.newCDPSession(me.page);
   await browser.send("Storage.clearDataForOrigin", { origin: baseURL, storageTypes: "indexeddb,local_storage" });
-  await expect.poll(async () => (await stored(me.page)).unsent).toBe(1);
+  // A look that meets the clearing may be aborted, or never answered.
+  await expect(() => expect.poll(() => stored(me.page), { timeout: 2000 }).toMatchObject({ unsent: 1 })).toPass();
   await comeBack(me);
   await onServer(me).toContain("still here");
 });

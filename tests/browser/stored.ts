@@ -4,8 +4,9 @@ import type { Page } from "@playwright/test";
 export const stored = (page: Page) =>
   page.evaluate(async () => {
     const result = (request) =>
-      new Promise((done) => {
+      new Promise((done, failed) => {
         request.onsuccess = () => done(request.result);
+        request.onerror = () => failed(request.error);
       });
     const counts = { copies: 0, rows: 0, unsent: 0 };
     for (const { name } of await IDBFactory.prototype.databases.call(indexedDB)) {
